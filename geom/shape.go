@@ -21,7 +21,10 @@ type Capsule struct {
 type Box struct{ Min, Max Vec3 }
 
 // Overlaps reports whether the boxes share a point. Touching counts.
-func (b Box) Overlaps(o Box) bool {
+func (b Box) Overlaps(o Box) bool { return b.meets(&o) }
+
+// meets is Overlaps without the copies, for inner loops.
+func (b *Box) meets(o *Box) bool {
 	return b.Min.X <= o.Max.X && o.Min.X <= b.Max.X &&
 		b.Min.Z <= o.Max.Z && o.Min.Z <= b.Max.Z &&
 		b.Min.Y <= o.Max.Y && o.Min.Y <= b.Max.Y
