@@ -1,0 +1,192 @@
+package lane
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/transport/internal/inbox"
+)
+
+const (
+	// linger is how long Close goes on trying to deliver.
+	linger = 2 * time.Second
+	// burstSeconds of each rate may arrive at once, as they do after a stall.
+	burstSeconds = 3
+)
+
+// Conn implements transport.Conn.
+type Conn struct {
+	session Session
+	limits  Limits
+	err     atomic.Pointer[transport.CloseError]
+	ending  sync.Once
+	ended   chan struct{} // the session is closed
+
+	inMu                  sync.Mutex
+	in                    inbox.Inbox
+	messageRate, byteRate *rate.Limiter // nil if unlimited
+	unfinished            atomic.Int64  // short streams that are being waited for
+	unfinishedBytes       atomic.Int64
+
+	outMu    sync.Mutex
+	out      outbox
+	wake     chan struct{}
+	hold     *time.Timer // wakes the writer for ordered messages that found no company
+	holding  bool
+	deadline *time.Timer // ends a close that the peer does not answer
+	pingSent time.Time   // zero when no pong is due
+	pingRTT  time.Duration
+	ponged   chan struct{}
+
+	pacer pacer // belongs to the goroutine that sends
+}
+
+var _ transport.Conn = (*Conn)(nil)
+
+// New starts the lanes on a session, which it then owns.
+func New(session Session, limits Limits) *Conn {
+	c := &Conn{
+		session: session,
+		limits:  limits,
+		ended:   make(chan struct{}),
+		in:      inbox.Inbox{Limit: limits.QueuedInput},
+		wake:    make(chan struct{}, 1),
+		ponged:  make(chan struct{}, 1),
+	}
+	if n := limits.MessagesPerSecond; n > 0 {
+		c.messageRate = rate.NewLimiter(rate.Limit(n), n*burstSeconds)
+	}
+	if n := limits.BytesPerSecond; n > 0 {
+		c.byteRate = rate.NewLimiter(rate.Limit(n), max(n*burstSeconds, limits.ReceiveSize))
+	}
+	c.hold = time.AfterFunc(time.Hour, c.wakeWriter)
+	c.hold.Stop()
+	go c.write()
+	go c.readOrdered()
+	go c.readStreams()
+	go c.readDatagrams()
+	return c
+}
+
+// Send implements transport.Conn.
+func (c *Conn) Send(how transport.Delivery, data []byte) {
+	if len(data) > c.limits.SendSize {
+		c.Close(transport.MessageTooLarge, errFrameTooLarge.Error())
+		return
+	}
+	c.outMu.Lock()
+	defer c.outMu.Unlock()
+	switch {
+	case c.err.Load() != nil:
+		return
+	case c.out.bytes()+len(data) > c.limits.QueuedOutput:
+		c.closeLocked(transport.TooSlow, "too much output is queued")
+		return
+	case how == transport.Ordered:
+		c.out.ordered.add(kindMessage, data)
+		if !c.holding {
+			c.holding = true
+			c.hold.Reset(holdOrdered)
+		}
+	default:
+		c.out.add(how, data, time.Now())
+		c.wakeWriter()
+	}
+	c.pacer.spend(how, len(data))
+}
+
+// Receive implements transport.Conn.
+func (c *Conn) Receive() (transport.Message, bool) {
+	c.inMu.Lock()
+	data, ordered, ok := c.in.Take()
+	c.inMu.Unlock()
+	return transport.Message{Data: data, Ordered: ordered}, ok
+}
+
+// Budget implements transport.Conn.
+func (c *Conn) Budget(interval time.Duration) int {
+	now := time.Now()
+	budget := c.pacer.budget(now, interval, c.session.Path())
+	c.outMu.Lock()
+	blocked := c.out.blocked(now)
+	c.outMu.Unlock()
+	if blocked {
+		return 0
+	}
+	return min(budget, c.limits.SendSize)
+}
+
+// Stats implements transport.Conn.
+func (c *Conn) Stats() transport.Stats {
+	stats := c.session.Path().Stats
+	if stats.RTT == 0 {
+		c.outMu.Lock()
+		stats.RTT = c.pingRTT
+		c.outMu.Unlock()
+	}
+	return stats
+}
+
+// Ping measures the round trip on the ordered stream, unless a ping is already
+// on its way. The channel yields once the answer is in.
+func (c *Conn) Ping() <-chan struct{} {
+	c.outMu.Lock()
+	defer c.outMu.Unlock()
+	if c.pingSent.IsZero() && c.err.Load() == nil {
+		c.pingSent = time.Now()
+		c.out.ordered.add(kindPing, nil)
+		c.wakeWriter()
+	}
+	return c.ponged
+}
+
+// Close implements transport.Conn. The goodbye follows the ordered messages, and
+// the peer answers it by ending the session.
+func (c *Conn) Close(code transport.Code, reason string) {
+	c.outMu.Lock()
+	defer c.outMu.Unlock()
+	c.closeLocked(code, reason)
+}
+
+func (c *Conn) closeLocked(code transport.Code, reason string) {
+	why := &transport.CloseError{Code: code, Reason: ClipReason(reason)}
+	if !c.err.CompareAndSwap(nil, why) {
+		return
+	}
+	c.out.ordered.buf = appendGoodbye(c.out.ordered.buf, why.Code, why.Reason)
+	c.wakeWriter()
+	c.deadline = time.AfterFunc(linger, func() { c.end(why) })
+}
+
+// Err implements transport.Conn.
+func (c *Conn) Err() error {
+	if err := c.err.Load(); err != nil {
+		return err
+	}
+	return nil
+}
+
+// Done is closed once the session has ended, at most two seconds after Close.
+func (c *Conn) Done() <-chan struct{} { return c.ended }
+
+// end closes the session, which stops every goroutine. An earlier reason wins.
+func (c *Conn) end(why *transport.CloseError) {
+	if !c.err.CompareAndSwap(nil, why) {
+		why = c.err.Load()
+	}
+	c.ending.Do(func() {
+		c.outMu.Lock()
+		c.hold.Stop()
+		if c.deadline != nil {
+			c.deadline.Stop()
+		}
+		c.outMu.Unlock()
+		c.session.Close(why.Code, why.Reason)
+		close(c.ended)
+		c.wakeWriter()
+	})
+}
