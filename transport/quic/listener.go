@@ -35,7 +35,8 @@ type Listener struct {
 	running context.Context
 	stop    context.CancelCauseFunc
 	served  sync.WaitGroup
-	closing sync.Once
+	closing atomic.Bool
+	closed  chan struct{}
 
 	pending         atomic.Int64
 	refused, failed atomic.Uint64
@@ -63,6 +64,7 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 		handshakes: map[string]overquic.Handshake{alpn: acceptSession},
 		socket:     config.PacketConn,
 		ready:      make(chan transport.Conn),
+		closed:     make(chan struct{}),
 	}
 	defer func() {
 		if err != nil && l.socket != nil {
@@ -190,12 +192,14 @@ func (l *Listener) Stats() ListenerStats {
 
 // Close closes every connection that is still open, waits at most two seconds
 // for the goodbyes to arrive, and frees the port.
-func (l *Listener) Close() (err error) {
-	l.closing.Do(func() {
-		l.stop(net.ErrClosed)
-		err = l.listener.Close()
-		l.served.Wait()
-		err = errors.Join(err, l.endpoint.Close(), l.socket.Close())
-	})
-	return err
+func (l *Listener) Close() error {
+	if l.closing.Swap(true) {
+		<-l.closed
+		return nil
+	}
+	defer close(l.closed)
+	l.stop(net.ErrClosed)
+	err := l.listener.Close()
+	l.served.Wait()
+	return errors.Join(err, l.endpoint.Close(), l.socket.Close())
 }

@@ -23,7 +23,7 @@ type Conn struct {
 	session Session
 	limits  Limits
 	err     atomic.Pointer[transport.CloseError]
-	ending  sync.Once
+	ending  atomic.Bool
 	ended   chan struct{} // the session is closed
 
 	inMu                  sync.Mutex
@@ -178,15 +178,16 @@ func (c *Conn) end(why *transport.CloseError) {
 	if !c.err.CompareAndSwap(nil, why) {
 		why = c.err.Load()
 	}
-	c.ending.Do(func() {
-		c.outMu.Lock()
-		c.hold.Stop()
-		if c.deadline != nil {
-			c.deadline.Stop()
-		}
-		c.outMu.Unlock()
-		c.session.Close(why.Code, why.Reason)
-		close(c.ended)
-		c.wakeWriter()
-	})
+	if c.ending.Swap(true) {
+		return
+	}
+	c.outMu.Lock()
+	c.hold.Stop()
+	if c.deadline != nil {
+		c.deadline.Stop()
+	}
+	c.outMu.Unlock()
+	c.session.Close(why.Code, why.Reason)
+	close(c.ended)
+	c.wakeWriter()
 }

@@ -1,0 +1,85 @@
+package webtransport
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall/js"
+	"time"
+
+	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/transport/internal/lane"
+)
+
+// pingEvery is how often the round trip is measured. Browsers do not report it.
+const pingEvery = time.Second
+
+// DialConfig configures a browser's connection. The zero value verifies the
+// server's certificate against the browser's authorities.
+type DialConfig struct {
+	// Pin is the server's present quic.Listener.Pin. If set, the server must
+	// hold the certificate with that SHA-256, and no authority is asked.
+	Pin string
+}
+
+// Dial connects to "https://host:port", or "host:port". The context bounds only
+// the dial. It waits for the browser's event loop, so inside a js.Func call it
+// from a new goroutine.
+func Dial(ctx context.Context, url string, config DialConfig) (transport.Conn, error) {
+	conn, err := dial(ctx, url, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to %q: %w", url, err)
+	}
+	return conn, nil
+}
+
+func dial(ctx context.Context, url string, config DialConfig) (*lane.Conn, error) {
+	class := js.Global().Get("WebTransport")
+	if class.IsUndefined() {
+		return nil, errors.New("this page has no WebTransport: it needs a recent browser, and https or localhost")
+	}
+	if !strings.Contains(url, "://") {
+		url = "https://" + url
+	}
+	options := map[string]any{"congestionControl": "low-latency"}
+	if config.Pin != "" {
+		hash, err := lane.ParsePin(config.Pin)
+		if err != nil {
+			return nil, err
+		}
+		options["serverCertificateHashes"] = []any{map[string]any{"algorithm": "sha-256", "value": toJS(hash)}}
+	}
+	var web js.Value
+	if err := try(func() { web = class.New(url, options) }); err != nil {
+		return nil, err
+	}
+	s := newBrowserSession(web)
+	stop := context.AfterFunc(ctx, func() { s.Close(transport.Closed, "") })
+	defer stop()
+	if err := s.open(); err != nil {
+		s.Close(transport.Broken, "")
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w (check the address, the pin, and the server's allowed origins)", err))
+	}
+	conn := lane.New(s, lane.ClientLimits)
+	select {
+	case <-conn.Ping():
+	case <-conn.Done():
+		// A server that closed with a reason has answered: Err will give it.
+		if why, _ := errors.AsType[*transport.CloseError](conn.Err()); !why.Remote {
+			return nil, cmp.Or(ctx.Err(), conn.Err())
+		}
+	}
+	go func() {
+		for {
+			select {
+			case <-time.After(pingEvery):
+				conn.Ping()
+			case <-conn.Done():
+				return
+			}
+		}
+	}()
+	return conn, nil
+}

@@ -1,0 +1,175 @@
+//go:build !js
+
+package webtransport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	quicgo "github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	wt "github.com/quic-go/webtransport-go"
+
+	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/transport/internal/lane"
+	"github.com/afterblow/afterblow/transport/internal/overquic"
+	"github.com/afterblow/afterblow/transport/quic"
+)
+
+// Config configures a server.
+type Config struct {
+	// Origins lists the pages that may connect, such as "https://play.example.com"
+	// or "http://localhost:8080". "*" allows every page. With none listed, only
+	// pages served from loopback may. A client that names no origin is not a
+	// browser, and is let in like a native one.
+	Origins []string
+}
+
+// NewServer returns the value for quic.Config.WebTransport. It answers at any
+// path of https://host:port, and holds nothing that needs closing.
+func NewServer(config Config) (*quic.Extension, error) {
+	var allowed origins
+	for _, text := range config.Origins {
+		origin, err := parseOrigin(text)
+		if err != nil {
+			return nil, err
+		}
+		allowed = append(allowed, origin)
+	}
+	return overquic.NewExtension(http3.NextProtoH3, allowed.handshake), nil
+}
+
+// origins are spelled as a browser sends them.
+type origins []string
+
+func parseOrigin(text string) (string, error) {
+	if text = strings.TrimSpace(text); text == "*" {
+		return text, nil
+	}
+	u, err := url.Parse(strings.ToLower(text))
+	if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || strings.TrimSuffix(u.String(), "/") != u.Scheme+"://"+u.Host {
+		return "", fmt.Errorf(`origin %q is neither "*" nor a scheme and one host, like "https://example.com"`, text)
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, defaultPort), nil
+}
+
+func (o origins) allow(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" || slices.Contains(o, "*") || slices.Contains(o, origin) {
+		return true
+	}
+	u, err := url.Parse(origin)
+	return len(o) == 0 && err == nil && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, u.Hostname())
+}
+
+// handshake gives the connection an HTTP/3 server of its own, which ends with it.
+func (o origins) handshake(ctx context.Context, conn *quicgo.Conn) (lane.Session, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	upgraded := make(chan *wt.Session)
+	server := &wt.Server{H3: &http3.Server{MaxHeaderBytes: 8 << 10}, CheckOrigin: o.allow}
+	server.H3.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s, err := server.Upgrade(w, r)
+		if err != nil {
+			fail(fmt.Errorf("page %q: %w", r.Header.Get("Origin"), err))
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		select {
+		case upgraded <- s:
+		case <-ctx.Done(): // a connection gets one session
+			_ = s.CloseWithError(wt.SessionErrorCode(transport.Broken), "")
+		}
+	})
+	go func() {
+		fail(server.ServeQUICConn(conn))
+		server.Close()
+	}()
+	select {
+	case s := <-upgraded:
+		ordered, err := s.AcceptStream(ctx)
+		if err != nil {
+			return nil, err
+		}
+		base, err := overquic.NewBase(conn)
+		return &session{base, s, ordered}, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// session implements lane.Session on webtransport-go.
+type session struct {
+	overquic.Base
+	session *wt.Session
+	ordered *wt.Stream
+}
+
+func (s *session) Read(p []byte) (int, error)  { return s.ordered.Read(p) }
+func (s *session) Write(p []byte) (int, error) { return s.ordered.Write(p) }
+
+func (s *session) SendStream(data []byte) error {
+	stream, err := s.session.OpenUniStreamSync(s.session.Context())
+	if err != nil {
+		return err
+	}
+	if _, err := stream.Write(data); err != nil {
+		return err
+	}
+	return stream.Close()
+}
+
+func (s *session) SendDatagram(data []byte) error {
+	return overquic.DatagramError(s.session.SendDatagram(data))
+}
+
+func (s *session) AcceptStream() (lane.Stream, error) {
+	stream, err := s.session.AcceptUniStream(s.session.Context())
+	return incoming{stream}, err
+}
+
+func (s *session) ReceiveDatagram() ([]byte, error) {
+	return s.session.ReceiveDatagram(s.session.Context())
+}
+
+// capsuleTime lets a session's closing capsule, which is all that a page can
+// see of the reason, leave before the connection closes.
+const capsuleTime = 50 * time.Millisecond
+
+func (s *session) Close(code transport.Code, reason string) {
+	_ = s.session.CloseWithError(wt.SessionErrorCode(code), reason)
+	select {
+	case <-s.Conn.Context().Done():
+	case <-time.After(capsuleTime):
+	}
+	_ = s.Conn.CloseWithError(quicgo.ApplicationErrorCode(http3.ErrCodeNoError), "")
+}
+
+func (s *session) Explain(err error) *transport.CloseError {
+	if e, ok := errors.AsType[*wt.SessionError](err); ok && e.ErrorCode <= math.MaxUint16 {
+		return &transport.CloseError{Code: transport.Code(e.ErrorCode), Reason: lane.ClipReason(e.Message), Remote: e.Remote}
+	}
+	// The session hides why the connection under it ended.
+	select {
+	case <-s.Conn.Context().Done():
+		err = context.Cause(s.Conn.Context())
+	case <-time.After(capsuleTime):
+	}
+	return s.Base.Explain(err)
+}
+
+type incoming struct{ *wt.ReceiveStream }
+
+// Arrived is likely: a stream is accepted only once its first packet is in.
+func (incoming) Arrived() bool { return true }
+
+// Release has nothing to do: webtransport-go returns the credit.
+func (incoming) Release() {}
