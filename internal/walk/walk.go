@@ -6,8 +6,7 @@
 // steering climbs a steep slope.
 //
 // The body is round underneath, and may stand on an edge that is up to StepHeight above its feet.
-// It therefore rolls smoothly over stairs, and a jump reaches a ledge that is higher than its apex
-// by the lesser of StepHeight and Radius.
+// It therefore rolls smoothly over stairs, and a jump reaches a ledge StepHeight above its apex.
 package walk
 
 import (
@@ -65,7 +64,7 @@ func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt 
 	}
 	// The tolerance keeps a slope of exactly the limit walkable.
 	b.MinGroundY = min(max(b.MinGroundY, 0.1), 1) - 1e-4
-	w := walker{level, b, feet, velocity}
+	w := walker{level: level, Body: b, feet: feet, velocity: velocity}
 	pieces := 1
 	if n := 2 * distance / b.Radius; n > 1 {
 		pieces += int(min(n, maxPieces-1))
@@ -96,18 +95,16 @@ type walker struct {
 	level geom.Level
 	Body
 	feet, velocity geom.Vec3
+	carry          geom.Vec3 // what rounding took from the pieces so far
 }
 
 // stride moves along the ground and reports whether the body is still on it.
 func (w *walker) stride(dt float32) bool {
 	w.velocity.Y = 0
-	start := *w
 	move := flat(w.travel(dt))
-	if w.across(move) && w.StepHeight > 0 {
-		if stepped, ok := start.step(move, w.feet); ok {
-			*w = stepped
-			return true
-		}
+	start := *w
+	if w.acrossOrUp(move) {
+		return true
 	}
 	downhill := float32(move.Len()*w.steepest()) + skin + slack
 	landed := *w
@@ -118,6 +115,19 @@ func (w *walker) stride(dt float32) bool {
 	}
 	*w = landed
 	return true
+}
+
+// acrossOrUp makes a horizontal move and reports whether it ended on top of a step that was in the way.
+func (w *walker) acrossOrUp(move geom.Vec3) (stepped bool) {
+	start := *w
+	if !w.across(move) || w.StepHeight <= 0 {
+		return false
+	}
+	up, stepped := start.step(move, w.feet)
+	if stepped {
+		w.feet, w.velocity = up.feet, flat(up.velocity)
+	}
+	return stepped
 }
 
 // step tries a move that was blocked from StepHeight higher up. It succeeds if that ends on ground
@@ -139,7 +149,7 @@ func (w walker) step(move, slid geom.Vec3) (walker, bool) {
 	return up, ok && ground <= top+skin && further(up.feet)
 }
 
-// support returns the height of what a grounded body stands on.
+// support returns the height of what the body stands on, or of its feet in the air.
 func (w walker) support() float32 {
 	feet := w.feet.Y
 	if ground, ok := w.fall(4*skin, feet+w.StepHeight); ok {
@@ -158,7 +168,9 @@ func (w *walker) fly(dt float32) bool {
 		w.across(flat(move))
 		return false
 	}
-	w.across(flat(move))
+	if w.acrossOrUp(flat(move)) { // so that landing on stairs costs no speed
+		return true
+	}
 	// A body that hardly falls still has to notice the ground that it was placed on.
 	fallen := *w
 	_, landed := fallen.fall(max(-move.Y, 2*slack), w.feet.Y+w.StepHeight)
@@ -176,8 +188,10 @@ func (w *walker) fly(dt float32) bool {
 // travel returns the move for dt seconds, ending on the grid. Rounding is thus swept with the rest:
 // otherwise its bias could carry a body, a little each tick, into a wall that it runs alongside.
 func (w *walker) travel(dt float32) geom.Vec3 {
-	to := w.feet.Add(w.velocity.Scale(dt))
-	return geom.Vec3{X: onGrid(to.X), Y: onGrid(to.Y), Z: onGrid(to.Z)}.Sub(w.feet)
+	exact := w.feet.Add(w.velocity.Scale(dt).Add(w.carry))
+	to := geom.Vec3{X: onGrid(exact.X), Y: onGrid(exact.Y), Z: onGrid(exact.Z)}
+	w.carry = exact.Sub(to)
+	return to.Sub(w.feet)
 }
 
 // steepest returns the rise per metre of the steepest walkable slope.
