@@ -50,7 +50,7 @@ func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt 
 	if grounded && velocity == (geom.Vec3{}) || !(dt > 0) {
 		return feet, velocity, grounded
 	}
-	distance := velocity.Len() * dt
+	distance := float32(velocity.Len() * dt)
 	if !(distance <= math.MaxFloat32) {
 		return feet, geom.Vec3{}, grounded
 	}
