@@ -1,0 +1,179 @@
+package model
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/qmuntal/gltf"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/importer/internal/meshopt"
+)
+
+// Limits on a file. Each is checked before memory is set aside for what it counts.
+const (
+	maxFileBytes = 512 << 20 // a model, and all its external buffers together
+	maxNodes     = 1 << 16
+	maxObjects   = 1 << 21 // accessors, views, buffers, meshes, primitives, skins, scenes, channels and samplers together
+	maxValues    = 1 << 26 // numbers read from accessors, counted at each use
+	maxElements  = 1 << 22 // keys, vertices or indices in one accessor
+	maxTriangles = 1 << 22
+)
+
+// document is the part of a glTF file that hit detection needs, so faults in materials and images do not
+// matter. gltf.Decoder is not used because it allocates what a buffer claims before reading it, and
+// refuses meshopt's placeholder buffers. Enumerations stay raw, since gltf reads an unknown one as its default.
+type document struct {
+	Asset              struct{ Version string }
+	ExtensionsRequired []string
+	Scene              *int
+	Scenes             []gltf.Scene
+	Nodes              []gltf.Node
+	Skins              []gltf.Skin
+	Buffers            []gltf.Buffer
+	BufferViews        []bufferView
+	Accessors          []accessor
+	Meshes             []struct{ Primitives []gltf.Primitive }
+	Animations         []animation
+}
+
+type bufferView struct {
+	Buffer, ByteOffset, ByteLength, ByteStride int
+	Extensions                                 struct {
+		Meshopt *meshopt.View `json:"EXT_meshopt_compression"`
+	}
+}
+
+type accessor struct {
+	BufferView                       *int
+	ByteOffset, ComponentType, Count int
+	Type                             string
+	Normalized                       bool
+	Min, Max                         *[3]float32
+	Sparse                           *struct {
+		Count           int
+		Indices, Values struct{ BufferView, ByteOffset, ComponentType int }
+	}
+}
+
+type animation struct {
+	Name     string
+	Channels []struct {
+		Sampler int
+		Target  struct {
+			Node *int
+			Path string
+		}
+	}
+	Samplers []struct {
+		Input, Output int
+		Interpolation string
+	}
+}
+
+// unread takes no memory, so a slice of them counts a JSON array for free.
+type unread struct{}
+
+func (*unread) UnmarshalJSON([]byte) error { return nil }
+
+// nested counts the objects inside a mesh or an animation. It is decoded once for each of them.
+type nested struct{ lists, members int }
+
+func (n *nested) UnmarshalJSON(text []byte) error {
+	var all []unread
+	if err := json.Unmarshal(text, &all); err != nil {
+		return err
+	}
+	if n.lists = len(all); n.lists > maxObjects {
+		return nil
+	}
+	var lists []struct{ Primitives, Channels, Samplers []unread }
+	err := json.Unmarshal(text, &lists)
+	for _, l := range lists {
+		n.members += len(l.Primitives) + len(l.Channels) + len(l.Samplers)
+	}
+	return err
+}
+
+func decodeDocument(text []byte) (*document, error) {
+	text = bytes.TrimRight(bytes.TrimPrefix(text, []byte("\ufeff")), "\x00")
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return nil, errors.New("not a glTF file: it is neither GLB nor JSON in UTF-8")
+	}
+	var n struct {
+		Nodes, Scenes, Skins, Buffers, BufferViews, Accessors []unread
+		Meshes, Animations                                    nested
+	}
+	if err := json.Unmarshal(text, &n); err != nil {
+		return nil, fmt.Errorf("its JSON is truncated or damaged: %w", err)
+	}
+	objects := len(n.Scenes) + len(n.Skins) + len(n.Buffers) + len(n.BufferViews) + len(n.Accessors) +
+		n.Meshes.lists + n.Meshes.members + n.Animations.members
+	switch {
+	case len(n.Nodes) > maxNodes:
+		return nil, fmt.Errorf("it has %d nodes; the limit is %d", len(n.Nodes), maxNodes)
+	case n.Animations.lists > anim.MaxClips:
+		return nil, fmt.Errorf("it has %d clips; the limit is %d", n.Animations.lists, anim.MaxClips)
+	case objects > maxObjects:
+		return nil, fmt.Errorf("it has %d accessors, channels and other objects; the limit is %d", objects, maxObjects)
+	}
+	doc := new(document)
+	if err := json.Unmarshal(text, doc); err != nil {
+		return nil, fmt.Errorf("its JSON is not valid glTF: %w", err)
+	}
+	if !strings.HasPrefix(doc.Asset.Version, "2.") {
+		return nil, fmt.Errorf("not a glTF 2 file: asset.version is %q", doc.Asset.Version)
+	}
+	for _, name := range doc.ExtensionsRequired {
+		if !tolerated(name) {
+			return nil, fmt.Errorf("it requires the extension %q, which is not supported", name)
+		}
+	}
+	return doc, nil
+}
+
+// tolerated reports whether skeletons and clips can be read from a file that requires an extension.
+func tolerated(extension string) bool {
+	_, name, _ := strings.Cut(extension, "_")
+	for _, word := range []string{"mesh_", "material", "texture", "light", "technique", "primitive", "image", "xmp"} {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return extension == "EXT_meshopt_compression" || extension == "KHR_animation_pointer"
+}
+
+// splitGLB returns the JSON and binary chunks of a GLB file. Any other file is all JSON.
+func splitGLB(data []byte) (text, bin []byte, err error) {
+	if !bytes.HasPrefix(data, []byte("glTF")) {
+		return data, nil, nil
+	}
+	if len(data) < 20 {
+		return nil, nil, errors.New("it is truncated inside its GLB header")
+	}
+	if v := binary.LittleEndian.Uint32(data[4:]); v != 2 {
+		return nil, nil, fmt.Errorf("it is GLB version %d; only 2 is supported", v)
+	}
+	size := int64(binary.LittleEndian.Uint32(data[8:]))
+	if size > int64(len(data)) || size < 20 {
+		return nil, nil, fmt.Errorf("it is truncated: its header says %d bytes, and it has %d", size, len(data))
+	}
+	for rest := data[12:size]; len(rest) >= 8; {
+		length, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
+		if rest = rest[8:]; length > int64(len(rest)) {
+			return nil, nil, fmt.Errorf("it is truncated: chunk %q says %d bytes, and %d are left", kind, length, len(rest))
+		}
+		switch {
+		case kind == "JSON" && text == nil:
+			text = rest[:length]
+		case kind == "BIN\x00" && bin == nil:
+			bin = rest[:length]
+		}
+		rest = rest[length:]
+	}
+	return text, bin, nil
+}

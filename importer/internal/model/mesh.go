@@ -1,0 +1,130 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/qmuntal/gltf"
+
+	"github.com/afterblow/afterblow/geom"
+)
+
+const draco = "KHR_draco_mesh_compression"
+
+// eachSurface visits the triangle primitives of the default scene, or of every node if there is no scene.
+func (m *Model) eachSurface(visit func(node int, p *gltf.Primitive) error) error {
+	shown := make([]bool, len(m.Nodes))
+	if len(m.doc.Scenes) > 0 {
+		scene := 0
+		if m.doc.Scene != nil {
+			scene = *m.doc.Scene
+		}
+		if err := inRange("scene", scene, len(m.doc.Scenes)); err != nil {
+			return err
+		}
+		for _, root := range m.doc.Scenes[scene].Nodes {
+			if err := inRange("node", root, len(m.Nodes)); err != nil {
+				return fmt.Errorf("scene %d: %w", scene, err)
+			}
+			shown[root] = true
+		}
+	}
+	visits := 0
+	for _, node := range m.Order {
+		parent, mesh := m.Nodes[node].Parent, m.doc.Nodes[node].Mesh
+		shown[node] = shown[node] || len(m.doc.Scenes) == 0 || parent >= 0 && shown[parent]
+		if !shown[node] || mesh == nil {
+			continue
+		}
+		if err := inRange("mesh", *mesh, len(m.doc.Meshes)); err != nil {
+			return fmt.Errorf("node %d: %w", node, err)
+		}
+		primitives := m.doc.Meshes[*mesh].Primitives
+		if visits += len(primitives); visits > maxObjects {
+			return fmt.Errorf("its scene is past the limit of %d primitives", maxObjects)
+		}
+		for i := range primitives {
+			p := &primitives[i]
+			_, placed := p.Attributes[gltf.POSITION]
+			if !placed || p.Mode >= gltf.PrimitivePoints && p.Mode <= gltf.PrimitiveLineStrip {
+				continue
+			}
+			if err := visit(node, p); err != nil {
+				return fmt.Errorf("mesh %d of node %d (%q): %w", *mesh, node, m.Nodes[node].Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// compressed reports whether p is stored with Draco and without a plain copy.
+func (m *Model) compressed(p *gltf.Primitive) bool {
+	i := p.Attributes[gltf.POSITION]
+	return p.Extensions[draco] != nil && i >= 0 && i < len(m.doc.Accessors) && m.doc.Accessors[i].BufferView == nil
+}
+
+// Triangles returns the scene's surfaces in the model's space, wound as they are drawn.
+func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) {
+	err = m.eachSurface(func(node int, p *gltf.Primitive) error {
+		if m.compressed(p) {
+			return errors.New("it is compressed with " + draco + ", which is not supported: export it plain or with meshopt")
+		}
+		if m.doc.Nodes[node].Extensions["EXT_mesh_gpu_instancing"] != nil {
+			return errors.New("it is placed with EXT_mesh_gpu_instancing, which is not supported: export a node for each instance")
+		}
+		positions, err := m.numbers(p.Attributes[gltf.POSITION], "VEC3")
+		if err != nil {
+			return err
+		}
+		base, count := len(vertices), len(positions)/3
+		corners, err := m.corners(p, count)
+		if err != nil {
+			return err
+		}
+		total, step := len(corners)/3, 3
+		if p.Mode != gltf.PrimitiveTriangles {
+			total, step = len(corners)-2, 1
+		}
+		if len(indices)/3+total > maxTriangles {
+			return fmt.Errorf("the scene is past the limit of %d triangles", maxTriangles)
+		}
+		for v := range slices.Chunk(positions, 3) {
+			vertices = append(vertices, m.Rest[node].Point(vec(v)))
+		}
+		mirrored := m.Rest[node].volume() < 0
+		for t := range total {
+			a, b, c := corners[t*step], corners[t*step+1], corners[t*step+2]
+			if p.Mode == gltf.PrimitiveTriangleFan {
+				a = corners[0]
+			}
+			if mirrored != (p.Mode == gltf.PrimitiveTriangleStrip && t%2 == 1) {
+				b, c = c, b
+			}
+			indices = append(indices, uint32(base+int(a)), uint32(base+int(b)), uint32(base+int(c)))
+		}
+		return nil
+	})
+	if err == nil && len(indices) == 0 {
+		err = errors.New("its scene has no triangles")
+	}
+	return vertices, indices, err
+}
+
+// corners returns the order in which p uses its vertices.
+func (m *Model) corners(p *gltf.Primitive, vertices int) ([]float32, error) {
+	if p.Indices == nil {
+		corners := make([]float32, vertices)
+		for i := range corners {
+			corners[i] = float32(i)
+		}
+		return corners, nil
+	}
+	corners, err := m.numbers(*p.Indices, "SCALAR")
+	for _, c := range corners {
+		if c < 0 || c >= float32(vertices) {
+			return nil, fmt.Errorf("vertex %.0f is out of range: it has %d", c, vertices)
+		}
+	}
+	return corners, err
+}
