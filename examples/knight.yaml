@@ -46,7 +46,7 @@ hitboxes:
   foot.r: {to: toes.r, radius: 0.09}
 
 sockets:
-  weapon: {joint: handslot.r, from: [0, 0.1, 0], to: [0, 0.96, 0], radius: 0.09}
+  weapon: {joint: handslot.r, from: [0, 0.1, 0], to: [0, 1.36, 0], radius: 0.1} # the mesh 2H_Sword
 
 montages:
   combo:
@@ -66,9 +66,9 @@ montages:
         rate: 1.8
         notifies: {hit: 0.33, hit_end: 0.6, window: 0.7}
       heavy:
-        clip: 1H_Melee_Attack_Chop
-        rate: 1.15
-        notifies: {hit: 0.5, hit_end: 0.7, window: 0.75}
+        clip: 2H_Melee_Attack_Chop
+        rate: 1.7
+        notifies: {hit: 0.68, hit_end: 0.98, window: 1.1}
   heal:
     mask: [spine]
     sections: {heal: Use_Item}

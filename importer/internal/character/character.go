@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func Parse(text []byte) (*File, error) {
 		}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, syntaxError(err, text)
 	}
 	root := value{r: new(reader)}.child("the file", doc.Content[0])
 	// The version comes first, as it explains any keys that a later one adds.
@@ -62,6 +63,17 @@ func Parse(text []byte) (*File, error) {
 	f.top["version"].required()
 	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].line
 	return f, root.r.err
+}
+
+var invisible = regexp.MustCompile(`(?m)^ *\t|^[^#\n]*\x{a0}`)
+
+// syntaxError adds the two causes that cannot be seen in an editor.
+func syntaxError(err error, text []byte) error {
+	message := "not valid YAML: " + strings.TrimPrefix(err.Error(), "yaml: ")
+	if at := invisible.FindIndex(text); at != nil {
+		message += fmt.Sprintf(" (line %d has a tab or a no-break space where YAML needs plain spaces)", 1+bytes.Count(text[:at[0]], []byte("\n")))
+	}
+	return errors.New(message)
 }
 
 // resolver holds what the names in a file can refer to.

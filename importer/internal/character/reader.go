@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -142,12 +143,14 @@ func (v value) text() string {
 
 // number returns 0 for an absent value.
 func (v value) number(low, high float64) float64 {
-	var n float64
 	if !v.present() {
 		return 0
 	}
-	if v.node.Decode(&n) != nil {
+	// Unlike YAML's own rules, this reads a quoted number, and does not take 010 for octal.
+	n, err := strconv.ParseFloat(v.node.Value, 64)
+	if err != nil {
 		v.mustBe("a plain number, such as 0.25")
+		return 0
 	} else if !(n >= low && n <= high) {
 		v.mustBe(fmt.Sprintf("from %.6g to %.6g", low, high))
 		return 0

@@ -105,14 +105,15 @@ func (g *guesser) timeAt(clip, step int) float32 {
 	return first + float32(min(g.length(clip), longestSection)*float32(step)/steps)
 }
 
-// strike returns the step at which the tip is both fast and far ahead. A recovery is as far ahead as a
-// blow, but slower.
+// strike returns the step at which the tip is both fast and far ahead. What comes after its furthest
+// reach is the recovery.
 func strike(path []geom.Vec3) int {
-	back := boxAround(path).Min.Z
+	box := boxAround(path)
+	furthest := slices.IndexFunc(path, func(p geom.Vec3) bool { return p.Z == box.Max.Z })
 	best, most := steps/2, float32(0)
-	for i := 2; i+2 < len(path); i++ {
-		ahead := path[i].Z - back
-		if score := path[i+2].Sub(path[i-2]).Len() * ahead * ahead * ahead; score > most {
+	for i := 4; i <= furthest; i++ {
+		ahead := path[i].Z - box.Min.Z
+		if score := path[i].Sub(path[i-4]).Len() * ahead * ahead * ahead; score > most {
 			best, most = i, score
 		}
 	}
@@ -166,7 +167,7 @@ func (g *guesser) montages() error {
 		if err != nil {
 			return err
 		}
-		hit := max(2, min(strike(path)-6, steps*2/3))
+		hit := max(2, min(strike(path)-7, steps*2/3))
 		g.linef("      %s:\n        clip: %s", name, g.clipRef(clip))
 		if g.length(clip) > longestSection {
 			g.linef("        end: %s", number(g.timeAt(clip, steps)))
