@@ -22,7 +22,7 @@ type Def struct {
 	// Joints may come in any order, and include every ancestor that has a transform.
 	Joints []Joint
 	// Clips that neither the graph nor a montage uses are left out of the rig. A Def with no graph
-	// states and no montages keeps them all, for Rig.ClipPose.
+	// states and no montages keeps them all, for Evaluator.ClipPose.
 	Clips []Clip
 
 	Scale  float32 // from the model's units to metres; 0 means 1
@@ -101,8 +101,8 @@ type Graph struct {
 	States []Node
 	// Transitions are tried in order. The first that leaves the current state and whose condition holds
 	// decides: if it leads to the current state, the character stays there.
-	Transitions []Transition
-	Layers      []Layer // at most MaxLayers
+	Transitions []Transition // at most 1,024
+	Layers      []Layer      // at most MaxLayers
 	Aim         Aim
 }
 
@@ -122,7 +122,8 @@ type Sample struct {
 	Rate float32 // play rate; 0 means 1, and a negative rate plays the clip backwards
 }
 
-// Transition cross-fades to another state, which starts from its beginning.
+// Transition cross-fades to another state, which starts from its beginning. The state that is left holds
+// its phase as it fades. Here and in layers and montages, a fade lasts two seconds at most.
 type Transition struct {
 	From []string // state names; empty means any
 	To   string
@@ -187,8 +188,8 @@ type Section struct {
 	// Start and End are on the clip's own timeline. Start is raised to its first key, and an End of 0
 	// means its last.
 	Start, End time.Duration
-	Rate       float32 // 0 means 1
-	Notifies   []NotifyDef
+	Rate       float32     // 0 means 1
+	Notifies   []NotifyDef // at most 255
 	// RootMotion takes Def.RootJoint's horizontal travel out of the pose and reports it from Rig.Advance.
 	RootMotion bool
 }

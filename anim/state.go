@@ -60,12 +60,12 @@ type State struct {
 	Montage uint8 // 0 for none, or an index into Rig.Montages plus 1
 	Section uint8
 	Plays   uint8 // counts calls of Rig.Play, so that records are not blended across a restart
-	Begun   bool  // the section has advanced, so its notifies at time 0 have fired
 
 	Blend      uint8 // how much of a montage's blend in or out is left, in 255ths
 	OutMontage uint8 // the montage that is fading out, numbered like Montage
 	OutSection uint8
 	OutTime    uint8 // where it was left, in 255ths of its section
+	OutWeight  uint8 // its weight then, in 255ths
 
 	// RateOffset is the montage's play rate minus 1, in 1024ths.
 	RateOffset int16
