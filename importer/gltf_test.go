@@ -197,6 +197,7 @@ var faults = []struct {
 		delete(f.at("accessors", 1), "bufferView")
 	}},
 	{"limit is 65536", func(f *fixture) { f.doc["nodes"] = make([]struct{}, 70_000) }},
+	{"it has 70002 nodes", func(f *fixture) { f.doc["Nodes"] = make([]struct{}, 70_000) }}, // the same key, twice
 	{"limit is 4096", func(f *fixture) { f.doc["animations"] = make([]struct{}, 5000) }},
 	{"cannot hold", func(f *fixture) {
 		f.at("accessors", 1)["bufferView"] = f.packed("ATTRIBUTES", "", 12, 1<<24, []byte{0xa0})

@@ -138,3 +138,16 @@ func TestEveryRealModelIsPlayableWithNoCharacterFile(t *testing.T) {
 func TestTheKnightsSwordPassesThroughATargetAhead(t *testing.T) {
 	checkSwingsLand(t, must(Character("../examples/knight.yaml", Options{Model: realModel(t, "Knight.glb")})), 1, 1.25, 1.5)
 }
+
+func TestACompressedMeshGivesHitboxesFromItsBonesAndBounds(t *testing.T) {
+	f := skinned()
+	p := f.at("meshes", 0)["primitives"].([]object)[0]
+	p["extensions"] = object{"KHR_draco_mesh_compression": object{}}
+	positions := f.at("accessors", p["attributes"].(object)["POSITION"].(int))
+	positions["min"], positions["max"] = []float32{-0.2, 0, -0.2}, []float32{0.2, 2, 0.2}
+	delete(positions, "bufferView")
+	d := must(Guess(save(t, t.TempDir(), "m.glb", f.glb())))
+	if all := hitboxes(d.Rig, anim.State{}); !near(all["belly"].B, geom.Vec3{Y: 0.9}) || !near(all["head"].A, geom.Vec3{Y: 1.35}) {
+		t.Errorf("the hitboxes are %v", all)
+	}
+}

@@ -53,7 +53,7 @@ type accessor struct {
 	ByteOffset, ComponentType, Count int
 	Type                             string
 	Normalized                       bool
-	Min, Max                         *[3]float32
+	Min, Max                         *[3]float64
 	Sparse                           *struct {
 		Count           int
 		Indices, Values struct{ BufferView, ByteOffset, ComponentType int }
@@ -80,21 +80,27 @@ type unread struct{}
 
 func (*unread) UnmarshalJSON([]byte) error { return nil }
 
-// nested counts the objects inside a mesh or an animation. It is decoded once for each of them.
-type nested struct{ lists, members int }
+// tally counts an array's elements. It adds up, so that a repeated key cannot hide a long array.
+type tally int
+
+func (t *tally) UnmarshalJSON(text []byte) error {
+	var all []unread
+	err := json.Unmarshal(text, &all)
+	*t += tally(len(all))
+	return err
+}
+
+// nested counts meshes or animations, and the objects inside them.
+type nested struct{ lists, members tally }
 
 func (n *nested) UnmarshalJSON(text []byte) error {
-	var all []unread
-	if err := json.Unmarshal(text, &all); err != nil {
+	if err := n.lists.UnmarshalJSON(text); err != nil || n.lists > maxObjects {
 		return err
 	}
-	if n.lists = len(all); n.lists > maxObjects {
-		return nil
-	}
-	var lists []struct{ Primitives, Channels, Samplers []unread }
+	var lists []struct{ Primitives, Channels, Samplers tally }
 	err := json.Unmarshal(text, &lists)
 	for _, l := range lists {
-		n.members += len(l.Primitives) + len(l.Channels) + len(l.Samplers)
+		n.members += l.Primitives + l.Channels + l.Samplers
 	}
 	return err
 }
@@ -105,17 +111,17 @@ func decodeDocument(text []byte) (*document, error) {
 		return nil, errors.New("not a glTF file: it is neither GLB nor JSON in UTF-8")
 	}
 	var n struct {
-		Nodes, Scenes, Skins, Buffers, BufferViews, Accessors []unread
+		Nodes, Scenes, Skins, Buffers, BufferViews, Accessors tally
 		Meshes, Animations                                    nested
 	}
 	if err := json.Unmarshal(text, &n); err != nil {
 		return nil, fmt.Errorf("its JSON is truncated or damaged: %w", err)
 	}
-	objects := len(n.Scenes) + len(n.Skins) + len(n.Buffers) + len(n.BufferViews) + len(n.Accessors) +
+	objects := n.Scenes + n.Skins + n.Buffers + n.BufferViews + n.Accessors +
 		n.Meshes.lists + n.Meshes.members + n.Animations.members
 	switch {
-	case len(n.Nodes) > maxNodes:
-		return nil, fmt.Errorf("it has %d nodes; the limit is %d", len(n.Nodes), maxNodes)
+	case n.Nodes > maxNodes:
+		return nil, fmt.Errorf("it has %d nodes; the limit is %d", n.Nodes, maxNodes)
 	case n.Animations.lists > anim.MaxClips:
 		return nil, fmt.Errorf("it has %d clips; the limit is %d", n.Animations.lists, anim.MaxClips)
 	case objects > maxObjects:

@@ -108,7 +108,8 @@ func (a *accessor) bounds(to Affine) (corners []geom.Vec3) {
 	if a.Min == nil || a.Max == nil {
 		return nil
 	}
-	ends := slices.Concat(a.Min[:], a.Max[:])
+	low, high := vec(a.Min[:]), vec(a.Max[:])
+	ends := []float32{low.X, low.Y, low.Z, high.X, high.Y, high.Z}
 	a.normalise(ends)
 	for i := range 8 {
 		corners = append(corners, to.Point(geom.Vec3{X: ends[i&1*3], Y: ends[1+i>>1&1*3], Z: ends[2+i>>2*3]}))
