@@ -35,7 +35,7 @@ type played struct {
 
 // play exchanges 150 B of commands for snapshots of up to want bytes, at 64 Hz.
 // It samples the age four times a send, after five seconds of settling.
-func play(client, server transport.Conn, down, up transport.Delivery, want int, length time.Duration) (p played) {
+func play(client, server transport.Conn, down, up transport.Delivery, want, always int, length time.Duration) (p played) {
 	start, data := time.Now(), make([]byte, max(want, 150))
 	var newest time.Duration
 	var ages []time.Duration
@@ -45,7 +45,7 @@ func play(client, server transport.Conn, down, up transport.Delivery, want int, 
 			p.sends++
 			drain(server)
 			binary.BigEndian.PutUint64(data, uint64(now))
-			if size := min(want, server.Budget(interval)); size >= 120 {
+			if size := min(want, max(always, server.Budget(interval))); size >= 120 {
 				server.Send(down, data[:size])
 				p.meanSize += size
 			} else {
@@ -76,20 +76,21 @@ func TestNewestSnapshotStaysFresh(t *testing.T) {
 	lossy := transport.Link{RTT: 200 * ms, Loss: 0.05}
 	narrow := transport.Link{RTT: 200 * ms, Loss: 0.05, BytesPerSecond: 20_000}
 	for _, c := range []struct {
-		name        string
-		link        transport.Link
-		want, least int // bytes a snapshot
-		age         time.Duration
+		name                string
+		link                transport.Link
+		want, always, least int // bytes a snapshot: at most, whatever the budget, and on average
+		age                 time.Duration
 	}{
-		{"lossy", lossy, 230, 220, 160 * ms},
+		{"lossy", lossy, 230, 230, 230, 160 * ms},
+		{"jittery", transport.Link{RTT: 100 * ms, Jitter: 40 * ms}, 400, 0, 300, 160 * ms},
 		// Reno carries about 45 kB/s on this link: 700 B a send.
-		{"lossy and offered four times too much", lossy, 2800, 280, 200 * ms},
-		{"narrow and offered four times too much", narrow, 1250, 180, 200 * ms},
+		{"lossy and offered four times too much", lossy, 2800, 0, 280, 200 * ms},
+		{"narrow and offered four times too much", narrow, 1250, 0, 180, 200 * ms},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inEachMode(t, func(t *testing.T, down, up transport.Delivery) {
 				client, server, _ := newRig(t, Config{}).connect(c.link)
-				p := play(client, server, down, up, c.want, time.Minute)
+				p := play(client, server, down, up, c.want, c.always, time.Minute)
 				t.Logf("%+v", p)
 				if p.ageP99 >= c.age || p.meanSize < c.least {
 					t.Errorf("want an age under %v, and at least %d B a snapshot", c.age, c.least)
@@ -102,7 +103,7 @@ func TestNewestSnapshotStaysFresh(t *testing.T) {
 func TestNoSendIsSkippedAt250msAndFivePercentLoss(t *testing.T) {
 	inEachMode(t, func(t *testing.T, down, up transport.Delivery) {
 		client, server, _ := newRig(t, Config{}).connect(transport.Link{RTT: 250 * ms, Loss: 0.05})
-		p := play(client, server, down, up, 230, time.Minute)
+		p := play(client, server, down, up, 230, 0, time.Minute)
 		t.Logf("%+v", p)
 		if p.skippedDown+p.skippedUp > 0 || p.ageP99 > 200*ms {
 			t.Error("sends were skipped or held back")

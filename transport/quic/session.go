@@ -72,11 +72,11 @@ func (s *session) SendDatagram(data []byte) error {
 	return overquic.DatagramError(s.Conn.SendDatagram(data))
 }
 
-func (s *session) Flush() error {
+func (s *session) Flush(wait bool) error {
 	s.mu.Lock()
 	s.returnCredit()
 	s.mu.Unlock()
-	return s.Base.Flush()
+	return s.Base.Flush(wait)
 }
 
 // returnCredit needs mu.

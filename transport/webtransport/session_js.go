@@ -120,7 +120,7 @@ func (s *browserSession) SendDatagram(data []byte) error {
 }
 
 // Flush has nothing to wait for: a page cannot see packets.
-func (s *browserSession) Flush() error { return nil }
+func (s *browserSession) Flush(bool) error { return nil }
 
 func (s *browserSession) AcceptStream() (lane.Stream, error) {
 	stream, err := next(s.streamsIn)

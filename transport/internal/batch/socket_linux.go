@@ -67,6 +67,8 @@ type socket struct {
 	slots       [slots]slot
 	next, count int
 	drained     time.Time
+
+	out outgoing
 }
 
 func batched(conn *net.UDPConn, period time.Duration, delays *Delays) (net.PacketConn, error) {
@@ -94,6 +96,8 @@ func batched(conn *net.UDPConn, period time.Duration, delays *Delays) (net.Packe
 		s.rearm(i)
 	}
 	s.ticker = time.NewTicker(period)
+	s.out.wake = make(chan struct{}, 1)
+	go s.sendBursts()
 	return s, nil
 }
 
@@ -203,33 +207,15 @@ func addrPort(name *unix.RawSockaddrInet6) netip.AddrPort {
 	return netip.AddrPortFrom(ip, port)
 }
 
-// WriteTo sends at once. A packet that cannot be sent counts as lost, which QUIC
-// mends, where an error would end the connection.
-func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if s.fd < 0 {
-		return 0, net.ErrClosed
-	}
-	to := s.peers[addr.(*net.UDPAddr).AddrPort()]
-	if to == nil {
-		return len(data), nil
-	}
-	iov := unix.Iovec{Base: unsafe.SliceData(data)}
-	iov.SetLen(len(data))
-	h := unix.Msghdr{Name: (*byte)(unsafe.Pointer(&to.name)), Namelen: to.nameLen, Iov: &iov, Control: (*byte)(unsafe.Pointer(&to.source))}
-	h.SetIovlen(1)
-	h.SetControllen(to.sourceLen)
-	_, _, _ = unix.RawSyscall(unix.SYS_SENDMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&h)), unix.MSG_DONTWAIT)
-	return len(data), nil
-}
-
 func (s *socket) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.fd < 0 {
 		return net.ErrClosed
 	}
+	s.flush()
+	close(s.out.wake)
+	s.ticker.Stop()
 	err := unix.Close(s.fd)
 	s.fd = -1
 	s.pokeReader()

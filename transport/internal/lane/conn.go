@@ -42,7 +42,8 @@ type Conn struct {
 	pingRTT  time.Duration
 	ponged   chan struct{}
 
-	pacer pacer // belongs to the goroutine that sends
+	packedAt uint64 // the writer's: Path.BytesSent once its last turn has left
+	pacer    pacer  // belongs to the goroutine that sends
 }
 
 var _ transport.Conn = (*Conn)(nil)
@@ -56,6 +57,10 @@ func New(session Session, limits Limits) *Conn {
 		in:      inbox.Inbox{Limit: limits.QueuedInput},
 		wake:    make(chan struct{}, 1),
 		ponged:  make(chan struct{}, 1),
+		pacer:   pacer{floor: serverFloor},
+	}
+	if limits.Client {
+		c.pacer.floor = clientFloor
 	}
 	if n := limits.MessagesPerSecond; n > 0 {
 		c.messageRate = rate.NewLimiter(rate.Limit(n), n*burstSeconds)
@@ -96,7 +101,7 @@ func (c *Conn) Send(how transport.Delivery, data []byte) {
 		c.out.add(how, data, time.Now())
 		c.wakeWriter()
 	}
-	c.pacer.spend(how, len(data))
+	c.pacer.queued += uint64(len(data))
 }
 
 // Receive implements transport.Conn.

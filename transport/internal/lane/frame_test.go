@@ -119,7 +119,7 @@ func (s *script) Read(p []byte) (int, error) {
 	return s.ordered.Read(p)
 }
 
-func (s *script) Flush() error {
+func (s *script) Flush(bool) error {
 	if s.sent != nil {
 		s.sent <- struct{}{}
 	}

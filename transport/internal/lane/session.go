@@ -25,8 +25,9 @@ type Session interface {
 	// SendDatagram and Flush, and none of them keeps data.
 	SendStream(data []byte) error
 	SendDatagram(data []byte) error
-	// Flush waits until what was just written is in a packet.
-	Flush() error
+	// Flush ends a turn of writing. With wait, it returns once that is in a
+	// packet, which then also holds any pending acknowledgement.
+	Flush(wait bool) error
 
 	AcceptStream() (Stream, error)
 	ReceiveDatagram() ([]byte, error)
@@ -55,15 +56,17 @@ type Stream interface {
 type Path struct {
 	transport.Stats
 	LatestRTT time.Duration
-	Window    int // congestion window, in bytes
+	Deviation time.Duration // of the RTT
+	Window    int           // congestion window, in bytes
 }
 
 // Limits bounds one connection. A zero rate is unlimited.
 type Limits struct {
-	SendSize, ReceiveSize             int // of one message
-	MessagesPerSecond, BytesPerSecond int // incoming
-	OpenStreams                       int // incoming and unfinished
-	QueuedInput, QueuedOutput         int // bytes
+	Client                            bool // which end this is
+	SendSize, ReceiveSize             int  // of one message
+	MessagesPerSecond, BytesPerSecond int  // incoming
+	OpenStreams                       int  // incoming and unfinished
+	QueuedInput, QueuedOutput         int  // bytes
 }
 
 // Defaults that both ends know.
@@ -77,6 +80,7 @@ const (
 
 // ClientLimits leaves the size of a client's messages for the server to judge.
 var ClientLimits = Limits{
+	Client:   true,
 	SendSize: ServerMessage, ReceiveSize: ServerMessage,
 	OpenStreams: OpenStreams, QueuedInput: Queued, QueuedOutput: Queued,
 }

@@ -16,7 +16,7 @@ const (
 	// the latest lane. quic-go takes this much without waiting.
 	orderedChunk = 1100
 	// staleAfter is how long a message waits before a newer one replaces it.
-	staleAfter = 30 * time.Millisecond
+	staleAfter = 12 * time.Millisecond
 	// blockedAfter is the wait past which there is no budget for another.
 	blockedAfter = 100 * time.Millisecond
 
@@ -153,17 +153,23 @@ func (c *Conn) writeTurn(chunk []byte, batch []outgoing) error {
 	if len(chunk) == 0 && len(batch) == 0 {
 		return nil
 	}
+	// Waiting costs a wake-up, so it is kept for a session that is falling
+	// behind, and for a datagram with no stream data to bring an acknowledgement.
+	sent := c.session.Path().BytesSent
+	wait := sent < c.packedAt || len(chunk) == 0 && batch[0].how == transport.Datagram
+	c.packedAt = sent + uint64(len(chunk))
 	if len(chunk) > 0 {
 		if _, err := c.session.Write(chunk); err != nil {
 			return err
 		}
 	}
 	for _, m := range batch {
+		c.packedAt += uint64(m.size)
 		if err := c.writeLatest(m); err != nil {
 			return err
 		}
 	}
-	return c.session.Flush()
+	return c.session.Flush(wait)
 }
 
 func (c *Conn) writeLatest(m outgoing) error {

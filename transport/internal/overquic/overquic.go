@@ -49,7 +49,10 @@ var oneByte = []byte{0}
 // It also makes the packet carry the pending acknowledgement, which quic-go
 // adds beside stream data but not beside a datagram, and would otherwise send
 // in a packet of its own.
-func (b Base) Flush() error {
+func (b Base) Flush(wait bool) error {
+	if !wait {
+		return nil
+	}
 	_, err := b.marker.WriteWithLimit(oneByte, func(int) int { return 0 })
 	if errors.Is(err, quic.ErrWriteLimitReached) {
 		return nil
@@ -66,6 +69,7 @@ func (b Base) Path() lane.Path {
 			BytesSent: s.BytesSent, BytesReceived: s.BytesReceived,
 		},
 		LatestRTT: s.LatestRTT,
+		Deviation: s.MeanDeviation,
 		Window:    int(s.CongestionWindow),
 	}
 }
