@@ -1,0 +1,124 @@
+package pose
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/afterblow/afterblow/geom"
+)
+
+func randomPose(random *rand.Rand, blocks int) []Block {
+	pose := make([]Block, blocks)
+	for n := range pose {
+		for c := range pose[n] {
+			for i := range Width {
+				if random.IntN(6) > 0 { // zeros too, for their signs
+					pose[n][c][i] = random.Float32()*2 - 1
+				}
+			}
+		}
+	}
+	return pose
+}
+
+func sameBits(t *testing.T, what string, vector, portable any) {
+	t.Helper()
+	a, _ := binary.Append(nil, binary.LittleEndian, vector)
+	b, _ := binary.Append(nil, binary.LittleEndian, portable)
+	if len(a) == 0 || !slices.Equal(a, b) {
+		t.Fatalf("%s: vector %v, portable %v", what, vector, portable)
+	}
+}
+
+func TestVectorAndPortableCodeGiveTheSameBits(t *testing.T) {
+	if !Vector {
+		t.Skip("this build or processor has no vector code")
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		blocks := 1 + random.IntN(6)
+		inputs := make([]Input, 1+random.IntN(6))
+		for i := range inputs {
+			inputs[i] = Input{From: randomPose(random, blocks), To: randomPose(random, blocks), T: random.Float32(), Weight: min(1, 1.2*random.Float32())}
+			if random.IntN(3) == 0 {
+				inputs[i].Mask = randomPose(random, 1)[0][:blocks]
+			}
+		}
+		local, wantLocal := make([]Block, blocks), make([]Block, blocks)
+		Blend(local, inputs)
+		BlendPortable(wantLocal, inputs)
+		sameBits(t, "Blend", local, wantLocal)
+
+		affine, wantAffine := make([]Affine, blocks), make([]Affine, blocks)
+		Expand(affine, local)
+		expandPortable(wantAffine, local)
+		sameBits(t, "Expand", affine, wantAffine)
+
+		links := make([]Link, blocks*Width)
+		for i := range links {
+			links[i] = Link{int16(i), int16(random.IntN(i+1) - 1)}
+		}
+		model := make([]Matrix, len(links)+1)
+		model[0] = Matrix{{0, 2, 1}, {-1, 0.5}, {0.1, 0, 3}, {4, 5, 6}}
+		wantModel := slices.Clone(model)
+		Chain(model, affine, links)
+		chainPortable(wantModel, affine, links)
+		for i := range model {
+			for c := range 4 {
+				sameBits(t, "Chain", model[i].Column(c), wantModel[i].Column(c))
+			}
+		}
+	}
+}
+
+func TestTheKernelNeverReachesOutsideItsSlices(t *testing.T) {
+	one, two := make([]Block, 1), make([]Block, 2)
+	for name, call := range map[string]func(){
+		"short frame":  func() { Blend(two, []Input{{From: two, To: one}}) },
+		"short mask":   func() { Blend(two, []Input{{From: two, To: two}, {From: two, To: two, Mask: make([]Lanes, 1)}}) },
+		"short output": func() { Expand(make([]Affine, 1), two) },
+		"joint":        func() { Chain(make([]Matrix, 3), make([]Affine, 1), []Link{{2, -1}}) },
+		"parent":       func() { Chain(make([]Matrix, 3), make([]Affine, 1), []Link{{0, -2}}) },
+	} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("%s: no panic", name)
+				}
+			}()
+			call()
+		}()
+	}
+}
+
+// BenchmarkBlend samples and blends three one-second clips of 41 joints, keyed at 30 Hz, at random times.
+func BenchmarkBlend(b *testing.B) {
+	const joints = 41
+	random, rest := rand.New(rand.NewPCG(1, 2)), make([]Block, Blocks(joints))
+	var tables [3]*Table
+	for i := range tables {
+		tracks := make([]Track, joints)
+		for j := range tracks {
+			t := &tracks[j]
+			t.Joint, t.Property = j, turns
+			for k := range 31 {
+				q := geom.AxisAngle(geom.Vec3{X: 1, Y: float32(j)}, random.Float32()/2)
+				t.Times, t.Values = append(t.Times, float32(k)/30), append(t.Values, q.X, q.Y, q.Z, q.W)
+			}
+		}
+		tables[i], _ = Resample(rest, tracks, 1<<24)
+	}
+	for name, blend := range map[string]func([]Block, []Input){"portable": BlendPortable, "chosen": Blend} {
+		b.Run(name, func(b *testing.B) {
+			inputs := []Input{{}, {Weight: 0.4}, {Weight: 0.3}}
+			for b.Loop() {
+				for i, table := range tables {
+					table.At(random.Float32(), &inputs[i])
+				}
+				blend(rest, inputs)
+			}
+		})
+	}
+}
