@@ -43,7 +43,7 @@ func (a *author) combo() (sections []anim.Section) {
 		{ // a rising backhand
 			name: "light2", hit: 160, hitEnd: 300, window: 320, length: 550, ready: left,
 			wound:   fencing(1, 0.2, v(0.32, -0.05, 0.25), v(0.2, 1.9, 0)),
-			through: fencing(0.25, 0.3, v(-0.1, 0.05, 0.68), v(0.03, 0, 0)),
+			through: fencing(0.4, 0.38, v(-0.1, 0.15, 0.7), v(-0.03, 0, 0)),
 			done:    fencing(-0.8, 0.05, v(-0.6, 0.3, 0.08), v(-0.35, -1.6, 0)),
 		},
 		{ // a lunging diagonal cut

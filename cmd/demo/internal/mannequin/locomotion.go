@@ -46,7 +46,7 @@ type gait struct {
 
 var (
 	run   = gait{speed: 1, seconds: 0.6, contact: 0.2, lift: 0.42, hips: 0.885, bounce: 0.025, lean: 0.16}
-	sneak = gait{speed: 0.5, seconds: 0.55, contact: 0.36, lift: 0.1, hips: 0.44, bounce: 0.008, lean: 0.15}
+	sneak = gait{speed: 0.5, seconds: 0.5, contact: 0.33, lift: 0.1, hips: 0.43, bounce: 0.008, lean: 0.15}
 )
 
 func wave(cycles float32) float32 {
@@ -54,7 +54,7 @@ func wave(cycles float32) float32 {
 	return sin
 }
 
-// locomotion is a blend space of a stance at rest and on the move in four directions.
+// locomotion is a blend space of a stance at rest and on the move in eight directions.
 func (a *author) locomotion(name string, still stance, g gait) anim.Node {
 	idle := a.clip(name, 3, func(phase float32) stance {
 		s := still
@@ -64,12 +64,17 @@ func (a *author) locomotion(name string, still stance, g gait) anim.Node {
 		return s
 	})
 	node := anim.Node{Name: name, X: "strafe", Y: "forward", Samples: []anim.Sample{{Clip: idle}}}
+	// The diagonals have clips of their own, as the mean of two very different strides dips into the ground.
+	const d = math.Sqrt2 / 2
 	for _, way := range []struct {
-		name           string
-		right, forward float32
-	}{{"forward", 0, 1}, {"back", 0, -1}, {"left", -1, 0}, {"right", 1, 0}} {
+		name                string
+		right, forward, yaw float32
+	}{
+		{"forward", 0, 1, 0}, {"forward.right", d, d, -0.6}, {"right", 1, 0, -0.7}, {"back.right", d, -d, -0.25},
+		{"back", 0, -1, 0}, {"back.left", -d, -d, 0.25}, {"left", -1, 0, 0.7}, {"forward.left", -d, d, 0.6},
+	} {
 		clip := a.clip(name+"."+way.name, g.seconds, func(phase float32) stance {
-			return g.stride(still, v(-way.right, 0, way.forward), phase)
+			return g.stride(still, v(-way.right, 0, way.forward), way.yaw, phase)
 		})
 		node.Samples = append(node.Samples, anim.Sample{Clip: clip, X: way.right * g.speed, Y: way.forward * g.speed})
 	}
@@ -78,12 +83,11 @@ func (a *author) locomotion(name string, still stance, g gait) anim.Node {
 
 // stride returns a stance part-way through a cycle, which starts as the left foot lands. Sideways, the hips
 // turn into the run while the chest keeps the aim.
-func (g gait) stride(s stance, heading geom.Vec3, phase float32) stance {
-	yaw := float32(0.85 * heading.X)
+func (g gait) stride(s stance, heading geom.Vec3, yaw, phase float32) stance {
 	s[hipsAt].Y, s[hipsTurn].Y = g.hips, yaw
 	s.nudge(hipsAt, v(0, -g.bounce, 0).Scale(wave(float32(2*phase)+0.25-g.contact)))
 	s.nudge(hipsTurn, v(0, -0.18, 0).Scale(float32(heading.Z*wave(phase+0.3))))
-	s.nudge(spineTurn, v(heading.Z+0.4, 0, -0.6*heading.X).Scale(g.lean))
+	s.nudge(spineTurn, v(max(0, heading.Z+0.4), 0, -0.6*heading.X).Scale(g.lean))
 	s.nudge(chestTurn, v(0.06, 0.05, 0).Scale(wave(phase)))
 	for i, x := range []float32{1, -1} {
 		along, height, toe := g.foot(phase + float32(float32(i)/2))

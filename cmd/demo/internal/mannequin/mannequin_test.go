@@ -43,8 +43,8 @@ func TestItKeepsItsHeightAndStaysOnTheGround(t *testing.T) {
 		flags            anim.Flags
 		speed, low, high float32
 	}{{0, 0, 1.78, 1.81}, {0, 1, 1.68, 1.8}, {anim.Crouched, 0, 1.16, 1.23}, {anim.Crouched, 0.5, 1.14, 1.25}, {anim.Dead, 0, 0.2, 0.45}} {
-		for way := range 8 {
-			right, forward := geom.SinCos(float32(way) * math.Pi / 4)
+		for way := range 16 {
+			right, forward := geom.SinCos(float32(way) * math.Pi / 8)
 			s, lowest := settled(c.flags, right*c.speed, forward*c.speed), float32(1)
 			for range 80 {
 				Rig().Advance(&s, c.flags, tick)
