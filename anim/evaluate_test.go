@@ -172,3 +172,14 @@ func TestUpdateAndEvaluateDoNotAllocate(t *testing.T) {
 		t.Errorf("%g allocations", n)
 	}
 }
+
+func TestTheGraphNeverShowsThroughACrossFadeOfSections(t *testing.T) {
+	r, s := build(t, figure()), State{Params: [6]float32{Strafe: 1}}
+	r.Play(&s, 0, 0)
+	run(r, &s, 0, 30)
+	r.Play(&s, 0, 1)
+	run(r, &s, 0, 8)
+	if at := position(r, s, leg); s.Blend == 0 || at.X > 1e-5 { // only the graph moves it sideways
+		t.Errorf("with %d of the blend left, the leg is at %v", s.Blend, at)
+	}
+}
