@@ -10,6 +10,7 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -31,6 +32,9 @@ type Options struct {
 
 // Character builds the rig that a character file describes. Joint i of the rig is node i of the model.
 func Character(path string, opts Options) (*anim.Rig, error) {
+	if ext := strings.ToLower(filepath.Ext(path)); ext == ".glb" || ext == ".gltf" {
+		return nil, inFile(path, errors.New(`it is a model, not a character file; "rig init" writes one for it`))
+	}
 	text, err := model.ReadFile(path, character.MaxBytes)
 	if err != nil {
 		return nil, inFile(path, err)

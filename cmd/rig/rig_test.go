@@ -101,7 +101,7 @@ func TestMistakesGetOneLine(t *testing.T) {
 	refused(t, "has 8 clips", "pose", "dummy.gltf", "--clip", "8", "--time", "0")
 	refused(t, "--time", "pose", "dummy.gltf", "--clip", "0", "--time", "NaN")
 	refused(t, "--time", "pose", "dummy.gltf", "--clip", "0")
-	refused(t, "dummy.gltf: line 2", "bake", "dummy.gltf")
+	refused(t, "dummy.gltf: it is a model", "bake", "dummy.gltf")
 }
 
 func TestNamesFromFilesStayText(t *testing.T) {
