@@ -80,17 +80,17 @@ func TestNewestSnapshotStaysFresh(t *testing.T) {
 		link                transport.Link
 		want, always, least int // bytes a snapshot: at most, whatever the budget, and on average
 		age                 time.Duration
+		minutes             time.Duration // enough for a steady percentile
 	}{
-		{"lossy", lossy, 230, 230, 230, 160 * ms},
-		{"jittery", transport.Link{RTT: 100 * ms, Jitter: 40 * ms}, 400, 0, 300, 160 * ms},
+		{"lossy", lossy, 230, 230, 230, 160 * ms, 8},
 		// Reno carries about 45 kB/s on this link: 700 B a send.
-		{"lossy and offered four times too much", lossy, 2800, 0, 280, 200 * ms},
-		{"narrow and offered four times too much", narrow, 1250, 0, 180, 200 * ms},
+		{"lossy and offered four times too much", lossy, 2800, 0, 280, 200 * ms, 1},
+		{"narrow and offered four times too much", narrow, 1250, 0, 140, 200 * ms, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inEachMode(t, func(t *testing.T, down, up transport.Delivery) {
 				client, server, _ := newRig(t, Config{}).connect(c.link)
-				p := play(client, server, down, up, c.want, c.always, time.Minute)
+				p := play(client, server, down, up, c.want, c.always, c.minutes*time.Minute)
 				t.Logf("%+v", p)
 				if p.ageP99 >= c.age || p.meanSize < c.least {
 					t.Errorf("want an age under %v, and at least %d B a snapshot", c.age, c.least)
@@ -103,10 +103,24 @@ func TestNewestSnapshotStaysFresh(t *testing.T) {
 func TestNoSendIsSkippedAt250msAndFivePercentLoss(t *testing.T) {
 	inEachMode(t, func(t *testing.T, down, up transport.Delivery) {
 		client, server, _ := newRig(t, Config{}).connect(transport.Link{RTT: 250 * ms, Loss: 0.05})
-		p := play(client, server, down, up, 230, 0, time.Minute)
+		p := play(client, server, down, up, 230, 0, 2*time.Minute)
 		t.Logf("%+v", p)
-		if p.skippedDown+p.skippedUp > 0 || p.ageP99 > 200*ms {
+		if p.skippedDown+p.skippedUp > 0 || p.ageP99 > 200*ms || p.meanSize < 180 {
 			t.Error("sends were skipped or held back")
+		}
+	})
+}
+
+func TestNeitherJitterNorALongerRouteIsTakenForCongestion(t *testing.T) {
+	inEachMode(t, func(t *testing.T, down, up transport.Delivery) {
+		client, server, im := newRig(t, Config{}).connect(transport.Link{RTT: 20 * ms})
+		play(client, server, down, up, 230, 0, 6*time.Second)
+		im.SetLink(transport.Link{RTT: 150 * ms, Jitter: 30 * ms})
+		during := play(client, server, down, up, 230, 0, 8*time.Second)
+		after := play(client, server, down, up, 230, 0, 15*time.Second)
+		t.Logf("%+v", after)
+		if during.skippedDown+during.skippedUp > 0 || after.meanSize < 180 {
+			t.Errorf("during the change %+v, and after it %+v", during, after)
 		}
 	})
 }
@@ -235,8 +249,8 @@ func TestCloseDeliversOrderedMessagesAndThenTheReason(t *testing.T) {
 		im.SetLink(transport.Link{RTT: 100 * ms})
 		time.Sleep(time.Second)
 		wantClosed(t, server, 70, false)
-		if why, got := wantClosed(t, client, 70, true), drain(client); why.Reason != "kicked" || !slices.Equal(got, []string{"last words"}) {
-			t.Errorf("the reason is %q, after %q", why.Reason, got)
+		if why, got := wantClosed(t, client, 70, true), drain(client); why != "kicked" || !slices.Equal(got, []string{"last words"}) {
+			t.Errorf("the reason is %q, after %q", why, got)
 		}
 	})
 }

@@ -72,11 +72,11 @@ func drain(c transport.Conn) (messages []string) {
 	return messages
 }
 
-func wantClosed(t *testing.T, c transport.Conn, code transport.Code, remote bool) *transport.CloseError {
+func wantClosed(t *testing.T, c transport.Conn, code transport.Code, remote bool) (reason string) {
 	t.Helper()
 	closed, ok := errors.AsType[*transport.CloseError](c.Err())
 	if !ok || closed.Code != code || closed.Remote != remote {
 		t.Fatalf("Err is %#v, want code %d and Remote %v", c.Err(), code, remote)
 	}
-	return closed
+	return closed.Reason
 }

@@ -13,8 +13,8 @@ const (
 	windowSlack = 2.5 * packetSize
 
 	// The pacer allows these, in bytes of payload a second, whatever it sees: a
-	// small window reopens only by being used. A client's is higher because it
-	// cannot shrink its commands.
+	// small window reopens only by being used, and a route that has grown longer
+	// looks like a queue at first. A client cannot shrink its commands.
 	serverFloor, clientFloor = 128 * 64, 160 * 64
 	// blindRate is allowed where the congestion window cannot be seen.
 	blindRate = 64_000
@@ -27,7 +27,7 @@ const (
 	// The ceiling creeps up for this many rounds after a queue, and then climbs.
 	waryRounds = 60
 	// baseMemory is how long an RTT counts as that of the empty link.
-	baseMemory = 4 * time.Second
+	baseMemory = 3 * time.Second
 )
 
 // pacer is a token bucket that fills at the lower of two rates: what the
@@ -69,13 +69,18 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 	return max(int(p.floor*interval.Seconds()), int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
 }
 
+func (p *pacer) restart(rtt time.Duration) {
+	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor)
+	p.calm = waryRounds
+}
+
 // watchQueue moves the ceiling once per round trip.
 func (p *pacer) watchQueue(now time.Time, path Path) {
 	r := &p.round
 	if r.start.IsZero() {
 		r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
 		p.base, p.baseStart = [2]time.Duration{path.LatestRTT, path.LatestRTT}, now
-		p.ceiling, p.calm = max(firstWindow/max(path.RTT, time.Millisecond).Seconds(), 2*p.floor), waryRounds
+		p.restart(path.RTT)
 	}
 	r.lowest, r.jitter = min(r.lowest, path.LatestRTT), min(r.jitter, path.Deviation)
 	elapsed := now.Sub(r.start)
@@ -83,6 +88,9 @@ func (p *pacer) watchQueue(now time.Time, path Path) {
 		return
 	}
 	if now.Sub(p.baseStart) > baseMemory {
+		if min(p.base[0], r.lowest)-p.base[1] > 2*queueLimit+2*r.jitter {
+			p.restart(path.RTT) // it was no queue, since slowing down did not drain it
+		}
 		p.base, p.baseStart = [2]time.Duration{r.lowest, p.base[0]}, now
 	}
 	p.base[0] = min(p.base[0], r.lowest)

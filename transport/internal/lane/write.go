@@ -18,7 +18,7 @@ const (
 	// staleAfter is how long a message waits before a newer one replaces it.
 	staleAfter = 12 * time.Millisecond
 	// blockedAfter is the wait past which there is no budget for another.
-	blockedAfter = 100 * time.Millisecond
+	blockedAfter = 250 * time.Millisecond
 
 	messageCost = 64       // charged per queued message, so that empty ones are bounded too
 	maxKept     = 16 << 10 // larger buffers are not kept for reuse
