@@ -1,0 +1,70 @@
+package ability
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// Attributes that every game has. A game may declare any of them itself.
+const (
+	// Health is what damage takes; at zero the character dies. By default it
+	// runs from 0 to 100 and everyone sees it.
+	Health = "Health"
+	// MoveSpeed is in metres a second, 6 by default.
+	MoveSpeed = "MoveSpeed"
+	// CooldownFlat, in seconds, comes off a cooldown as it starts.
+	CooldownFlat = "CooldownFlat"
+	// CooldownPercent, from 0 to 100, then comes off what is left.
+	CooldownPercent = "CooldownPercent"
+)
+
+// Attribute declares a number that every character has, in steps of 1/256.
+type Attribute struct {
+	Name string
+	// Initial is the value at each spawn and respawn.
+	Initial float32
+	// Min and Max lie within a million of zero.
+	Min, Max float32
+	// Limit names another attribute that also caps this one, as a maximum
+	// health does.
+	Limit string
+	// Visibility cannot be ServerOnly, since the owner predicts it.
+	Visibility ecs.Visibility
+}
+
+// Endless is the Duration of an effect that lasts until it is dispelled.
+const Endless time.Duration = -1
+
+// Effect declares something that is applied to a character. It runs on the
+// command clock of that character, whose client predicts its end.
+type Effect struct {
+	Name string
+	// Duration is zero for an instant effect.
+	Duration time.Duration
+	// Period makes Add and Damage happen at the end of each period. Without
+	// one they happen on application.
+	Period time.Duration
+
+	// Add changes attributes for good.
+	Add Amounts
+	// Damage goes through the damage path, on the server, from the effect's source.
+	Damage float32
+
+	// Bonus, Grants and Modifiers last as long as the effect.
+	Bonus     Amounts
+	Grants    []string
+	Modifiers Modifiers
+
+	// MaxStacks is how many applications count at once. Zero means one. Each
+	// stack adds its amounts and multiplies its modifiers.
+	MaxStacks int
+	// KeepTimer stops a further application from refreshing the duration.
+	KeepTimer bool
+	// BlockedBy lists the tags that make a character immune.
+	BlockedBy []string
+	// Dispels removes, on application, the effects that grant any of these tags.
+	Dispels []string
+	// SurvivesDeath keeps the effect through a death, which otherwise ends it.
+	SurvivesDeath bool
+}

@@ -1,0 +1,238 @@
+// Package client plays a match: it predicts its own character, corrects it,
+// and interpolates everything else. It is a call inside the game's own render
+// loop, and builds for js/wasm.
+//
+//   - Join: dial with package transport/quic or transport/webtransport, then
+//     [New], and [Client.Wait] to block until it is seated.
+//   - Play: [Client.Frame] takes input and returns a [Frame] to draw.
+//   - React: [Frame.Events]; see [Event].
+//   - Talk to the game's server systems: [Send].
+//   - Come back after a drop: [Client.ResumeToken], [Config.Resume].
+//   - Tell why it ended: [ErrFull] and the others, with errors.Is.
+package client
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/internal/compile"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// Config describes a client. Only Game is required.
+type Config struct {
+	Game *afterblow.Game
+	// Name is up to 32 bytes of printable UTF-8. A name in the ticket overrides it.
+	Name string
+	// Ticket is what a server that is not open asks for.
+	Ticket string
+	// Resume is an earlier client's ResumeToken, and takes the ticket's place.
+	Resume string
+	// RunTwice runs each new command a second time from the same state, and
+	// reports any difference as a Misprediction. It is for development.
+	RunTwice bool
+}
+
+// Client is one player's connection to a match. Frame belongs to one
+// goroutine; the other methods, and Send, are safe from any. A timer of the
+// client's own sends and receives between frames.
+type Client struct {
+	config Config
+	rules  *rules.Rules
+	conn   transport.Conn
+	now    func() time.Time
+	began  time.Time
+	seated chan struct{} // closed once there is a frame to draw, or an error
+
+	mu      sync.Mutex
+	err     error
+	welcome *wire.Welcome
+	stats   Stats
+
+	// The timer also touches these.
+	replica
+	commands
+	inbox   inbox
+	reader  wire.Reader
+	encoder wire.Encoder
+	ints    []int64
+
+	// Only Frame touches these.
+	core     engine.Core
+	world    *systems.World
+	pointers store.Pointers
+	prediction
+	ledger ledger
+	frame  Frame
+	roster [2][]Player // the last frame's, and a spare
+}
+
+// virtual is a connection that lives in simulated time, and brings its clock.
+type virtual interface {
+	Now() time.Time
+	Every(time.Duration, func() bool)
+}
+
+// New starts to join over a connection, which the client then owns, and which
+// it closes if it returns an error.
+func New(conn transport.Conn, config Config) (*Client, error) {
+	g, err := compile.New(config.Game)
+	if err == nil {
+		err = wire.CheckName(config.Name)
+	}
+	if err != nil {
+		conn.Close(transport.Closed, "")
+		return nil, err
+	}
+	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
+	c.core.Rules, c.layouts.Schema = g.Rules, g.Schema
+	c.world = systems.Bind(&c.core, g.Systems)
+	c.core.Stages.Start()
+	c.startCommands()
+	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{
+		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume,
+	}))
+	every := realEvery
+	if v, ok := conn.(virtual); ok {
+		c.now, every = v.Now, v.Every
+	}
+	c.began = c.now()
+	every(g.Duration(g.SendEvery), c.pump)
+	return c, nil
+}
+
+func realEvery(d time.Duration, f func() bool) {
+	go func() {
+		ticker := time.NewTicker(d)
+		defer ticker.Stop()
+		for <-ticker.C; f(); <-ticker.C {
+		}
+	}()
+}
+
+// pump is the timer's work.
+func (c *Client) pump() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.receive(); c.err == nil && c.welcome != nil {
+		c.sendCommands()
+	}
+	return c.err == nil
+}
+
+// Wait blocks until the client has its first snapshot, or has been refused.
+func (c *Client) Wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-c.seated:
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.err
+}
+
+// Frame turns the time since its last call into commands, runs them, and
+// returns what to draw, which is good until the next call. It never waits for
+// the network.
+//
+// seen is the View of the frame that the player was looking at when it gave
+// the input, which its shots are judged against. The zero View means the last
+// frame returned.
+//
+// The frame is never nil. It is not Ready until the first snapshot. Once the
+// connection has ended the error says why, and the first such frame carries
+// the last events.
+func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.frame.Events = c.frame.Events[:0]
+	c.receive()
+	if len(c.applied) == 0 {
+		return &c.frame, c.err
+	}
+	elapsed := c.advanceClock()
+	if c.err == nil {
+		c.latch(in, seen)
+		c.reconcile()
+		c.makeCommands(elapsed)
+	}
+	c.draw(elapsed)
+	return &c.frame, c.err
+}
+
+// Send sends one of the game's ToServer messages, once and in order. Its CBOR
+// may take up to 2 kB. A server closes a client that sends more than 20 a
+// second, after a burst of 64.
+func Send[T any](c *Client, message T) error {
+	index := c.rules.MessageIndex(reflect.TypeFor[T](), true)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.err != nil {
+		return c.err
+	}
+	body := wire.Encode(new(wire.Encoder), &message)
+	if len(body) > wire.MaxMessageBytes {
+		return fmt.Errorf("client: the message takes %d bytes, and the limit is %d", len(body), wire.MaxMessageBytes)
+	}
+	if err := wire.Decode(body, new(T)); err != nil {
+		return fmt.Errorf("client: the server would refuse the message: %w", err)
+	}
+	c.conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Request{Type: uint16(index), Body: body}))
+	return nil
+}
+
+// ResumeToken returns the secret that lets a new client take this one's seat,
+// within the server's grace period. It is empty until the server has answered.
+func (c *Client) ResumeToken() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.welcome == nil {
+		return ""
+	}
+	return c.welcome.Resume
+}
+
+// Close leaves the match for good.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.fail(transport.Closed, "")
+}
+
+// Stats describes the link and the prediction, for a net graph.
+type Stats struct {
+	transport.Stats
+	// Buffered is how many commands last waited on the server, and Lag how
+	// many ticks the character was behind for want of them.
+	Buffered, Lag int
+	// Delay is how far behind the newest snapshot the last frame drew.
+	Delay time.Duration
+	// Newest is the tick of the newest snapshot.
+	Newest uint32
+	// Snapshots counts those applied, and Corrections those that differed from
+	// the prediction. Resyncs counts renumberings after a stall.
+	Snapshots, Corrections, Resyncs uint64
+}
+
+// Stats returns the present figures.
+func (c *Client) Stats() Stats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.stats
+	s.Stats, s.Buffered, s.Lag, s.Newest = c.conn.Stats(), c.header.Buffered, c.header.Lag, c.rules.TickOf(c.header.Number)
+	return s
+}
+
+// ticks returns the client's own clock.
+func (c *Client) ticks() float64 { return c.now().Sub(c.began).Seconds() * float64(c.rules.TickRate) }

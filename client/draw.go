@@ -1,0 +1,154 @@
+package client
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+// smoothingSeconds is the time in which a correction's offset falls to 1/e.
+const smoothingSeconds = 0.08
+
+// draw brings the world to the moment being drawn, and fills the frame.
+func (c *Client) draw(elapsed float64) {
+	c.advanceView(elapsed)
+	c.view.subTick = uint8(c.due * wire.FractionUnits)
+	f, r := &c.frame, c.rules
+	f.Ready, f.View, f.Player, f.Entities = true, c.view, c.welcome.Player, c.core.Entities()
+	f.Moment = history.Between(r.TickOf(c.view.from), r.TickOf(c.view.to), c.view.blend())
+	f.Characters, f.Projectiles, f.Self = f.Characters[:0], f.Projectiles[:0], c.world.Character(c.self)
+	c.core.Tick = f.Moment.Tick
+
+	// Every entity comes or goes before any is read, so that references resolve.
+	for _, e := range c.entities {
+		if rec := e.at(c.view.from); e.id == c.self {
+			continue
+		} else if rec == nil || c.playable(rec) {
+			c.hide(e)
+		} else {
+			c.show(e, rec.layout)
+		}
+	}
+	for _, e := range c.entities {
+		if e.id == c.self {
+			c.drawSelf(e, elapsed)
+		} else if e.shown {
+			c.drawEntity(e)
+		}
+	}
+	c.drawRoster()
+	c.deliver()
+	c.audit()
+	c.drawForecasts()
+	f.Match, f.Elapsed = c.world.Match(), 0
+	if f.Phase, f.PhaseElapsed = c.world.Phase(); c.core.Entities().Exists(f.Match) {
+		f.Elapsed = c.world.Elapsed()
+	} else {
+		f.PhaseElapsed = 0
+	}
+}
+
+func (c *Client) show(e *entity, layout *wire.Layout) {
+	s := c.core.Store
+	if e.shown {
+		s.Reshape(s.Find(uint32(e.id)), layout.Mask)
+		return
+	}
+	s.SpawnAs(uint32(e.id), layout.Mask)
+	e.shown = true
+	c.emit(Presence{e.id, true})
+}
+
+func (c *Client) hide(e *entity) {
+	if e != nil && e.shown {
+		c.core.Store.Despawn(uint32(e.id))
+		e.shown, e.tags = false, rules.TagSet{}
+		c.emit(Presence{e.id, false})
+	}
+}
+
+func (c *Client) drawEntity(e *entity) {
+	from, to, p, s := e.at(c.view.from), e.at(c.view.to), &c.pointers, c.core.Store
+	layout := from.layout
+	s.Locate(s.Find(uint32(e.id)), layout.Mask, p)
+	if e.unpacked != layout { // columns that the last layout had may be hidden now
+		for i, t := range c.rules.Types {
+			if layout.Mask&(1<<i) != 0 {
+				clear(unsafe.Slice((*byte)(p[i]), t.Size()))
+			}
+		}
+		e.unpacked = layout
+	}
+	layout.Unpack(p, from.row, 0)
+	layout.Resolve(p, from.row, 0, s)
+	if to != nil && to != from && to.layout == layout {
+		layout.Blend(p, from.row, to.row, c.view.blend())
+	}
+	if from.kind != nil {
+		c.drawCharacter(e, from.identity, drawn(e, from, c.view.to, c.view.blend()))
+	} else if layout.Mask&(1<<rules.Projectile) != 0 {
+		flight := (*components.Projectile)(p[rules.Projectile])
+		if int(flight.Def) < len(c.rules.Projectiles.All) && c.ledger.find(flightKey(flight)) == nil {
+			c.drawProjectile(flight, c.frame.Moment.Since(history.Moment{Tick: flight.Born}))
+		}
+	}
+}
+
+// drawSelf draws the own character between its last two commands, with what
+// is left of its corrections.
+func (c *Client) drawSelf(e *entity, elapsed float64) {
+	c.locate()
+	layout := c.owned.layout
+	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
+	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
+	from, to := c.before, c.pose()
+	c.offset = c.offset.Scale(float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds)))
+	if to.Transform.Teleports != c.teleports {
+		c.teleports, c.offset = to.Transform.Teleports, geom.Vec3{}
+		c.emit(Teleport{(*components.Motion)(c.pointers[rules.Motion]).Facing})
+	}
+	if from.Transform.Teleports != to.Transform.Teleports {
+		from = to
+	}
+	from.Tags, from.Transform.Stance = to.Tags, to.Transform.Stance
+	from.Transform.Position, to.Transform.Position = from.Transform.Position.Add(c.offset), to.Transform.Position.Add(c.offset)
+	d := engine.NewDrawn(e.id, c.owned.kind, &from, &to, float32(c.view.subTick)/wire.FractionUnits)
+	c.frame.Eye = d.Position().Add(geom.Vec3{Y: d.Kind.Eye(to.Transform.Stance)})
+	c.drawCharacter(e, c.owned.identity, d)
+}
+
+// drawCharacter reads the attributes through c.pointers.
+func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn) {
+	shown := Character{
+		ID: e.id, Player: identity.Player, Team: identity.Team, Kind: c.rules.Kinds.Names[identity.Kind],
+		Position: d.Position(), Yaw: d.Yaw(), Stance: d.From.Transform.Stance,
+		client: c, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction,
+		attributes: *(*components.Attributes)(c.pointers[rules.Attributes]),
+	}
+	if s, rig := &d.From.Animation.State, d.Kind.Rig; rig != nil && s.Montage > 0 && int(s.Montage) <= len(rig.Montages()) {
+		if m := rig.Montages()[s.Montage-1]; int(s.Section) < len(m.Sections) {
+			at := s.MontageTime
+			if next := &d.To.Animation.State; next.Plays == s.Plays && next.Montage == s.Montage {
+				at += anim.Time(float32(next.MontageTime-at) * d.Fraction)
+			}
+			shown.Montage, shown.Section, shown.SectionTime = m.Name, m.Sections[s.Section].Name, at.Duration()
+		}
+	}
+	c.frame.Characters = append(c.frame.Characters, shown)
+	c.rules.TagChanges(e.tags, d.From.Tags.Bits, func(tag string, has bool) { c.emit(TagChange{e.id, tag, has}) })
+	e.tags = d.From.Tags.Bits
+}
+
+func (c *Client) drawProjectile(p *components.Projectile, age float32) {
+	position, velocity := engine.Flight(c.rules, p, max(age, 0))
+	c.frame.Projectiles = append(c.frame.Projectiles, Projectile{
+		c.rules.Projectiles.Names[p.Def], p.Shooter, p.Generation, int(p.Index), position, velocity,
+	})
+}

@@ -1,0 +1,154 @@
+package client
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Event is one of [Cue], [Impact], [Refusal], [Message], [RosterChange],
+// [TagChange], [Presence], [Teleport] and [Misprediction]. Later releases may
+// add more. An event is the game's to keep.
+//
+// The server's events come in the frame that draws their tick, and only once
+// the entities that they name exist; one that the client does not have reads
+// as zero. The client's own come at once, stamped with the tick being drawn.
+type Event interface{ event() }
+
+// CueState is what has become of a cue.
+type CueState uint8
+
+// Another character's cue is only ever CueStarted. One's own is CueStarted
+// once, and later either CueConfirmed or CueCancelled once.
+const (
+	CueStarted CueState = iota
+	CueConfirmed
+	CueCancelled
+)
+
+// Cue is a sound or a flash that an action asked for. Source, Generation and
+// Index together name it.
+type Cue struct {
+	Tick       uint32
+	State      CueState
+	Name       string
+	Source     ecs.ID
+	Generation components.Generation
+	Index      int
+	Point      geom.Vec3
+}
+
+// Impact is where a shot or a projectile stopped, or whom a swing or a burst
+// hit. One's own comes twice: as predicted, and as the server judged it.
+type Impact struct {
+	Tick uint32
+	Kind systems.AttackKind
+	// Cause is the name of the ability, or of the projectile.
+	Cause      string
+	Source     ecs.ID
+	Generation components.Generation
+	Index      int
+	// Target is zero for a miss.
+	Target ecs.ID
+	Hitbox string
+	Point  geom.Vec3
+
+	// Predicted is true for the client's own test against what it drew. Only
+	// then are a shot's Ray, and the View that it was tested in, set.
+	Predicted bool
+	Ray       geom.Ray
+	View      View
+}
+
+// Refusal is a press that did not start its ability.
+type Refusal struct {
+	Tick    uint32
+	Ability string
+	Reason  ability.Reason
+	// Over is the tag or the attribute at fault, if there is one.
+	Over string
+	// Local is true when the client's own gate refused, and sent nothing.
+	// Otherwise the server did, and a correction undoes Generation.
+	Local      bool
+	Generation components.Generation
+}
+
+// Message is one of the game's ToClient messages.
+type Message struct {
+	Tick uint32
+	// Body is a value of the declared type, for a type switch.
+	Body any
+}
+
+// RosterChange is a change to the frame's Players. Leaves come before joins,
+// and carry the player's last data.
+type RosterChange struct {
+	Change systems.RosterChange
+	Player Player
+}
+
+// TagChange is a tag, or a parent of one, that a character gained or lost.
+type TagChange struct {
+	Entity ecs.ID
+	Tag    string
+	Has    bool
+}
+
+// Presence is an entity that has entered or left the frame's Entities.
+type Presence struct {
+	Entity  ecs.ID
+	Present bool
+}
+
+// Teleport says that the own character has spawned or been moved, and which
+// way the server would have the player look.
+type Teleport struct {
+	Yaw float32
+}
+
+// Misprediction is a predicted state that turned out wrong. It is expected
+// after another character's act, and a fault at any other time.
+type Misprediction struct {
+	// Tick is the snapshot's, and Command the one after which the states differ.
+	Tick, Command uint32
+	// Rerun is true if Config.RunTwice found it, and false for a correction.
+	Rerun  bool
+	Fields []Difference
+}
+
+// Difference is one field of a Misprediction.
+type Difference struct {
+	Component, Field  string
+	Predicted, Actual float64
+}
+
+// String names the tick, and each component and field.
+func (m Misprediction) String() string {
+	var b strings.Builder
+	against := "the server"
+	if m.Rerun {
+		against = "a second run"
+	}
+	fmt.Fprintf(&b, "tick %d, command %d, against %s:", m.Tick, m.Command, against)
+	for _, d := range m.Fields {
+		fmt.Fprintf(&b, " %s.%s was %v, not %v;", d.Component, d.Field, d.Actual, d.Predicted)
+	}
+	return strings.TrimSuffix(b.String(), ";")
+}
+
+func (Cue) event()           {}
+func (Impact) event()        {}
+func (Refusal) event()       {}
+func (Message) event()       {}
+func (RosterChange) event()  {}
+func (TagChange) event()     {}
+func (Presence) event()      {}
+func (Teleport) event()      {}
+func (Misprediction) event() {}
+
+func (c *Client) emit(e Event) { c.frame.Events = append(c.frame.Events, e) }

@@ -1,0 +1,149 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Frame is what to draw. The own character is predicted. Everything else is as
+// it was at one Moment, a little behind the newest snapshot.
+type Frame struct {
+	// Ready is false, and the rest empty, until the first snapshot.
+	Ready  bool
+	View   View
+	Moment history.Moment
+	// Events are those since the last frame.
+	Events []Event
+
+	// Player is this client's own entity.
+	Player ecs.ID
+	// Self is the own character, or nil while there is none. Read its
+	// cooldowns, cast, combo and attributes; do not change it.
+	Self *systems.Character
+	// Eye is where to put a first-person camera.
+	Eye geom.Vec3
+
+	// Characters includes the own one. They are in order of ID.
+	Characters  []Character
+	Projectiles []Projectile
+	// Entities has everything that this client is sent, for ecs.Get and ecs.Each.
+	Entities *ecs.World
+
+	// Players are the active ones, and Dropped those who may still resume.
+	Players, Dropped []Player
+
+	// Match is the match's entity. Elapsed is the time since it began, and
+	// PhaseElapsed since its Phase did.
+	Match                 ecs.ID
+	Phase                 uint8
+	Elapsed, PhaseElapsed time.Duration
+}
+
+// Character returns the character with an ID, or nil.
+func (f *Frame) Character(id ecs.ID) *Character {
+	if i := slices.IndexFunc(f.Characters, func(c Character) bool { return c.ID == id }); i >= 0 {
+		return &f.Characters[i]
+	}
+	return nil
+}
+
+// Team returns the active players of a team, in a new slice.
+func (f *Frame) Team(team uint8) []Player {
+	return slices.DeleteFunc(slices.Clone(f.Players), func(p Player) bool { return p.Team != team })
+}
+
+// Player is one line of the roster.
+type Player struct {
+	ID ecs.ID
+	// Name is another player's text. Show it as text.
+	Name   string
+	Team   uint8
+	Active bool
+	// Character is zero while this client cannot see it.
+	Character ecs.ID
+}
+
+// Projectile is one in flight. Shooter, Generation and Index together name it,
+// from its predicted launch to its end.
+type Projectile struct {
+	Name               string
+	Shooter            ecs.ID
+	Generation         components.Generation
+	Index              int
+	Position, Velocity geom.Vec3
+}
+
+// Character is one as it is drawn. A copy stays good after the frame. Its pose
+// is evaluated only when asked for, on the goroutine that calls Frame.
+type Character struct {
+	ID ecs.ID
+	// Player is zero for a monster.
+	Player   ecs.ID
+	Team     uint8
+	Kind     string
+	Position geom.Vec3
+	Yaw      float32
+	Stance   components.Stance
+	// Montage and Section are what it is playing, if anything, and SectionTime
+	// is how far in.
+	Montage, Section string
+	SectionTime      time.Duration
+
+	client     *Client
+	kind       *rules.Kind
+	from, to   components.PoseRecord
+	fraction   float32
+	attributes components.Attributes
+}
+
+func (c *Character) drawn() engine.Drawn {
+	return engine.NewDrawn(c.ID, c.kind, &c.from, &c.to, c.fraction)
+}
+
+// Has reports whether the character has a tag, or one under it.
+func (c *Character) Has(tag string) bool { return c.client.rules.HasTag(c.from.Tags.Bits, tag) }
+
+// Attribute returns an attribute. One that this client may not see is at the
+// nearest to zero that its limits allow.
+func (c *Character) Attribute(name string) float32 {
+	r := c.client.rules
+	return r.Value(&c.attributes, r.Attributes.Must(name))
+}
+
+// Hitboxes appends the hitboxes, in the world, in the order of the kind's rig.
+// They are what the server rewinds to. A kind with no rig has one.
+func (c *Character) Hitboxes(out []geom.Capsule) []geom.Capsule {
+	d := c.drawn()
+	return d.Hitboxes(c.client.core.Posers, out)
+}
+
+// Socket returns one of the rig's sockets, in the world.
+func (c *Character) Socket(name string) (geom.Capsule, bool) {
+	if d := c.drawn(); c.kind.Animated() {
+		if i := slices.IndexFunc(c.kind.Rig.Sockets(), func(s anim.Shape) bool { return s.Name == name }); i >= 0 {
+			return d.Socket(c.client.core.Posers, i), true
+		}
+	}
+	return geom.Capsule{}, false
+}
+
+// Joints appends the whole skeleton, to skin a mesh with. It is in model
+// space: turn it by Yaw, then move it to Position.
+func (c *Character) Joints(out []anim.JointPose) []anim.JointPose {
+	if !c.kind.Animated() {
+		return out
+	}
+	d, at := c.drawn(), len(out)
+	out = append(out, make([]anim.JointPose, len(c.kind.Rig.Joints()))...)
+	c.client.core.Posers.For(c.kind).Joints(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out[at:])
+	return out
+}

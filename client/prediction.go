@@ -1,0 +1,169 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+// prediction is the client's own character, which runs ahead of the server's.
+type prediction struct {
+	self ecs.ID
+	// owned is its newest record, copied, since the timer reuses records.
+	owned record
+	// before is how it was before the last command, to draw it in between.
+	before components.PoseRecord
+	// offset is the part of past corrections that is not shown yet.
+	offset    geom.Vec3
+	teleports uint8
+	scratch   [2][]int32
+}
+
+// locate points c.pointers at the own character's components.
+func (c *Client) locate() {
+	c.core.Store.Locate(c.core.Store.Find(uint32(c.self)), c.owned.layout.Mask, &c.pointers)
+}
+
+func (c *Client) pack(row []int32) []int32 {
+	row = slices.Grow(row[:0], c.owned.layout.Predicted)[:c.owned.layout.Predicted]
+	c.locate()
+	c.owned.layout.Pack(&c.pointers, row)
+	return row
+}
+
+func (c *Client) restore(row []int32, command uint32) {
+	c.locate()
+	c.owned.layout.Unpack(&c.pointers, row[:c.owned.layout.Predicted], 0)
+	(*components.Clock)(c.pointers[rules.Clock]).Command = command
+}
+
+func (c *Client) pose() components.PoseRecord {
+	return components.PoseRecord{
+		Transform: *engine.Component[components.Transform](&c.core, c.self, rules.Transform),
+		Animation: *engine.Component[components.Animation](&c.core, c.self, rules.Animation),
+		Tags:      *engine.Component[components.Tags](&c.core, c.self, rules.Tags),
+	}
+}
+
+// reconcile compares the newest snapshot with what was predicted for its
+// command. If they differ it restores the server's, and runs the rest again.
+func (c *Client) reconcile() {
+	if !c.unreconciled {
+		return
+	}
+	c.unreconciled = false
+	h := &c.header
+	c.ledger.mark(h)
+	replaced := h.Self != c.self
+	if replaced {
+		c.hide(c.find(c.self))
+		c.hide(c.find(h.Self))
+		c.self, c.offset = h.Self, geom.Vec3{}
+	}
+	if c.self == 0 {
+		return
+	}
+	e := c.find(c.self)
+	rec := e.at(h.Number)
+	row := append(c.owned.row[:0], rec.row...)
+	c.owned = *rec
+	c.owned.row = row
+	c.show(e, rec.layout)
+	c.locate()
+	rec.layout.Unpack(&c.pointers, row, rec.layout.Predicted)
+
+	actual, was := row[:rec.layout.Predicted], c.made.At(h.Ran)
+	if was == nil { // the server ran a command that this client never made
+		was = c.made.Put(h.Ran)
+		*was = command{Command: wire.Neutral, row: was.row}
+	}
+	if was.predicted && !replaced {
+		if slices.Equal(was.row, actual) {
+			return
+		}
+		c.stats.Corrections++
+		c.report(h.Ran, was.row, actual, false)
+	}
+	was.row, was.predicted = append(was.row[:0], actual...), true
+	shown := c.pose().Transform
+	c.restore(actual, h.Ran)
+	c.before = c.pose()
+	for n := h.Ran + 1; c.started && history.Since(c.next, n) > 0 && c.made.At(n) != nil; n++ {
+		c.run(n, c.made.At(n), false)
+		c.collect(n, nil)
+	}
+	if now := c.pose().Transform; replaced {
+		c.teleports = now.Teleports - 1
+	} else {
+		c.offset = c.offset.Add(shown.Position.Sub(now.Position))
+	}
+}
+
+func (c *Client) run(number uint32, cmd *command, choose bool) {
+	c.before = c.pose()
+	c.core.Stages.Predict(c.self, number, &cmd.Command, sight{c}, choose)
+	cmd.row, cmd.predicted = c.pack(cmd.row), true
+}
+
+// predict runs a new command, which chooses its activations as it goes.
+func (c *Client) predict(number uint32, cmd *command) {
+	if c.self == 0 {
+		return
+	}
+	if c.config.RunTwice {
+		c.scratch[0] = c.pack(c.scratch[0])
+	}
+	c.run(number, cmd, true)
+	c.collect(number, cmd)
+	if c.config.RunTwice {
+		c.scratch[1] = append(c.scratch[1][:0], cmd.row...)
+		c.restore(c.scratch[0], number-1)
+		c.run(number, cmd, false)
+		c.collect(number, nil)
+		c.report(number, c.scratch[1], cmd.row, true)
+	}
+}
+
+// report names the fields in which two states differ, if any do.
+func (c *Client) report(number uint32, predicted, actual []int32, rerun bool) {
+	m, layout := Misprediction{Tick: c.rules.TickOf(c.header.Number), Command: number, Rerun: rerun}, c.owned.layout
+	for i, column := range layout.Columns[:layout.Predicted] {
+		if predicted[i] != actual[i] {
+			m.Fields = append(m.Fields, Difference{
+				c.rules.Schema.Names[column.Component], column.Name, layout.Value(i, predicted[i]), layout.Value(i, actual[i]),
+			})
+		}
+	}
+	if len(m.Fields) > 0 {
+		c.emit(m)
+	}
+}
+
+// collect takes what a command put out. fresh is nil when it was run again,
+// and only the ledger, which knows what has already been shown, then listens.
+func (c *Client) collect(number uint32, fresh *command) {
+	for i := range c.core.Events {
+		e := &c.core.Events[i]
+		switch {
+		case e.Kind == wire.EventCue:
+			c.predictCue(number, &e.Event)
+		case fresh == nil:
+		case e.Kind == wire.EventRefusal:
+			c.emit(c.refusal(&e.Event, c.core.Tick, true))
+		case e.Kind == wire.EventShot, e.Kind == wire.EventSwing, e.Kind == wire.EventBurst:
+			impact := c.impact(&e.Event, c.core.Tick)
+			impact.Predicted, impact.Ray, impact.View = true, e.Ray, fresh.view
+			c.emit(impact)
+		}
+	}
+	for _, p := range c.core.Launches {
+		c.ledger.launch(number, p)
+	}
+	c.core.Events, c.core.Launches = c.core.Events[:0], c.core.Launches[:0]
+}

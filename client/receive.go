@@ -1,0 +1,123 @@
+package client
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// silenceSeconds is how long a client waits for a word from the server.
+const silenceSeconds = 15
+
+func (c *Client) receive() {
+	now := c.ticks()
+	for c.err == nil {
+		// Read first: what came before a close is then sure to be received.
+		ended := c.conn.Err()
+		m, ok := c.conn.Receive()
+		if !ok {
+			if why, ok := errors.AsType[*transport.CloseError](ended); ok {
+				c.end(why)
+			} else if now-c.heard > float64(silenceSeconds*c.rules.TickRate) {
+				c.fail(transport.TimedOut, "the server fell silent")
+			}
+			return
+		}
+		c.heard = now
+		var err error
+		switch {
+		case m.Ordered && c.welcome == nil:
+			c.welcome = new(wire.Welcome)
+			err = wire.Decode(m.Data, c.welcome)
+			c.inbox.delivered = c.welcome.Snapshot
+		case m.Ordered:
+			err = c.readBatch(m.Data)
+		case c.welcome != nil: // a snapshot may overtake the welcome
+			err = c.readSnapshot(m.Data, now)
+		}
+		if err != nil {
+			c.fail(wire.CodeInvalid, err.Error())
+		}
+	}
+}
+
+func (c *Client) readSnapshot(data []byte, now float64) error {
+	r := &c.reader
+	r.Reset(data)
+	h := wire.ReadSnapshotHeader(r)
+	if r.Err != nil {
+		return r.Err
+	}
+	first := len(c.applied) == 0
+	ahead := history.Since(h.Number, c.header.Number)
+	at, duplicate := slices.BinarySearchFunc(c.applied, h.Number, history.Since)
+	// A late snapshot is still of use, unless it would change what has been
+	// drawn, or is too old to acknowledge.
+	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.to) <= 0) {
+		return nil
+	}
+	for id := ecs.ID(0); r.More(); {
+		var form wire.Form
+		id, form = wire.ReadHead(r, id)
+		c.readEntry(id, form, &h)
+	}
+	if r.Err == nil && h.Self != 0 && !c.playable(c.find(h.Self).at(h.Number)) {
+		r.Fail("a snapshot names a character that it does not describe")
+	}
+	if r.Err != nil {
+		return r.Err
+	}
+	c.stats.Snapshots++
+	c.applied = slices.Insert(c.applied, at, h.Number)
+	if first {
+		close(c.seated)
+	}
+	if first || ahead > 0 {
+		c.timeArrival(h.Number, now, first)
+		c.header, c.headerAt, c.unreconciled = h, now, true
+		c.acknowledged(now)
+		c.prune()
+	}
+	return nil
+}
+
+func (c *Client) readEntry(id ecs.ID, form wire.Form, h *wire.SnapshotHeader) {
+	r := &c.reader
+	var layout *wire.Layout
+	var base *record
+	switch form {
+	case wire.Whole:
+		audience := ecs.Visibility(r.Within(0, int64(ecs.Owner)))
+		layout = c.layouts.Get(uint64(r.Next()), audience)
+	case wire.Delta, wire.OlderDelta:
+		age := h.Baseline
+		if form == wire.OlderDelta {
+			age = int(r.Within(1, wire.MaxBaselineAge))
+		}
+		if base = c.find(id).at(h.Number - uint32(age)); base == nil {
+			r.Fail("a delta has no baseline")
+			return
+		}
+		layout = base.layout
+	}
+	if r.Err != nil {
+		return
+	}
+	rec := c.newRecord(h.Number, layout)
+	if layout != nil {
+		if base != nil {
+			copy(rec.row, base.row)
+		}
+		layout.ReadDelta(r, rec.row)
+		if !c.describe(rec) {
+			r.Fail("a character is of an unknown kind")
+		}
+	}
+	if r.Err == nil {
+		c.insert(id, rec)
+	}
+}

@@ -1,0 +1,178 @@
+package client
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+const (
+	// ackSpan is how many snapshots one acknowledgement covers.
+	ackSpan = 32
+	// kept is how many snapshots back the records reach: as far as any view
+	// that the server accepts, and any baseline of a late snapshot.
+	kept = 128
+
+	characterMask = 1<<rules.Transform | 1<<rules.Animation | 1<<rules.Tags | 1<<rules.Attributes | 1<<rules.Identity
+)
+
+// replica is what the server has said, by entity and by snapshot.
+type replica struct {
+	entities []*entity // sorted by ID
+	applied  []uint32  // numbers of the recent snapshots, oldest first
+	// header is the newest snapshot's, which came at headerAt.
+	header          wire.SnapshotHeader
+	headerAt, heard float64
+	unreconciled    bool
+	timeline
+
+	layouts  wire.Layouts
+	free     []*record
+	decoding store.Pointers
+}
+
+type entity struct {
+	id ecs.ID
+	// records holds one for each snapshot that had an entry for it, oldest first.
+	records []*record
+	// shown is true while it is in the world, and tags are those last reported.
+	shown bool
+	tags  rules.TagSet
+	// unpacked is the layout that its components were last filled from.
+	unpacked *wire.Layout
+}
+
+// record is an entity as of one snapshot, which is its source until the next.
+type record struct {
+	number uint32
+	layout *wire.Layout // nil for a removal
+	row    []int32
+
+	// For a character.
+	kind     *rules.Kind
+	identity components.Identity
+	pose     components.PoseRecord
+}
+
+func (r *replica) search(id ecs.ID) (int, bool) {
+	return slices.BinarySearchFunc(r.entities, id, func(e *entity, id ecs.ID) int { return cmp.Compare(e.id, id) })
+}
+
+func (r *replica) find(id ecs.ID) *entity {
+	if i, ok := r.search(id); ok {
+		return r.entities[i]
+	}
+	return nil
+}
+
+// upTo returns how many of the records are from a snapshot or before.
+func (e *entity) upTo(number uint32) int {
+	n := len(e.records)
+	for n > 0 && history.Since(e.records[n-1].number, number) > 0 {
+		n--
+	}
+	return n
+}
+
+// at returns the entity as of a snapshot, or nil if it was not there.
+func (e *entity) at(number uint32) *record {
+	if e != nil {
+		if n := e.upTo(number); n > 0 && e.records[n-1].layout != nil {
+			return e.records[n-1]
+		}
+	}
+	return nil
+}
+
+func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
+	var rec *record
+	if n := len(r.free); n > 0 {
+		rec, r.free = r.free[n-1], r.free[:n-1]
+	} else {
+		rec = new(record)
+	}
+	*rec = record{number: number, layout: layout, row: rec.row[:0]}
+	if layout != nil {
+		rec.row = append(rec.row, make([]int32, len(layout.Columns))...)
+	}
+	return rec
+}
+
+// describe unpacks what drawing and hit tests need of a character.
+func (c *Client) describe(rec *record) bool {
+	if rec.layout.Mask&characterMask != characterMask {
+		return true
+	}
+	p := &c.decoding
+	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&rec.pose.Transform), unsafe.Pointer(&rec.pose.Animation)
+	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(&rec.pose.Tags), unsafe.Pointer(&rec.identity)
+	rec.layout.Unpack(p, rec.row, 0)
+	if int(rec.identity.Kind) >= len(c.rules.Kinds.All) {
+		return false
+	}
+	rec.kind = &c.rules.Kinds.All[rec.identity.Kind]
+	return true
+}
+
+// playable reports whether a record is of this client's own character.
+func (c *Client) playable(rec *record) bool {
+	return rec != nil && rec.kind != nil && rec.layout.Audience == ecs.Owner && rec.layout.Mask&c.rules.Predicted == c.rules.Predicted
+}
+
+// insert keeps even the removal of an unknown entity, which a late snapshot
+// could otherwise bring to life.
+func (r *replica) insert(id ecs.ID, rec *record) {
+	i, ok := r.search(id)
+	if !ok {
+		r.entities = slices.Insert(r.entities, i, &entity{id: id})
+	}
+	e := r.entities[i]
+	e.records = slices.Insert(e.records, e.upTo(rec.number), rec)
+}
+
+// prune forgets what no view or baseline can reach, a few snapshots at a time.
+func (r *replica) prune() {
+	const slack = 16
+	horizon := r.header.Number - kept
+	if history.Since(horizon, r.applied[0]) < slack {
+		return
+	}
+	old, _ := slices.BinarySearchFunc(r.applied, horizon, history.Since)
+	r.applied = slices.Delete(r.applied, 0, old)
+	r.entities = slices.DeleteFunc(r.entities, func(e *entity) bool {
+		old := max(e.upTo(horizon)-1, 0)
+		r.free = append(r.free, e.records[:old]...)
+		e.records = slices.Delete(e.records, 0, old)
+		last := e.records[len(e.records)-1]
+		return last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
+	})
+}
+
+// sight is the client as the hit tests see it.
+type sight struct{ *Client }
+
+// Drawn implements engine.Sight.
+func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
+	for _, e := range c.entities {
+		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
+			out = append(out, drawn(e, from, v.To, v.Fraction))
+		}
+	}
+	return out
+}
+
+func drawn(e *entity, from *record, to uint32, fraction float32) engine.Drawn {
+	var next *components.PoseRecord
+	if rec := e.at(to); rec != nil && rec.kind != nil {
+		next = &rec.pose
+	}
+	return engine.NewDrawn(e.id, from.kind, &from.pose, next, fraction)
+}

@@ -1,0 +1,138 @@
+package components
+
+import (
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+)
+
+// Limits on what a game declares, and on what one character does at once.
+const (
+	MaxAbilities   = 64
+	MaxActivations = 4 // running at once
+	MaxAttributes  = 32
+	MaxAxes        = 8
+	MaxEffects     = 64
+	MaxModifiers   = 64  // keys, counting each category
+	MaxTags        = 128 // counting each parent
+	MaxStruck      = 8   // targets of one swing
+)
+
+// Generation names one activation of an ability on one character. It is made
+// from the number of the command that started it, so it is the same on both
+// sides and survives a correction. Zero names none.
+type Generation uint32
+
+// Clock is a character's command clock.
+type Clock struct {
+	// Command is the number of the command being run, or last run.
+	Command uint32
+	// Triggered counts the abilities that events have started in that command.
+	Triggered uint8
+}
+
+// Life says whether a character is dead, and since when.
+type Life struct {
+	Dead        bool
+	DiedTick    uint32
+	DiedCommand uint32
+}
+
+// Attributes are a character's numbers. A value is Base plus Bonus, within the
+// attribute's limits.
+type Attributes struct {
+	Base [MaxAttributes]float32 `net:"step=1/256"`
+	// Bonus is the sum over running effects.
+	Bonus [MaxAttributes]float32 `net:"step=1/256"`
+}
+
+// Tags is the set of tags that a character has, parents included. It is
+// derived from the running activations and effects, so none can be left behind.
+type Tags struct {
+	Bits [MaxTags / 64]uint64
+}
+
+// Modifiers holds, for each key and category, the product of the factors at
+// and under it. Like Tags, it is derived.
+type Modifiers struct {
+	Products [MaxModifiers]float32 `net:"step=1/65536"`
+}
+
+// Cooldown is a timer that changes only when it starts or its rate changes.
+type Cooldown struct {
+	// Left is the time until every charge is back, as of command At.
+	Left anim.Time
+	At   uint32
+	// Generation is the activation that last started it.
+	Generation Generation
+	// Span is the length of one charge, after reductions.
+	Span anim.Time
+}
+
+// Cooldowns has one timer for each ability or shared group that has a cooldown.
+type Cooldowns struct {
+	Timers [MaxAbilities]Cooldown
+	// Ignored is the debug switch.
+	Ignored bool
+}
+
+// Activation is an ability that is running.
+type Activation struct {
+	// Generation is zero in a free slot.
+	Generation Generation
+	Ability    uint8
+	// Committed is set once the cost is paid and the cooldown has begun.
+	Committed bool
+	// Started is the command on which the cast, or else the channel, began.
+	Started uint32
+	// Pulses counts the times that the ability's action has run.
+	Pulses uint16
+	// Debt is how early the press came, which the cooldown will make up.
+	Debt anim.Time
+
+	// What the press depended on.
+	Forward, Strafe float32        `net:"step=1/128"`
+	Yaw, Pitch      float32        `net:"step=1/8192"`
+	Target          geom.Vec3      `net:"step=1/256"`
+	Axes            [MaxAxes]int32 // in steps of each axis
+	// The payload of the event that started or woke it.
+	Entity ecs.ID
+	Amount float32   `net:"step=1/256"`
+	Point  geom.Vec3 `net:"step=1/256"`
+}
+
+// Abilities is what a character may do, and is doing.
+type Abilities struct {
+	Granted uint64 // bit i: ability i
+	Running [MaxActivations]Activation
+	// Paid is, for each ability with a cost or a cooldown, the last activation
+	// that could still be refunded.
+	Paid [MaxAbilities]Generation
+}
+
+// Effect is one lasting effect on a character.
+type Effect struct {
+	// Stacks is zero while the effect is absent.
+	Stacks uint8
+	// Began and Ends are in the command clock of the character that has it.
+	Began, Ends uint32
+	Source      ecs.ID
+}
+
+// Effects has a slot for each effect that the game declares.
+type Effects struct {
+	Slots [MaxEffects]Effect
+}
+
+// Combo is a character's place in a combo. The section that it plays is in
+// Animation, which everyone sees.
+type Combo struct {
+	// Generation is the combo's activation, or zero.
+	Generation Generation
+	Step       uint8 // index in the combo's steps
+	Length     uint8 // steps so far, this one included
+	// Buffered is the branch that a press chose, plus one.
+	Buffered uint8
+	// Struck lists the targets that this step has hit.
+	Struck [MaxStruck]ecs.ID
+}

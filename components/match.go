@@ -1,0 +1,66 @@
+package components
+
+import (
+	"bytes"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+)
+
+// Identity says whose an entity is, which decides who sees its owner and team
+// components. Characters and players have one; a game may put one on anything.
+type Identity struct {
+	// Player is the owner's PlayerState entity, or zero.
+	Player ecs.ID
+	// Team zero is no team.
+	Team uint8
+	// Kind is a character's index in the game's Kinds.
+	Kind uint8
+}
+
+// Name is up to 32 bytes of UTF-8 in a form that a component can hold.
+type Name [32]byte
+
+// String returns the text.
+func (n Name) String() string {
+	text, _, _ := bytes.Cut(n[:], []byte{0})
+	return string(text)
+}
+
+// PlayerState is the entity that stands for a player. Every client has all of
+// them, and builds its roster from them. Its team is in its Identity.
+type PlayerState struct {
+	Name Name
+	// Active is false while the player has dropped and may still resume.
+	Active    bool
+	Character ecs.ID
+}
+
+// MatchState is on the one entity that stands for the match.
+type MatchState struct {
+	// Phase means what the game says it does.
+	Phase uint8
+	// Began and PhaseBegan are ticks.
+	Began, PhaseBegan uint32
+	CombatOff         bool
+	// Rewind is the systems.RewindMode in force.
+	Rewind uint8
+}
+
+// Projectile is a flight from which any position follows, so it is sent once.
+type Projectile struct {
+	Def        uint8 // index in the game's Projectiles
+	Shooter    ecs.ID
+	Generation Generation
+	Index      uint16 // among the things that the activation launched
+	// Born is the tick that the shooter saw at the launch.
+	Born     uint32
+	Origin   geom.Vec3
+	Velocity geom.Vec3
+}
+
+// Trigger makes a box around an entity's Transform report the characters that
+// enter and leave it.
+type Trigger struct {
+	HalfSize geom.Vec3
+}

@@ -1,0 +1,66 @@
+package ecs
+
+import "reflect"
+
+// Component declares one type of component to a game.
+//
+// The type is a struct of plain data: booleans, integers, float32, [ID], and
+// arrays and structs of those, all exported. Anything else is refused at
+// start-up, by field name. A field's `net` tag takes comma-separated options:
+//
+//	step=1/256  a float is held to multiples of this (default 1/1024), within 2^31 steps of zero
+//	coarse=4    everyone but the owner gets it with this many low bits rounded away
+//	angle       a float in radians, interpolated the short way round
+type Component struct {
+	// Name appears in errors, corrections and recordings.
+	Name       string
+	Type       reflect.Type
+	Sync       Sync
+	Visibility Visibility
+}
+
+// Sync is how a client's copy of a component follows the server's.
+type Sync uint8
+
+// The values of Sync, which the function of the same name describes.
+const (
+	SyncReplicated Sync = iota
+	SyncInterpolated
+	SyncPredicted
+)
+
+// Visibility is who is sent a value.
+type Visibility uint8
+
+// An entity's team and owner are those in its components.Identity.
+const (
+	Everyone Visibility = iota
+	Team                // the owner, and players on the entity's team
+	Owner
+	ServerOnly
+)
+
+// Replicated declares a component that clients see change in steps, at the
+// moment that they draw.
+func Replicated[T any](name string) Component {
+	return Component{Name: name, Type: reflect.TypeFor[T]()}
+}
+
+// Interpolated declares a component whose floats clients blend between two
+// snapshots.
+func Interpolated[T any](name string) Component {
+	return Component{Name: name, Type: reflect.TypeFor[T](), Sync: SyncInterpolated}
+}
+
+// Predicted declares a component that every character has, and that its
+// owner's client predicts and corrects. Only the owner sees it unless
+// [Component.To] says otherwise; others then get it interpolated.
+func Predicted[T any](name string) Component {
+	return Component{Name: name, Type: reflect.TypeFor[T](), Sync: SyncPredicted, Visibility: Owner}
+}
+
+// To returns the declaration with another visibility.
+func (c Component) To(v Visibility) Component {
+	c.Visibility = v
+	return c
+}

@@ -1,0 +1,118 @@
+package afterblow
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Game declares a game to the server, the client and tests. It is only read,
+// so any number of matches and clients may share one. A mistake in it is an
+// error when a server or a client starts.
+//
+// The handshake compares a hash of everything here that is data. It cannot see
+// into functions: change Version when predicted code changes.
+type Game struct {
+	Name, Version string
+
+	// TickRate is ticks, and commands, per second, from 10 to 256. The default is 128.
+	TickRate int
+	// SendEvery is ticks per send, each way. The default is 2.
+	SendEvery int
+
+	// Level stops characters and shots. Nil is an endless floor at height zero.
+	Level geom.Level
+	// Kinds are the sorts of character. With none there is one: a plain capsule
+	// that has every ability.
+	Kinds []Kind
+
+	Axes        []ability.Axis
+	Attributes  []ability.Attribute
+	Abilities   []ability.Def
+	Effects     []ability.Effect
+	Projectiles []ability.Projectile
+	Combat      Combat
+
+	Components []ecs.Component
+	Messages   []Message
+	Systems    []systems.System
+
+	// ViewDistance, in metres, is how far from a player's character an entity
+	// with a Transform is still sent to that player. Zero is no limit.
+	// systems.World.OnInterest adds the game's own rule.
+	ViewDistance float32
+}
+
+// Kind is one sort of character: a class of hero, or a monster.
+type Kind struct {
+	Name string
+	// Rig gives it animation and hitboxes. Without one it is hit as one capsule.
+	Rig      *anim.Rig
+	Movement Movement
+	// Abilities are granted when it spawns. Nil grants all of the game's.
+	Abilities []string
+	// Attributes replaces initial values.
+	Attributes ability.Amounts
+}
+
+// Movement tunes the character controller, in metres, seconds and radians. A
+// zero field takes the default. Speed is the ability.MoveSpeed attribute.
+type Movement struct {
+	// Off leaves movement to a predicted system of the game's own, which can
+	// still use the level through systems.Character.Slide.
+	Off bool
+	// A character with no Jump or Crouch button does not jump or crouch.
+	Jump, Crouch ability.Button
+	// Solid characters cannot walk into each other.
+	Solid bool
+
+	Radius          float32 // 0.35
+	Height          float32 // 1.8; the eye is at nine tenths of the height
+	CrouchHeight    float32 // two thirds of Height
+	CrouchSpeed     float32 // 0.5, as a share of full speed
+	StepHeight      float32 // 0.35
+	MaxSlope        float32 // 0.8, about 46 degrees
+	Acceleration    float32 // 50
+	AirAcceleration float32 // 10
+	JumpSpeed       float32 // 6.5
+	Gravity         float32 // 20
+}
+
+// Combat is the rules on which games differ.
+type Combat struct {
+	// FriendlyFire lets characters hurt their own team.
+	FriendlyFire bool
+	// ProtectionAsSeen judges ability.Invulnerable, and whatever a damage hook
+	// asks of systems.Damage.TargetHas, by the tags that the attacker saw. By
+	// default a shield counts as it is now, which favours the defender.
+	ProtectionAsSeen bool
+	// TradeWindow lets two players kill each other: for up to this long after
+	// a death, instant abilities still fire if their player had not yet been
+	// told of it. At zero, the dead land no shot or swing, even in the tick of
+	// their death. Projectiles in flight land either way.
+	TradeWindow time.Duration
+	// CooldownTolerance is how early the server accepts an activation, which
+	// covers a change of rate that the client has not heard of. It is at most
+	// a tenth of the cooldown, and is added to the next. The default is 100 ms.
+	CooldownTolerance time.Duration
+}
+
+// Message declares a type that travels reliably and in order. It is a struct
+// of exported plain data, strings and slices. An ecs.ID in it is a reference.
+type Message struct {
+	Name string
+	Type reflect.Type
+	// ToServer is false for a message that goes to clients.
+	ToServer bool
+}
+
+// ToServer declares a message for client.Send and systems.OnMessage.
+func ToServer[T any](name string) Message { return Message{name, reflect.TypeFor[T](), true} }
+
+// ToClient declares a message for systems.Send, which arrives as a client.Message.
+func ToClient[T any](name string) Message { return Message{name, reflect.TypeFor[T](), false} }

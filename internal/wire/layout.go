@@ -1,0 +1,250 @@
+package wire
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// Schema is every column of a game, in the order in which they travel:
+// predicted ones first, then by rank, then as declared.
+type Schema struct {
+	Names   []string // of the components
+	Columns []Column
+	// Visible is the mask of the components that each audience is sent.
+	Visible [ecs.ServerOnly]uint64
+}
+
+// NewSchema orders the columns of the given components.
+func NewSchema(components []ecs.Component, columns []Column) *Schema {
+	s := &Schema{Columns: slices.Clone(columns)}
+	for i, c := range components {
+		s.Names = append(s.Names, c.Name)
+		for audience := c.Visibility; audience < ecs.ServerOnly; audience++ {
+			s.Visible[audience] |= 1 << i
+		}
+	}
+	predicted := func(c Column) int { return int(c.Sync / ecs.SyncPredicted) }
+	slices.SortStableFunc(s.Columns, func(a, b Column) int {
+		return cmp.Or(predicted(b)-predicted(a), b.Rank-a.Rank)
+	})
+	return s
+}
+
+// Layout is the columns that one audience is sent of entities with one set of
+// components. A row holds an integer for each.
+type Layout struct {
+	Mask     uint64
+	Audience ecs.Visibility
+	Columns  []*Column
+	// Predicted is how many of the leading columns the owner predicts.
+	Predicted int
+	// Teleports is the column across whose change nothing is blended, or -1.
+	Teleports int
+
+	cells  []cell
+	floats []cell
+}
+
+// cell is what the hot loops need of a column, in 16 bytes.
+type cell struct {
+	offset    uint32
+	step      float32
+	scale     float32 // 1 / step
+	component uint8
+	kind      Kind
+	shift     uint8 // bits rounded away
+	unused    uint8 // of 32: differences wrap within the rest
+}
+
+// Layouts caches layouts for one goroutine.
+type Layouts struct {
+	Schema *Schema
+	cache  [ecs.ServerOnly]map[uint64]*Layout
+}
+
+// maxCached bounds the cache, since a client builds what the server names.
+const maxCached = 1024
+
+// Get returns the layout for an audience of an entity with these components.
+// Audiences that are sent the same columns share one layout.
+func (ls *Layouts) Get(mask uint64, audience ecs.Visibility) *Layout {
+	mask &= ls.Schema.Visible[audience]
+	if l := ls.cache[audience][mask]; l != nil {
+		return l
+	}
+	l := ls.Schema.layout(mask, audience)
+	if audience == ecs.Team {
+		if all := ls.Get(mask, ecs.Everyone); all.Mask == mask && len(all.Columns) == len(l.Columns) {
+			l = all
+		}
+	}
+	if ls.cache[audience] == nil || len(ls.cache[audience]) >= maxCached {
+		ls.cache[audience] = map[uint64]*Layout{}
+	}
+	ls.cache[audience][mask] = l
+	return l
+}
+
+func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
+	l := &Layout{Mask: mask, Audience: audience, Teleports: -1}
+	for i := range s.Columns {
+		c := &s.Columns[i]
+		if mask&(1<<c.Component) == 0 || c.Visibility > audience {
+			continue
+		}
+		k := cell{offset: uint32(c.Offset), step: c.Step, scale: 1 / c.Step, component: uint8(c.Component), kind: c.Kind}
+		if audience != ecs.Owner {
+			k.shift = c.Coarse
+		}
+		k.unused = 32 - c.Kind.bits() + k.shift
+		if c.Component == 0 && c.Name == "Teleports" {
+			l.Teleports = len(l.cells)
+		}
+		l.Columns, l.cells = append(l.Columns, c), append(l.cells, k)
+		if c.Kind == Float {
+			l.floats = append(l.floats, k)
+		}
+		if c.Sync == ecs.SyncPredicted {
+			l.Predicted++
+		}
+	}
+	return l
+}
+
+func (k *cell) at(p *store.Pointers) unsafe.Pointer {
+	return unsafe.Add(p[k.component%store.MaxComponents], k.offset)
+}
+
+// Quantise returns the nearest whole number to v, and zero for NaN. Go leaves
+// the conversion of a float out of range to the processor, hence the clamp.
+func Quantise(v float32) int32 {
+	const limit = math.MaxInt32 - 127
+	switch {
+	case v > -limit && v < limit:
+		return int32(math.Floor(float64(v) + 0.5))
+	case v >= limit:
+		return limit
+	case v <= -limit:
+		return -limit
+	}
+	return 0
+}
+
+func (k *cell) read(p unsafe.Pointer) (v int32) {
+	switch k.kind {
+	case Float:
+		v = Quantise(*(*float32)(p) * k.scale)
+	case Int32:
+		v = *(*int32)(p)
+	case Uint16, Int16:
+		v = int32(*(*int16)(p))
+	default:
+		v = int32(*(*int8)(p))
+	}
+	if k.shift != 0 {
+		v = k.wrap((v + 1<<(k.shift-1)) >> k.shift)
+	}
+	return v
+}
+
+// wrap brings v into the signed range of the column's bits.
+func (k *cell) wrap(v int32) int32 { return v << (k.unused & 31) >> (k.unused & 31) }
+
+func (k *cell) float(v int32) float32 { return float32(float32(v<<k.shift) * k.step) }
+
+func (k *cell) write(p unsafe.Pointer, v int32) {
+	switch k.kind {
+	case Float:
+		*(*float32)(p) = k.float(v)
+	case Int32:
+		*(*int32)(p) = v << k.shift
+	case Uint16, Int16:
+		*(*int16)(p) = int16(v << k.shift)
+	case Bool:
+		*(*bool)(p) = v != 0
+	default:
+		*(*int8)(p) = int8(v << k.shift)
+	}
+}
+
+// Pack reads the first len(row) columns from the components at p.
+func (l *Layout) Pack(p *store.Pointers, row []int32) {
+	for i := range row {
+		k := &l.cells[i]
+		row[i] = k.read(k.at(p))
+	}
+}
+
+// Unpack writes the columns of row from the given one on, to those components
+// that p has an address for.
+func (l *Layout) Unpack(p *store.Pointers, row []int32, from int) {
+	for i := from; i < len(row); i++ {
+		if k := &l.cells[i]; p[k.component] != nil {
+			k.write(k.at(p), row[i])
+		}
+	}
+}
+
+// Blend overwrites the interpolated floats with their values the fraction t
+// of the way from row a to row b, unless a teleport lies between.
+func (l *Layout) Blend(p *store.Pointers, a, b []int32, t float32) {
+	if l.Teleports >= 0 && a[l.Teleports] != b[l.Teleports] {
+		return
+	}
+	for i := range a {
+		k, c := &l.cells[i], l.Columns[i]
+		if a[i] == b[i] || k.kind != Float || c.Sync == ecs.SyncReplicated {
+			continue
+		}
+		x := k.float(a[i])
+		d := k.float(b[i]) - x
+		if c.Angle {
+			d = geom.WrapAngle(d)
+		}
+		*(*float32)(k.at(p)) = x + float32(d*t)
+	}
+}
+
+// Resolve zeroes the references, from the given column on, to entities that
+// do not exist.
+func (l *Layout) Resolve(p *store.Pointers, row []int32, from int, w *store.World) {
+	for i := from; i < len(row); i++ {
+		if l.Columns[i].Ref && row[i] != 0 && w.Find(uint32(row[i])) == nil {
+			l.cells[i].write(l.cells[i].at(p), 0)
+		}
+	}
+}
+
+// Round changes the components at p to exactly what this audience is sent.
+func (l *Layout) Round(p *store.Pointers) {
+	cells := l.floats
+	if l.Audience != ecs.Owner {
+		cells = l.cells
+	}
+	for i := range cells {
+		k := &cells[i]
+		if at := k.at(p); k.kind == Float && *(*uint32)(at) != 0 || k.shift != 0 {
+			k.write(at, k.read(at))
+		}
+	}
+}
+
+// Value returns a column's integer in the units of its field.
+func (l *Layout) Value(column int, v int32) float64 {
+	switch k := &l.cells[column]; k.kind {
+	case Float:
+		return float64(k.float(v))
+	case Uint16:
+		return float64(uint16(v << k.shift))
+	case Uint8:
+		return float64(uint8(v << k.shift))
+	default:
+		return float64(v << k.shift)
+	}
+}

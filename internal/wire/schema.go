@@ -1,0 +1,166 @@
+// Package wire turns state, commands and events into CBOR and back.
+// docs/protocol.md is its specification.
+package wire
+
+import (
+	"fmt"
+	"math/big"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// MaxColumns bounds one component, so that an entity fits in a message.
+const MaxColumns = 4096
+
+// Column is one scalar of a component, which travels as one integer.
+type Column struct {
+	// Name is the path within the component, such as "Position.X".
+	Name      string
+	Component int
+	Offset    uintptr
+	Kind      Kind
+	// Step is the size of a float's unit, and Coarse the low bits that only
+	// the owner gets.
+	Step       float32
+	Coarse     uint8
+	Angle, Ref bool
+	Sync       ecs.Sync
+	Visibility ecs.Visibility
+	// Rank sorts the columns that change most to the front, where their mask
+	// is shortest. Higher comes first.
+	Rank int
+}
+
+// Kind is how a column is stored in memory.
+type Kind uint8
+
+// A 64-bit integer is two Int32 columns, the low half first.
+const (
+	Float Kind = iota
+	Int32
+	Uint16
+	Int16
+	Uint8
+	Int8
+	Bool
+)
+
+var kinds = map[reflect.Kind]Kind{
+	reflect.Float32: Float, reflect.Int32: Int32, reflect.Uint32: Int32, reflect.Uint16: Uint16,
+	reflect.Int16: Int16, reflect.Uint8: Uint8, reflect.Int8: Int8, reflect.Bool: Bool,
+}
+
+var advice = map[reflect.Kind]string{
+	reflect.Int:     "use int32 or int64",
+	reflect.Uint:    "use uint32 or uint64",
+	reflect.Float64: "use float32",
+	reflect.String:  "use components.Name, or send a message",
+	reflect.Slice:   "use an array",
+	reflect.Map:     "use an array",
+	reflect.Pointer: "hold the value itself, or an ecs.ID",
+}
+
+// Columns flattens a component's type. An error names the field at fault.
+func Columns(index int, c ecs.Component) ([]Column, error) {
+	if c.Type == nil || c.Type.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("%v is not a struct", c.Type)
+	}
+	var out []Column
+	err := flatten(&out, c.Type, Column{Component: index, Step: 1.0 / 1024, Sync: c.Sync, Visibility: c.Visibility})
+	return out, err
+}
+
+func flatten(out *[]Column, t reflect.Type, at Column) error {
+	if len(*out) >= MaxColumns {
+		return fmt.Errorf("field %s is past the limit of %d values in a component", at.Name, MaxColumns)
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		for f := range t.Fields() {
+			field := at
+			field.Name = strings.TrimPrefix(at.Name+"."+f.Name, ".")
+			field.Offset += f.Offset
+			if !f.IsExported() {
+				return fmt.Errorf("field %s is not exported, so it cannot be sent (to name an entity, use ecs.ID)", field.Name)
+			}
+			if err := field.parse(f.Tag.Get("net")); err != nil {
+				return fmt.Errorf("field %s: %w", field.Name, err)
+			}
+			if err := flatten(out, f.Type, field); err != nil {
+				return err
+			}
+		}
+	case reflect.Array:
+		for i := range t.Len() {
+			item := at
+			item.Name += "[" + strconv.Itoa(i) + "]"
+			item.Offset += uintptr(i) * t.Elem().Size()
+			if err := flatten(out, t.Elem(), item); err != nil {
+				return err
+			}
+		}
+	case reflect.Int64, reflect.Uint64:
+		at.Kind, at.Coarse = Int32, 0
+		high := at
+		high.Name += ".high"
+		high.Offset += 4 // every port that Go runs games on is little-endian
+		*out = append(*out, at, high)
+	default:
+		kind, ok := kinds[t.Kind()]
+		if !ok {
+			return fmt.Errorf("field %s is of type %v, which cannot be sent: %s", at.Name, t, orDefault(advice[t.Kind()]))
+		}
+		at.Kind, at.Ref = kind, t == reflect.TypeFor[ecs.ID]()
+		if at.Ref || kind == Bool {
+			at.Coarse = 0
+		}
+		if at.Coarse >= kind.bits() {
+			return fmt.Errorf("field %s: coarse=%d leaves none of its bits", at.Name, at.Coarse)
+		}
+		*out = append(*out, at)
+	}
+	return nil
+}
+
+func orDefault(advice string) string {
+	if advice == "" {
+		return "a component holds plain data"
+	}
+	return advice
+}
+
+func (c *Column) parse(tag string) error {
+	if tag == "" {
+		return nil
+	}
+	for option := range strings.SplitSeq(tag, ",") {
+		switch key, value, _ := strings.Cut(strings.TrimSpace(option), "="); key {
+		case "step":
+			r, ok := new(big.Rat).SetString(value)
+			if ok {
+				c.Step, _ = r.Float32()
+			}
+			if !ok || c.Step < 1e-9 || c.Step > 1e9 {
+				return fmt.Errorf("step=%s is not a positive number or fraction", value)
+			}
+		case "coarse":
+			n, err := strconv.ParseUint(value, 10, 5)
+			if err != nil {
+				return fmt.Errorf("coarse=%s is not a number of bits", value)
+			}
+			c.Coarse = uint8(n)
+		case "angle":
+			c.Angle = true
+		default:
+			return fmt.Errorf("unknown net option %q: there are step, coarse and angle", option)
+		}
+	}
+	return nil
+}
+
+func (k Kind) bits() uint8 {
+	return [...]uint8{Float: 32, Int32: 32, Uint16: 16, Int16: 16, Uint8: 8, Int8: 8, Bool: 8}[k]
+}

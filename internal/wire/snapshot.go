@@ -1,0 +1,68 @@
+package wire
+
+import "github.com/afterblow/afterblow/ecs"
+
+// MaxBaselineAge is how many snapshots back a delta's baseline may be.
+const MaxBaselineAge = 63
+
+// SnapshotHeader opens the server's message on the latest lane:
+//
+//	[number, baseline, ran, lag, buffered, hole, lost, quiet, self, entry...]
+//
+// Snapshot number n is the state at tick n times the game's SendEvery. An
+// entity with no entry is as the client last had it.
+type SnapshotHeader struct {
+	Number uint32
+	// Baseline is how many snapshots back the usual baseline is.
+	Baseline int
+	// Ran is the last command run. The owner's state is that after it.
+	Ran uint32
+	// Lag is how many commands the character is behind, and Buffered how many
+	// wait in unbroken order.
+	Lag, Buffered int
+	// Hole is how many are missing after those, if a later one has arrived.
+	Hole int
+	// Lost is 1 if Ran itself never arrived, 2 if the one before was the last
+	// not to, and so on; or 0 if none has been lost lately.
+	Lost int
+	// Quiet is how many snapshots ago the last batch of events was sent.
+	Quiet uint32
+	// Self is the client's character, or zero.
+	Self ecs.ID
+}
+
+// Append starts a message.
+func (h *SnapshotHeader) Append(out []int64) []int64 {
+	return append(out, int64(h.Number), int64(h.Baseline), int64(h.Ran), int64(h.Lag),
+		int64(h.Buffered), int64(h.Hole), int64(h.Lost), int64(h.Quiet), int64(h.Self))
+}
+
+// ReadSnapshotHeader reads the start of a message.
+func ReadSnapshotHeader(r *Reader) SnapshotHeader {
+	count := func() int { return int(r.Within(0, CommandWindow)) }
+	return SnapshotHeader{
+		Number: r.Uint32(), Baseline: int(r.Within(0, MaxBaselineAge)), Ran: r.Uint32(),
+		Lag: count(), Buffered: count(), Hole: count(), Lost: count(), Quiet: r.Uint32(), Self: ecs.ID(r.Uint32()),
+	}
+}
+
+// Form is what follows an entry's head, which is its entity's ID, less that of
+// the entry before, times four, plus the form.
+type Form uint8
+
+// The forms of an entry.
+const (
+	Delta      Form = iota // a delta against the usual baseline
+	OlderDelta             // how many snapshots back, then a delta against that one
+	Whole                  // audience, component mask, then a delta against zeros
+	Removed                // nothing
+)
+
+// Head returns the first integer of an entry.
+func Head(id, previous ecs.ID, form Form) int64 { return int64(id-previous)<<2 | int64(form) }
+
+// ReadHead reads the first integer of an entry.
+func ReadHead(r *Reader, previous ecs.ID) (ecs.ID, Form) {
+	head := r.Within(1<<2, int64(^previous)<<2|3)
+	return previous + ecs.ID(head>>2), Form(head & 3)
+}

@@ -1,0 +1,68 @@
+package afterblow
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Settings is how a server runs one match of a game. Clients need not agree on
+// it. A zero field takes the default.
+type Settings struct {
+	// MaxPlayers counts those who have dropped and may resume. The default is 16.
+	MaxPlayers int
+
+	// Rewind is how hits are judged. The default is systems.EveryNth.
+	Rewind systems.RewindMode
+	// Every is the N of systems.EveryNth, up to 64. The default is 4.
+	Every int
+	// RewindCap is how far back a shot may be judged. The default, 500 ms,
+	// serves about 350 ms of round trip. It may span up to 120 sends.
+	RewindCap time.Duration
+	// MaxDelay is how far behind its newest snapshot a client may draw. The
+	// default is 250 ms.
+	MaxDelay time.Duration
+	// StallLimit is how long a character waits for a command before the server
+	// runs a neutral one in its place, up to 1 s. The default is 250 ms.
+	StallLimit time.Duration
+
+	// Datagrams sends commands and snapshots as datagrams, not on streams.
+	Datagrams bool
+	// SnapshotBytes caps a snapshot on a good link. The default, 1,100, fits
+	// in one packet. An entity that is larger still goes, less often.
+	SnapshotBytes int
+
+	// Silence is how long a client may send nothing before it is dropped. The
+	// default is 10 s.
+	Silence time.Duration
+	// Grace is how long a dropped player may resume. The default is 30 s.
+	Grace time.Duration
+}
+
+// Stats counts what a match has done since it began.
+type Stats struct {
+	Ticks uint64
+	// StageTime is indexed by ecs.Stage, and includes the game's own systems.
+	StageTime [ecs.Replication + 1]time.Duration
+	// Players and Dropped are present counts: active, and waiting to resume.
+	Players, Dropped int
+
+	// Stalls counts the times that a player's commands ran out for longer than
+	// the stall limit.
+	Stalls uint64
+	// Activations counts accepted ones. Refusals is indexed by ability.Reason.
+	Activations uint64
+	Refusals    [16]uint64
+	ComboSteps  uint64
+
+	// Shots counts judged rays, and ShotsClamped those whose view was moved.
+	Shots, ShotsClamped uint64
+	// RewindTime is the sum of how far back those shots were judged.
+	RewindTime      time.Duration
+	PoseEvaluations uint64
+
+	// SnapshotsSkipped were not sent, for congestion. EntitiesDeferred counts
+	// each time that a change waited for a later snapshot.
+	Snapshots, SnapshotBytes, SnapshotsSkipped, EntitiesDeferred uint64
+}

@@ -1,0 +1,220 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+// An action is the game's code, which may end any activation or move the
+// components. So nothing here keeps a pointer to a slot across one.
+
+// Cast is a running ability, as a HUD shows it.
+type Cast struct {
+	Ability    string
+	Generation components.Generation
+	// Channelling is true once the cast is over and the channel has begun.
+	Channelling bool
+	// Elapsed is the time in the cast, or in the channel, and Progress is that
+	// as a share of its length. While an ability is held or waits, it stays 1.
+	Elapsed  time.Duration
+	Progress float32
+}
+
+// Casting returns the newest running ability that is not a combo.
+func (c *Character) Casting() (cast Cast, ok bool) {
+	for slot := range c.w.rules.Slots {
+		a, act := c.runningIn(slot), &c.abilities.Running[slot]
+		if a == nil || a.Combo != nil || ok && int32(act.Generation-cast.Generation) < 0 {
+			continue
+		}
+		elapsed, length := int(c.clock.Command-act.Started), a.CastTicks
+		if act.Committed {
+			length = a.ChannelTicks
+		}
+		cast, ok = Cast{a.Name, act.Generation, act.Committed, c.w.rules.Duration(elapsed), 1}, true
+		if elapsed < length {
+			cast.Progress = float32(elapsed) / float32(length)
+		}
+	}
+	return cast, ok
+}
+
+// Interrupt ends an activation without completing it. It does nothing, and
+// returns false, if that activation has already ended.
+func (c *Character) Interrupt(g components.Generation) bool {
+	for slot := range c.w.rules.Slots {
+		if g != 0 && c.abilities.Running[slot].Generation == g {
+			c.end(slot, true)
+			return true
+		}
+	}
+	return false
+}
+
+// Emit completes the running abilities that await an event, then starts those
+// that it triggers. Up to 11 can start in one command.
+func (c *Character) Emit(e ability.Event) {
+	r := c.w.rules
+	if !r.Listens {
+		return
+	}
+	for slot := range r.Slots {
+		a, act := c.runningIn(slot), &c.abilities.Running[slot]
+		if a != nil && !act.Committed && rules.Matches(e.Tag, a.Await) && int(c.clock.Command-act.Started) >= a.CastTicks {
+			act.Entity, act.Amount, act.Point = e.Entity, e.Amount, e.Point
+			c.complete(slot, a, e.Tag)
+		}
+	}
+	for i := range r.Abilities.All {
+		a, slot := &r.Abilities.All[i], wire.MaxPresses+int(c.clock.Triggered)
+		if !rules.Matches(e.Tag, a.Trigger) || slot+1 >= generationSlots {
+			continue
+		}
+		if v := c.gate(a, false); v.reason == 0 {
+			c.clock.Triggered++
+			c.activate(a, c.generation(slot), v, e)
+		}
+	}
+}
+
+// runningIn returns the ability in a slot, or nil.
+func (c *Character) runningIn(slot int) *rules.Ability {
+	// On a client the index comes from the server.
+	if act := &c.abilities.Running[slot]; act.Generation != 0 && int(act.Ability) < len(c.w.rules.Abilities.All) {
+		return &c.w.rules.Abilities.All[act.Ability]
+	}
+	return nil
+}
+
+// activate starts an ability that the gate has passed.
+func (c *Character) activate(a *rules.Ability, g components.Generation, v verdict, e ability.Event) {
+	c.w.core.Activations++
+	in := &c.input
+	act := components.Activation{
+		Generation: g, Ability: uint8(a.Index), Started: c.clock.Command, Debt: v.debt,
+		Forward: in.Forward, Strafe: in.Strafe, Yaw: in.Yaw, Pitch: in.Pitch, Target: in.Target,
+		Axes: [components.MaxAxes]int32(c.command[wire.CmdAxes:]), Entity: e.Entity, Amount: e.Amount, Point: e.Point,
+	}
+	free := 0
+	for slot := c.w.rules.Slots - 1; slot >= 0; slot-- {
+		if v.ends&(1<<slot) != 0 {
+			c.end(slot, true)
+		}
+		if c.runningIn(slot) == nil {
+			free = slot
+		}
+	}
+	if montage := c.kind.Montages[a.Index]; montage >= 0 && a.Combo == nil && !c.life.Dead {
+		c.kind.Rig.Play(&c.animation.State, montage, 0)
+	}
+	if a.Instant {
+		c.pay(a, &act)
+		c.run(a.Start, a, act, e.Tag)
+		act.Pulses++
+		c.run(a.Do, a, act, e.Tag)
+		return
+	}
+	c.abilities.Running[free] = act
+	c.derive()
+	c.run(a.Start, a, act, e.Tag)
+	switch {
+	case c.abilities.Running[free].Generation != g:
+	case a.Combo != nil:
+		c.pay(a, &c.abilities.Running[free])
+		*c.combo = components.Combo{Generation: g}
+		c.beginStep(free, a, 0)
+	default:
+		c.advanceActivation(free)
+	}
+}
+
+func (c *Character) pay(a *rules.Ability, act *components.Activation) {
+	for _, cost := range a.Costs {
+		c.add(cost.Attribute, -cost.Value)
+	}
+	c.startCooldown(a, act)
+	if act.Committed = true; a.Timer >= 0 || len(a.Costs) > 0 {
+		c.abilities.Paid[a.Index] = act.Generation
+	}
+}
+
+func (c *Character) advanceActivation(slot int) {
+	a := c.runningIn(slot)
+	if a == nil {
+		return
+	}
+	act := &c.abilities.Running[slot]
+	elapsed := int(c.clock.Command - act.Started)
+	released := a.Hold && c.input.Held&a.Button == 0
+	switch {
+	case a.Combo != nil:
+		c.advanceCombo(slot, a)
+	case a.Hold && c.neutral(), released && (act.Committed || elapsed < a.CastTicks):
+		c.end(slot, true)
+	case act.Committed:
+		c.advanceChannel(slot, a, elapsed)
+	case elapsed < a.CastTicks:
+	case a.Await == "" && (!a.Hold || released || a.Channel > 0):
+		c.complete(slot, a, a.Trigger)
+	case a.Timeout > 0 && elapsed >= a.TimeoutTicks:
+		c.end(slot, true)
+	}
+}
+
+// complete pays for an ability, then does it or begins its channel.
+func (c *Character) complete(slot int, a *rules.Ability, eventTag string) {
+	if c.shortOf(a) >= 0 {
+		c.end(slot, true)
+		return
+	}
+	c.pay(a, &c.abilities.Running[slot])
+	if a.Channel > 0 {
+		c.abilities.Running[slot].Started = c.clock.Command
+		return
+	}
+	act := c.abilities.Running[slot]
+	act.Pulses++
+	c.end(slot, false)
+	c.run(a.Do, a, act, eventTag)
+}
+
+func (c *Character) advanceChannel(slot int, a *rules.Ability, elapsed int) {
+	g := c.abilities.Running[slot].Generation
+	due := c.w.periods(uint32(elapsed), a.PulseTime) - c.w.periods(uint32(max(elapsed-1, 0)), a.PulseTime)
+	for ; due > 0 && c.abilities.Running[slot].Generation == g; due-- {
+		c.abilities.Running[slot].Pulses++
+		c.run(a.Do, a, c.abilities.Running[slot], a.Trigger)
+	}
+	if elapsed >= a.ChannelTicks && c.abilities.Running[slot].Generation == g {
+		c.end(slot, false)
+	}
+}
+
+func (c *Character) end(slot int, interrupted bool) {
+	c.vacate(slot, interrupted)
+	c.derive()
+}
+
+// vacate frees a slot, and leaves it to the caller to derive.
+func (c *Character) vacate(slot int, interrupted bool) {
+	a := c.runningIn(slot)
+	if a == nil {
+		return
+	}
+	c.abilities.Running[slot] = components.Activation{}
+	if a.Combo != nil {
+		*c.combo = components.Combo{}
+	}
+	if (interrupted || a.Combo != nil) && c.playing(a) {
+		c.kind.Rig.Stop(&c.animation.State)
+	}
+}
+
+func (c *Character) playing(a *rules.Ability) bool {
+	montage := c.kind.Montages[a.Index]
+	return montage >= 0 && int(c.animation.State.Montage) == montage+1
+}

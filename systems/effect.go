@@ -1,0 +1,134 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/rules"
+)
+
+// Attribute returns the value of an attribute, with the bonuses of effects.
+func (c *Character) Attribute(name string) float32 { return c.value(c.w.rules.Attributes.Must(name)) }
+
+// AddAttribute changes an attribute, within its limits. Health taken this way
+// passes no hook, but can still kill.
+func (c *Character) AddAttribute(name string, amount float32) {
+	c.add(c.w.rules.Attributes.Must(name), amount)
+}
+
+func (c *Character) value(attribute int) float32 { return c.w.rules.Value(c.attributes, attribute) }
+
+// add moves the base by as much as the value can move, so that nothing is
+// stored up beyond a limit and a bonus can be spent.
+func (c *Character) add(attribute int, amount float32) {
+	if amount == amount { // not NaN
+		c.attributes.Base[attribute] = c.w.rules.Clamp(c.attributes, attribute, c.value(attribute)+amount) - c.attributes.Bonus[attribute]
+	}
+}
+
+// Apply puts an effect on the character, from a source that may be zero. It
+// returns false if the character is immune, or dead and the effect would not
+// survive that.
+func (c *Character) Apply(effect string, source ecs.ID) bool {
+	r := c.w.rules
+	i := r.Effects.Must(effect)
+	e := &r.Effects.All[i]
+	if e.Blocking.Any(c.tags.Bits) || c.life.Dead && !e.SurvivesDeath {
+		return false
+	}
+	c.dispel(e.Dispelled)
+	if e.Duration != 0 {
+		slot := &c.effects.Slots[i]
+		if slot.Stacks == 0 {
+			slot.Began = c.clock.Command
+		}
+		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
+			slot.Ends = c.clock.Command + uint32(e.Ticks)
+		}
+		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), source
+	}
+	c.derive()
+	if e.Period == 0 {
+		c.pulse(e, 1, source)
+	}
+	return true
+}
+
+// Dispel ends the effects that grant a tag, or one under it.
+func (c *Character) Dispel(tag string) {
+	if i, ok := c.w.rules.Tags.Index[tag]; ok {
+		c.dispel(rules.TagSet{}.With(i))
+		c.derive()
+	}
+}
+
+// Remove ends an effect, with all of its stacks.
+func (c *Character) Remove(effect string) {
+	c.effects.Slots[c.w.rules.Effects.Must(effect)] = components.Effect{}
+	c.derive()
+}
+
+// Effect returns how many stacks of an effect the character has, and the time
+// that they have left, which may be ability.Endless.
+func (c *Character) Effect(effect string) (stacks int, left time.Duration) {
+	i := c.w.rules.Effects.Must(effect)
+	slot := c.effects.Slots[i]
+	switch {
+	case slot.Stacks == 0:
+		return 0, 0
+	case c.w.rules.Effects.All[i].Duration == ability.Endless:
+		return int(slot.Stacks), ability.Endless
+	}
+	return int(slot.Stacks), c.w.rules.Duration(history.Since(slot.Ends, c.clock.Command))
+}
+
+func (c *Character) dispel(tags rules.TagSet) {
+	for i := range c.w.rules.Effects.All {
+		if c.w.rules.Effects.All[i].Granted.Any(tags) {
+			c.effects.Slots[i] = components.Effect{}
+		}
+	}
+}
+
+func (c *Character) pulse(e *rules.Effect, stacks uint8, source ecs.ID) {
+	for _, a := range e.Adds {
+		c.add(a.Attribute, float32(a.Value*float32(stacks)))
+	}
+	if e.Damage > 0 && c.w.core.Server {
+		c.w.landed = append(c.w.landed, landing{
+			attacker: source, hit: Hit{Target: c.id, Point: c.Position()}, cause: e.Name,
+			impact: ability.Impact{Damage: e.Damage * float32(stacks)}, seen: c.tags.Bits, outlives: true,
+		})
+	}
+}
+
+// periods returns how many whole periods fit in some ticks.
+func (w *World) periods(ticks uint32, period anim.Time) int {
+	return int(int64(ticks) * int64(w.rules.Tick) / int64(period))
+}
+
+func (c *Character) advanceEffects() {
+	ended := false
+	for i := range c.w.rules.Effects.All {
+		slot := c.effects.Slots[i]
+		if slot.Stacks == 0 {
+			continue
+		}
+		e := &c.w.rules.Effects.All[i]
+		if age := c.clock.Command - slot.Began; e.Period > 0 && age > 0 {
+			for range c.w.periods(age, e.PeriodTime) - c.w.periods(age-1, e.PeriodTime) {
+				c.pulse(e, slot.Stacks, slot.Source)
+			}
+		}
+		if e.Duration != ability.Endless && history.Since(c.clock.Command, slot.Ends) >= 0 {
+			c.effects.Slots[i], ended = components.Effect{}, true
+		}
+	}
+	if ended {
+		c.derive()
+	}
+}

@@ -1,0 +1,105 @@
+package systems
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+// A weapon is tested each time that an end of it has moved subStep metres, at
+// most maxSubSteps times in a command.
+const (
+	subStep     = 0.08
+	maxSubSteps = 32
+)
+
+// swing is the part of a hit window that one command covers.
+type swing struct {
+	attack
+	socket     int
+	from, to   components.PoseRecord
+	start, end float32 // fractions of the command that lie in the window
+}
+
+func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before components.Animation, step anim.Step) {
+	if !link.Strikes || step.To <= step.From || step.To < link.Hit || step.From >= link.HitEnd && step.From > 0 {
+		return
+	}
+	c.swung = true
+	span := float32(step.To - step.From)
+	c.w.swings = append(c.w.swings, swing{
+		attack: attack{
+			kind: SwingAttack, by: c, ability: c.comboAbility(), generation: c.combo.Generation,
+			index: uint16(c.combo.Length), view: c.view, impact: *link.Impact,
+		},
+		socket: chain.Socket,
+		from:   components.PoseRecord{Transform: c.started, Animation: before},
+		to:     components.PoseRecord{Transform: *c.transform, Animation: *c.animation},
+		start:  float32(max(link.Hit-step.From, 0)) / span, end: min(float32(link.HitEnd-step.From)/span, 1),
+	})
+}
+
+// weapon returns the socket, in the world, at a fraction of the command.
+func (w *World) weapon(s *swing, t float32) geom.Capsule {
+	d := engine.NewDrawn(s.by.id, s.by.kind, &s.from, &s.to, t)
+	if !w.rewind.capsule(&d) {
+		w.core.PoseEvaluations++
+		return d.Socket(w.core.Posers, s.socket)
+	}
+	state := &s.to.Animation.State
+	from := s.from.Animation.State.MontageTime
+	at := from + anim.Time(float32(state.MontageTime-from)*t)
+	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.socket, at)}
+	d.Place(one[:])
+	return one[0]
+}
+
+func (w *World) judgeSwing(s *swing) {
+	c, r := s.by, &w.rewind
+	if c.combo.Generation != s.generation || c.combo.Length != uint8(s.index) {
+		return
+	}
+	r.aim(c, &s.view)
+	if r.mode == EveryNth {
+		r.mode = OnDemand // a sword's tip is too fast for blended poses
+	}
+	s.ray, s.reach = engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
+	s.radius = c.kind.Rig.Reach()
+	inReach := false
+	for i := range r.seen {
+		inReach = inReach || r.near(i, s.ray, s.radius, s.reach) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
+	}
+	if !inReach || !w.sweep(s) {
+		w.explain(&s.attack, Hit{Point: s.to.Transform.Position}, false)
+	}
+}
+
+// sweep lands the swing on those that it has not hit yet.
+func (w *World) sweep(s *swing) (landed bool) {
+	c := s.by
+	first, last := w.weapon(s, s.start), w.weapon(s, s.end)
+	steps := min(int(max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())/subStep)+1, maxSubSteps)
+	for i := range steps + 1 {
+		blade := first
+		if i == steps {
+			blade = last
+		} else if i > 0 {
+			blade = w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
+		}
+		for _, h := range w.rewind.exposed(blade, c.Eye()) {
+			free := slices.Index(c.combo.Struck[:], 0)
+			if free < 0 || slices.Contains(c.combo.Struck[:], h.Target) {
+				continue
+			}
+			c.combo.Struck[free], landed = h.Target, true
+			w.land(&s.attack, wire.EventSwing, h, c.Position())
+			w.explain(&s.attack, h, true)
+		}
+	}
+	return landed
+}

@@ -1,0 +1,123 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/wire"
+)
+
+// modifierUnits is the precision of components.Modifiers.
+const modifierUnits = 65536
+
+// Has reports whether the character has the tag, or one under it. Tags come
+// from running abilities and from effects; for one that the game sets and
+// clears, declare an endless effect.
+func (c *Character) Has(tag string) bool { return c.w.rules.HasTag(c.tags.Bits, tag) }
+
+// Count returns how many running abilities and stacks of effects give the
+// character the tag, or one under it.
+func (c *Character) Count(tag string) (n int) {
+	r := c.w.rules
+	if c.life.Dead && r.HasTag(r.Dead, tag) {
+		n++
+	}
+	for slot := range r.Slots {
+		if a := c.runningIn(slot); a != nil && r.HasTag(a.Owned, tag) {
+			n++
+		}
+	}
+	for i := range r.Effects.All {
+		if r.HasTag(r.Effects.All[i].Granted, tag) {
+			n += int(c.effects.Slots[i].Stacks)
+		}
+	}
+	return n
+}
+
+// Modifier returns the product of the factors at and under a category.
+func (c *Character) Modifier(category string) float32 {
+	if i, ok := c.w.rules.Modifiers.Index[category]; ok {
+		return c.modifiers.Products[i]
+	}
+	return 1
+}
+
+// OnTag adds a hook for tags, parents included, that a character has gained or
+// lost over a tick. It runs at the end of the resolve stage.
+func (w *World) OnTag(f func(c *Character, tag string, has bool)) { w.onTag.add(w, f) }
+
+func (c *Character) reportTags() {
+	was := c.published
+	c.published = c.tags.Bits
+	c.w.rules.TagChanges(was, c.published, func(tag string, has bool) {
+		c.w.onTag.call(c.w, func(f func(*Character, string, bool)) { f(c, tag, has) })
+	})
+}
+
+// tagsWithout returns the tags that there would be without one activation.
+func (c *Character) tagsWithout(skipped int) (tags rules.TagSet) {
+	r := c.w.rules
+	if c.life.Dead {
+		tags = r.Dead
+	}
+	for slot := range r.Slots {
+		if a := c.runningIn(slot); a != nil && slot != skipped {
+			tags = tags.Or(a.Owned)
+		}
+	}
+	for i := range r.Effects.All {
+		if c.effects.Slots[i].Stacks > 0 {
+			tags = tags.Or(r.Effects.All[i].Granted)
+		}
+	}
+	return tags
+}
+
+// derive rebuilds tags, modifiers and bonuses from the activations and
+// effects, after any change to those. Nothing is ever added to or taken from
+// them, so no end, however late, can disturb another's.
+func (c *Character) derive() {
+	r := c.w.rules
+	tags := c.tagsWithout(-1)
+	for slot := range r.Slots {
+		if a := c.runningIn(slot); a != nil && tags.Any(a.Interrupting) {
+			c.vacate(slot, true)
+		}
+	}
+	c.tags.Bits = c.tagsWithout(-1)
+
+	var products [components.MaxModifiers]float32
+	for i := range r.Modifiers.All {
+		products[i] = 1
+	}
+	multiply := func(factors []rules.Factor) {
+		for _, f := range factors {
+			for _, key := range f.Keys {
+				products[key] = min(products[key]*f.Value, 1e12)
+			}
+		}
+	}
+	for slot := range r.Slots {
+		if a := c.runningIn(slot); a != nil {
+			multiply(a.Factors)
+		}
+	}
+	c.attributes.Bonus = [components.MaxAttributes]float32{}
+	for i := range r.Effects.All {
+		for range c.effects.Slots[i].Stacks {
+			multiply(r.Effects.All[i].Factors)
+			for _, bonus := range r.Effects.All[i].Bonuses {
+				c.attributes.Bonus[bonus.Attribute] += bonus.Value
+			}
+		}
+	}
+	for i := range r.Modifiers.All {
+		products[i] = float32(wire.Quantise(min(products[i], 1000)*modifierUnits)) / modifierUnits
+	}
+	for i, timer := range r.Timers {
+		if products[timer.Rate] != c.modifiers.Products[timer.Rate] {
+			c.bank(i)
+		}
+	}
+	c.modifiers.Products = products
+}
