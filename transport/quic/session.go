@@ -56,16 +56,7 @@ func (s *session) Read(p []byte) (int, error)  { return s.ordered.Read(p) }
 func (s *session) Write(p []byte) (int, error) { return s.ordered.Write(p) }
 
 func (s *session) SendStream(data []byte) error {
-	stream, err := s.Conn.OpenUniStreamSync(context.Background())
-	if err != nil {
-		return err
-	}
-	// Write returns with the last packet's worth still unpacked, so that the
-	// FIN shares its frame.
-	if _, err := stream.Write(data); err != nil {
-		return err
-	}
-	return stream.Close()
+	return overquic.SendStream(s.Conn.Context(), s.Conn.OpenUniStreamSync, data)
 }
 
 func (s *session) SendDatagram(data []byte) error {

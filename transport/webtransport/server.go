@@ -117,14 +117,7 @@ func (s *session) Read(p []byte) (int, error)  { return s.ordered.Read(p) }
 func (s *session) Write(p []byte) (int, error) { return s.ordered.Write(p) }
 
 func (s *session) SendStream(data []byte) error {
-	stream, err := s.session.OpenUniStreamSync(s.session.Context())
-	if err != nil {
-		return err
-	}
-	if _, err := stream.Write(data); err != nil {
-		return err
-	}
-	return stream.Close()
+	return overquic.SendStream(s.session.Context(), s.session.OpenUniStreamSync, data)
 }
 
 func (s *session) SendDatagram(data []byte) error {

@@ -5,6 +5,7 @@ package overquic
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/quic-go/quic-go"
 
@@ -87,6 +88,19 @@ func (b Base) Explain(err error) *transport.CloseError {
 		}
 	}
 	return why
+}
+
+// SendStream opens a stream, writes data and ends it. Write returns with the last
+// packet's worth still unpacked, so the FIN shares its frame.
+func SendStream[S io.WriteCloser](ctx context.Context, open func(context.Context) (S, error), data []byte) error {
+	stream, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := stream.Write(data); err != nil {
+		return err
+	}
+	return stream.Close()
 }
 
 // DatagramError translates the result of sending a datagram for lane.Session.
