@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/importer"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// GameFlags are what a server and its clients must agree on.
+type GameFlags struct {
+	Character string `placeholder:"FILE" xor:"character" help:"A character file (YAML) to play instead of the mannequin."`
+	Model     string `placeholder:"FILE" xor:"model" help:"A glTF model: in place of the character file's own, or alone, with the rest guessed."`
+	Rig       string `placeholder:"FILE" xor:"character,model" help:"A rig that 'rig bake' wrote."`
+	TickRate  int    `default:"128" help:"Ticks a second."`
+}
+
+func (f GameFlags) options() (arena.Options, error) {
+	if f.TickRate < 10 || f.TickRate > 256 {
+		return arena.Options{}, fmt.Errorf("--tick-rate must lie from 10 to 256, not %d", f.TickRate)
+	}
+	rig, err := f.rig()
+	return arena.Options{Rig: rig, TickRate: f.TickRate}, err
+}
+
+func (f GameFlags) game() (*afterblow.Game, error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	return arena.New(options), nil
+}
+
+// rig returns nil for the mannequin.
+func (f GameFlags) rig() (*anim.Rig, error) {
+	switch {
+	case f.Character != "":
+		return importer.Character(f.Character, importer.Options{Model: f.Model})
+	case f.Model != "":
+		draft, err := importer.Guess(f.Model)
+		if err != nil {
+			return nil, err
+		}
+		for _, guess := range draft.Guesses {
+			fmt.Fprintln(os.Stderr, "guessed:", guess)
+		}
+		return draft.Rig, nil
+	case f.Rig != "":
+		data, err := os.ReadFile(f.Rig)
+		if err != nil {
+			return nil, err
+		}
+		rig, err := anim.Load(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Rig, err)
+		}
+		return rig, nil
+	}
+	return nil, nil
+}
+
+// MatchFlags are the server's own choices.
+type MatchFlags struct {
+	Rewind    string        `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
+	Every     int           `default:"4" help:"The N of every-Nth rewind."`
+	RewindCap time.Duration `default:"500ms" help:"How far back a shot may be judged."`
+	Datagrams bool          `help:"Send commands and snapshots as datagrams, not on streams."`
+}
+
+var rewindModes = map[string]systems.RewindMode{
+	"nth": systems.EveryNth, "ondemand": systems.OnDemand, "capsule": systems.Capsule, "off": systems.NoRewind,
+}
+
+func (f MatchFlags) settings() (afterblow.Settings, error) {
+	switch {
+	case f.Every < 1 || f.Every > 64:
+		return afterblow.Settings{}, fmt.Errorf("--every must lie from 1 to 64, not %d", f.Every)
+	case f.RewindCap <= 0:
+		return afterblow.Settings{}, errors.New("--rewind-cap must be above zero")
+	}
+	return afterblow.Settings{Rewind: rewindModes[f.Rewind], Every: f.Every, RewindCap: f.RewindCap, Datagrams: f.Datagrams}, nil
+}
+
+// Remote says how to reach a server that is already running.
+type Remote struct {
+	Addr   string `arg:"" help:"The server's host:port."`
+	Pin    string `placeholder:"HASH" help:"The hash of the server's generated certificate, as 'serve' prints it."`
+	Ticket string `placeholder:"JWT" help:"A join ticket, for a server that is not open."`
+}

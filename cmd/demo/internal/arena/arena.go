@@ -1,0 +1,82 @@
+// Package arena is the demo's game: five against five with rifle, grenade and
+// sword. It uses the framework's public API only.
+package arena
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/cmd/demo/internal/mannequin"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Options varies the game. The zero value is the usual one.
+type Options struct {
+	// Rig replaces the mannequin.
+	Rig      *anim.Rig
+	TickRate int
+	// Harmless judges hits but lets nothing come of them, and stays in the
+	// warm-up, so that the server never touches a character. Clients need not
+	// agree on it.
+	Harmless bool
+}
+
+// Score is on the match's entity. Its arrays are indexed by team, 1 or 2.
+type Score struct {
+	Rounds, Kills [3]uint8
+}
+
+// Tally is on each player's entity.
+type Tally struct {
+	Kills, Deaths, Assists uint16
+}
+
+// Medkit marks a pickup that gives health.
+type Medkit struct {
+	Health uint8
+}
+
+// Kill is a line of the kill feed. It names players; Killer may be zero.
+type Kill struct {
+	Killer, Victim ecs.ID
+	Cause, Hitbox  string
+}
+
+// Buy asks for one of Perks, in the buy phase.
+type Buy struct {
+	Perk string
+}
+
+// New returns the game.
+func New(o Options) *afterblow.Game {
+	if o.Rig == nil {
+		o.Rig = mannequin.Rig()
+	}
+	return &afterblow.Game{
+		Name: "arena", TickRate: o.TickRate, Level: level.Mesh(),
+		Kinds:      []afterblow.Kind{{Name: "fighter", Rig: o.Rig, Movement: afterblow.Movement{Jump: Jump, Crouch: Crouch}}},
+		Attributes: attributes, Abilities: fitted(abilities(), o.Rig), Effects: effects, Projectiles: projectiles,
+		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},
+		Messages:   []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy")},
+		Systems: []systems.System{{Name: "rounds", Server: func(w *systems.World) func() {
+			return newReferee(w, o.Harmless).tick
+		}}},
+	}
+}
+
+// fitted leaves out the montages that a rig lacks, and with its montage the combo.
+func fitted(defs []ability.Def, rig *anim.Rig) []ability.Def {
+	lacks := func(montage string) bool {
+		return !slices.ContainsFunc(rig.Montages(), func(m anim.MontageInfo) bool { return m.Name == montage })
+	}
+	for i := range defs {
+		if lacks(defs[i].Montage) {
+			defs[i].Montage = ""
+		}
+	}
+	return slices.DeleteFunc(defs, func(d ability.Def) bool { return d.Combo != nil && lacks(d.Combo.Montage) })
+}

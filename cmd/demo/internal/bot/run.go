@@ -1,0 +1,34 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
+)
+
+var names = [...]string{"Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow", "Yew"}
+
+// Name returns a name for the nth bot.
+func Name(n int) string { return names[n%len(names)] + " bot" }
+
+// Run is a render loop with no renderer. It hands each frame to play, such as
+// a Bot's Play, until the connection or the context ends, and returns why.
+func Run(ctx context.Context, c *client.Client, fps int, play func(*client.Frame) ability.Input) error {
+	ticker := time.NewTicker(time.Second / time.Duration(fps))
+	defer ticker.Stop()
+	var in ability.Input
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+		f, err := c.Frame(in, client.View{})
+		if err != nil {
+			return err
+		}
+		in = play(f)
+	}
+}

@@ -1,0 +1,103 @@
+// Package sim plays a match of bots and measures how well its two sides agree.
+// Each client's figures come from that client's frames, and the server's from
+// its world. They meet only in the report.
+package sim
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
+	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// Config describes a run.
+type Config struct {
+	Game         *afterblow.Game
+	Settings     afterblow.Settings
+	Link         transport.Link
+	Players, FPS int
+	Length       time.Duration
+	Seed         uint64
+	// QUIC runs in real time over loopback, not in virtual time.
+	QUIC bool
+}
+
+// settle is how long the match runs on once the bots have stopped, so that
+// both sides have seen everything that they did.
+func (c *Config) settle() time.Duration { return 3*time.Second + 2*c.Link.RTT }
+
+// Run plays the match.
+func Run(ctx context.Context, config Config) (Report, error) {
+	umpire := &umpire{}
+	game := *config.Game
+	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch})
+	config.Game, config.Settings.MaxPlayers = &game, config.Players
+	witnesses := make([]*witness, config.Players)
+	for i := range witnesses {
+		witnesses[i] = newWitness(&config, bot.New(config.Seed<<16+uint64(i)))
+	}
+	play := virtual
+	stats, err := play(ctx, &config, witnesses)
+	if err != nil {
+		return Report{}, err
+	}
+	return compare(&config, stats, umpire, witnesses), nil
+}
+
+func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterblow.Stats, error) {
+	m, err := gametest.New(gametest.Config{
+		Game: config.Game, Settings: config.Settings, Link: config.Link, Seed: config.Seed, FPS: config.FPS,
+	})
+	if err != nil {
+		return afterblow.Stats{}, err
+	}
+	var players []*gametest.Player
+	for i, w := range witnesses {
+		p, err := m.Join(bot.Name(i))
+		if err != nil {
+			return afterblow.Stats{}, err
+		}
+		p.OnFrame = func(f *client.Frame) { p.Input = w.frame(f) }
+		players = append(players, p)
+	}
+	stats, err := bout(config, witnesses, m.Stats, func(d time.Duration) error {
+		for end := m.Elapsed() + d; m.Elapsed() < end && ctx.Err() == nil; {
+			m.Run(min(end-m.Elapsed(), time.Second))
+		}
+		return ctx.Err()
+	})
+	for i, p := range players {
+		if witnesses[i].stats = p.Client().Stats(); err == nil {
+			err = p.Err()
+		}
+	}
+	return stats, err
+}
+
+// bout lets the seated bots play, and then rest. Bytes are counted only while
+// they play.
+func bout(config *Config, witnesses []*witness, stats func() afterblow.Stats, wait func(time.Duration) error) (afterblow.Stats, error) {
+	phase := func(playing bool, d time.Duration) (afterblow.Stats, error) {
+		for _, w := range witnesses {
+			w.playing.Store(playing)
+		}
+		err := wait(d)
+		return stats(), err
+	}
+	before := stats()
+	during, err := phase(true, config.Length)
+	if err != nil {
+		return during, err
+	}
+	after, err := phase(false, config.settle())
+	after.Ticks, after.PoseEvaluations = during.Ticks-before.Ticks, during.PoseEvaluations-before.PoseEvaluations
+	after.Snapshots, after.SnapshotBytes = during.Snapshots-before.Snapshots, during.SnapshotBytes-before.SnapshotBytes
+	after.EntitiesDeferred = during.EntitiesDeferred - before.EntitiesDeferred
+	return after, err
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/sim"
+	"github.com/afterblow/afterblow/transport"
+)
+
+type simCommand struct {
+	GameFlags
+	MatchFlags
+	Players  int           `default:"10" help:"How many bots play."`
+	Seconds  float64       `default:"60" help:"How long they play."`
+	RTT      time.Duration `name:"rtt" help:"Round-trip time."`
+	Jitter   time.Duration `help:"How much each packet's delay varies."`
+	Loss     float64       `help:"Share of packets lost in each direction, from 0 to 1."`
+	Seed     uint64        `default:"1" help:"The same seed gives the same report, except with --quic."`
+	FPS      int           `name:"fps" default:"60" help:"The clients' frame rate."`
+	Harmless bool          `help:"Judge hits but let nobody affect anybody, so that every correction or refusal is a fault."`
+	QUIC     bool          `name:"quic" help:"Use real QUIC on loopback, in real time."`
+	Record   string        `placeholder:"FILE" help:"Write a recording."`
+	JSON     bool          `name:"json" help:"Print one JSON object."`
+}
+
+func (c *simCommand) Validate() error {
+	switch {
+	case c.Players < 1 || c.Players > 200:
+		return fmt.Errorf("--players must lie from 1 to 200, not %d", c.Players)
+	case !(c.Seconds > 0 && c.Seconds <= 86400):
+		return fmt.Errorf("--seconds must be above 0 and at most 86400, not %v", c.Seconds)
+	case c.RTT < 0 || c.RTT > 2*time.Second || c.Jitter < 0 || c.Jitter > 2*time.Second:
+		return errors.New("--rtt and --jitter must lie from 0 to 2s")
+	case !(c.Loss >= 0 && c.Loss < 1):
+		return fmt.Errorf("--loss is a share, from 0 up to 1, not %v", c.Loss)
+	case c.FPS < 5 || c.FPS > 1000:
+		return fmt.Errorf("--fps must lie from 5 to 1000, not %d", c.FPS)
+	}
+	return nil
+}
+
+func (c *simCommand) Run(ctx context.Context) error {
+	settings, err := c.settings()
+	if err != nil {
+		return err
+	}
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	options.Harmless = c.Harmless
+	config := sim.Config{
+		Game: arena.New(options), Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
+		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
+	}
+	report, err := sim.Run(ctx, config)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(report)
+	}
+	return report.Print(os.Stdout)
+}
