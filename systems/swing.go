@@ -24,6 +24,7 @@ type swing struct {
 	socket     int
 	from, to   components.PoseRecord
 	start, end float32 // fractions of the command that lie in the window
+	opens      bool    // the window opens in this command
 }
 
 func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before components.Animation, step anim.Step) {
@@ -37,21 +38,26 @@ func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before comp
 			kind: SwingAttack, by: c, ability: c.comboAbility(), generation: c.combo.Generation,
 			index: uint16(c.combo.Length), view: c.view, impact: *link.Impact,
 		},
-		socket: chain.Socket,
-		from:   components.PoseRecord{Transform: c.started, Animation: before},
-		to:     components.PoseRecord{Transform: *c.transform, Animation: *c.animation},
-		start:  float32(max(link.Hit-step.From, 0)) / span, end: min(float32(link.HitEnd-step.From)/span, 1),
+		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,
+		from:  components.PoseRecord{Transform: c.started, Animation: before},
+		to:    components.PoseRecord{Transform: *c.transform, Animation: *c.animation},
+		start: float32(max(link.Hit-step.From, 0)) / span, end: min(float32(link.HitEnd-step.From)/span, 1),
 	})
 }
 
 // weapon returns the socket, in the world, at a fraction of the command.
 func (w *World) weapon(s *swing, t float32) geom.Capsule {
 	d := engine.NewDrawn(s.by.id, s.by.kind, &s.from, &s.to, t)
-	if !w.rewind.capsule(&d) {
-		w.core.PoseEvaluations++
-		return d.Socket(w.core.Posers, s.socket)
+	if w.rewind.capsule(&d) {
+		return s.baked(t)
 	}
-	state := &s.to.Animation.State
+	w.core.PoseEvaluations++
+	return d.Socket(w.core.Posers, s.socket)
+}
+
+// baked is weapon with the montage alone, from a table.
+func (s *swing) baked(t float32) geom.Capsule {
+	d, state := engine.NewDrawn(s.by.id, s.by.kind, &s.from, &s.to, t), &s.to.Animation.State
 	from := s.from.Animation.State.MontageTime
 	at := from + anim.Time(float32(state.MontageTime-from)*t)
 	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.socket, at)}
@@ -82,15 +88,13 @@ func (w *World) judgeSwing(s *swing) {
 // sweep lands the swing on those that it has not hit yet.
 func (w *World) sweep(s *swing) (landed bool) {
 	c := s.by
-	first, last := w.weapon(s, s.start), w.weapon(s, s.end)
+	first, last := s.baked(s.start), s.baked(s.end)
 	steps := min(int(max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())/subStep)+1, maxSubSteps)
 	for i := range steps + 1 {
-		blade := first
-		if i == steps {
-			blade = last
-		} else if i > 0 {
-			blade = w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
+		if i == 0 && !s.opens {
+			continue // the command before ended here
 		}
+		blade := w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
 		for _, h := range w.rewind.exposed(blade, c.Eye()) {
 			free := slices.Index(c.combo.Struck[:], 0)
 			if free < 0 || slices.Contains(c.combo.Struck[:], h.Target) {

@@ -19,7 +19,7 @@ import (
 const (
 	thinkEvery = 150 * time.Millisecond
 	turnSpeed  = 9    // radians a second
-	aimError   = 0.24 // metres at the target, as a standard deviation
+	aimError   = 0.40 // metres at the target, as a standard deviation
 	swordReach = 2.2
 )
 
@@ -122,7 +122,7 @@ func (b *Bot) think(f *client.Frame) {
 // plan picks a spot that is a good fighting distance from the enemy.
 func (b *Bot) plan(enemy *client.Character) {
 	b.replan = b.now + 2*time.Second + time.Duration(b.random.Int64N(int64(3*time.Second)))
-	b.brawling = b.chance(0.22)
+	b.brawling = b.chance(0.14)
 	spots := level.Waypoints()
 	for range 12 {
 		b.goal = spots[b.random.IntN(len(spots))]

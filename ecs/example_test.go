@@ -1,0 +1,37 @@
+package ecs_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
+)
+
+type Fuse struct{ Ticks int32 }
+
+func Example() {
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{
+		Components: []ecs.Component{ecs.Replicated[Fuse]("fuse").To(ecs.Team)},
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	world := m.World().Entities()
+	for _, ticks := range []int32{1, 5, 1, 3} {
+		ecs.Set(world, world.Spawn(), Fuse{ticks})
+	}
+
+	for id, fuse := range ecs.Each[Fuse](world) {
+		if fuse.Ticks--; fuse.Ticks == 0 {
+			world.Despawn(id)
+		}
+	}
+	for id := range ecs.Each[Fuse](world) {
+		fmt.Println(*ecs.Get[Fuse](world, id))
+	}
+	// Output:
+	// {4}
+	// {2}
+}
