@@ -3,6 +3,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/afterblow/afterblow"
@@ -57,7 +58,7 @@ func New(o Options) *afterblow.Game {
 		o.Rig = mannequin.Rig()
 	}
 	return &afterblow.Game{
-		Name: "arena", TickRate: o.TickRate, Level: level.Mesh(),
+		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), Level: level.Mesh(),
 		Kinds:      []afterblow.Kind{{Name: "fighter", Rig: o.Rig, Movement: afterblow.Movement{Jump: Jump, Crouch: Crouch}}},
 		Attributes: attributes, Abilities: fitted(abilities(), o.Rig), Effects: effects, Projectiles: projectiles,
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},

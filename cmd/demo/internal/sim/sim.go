@@ -18,6 +18,7 @@ import (
 
 // Config describes a run.
 type Config struct {
+	// Game is the arena, with its TickRate given.
 	Game         *afterblow.Game
 	Settings     afterblow.Settings
 	Link         transport.Link

@@ -53,7 +53,7 @@ func newWitness(config *Config, b *bot.Bot) *witness {
 	return &witness{
 		game: config.Game, bot: b, gauges: make([]systems.Gauge, len(config.Game.Abilities)),
 		// A press waits at most a tick for its command.
-		screens: make([]screen, 4+2*config.FPS/max(config.Game.TickRate, 10)),
+		screens: make([]screen, 4+2*config.FPS/config.Game.TickRate),
 		shots:   map[act]shot{}, swings: map[act][]ecs.ID{}, steps: map[act]string{}, sightings: map[ecs.ID][]sighting{},
 	}
 }

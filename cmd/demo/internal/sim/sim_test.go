@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/importer"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+const ms = time.Millisecond
+
+func run(t *testing.T, options arena.Options, edit func(*Config)) Report {
+	t.Helper()
+	config := Config{
+		Game: arena.New(options), Players: 10, FPS: 60, Length: 15 * time.Second, Seed: 1,
+		Link: transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05},
+	}
+	edit(&config)
+	r, err := Run(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func (r Report) faults() int {
+	return r.ActivationsRefused + r.GaugeRegressions + r.ComboMismatches + r.Corrections + r.Stalls + r.ShotsClamped
+}
+
+func TestWhatYouSawIsWhatYouHit(t *testing.T) {
+	for _, character := range []string{"mannequin", "knight"} {
+		t.Run(character, func(t *testing.T) {
+			t.Parallel()
+			options := arena.Options{Harmless: true}
+			if character == "knight" {
+				rigs := os.Getenv("AFTERBLOW_RIGS")
+				if rigs == "" {
+					t.Skip("set AFTERBLOW_RIGS to the folder that holds Knight.glb")
+				}
+				var err error
+				if options.Rig, err = importer.Character("../../../../examples/knight.yaml", importer.Options{Model: filepath.Join(rigs, "Knight.glb")}); err != nil {
+					t.Fatal(err)
+				}
+			}
+			for mode, holds := range map[systems.RewindMode]func(r Report, agreed float64) bool{
+				systems.OnDemand: func(r Report, agreed float64) bool {
+					return agreed >= 0.999 && r.HitboxErrorMax < 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
+				},
+				systems.EveryNth: func(r Report, agreed float64) bool {
+					return agreed >= 0.95 && r.HitboxErrorMax > 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
+				},
+				systems.NoRewind: func(r Report, agreed float64) bool { return agreed < 0.8 && r.SwingsAgreed < r.Swings },
+			} {
+				r := run(t, options, func(c *Config) { c.Settings.Rewind = mode })
+				if !holds(r, float64(r.ShotsAgreed)/float64(r.Shots)) || r.Shots < 300 || r.SwingsSeenHitting < 5 {
+					t.Errorf("mode %d: %+v", mode, r)
+				}
+			}
+		})
+	}
+}
+
+func TestReadyMeansReadyAtAnyPingAndFrameRate(t *testing.T) {
+	for i, rtt := range []time.Duration{0, 100 * ms, 250 * ms, 500 * ms} {
+		for j, fps := range []int{10, 30, 144} {
+			t.Run(fmt.Sprint(rtt, " ", fps, "fps"), func(t *testing.T) {
+				t.Parallel()
+				r := run(t, arena.Options{Harmless: true}, func(c *Config) {
+					c.Players, c.FPS, c.Seed, c.Link.RTT = 4, fps, uint64(3*i+j), rtt
+					c.Settings = afterblow.Settings{RewindCap: time.Second, Datagrams: (i+j)%2 == 0}
+				})
+				if r.faults() > 0 || r.Activations < 50 {
+					t.Errorf("%+v", r)
+				}
+			})
+		}
+	}
+}
+
+func TestRealFightIsSmallAndRepeats(t *testing.T) {
+	t.Parallel()
+	r := run(t, arena.Options{}, func(*Config) {})
+	if r.SnapshotBytesMean > 250 || r.EntitiesDeferred > 0 {
+		t.Errorf("%v bytes a snapshot, with %d changes deferred", r.SnapshotBytesMean, r.EntitiesDeferred)
+	}
+	// Others' blows are what these count, which shows that they can count.
+	if r.Corrections == 0 || r.ActivationsRefused == 0 {
+		t.Errorf("nobody affected anybody: %+v", r)
+	}
+	if again := run(t, arena.Options{}, func(*Config) {}); again != r {
+		t.Errorf("the same seed gave %+v, then %+v", r, again)
+	}
+}
