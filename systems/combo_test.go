@@ -178,3 +178,29 @@ func TestRootMotionMovesTheCharacter(t *testing.T) {
 	d.play(40, presses(map[int]ability.Button{0: A}))
 	d.agreed()
 }
+
+func TestCatchingUpWaitsForEachVerdict(t *testing.T) {
+	d := newDuel(t, game(swordplay(nil)), gametest.Config{Link: rtt(50 * ms)})
+	tickOf := map[int]uint32{}
+	d.afterCommand = func(k int, _ *systems.Character, server bool) {
+		if server {
+			tickOf[k] = d.World().Tick()
+		}
+	}
+	d.play(40, func(k int, in *ability.Input) {
+		if link, ok := map[int]transport.Link{0: rtt(450 * ms), 12: rtt(50 * ms)}[k]; ok {
+			d.player.SetLink(link)
+		}
+		presses(map[int]ability.Button{0: A})(k, in)
+	})
+	var doubled []int
+	for k := range 30 {
+		if tickOf[k] == tickOf[k+1] {
+			doubled = append(doubled, k)
+		}
+	}
+	// Commands 5 to 13 sweep the sword.
+	if len(doubled) < 4 || slices.ContainsFunc(doubled, func(k int) bool { return k >= 5 && k <= 13 }) {
+		t.Errorf("another command ran in the same tick after %v", doubled)
+	}
+}

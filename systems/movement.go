@@ -20,10 +20,17 @@ func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 }
 
 // Slide moves the character through the level for one command, along walls,
-// up slopes and steps, and around solid characters. It leaves in
-// components.Motion what remains of the velocity. The controller calls it
-// itself, so it is for a game whose Movement is Off.
+// up slopes and steps, and around solid characters. A Push replaces the
+// horizontal velocity. It leaves in components.Motion what remains of the
+// velocity. The controller calls it itself, so it is for a game whose Movement
+// is Off, to call once for each command.
 func (c *Character) Slide(velocity geom.Vec3) {
+	if m := c.motion; m.PushFor > 0 {
+		velocity.X, velocity.Z = m.Push.X, m.Push.Z
+		if m.PushFor--; m.PushFor == 0 {
+			m.Push = geom.Vec3{}
+		}
+	}
 	if c.kind.Solid && !c.life.Dead {
 		velocity = c.avoid(velocity)
 	}
@@ -42,12 +49,10 @@ func (c *Character) move() {
 	speed := c.topSpeed()
 	v := c.steer(speed)
 	v.Y = c.fall(speed > 0)
-	c.Slide(v)
-	if m := c.motion; m.PushFor > 0 {
-		if m.PushFor--; m.PushFor == 0 {
-			m.Push = geom.Vec3{}
-			m.Velocity = shorten(level(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
-		}
+	m := c.motion
+	pushEnds := m.PushFor == 1
+	if c.Slide(v); pushEnds {
+		m.Velocity = shorten(level(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
 	}
 }
 
@@ -80,13 +85,10 @@ func (c *Character) topSpeed() float32 {
 	return speed
 }
 
-// steer returns the horizontal velocity: a push's, else root motion's, else
-// one that approaches what the input asks for.
+// steer returns the horizontal velocity: root motion's, or else one that
+// approaches what the input asks for.
 func (c *Character) steer(speed float32) geom.Vec3 {
 	m, k, r := c.motion, c.kind, c.w.rules
-	if m.PushFor > 0 {
-		return m.Push
-	}
 	if ahead := c.animation.State; ahead.Montage != 0 && k.Rig != nil {
 		if travel := k.Rig.Advance(&ahead, 0, r.Tick).RootMotion; travel != (geom.Vec3{}) {
 			return travel.Turn(c.transform.Yaw).Scale(float32(r.TickRate))

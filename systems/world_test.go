@@ -91,6 +91,9 @@ func TestGamesOwnMovementAndComponentArePredicted(t *testing.T) {
 	equal(t, "heat, in whole steps", ecs.Get[heat](d.player.Frame().Entities, d.client().ID()).Level, 100*6./64)
 	near(t, "position", d.server().Position().Z, 2.65, 0.01)
 	d.agreed()
+	d.server().Push(geom.Vec3{X: 6}, ticks(10))
+	d.Run(time.Second)
+	near(t, "how far a push carries it", d.client().Position().X, 1, 0.01)
 }
 
 func TestRunTwiceNamesTheFieldThatImpureCodeWrites(t *testing.T) {
