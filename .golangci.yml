@@ -1,8 +1,109 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, unconvert]
+  enable: [depguard, errorlint, misspell, unconvert]
   exclusions:
     presets: [std-error-handling]
+  settings:
+    # The rows of docs/architecture.md. Each rule denies the whole module, then
+    # allows what lies below.
+    depguard:
+      rules:
+        geom:
+          list-mode: lax
+          files: ["${config-path}/geom/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+        base:
+          list-mode: lax
+          files: ["${config-path}/ecs/**", "${config-path}/history/**", "${config-path}/internal/store/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/internal/store
+        anim:
+          list-mode: lax
+          files: ["${config-path}/anim/**", "${config-path}/importer/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+            - github.com/afterblow/afterblow/anim
+            - github.com/afterblow/afterblow/importer
+            - github.com/afterblow/afterblow/internal/pose
+        transport:
+          list-mode: lax
+          files: ["${config-path}/transport/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/transport
+        components:
+          list-mode: lax
+          files: ["${config-path}/components/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+            - github.com/afterblow/afterblow/anim
+            - github.com/afterblow/afterblow/ecs
+            - github.com/afterblow/afterblow/history
+        ability:
+          list-mode: lax
+          files: ["${config-path}/ability/**", "${config-path}/internal/wire/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+            - github.com/afterblow/afterblow/ecs
+            - github.com/afterblow/afterblow/components
+            - github.com/afterblow/afterblow/transport$
+            - github.com/afterblow/afterblow/internal/store
+        systems:
+          list-mode: lax
+          files: ["${config-path}/systems/**", "${config-path}/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+            - github.com/afterblow/afterblow/anim
+            - github.com/afterblow/afterblow/ecs
+            - github.com/afterblow/afterblow/history
+            - github.com/afterblow/afterblow/components
+            - github.com/afterblow/afterblow/ability
+            - github.com/afterblow/afterblow/systems
+            - github.com/afterblow/afterblow/internal/store
+            - github.com/afterblow/afterblow/internal/wire
+            - github.com/afterblow/afterblow/internal/rules
+            - github.com/afterblow/afterblow/internal/engine
+            - github.com/afterblow/afterblow/internal/walk
+        client:
+          list-mode: lax
+          files: ["${config-path}/client/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/match, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/transport/, desc: it is not below this package}
+            - {pkg: github.com/quic-go, desc: the client builds for js}
+        server:
+          list-mode: lax
+          files: ["${config-path}/server/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/importer, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/transport/, desc: it is not below this package}
+        games:
+          list-mode: lax
+          files: ["${config-path}/cmd/demo/**", "${config-path}/examples/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/internal, desc: games use the public API only}
 formatters:
   enable: [gofmt]
