@@ -15,6 +15,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"runtime"
 	"sync"
 	"time"
 
@@ -203,11 +204,20 @@ func (c *Client) ResumeToken() string {
 	return c.welcome.Resume
 }
 
-// Close leaves the match for good.
+// Close leaves the match for good. It waits up to a second for the server to
+// hear, so a program may exit straight after it. In a browser it returns at
+// once, and so is safe in a callback.
 func (c *Client) Close() {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.fail(transport.Closed, "")
+	c.mu.Unlock()
+	// A page's callback that waits stops the event loop, which is what sends.
+	if conn, ok := c.conn.(interface{ Done() <-chan struct{} }); ok && runtime.GOOS != "js" {
+		select {
+		case <-conn.Done():
+		case <-time.After(time.Second):
+		}
+	}
 }
 
 // Stats describes the link and the prediction, for a net graph.

@@ -73,11 +73,17 @@ func (c *Client) latch(in ability.Input, seen View) {
 	c.input, c.seen = in, seen
 }
 
+// lostSince reports whether the server has had to stand in for a command, or
+// for a later one.
+func (c *Client) lostSince(number uint32) bool {
+	h := &c.header
+	return h.Lost > 0 && history.Since(h.Ran-uint32(h.Lost)+1, number) >= 0
+}
+
 func (c *Client) makeCommands(elapsed float64) {
 	h := &c.header
-	lost := h.Ran - uint32(h.Lost) + 1
 	froze := elapsed > float64(c.welcome.StallLimit)
-	if !c.started || froze || history.Since(h.Ran, c.next) >= 0 || h.Lost > 0 && history.Since(lost, c.first) >= 0 {
+	if !c.started || froze || history.Since(h.Ran, c.next) >= 0 || c.lostSince(c.first) {
 		if froze {
 			c.pending.Pressed, elapsed = 0, 0 // it was meant for a moment long gone
 		}
@@ -157,15 +163,7 @@ func (c *Client) sendCommands() {
 			c.repaired = c.headerAt
 			c.sendRun(arrived+1, arrived+1+uint32(h.Hole))
 		}
-		// A short budget costs repeats before it delays anything new.
-		const commandBytes = 12
-		for history.Since(first-1, arrived) > 0 {
-			cmd := c.made.At(first - 1)
-			if budget -= commandBytes; cmd == nil || cmd.sends >= repeats || cmd.sends > 1 && budget < 0 {
-				break
-			}
-			first--
-		}
+		first = c.oldestToSend(arrived, budget)
 	}
 	// More than one message holds, as after a resync, goes in a few.
 	for range 4 {
@@ -175,14 +173,45 @@ func (c *Client) sendCommands() {
 	}
 }
 
-// sendRun sends an acknowledgement, and as many of some commands as fit. It
-// returns the number of the first that it left.
-func (c *Client) sendRun(first, end uint32) uint32 {
+// oldestToSend returns where a message that ends with the newest command
+// starts. A short budget costs repeats, but never a command's first two sends.
+func (c *Client) oldestToSend(arrived uint32, budget int) uint32 {
+	const arrayHead = 3
+	size := func(cmd, previous *wire.Command) int {
+		c.ints = cmd.Append(c.ints[:0], previous)
+		return wire.Size(c.ints)
+	}
+	c.ints = c.commandHeader(c.next).Append(c.ints[:0])
+	budget -= arrayHead + wire.Size(c.ints)
+	first := c.next
+	for ; history.Since(first-1, arrived) > 0; first-- {
+		cmd := c.made.At(first - 1)
+		if cmd == nil || cmd.sends >= repeats {
+			break
+		}
+		// The one that was first is now coded against this one, and this against zeros.
+		if first != c.next {
+			budget -= size(&c.made.At(first).Command, &cmd.Command)
+		}
+		if cmd.sends > 1 && size(&cmd.Command, &wire.Command{}) > budget {
+			break
+		}
+	}
+	return first
+}
+
+func (c *Client) commandHeader(first uint32) wire.CommandHeader {
 	h := wire.CommandHeader{Ack: c.header.Number, Missed: math.MaxUint32, First: first}
 	for i := len(c.applied) - 1; i >= 0 && h.Ack-c.applied[i] < ackSpan; i-- {
 		h.Missed &^= 1 << (h.Ack - c.applied[i])
 	}
-	c.ints = h.Append(c.ints[:0])
+	return h
+}
+
+// sendRun sends an acknowledgement, and as many of some commands as fit. It
+// returns the number of the first that it left.
+func (c *Client) sendRun(first, end uint32) uint32 {
+	c.ints = c.commandHeader(first).Append(c.ints[:0])
 	previous, size, n := &wire.Command{}, 0, first
 	for ; n != end && n-first < wire.MaxCommands && size < messageBytes; n++ {
 		cmd := c.made.At(n)

@@ -44,7 +44,9 @@ type Cue struct {
 }
 
 // Impact is where a shot or a projectile stopped, or whom a swing or a burst
-// hit. One's own comes twice: as predicted, and as the server judged it.
+// hit. One's own comes twice: as predicted, and as the server judged it. That
+// of one's own projectile comes only once if the server's word arrives first,
+// as it does for any that hits a character.
 type Impact struct {
 	Tick uint32
 	Kind systems.AttackKind
@@ -112,13 +114,16 @@ type Teleport struct {
 }
 
 // Misprediction is a predicted state that turned out wrong. It is expected
-// after another character's act, and a fault at any other time.
+// after another character's act or a stall, and a fault at any other time.
 type Misprediction struct {
 	// Tick is the snapshot's, and Command the one after which the states differ.
 	Tick, Command uint32
 	// Rerun is true if Config.RunTwice found it, and false for a correction.
-	Rerun  bool
-	Fields []Difference
+	Rerun bool
+	// Stalled is true if the server had run neutral commands in place of some
+	// of this client's, which were later than its stall limit.
+	Stalled bool
+	Fields  []Difference
 }
 
 // Difference is one field of a Misprediction.
@@ -133,6 +138,8 @@ func (m Misprediction) String() string {
 	against := "the server"
 	if m.Rerun {
 		against = "a second run"
+	} else if m.Stalled {
+		against = "the server after a stall"
 	}
 	fmt.Fprintf(&b, "tick %d, command %d, against %s:", m.Tick, m.Command, against)
 	for _, d := range m.Fields {

@@ -22,7 +22,9 @@ type prediction struct {
 	// offset is the part of past corrections that is not shown yet.
 	offset    geom.Vec3
 	teleports uint8
-	scratch   [2][]int32
+	// compared is the command of the last snapshot that was reconciled.
+	compared uint32
+	scratch  [2][]int32
 }
 
 // locate points c.pointers at the own character's components.
@@ -60,6 +62,8 @@ func (c *Client) reconcile() {
 	c.unreconciled = false
 	h := &c.header
 	c.ledger.mark(h)
+	stalled := c.lostSince(c.compared + 1)
+	c.compared = h.Ran
 	replaced := h.Self != c.self
 	if replaced {
 		c.hide(c.find(c.self))
@@ -88,7 +92,7 @@ func (c *Client) reconcile() {
 			return
 		}
 		c.stats.Corrections++
-		c.report(h.Ran, was.row, actual, false)
+		c.report(Misprediction{Command: h.Ran, Stalled: stalled}, was.row, actual)
 	}
 	was.row, was.predicted = append(was.row[:0], actual...), true
 	shown := c.pose().Transform
@@ -126,13 +130,14 @@ func (c *Client) predict(number uint32, cmd *command) {
 		c.restore(c.scratch[0], number-1)
 		c.run(number, cmd, false)
 		c.collect(number, nil)
-		c.report(number, c.scratch[1], cmd.row, true)
+		c.report(Misprediction{Command: number, Rerun: true}, c.scratch[1], cmd.row)
 	}
 }
 
 // report names the fields in which two states differ, if any do.
-func (c *Client) report(number uint32, predicted, actual []int32, rerun bool) {
-	m, layout := Misprediction{Tick: c.rules.TickOf(c.header.Number), Command: number, Rerun: rerun}, c.owned.layout
+func (c *Client) report(m Misprediction, predicted, actual []int32) {
+	m.Tick = c.rules.TickOf(c.header.Number)
+	layout := c.owned.layout
 	for i, column := range layout.Columns[:layout.Predicted] {
 		if predicted[i] != actual[i] {
 			m.Fields = append(m.Fields, Difference{
