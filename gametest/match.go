@@ -24,6 +24,7 @@ import (
 	"github.com/afterblow/afterblow/internal/match"
 	"github.com/afterblow/afterblow/internal/simlink"
 	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -39,6 +40,8 @@ type Config struct {
 	FPS int
 	// RunTwice is client.Config.RunTwice, for every player.
 	RunTwice bool
+	// Recorder, if set, records the match. Close it when the run is over.
+	Recorder *record.Writer
 }
 
 // Match is a server's match and the clients that play in it.
@@ -65,7 +68,7 @@ func start(config Config, origin uint32) (*Match, error) {
 	}
 	config.FPS = cmp.Or(max(config.FPS, 0), g.TickRate)
 	m := &Match{config: config, game: g, clock: simlink.NewClock()}
-	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Origin: origin}); err != nil {
+	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Recorder: config.Recorder, Origin: origin}); err != nil {
 		return nil, err
 	}
 	m.began = m.clock.Now()

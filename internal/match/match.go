@@ -16,7 +16,9 @@ import (
 	"github.com/afterblow/afterblow/internal/compile"
 	"github.com/afterblow/afterblow/internal/engine"
 	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/tape"
 	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -31,6 +33,8 @@ type Config struct {
 	Closed func(*transport.CloseError)
 	// Sent runs after each send, while the core still holds that send's events.
 	Sent func(*engine.Core)
+	// Recorder, if set, records the match. The caller closes it.
+	Recorder *record.Writer
 	// Origin is where the snapshot and command counters start.
 	Origin uint32
 }
@@ -81,7 +85,22 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	m.world = systems.Bind(&m.core, g.Systems)
 	m.world.SetRewind(s.Rewind, s.Every)
 	m.core.Stages.Start()
+	if config.Recorder != nil {
+		if err := m.record((*tape.Writer)(config.Recorder)); err != nil {
+			return nil, fmt.Errorf("afterblow: %w", err)
+		}
+	}
 	return m, nil
+}
+
+func (m *Match) record(w *tape.Writer) error {
+	m.core.Running = "recorder"
+	m.world.OnJudge(w.Judge)
+	m.replicate = func() {
+		w.Tick()
+		m.replicateAll()
+	}
+	return w.Begin(&m.core, m.config.ID, m.config.Log)
 }
 
 func (m *Match) check() error {
@@ -153,6 +172,9 @@ func (m *Match) Stats() afterblow.Stats {
 // Close sends each player the game's last messages, then why the match has
 // ended. It runs none of the game's code, so it is safe after a panic.
 func (m *Match) Close(code transport.Code, reason string) {
+	if m.config.Recorder != nil {
+		(*tape.Writer)(m.config.Recorder).End()
+	}
 	for _, s := range m.seats {
 		if s.conn != nil {
 			m.sendEvents(s, m.number+1, true)
