@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -82,8 +81,7 @@ func AppendBlock(out []byte, h Head, contents []byte) []byte {
 	return out
 }
 
-// ErrChecksum is a head or a frame that is not as it was written.
-var ErrChecksum = errors.New("its checksum is wrong")
+var errChecksum = errors.New("its checksum is wrong")
 
 // ParseHead reads a block's head.
 func ParseHead(b *[HeadSize]byte) (h Head, err error) {
@@ -92,21 +90,17 @@ func ParseHead(b *[HeadSize]byte) (h Head, err error) {
 	}
 	switch {
 	case crc32.ChecksumIEEE(b[:HeadSize-4]) != binary.LittleEndian.Uint32(b[HeadSize-4:]):
-		return h, ErrChecksum
+		return h, errChecksum
 	case h.Size > MaxBlock || h.Stored > MaxBlock+MaxBlock/64:
 		return h, fmt.Errorf("it is past the limit of %d MB", MaxBlock>>20)
 	}
 	return h, nil
 }
 
-// Contents reads the frame that lies at an offset, and decompresses it.
-func (h *Head) Contents(file io.ReaderAt, offset int64) ([]byte, error) {
-	frame := make([]byte, h.Stored)
-	if n, err := file.ReadAt(frame, offset); n < len(frame) {
-		return nil, err
-	}
+// Unpack returns the contents of the frame that follows the head.
+func (h *Head) Unpack(frame []byte) ([]byte, error) {
 	if crc32.ChecksumIEEE(frame) != h.Sum {
-		return nil, ErrChecksum
+		return nil, errChecksum
 	}
 	contents, err := decompressor().DecodeAll(frame, make([]byte, 0, h.Size))
 	if err == nil && len(contents) != int(h.Size) {

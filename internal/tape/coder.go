@@ -2,6 +2,7 @@ package tape
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -23,7 +24,7 @@ type coder struct {
 
 func (c *coder) require(ok bool, fault string) bool {
 	if !ok && c.err == nil {
-		c.err = fmt.Errorf("%s", fault)
+		c.err = errors.New(fault)
 	}
 	return ok && c.err == nil
 }

@@ -29,6 +29,8 @@ type Row struct {
 const (
 	snapshotCost = 2 * int(unsafe.Sizeof(Snapshot{}))
 	rowCost      = 2 * int(unsafe.Sizeof(Row{}))
+
+	tooManyEntities = "a snapshot is past the limit of 65,536 entities"
 )
 
 func (c *coder) writeSnapshot(was, is []Row) {
@@ -39,6 +41,7 @@ func (c *coder) writeSnapshot(was, is []Row) {
 		previous = id
 	}
 	c.spend(snapshotCost + len(is)*rowCost)
+	c.require(len(is) <= maxItems, tooManyEntities)
 	for _, row := range is {
 		for ; len(was) > 0 && was[0].ID < row.ID; was = was[1:] {
 			head(was[0].ID, 0)
@@ -83,7 +86,7 @@ func (c *coder) writeSnapshot(was, is []Row) {
 func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 	c.spend(snapshotCost)
 	keep := func(row Row) {
-		if c.spend(rowCost) {
+		if c.spend(rowCost) && c.require(len(is) < maxItems, tooManyEntities) {
 			is = append(is, row)
 		}
 	}

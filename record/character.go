@@ -1,0 +1,159 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/rules"
+)
+
+// Character is one as it is drawn. Its pose is evaluated only when asked for,
+// by the code that clients and the server use.
+type Character struct {
+	ID ecs.ID
+	// Player is zero for a monster.
+	Player   ecs.ID
+	Team     uint8
+	Kind     string
+	Position geom.Vec3
+	// Eye, Yaw and Pitch place a first-person camera. Pitch is positive up.
+	Eye        geom.Vec3
+	Yaw, Pitch float32
+	Stance     components.Stance
+	// Montage and Section are what it is playing, if anything, and SectionTime
+	// is how far in.
+	Montage, Section string
+	SectionTime      time.Duration
+
+	entity   entity
+	kind     *rules.Kind
+	from, to components.PoseRecord
+}
+
+func (e *entity) character() (Character, bool) {
+	identity := e.part("identity")
+	kind := identity.int("Kind")
+	if e.part("clock").def == nil || uint64(kind) >= uint64(len(e.game.Kinds)) {
+		return Character{}, false
+	}
+	def, transform, animation := &e.game.Kinds[kind], e.part("transform"), e.part("animation")
+	c := Character{
+		ID: e.from.ID, Player: ecs.ID(identity.int("Player")), Team: uint8(identity.int("Team")), Kind: def.Name,
+		Pitch: e.part("motion").blended("Pitch"), entity: *e, kind: &e.game.kinds[kind],
+		from: poseRecord(transform, animation), to: poseRecord(transform.next(), animation.next()),
+	}
+	d, body := c.drawn(), def.Standing
+	if c.Position, c.Yaw, c.Stance = d.Position(), d.Yaw(), c.from.Transform.Stance; c.Stance == components.Crouching {
+		body = def.Crouching
+	}
+	c.Eye = c.Position.Add(geom.Vec3{Y: body.Eye})
+	if s, rig := &c.from.Animation.State, c.kind.Rig; rig != nil && s.Montage > 0 && int(s.Montage) <= len(rig.Montages()) {
+		if m := rig.Montages()[s.Montage-1]; int(s.Section) < len(m.Sections) {
+			at := s.MontageTime
+			if next := &c.to.Animation.State; next.Plays == s.Plays && next.Montage == s.Montage {
+				at += anim.Time(float32(next.MontageTime-at) * d.Fraction)
+			}
+			c.Montage, c.Section, c.SectionTime = m.Name, m.Sections[s.Section].Name, at.Duration()
+		}
+	}
+	return c, true
+}
+
+// poseRecord binds the names in files to today's structs.
+func poseRecord(t, a part) (r components.PoseRecord) {
+	r.Transform = components.Transform{
+		Position: t.vec("Position"), Yaw: t.float("Yaw"), Stance: components.Stance(t.int("Stance")), Teleports: uint8(t.int("Teleports")),
+	}
+	u8 := func(name string) uint8 { return uint8(a.int(name)) }
+	s := &r.Animation.State
+	*s = anim.State{
+		Phase: uint16(a.int("State.Phase")), MontageTime: anim.Time(a.int("State.MontageTime")),
+		Current: u8("State.Current"), Previous: u8("State.Previous"),
+		Fade: u8("State.Fade"), FadeRate: u8("State.FadeRate"), FadePhase: u8("State.FadePhase"),
+		Montage: u8("State.Montage"), Section: u8("State.Section"), Plays: u8("State.Plays"), Blend: u8("State.Blend"),
+		OutMontage: u8("State.OutMontage"), OutSection: u8("State.OutSection"),
+		OutTime: u8("State.OutTime"), OutWeight: u8("State.OutWeight"), RateOffset: int16(a.int("State.RateOffset")),
+	}
+	for i := range s.Params {
+		s.Params[i] = a.float(item("State.Params", i))
+	}
+	for i := range s.LayerWeight {
+		s.LayerWeight[i], s.LayerPhase[i] = u8(item("State.LayerWeight", i)), uint16(a.int(item("State.LayerPhase", i)))
+	}
+	return r
+}
+
+func (c *Character) drawn() engine.Drawn {
+	return engine.NewDrawn(c.ID, c.kind, &c.from, &c.to, c.entity.fraction)
+}
+
+// Has reports whether the character has a tag, or one under it.
+func (c *Character) Has(tag string) bool {
+	i := slices.Index(c.entity.game.Tags, tag)
+	return i >= 0 && c.entity.part("tags").int(item("Bits", i/64))>>(i%64)&1 != 0
+}
+
+// Attribute returns an attribute, or zero if the recorded game had none of that
+// name. One that no client was sent is at the nearest to zero that its limits allow.
+func (c *Character) Attribute(name string) float32 {
+	g := c.entity.game
+	if i := slices.Index(g.names.Attributes, name); i >= 0 {
+		return c.attribute(i, len(g.Attributes))
+	}
+	return 0
+}
+
+// attribute follows at most depth limits, since a file's may form a loop.
+func (c *Character) attribute(i, depth int) float32 {
+	def, p := c.entity.game.Attributes[i], c.entity.part("attributes")
+	v := p.blended(item("Base", i)) + p.blended(item("Bonus", i))
+	if def.Limit > 0 && depth > 0 {
+		v = min(v, c.attribute(def.Limit-1, depth-1))
+	}
+	return min(max(v, def.Min), def.Max)
+}
+
+// Hitboxes appends the hitboxes, in the world, in the order of the kind's rig.
+// A kind with no rig, or with a rig that has no clips, has one.
+func (c *Character) Hitboxes(out []geom.Capsule) []geom.Capsule {
+	c.pose(func(d engine.Drawn, p engine.Posers) { out = d.Hitboxes(p, out) })
+	return out
+}
+
+// Socket returns one of the rig's sockets, in the world.
+func (c *Character) Socket(name string) (socket geom.Capsule, ok bool) {
+	if !c.kind.Animated() {
+		return socket, false
+	}
+	i := slices.IndexFunc(c.kind.Rig.Sockets(), func(s anim.Shape) bool { return s.Name == name })
+	if i >= 0 {
+		c.pose(func(d engine.Drawn, p engine.Posers) { socket = d.Socket(p, i) })
+	}
+	return socket, i >= 0
+}
+
+// Joints appends the whole skeleton, to skin a mesh with. It is in model
+// space: turn it by Yaw, then move it to Position.
+func (c *Character) Joints(out []anim.JointPose) []anim.JointPose {
+	if !c.kind.Animated() {
+		return out
+	}
+	at := len(out)
+	out = append(out, make([]anim.JointPose, len(c.kind.Rig.Joints()))...)
+	c.pose(func(d engine.Drawn, p engine.Posers) {
+		p.For(c.kind).Joints(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out[at:])
+	})
+	return out
+}
+
+func (c *Character) pose(evaluate func(engine.Drawn, engine.Posers)) {
+	pool := &c.entity.game.posers
+	p := pool.Get().(engine.Posers)
+	evaluate(c.drawn(), p)
+	pool.Put(p)
+}

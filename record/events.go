@@ -1,0 +1,154 @@
+package record
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// EventKind tells what an Event's fields mean.
+type EventKind uint8
+
+// The kinds of event. Later releases may add more.
+const (
+	CueEvent     EventKind = iota // the cue Name, at Point
+	LaunchEvent                   // the projectile Name was launched
+	RefusalEvent                  // the server refused the ability Name, for Reason, over the tag or attribute Over
+	ShotEvent                     // a ray of the ability Name went from Origin to Point
+	SwingEvent                    // a swing of the ability Name hit at Point
+	BurstEvent                    // a burst of the ability Name hit at Point
+	ImpactEvent                   // the projectile Name stopped at Point
+	MessageEvent                  // the game's message Name: see Event.Decode
+)
+
+// Event is something that the server told its clients.
+type Event struct {
+	Tick uint32
+	Kind EventKind
+	Name string
+	// Source is the character that acted, and Target the one that it hit, if
+	// any. To is the only player that was told, or zero.
+	Source, Target, To ecs.ID
+	Generation         components.Generation
+	Index              int
+	Hitbox             string
+	Origin, Point      geom.Vec3
+	Reason             ability.Reason
+	Over               string
+
+	body []byte
+}
+
+// Decode reads a message into what v points to: a struct, whose fields are
+// matched by name, or a map[string]any. Fields that only one side has are skipped.
+func (e *Event) Decode(v any) error {
+	if err := cbor.Unmarshal(e.body, v); err != nil {
+		return fmt.Errorf("record: the message %q at tick %d: %w", e.Name, e.Tick, err)
+	}
+	return nil
+}
+
+// Judgement is one verdict, as systems.World.OnJudge explained it.
+type Judgement struct {
+	systems.Judgement
+
+	sighted bool
+	sights  []tape.Sight
+}
+
+// Events visits the events from one tick to another, both included, in order.
+// An error is the last thing that it yields.
+func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
+	return entries(r, from, to, func(p *tape.Play) []tape.Event { return p.Events }, func(e *tape.Event) (uint32, Event) {
+		return e.Tick, Event{
+			Tick: e.Tick, Kind: EventKind(e.Kind), Name: e.Name, Source: e.Source, Target: e.Target, To: e.To,
+			Generation: e.Generation, Index: e.Index, Hitbox: e.Hitbox, Origin: e.Origin, Point: e.Point,
+			Reason: e.Reason, Over: e.Over, body: e.Body,
+		}
+	})
+}
+
+// Judgements is Events for judged attacks.
+func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
+	return entries(r, from, to, func(p *tape.Play) []tape.Judgement { return p.Judgements }, func(j *tape.Judgement) (uint32, Judgement) {
+		return j.Tick, Judgement{j.Judgement, j.Sighted, j.Sights}
+	})
+}
+
+func entries[E, T any](r *Reader, from, to uint32, list func(*tape.Play) []E, convert func(*E) (uint32, T)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		// The tick that two blocks share has entries in both.
+		for i := r.blockAt(from - 1); i < len(r.index) && r.place(r.index[i].First) <= r.place(to); i++ {
+			play, err := r.play(i)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			all := list(play)
+			for k := range all {
+				tick, v := convert(&all[k])
+				if r.place(tick) >= r.place(from) && r.place(tick) <= r.place(to) && !yield(v, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Drawn returns the other characters as an attacker's screen showed them, in
+// order of ID, to set beside a candidate's Rewound and Present capsules.
+//
+// They are rebuilt from the very snapshots that the attacker had, lost ones and
+// all, so they have the same bits as on its screen. If the server clamped the
+// view, or the attacker had no client, or for a projectile, they are those of
+// the Frame at the Claimed moment. Any whose snapshots lie in a Gap are left out.
+func (r *Reader) Drawn(j Judgement) ([]Character, error) {
+	if !j.sighted {
+		f, err := r.Frame(j.Claimed)
+		if err != nil || f.Missing {
+			return nil, err
+		}
+		return slices.DeleteFunc(f.Characters, func(c Character) bool { return c.ID == j.Attacker }), nil
+	}
+	// Looking each tick up once bounds the work, however a file orders them.
+	var ticks []uint32
+	for _, s := range j.sights {
+		ticks = append(ticks, s.From, s.To)
+	}
+	slices.Sort(ticks)
+	ticks = slices.Compact(ticks)
+	rows, blocks := map[uint32][]tape.Row{}, map[int]bool{}
+	for _, tick := range ticks {
+		block := r.blockAt(tick)
+		if blocks[block] = true; len(blocks) > maxViewBlocks {
+			return nil, fmt.Errorf("record: %w: the view of the attack at tick %d spans more than %d blocks", ErrCorrupt, j.Tick, maxViewBlocks)
+		}
+		snapshot, _, err := r.around(tick)
+		if err != nil {
+			return nil, err
+		}
+		if tick-snapshot.Tick < uint32(r.summary.SendEvery) {
+			rows[tick] = snapshot.Rows
+		}
+	}
+	var drawn []Character
+	for _, s := range j.sights {
+		e := r.game.between(s.ID, rows[s.From], rows[s.To], s.Fraction)
+		if c, ok := e.character(); ok && rows[s.To] != nil {
+			drawn = append(drawn, c)
+		}
+	}
+	return drawn, nil
+}
+
+// maxViewBlocks is more than a server's history spans.
+const maxViewBlocks = 16

@@ -1,0 +1,153 @@
+package record
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/tape"
+)
+
+// Field is one scalar of one component.
+type Field struct {
+	Component, Name string
+	// Value is the number, 0 or 1 for a bool, or an ecs.ID. A float is blended
+	// between snapshots if clients blend it.
+	Value float64
+	// Int is exact where Value cannot be, in an int64 or a uint64. It is zero
+	// for a float.
+	Int int64
+}
+
+// Field returns a field of an entity's component, by the names in [Schema].
+func (f *Frame) Field(entity ecs.ID, component, name string) (Field, bool) {
+	e := f.entity(entity)
+	p := e.part(component)
+	i, ok := p.names[name]
+	if !ok {
+		return Field{}, false
+	}
+	return p.field(i), true
+}
+
+// Fields visits every field of an entity.
+func (f *Frame) Fields(entity ecs.ID) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		e := f.entity(entity)
+		for component := range f.game.Components {
+			p := e.partAt(component)
+			for i := range p.from {
+				if !yield(p.field(i)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// entity is one between two snapshots. If it is absent, its mask is empty.
+type entity struct {
+	game     *game
+	from, to tape.Row
+	fraction float32
+}
+
+func (f *Frame) entity(id ecs.ID) entity { return f.game.between(id, f.from, f.to, f.fraction) }
+
+// between holds the first snapshot where nothing may be blended.
+func (g *game) between(id ecs.ID, from, to []tape.Row, fraction float32) entity {
+	find := func(rows []tape.Row) tape.Row {
+		if i, ok := slices.BinarySearchFunc(rows, id, func(r tape.Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
+			return rows[i]
+		}
+		return tape.Row{}
+	}
+	e := entity{g, find(from), find(to), fraction}
+	if t := e.part("transform"); e.to.Mask == 0 || t.int("Teleports") != t.next().int("Teleports") {
+		e.to, e.fraction = e.from, 0
+	}
+	return e
+}
+
+// part is one component of an entity. Whatever the entity, or the game that was
+// recorded, lacks reads as zero.
+type part struct {
+	def      *tape.Component // nil if the entity lacks it
+	names    map[string]int
+	from, to []int64
+	fraction float32
+}
+
+func (e *entity) part(component string) part {
+	if i, ok := e.game.components[component]; ok {
+		return e.partAt(i)
+	}
+	return part{}
+}
+
+func (e *entity) partAt(i int) part {
+	bit, def := uint64(1)<<i, &e.game.Components[i]
+	if e.from.Mask&bit == 0 {
+		return part{}
+	}
+	values := func(row tape.Row) []int64 { return row.Values[e.game.Width(row.Mask&(bit-1)):][:len(def.Fields)] }
+	p := part{def: def, names: e.game.fields[i], from: values(e.from), fraction: e.fraction}
+	if p.to = p.from; e.to.Mask&bit != 0 {
+		p.to = values(e.to)
+	}
+	return p
+}
+
+// next returns the part as of the second snapshot.
+func (p part) next() part {
+	p.from = p.to
+	return p
+}
+
+func (p part) field(i int) Field {
+	def := &p.def.Fields[i]
+	f := Field{Component: p.def.Name, Name: def.Name}
+	switch def.Type {
+	case tape.Float, tape.Angle:
+		x := float32(float32(p.from[i]) * def.Step)
+		if d := float32(float32(p.to[i])*def.Step) - x; p.def.Blended {
+			if def.Type == tape.Angle {
+				d = geom.WrapAngle(d)
+			}
+			x += float32(d * p.fraction)
+		}
+		f.Value = float64(x)
+	case tape.Unsigned:
+		f.Int, f.Value = p.from[i], float64(uint64(p.from[i]))
+	default:
+		f.Int, f.Value = p.from[i], float64(p.from[i])
+	}
+	return f
+}
+
+// int, float and vec read the first snapshot, and blended reads between the two.
+
+func (p part) int(name string) int64 {
+	if i, ok := p.names[name]; ok {
+		return p.from[i]
+	}
+	return 0
+}
+
+func (p part) float(name string) float32 {
+	p.fraction = 0
+	return p.blended(name)
+}
+
+func (p part) vec(name string) geom.Vec3 {
+	return geom.Vec3{X: p.float(name + ".X"), Y: p.float(name + ".Y"), Z: p.float(name + ".Z")}
+}
+
+func (p part) blended(name string) float32 {
+	if i, ok := p.names[name]; ok {
+		return float32(p.field(i).Value)
+	}
+	return 0
+}
