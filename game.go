@@ -63,8 +63,9 @@ type Kind struct {
 // Movement tunes the character controller, in metres, seconds and radians. A
 // zero field takes the default. Speed is the ability.MoveSpeed attribute.
 type Movement struct {
-	// Off leaves movement to a predicted system of the game's own, which can
-	// still use the level through systems.Character.Slide.
+	// Off leaves movement to a predicted system of the game's own: steering,
+	// gravity, jumping, crouching and root motion. It can still use the level,
+	// pushes and Solid through systems.Character.Slide.
 	Off bool
 	// A character with no Jump or Crouch button does not jump or crouch.
 	Jump, Crouch ability.Button

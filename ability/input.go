@@ -53,3 +53,15 @@ func (in Input) Heading() geom.Vec3 {
 	}
 	return v.Turn(in.Yaw)
 }
+
+// SetHeading sets Forward and Strafe so that the character moves in a direction
+// of the world, whichever way it faces, as in a top-down game. Set Yaw first.
+// A direction longer than one is full speed.
+func (in *Input) SetHeading(direction geom.Vec3) {
+	v := geom.Vec3{X: direction.X, Z: direction.Z}
+	if v.Dot(v) > 1 {
+		v = v.Unit()
+	}
+	v = v.Turn(-in.Yaw)
+	in.Forward, in.Strafe = v.Z, -v.X
+}

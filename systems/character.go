@@ -181,6 +181,9 @@ func (c *Character) Alive() bool { return !c.life.Dead && !c.gone }
 // Position returns where the feet are.
 func (c *Character) Position() geom.Vec3 { return c.transform.Position }
 
+// Velocity returns what the last move left of it, in metres a second.
+func (c *Character) Velocity() geom.Vec3 { return c.motion.Velocity }
+
 // Eye returns where shots start.
 func (c *Character) Eye() geom.Vec3 {
 	return c.transform.Position.Add(geom.Vec3{Y: c.kind.Eye(c.transform.Stance)})
