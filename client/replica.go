@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -34,8 +35,10 @@ type replica struct {
 	unreconciled    bool
 	timeline
 
-	layouts  wire.Layouts
-	free     []*record
+	layouts wire.Layouts
+	// free is by the bit length of a row's width. In one list, every record
+	// would grow in time to the widest row.
+	free     [32][]*record
 	decoding store.Pointers
 }
 
@@ -93,18 +96,21 @@ func (e *entity) at(number uint32) *record {
 }
 
 func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
+	width := 0
+	if layout != nil {
+		width = len(layout.Columns)
+	}
 	var rec *record
-	if n := len(r.free); n > 0 {
-		rec, r.free = r.free[n-1], r.free[:n-1]
+	if free := r.spare(width); len(*free) > 0 {
+		rec, *free = (*free)[len(*free)-1], (*free)[:len(*free)-1]
 	} else {
 		rec = new(record)
 	}
-	*rec = record{number: number, layout: layout, row: rec.row[:0]}
-	if layout != nil {
-		rec.row = append(rec.row, make([]int32, len(layout.Columns))...)
-	}
+	*rec = record{number: number, layout: layout, row: append(rec.row[:0], make([]int32, width)...)}
 	return rec
 }
+
+func (r *replica) spare(width int) *[]*record { return &r.free[bits.Len(uint(width))] }
 
 // describe unpacks what drawing and hit tests need of a character.
 func (c *Client) describe(rec *record) bool {
@@ -149,7 +155,10 @@ func (r *replica) prune() {
 	r.applied = slices.Delete(r.applied, 0, old)
 	r.entities = slices.DeleteFunc(r.entities, func(e *entity) bool {
 		old := max(e.upTo(horizon)-1, 0)
-		r.free = append(r.free, e.records[:old]...)
+		for _, rec := range e.records[:old] {
+			free := r.spare(len(rec.row))
+			*free = append(*free, rec)
+		}
 		e.records = slices.Delete(e.records, 0, old)
 		last := e.records[len(e.records)-1]
 		return last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0

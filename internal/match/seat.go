@@ -38,14 +38,17 @@ type seat struct {
 
 	// sent and applied are the snapshots that went out, and that the client has.
 	sent, applied window
-	links, spare  []*link // links is sorted by entity
+	links, spare  []*link    // links is sorted by entity
+	standing      []standing // links to what every player is sent, sorted by entity
 	lastBatch     uint32
+	relics        relics
 }
 
 func (s *seat) connect(conn transport.Conn) {
 	m := s.m
 	s.conn, s.silent, s.requests, s.lastBatch = conn, 0, requestBurst, m.number
 	s.sent, s.applied, s.links = window{}, window{}, s.links[:0]
+	s.standing, s.relics.kept = s.standing[:0], s.relics.kept[:0]
 	s.forget()
 	conn.Send(transport.Ordered, wire.Encode(&m.encoder, &wire.Welcome{
 		Player: s.player, Resume: s.token, Snapshot: m.number,
@@ -76,6 +79,9 @@ func (s *seat) poll() {
 	if s.conn == nil {
 		s.leaving = s.kicked != nil || s.silent > s.m.grace
 		return
+	}
+	if s.m.sinceSend == 0 {
+		s.preserve()
 	}
 	s.requests = min(s.requests+requestRate*s.m.rules.Seconds, requestBurst)
 	var fault *transport.CloseError

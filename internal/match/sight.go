@@ -105,14 +105,16 @@ func (s *seat) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 }
 
 func (s *seat) source(l *link, has window) (*components.PoseRecord, uint32) {
-	m := s.m
 	age := l.current.or(l.removed).and(has).newest()
-	if !l.current.has(age) {
+	if l.removed.has(age) {
 		return nil, 0
 	}
-	tick := m.rules.TickOf(m.number - uint32(age))
-	if oldest := m.core.Tick - uint32(m.core.HistoryTicks) + 1; history.Since(tick, oldest) < 0 {
-		tick = oldest // it has been deferred for longer than history lasts
+	tick := s.m.rules.TickOf(s.m.number - uint32(age))
+	if record := l.past.At(tick); record != nil && age < windowSize {
+		return record, tick
 	}
-	return l.past.At(tick), tick
+	if old := s.relics.find(l.id); old != nil {
+		return &old.record, old.tick
+	}
+	return nil, 0
 }
