@@ -37,7 +37,7 @@ type letter struct {
 
 func (c *Client) readBatch(data []byte) error {
 	var batch wire.Batch
-	if err := wire.Decode(data, &batch); err != nil {
+	if err := wire.DecodeEvents(data, &batch); err != nil {
 		return err
 	}
 	r := c.rules
@@ -57,7 +57,7 @@ func (c *Client) readBatch(data []byte) error {
 		}
 		if e.Kind == wire.EventMessage {
 			l.body = reflect.New(r.Messages[e.Code].Type)
-			if err := wire.Decode(e.Body, l.body.Interface()); err != nil {
+			if err := wire.DecodeEvents(e.Body, l.body.Interface()); err != nil {
 				return err
 			}
 		}

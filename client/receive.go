@@ -15,6 +15,8 @@ const silenceSeconds = 15
 
 func (c *Client) receive() {
 	now := c.ticks()
+	// What waited while the client was not looking says nothing of the link.
+	c.arrival, c.looked = min(now, c.looked+float64(2*c.rules.SendEvery)), now
 	for c.err == nil {
 		// Read first: what came before a close is then sure to be received.
 		ended := c.conn.Err()

@@ -56,6 +56,9 @@ func (c *Client) quarter(now float64) int { return int(now * 4 / float64(c.rules
 type timeline struct {
 	newest, shown float64 // the server's
 	lastFrame     float64 // the client's
+	// looked is when the connection was last read, and arrival when what was
+	// then found is taken to have come.
+	looked, arrival float64
 	// staleness is how far the client's clock gets ahead of the newest
 	// snapshot before the next arrives. Drawing that far behind never runs dry.
 	staleness peak
@@ -72,7 +75,7 @@ func (c *Client) timeArrival(number uint32, now float64, first bool) {
 		c.view, c.lastFrame = View{from: number, to: number, newest: number}, now
 		return
 	}
-	c.staleness.add(now-c.newest, c.quarter(now))
+	c.staleness.add(c.arrival-c.newest, c.quarter(now))
 	c.newest += float64(history.Since(number, c.header.Number)) * every
 }
 

@@ -34,6 +34,20 @@ type rig struct {
 	closed []transport.Code
 	// afterTick may change the world, as a server system would.
 	afterTick func()
+	// choked leaves the server no budget on any link.
+	choked bool
+}
+
+type chokable struct {
+	*simlink.Conn
+	r *rig
+}
+
+func (c chokable) Budget(d time.Duration) int {
+	if c.r.choked {
+		return 0
+	}
+	return c.Conn.Budget(d)
 }
 
 func inEachMode(t *testing.T, test func(t *testing.T, config match.Config)) {
@@ -72,7 +86,7 @@ func seat(m *match.Match, rules *compile.Game, conn transport.Conn) bool {
 func (r *rig) dial(link transport.Link) (near, far *simlink.Conn) {
 	r.links++
 	near, far = simlink.Pair(r.Clock, r.links, link)
-	r.Every(r.rules.Duration(1), func() bool { return !seat(r.Match, r.rules, far) && far.Err() == nil })
+	r.Every(r.rules.Duration(1), func() bool { return !seat(r.Match, r.rules, chokable{far, r}) && far.Err() == nil })
 	return near, far
 }
 
