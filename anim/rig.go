@@ -90,6 +90,17 @@ func (r *Rig) Hash() [32]byte { return r.hash }
 // HasClips reports whether the rig can evaluate poses. One that cannot gives its rest pose.
 func (r *Rig) HasClips() bool { return r.file.Baked == nil }
 
+// Size returns about how many bytes the rig's resampled clips and baked paths take.
+func (r *Rig) Size() int {
+	size := 4 * len(r.baked)
+	for _, c := range r.clips {
+		if c.table != nil {
+			size += c.table.Bytes()
+		}
+	}
+	return size
+}
+
 // WithoutClips returns a rig that advances states as r does and has its baked paths, but holds no poses.
 func (r *Rig) WithoutClips() *Rig {
 	bare := *r

@@ -13,9 +13,6 @@ import (
 	"github.com/afterblow/afterblow/internal/wire"
 )
 
-// feedDepth is how many rows a feed keeps: the newest, and every baseline.
-const feedDepth = wire.MaxBaselineAge + 1
-
 // tracked is an entity as replication knows it, brought up to date once a send.
 type tracked struct {
 	id       ecs.ID
@@ -23,6 +20,9 @@ type tracked struct {
 	position geom.Vec3
 	// placed is true if it has a position, and vital for the match and the players.
 	placed, vital bool
+	// version is a vital entity's. It is new whenever any audience's row is, and
+	// no two entities have had the same.
+	version uint64
 	// feeds is by audience, and nil for one that is sent nothing. Audiences
 	// that are sent the same columns share one.
 	feeds  [ecs.ServerOnly]*feed
@@ -33,7 +33,7 @@ type tracked struct {
 // feed is the recent rows of one entity for one audience.
 type feed struct {
 	layout *wire.Layout
-	rows   []int32
+	trail  *wire.Trail // nil until someone is sent it
 	// serial differs between any two uses of a feed.
 	serial uint64
 	// captured is the snapshot of the newest row, and changed that of the
@@ -41,20 +41,13 @@ type feed struct {
 	captured, changed uint32
 	fresh             bool
 
-	// The last delta that was asked for in this send. Clients with similar
-	// round trips ask for the same one.
-	cachedAge int
-	cached    span
+	// cached holds deltas of this send, by their age modulo its length. Clients
+	// with similar round trips ask for the same one.
+	cached [8]span
 }
 
-// span is a run of replicator.deltas.
-type span struct{ start, end, bytes int }
-
-func (f *feed) row(number uint32) []int32 {
-	width := len(f.layout.Columns)
-	at := int(number%feedDepth) * width
-	return f.rows[at : at+width]
-}
+// span is a run of replicator.deltas, for a baseline of some age.
+type span struct{ start, end, bytes, age int32 }
 
 // track lines the tracked entities up with the world's.
 func (m *Match) track() {
@@ -66,14 +59,22 @@ func (m *Match) track() {
 		if len(was) > 0 && was[0].id == ecs.ID(e.ID) {
 			is, was = append(is, was[0]), was[1:]
 		} else {
-			is = append(is, tracked{id: ecs.ID(e.ID)})
+			is = append(is, tracked{id: ecs.ID(e.ID), vital: e.Mask&(1<<rules.PlayerState|1<<rules.MatchState) != 0})
 		}
 		m.refresh(&is[len(is)-1], e)
 	}
 	for i := range was {
 		m.release(&was[i])
 	}
-	m.tracked, m.spareTracked = is, m.tracked
+	m.tracked, m.spareTracked, m.vital, m.worldly = is, m.tracked, m.vital[:0], m.worldly[:0]
+	for i := range is {
+		if t := &is[i]; t.vital {
+			m.vital = append(m.vital, t)
+			m.revise(t)
+		} else {
+			m.worldly = append(m.worldly, t)
+		}
+	}
 }
 
 func (m *Match) refresh(t *tracked, e store.Entity) {
@@ -81,7 +82,7 @@ func (m *Match) refresh(t *tracked, e store.Entity) {
 		m.reshape(t, e.Mask)
 	}
 	w := m.core.Store
-	t.entity, t.identity, t.vital = e, components.Identity{}, e.Mask&(1<<rules.PlayerState|1<<rules.MatchState) != 0
+	t.entity, t.identity = e, components.Identity{}
 	if p := (*components.Identity)(w.Get(&e, rules.Identity)); p != nil {
 		t.identity = *p
 	}
@@ -103,12 +104,9 @@ func (m *Match) reshape(t *tracked, mask uint64) {
 		case layout.Audience != audience:
 			t.feeds[audience] = t.feeds[layout.Audience]
 		default:
-			f := &feed{}
-			if free := m.freeFeeds[layout]; len(free) > 0 {
-				f, m.freeFeeds[layout] = free[len(free)-1], free[:len(free)-1]
-			}
+			f := m.feeds.get(layout)
 			m.serial++
-			*f = feed{layout: layout, rows: f.rows, serial: m.serial, fresh: true}
+			*f = feed{layout: layout, trail: f.trail, serial: m.serial, fresh: true}
 			t.feeds[audience] = f
 		}
 	}
@@ -117,10 +115,7 @@ func (m *Match) reshape(t *tracked, mask uint64) {
 func (m *Match) release(t *tracked) {
 	for audience, f := range t.feeds {
 		if f != nil && f.layout.Audience == ecs.Visibility(audience) {
-			if m.freeFeeds == nil {
-				m.freeFeeds = map[*wire.Layout][]*feed{}
-			}
-			m.freeFeeds[f.layout] = append(m.freeFeeds[f.layout], f)
+			m.feeds.put(f)
 		}
 	}
 	t.feeds = [ecs.ServerOnly]*feed{}
@@ -128,8 +123,8 @@ func (m *Match) release(t *tracked) {
 
 // capture reads an entity into a feed, the first time that a send needs it.
 func (m *Match) capture(t *tracked, f *feed) {
-	if f.rows == nil {
-		f.rows = make([]int32, feedDepth*len(f.layout.Columns))
+	if f.trail == nil {
+		f.trail = wire.NewTrail(f.layout)
 	}
 	p := &m.pointers
 	m.core.Store.Locate(&t.entity, f.layout.Mask, p)
@@ -138,25 +133,48 @@ func (m *Match) capture(t *tracked, f *feed) {
 		record := t.past.At(m.core.Tick)
 		p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&record.Transform), unsafe.Pointer(&record.Animation)
 	}
-	row := f.row(m.number)
-	f.layout.Pack(p, row)
-	if f.fresh || m.number-f.captured >= feedDepth || !slices.Equal(row, f.row(f.captured)) {
+	m.row = slices.Grow(m.row[:0], len(f.layout.Columns))[:len(f.layout.Columns)]
+	f.layout.Pack(p, m.row)
+	if f.trail.Put(m.number, m.row) || f.fresh {
 		f.changed = m.number
 	}
-	f.captured, f.fresh, f.cachedAge = m.number, false, -1
+	f.captured, f.fresh, f.cached = m.number, false, [len(f.cached)]span{}
 }
 
 // delta returns a feed's newest row against the one of some sends ago, or for
 // age zero against nothing.
 func (m *Match) delta(f *feed, age int) span {
-	if f.cachedAge != age {
-		var base []int32
-		if age > 0 {
-			base = f.row(m.number - uint32(age))
-		}
+	d := &f.cached[age%len(f.cached)]
+	if d.end == 0 || int(d.age) != age {
 		start := len(m.deltas)
-		m.deltas = f.layout.AppendDelta(m.deltas, base, f.row(m.number))
-		f.cachedAge, f.cached = age, span{start, len(m.deltas), wire.Size(m.deltas[start:])}
+		m.deltas = f.trail.AppendDelta(m.deltas, age)
+		*d = span{int32(start), int32(len(m.deltas)), int32(wire.Size(m.deltas[start:])), int32(age)}
 	}
-	return f.cached
+	return *d
+}
+
+// feedPool keeps the feeds of entities that have gone, by layout.
+type feedPool map[*wire.Layout][]*feed
+
+func (p feedPool) get(l *wire.Layout) *feed {
+	free, transient := p[l]
+	if !transient {
+		return new(feed)
+	}
+	// Entities of this kind come and go, so a few more will be wanted.
+	if len(free) == 0 {
+		for range 8 {
+			free = append(free, &feed{trail: wire.NewTrail(l)})
+		}
+		free = slices.Grow(free, cap(free))
+	}
+	p[l] = free[:len(free)-1]
+	return free[len(free)-1]
+}
+
+func (p *feedPool) put(f *feed) {
+	if *p == nil {
+		*p = feedPool{}
+	}
+	(*p)[f.layout] = append((*p)[f.layout], f)
 }

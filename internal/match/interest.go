@@ -56,18 +56,14 @@ const (
 	halfWeight = 15
 )
 
-// weight returns an entity's claim on a player's snapshots. Zero hides it.
-func (m *Match) weight(v *viewer, t *tracked) float32 {
-	if t.vital || t.id == v.character {
+// weight returns the claim on a player's snapshots of an entity in its view, at
+// the square of some distance. Zero hides it.
+func (m *Match) weight(v *viewer, t *tracked, squared float32) float32 {
+	if t.id == v.character {
 		return vitalWeight
 	}
 	weight := float32(1)
 	if v.at != nil && t.placed {
-		apart := t.position.Sub(v.at.position)
-		squared := apart.Dot(apart)
-		if limit := m.rules.ViewDistance; limit > 0 && squared > limit*limit {
-			return 0
-		}
 		weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight))
 	}
 	if m.core.Interest != nil {
@@ -101,9 +97,16 @@ func (m *Match) viewer(s *seat) viewer {
 func (m *Match) survey(s *seat, v *viewer) {
 	m.entries = m.entries[:0]
 	was, is := s.links, s.spare[:0]
-	for i := range m.tracked {
-		t := &m.tracked[i]
-		weight := m.weight(v, t)
+	limit := m.rules.ViewDistance * m.rules.ViewDistance
+	for _, t := range m.worldly {
+		var squared float32
+		if v.at != nil && t.placed {
+			apart := t.position.Sub(v.at.position)
+			if squared = apart.Dot(apart); squared > limit && limit > 0 {
+				continue
+			}
+		}
+		weight := m.weight(v, t, squared)
 		if !(weight > 0) {
 			continue
 		}
@@ -112,7 +115,9 @@ func (m *Match) survey(s *seat, v *viewer) {
 			continue
 		}
 		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
-			is = m.hide(s, was[0], is)
+			if m.hide(s, was[0]) {
+				is = append(is, was[0])
+			}
 		}
 		var l *link
 		if len(was) > 0 && was[0].id == t.id {
@@ -127,17 +132,28 @@ func (m *Match) survey(s *seat, v *viewer) {
 		m.show(s, l, f, weight, t.id == v.character)
 	}
 	for _, l := range was {
-		is = m.hide(s, l, is)
+		if m.hide(s, l) {
+			is = append(is, l)
+		}
 	}
 	s.links, s.spare = is, s.links
+	sorted := len(m.entries)
+	if m.surveyVital(s, v); len(m.entries) > sorted {
+		slices.SortFunc(m.entries, func(a, b entry) int { return cmp.Compare(a.link.id, b.link.id) })
+	}
 }
 
-func (m *Match) newLink(v *viewer, t *tracked) (l *link) {
-	if n := len(m.freeLinks); n > 0 {
-		l, m.freeLinks = m.freeLinks[n-1], m.freeLinks[:n-1]
-	} else {
-		l = new(link)
+func (m *Match) newLink(v *viewer, t *tracked) *link {
+	if len(m.freeLinks) == 0 {
+		// Enough for a few more entities in everyone's view.
+		batch := make([]link, 8*min(len(m.seats), 32))
+		m.freeLinks = slices.Grow(m.freeLinks, 2*len(batch))
+		for i := range batch {
+			m.freeLinks = append(m.freeLinks, &batch[len(batch)-1-i])
+		}
 	}
+	l := m.freeLinks[len(m.freeLinks)-1]
+	m.freeLinks = m.freeLinks[:len(m.freeLinks)-1]
 	l.id = t.id
 	if t.past != nil && t.id != v.character {
 		l.kind, l.past = &m.rules.Kinds.All[t.identity.Kind], t.past
@@ -152,37 +168,53 @@ func (l *link) follow(serial uint64) {
 	}
 }
 
-func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) {
+// show reports whether the client has acknowledged the feed's newest row, and
+// otherwise lists an entry.
+func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) (settled bool) {
 	l.follow(f.serial)
 	age := l.current.and(s.applied).newest()
 	switch {
 	case age <= l.run && m.number-f.changed >= uint32(age):
-		l.current[0] |= 1 // the client has acknowledged this very row
-		return
+		l.current[0] |= 1
+		return true
 	case age > min(l.run, wire.MaxBaselineAge):
 		age = 0
 	}
 	l.priority += weight
 	l.waited++
 	m.entries = append(m.entries, entry{link: l, feed: f, age: age, delta: m.delta(f, age), needed: own})
+	return false
 }
 
 // hide tells the client that an entity has gone until it acknowledges that,
 // and keeps the link for as long as a rewind could still reach it.
-func (m *Match) hide(s *seat, l *link, kept []*link) []*link {
+func (m *Match) hide(s *seat, l *link) (kept bool) {
 	l.follow(0)
 	if l.told = l.told && l.removed.and(s.applied).newest() > l.run; l.told {
 		m.entries = append(m.entries, entry{link: l, needed: true})
 	} else if l.past == nil || l.current == (window{}) {
 		*l = link{}
 		m.freeLinks = append(m.freeLinks, l)
-		return kept
+		return false
 	}
-	return append(kept, l)
+	return true
 }
 
 // sees reports whether the player was to be sent an entity in the last send.
 func (s *seat) sees(id ecs.ID) bool {
-	i, ok := slices.BinarySearchFunc(s.links, id, func(l *link, id ecs.ID) int { return cmp.Compare(l.id, id) })
-	return ok && s.links[i].serial != 0
+	i, ok := slices.BinarySearchFunc(s.standing, id, func(l standing, id ecs.ID) int { return cmp.Compare(l.id, id) })
+	return ok && s.standing[i].serial != 0 || s.watches(id)
+}
+
+// watches is sees for an entity that is not vital.
+func (s *seat) watches(id ecs.ID) bool {
+	lo, hi := 0, len(s.links)
+	for lo < hi {
+		if mid := (lo + hi) / 2; s.links[mid].id < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo < len(s.links) && s.links[lo].id == id && s.links[lo].serial != 0
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/internal/wire"
 	"github.com/afterblow/afterblow/transport"
@@ -21,8 +20,9 @@ const (
 
 // replicator is the state of the replication stage, and its reused buffers.
 type replicator struct {
-	tracked, spareTracked []tracked // sorted by ID
-	freeFeeds             map[*wire.Layout][]*feed
+	tracked, spareTracked []tracked  // sorted by ID
+	vital, worldly        []*tracked // the two parts of tracked
+	feeds                 feedPool
 	freeLinks             []*link
 	serial                uint64
 
@@ -31,9 +31,9 @@ type replicator struct {
 	entries  []entry // of one seat
 	queue    []*entry
 	ints     []int64
-	batch    wire.Batch
-	needs    []ecs.ID
-	encoder  wire.Encoder
+	row      []int32
+	herald
+	encoder wire.Encoder
 }
 
 // replicateAll is the replication stage.
@@ -51,9 +51,6 @@ func (m *Match) replicateAll() {
 		}
 	}
 	c := &m.core
-	if m.config.Sent != nil {
-		m.config.Sent(c)
-	}
 	c.Events, c.Bodies, c.Refs = c.Events[:0], c.Bodies[:0], c.Refs[:0]
 }
 
@@ -95,11 +92,11 @@ func (e *entry) bytes(baseline int) int {
 	case e.feed == nil:
 		return head
 	case e.age == 0:
-		return head + 6 + e.delta.bytes
+		return head + 6 + int(e.delta.bytes)
 	case e.age != baseline:
-		return head + 2 + e.delta.bytes
+		return head + 2 + int(e.delta.bytes)
 	}
-	return head + e.delta.bytes
+	return head + int(e.delta.bytes)
 }
 
 // choose marks the entries that fit in a budget, those that have waited with
@@ -155,57 +152,4 @@ func (m *Match) write(baseline int) {
 		l.current[0] |= 1
 		l.told, l.priority, l.waited = true, 0, 0
 	}
-}
-
-// sendEvents sends a player the events that it may know of, and returns their
-// size. A congested link is spared other characters' cues and impacts.
-func (m *Match) sendEvents(s *seat, number uint32, congested bool) int {
-	var own ecs.ID
-	if p := m.world.Player(s.player); p != nil && p.Character() != nil {
-		own = p.Character().ID()
-	}
-	m.batch.Snapshot, m.batch.Events, m.needs = number, m.batch.Events[:0], m.needs[:0]
-	for i := range m.core.Events {
-		queued := &m.core.Events[i]
-		if queued.To != 0 && queued.To != s.player {
-			continue
-		}
-		e := queued.Event
-		if e.Kind == wire.EventMessage {
-			start := len(m.needs)
-			for _, id := range e.Needs {
-				if s.sees(id) {
-					m.needs = append(m.needs, id)
-				}
-			}
-			e.Needs = m.needs[start:]
-		} else if e.Source != own && !s.witness(&e, congested) {
-			continue
-		}
-		if e.Target != 0 && !s.sees(e.Target) {
-			e.Target, e.Hitbox = 0, 0
-		}
-		e.Age = uint16(history.Since(m.rules.TickOf(number), queued.Tick))
-		m.batch.Events = append(m.batch.Events, e)
-	}
-	if len(m.batch.Events) == 0 {
-		return 0
-	}
-	data := wire.Encode(&m.encoder, &m.batch)
-	s.conn.Send(transport.Ordered, data)
-	s.lastBatch = number
-	return len(data)
-}
-
-// witness reports whether the player is told of another character's event,
-// and takes out a source that it may not know of.
-func (s *seat) witness(e *wire.Event, congested bool) bool {
-	if congested {
-		return false
-	}
-	if !s.sees(e.Source) {
-		e.Source, e.Generation = 0, 0
-		return e.Target != 0 && s.sees(e.Target)
-	}
-	return true
 }

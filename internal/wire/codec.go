@@ -35,13 +35,20 @@ func must[T any](v T, err error) T {
 }
 
 // Encoder encodes into one reused buffer.
-type Encoder struct{ buf bytes.Buffer }
+type Encoder struct {
+	buf  bytes.Buffer
+	ints intArray
+}
 
 // Encode returns the CBOR of *v, valid until the next call. It panics on a
 // type that CBOR cannot hold, which start-up has ruled out.
 func Encode[T any](e *Encoder, v *T) []byte {
+	value := any(v)
+	if ints, ok := value.(*[]int64); ok {
+		e.ints.items, value = *ints, &e.ints
+	}
 	e.buf.Reset()
-	if err := encoding.MarshalToBuffer(v, &e.buf); err != nil {
+	if err := encoding.MarshalToBuffer(value, &e.buf); err != nil {
 		panic(err)
 	}
 	return e.buf.Bytes()
@@ -49,25 +56,6 @@ func Encode[T any](e *Encoder, v *T) []byte {
 
 // Decode reads one message into v, which must be a pointer, within the limits.
 func Decode(data []byte, v any) error { return decoding.Unmarshal(data, v) }
-
-// Size returns how many bytes the integers take in CBOR.
-func Size(ints []int64) (n int) {
-	for _, v := range ints {
-		switch v ^= v >> 63; {
-		case v < 24:
-			n++
-		case v < 1<<8:
-			n += 2
-		case v < 1<<16:
-			n += 3
-		case v < 1<<32:
-			n += 5
-		default:
-			n += 9
-		}
-	}
-	return n
-}
 
 // Reader walks a message that is one array of integers. After the first
 // failure it yields harmless values, so callers check Err once.
@@ -79,8 +67,8 @@ type Reader struct {
 
 // Reset starts on a new message.
 func (r *Reader) Reset(data []byte) {
-	r.ints, r.next = r.ints[:0], 0
-	r.Err = Decode(data, &r.ints)
+	r.next = 0
+	r.ints, r.Err = decodeInts(r.ints[:0], data)
 }
 
 // More reports whether anything is left to read.

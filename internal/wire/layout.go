@@ -47,8 +47,18 @@ type Layout struct {
 	// Teleports is the column across whose change nothing is blended, or -1.
 	Teleports int
 
-	cells  []cell
-	floats []cell
+	cells []cell
+	// lossy is the cells that Round can change.
+	lossy []cell
+	// The columns by how they are read, so that Pack's loops do not branch.
+	floats, words, halves, bytes, coarse []source
+}
+
+// source is where Pack finds a column.
+type source struct {
+	column, offset uint32
+	scale          float32
+	component      uint8
 }
 
 // cell is what the hot loops need of a column, in 16 bytes.
@@ -106,9 +116,21 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 		if c.Component == 0 && c.Name == "Teleports" {
 			l.Teleports = len(l.cells)
 		}
+		list := &l.bytes
+		switch {
+		case k.shift != 0:
+			list = &l.coarse
+		case k.kind == Float:
+			list = &l.floats
+		case k.kind == Int32:
+			list = &l.words
+		case k.kind.bits() == 16:
+			list = &l.halves
+		}
+		*list = append(*list, source{uint32(len(l.cells)), k.offset, k.scale, k.component})
 		l.Columns, l.cells = append(l.Columns, c), append(l.cells, k)
-		if c.Kind == Float {
-			l.floats = append(l.floats, k)
+		if k.kind == Float || k.shift != 0 {
+			l.lossy = append(l.lossy, k)
 		}
 		if c.Sync == ecs.SyncPredicted {
 			l.Predicted++
@@ -119,6 +141,16 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 
 func (k *cell) at(p *store.Pointers) unsafe.Pointer {
 	return unsafe.Add(p[k.component%store.MaxComponents], k.offset)
+}
+
+// pack fills the sources' columns, as far as the row goes.
+func pack[T int8 | int16 | int32](sources []source, p *store.Pointers, row []int32) {
+	for _, s := range sources {
+		if uint(s.column) >= uint(len(row)) {
+			return
+		}
+		row[s.column] = int32(*(*T)(unsafe.Add(p[s.component%store.MaxComponents], s.offset)))
+	}
 }
 
 // Quantise returns the nearest whole number to v, and zero for NaN. Go leaves
@@ -175,9 +207,22 @@ func (k *cell) write(p unsafe.Pointer, v int32) {
 
 // Pack reads the first len(row) columns from the components at p.
 func (l *Layout) Pack(p *store.Pointers, row []int32) {
-	for i := range row {
-		k := &l.cells[i]
-		row[i] = k.read(k.at(p))
+	pack[int32](l.words, p, row)
+	pack[int16](l.halves, p, row)
+	pack[int8](l.bytes, p, row)
+	for _, s := range l.floats {
+		if uint(s.column) >= uint(len(row)) {
+			break
+		}
+		row[s.column] = 0
+		if at := unsafe.Add(p[s.component%store.MaxComponents], s.offset); *(*uint32)(at) != 0 {
+			row[s.column] = Quantise(*(*float32)(at) * s.scale)
+		}
+	}
+	for _, s := range l.coarse {
+		if k := &l.cells[s.column]; int(s.column) < len(row) {
+			row[s.column] = k.read(k.at(p))
+		}
 	}
 }
 
@@ -223,14 +268,13 @@ func (l *Layout) Resolve(p *store.Pointers, row []int32, from int, w *store.Worl
 
 // Round changes the components at p to exactly what this audience is sent.
 func (l *Layout) Round(p *store.Pointers) {
-	cells := l.floats
-	if l.Audience != ecs.Owner {
-		cells = l.cells
-	}
+	cells := l.lossy
 	for i := range cells {
 		k := &cells[i]
-		if at := k.at(p); k.kind == Float && *(*uint32)(at) != 0 || k.shift != 0 {
+		if at := k.at(p); k.shift != 0 {
 			k.write(at, k.read(at))
+		} else if *(*uint32)(at) != 0 {
+			*(*float32)(at) = float32(float32(Quantise(*(*float32)(at)*k.scale)) * k.step)
 		}
 	}
 }
