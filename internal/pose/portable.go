@@ -73,7 +73,8 @@ func mixBlock(d, a, b *Block, mask *Lanes, t, weight float32) {
 	}
 }
 
-func expandPortable(dst []Affine, src []Block) {
+// ExpandPortable is Expand without vector instructions.
+func ExpandPortable(dst []Affine, src []Block) {
 	for n := range src {
 		d, s := &dst[n], &src[n]
 		for i := range Width {
@@ -91,7 +92,8 @@ func expandPortable(dst []Affine, src []Block) {
 	}
 }
 
-func chainPortable(model []Matrix, local []Affine, links []Link) {
+// ChainPortable is Chain without vector instructions.
+func ChainPortable(model []Matrix, local []Affine, links []Link) {
 	for _, link := range links {
 		p, m := &model[link.Parent+1], &model[link.Joint+1]
 		l, i := &local[link.Joint/Width], link.Joint&(Width-1)

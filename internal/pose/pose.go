@@ -103,7 +103,7 @@ func Blend(dst []Block, inputs []Input) {
 // Expand turns local transforms into local matrices. dst must be at least as long as src.
 func Expand(dst []Affine, src []Block) {
 	if !Vector || len(src) == 0 {
-		expandPortable(dst, src)
+		ExpandPortable(dst, src)
 		return
 	}
 	_ = &dst[len(src)-1]
@@ -114,7 +114,7 @@ func Expand(dst []Affine, src []Block) {
 // model[j+1]; model[0] is the parent of the joints that have none. A link out of range panics.
 func Chain(model []Matrix, local []Affine, links []Link) {
 	if !Vector || len(links) == 0 {
-		chainPortable(model, local, links)
+		ChainPortable(model, local, links)
 		return
 	}
 	if !chainVector(&model[0], &local[0], &links[0], len(links), min(len(model)-1, len(local)*Width)) {

@@ -53,7 +53,7 @@ func TestVectorAndPortableCodeGiveTheSameBits(t *testing.T) {
 
 		affine, wantAffine := make([]Affine, blocks), make([]Affine, blocks)
 		Expand(affine, local)
-		expandPortable(wantAffine, local)
+		ExpandPortable(wantAffine, local)
 		sameBits(t, "Expand", affine, wantAffine)
 
 		links := make([]Link, blocks*Width)
@@ -64,7 +64,7 @@ func TestVectorAndPortableCodeGiveTheSameBits(t *testing.T) {
 		model[0] = Matrix{{0, 2, 1}, {-1, 0.5}, {0.1, 0, 3}, {4, 5, 6}}
 		wantModel := slices.Clone(model)
 		Chain(model, affine, links)
-		chainPortable(wantModel, affine, links)
+		ChainPortable(wantModel, affine, links)
 		for i := range model {
 			for c := range 4 {
 				sameBits(t, "Chain", model[i].Column(c), wantModel[i].Column(c))

@@ -1,0 +1,93 @@
+// Command bench measures the server: each stage of a tick, and then the rows of
+// docs/performance.md, each against its target.
+//
+//	go run ./bench
+//	go run ./bench --only tick-share --json
+//	go test ./bench -run - -bench .
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	"github.com/schollz/progressbar/v3"
+)
+
+type command struct {
+	Only string `help:"Measure one row or table: ${names}." placeholder:"NAME"`
+	JSON bool   `help:"Print each row as a line of JSON, and a table as one array of arrays." name:"json"`
+	Role string `hidden:""`
+}
+
+func main() {
+	var c command
+	ctx := kong.Parse(&c, kong.Name("bench"), kong.Description("Measure the server against its targets."), kong.Vars{"names": names()})
+	ctx.FatalIfErrorf(c.run(os.Stdout, os.Stderr))
+}
+
+func names() string {
+	var all []string
+	for _, t := range tables {
+		all = append(all, t.name)
+	}
+	for _, r := range rows {
+		all = append(all, r.name)
+	}
+	return strings.Join(all, ", ")
+}
+
+func (c command) run(out, progress io.Writer) error {
+	if c.Role != "" {
+		return play(c.Role)
+	}
+	tables := slices.DeleteFunc(slices.Clone(tables), func(t table) bool { return c.Only != t.name && (c.Only != "" || c.JSON) })
+	rows := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return c.Only != r.name && c.Only != "" })
+	if len(tables)+len(rows) == 0 {
+		return fmt.Errorf("there is no row %q; there are %s", c.Only, names())
+	}
+	bar := progressbar.NewOptions(len(tables)+len(rows), progressbar.OptionSetWriter(progress), progressbar.OptionShowCount(),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(c.Only == ""))
+	defer func() { _ = bar.Finish() }()
+	step := func(name string, measure func()) {
+		bar.Describe(name)
+		measure()
+		_ = bar.Add(1)
+		_ = bar.Clear()
+	}
+	for _, t := range tables {
+		var cells [][]string
+		var err error
+		if step(t.name, func() { cells, err = t.measure() }); err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+		if !c.JSON {
+			t.print(out, cells)
+		} else if err := json.NewEncoder(out).Encode(cells); err != nil {
+			return err
+		}
+	}
+	var failed []error
+	for _, r := range rows {
+		var f figure
+		var err error
+		step(r.name, func() { f, err = r.measure() })
+		switch _, absent := errors.AsType[skipped](err); {
+		case absent && c.Only == "":
+			fmt.Fprintf(progress, "%-20s skipped: %v\n", r.name, err)
+		case err != nil:
+			failed = append(failed, fmt.Errorf("%s: %w", r.name, err))
+		case c.JSON:
+			fmt.Fprintln(progress, f.note)
+			failed = append(failed, r.printJSON(out, f))
+		default:
+			r.print(out, f)
+		}
+	}
+	return errors.Join(failed...)
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/afterblow/afterblow/systems"
+)
+
+// row is one comparison with a target.
+type row struct {
+	name    string
+	bound   bound
+	target  float64
+	measure func() (figure, error)
+}
+
+type bound string
+
+const atMost, atLeast bound = "at most", "at least"
+
+var rows = []row{
+	{"pose-simd", atLeast, 4, poseSIMD},
+	{"evals-nth", atMost, 0.3, func() (figure, error) { return evaluations(gunfightScene(systems.EveryNth, 4)) }},
+	{"evals-ondemand", atMost, 0.2, func() (figure, error) { return evaluations(gunfightScene(systems.OnDemand, 0)) }},
+	{"rewind-prune", atLeast, 10, rewindPrune},
+	{"tick-allocs", atMost, 0, tickAllocs},
+	{"scale-players", atMost, 15, scalePlayers},
+	{"match-memory", atMost, 2, matchMemory},
+}
+
+var tables = []table{
+	{"stages", "Microseconds a tick for ten bots: mean / p99", stageTable},
+	{"rewind-modes", "Ten players who each fire ten shots a second, at 128 Hz", rewindTable},
+	{"players", "Microseconds a tick at 128 Hz, with nine others in each player's view", playersTable},
+}
+
+// figure is a row's result. Its note gives the figures behind the value.
+type figure struct {
+	value float64
+	note  string
+}
+
+func noted(value float64, format string, args ...any) figure {
+	return figure{value, fmt.Sprintf(format, args...)}
+}
+
+// skipped is the error of a row whose peer is not installed.
+type skipped string
+
+func (s skipped) Error() string { return string(s) }
+
+func (r row) print(out io.Writer, f figure) {
+	verdict := "holds"
+	if r.bound == atMost && f.value > r.target || r.bound == atLeast && f.value < r.target {
+		verdict = "MISSED"
+	}
+	fmt.Fprintf(out, "%-20s %6.3g  %-14s %-6s  %s\n", r.name, f.value, fmt.Sprintf("%s %.3g", r.bound, r.target), verdict, f.note)
+}
+
+func (r row) printJSON(out io.Writer, f figure) error {
+	return json.NewEncoder(out).Encode(struct {
+		Name   string  `json:"name"`
+		Value  float64 `json:"value"`
+		Target float64 `json:"target"`
+	}{r.name, math.Round(f.value*1e6) / 1e6, r.target})
+}
+
+// table is a measurement with no target. Its first row of cells is the heading.
+type table struct {
+	name, title string
+	measure     func() ([][]string, error)
+}
+
+func (t table) print(out io.Writer, cells [][]string) {
+	fmt.Fprintln(out, t.title)
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, line := range cells {
+		fmt.Fprintln(w, strings.Join(line, "\t"))
+	}
+	w.Flush()
+	fmt.Fprintln(out)
+}

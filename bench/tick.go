@@ -1,0 +1,88 @@
+package main
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/afterblow/afterblow"
+)
+
+// tickAllocs starts once the buffers have met their largest tick.
+func tickAllocs() (figure, error) {
+	s := arenaScene(128, afterblow.Settings{})
+	s.warmUp, s.length = time.Minute, time.Minute
+	return allocations(s)
+}
+
+func allocations(s scene) (figure, error) {
+	p, err := rehearse(s)
+	if err != nil {
+		return figure{}, err
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	p.finish()
+	runtime.ReadMemStats(&after)
+	count := after.Mallocs - before.Mallocs
+	return noted(float64(count)/float64(p.of.ticks()), "%d in %d ticks", count, p.of.ticks()), p.verify()
+}
+
+func matchMemory() (figure, error) { return heap(arenaScene(128, afterblow.Settings{})) }
+
+// heap is that of a match that has been played to its end.
+func heap(s scene) (figure, error) {
+	r, err := record(s)
+	if err != nil {
+		return figure{}, err
+	}
+	live := func() float64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.GC() // empties the pools
+		runtime.ReadMemStats(&m)
+		return float64(m.HeapAlloc)
+	}
+	before := live()
+	p, err := r.replay()
+	if err != nil {
+		return figure{}, err
+	}
+	p.finish()
+	return noted((live()-before)/1e6, "MB after %v of play", s.warmUp+s.length), p.verify()
+}
+
+func scalePlayers() (figure, error) {
+	small, err := record(crowdScene(10))
+	if err != nil {
+		return figure{}, err
+	}
+	large, err := record(crowdScene(100))
+	if err != nil {
+		return figure{}, err
+	}
+	var p pairs
+	for range 9 {
+		over, err := large.tickCost()
+		if err != nil {
+			return figure{}, err
+		}
+		under, err := small.tickCost()
+		if err != nil {
+			return figure{}, err
+		}
+		p.add(over, under)
+	}
+	return noted(median(p.ratios), "%.0f µs over %.1f µs", median(p.over)/1e3, median(p.under)/1e3), nil
+}
+
+// tickCost replays the match, and returns its mean tick in nanoseconds of CPU.
+func (r *recording) tickCost() (float64, error) {
+	p, err := r.replay()
+	if err != nil {
+		return 0, err
+	}
+	runtime.GC()
+	return timed(p.finish) / float64(r.ticks()), p.verify()
+}
