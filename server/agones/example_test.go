@@ -1,0 +1,56 @@
+package agones_test
+
+import (
+	"context"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/server"
+	"github.com/afterblow/afterblow/server/agones"
+	"github.com/afterblow/afterblow/transport/quic"
+)
+
+// A whole server for a Fleet.
+func Example() {
+	key, err := os.ReadFile("/etc/afterblow/ticket.key")
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, err := server.New(server.Config{Game: &afterblow.Game{}, TicketKey: key})
+	if err != nil {
+		log.Fatal(err)
+	}
+	listener, err := quic.Listen(":7777", quic.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer listener.Close()
+	defer s.Close()
+	go func() { log.Println(s.Serve(listener)) }()
+
+	term, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(term, func() {
+		deadline, cancel := context.WithTimeout(context.Background(), 9*time.Minute)
+		defer cancel()
+		_ = s.Drain(deadline)
+	})
+
+	err = agones.Run(context.Background(), s, agones.Config{
+		Pin: listener.Pin,
+		Match: func(a agones.Allocation) (server.MatchConfig, error) {
+			var config server.MatchConfig
+			if a.Labels["mode"] == "duel" {
+				config.Settings.MaxPlayers = 2
+			}
+			return config, nil
+		},
+	})
+	if err != nil {
+		log.Println(err)
+	}
+}

@@ -1,0 +1,9 @@
+package agones
+
+import "time"
+
+// Every returns c with its one-second period replaced.
+func (c Config) Every(period time.Duration) Config {
+	c.period = period
+	return c
+}
