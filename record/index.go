@@ -33,6 +33,7 @@ func (r *Reader) open(size int64) error {
 		return fmt.Errorf("%w: there is no version 0", ErrCorrupt)
 	}
 
+	r.unpacker = tape.NewUnpacker()
 	b, err := r.locate(opening, size)
 	if err != nil {
 		return err
@@ -105,7 +106,7 @@ func (r *Reader) scan(offset, size int64) error {
 			r.dropTorn(size)
 			break
 		}
-		if offset = b.end(); b.Kind == tape.EndBlock && offset == size {
+		if offset = b.end(); b.Kind == tape.EndBlock && b.Stored == 0 && offset == size {
 			break
 		}
 		if err := r.add(b); err != nil {

@@ -57,8 +57,9 @@ type Reader struct {
 	game    *game
 	index   []located
 
-	mu     sync.Mutex
-	recent [3]cached // the newest first
+	mu       sync.Mutex
+	unpacker tape.Unpacker
+	recent   [3]cached // the newest first
 }
 
 type located struct {
@@ -154,7 +155,7 @@ func (r *Reader) contents(b *located) ([]byte, error) {
 	if err := r.read(frame, b.offset+tape.HeadSize); err != nil {
 		return nil, err
 	}
-	contents, err := b.Unpack(frame)
+	contents, err := r.unpacker.Unpack(&b.Head, frame)
 	if err != nil {
 		return nil, corrupt(b.offset, err)
 	}

@@ -75,9 +75,12 @@ func newGame(contents []byte) (*game, error) {
 	for _, p := range s.Projectiles {
 		g.names.Projectiles = append(g.names.Projectiles, p.Name)
 	}
-	rigs := []*anim.Rig{nil}
+	rigs, tables := []*anim.Rig{nil}, 0
 	for i, baked := range s.Rigs {
 		rig, err := anim.Load(baked)
+		if err == nil {
+			err = tape.CountRig(&tables, rig)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("rig %d: %w", i+1, err)
 		}

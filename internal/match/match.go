@@ -31,8 +31,6 @@ type Config struct {
 	Log *slog.Logger
 	// Closed is told of each seated connection that ends.
 	Closed func(*transport.CloseError)
-	// Sent runs after each send, while the core still holds that send's events.
-	Sent func(*engine.Core)
 	// Recorder, if set, records the match. The caller closes it.
 	Recorder *record.Writer
 	// Origin is where the snapshot and command counters start.

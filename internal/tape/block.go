@@ -9,13 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
 
 // A file is Magic, a byte for the version, and blocks. A block is a head of
-// little-endian integers and a zstd frame:
+// little-endian integers and, unless it is empty, a zstd frame:
 //
 //	kind u32 | first u32 | last u32 | shots u32 | size u32 | stored u32 |
 //	CRC-32 of the frame u32 | CRC-32 of the head so far u32 | frame
@@ -30,7 +29,7 @@ const (
 	// MaxTicks bounds a recording's length, so that its ticks can be compared.
 	MaxTicks = 1<<31 - 1
 
-	window = 1 << 20
+	window = 256 << 10
 )
 
 // The kinds of block, in the order in which they come.
@@ -55,23 +54,31 @@ func (h *Head) words() [7]*uint32 {
 	return [...]*uint32{&h.Kind, &h.First, &h.Last, &h.Shots, &h.Size, &h.Stored, &h.Sum}
 }
 
-// The options are constant and valid, so neither constructor can fail. Every
-// recording in the process shares these, and their memory.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithWindowSize(window), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(2))
-		return e
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlock), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(2))
-		return d
-	})
+// Packer makes blocks, and Unpacker opens them. Recordings share neither, since
+// each holds a channel, which would tie it to one testing/synctest bubble.
+type (
+	Packer   struct{ zstd *zstd.Encoder }
+	Unpacker struct{ zstd *zstd.Decoder }
 )
 
-// AppendBlock compresses contents, and appends them under a head.
-func AppendBlock(out []byte, h Head, contents []byte) []byte {
+// NewPacker returns a Packer, which starts no goroutine.
+func NewPacker() Packer {
+	e, _ := zstd.NewWriter(nil, zstd.WithWindowSize(window), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1)) // the options are valid
+	return Packer{e}
+}
+
+// NewUnpacker returns an Unpacker, which starts no goroutine.
+func NewUnpacker() Unpacker {
+	d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlock), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(1))
+	return Unpacker{d}
+}
+
+// Append compresses contents, and appends them under a head.
+func (p Packer) Append(out []byte, h Head, contents []byte) []byte {
 	start := len(out)
-	out = compressor().EncodeAll(contents, append(out, make([]byte, HeadSize)...))
+	if out = append(out, make([]byte, HeadSize)...); len(contents) > 0 {
+		out = p.zstd.EncodeAll(contents, out)
+	}
 	head, frame := out[start:start+HeadSize], out[start+HeadSize:]
 	h.Size, h.Stored, h.Sum = uint32(len(contents)), uint32(len(frame)), crc32.ChecksumIEEE(frame)
 	for i, w := range h.words() {
@@ -97,12 +104,12 @@ func ParseHead(b *[HeadSize]byte) (h Head, err error) {
 	return h, nil
 }
 
-// Unpack returns the contents of the frame that follows the head.
-func (h *Head) Unpack(frame []byte) ([]byte, error) {
+// Unpack returns the contents of the frame that follows a head.
+func (u Unpacker) Unpack(h *Head, frame []byte) ([]byte, error) {
 	if crc32.ChecksumIEEE(frame) != h.Sum {
 		return nil, errChecksum
 	}
-	contents, err := decompressor().DecodeAll(frame, make([]byte, 0, h.Size))
+	contents, err := u.zstd.DecodeAll(frame, make([]byte, 0, h.Size))
 	if err == nil && len(contents) != int(h.Size) {
 		err = errors.New("it is shorter than its head says")
 	}

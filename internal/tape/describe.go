@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -105,12 +106,12 @@ func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
 	for _, p := range r.Projectiles.All {
 		s.Projectiles = append(s.Projectiles, Projectile{p.Name, p.Gravity, p.Radius})
 	}
-	rigs := map[*anim.Rig]int{nil: 0}
+	rigs, tables := map[*anim.Rig]int{nil: 0}, 0
 	for i := range r.Kinds.All {
 		k := &r.Kinds.All[i]
 		if _, ok := rigs[k.Rig]; !ok {
 			baked, err := k.Rig.MarshalBinary()
-			if err != nil {
+			if err = cmp.Or(err, CountRig(&tables, k.Rig)); err != nil {
 				return nil, err
 			}
 			s.Rigs = append(s.Rigs, baked)

@@ -1,8 +1,10 @@
 package tape
 
 import (
+	"fmt"
 	"math"
 
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
 )
 
@@ -14,6 +16,18 @@ const (
 	maxRigs       = 255
 	maxTriangles  = 1 << 21
 )
+
+// maxRigBytes bounds the tables of all the rigs, which a few baked bytes can
+// make large.
+const maxRigBytes = 512 << 20
+
+// CountRig adds a rig to a total, and fails once that is past the limit.
+func CountRig(total *int, rig *anim.Rig) error {
+	if *total += rig.Size(); *total > maxRigBytes {
+		return fmt.Errorf("the rigs' tables are past the limit of %d MB", maxRigBytes>>20)
+	}
+	return nil
+}
 
 // Schema is all that a file says of its game.
 type Schema struct {

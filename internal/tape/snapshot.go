@@ -85,6 +85,7 @@ func (c *coder) writeSnapshot(was, is []Row) {
 
 func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 	c.spend(snapshotCost)
+	is = make([]Row, 0, len(was))
 	keep := func(row Row) {
 		if c.spend(rowCost) && c.require(len(is) < maxItems, tooManyEntities) {
 			is = append(is, row)

@@ -116,13 +116,14 @@ func (w *Writer) writeAll(describe func() ([]byte, error)) error {
 	if err = errors.Join(err, tooLarge(schema)); err != nil {
 		return fmt.Errorf("the game's schema, rigs and level do not fit: %w", err)
 	}
-	if err := w.write(AppendBlock(append([]byte(Magic), Version), Head{Kind: SchemaBlock}, schema), false); err != nil {
+	packer := NewPacker()
+	if err := w.write(packer.Append(append([]byte(Magic), Version), Head{Kind: SchemaBlock}, schema), false); err != nil {
 		return err
 	}
 	var packed []byte
 	synced := time.Now()
 	for b := range w.queue {
-		packed = AppendBlock(packed[:0], b.head, b.contents)
+		packed = packer.Append(packed[:0], b.head, b.contents)
 		w.waiting.Add(-int64(cap(b.contents)))
 		select {
 		case w.spare <- b.contents:
@@ -139,7 +140,7 @@ func (w *Writer) writeAll(describe func() ([]byte, error)) error {
 	if w.failure.Load() != nil {
 		return nil // with no end, the file says that it was cut short
 	}
-	return w.write(AppendBlock(packed[:0], Head{Kind: EndBlock}, nil), true)
+	return w.write(packer.Append(packed[:0], Head{Kind: EndBlock}, nil), true)
 }
 
 func (w *Writer) write(data []byte, sync bool) error {
