@@ -1,0 +1,287 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// longestShot is further than the arena is across, in metres.
+const longestShot = 60
+
+// evidence is what is known of one shot. Any of its three accounts may be
+// missing: a remote server gives no verdict, and a guest's client no sight.
+type evidence struct {
+	act
+	id  int
+	own bool
+
+	sight   *sight
+	verdict *verdict
+	// told is the outcome that the server sent to the shooter.
+	told *systems.Hit
+	// present is everyone at the time of the verdict.
+	present []figure
+}
+
+// sight is the shooter's account.
+type sight struct {
+	ray     geom.Ray
+	hit     systems.Hit
+	figures []figure
+}
+
+type figure struct {
+	id       ecs.ID
+	name     string
+	team     uint8
+	position geom.Vec3
+	down     bool
+	body     []geom.Capsule
+}
+
+// verdict is the server's account.
+type verdict struct {
+	systems.Judgement
+	depth time.Duration
+}
+
+func verdictOf(j *systems.Judgement, tick time.Duration) *verdict {
+	v := &verdict{Judgement: *j, depth: time.Duration(history.Moment{Tick: j.Tick}.Since(j.Viewed) * float32(tick))}
+	v.Candidates = nil
+	for _, c := range j.Candidates {
+		v.Candidates = append(v.Candidates, systems.Candidate{ID: c.ID, Rewound: slices.Clone(c.Rewound), Present: slices.Clone(c.Present)})
+	}
+	return v
+}
+
+// summary is a line in the list of shots.
+type summary struct {
+	ID      int    `json:"id"`
+	Own     bool   `json:"own"`
+	Shooter string `json:"shooter"`
+	Team    uint8  `json:"team"`
+	// Outcome is "hit", "miss" or, until the server has answered, "pending".
+	Outcome string `json:"outcome"`
+	Hitbox  string `json:"hitbox"`
+	// Disputed is true if the shooter saw another outcome.
+	Disputed bool `json:"disputed"`
+}
+
+// shot is a frozen scene. Its lengths are in metres, and a figure that cannot
+// be known is absent.
+type shot struct {
+	summary
+	Reason string `json:"reason"`
+	Mode   string `json:"mode"`
+	From   point  `json:"from"`
+	To     point  `json:"to"`
+
+	// The target is whom the shot hit, or else whom it came nearest to.
+	Target  string    `json:"target"`
+	Drawn   []capsule `json:"drawn,omitempty"`
+	Rewound []capsule `json:"rewound,omitempty"`
+	Present []capsule `json:"present,omitempty"`
+	// Feet is where the target stood at the time of the verdict.
+	Feet *point `json:"feet,omitzero"`
+	// Others are the rest of the scene.
+	Others []character `json:"others,omitzero"`
+
+	// Error is the furthest that a rewound hitbox's end is from the drawn one,
+	// and Moved how far the target has gone since the moment that was drawn.
+	Error *float32 `json:"error,omitzero"`
+	Moved *float32 `json:"moved,omitzero"`
+	// Depth is how far back the server looked, in milliseconds.
+	Depth *float64 `json:"depth,omitzero"`
+}
+
+func (e *evidence) figure(id ecs.ID) figure {
+	all := e.present
+	if e.sight != nil {
+		all = e.sight.figures
+	}
+	return find(all, id)
+}
+
+func find(all []figure, id ecs.ID) figure {
+	if i := slices.IndexFunc(all, func(f figure) bool { return f.id == id }); i >= 0 {
+		return all[i]
+	}
+	return figure{}
+}
+
+// outcome returns the server's word, or nil.
+func (e *evidence) outcome() *systems.Hit {
+	if e.verdict != nil {
+		return &e.verdict.Hit
+	}
+	return e.told
+}
+
+func (e *evidence) summary() summary {
+	by := e.figure(e.by)
+	s := summary{ID: e.id, Own: e.own, Shooter: by.name, Team: by.team, Outcome: "pending"}
+	if hit := e.outcome(); hit != nil {
+		if s.Outcome, s.Hitbox = "miss", hit.Hitbox; hit.Target != 0 {
+			s.Outcome = "hit"
+		}
+		s.Disputed = e.sight != nil && e.sight.hit.Target != hit.Target
+	}
+	return s
+}
+
+// path returns the ray, and where it stopped.
+func (e *evidence) path() (geom.Ray, geom.Vec3) {
+	switch {
+	case e.verdict != nil:
+		return e.verdict.Ray, e.verdict.Hit.Point
+	case e.sight != nil:
+		return e.sight.ray, e.sight.hit.Point
+	}
+	return geom.Ray{Origin: e.told.Point}, e.told.Point
+}
+
+// clearance returns how near a ray comes to a body, and to which of its capsules.
+func clearance(ray geom.Ray, body []geom.Capsule) (least float32, nearest int) {
+	least = math.MaxFloat32
+	for i, c := range body {
+		if gap, _ := (geom.Capsule{A: ray.Origin, B: ray.At(longestShot)}).Gap(c); gap < least {
+			least, nearest = gap, i
+		}
+	}
+	return least, nearest
+}
+
+func (e *evidence) target(ray geom.Ray) (id ecs.ID) {
+	if hit := e.outcome(); hit != nil && hit.Target != 0 {
+		return hit.Target
+	}
+	if e.sight != nil && e.sight.hit.Target != 0 {
+		return e.sight.hit.Target
+	}
+	least := float32(3) // further off than this, it was not aimed at anyone
+	consider := func(who ecs.ID, body []geom.Capsule) {
+		if gap, _ := clearance(ray, body); gap < least && who != e.by {
+			least, id = gap, who
+		}
+	}
+	if e.verdict != nil {
+		for _, c := range e.verdict.Candidates {
+			consider(c.ID, c.Rewound)
+		}
+	}
+	if e.sight != nil && id == 0 {
+		for _, f := range e.sight.figures {
+			if !f.down {
+				consider(f.id, f.body)
+			}
+		}
+	}
+	return id
+}
+
+func (e *evidence) explain(hitboxes []string) *shot {
+	ray, end := e.path()
+	id := e.target(ray)
+	target := e.figure(id)
+	s := &shot{summary: e.summary(), From: pointOf(ray.Origin), To: pointOf(end), Target: target.name}
+	scene, judged := e.present, systems.Candidate{}
+	if e.sight != nil {
+		scene, s.Drawn = e.sight.figures, capsulesOf(target.body)
+	}
+	for _, f := range scene {
+		if f.id != id && f.body != nil {
+			s.Others = append(s.Others, character{ID: f.id, Team: f.team, Position: pointOf(f.position), Down: f.down, Body: capsulesOf(f.body)})
+		}
+	}
+	if v := e.verdict; v != nil {
+		if i := slices.IndexFunc(v.Candidates, func(c systems.Candidate) bool { return c.ID == id }); i >= 0 {
+			judged = v.Candidates[i]
+		}
+		s.Mode, s.Depth = modeName(v.Mode), new(milliseconds(v.depth))
+		s.Rewound, s.Present = capsulesOf(judged.Rewound), capsulesOf(judged.Present)
+		now := find(e.present, id)
+		if now.id != 0 {
+			s.Feet = new(pointOf(now.position))
+		}
+		if e.sight == nil {
+			s.Moved = furthest(judged.Rewound, judged.Present)
+		} else if s.Error = furthest(target.body, judged.Rewound); now.id != 0 && target.id != 0 {
+			s.Moved = new(now.position.Sub(target.position).Len())
+		}
+	}
+	s.Reason = e.reason(ray, target, judged, hitboxes)
+	return s
+}
+
+// furthest returns the greatest distance between like ends of two bodies, or
+// nil if they cannot be compared.
+func furthest(a, b []geom.Capsule) *float32 {
+	if len(a) == 0 || len(a) != len(b) {
+		return nil
+	}
+	var most float32
+	for i := range a {
+		most = max(most, a[i].A.Sub(b[i].A).Len(), a[i].B.Sub(b[i].B).Len())
+	}
+	return &most
+}
+
+var clamps = map[systems.Clamp]string{
+	systems.ViewNotSent:  "it named a snapshot that was never sent",
+	systems.ViewRanBack:  "it was earlier than the one before",
+	systems.ViewTooFast:  "it ran ahead faster than the link explains",
+	systems.ViewTooStale: "it trailed the newest snapshot too far",
+	systems.ViewTooDeep:  "it was older than the rewind cap",
+}
+
+// reason puts the outcome into words.
+func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate, hitboxes []string) string {
+	hit, v, name := e.outcome(), e.verdict, cmp.Or(target.name, "the target")
+	body := judged.Rewound
+	if v == nil {
+		body = target.body
+	}
+	gap, nearest := clearance(ray, body)
+	part := "capsule"
+	if len(body) == len(hitboxes) && len(body) > 0 {
+		part = hitboxes[nearest]
+	}
+	var why string
+	switch {
+	case hit == nil:
+		return "The server has not answered. It may have refused the shot."
+	case hit.Target != 0:
+		why = fmt.Sprintf("The ray struck %s's %s.", name, cmp.Or(hit.Hitbox, "capsule"))
+	case v != nil && v.Result == systems.NoCombat:
+		return "Combat was off, so nobody could be hit."
+	case v != nil && v.Result == systems.Sheltered:
+		why = "The level stopped the ray before it reached " + name + "."
+	case v != nil && len(body) == 0 && find(e.present, target.id).down:
+		why = name + " was already down."
+	case len(body) == 0:
+		why = "The ray came near nobody whom the server tested."
+	case gap <= 0:
+		why = "The ray lined up with " + name + " on the screen, and the server reported no hit."
+	default:
+		why = fmt.Sprintf("The ray passed %.0f mm from %s's %s.", 1000*gap, name, part)
+	}
+	if e.summary().Disputed {
+		why += " The shooter saw another outcome."
+	}
+	switch {
+	case v == nil:
+	case v.Mode == systems.NoRewind:
+		why += " Rewind was off, so the server tested the present."
+	case v.Clamp != systems.Unclamped:
+		why += " The server moved the shooter's view, because " + clamps[v.Clamp] + "."
+	}
+	return why
+}

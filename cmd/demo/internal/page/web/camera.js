@@ -1,0 +1,77 @@
+/** @import {Vec, Camera, Solid} from "./types.js" */
+import { UP, add, axes, clamp, direction, ease, length, reach, scale, unit, wrap } from "./math.js";
+
+/** Keeps a camera this far from what it would run into. */
+const margin = 0.2;
+
+/** A camera at a character's eyes, or over its shoulder, or on the way between. */
+export class Follower {
+  /** From 0, at the eyes, to 1. */
+  out = 1;
+  #yaw = 0;
+  #pitch = 0;
+  #height = 0;
+
+  /** @param {Solid[]} solids */
+  constructor(solids) {
+    this.solids = solids;
+  }
+
+  /**
+   * @param {Camera} head where the character looks from, and which way
+   * @param {{behind: boolean, lazy: boolean}} how a lazy camera turns late, which hides a bot's jerks
+   * @param {number} dt
+   * @returns {Camera}
+   */
+  follow(head, { behind, lazy }, dt) {
+    this.out = clamp(this.out + (behind ? 7 : -7) * dt, 0, 1);
+    const turn = lazy ? ease(4, dt) : 1;
+    this.#yaw += wrap(head.yaw - this.#yaw) * turn;
+    this.#pitch += ((lazy ? head.pitch / 2 - 0.14 : head.pitch) - this.#pitch) * turn;
+    // A step or a crouch moves the eye at once. The camera takes a moment, and is exact at rest.
+    this.#height = clamp(this.#height + (head.eye[1] - this.#height) * ease(30, dt), head.eye[1] - 0.6, head.eye[1] + 0.6);
+    /** @type {Camera} */
+    const camera = { eye: [head.eye[0], this.#height, head.eye[2]], yaw: this.#yaw, pitch: this.#pitch };
+    const { forward, right } = axes(camera);
+    const boom = scale(add(add(scale(forward, -2.7), right, 0.65), UP, 0.25), this.out * this.out * (3 - 2 * this.out));
+    const room = reach(this.solids, camera.eye, unit(boom), length(boom) + margin) - margin;
+    return { ...camera, eye: add(camera.eye, unit(boom), Math.max(room, 0)) };
+  }
+}
+
+/** A camera that is dragged round a point, and zoomed with the wheel. */
+export class Orbit {
+  /** @type {Vec} */
+  focus = [0, 0, 0];
+  yaw = 0.5;
+  pitch = -0.75;
+  distance = 27;
+  /** Whether it answers the mouse. */
+  active = false;
+
+  /**
+   * @param {HTMLElement} surface
+   * @param {Solid[]} solids those that it must stay in front of
+   */
+  constructor(surface, solids) {
+    this.solids = solids;
+    surface.addEventListener("pointermove", (event) => {
+      if (!this.active || event.buttons === 0) return;
+      this.yaw -= event.movementX * 0.006;
+      this.pitch = clamp(this.pitch - event.movementY * 0.006, -1.5, 0.3);
+    });
+    surface.addEventListener("wheel", (event) => {
+      if (this.active) this.distance = clamp(this.distance * Math.exp(event.deltaY * 0.001), 0.6, 45);
+    }, { passive: true });
+  }
+
+  /** @param {number} yaw */
+  room(yaw) {
+    return reach(this.solids, this.focus, scale(direction(yaw, this.pitch), -1), this.distance + margin) - margin;
+  }
+
+  /** @returns {Camera} */
+  camera() {
+    return { eye: add(this.focus, direction(this.yaw, this.pitch), -this.room(this.yaw)), yaw: this.yaw, pitch: this.pitch };
+  }
+}

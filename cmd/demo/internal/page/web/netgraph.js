@@ -1,0 +1,50 @@
+/** @import {Net} from "./types.js" */
+import { byId, make, write } from "./dom.js";
+
+const sampleSeconds = 0.25, samples = 48;
+/** Rates are taken over this many samples. */
+const span = 8;
+
+/**
+ * Each row's scale starts at `full`, and grows to fit.
+ * @type {{label: string, unit: string, digits: number, full: number, colour: string, read: (now: Net, then: Net, seconds: number) => number}[]}
+ */
+const rows = [
+  { label: "RTT", unit: " ms", digits: 0, full: 100, colour: "#4da3ff", read: (now) => now.rtt },
+  { label: "Loss", unit: "%", digits: 1, full: 5, colour: "#ff5d6c", read: (now, then) => (100 * (now.lost - then.lost)) / (now.packets - then.packets || 1) },
+  { label: "Buffer", unit: " cmds", digits: 0, full: 10, colour: "#63e6a0", read: (now) => now.buffered },
+  { label: "Delay", unit: " ms", digits: 0, full: 60, colour: "#63e6a0", read: (now) => now.delay },
+  { label: "Down", unit: " kB/s", digits: 1, full: 40, colour: "#b79bff", read: (now, then, seconds) => (now.down - then.down) / seconds / 1000 },
+  { label: "Up", unit: " kB/s", digits: 1, full: 40, colour: "#b79bff", read: (now, then, seconds) => (now.up - then.up) / seconds / 1000 },
+  { label: "Corrections", unit: "/s", digits: 1, full: 5, colour: "#ffd84a", read: (now, then, seconds) => (now.corrections - then.corrections) / seconds },
+];
+
+/** The link's last few seconds. */
+export class NetGraph {
+  /** @type {{at: number, net: Net}[]} */
+  #past = [];
+  #rows = rows.map((row) => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 4 * samples, height: 32 }), figure = make("b", "");
+    figure.id = `net-${row.label.toLowerCase()}`;
+    byId("net").append(make("span", "", row.label), canvas, figure);
+    return { ...row, canvas, figure, values: /** @type {number[]} */ ([]) };
+  });
+
+  /** @type {(net: Net, now: number) => void} */
+  update(net, now) {
+    if (now - (this.#past.at(-1)?.at ?? -Infinity) < sampleSeconds) return;
+    const then = this.#past[0] ?? { at: now - 1, net };
+    this.#past = [...this.#past.slice(1 - span), { at: now, net }];
+    byId("net").hidden = false;
+    for (const { read, values, figure, digits, unit, canvas, full, colour } of this.#rows) {
+      // Totals start again with a resumed connection, and a packet thought lost may turn up.
+      const value = Math.max(read(net, then.net, now - then.at), 0);
+      if (values.push(value) > samples) values.shift();
+      write(figure, value.toFixed(digits) + unit);
+      const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), top = Math.max(full, ...values);
+      pen.clearRect(0, 0, canvas.width, canvas.height);
+      pen.fillStyle = colour;
+      values.forEach((v, i) => pen.fillRect(4 * (samples - values.length + i), canvas.height, 3, -2 - (v / top) * (canvas.height - 4)));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+/** @import {Camera, Frame, GameEvent, Request, Send, Setup} from "./types.js" */
+/** @import {Sound} from "./sound.js" */
+import { Follower } from "./camera.js";
+import { Controls, bindings } from "./controls.js";
+import { byId, make, write } from "./dom.js";
+import { Lab } from "./lab.js";
+import { NetGraph } from "./netgraph.js";
+
+/** A live match. Its counterpart is Replay. */
+export class Play {
+  /** The clock for effects, in seconds. */
+  now = 0;
+  /** False until the first click, while the Go side has the seat. */
+  #seated = false;
+  /** The serial of the frame on the screen, which shots are judged against. */
+  #seen = 0;
+  #graph = new NetGraph();
+
+  /**
+   * @param {Setup} setup
+   * @param {Send} send
+   * @param {HTMLCanvasElement} canvas
+   * @param {Sound} sound
+   */
+  constructor(setup, send, canvas, sound) {
+    this.follower = new Follower(setup.solids);
+    this.lab = new Lab(setup, send);
+    this.controls = new Controls(canvas, setup.buttons, () => send(this.request()));
+    const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, action]), ["M", "mute"]];
+    byId("keys").append(...keys.flatMap(([label, action]) => [make("dt", "", make("kbd", "", label)), make("dd", "", action)]));
+    write(byId("stand-in"), setup.mode === "local" ? "Five against five, over QUIC. A bot has your seat until you take it." : "You have joined a remote server.");
+
+    for (const target of [byId("play"), canvas]) {
+      target.addEventListener("click", async () => {
+        if (document.body.dataset.state !== "paused") return;
+        sound.wake();
+        try {
+          await canvas.requestPointerLock();
+        } catch {
+          write(byId("stand-in"), "The browser kept the pointer. Click again."); // as it does just after Esc
+        }
+      });
+    }
+    document.addEventListener("pointerlockchange", () => {
+      this.#seated ||= this.controls.locked;
+      write(byId("stand-in"), "The match goes on without you.");
+    });
+    addEventListener("keydown", (event) => {
+      const perk = setup.perks[Number(event.code.replace("Digit", "")) - 1];
+      if (perk && !event.repeat) send({ buy: perk });
+      if (event.code === "KeyM") sound.muted = !sound.muted;
+    });
+  }
+
+  get state() {
+    return this.controls.locked ? "playing" : "paused";
+  }
+
+  /** @returns {Request} */
+  request() {
+    return this.#seated ? { input: this.controls.take(this.#seen) } : {};
+  }
+
+  /** @returns {Request} */
+  context() {
+    return {};
+  }
+
+  /**
+   * Takes in the frame that is about to be drawn, and says where from.
+   * @type {(frame: Frame, events: GameEvent[], dt: number) => Camera}
+   */
+  direct({ serial, self, characters, net, rewind }, events, dt) {
+    const { controls } = this, own = characters?.find((c) => c.id === self?.id);
+    this.now += dt;
+    this.#seen = serial;
+    this.lab.update(rewind);
+    if (net) this.#graph.update(net, this.now);
+    if (!self) return { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
+    if (!this.#seated) Object.assign(controls, { yaw: self.yaw, pitch: self.pitch });
+    for (const { type, yaw } of events) {
+      if (type === "teleport") Object.assign(controls, { yaw, pitch: 0 });
+    }
+    // The aim is the mouse's own, and does not wait for the Go client.
+    const head = { eye: self.eye, yaw: controls.yaw, pitch: controls.pitch };
+    return this.follower.follow(head, { behind: !this.#seated || Boolean(own?.down || self.combo), lazy: !this.#seated }, dt);
+  }
+}
