@@ -8,8 +8,6 @@ import (
 	"net"
 	"os"
 
-	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/cmd/demo/internal/page"
@@ -80,28 +78,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	jobs := []func(context.Context) error{seat.Run, scoreboard(seat)}
-	for i := range rivals {
-		jobs = append(jobs, func(ctx context.Context) error { return rival(ctx, game, bot.Name(i), dial, lab.Shots.Witness()) })
-	}
+	bots := squad{game: game, size: rivals, dial: dial, watch: func() func(*client.Frame) { return lab.Shots.Witness().See }}
 	fmt.Printf("To join from another terminal: demo join %s --pin %s\n", &addr, listener.Pin())
-	return c.show(ctx, web, seat, jobs...)
-}
-
-// rival runs a bot whose shots the inspector can show.
-func rival(ctx context.Context, game *afterblow.Game, name string, dial func(context.Context) (transport.Conn, error), w *page.Witness) error {
-	conn, err := dial(ctx)
-	if err != nil {
-		return err
-	}
-	c, err := client.New(conn, client.Config{Game: game, Name: name})
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	mind := bot.New(rand.Uint64())
-	return fmt.Errorf("%s: %w", name, bot.Run(ctx, c, 60, func(f *client.Frame) ability.Input {
-		w.See(f)
-		return mind.Play(f)
-	}))
+	return c.show(ctx, web, seat, seat.Run, bots.play, scoreboard(seat))
 }
