@@ -56,7 +56,9 @@ type Match struct {
 	server *Server
 	id     string
 	config MatchConfig
-	log    *slog.Logger
+	// log waits for its handler. The tick's own lines go by way of tickLog.
+	log     *slog.Logger
+	tickLog logQueue
 
 	// calls run between ticks. It has no buffer, so a call that was sent has begun.
 	calls chan func()
@@ -101,7 +103,8 @@ func newMatch(s *Server, config MatchConfig) (m *Match, err error) {
 		}
 	}()
 	m.inner, err = match.New(s.game, match.Config{
-		ID: id, Settings: config.Settings, Log: m.log, Recorder: config.Recorder, Closed: m.counted.closed,
+		ID: id, Settings: config.Settings, Recorder: config.Recorder, Closed: m.counted.closed,
+		Log: slog.New(relay{m.log.Handler(), &m.tickLog}),
 	})
 	return m, err
 }
@@ -122,7 +125,6 @@ func (m *Match) run() {
 			m.ending.Store(&transport.CloseError{Code: wire.CodeCrashed})
 		}
 	}()
-	m.log.Info("match started")
 	for m.park() {
 		m.play()
 	}
@@ -162,6 +164,7 @@ func (m *Match) finish() {
 			m.err = errors.Join(m.err, err)
 		}
 	}
+	m.tickLog.flush()
 	m.log.Info("match ended", "reason", closeNames[closeIndex(why)], "ticks", m.counted.Ticks)
 	m.inner, m.links = nil, nil
 	m.server.retire(m)

@@ -49,8 +49,7 @@ type Config struct {
 	Open bool
 	// MaxMatches refuses more with ErrOverloaded. Zero is no limit.
 	MaxMatches int
-	// Logger is slog.Default by default. Joins and leaves are logged between
-	// ticks, so its handler should not block.
+	// Logger is slog.Default by default. No tick waits for it.
 	Logger *slog.Logger
 }
 
@@ -107,14 +106,16 @@ func New(config Config) (*Server, error) {
 // [ErrDraining], [ErrOverloaded], [ErrMatchExists] or a [*PanicError].
 func (s *Server) StartMatch(config MatchConfig) (*Match, error) {
 	m, err := s.startMatch(config)
-	if err != nil {
-		s.log.Warn("match refused", "match", config.ID, "err", err)
-		s.count(func(t *tally) { t.MatchesRefused++ })
-		if config.Recorder != nil {
-			err = errors.Join(err, config.Recorder.Close())
-		}
+	if err == nil {
+		m.log.Info("match started")
+		return m, nil
 	}
-	return m, err
+	s.log.Warn("match refused", "match", config.ID, "err", err)
+	s.count(func(t *tally) { t.MatchesRefused++ })
+	if config.Recorder != nil {
+		_ = config.Recorder.Close() // nothing was recorded
+	}
+	return nil, err
 }
 
 func (s *Server) startMatch(config MatchConfig) (*Match, error) {

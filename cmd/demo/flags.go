@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/importer"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/transport/quic"
 )
 
 // GameFlags are what a server and its clients must agree on.
@@ -92,4 +95,8 @@ type Remote struct {
 	Addr   string `arg:"" help:"The server's host:port."`
 	Pin    string `placeholder:"HASH" help:"The hash of the server's generated certificate, as 'serve' prints it."`
 	Ticket string `placeholder:"JWT" help:"A join ticket, for a server that is not open."`
+}
+
+func (r Remote) dial(ctx context.Context, impairment *transport.Impairment) (transport.Conn, error) {
+	return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: impairment})
 }

@@ -5,17 +5,30 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
 type commands struct {
-	Sim simCommand `cmd:"" help:"Run a match of bots on a bad link, and report how well the two sides agreed."`
+	Serve  serveCommand  `cmd:"" help:"Host matches for other processes to join."`
+	Bots   botsCommand   `cmd:"" help:"Join a server with bots."`
+	Ticket ticketCommand `cmd:"" help:"Print a join ticket, as a matchmaker would."`
+	Sim    simCommand    `cmd:"" help:"Run a match of bots on a bad link, and report how well the two sides agreed."`
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	k := kong.Parse(&commands{}, kong.Name("demo"), kong.Description("Afterblow's arena."), kong.BindTo(ctx, (*context.Context)(nil)))
+	k := kong.Parse(&commands{}, kong.Name("demo"), kong.Description("Afterblow's arena."),
+		kong.DefaultEnvars("AFTERBLOW"), kong.BindTo(ctx, (*context.Context)(nil)))
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		stop()
+		<-signals
+		k.Fatalf("stopped at once by a second signal")
+	}()
 	k.FatalIfErrorf(k.Run())
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/sim"
+	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -45,7 +47,7 @@ func (c *simCommand) Validate() error {
 	return nil
 }
 
-func (c *simCommand) Run(ctx context.Context) error {
+func (c *simCommand) Run(ctx context.Context) (err error) {
 	settings, err := c.settings()
 	if err != nil {
 		return err
@@ -58,6 +60,13 @@ func (c *simCommand) Run(ctx context.Context) error {
 	config := sim.Config{
 		Game: arena.New(options), Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
+	}
+	if c.Record != "" {
+		if config.Recorder, err = record.Create(c.Record); err != nil {
+			return err
+		}
+		// A disk that failed costs the recording, not the report.
+		defer func() { err = cmp.Or(err, config.Recorder.Close()) }()
 	}
 	report, err := sim.Run(ctx, config)
 	if err != nil {

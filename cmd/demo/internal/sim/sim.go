@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	Seed         uint64
 	// QUIC runs in real time over loopback, not in virtual time.
 	QUIC bool
+	// Recorder is optional. The caller closes it.
+	Recorder *record.Writer
 }
 
 // settle is how long the match runs on once the bots have stopped, so that
@@ -44,6 +47,9 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		witnesses[i] = newWitness(&config, bot.New(config.Seed<<16+uint64(i)))
 	}
 	play := virtual
+	if config.QUIC {
+		play = overQUIC
+	}
 	stats, err := play(ctx, &config, witnesses)
 	if err != nil {
 		return Report{}, err
@@ -53,7 +59,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 
 func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterblow.Stats, error) {
 	m, err := gametest.New(gametest.Config{
-		Game: config.Game, Settings: config.Settings, Link: config.Link, Seed: config.Seed, FPS: config.FPS,
+		Game: config.Game, Settings: config.Settings, Link: config.Link, Seed: config.Seed, FPS: config.FPS, Recorder: config.Recorder,
 	})
 	if err != nil {
 		return afterblow.Stats{}, err

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/afterblow/afterblow/record"
+	"github.com/afterblow/afterblow/server"
+	"github.com/afterblow/afterblow/server/agones"
+	"github.com/afterblow/afterblow/transport/quic"
+)
+
+type serveCommand struct {
+	GameFlags
+	MatchFlags
+	Listen     string `default:"127.0.0.1:7777" placeholder:"ADDR" help:"The UDP address. :7777 is every interface."`
+	Matches    *int   `placeholder:"N" help:"How many matches to run, named 1 to N; one by default. Under Agones, the most to accept."`
+	MaxPlayers int    `default:"10" help:"Seats in each match."`
+
+	Open          bool   `help:"Let anyone in without a ticket."`
+	TicketKeyFile string `placeholder:"FILE" help:"The key that verifies tickets. With neither this nor --open, one is made for this run."`
+	Cert          string `placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. By default one is generated, and pinned."`
+	Key           string `placeholder:"FILE" help:"The certificate's key."`
+
+	Record       string        `placeholder:"FILE" help:"Write a recording. With several matches, each one's ID is added to the name."`
+	Metrics      string        `placeholder:"ADDR" help:"Serve /metrics, /healthz and /readyz at this TCP address."`
+	Pprof        bool          `help:"Serve /debug/pprof/ there too."`
+	DrainTimeout time.Duration `default:"30s" help:"How long matches may run on after SIGTERM or Ctrl-C."`
+	LogFormat    string        `default:"text" enum:"text,json" help:"The log's form: ${enum}."`
+}
+
+func (c *serveCommand) Validate() error {
+	switch {
+	case c.Matches != nil && (*c.Matches < 1 || *c.Matches > 10000):
+		return fmt.Errorf("--matches must lie from 1 to 10000, not %d", *c.Matches)
+	case c.MaxPlayers < 1 || c.MaxPlayers > 200:
+		return fmt.Errorf("--max-players must lie from 1 to 200, not %d", c.MaxPlayers)
+	case c.Pprof && c.Metrics == "":
+		return errors.New("--pprof needs --metrics, the address to serve it at")
+	case c.DrainTimeout < 0:
+		return errors.New("--drain-timeout is negative")
+	case underAgones() && !c.Open && c.TicketKeyFile == "":
+		return errors.New("under Agones, give --ticket-key-file or --open")
+	}
+	return nil
+}
+
+func underAgones() bool { return os.Getenv(agones.PortVariable) != "" }
+
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	config := server.Config{Open: c.Open, Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	if c.LogFormat == "json" {
+		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	}
+	if config.Game, err = c.game(); err != nil {
+		return err
+	}
+	if _, err := c.settings(); err != nil {
+		return err
+	}
+	ownKey := !c.Open && c.TicketKeyFile == ""
+	if ownKey {
+		if c.TicketKeyFile, err = makeKeyFile(); err != nil {
+			return err
+		}
+		defer os.Remove(c.TicketKeyFile)
+	}
+	if c.TicketKeyFile != "" {
+		if config.TicketKey, err = readKey(c.TicketKeyFile); err != nil {
+			return err
+		}
+	}
+	s, err := server.New(config)
+	if err != nil {
+		return err
+	}
+	listener, err := quic.Listen(c.Listen, quic.Config{CertFile: c.Cert, KeyFile: c.Key, Logger: config.Logger})
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	defer s.Close()
+	if c.Metrics != "" {
+		web, err := serveMetrics(c.Metrics, c.Pprof, s, listener, config.Logger)
+		if err != nil {
+			return err
+		}
+		defer web.Close()
+	}
+	context.AfterFunc(ctx, func() {
+		ctx, cancel := context.WithTimeout(context.Background(), c.DrainTimeout)
+		defer cancel()
+		_ = s.Drain(ctx) // the log names each match that the deadline ended
+	})
+	if underAgones() {
+		return c.serveFleet(s, listener, config.Logger)
+	}
+	return c.serveAlone(s, listener, config, ownKey)
+}
+
+func makeKeyFile() (string, error) {
+	file, err := os.CreateTemp("", "afterblow-*.key")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(rand.Text() + rand.Text())
+	return file.Name(), cmp.Or(err, file.Close())
+}
+
+func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, config server.Config, ownKey bool) error {
+	ids := make([]string, *cmp.Or(c.Matches, new(1)))
+	for i := range ids {
+		ids[i] = strconv.Itoa(i + 1)
+		match, err := c.match(ids[i], len(ids) > 1)
+		if err == nil {
+			_, err = s.StartMatch(match)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	matches := s.Matches()
+	config.Logger.Info("listening", "addr", listener.Addr().String(), "matches", len(ids), "open", c.Open)
+	ticket := "JWT" // a key that outlives this run signs nothing for the log
+	if ownKey {
+		var err error
+		if ticket, err = (server.Ticket{Subject: "first", Match: ids[0], Expires: time.Now().Add(24 * time.Hour)}).Sign(config.TicketKey); err != nil {
+			return err
+		}
+	}
+	c.invite(listener, ids, ticket)
+	if err := s.Serve(listener); err != nil {
+		return err
+	}
+	for _, m := range matches {
+		if err := m.Err(); err != nil && err != server.ErrDraining { //nolint:errorlint // unless it is all that went wrong
+			return fmt.Errorf("match %s: %s", m.ID(), strings.ReplaceAll(err.Error(), "\n", "; "))
+		}
+	}
+	return nil
+}
+
+func (c *serveCommand) serveFleet(s *server.Server, listener *quic.Listener, log *slog.Logger) error {
+	served := make(chan error, 1)
+	go func() {
+		served <- s.Serve(listener)
+		s.Close()
+	}()
+	// Not the signal's context: Health goes on during the drain.
+	err := agones.Run(context.Background(), s, agones.Config{
+		Pin: listener.Pin, MaxMatches: *cmp.Or(c.Matches, new(0)), Logger: log,
+		Match: func(a agones.Allocation) (server.MatchConfig, error) { return c.match(a.ID, true) },
+	})
+	s.Close()
+	return cmp.Or(err, <-served)
+}
+
+func (c *serveCommand) match(id string, oneOfMany bool) (config server.MatchConfig, err error) {
+	if config.Settings, err = c.settings(); err != nil {
+		return config, err
+	}
+	config.ID, config.Settings.MaxPlayers = id, c.MaxPlayers
+	if path := c.Record; path != "" {
+		if ext := filepath.Ext(path); oneOfMany {
+			path = strings.TrimSuffix(path, ext) + "-" + url.QueryEscape(id) + ext
+		}
+		config.Recorder, err = record.Create(path)
+	}
+	return config, err
+}
