@@ -79,7 +79,7 @@ func (c command) run(out, progress io.Writer) error {
 		step(r.name, func() { f, err = r.measure() })
 		switch _, absent := errors.AsType[skipped](err); {
 		case absent && c.Only == "":
-			fmt.Fprintf(progress, "%-20s skipped: %v\n", r.name, err)
+			fmt.Fprintf(progress, "%-24s skipped: %v\n", r.name, err)
 		case err != nil:
 			failed = append(failed, fmt.Errorf("%s: %w", r.name, err))
 		case c.JSON:

@@ -1,3 +1,55 @@
 package main
 
-func play(string) error { return nil }
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+)
+
+// child is another process, which answers each line of its input with a line
+// of JSON, and exits at the end of its input.
+type child struct {
+	cmd *exec.Cmd
+	in  io.WriteCloser
+	out *json.Decoder
+}
+
+// anyCore leaves a process to the scheduler.
+const anyCore = -1
+
+func start(core int, program string, args ...string) (*child, error) {
+	c := &child{cmd: exec.Command(program, args...)}
+	c.cmd.Stderr = os.Stderr
+	out, err := c.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if c.in, err = c.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	c.out = json.NewDecoder(out)
+	return c, startOn(core, c.cmd)
+}
+
+// ask sends bytes as they are, and any other question as JSON.
+func (c *child) ask(question, answer any) (err error) {
+	if text, ok := question.([]byte); ok {
+		_, err = c.in.Write(append(text, '\n'))
+	} else {
+		err = json.NewEncoder(c.in).Encode(question)
+	}
+	if err == nil {
+		err = c.out.Decode(answer)
+	}
+	if err != nil {
+		return fmt.Errorf("%v: %w", c.cmd.Args, err)
+	}
+	return nil
+}
+
+func (c *child) stop() {
+	c.in.Close()
+	_ = c.cmd.Wait() // a failure has shown in ask, and on standard error
+}

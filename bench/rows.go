@@ -29,8 +29,17 @@ var rows = []row{
 	{"evals-ondemand", atMost, 0.2, func() (figure, error) { return evaluations(gunfightScene(systems.OnDemand, 0)) }},
 	{"rewind-prune", atLeast, 10, rewindPrune},
 	{"tick-allocs", atMost, 0, tickAllocs},
+	{"tick-share", atMost, 0.15, tickShare},
+	{"server-cpu", atMost, 0.8, func() (figure, error) { return serverCPU(true) }},
+	{"server-cpu-streams", atMost, 1, func() (figure, error) { return serverCPU(false) }},
 	{"scale-players", atMost, 15, scalePlayers},
 	{"match-memory", atMost, 2, matchMemory},
+	{"matches-per-core", atLeast, 15, func() (figure, error) { return matchesPerCore(true) }},
+	{"matches-per-core-streams", atLeast, 0, func() (figure, error) { return matchesPerCore(false) }},
+	{"colyseus-bytes", atMost, 1, againstColyseus(0)},
+	{"colyseus-time", atMost, 1.0 / 3, againstColyseus(1)},
+	{"ozz-forward", atMost, 0.5, func() (figure, error) { return againstOzz(0) }},
+	{"ozz-seek", atMost, 0.25, func() (figure, error) { return againstOzz(0.2) }},
 }
 
 var tables = []table{
@@ -59,7 +68,7 @@ func (r row) print(out io.Writer, f figure) {
 	if r.bound == atMost && f.value > r.target || r.bound == atLeast && f.value < r.target {
 		verdict = "MISSED"
 	}
-	fmt.Fprintf(out, "%-20s %6.3g  %-14s %-6s  %s\n", r.name, f.value, fmt.Sprintf("%s %.3g", r.bound, r.target), verdict, f.note)
+	fmt.Fprintf(out, "%-24s %6.3g  %-14s %-6s  %s\n", r.name, f.value, fmt.Sprintf("%s %.3g", r.bound, r.target), verdict, f.note)
 }
 
 func (r row) printJSON(out io.Writer, f figure) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ecs"
@@ -109,4 +110,13 @@ func playersTable() ([][]string, error) {
 		cells = append(cells, append([]string{fmt.Sprint(p.players)}, p.line(func(times []float64) string { return tenths(mean(times)) })...))
 	}
 	return cells, err
+}
+
+// share returns one stage's part of the time between two readings.
+func share(before, after [ecs.Replication + 1]time.Duration, stage ecs.Stage) float64 {
+	var all time.Duration
+	for s := range after {
+		all += after[s] - before[s]
+	}
+	return float64(after[stage]-before[stage]) / float64(all)
 }
