@@ -96,6 +96,7 @@ func (w *World) explain(a *attack, h Hit, stopped bool) {
 	if a.by.sight == nil {
 		j.Claimed = viewed
 	}
+	w.core.JudgedSight, w.core.JudgedView = a.by.sight, a.view
 	w.report(j, a.radius, a.reach, stopped)
 }
 
@@ -104,6 +105,7 @@ func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 		return
 	}
 	def, at := &w.rules.Projectiles.All[f.Def], history.Moment{Tick: f.Born + uint32(f.age)}
+	w.core.JudgedSight = nil
 	w.report(Judgement{
 		Kind: ProjectileAttack, Attacker: f.Shooter, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
 		Claimed: at, Viewed: at, Ray: ray, Hit: h,

@@ -38,7 +38,7 @@ func New(g *afterblow.Game) (*Game, error) {
 		return nil, errors.New("afterblow: no Game was given")
 	}
 	c := &compiler{game: g, Rules: &rules.Rules{
-		Name: g.Name, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2), Level: g.Level,
+		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2), Level: g.Level,
 		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance,
 		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)),
 	}}
@@ -136,7 +136,7 @@ func (c *compiler) messages() {
 		for _, earlier := range c.Messages {
 			c.require(earlier != message, "its type is already declared in that direction")
 		}
-		c.Messages = append(c.Messages, message)
+		c.Messages, c.MessageNames = append(c.Messages, message), append(c.MessageNames, m.Name)
 	}
 }
 

@@ -38,6 +38,10 @@ type Core struct {
 	// Ended is set once the game has ended the match.
 	Ended bool
 	Counters
+	// JudgedSight and JudgedView are the attacker's while OnJudge hooks run, for
+	// the recorder. The first is nil for a projectile, or an attacker with no client.
+	JudgedSight Sight
+	JudgedView  View
 
 	// Events and Launches are output, which the driver empties. Bodies and Refs
 	// back the events' slices.

@@ -52,7 +52,7 @@ const (
 
 // Rules is one game.
 type Rules struct {
-	Name                string
+	Name, Version       string
 	Hash                [32]byte
 	TickRate, SendEvery int
 	// Tick and Seconds are the length of a tick.
@@ -68,15 +68,16 @@ type Rules struct {
 	Axes   []ability.Axis
 	Limits wire.CommandLimits
 
-	Tags        Table[struct{}]
-	Modifiers   Table[struct{}]
-	Attributes  Table[Attribute]
-	Abilities   Table[Ability]
-	Effects     Table[Effect]
-	Projectiles Table[ability.Projectile]
-	Kinds       Table[Kind]
-	Messages    []Message
-	Timers      []Timer
+	Tags         Table[struct{}]
+	Modifiers    Table[struct{}]
+	Attributes   Table[Attribute]
+	Abilities    Table[Ability]
+	Effects      Table[Effect]
+	Projectiles  Table[ability.Projectile]
+	Kinds        Table[Kind]
+	Messages     []Message
+	MessageNames []string // by index of Messages
+	Timers       []Timer
 	// Slots is how many activations can run at once in this game.
 	Slots int
 	// Listens is true if an event can start or complete any ability.
