@@ -148,6 +148,11 @@ func (s *session) Close(code transport.Code, reason string) {
 
 func (s *session) Explain(err error) *transport.CloseError {
 	if e, ok := errors.AsType[*wt.SessionError](err); ok && e.ErrorCode <= math.MaxUint16 {
+		if e.Remote && e.ErrorCode == 0 {
+			// Chromium does this to a page that it freezes, whose player may well
+			// come back. A page that leaves on purpose sends a goodbye first.
+			return &transport.CloseError{Code: transport.Broken, Reason: "the browser closed the session", Remote: true}
+		}
 		return &transport.CloseError{Code: transport.Code(e.ErrorCode), Reason: lane.ClipReason(e.Message), Remote: e.Remote}
 	}
 	// The session hides why the connection under it ended.
