@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -124,13 +125,11 @@ func (r *Reader) Drawn(j Judgement) ([]Character, error) {
 	for _, s := range j.sights {
 		ticks = append(ticks, s.From, s.To)
 	}
-	slices.Sort(ticks)
-	ticks = slices.Compact(ticks)
+	slices.SortFunc(ticks, func(a, b uint32) int { return cmp.Compare(r.place(b), r.place(a)) })
 	rows, blocks := map[uint32][]tape.Row{}, map[int]bool{}
-	for _, tick := range ticks {
-		block := r.blockAt(tick)
-		if blocks[block] = true; len(blocks) > maxViewBlocks {
-			return nil, fmt.Errorf("record: %w: the view of the attack at tick %d spans more than %d blocks", ErrCorrupt, j.Tick, maxViewBlocks)
+	for _, tick := range slices.Compact(ticks) {
+		if blocks[r.blockAt(tick)] = true; len(blocks) > maxViewBlocks {
+			break
 		}
 		snapshot, _, err := r.around(tick)
 		if err != nil {
@@ -150,5 +149,6 @@ func (r *Reader) Drawn(j Judgement) ([]Character, error) {
 	return drawn, nil
 }
 
-// maxViewBlocks is more than a server's history spans.
-const maxViewBlocks = 16
+// maxViewBlocks bounds the memory that one view holds on to. At four seconds,
+// it is several times what a rewind reaches back.
+const maxViewBlocks = 8

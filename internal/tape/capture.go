@@ -105,10 +105,28 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	w.events()
 	j := &w.judgement
 	j.Judgement, j.Sights = *verdict, j.Sights[:0]
+	// A clamped view no longer says which snapshots were drawn.
+	if j.Sighted = w.core.JudgedSight != nil && j.Clamp == systems.Unclamped && !w.core.JudgedView.Blind; j.Sighted {
+		w.drawn = w.core.JudgedSight.Drawn(&w.core.JudgedView, w.drawn[:0])
+		for i := range w.drawn {
+			d := &w.drawn[i]
+			j.Sights = append(j.Sights, Sight{d.ID, w.tickOf(d, d.From, ^uint32(0)), w.tickOf(d, d.To, 1), d.Fraction})
+		}
+	}
 	w.entry(judgementEntry, verdict.Tick)
 	if j.code(&w.open); j.Kind == systems.ShotAttack {
 		w.head.Shots++
 	}
+}
+
+// tickOf finds one of a drawn character's records in its history, by stepping
+// away from the moment that lies between them.
+func (c *capture) tickOf(d *engine.Drawn, record *components.PoseRecord, step uint32) uint32 {
+	tick := d.At.Tick
+	for n := 0; n < c.core.HistoryTicks && d.Past.At(tick) != record; n++ {
+		tick += step
+	}
+	return tick
 }
 
 func (c *capture) entry(kind uint64, tick uint32) {
@@ -176,7 +194,7 @@ func (c *capture) events() {
 		case wire.EventImpact:
 			e.Kind, e.Name = Impact, r.Projectiles.Names[from.Code]
 		case wire.EventMessage:
-			e.Kind, e.Name = Message, r.Messages[from.Code].Type.Name()
+			e.Kind, e.Name = Message, r.MessageNames[from.Code]
 		default:
 			continue
 		}

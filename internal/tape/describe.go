@@ -97,7 +97,7 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 // describe returns the contents of a SchemaBlock.
 func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
 	s := Schema{
-		Game: r.Name, Match: match, TickRate: r.TickRate, SendEvery: r.SendEvery,
+		Game: r.Name, GameVersion: r.Version, Match: match, TickRate: r.TickRate, SendEvery: r.SendEvery,
 		Components: flat, Tags: r.Tags.Names, Abilities: r.Abilities.Names, Effects: r.Effects.Names,
 	}
 	for i, a := range r.Attributes.All {

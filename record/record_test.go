@@ -1,0 +1,365 @@
+package record_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/record"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+func TestAFrameIsWhatAClientDrewAtThatMoment(t *testing.T) {
+	// The view is a fraction of the way between snapshots, since frames do not keep step with ticks.
+	config := gametest.Config{Link: transport.Link{RTT: 100 * ms}, FPS: 47}
+	const looks = "%v %v %v %v %q %q %v %v %v %v %v %v"
+	drew := map[history.Moment]string{}
+	var ann ecs.ID
+	r := must(open(film(t, config, func(d *duel) {
+		ann = d.ann.Character().ID()
+		steer := d.bob.OnFrame
+		d.bob.OnFrame = func(f *client.Frame) {
+			steer(f)
+			c := f.Character(ann)
+			blade, _ := c.Socket("sword")
+			drew[f.Moment] = fmt.Sprintf(looks, c.Player, c.Team, c.Position, c.Yaw, c.Montage, c.Section, c.SectionTime,
+				c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{f.Phase, f.Elapsed, f.PhaseElapsed, *ecs.Get[Orb](f.Entities, f.Match), f.Players})
+		}
+		d.Run(time.Second)
+		d.ann.Character().Apply("jam", 0)
+		d.ann.Character().Teleport(geom.Vec3{X: 1}, 0)
+		d.Run(time.Second)
+	})))
+	// A map gives the moments in a random order, and so tests seeking.
+	between := 0
+	for at, want := range drew {
+		f := must(r.Frame(at))
+		c := f.Character(ann)
+		blade, _ := c.Socket("sword")
+		size, _ := f.Field(f.Match, "orb", "Size")
+		spin, _ := f.Field(f.Match, "orb", "Spin")
+		got := fmt.Sprintf(looks, c.Player, c.Team, c.Position, c.Yaw, c.Montage, c.Section, c.SectionTime,
+			c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{f.Phase, f.Elapsed, f.PhaseElapsed, Orb{float32(size.Value), float32(spin.Value)}, f.Players})
+		if got != want {
+			t.Fatalf("at %v the recording has\n%s\nand the client drew\n%s", at, got, want)
+		}
+		if at.Fraction > 0 {
+			between++
+		}
+	}
+	if all := strings.Join(slices.Collect(maps.Values(drew)), ""); between < 50 || !strings.Contains(all, `"cut" "one"`) || !strings.Contains(all, "true [") {
+		t.Errorf("the client drew %d frames between ticks, or no swing or tag", between)
+	}
+}
+
+func TestSnapshotsHoldTheServersState(t *testing.T) {
+	type state struct {
+		eye                 geom.Vec3
+		pitch, health, mana float32
+		hits                uint16
+		rockets             []geom.Vec3
+	}
+	want := map[uint32]state{}
+	var bob ecs.ID
+	var stats afterblow.Stats
+	r := must(open(film(t, gametest.Config{}, func(d *duel) {
+		w, c := d.World(), d.bob.Character()
+		bob = c.ID()
+		c.Apply("jam", 0)
+		d.Run(100 * ms)
+		d.RunUntil(2*time.Second, func() bool {
+			s := state{c.Eye(), c.Input().Pitch, c.Attribute(ability.Health), c.Attribute("Mana"), ecs.Get[Score](w.Entities(), w.Match()).Hits[1], nil}
+			for id := range ecs.Each[components.Projectile](w.Entities()) {
+				s.rockets = append(s.rockets, ecs.Get[components.Transform](w.Entities(), id).Position)
+			}
+			if w.Tick()%2 == 0 {
+				want[w.Tick()] = s
+			}
+			return false
+		})
+		stats = d.Stats()
+	})))
+	s := r.Summary()
+	if s.Game != "duel" || s.GameVersion != "1.2" || s.TickRate != 60 || s.Ticks != int(stats.Ticks) || s.Shots != int(stats.Shots) || s.Shots < 10 || s.CutShort || s.Gaps != nil {
+		t.Errorf("the summary is %+v, of %d ticks and %d shots", s, stats.Ticks, stats.Shots)
+	}
+	rockets, capped := 0, 0
+	for tick, s := range want {
+		f := frameAt(r, tick)
+		c := f.Character(bob)
+		hits, _ := f.Field(f.Match, "score", "Hits[1]")
+		same := c.Eye.Sub(s.eye).Len() < 0.004 && c.Pitch == s.pitch && c.Attribute(ability.Health) == s.health &&
+			c.Attribute("Mana") == s.mana && hits.Value == float64(s.hits) &&
+			slices.EqualFunc(f.Projectiles, s.rockets, func(p record.Projectile, at geom.Vec3) bool { return p.Position.Sub(at).Len() < 0.002 })
+		if !same {
+			t.Fatalf("at tick %d the server had %+v, and the recording has %v %v %v %v %v %v", tick, s, c.Eye, c.Pitch, c.Attribute(ability.Health), c.Attribute("Mana"), hits, f.Projectiles)
+		}
+		if rockets += len(s.rockets); s.mana == 10 {
+			capped++
+		}
+	}
+	if rockets == 0 || capped == 0 {
+		t.Errorf("%d rockets and %d capped attributes were compared", rockets, capped)
+	}
+
+	f := frameAt(r, s.Last)
+	got := map[string]record.Field{}
+	for field := range f.Fields(f.Match) {
+		got[field.Component+"."+field.Name] = field
+	}
+	for name, value := range map[string]float64{"Debt": -3, "Big": math.MaxUint32, "Huge": math.MaxUint64, "Least": math.MinInt64, "Open": 1, "Leader": float64(bob)} {
+		if got["score."+name].Value != value {
+			t.Errorf("score.%s is %v, not %v", name, got["score."+name], value)
+		}
+	}
+	if _, leaked := got["secret.Code"]; leaked || uint64(got["score.Huge"].Int) != math.MaxUint64-1 {
+		t.Errorf("the match's fields are %v", got)
+	}
+	vertices, indices := r.Level()
+	if must(geom.NewMesh(vertices, indices)).Hash() != floor.Hash() || r.Rig("dummy").Hash() != dummy.Hash() || r.Rig("post") != nil {
+		t.Error("the level or the rigs differ")
+	}
+}
+
+func TestEveryVerdictIsKeptWithWhatItsShooterDrew(t *testing.T) {
+	for name, mode := range map[string]systems.RewindMode{"nth": systems.EveryNth, "ondemand": systems.OnDemand, "off": systems.NoRewind} {
+		t.Run(name, func(t *testing.T) {
+			var verdicts []string
+			var bob ecs.ID
+			drew := map[history.Moment][]geom.Capsule{}
+			game := newGame()
+			game.Systems = append(game.Systems, systems.System{Name: "spy", Server: func(w *systems.World) func() {
+				w.OnJudge(func(j *systems.Judgement) { verdicts = append(verdicts, explain(j)) })
+				return nil
+			}})
+			// With loss, a shooter blends across snapshots that the recording has.
+			config := gametest.Config{Game: game, Settings: afterblow.Settings{Rewind: mode}, Link: transport.Link{RTT: 100 * ms, Loss: 0.15}, FPS: 47}
+			r := must(open(film(t, config, func(d *duel) {
+				bob = d.bob.Character().ID()
+				d.watch = func(f *client.Frame) { drew[f.Moment] = f.Character(bob).Hitboxes(nil) }
+				d.Run(4 * time.Second)
+			})))
+			all := collect(r.Judgements(r.Summary().First, r.Summary().Last))
+			if len(all) != len(verdicts) {
+				t.Fatalf("%d of %d verdicts were kept", len(all), len(verdicts))
+			}
+			kinds, shots, unlikeFrame := map[systems.AttackKind]bool{}, 0, 0
+			for i, j := range all {
+				if got := explain(&j.Judgement); got != verdicts[i] {
+					t.Fatalf("the recording has\n%s\nand the server judged\n%s", got, verdicts[i])
+				}
+				want, known := drew[j.Claimed]
+				if kinds[j.Kind] = true; j.Kind != systems.ShotAttack || j.Clamp != systems.Unclamped || !known {
+					continue
+				}
+				drawn := must(r.Drawn(j))
+				if len(drawn) != 2 || drawn[1].ID != bob || !slices.Equal(drawn[1].Hitboxes(nil), want) {
+					t.Fatalf("the shot at tick %d was not drawn as %v", j.Tick, want)
+				}
+				for _, c := range j.Candidates {
+					if mode == systems.OnDemand && c.ID == bob && !slices.Equal(c.Rewound, want) {
+						t.Fatalf("the shot at tick %d was rewound to %v, not %v", j.Tick, c.Rewound, want)
+					}
+				}
+				if shots++; !slices.Equal(must(r.Frame(j.Claimed)).Character(bob).Hitboxes(nil), want) {
+					unlikeFrame++
+				}
+			}
+			if len(kinds) != 4 || shots < 20 || unlikeFrame == 0 {
+				t.Errorf("there were %d kinds of attack, and %d shots, %d across a lost snapshot", len(kinds), shots, unlikeFrame)
+			}
+		})
+	}
+}
+
+// explain prints all that a game can read of a verdict.
+func explain(j *systems.Judgement) string {
+	c := *j
+	c.Hit = systems.Hit{Target: j.Hit.Target, Hitbox: j.Hit.Hitbox, Point: j.Hit.Point, Distance: j.Hit.Distance}
+	return fmt.Sprintf("%+v", c)
+}
+
+func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
+	var told []string
+	r := must(open(film(t, gametest.Config{Link: transport.Link{RTT: 200 * ms}}, func(d *duel) {
+		d.watch = func(f *client.Frame) {
+			for _, e := range f.Events {
+				if e, ok := e.(client.Refusal); ok && !e.Local {
+					told = append(told, fmt.Sprint(e.Tick, record.RefusalEvent, e.Ability, e.Reason, e.Over))
+				}
+			}
+		}
+		steer := d.bob.OnFrame
+		d.bob.OnFrame = func(f *client.Frame) {
+			steer(f)
+			for _, e := range f.Events {
+				switch e := e.(type) {
+				case client.Cue:
+					told = append(told, fmt.Sprint(e.Tick, record.CueEvent, e.Name, e.Source, e.Generation, e.Index, e.Point))
+				case client.Impact:
+					told = append(told, fmt.Sprint(e.Tick, record.ShotEvent+record.EventKind(e.Kind), e.Cause, e.Source, e.Generation, e.Index, e.Point, e.Target, e.Hitbox))
+				case client.Message:
+					told = append(told, fmt.Sprint(e.Tick, record.MessageEvent, "ouch", e.Body))
+				}
+			}
+		}
+		d.Run(time.Second)
+		d.ann.Character().Apply("jam", 0)
+		d.Run(time.Second)
+		d.ann.OnFrame, d.ann.Input = nil, ability.Input{}
+		d.Run(2 * time.Second)
+	})))
+	s := r.Summary()
+	all, kinds := collect(r.Events(s.First, s.Last)), map[record.EventKind]bool{}
+	var kept []string
+	for _, e := range all {
+		switch kinds[e.Kind] = true; e.Kind {
+		case record.LaunchEvent:
+		case record.RefusalEvent:
+			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Reason, e.Over))
+		case record.CueEvent:
+			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Source, e.Generation, e.Index, e.Point))
+		case record.MessageEvent:
+			var body Ouch
+			must(0, e.Decode(&body))
+			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, body))
+		default:
+			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Source, e.Generation, e.Index, e.Point, e.Target, e.Hitbox))
+		}
+	}
+	slices.Sort(told)
+	if slices.Sort(kept); !slices.Equal(kept, told) || len(kinds) != 8 {
+		t.Fatalf("the recording has %d kinds of event:\n%q\nand clients were told:\n%q", len(kinds), kept, told)
+	}
+
+	var singly []record.Event
+	for tick := s.First; tick <= s.Last; tick++ {
+		singly = append(singly, collect(r.Events(tick, tick))...)
+	}
+	if !reflect.DeepEqual(singly, all) {
+		t.Errorf("asking tick by tick gives %d of %d events", len(singly), len(all))
+	}
+}
+
+func TestAMatchsLastWordsAreKept(t *testing.T) {
+	for extra := range 2 { // on a tick that sends, and on one that does not
+		r := must(open(film(t, gametest.Config{}, func(d *duel) {
+			d.Run(time.Duration(extra) * 17 * ms)
+			systems.Send(d.World(), nil, Ouch{Words: "goodbye"})
+			d.World().End()
+			d.Run(time.Second)
+		})))
+		found := 0
+		for _, e := range collect(r.Events(0, r.Summary().Last)) {
+			var body map[string]any
+			if e.Decode(&body) == nil && body["Words"] == "goodbye" {
+				found++
+			}
+		}
+		if found != 1 {
+			t.Errorf("the last message was kept %d times", found)
+		}
+	}
+}
+
+func TestEachFileKeepsTheRulesThatItWasPlayedBy(t *testing.T) {
+	type Heat struct{ Degrees float32 }
+	changed := newGame()
+	changed.TickRate, changed.SendEvery, changed.Level = 30, 1, nil
+	changed.Components = slices.Insert(changed.Components, 0, ecs.Predicted[Heat]("heat"))
+	changed.Attributes = slices.Insert(changed.Attributes, 0, ability.Attribute{Name: "Luck", Initial: 7, Max: 9})
+	changed.Abilities[0].Name = "pistol"
+	slices.Reverse(changed.Abilities)
+
+	for game, want := range map[*afterblow.Game]string{newGame(): "60 rifle false 0 30 -3", changed: "30 pistol true 7 30 -3"} {
+		r := must(open(film(t, gametest.Config{Game: game}, func(d *duel) { d.Run(300 * ms) })))
+		f, gun := frameAt(r, r.Summary().Last), ""
+		for _, e := range collect(r.Events(0, r.Summary().Last)) {
+			if e.Kind == record.ShotEvent {
+				gun = e.Name
+			}
+		}
+		c := f.Character(f.Players[0].Character)
+		_, heat := f.Field(c.ID, "heat", "Degrees")
+		debt, _ := f.Field(f.Match, "score", "Debt")
+		if got := fmt.Sprintln(r.Summary().TickRate, gun, heat, c.Attribute("Luck"), c.Attribute("Mana"), debt.Value); got != want+"\n" {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestGoroutinesMayShareAReader(t *testing.T) {
+	r := must(open(film(t, gametest.Config{}, func(d *duel) { d.Run(2 * time.Second) })))
+	pose := func(tick int) []geom.Capsule {
+		f := frameAt(r, uint32(40+tick))
+		return f.Characters[2].Hitboxes(nil)
+	}
+	var want [100][]geom.Capsule
+	for i := range want {
+		want[i] = pose(i)
+	}
+	var group sync.WaitGroup
+	for seed := range uint64(4) {
+		group.Go(func() {
+			for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(want)) {
+				if !slices.Equal(pose(i), want[i]) {
+					t.Errorf("pose %d differs", i)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+// The reader finds these by name, so a field that anim.State gains or renames
+// must be taught to it.
+func TestEveryFieldOfAPoseComesBack(t *testing.T) {
+	var want anim.State
+	next := 0
+	var fill func(reflect.Value)
+	fill = func(v reflect.Value) {
+		switch next++; {
+		case v.Kind() == reflect.Struct:
+			for _, field := range v.Fields() {
+				fill(field)
+			}
+		case v.Kind() == reflect.Array:
+			for i := range v.Len() {
+				fill(v.Index(i))
+			}
+		default:
+			v.Set(reflect.ValueOf(next).Convert(v.Type()))
+		}
+	}
+	fill(reflect.ValueOf(&want).Elem())
+	game := newGame()
+	game.Systems = []systems.System{{Name: "poser", Server: func(w *systems.World) func() {
+		ecs.Get[components.PoseHistory](w.Entities(), w.SpawnCharacter(systems.Spawn{}).ID()).Records.At(0).Animation.State = want
+		return nil
+	}}}
+	var file bytes.Buffer
+	w := record.NewWriter(&file)
+	must(gametest.New(gametest.Config{Game: game, Recorder: w}))
+	must(0, w.Close())
+	if got := frameAt(must(open(file.Bytes())), 0).Characters[0].State(); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}

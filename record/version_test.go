@@ -1,0 +1,78 @@
+package record_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/record"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// transcript prints what a viewer reads of a recording, field by field, so
+// that it stays the same when a release adds a field.
+func transcript(r *record.Reader) string {
+	var b strings.Builder
+	line := func(values ...any) { fmt.Fprintln(&b, values...) }
+	s, names := r.Summary(), r.Schema()
+	line(s.Format, s.Game, s.GameVersion, s.TickRate, s.SendEvery, s.First, s.Last, s.Duration, s.Ticks, s.Shots, s.CutShort, s.Gaps)
+	line(names.Abilities, names.Attributes, names.Effects, names.Kinds, names.Projectiles, names.Tags)
+	line(r.Level())
+	for tick := s.First + 9; tick < s.Last; tick += 17 {
+		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.25}))
+		line("frame", tick, f.Entities, f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, int(f.Rewind))
+		for _, p := range f.Players {
+			line(" player", p.ID, p.Name, p.Team, p.Active, p.Character)
+		}
+		for _, c := range f.Characters {
+			blade, _ := c.Socket("sword")
+			line(" character", c.ID, c.Player, c.Team, c.Kind, c.Position, c.Eye, c.Yaw, c.Pitch, int(c.Stance), c.Montage, c.Section, c.SectionTime)
+			line("  ", c.Has("State.Jammed"), c.Attribute("Health"), c.Attribute("Mana"), c.Hitboxes(nil), blade)
+		}
+		for _, p := range f.Projectiles {
+			line(" projectile", p.ID, p.Name, p.Shooter, p.Generation, p.Index, p.Position, p.Velocity, p.Radius)
+		}
+	}
+	last := frameAt(r, s.Last)
+	for f := range last.Fields(last.Match) {
+		line("field", f.Component, f.Name, f.Value, f.Int)
+	}
+	for _, e := range collect(r.Events(s.First, s.Last)) {
+		var body Ouch
+		if e.Kind == record.MessageEvent {
+			must(0, e.Decode(&body))
+		}
+		line("event", e.Tick, int(e.Kind), e.Name, e.Source, e.Target, e.To, e.Generation, e.Index, e.Hitbox, e.Origin, e.Point, e.Reason, e.Over, body)
+	}
+	for _, j := range collect(r.Judgements(s.First, s.Last)) {
+		line("judgement", j.Tick, int(j.Kind), j.Attacker, j.Generation, j.Index, j.Cause, int(j.Mode), j.Claimed, j.Viewed, int(j.Clamp), j.Ray, int(j.Result))
+		line("  ", j.Hit.Target, j.Hit.Hitbox, j.Hit.Point, j.Hit.Distance)
+		for _, c := range j.Candidates {
+			line(" candidate", c.ID, c.Rewound, c.Present)
+		}
+		for _, c := range must(r.Drawn(j)) {
+			if j.Kind == systems.ShotAttack {
+				line(" drawn", c.ID, c.Hitboxes(nil))
+			}
+		}
+	}
+	return b.String()
+}
+
+// Neither file is ever made again: they stand for what users have on their disks.
+func TestVersion1OpensAndReadsAsItDid(t *testing.T) {
+	r := must(record.Open("testdata/v1.rec"))
+	defer r.Close()
+	want := strings.Split(strings.ReplaceAll(string(must(os.ReadFile("testdata/v1.txt"))), "\r", ""), "\n")
+	got := strings.Split(transcript(r), "\n")
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			t.Fatalf("line %d is\n%s\nand was\n%s", i+1, got[i], want[i])
+		}
+	}
+	if len(got) != len(want) {
+		t.Errorf("there are %d lines, and were %d", len(got), len(want))
+	}
+}
