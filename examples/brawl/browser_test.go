@@ -28,7 +28,8 @@ func TestABrowserPlaysWithANativeClient(t *testing.T) {
 		{"the browser's own acts need no correction", g.skateAndStrike},
 		{"the two hit each other", g.tradeSnowballs},
 		{"what a player types stays text", g.shout},
-		{"a tab hidden for a moment keeps its connection", g.glanceAway},
+		{"a tab hidden for a moment keeps its connection", func() { g.lookAway(stallLimit) }},
+		{"so does one hidden for longer than a client may be silent", func() { g.lookAway(silence + stallLimit) }},
 		{"a tab frozen until it is dropped resumes its seat", g.sleepAndResume},
 		{"a reloaded tab keeps its seat", g.reload},
 		{"a tab whose seat has gone takes a new one", g.sleepAndRejoin},
@@ -52,7 +53,9 @@ func (g *table) skateAndStrike() {
 		way geom.Vec3
 	}{{"KeyD", geom.Vec3{X: 1}}, {"KeyA", geom.Vec3{X: -1}}} {
 		var slam, throw components.Generation
-		g.withAnn(func(c *systems.Character) { slam, throw = c.Cooldown("slam").Generation, c.Cooldown("throw").Generation })
+		g.withAnn(func(c *systems.Character) {
+			slam, throw = c.Cooldown("slam").Generation, c.Cooldown("throw").Generation
+		})
 		g.page.KeyDown(leg.key)
 		g.untilAnn("has rush and has thrown", func(c *systems.Character) bool {
 			return c.Velocity().Dot(leg.way) > 4.5 && ecs.Get[rules.Rush](c.Entities(), c.ID()).Level > 0.2 &&
@@ -125,12 +128,12 @@ func (g *table) shout() {
 	}
 }
 
-func (g *table) glanceAway() {
+func (g *table) lookAway(d time.Duration) {
 	g.bob.forget()
 	stalls := g.match.Stats().Stalls
 	g.page.Hide()
 	g.until("the server runs Ann's commands for her", func() bool { return g.match.Stats().Stalls > stalls })
-	time.Sleep(stallLimit)
+	time.Sleep(d)
 	g.comeBack()
 	if n := g.bob.sawAnn(systems.Dropped); n != 0 {
 		g.Fatalf("Ann was dropped %d times", n)

@@ -29,6 +29,7 @@ const (
 	// stallLimit is the longest allowed, so that on a busy machine few
 	// corrections have a stall to excuse them.
 	stallLimit = time.Second
+	silence    = 10 * time.Second
 )
 
 // table is a match, with Ann's page and Bob's client.
@@ -56,7 +57,7 @@ func newTable(t *testing.T) *table {
 	g.check(err)
 	t.Cleanup(games.Close)
 	g.match, err = games.StartMatch(server.MatchConfig{Settings: afterblow.Settings{
-		StallLimit: stallLimit, Grace: browser.Patience,
+		StallLimit: stallLimit, Silence: silence, Grace: browser.Patience,
 	}})
 	g.check(err)
 	go func() { _ = games.Serve(udp) }()
