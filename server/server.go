@@ -110,7 +110,9 @@ func (s *Server) StartMatch(config MatchConfig) (*Match, error) {
 		m.log.Info("match started")
 		return m, nil
 	}
-	s.log.Warn("match refused", "match", config.ID, "err", err)
+	if errors.Is(err, ErrOverloaded) || errors.Is(err, ErrDraining) {
+		s.log.Warn("match refused", "match", config.ID, "err", err)
+	}
 	s.count(func(t *tally) { t.MatchesRefused++ })
 	if config.Recorder != nil {
 		_ = config.Recorder.Close() // nothing was recorded
@@ -216,7 +218,7 @@ func (s *Server) Drain(ctx context.Context) (err error) {
 	matches, first := slices.Clone(s.matches), !s.draining
 	s.draining = true
 	s.mu.Unlock()
-	if first {
+	if first && len(matches) > 0 {
 		s.log.Info("draining", "matches", len(matches))
 	}
 	results := make(chan error)

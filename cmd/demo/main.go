@@ -11,6 +11,9 @@ import (
 )
 
 type commands struct {
+	Play   playCommand   `cmd:"" default:"withargs" help:"Host a match with bots, and play it in a browser. This is the default."`
+	Join   joinCommand   `cmd:"" help:"Play on a server, in a browser."`
+	Replay replayCommand `cmd:"" help:"Watch a recording in a browser."`
 	Serve  serveCommand  `cmd:"" help:"Host matches for other processes to join."`
 	Bots   botsCommand   `cmd:"" help:"Join a server with bots."`
 	Ticket ticketCommand `cmd:"" help:"Print a join ticket, as a matchmaker would."`
