@@ -1,6 +1,8 @@
 package page
 
 import (
+	"time"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
@@ -152,6 +154,10 @@ type event struct {
 	Detail    string  `json:"detail"`
 	Predicted bool    `json:"predicted"`
 	Yaw       float32 `json:"yaw"`
+	// Age is how long before the frame it happened, which matters to a slow page.
+	Age float64 `json:"age"`
+
+	at time.Time
 }
 
 // self is the character whose eyes and HUD the page shows.

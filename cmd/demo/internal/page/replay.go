@@ -145,7 +145,10 @@ func (r *Replay) eventsUpTo(tick uint32) (events []event, _ error) {
 		}
 		var kill arena.Kill
 		if kind, ok := recordedTypes[e.Kind]; ok {
-			events = append(events, event{Type: kind, Name: e.Name, Source: e.Source, Target: e.Target, Point: pointOf(e.Point), Detail: e.Hitbox})
+			events = append(events, event{
+				Type: kind, Name: e.Name, Source: e.Source, Target: e.Target, Point: pointOf(e.Point), Detail: e.Hitbox,
+				Age: float64(history.Since(tick, e.Tick)) / float64(r.summary.TickRate),
+			})
 		} else if e.Kind == record.MessageEvent && e.Name == "kill" && e.Decode(&kill) == nil {
 			events = append(events, killEvent(kill))
 		}

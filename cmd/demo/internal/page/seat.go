@@ -147,6 +147,7 @@ func (s *Seat) step() {
 	s.witness.See(s.frame)
 	for _, e := range s.frame.Events {
 		if shown, ok := eventOf(e); ok {
+			shown.at = s.stepped
 			s.events = append(s.events[max(len(s.events)+1-keptEvents, 0):], shown)
 		}
 		if t, ok := e.(client.Teleport); ok && s.heard.IsZero() {
@@ -203,6 +204,9 @@ func (s *Seat) answer(r *request) *reply {
 	f := frameOf(s.config.Client.Game, s.frame)
 	f.Serial, f.Net = s.witness.frames, nettedOf(s.client.Stats())
 	f.Events, s.events = s.events, nil
+	for i := range f.Events {
+		f.Events[i].Age = s.stepped.Sub(f.Events[i].at).Seconds()
+	}
 	if errors.Is(s.err, client.ErrTimedOut) {
 		f.Notice = "The connection dropped. Resuming…"
 	}

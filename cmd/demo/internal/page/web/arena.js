@@ -6,6 +6,9 @@ import { UP, add, clamp, ease, ends, length, sub, wrap } from "./math.js";
 import { drawAuras, drawCharacter, drawGrenade, drawHands, drawMedkit } from "./models.js";
 import { colours, teamColour } from "./palette.js";
 
+/** An event this many seconds old has nothing left to show. */
+const stale = 0.5;
+
 /** Turns frames into scenes. */
 export class Arena {
   #effects = new Effects();
@@ -55,7 +58,11 @@ export class Arena {
       drawGrenade(scene, at);
       if (dt > 0) effects.ember(at);
     }
-    for (const event of events) this.#show(event, event.source === frame.self?.id ? ownMuzzle : undefined, frame, camera);
+    for (const event of events.filter(({ age }) => age < stale)) {
+      effects.now = now - event.age;
+      this.#show(event, event.source === frame.self?.id ? ownMuzzle : undefined, frame, camera);
+    }
+    effects.now = now;
     effects.draw(scene);
     return scene;
   }
@@ -86,7 +93,7 @@ export class Arena {
     const repeated = !predicted && source === frame.self?.id && this.setup.mode !== "replay";
     if ((type !== "shot" && type !== "swing") || repeated) return;
     if (type === "shot" && by) {
-      effects.tracer(ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.045 : 0.25);
+      effects.tracer(ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.04 : 0.2);
       this.sound.play("shot", away);
       if (ownMuzzle) this.#hands.kick = 1;
     }

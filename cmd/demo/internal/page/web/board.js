@@ -45,7 +45,7 @@ export class Board {
     this.#phase = phase;
 
     const own = characters?.find((c) => c.id === self?.id)?.player, feed = byId("feed");
-    for (const { source, target, name, detail } of events.filter(({ type }) => type === "kill")) {
+    for (const { source, target, name, detail } of events.filter(({ type, age }) => type === "kill" && age < 3)) {
       const [killer, victim] = [source, target].map((id) => players.find((p) => p.id === id));
       const line = make("li", "", nameOf(killer), make("span", "note", detail === "head" ? `${name}, head` : name), nameOf(victim));
       feed.append(line);

@@ -19,19 +19,20 @@ export class Follower {
 
   /**
    * @param {Camera} head where the character looks from, and which way
+   * @param {number} feet their height
    * @param {{behind: boolean, lazy: boolean}} how a lazy camera turns late, which hides a bot's jerks
    * @param {number} dt
    * @returns {Camera}
    */
-  follow(head, { behind, lazy }, dt) {
+  follow(head, feet, { behind, lazy }, dt) {
     this.out = clamp(this.out + (behind ? 7 : -7) * dt, 0, 1);
     const turn = lazy ? ease(4, dt) : 1;
     this.#yaw += wrap(head.yaw - this.#yaw) * turn;
     this.#pitch += ((lazy ? head.pitch / 2 - 0.14 : head.pitch) - this.#pitch) * turn;
-    // A step or a crouch moves the eye at once. The camera takes a moment, and is exact at rest.
-    this.#height = clamp(this.#height + (head.eye[1] - this.#height) * ease(30, dt), head.eye[1] - 0.6, head.eye[1] + 0.6);
+    // A crouch moves the eye at once. The camera takes a moment, and is otherwise where shots start.
+    this.#height += (head.eye[1] - feet - this.#height) * ease(30, dt);
     /** @type {Camera} */
-    const camera = { eye: [head.eye[0], this.#height, head.eye[2]], yaw: this.#yaw, pitch: this.#pitch };
+    const camera = { eye: [head.eye[0], feet + this.#height, head.eye[2]], yaw: this.#yaw, pitch: this.#pitch };
     const { forward, right } = axes(camera);
     const boom = scale(add(add(scale(forward, -2.7), right, 0.65), UP, 0.25), this.out * this.out * (3 - 2 * this.out));
     const room = reach(this.solids, camera.eye, unit(boom), length(boom) + margin) - margin;

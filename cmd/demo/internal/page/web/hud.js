@@ -42,7 +42,8 @@ export class Hud {
     this.#showGauges(self);
     this.#showActs(self);
     this.#showEffects(self, frame.phase);
-    for (const event of events) this.#react(event, own.id, own.player);
+    if (document.body.dataset.state === "paused") return;
+    for (const event of events.filter(({ age }) => age < 1)) this.#react(event, own.id, own.player);
   }
 
   /** @param {Self} self */

@@ -3,7 +3,7 @@ import { nameOf } from "./board.js";
 import { Orbit } from "./camera.js";
 import { byId, make, write } from "./dom.js";
 import { Scene } from "./gl/scene.js";
-import { UP, add, ends, length, mix, scale, sub } from "./math.js";
+import { UP, add, cross, direction, ends, length, mix, scale, sub } from "./math.js";
 import { colours, teamColour } from "./palette.js";
 
 /** @type {Record<string, string>} */
@@ -125,7 +125,7 @@ export class Inspector {
   }
 
   /**
-   * Looks at the target from near the shooter's side, wherever there is room.
+   * Looks at the target from the shooter's side, where there is room and its two places are apart.
    * @param {Shot} shot
    */
   #aim({ from, to, drawn, rewound, present }) {
@@ -133,8 +133,8 @@ export class Inspector {
     const then = body ? middle(body) : mix(to, from, 0.4 / (length(along) || 1)), now = present ? middle(present) : then;
     const apart = length(sub(now, then)) < 4 ? length(sub(now, then)) : 0;
     Object.assign(orbit, { focus: apart ? mix(then, now, 0.5) : then, pitch: -0.24, distance: 2.1 + 0.45 * apart });
-    const sides = [0.5, -0.5, 0.9, -0.9, 0.2, -0.2, 1.6, -1.6].map((turn) => yaw + turn);
-    orbit.yaw = sides.reduce((best, side) => (orbit.room(side) > orbit.room(best) + 0.01 ? side : best));
+    const worth = (/** @type {number} */ side) => 3 * orbit.room(side) + length(cross(sub(now, then), direction(side, 0))) - 0.1 * Math.abs(side - yaw);
+    orbit.yaw = [0.45, -0.45, 0.9, -0.9, 1.4, -1.4].map((turn) => yaw + turn).reduce((best, side) => (worth(side) > worth(best) ? side : best));
   }
 
   compose() {

@@ -28,7 +28,7 @@ export class Play {
     this.controls = new Controls(canvas, setup.buttons, () => send(this.request()));
     const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, action]), ["M", "mute"]];
     byId("keys").append(...keys.flatMap(([label, action]) => [make("dt", "", make("kbd", "", label)), make("dd", "", action)]));
-    write(byId("stand-in"), setup.mode === "local" ? "Five against five, over QUIC. A bot has your seat until you take it." : "You have joined a remote server.");
+    write(byId("stand-in"), setup.mode === "local" ? "Five against five. A bot keeps your seat warm until you take it." : "You have joined a remote server.");
 
     for (const target of [byId("play"), canvas]) {
       target.addEventListener("click", async () => {
@@ -76,13 +76,13 @@ export class Play {
     this.#seen = serial;
     this.lab.update(rewind);
     if (net) this.#graph.update(net, this.now);
-    if (!self) return { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
+    if (!self || !own) return { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
     if (!this.#seated) Object.assign(controls, { yaw: self.yaw, pitch: self.pitch });
     for (const { type, yaw } of events) {
       if (type === "teleport") Object.assign(controls, { yaw, pitch: 0 });
     }
     // The aim is the mouse's own, and does not wait for the Go client.
     const head = { eye: self.eye, yaw: controls.yaw, pitch: controls.pitch };
-    return this.follower.follow(head, { behind: !this.#seated || Boolean(own?.down || self.combo), lazy: !this.#seated }, dt);
+    return this.follower.follow(head, own.position[1], { behind: !this.#seated || own.down || Boolean(self.combo), lazy: !this.#seated }, dt);
   }
 }

@@ -47,7 +47,7 @@ export class Replay {
   }
 
   /** @type {(frame: Frame, events: GameEvent[], dt: number) => Camera} */
-  direct({ self, players = [] }, _events, dt) {
+  direct({ self, characters, players = [] }, _events, dt) {
     const watching = document.body.dataset.state === "replay", angle = byId("angle", HTMLSelectElement).value;
     if (watching && !this.#paused) this.now = Math.min(this.now + dt * Number(byId("speed", HTMLSelectElement).value), this.seconds);
     this.#paused ||= this.now >= this.seconds;
@@ -61,9 +61,10 @@ export class Replay {
       this.#follow.replaceChildren(...everyone.map(({ id, name }) => new Option(name, `${id}`, false, `${id}` === followed)));
       this.#roster = roster;
     }
-    const above = angle === "above" || !self;
+    const own = characters?.find((c) => c.id === self?.id), above = angle === "above" || !self || !own;
     this.orbit.active = above && watching;
-    if (above) this.follower.out = 1;
-    return above ? this.orbit.camera() : this.follower.follow(self, { behind: angle === "behind", lazy: angle === "behind" }, dt);
+    if (!above) return this.follower.follow(self, own.position[1], { behind: angle === "behind" || own.down, lazy: angle === "behind" }, dt);
+    this.follower.out = 1;
+    return this.orbit.camera();
   }
 }

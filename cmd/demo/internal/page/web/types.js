@@ -43,6 +43,7 @@
  * @property {Vec} point
  * @property {string} detail
  * @property {boolean} predicted
+ * @property {number} age
  * @property {number} yaw
  */
 /**

@@ -47,8 +47,8 @@ export function bar() {
 
 /** In the order of levelFragment's constants. */
 const materials = {
-  floor: [0.17, 0.175, 0.19], wall: [0.44, 0.43, 0.42], cover: [0.13, 0.22, 0.2], ramp: [0.2, 0.21, 0.24],
-  step: [0.24, 0.25, 0.28], trim: [1, 1, 1], tower: [0.12, 0.15, 0.22],
+  floor: [0.155, 0.17, 0.185], wall: [0.46, 0.45, 0.43], cover: [0.12, 0.27, 0.25], ramp: [0.2, 0.21, 0.24],
+  step: [0.24, 0.25, 0.28], trim: [1, 1, 1], tower: [0.08, 0.15, 0.28],
 };
 
 /**

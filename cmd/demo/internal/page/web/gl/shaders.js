@@ -7,9 +7,10 @@ uniform mat4 toScreen;
 
 const lighting = `
 uniform vec3 eye, sun;
-const vec3 sunColour = vec3(2.5, 1.95, 1.4), haze = vec3(0.62, 0.52, 0.50);
+const vec3 sunColour = vec3(2.15, 1.8, 1.28), haze = vec3(0.66, 0.62, 0.62);
 
 vec3 develop(vec3 c) {
+  c *= 0.68;
   c = c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14);
   return pow(clamp(c, 0.0, 1.0), vec3(1.0 / 2.2));
 }
@@ -33,7 +34,7 @@ float sunlight(vec3 at, vec3 normal) {
 
 vec3 shade(vec3 albedo, vec3 at, vec3 normal, float lit, float open, float gloss) {
   vec3 view = normalize(eye - at);
-  vec3 ambient = mix(vec3(0.26, 0.21, 0.19), vec3(0.30, 0.40, 0.62), normal.y * 0.5 + 0.5);
+  vec3 ambient = mix(vec3(0.36, 0.32, 0.30), vec3(0.42, 0.56, 0.80), normal.y * 0.5 + 0.5);
   ambient += vec3(0.10, 0.07, 0.04) * max(dot(normal, -sun * vec3(1, 0, 1)), 0.0);
   float direct = max(dot(normal, sun), 0.0) * lit;
   float glint = pow(max(dot(normal, normalize(view + sun)), 0.0), 44.0) * gloss;
@@ -87,7 +88,7 @@ void main() {
   } else if (material == WALL) {
     c *= 0.92 + 0.14 * noise(floor(p / vec2(2.0, 1.1)));
     c *= 1.0 - 0.4 * grid(p, vec2(2.0, 1.1), 0.012);
-    if (abs(normal.y) < 0.5) c *= mix(vec3(0.3, 0.33, 0.4), vec3(1.0), smoothstep(0.33, 0.34, min(inset.y, 9.0)));
+    if (abs(normal.y) < 0.5) c *= mix(vec3(0.3, 0.33, 0.4), vec3(1.0), smoothstep(0.33, 0.34, inset.y));
   } else if (material == COVER) {
     float panel = smoothstep(0.11 - blur, 0.11 + blur, edge);
     c = mix(vec3(0.07, 0.08, 0.1), c * (1.0 - 0.4 * grid(p, vec2(0.25, 99.0), 0.016)), panel);
@@ -202,10 +203,10 @@ float noise(vec2 p) {
 void main() {
   vec3 d = normalize(ray);
   float height = max(d.y, 0.0), near = max(dot(d, sun), 0.0);
-  vec3 c = mix(haze, mix(vec3(0.17, 0.32, 0.62), vec3(0.04, 0.11, 0.36), height), smoothstep(0.0, 0.36, height));
+  vec3 c = mix(haze, mix(vec3(0.2, 0.42, 0.85), vec3(0.05, 0.16, 0.55), height), smoothstep(0.0, 0.36, height));
   vec2 p = d.xz / (height + 0.12) * vec2(0.9, 1.7);
   float cloud = noise(p) * 0.55 + noise(p * 2.3) * 0.3 + noise(p * 5.9) * 0.15;
-  c = mix(c, vec3(0.95, 0.74, 0.62), smoothstep(0.52, 0.9, cloud) * smoothstep(0.02, 0.25, height) * 0.75);
+  c = mix(c, vec3(1.45, 1.2, 1.0), smoothstep(0.52, 0.9, cloud) * smoothstep(0.02, 0.25, height) * 0.75);
   c += sunColour * (pow(near, 10.0) * 0.16 + pow(near, 200.0) * 0.5 + smoothstep(0.9993, 0.9996, near) * 4.0);
   pixel = vec4(develop(c), 1.0);
 }`;
