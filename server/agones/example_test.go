@@ -1,6 +1,7 @@
 package agones_test
 
 import (
+	"bytes"
 	"context"
 	"log"
 	"os"
@@ -20,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	s, err := server.New(server.Config{Game: &afterblow.Game{}, TicketKey: key})
+	s, err := server.New(server.Config{Game: &afterblow.Game{}, TicketKey: bytes.TrimSpace(key)})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -24,7 +24,7 @@ type Matchmaker struct {
 	Cluster  *http.Client // carries the service account's token
 	API      string       // https://kubernetes.default.svc
 	Manifest string       // allocation.yaml
-	Key      []byte       // the servers' ticket key
+	Key      []byte       // the line in ticket.key, without its newline
 }
 
 // An Invitation goes to one player, over the matchmaker's own secure channel.
