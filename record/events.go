@@ -67,7 +67,8 @@ type Judgement struct {
 }
 
 // Events visits the events from one tick to another, both included, in order.
-// An error is the last thing that it yields.
+// Ticks wrap, so for all of them pass the Summary's First and Last. An error is
+// the last thing that it yields.
 func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 	return entries(r, from, to, func(p *tape.Play) []tape.Event { return p.Events }, func(e *tape.Event) (uint32, Event) {
 		return e.Tick, Event{

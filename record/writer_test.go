@@ -180,9 +180,12 @@ func TestACrashLosesUnderASecond(t *testing.T) {
 func TestTicksMayWrap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var file bytes.Buffer
-		u := newUnattended(newGame(), &file, 1<<31-25)
+		game := newGame()
+		game.Systems = append(game.Systems, systems.System{Name: "crier", Server: func(w *systems.World) func() {
+			return func() { systems.Send(w, nil, Ouch{}) }
+		}})
+		u := newUnattended(game, &file, 1<<31-25)
 		for range 100 {
-			systems.Send(u.World(), nil, Ouch{})
 			u.Tick()
 		}
 		must(0, u.recorder.Close())
@@ -190,6 +193,12 @@ func TestTicksMayWrap(t *testing.T) {
 		s, events := r.Summary(), collect(r.Events(1<<32-10, 9))
 		if elapsed := frameAt(r, 10).Elapsed; s.First != 1<<32-50 || s.Last != 50 || s.Ticks != 100 || len(events) != 20 || elapsed != time.Second {
 			t.Errorf("%d events, %v at tick 10, and %+v", len(events), elapsed, s)
+		}
+		// Some of these ticks are the last of one block and the first of the next.
+		for tick := s.Last; tick != s.First; tick-- {
+			if n := len(collect(r.Events(tick, tick))); n != 1 {
+				t.Errorf("tick %d has %d events", tick, n)
+			}
 		}
 	})
 }
