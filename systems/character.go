@@ -88,6 +88,7 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	*engine.Component[components.Identity](w.core, id, rules.Identity) = components.Identity{Team: s.Team, Kind: uint8(kind)}
 	c := w.adopt(id)
 	c.past, c.stagger = history.NewRing[components.PoseRecord](w.core.HistoryTicks), w.spawned
+	c.wounds = make([]wound, 0, 16)
 	w.spawned++
 	engine.Component[components.PoseHistory](w.core, id, rules.PoseHistory).Records = c.past
 	c.abilities.Granted, c.driven.Yaw = c.kind.Granted, s.Yaw

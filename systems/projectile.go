@@ -50,9 +50,9 @@ func (w *World) fly(f *flight) bool {
 		if f.age++; f.age > w.rules.Ticks(def.Life) {
 			return false
 		}
-		r.openAt(f.Born+uint32(f.age), f.Shooter)
-		r.prepare()
 		ray, length := engine.Leg(w.rules, &f.Projectile, f.age)
+		r.openAround(f.Born+uint32(f.age), f.Shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
+		r.prepare()
 		if h, stopped := r.Sweep(ray, def.Radius, length); stopped {
 			w.burst(f, ray, h)
 			return false

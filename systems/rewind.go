@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"math"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -80,13 +82,27 @@ func (r *Rewind) open(c *Character, v *engine.View) {
 
 // openAt lists all the characters but one at a tick of the server's history.
 func (r *Rewind) openAt(tick uint32, except ecs.ID) {
+	r.openAround(tick, except, geom.Sphere{Radius: math.MaxFloat32})
+}
+
+// openAround is openAt, less some whose bounds lie clear of a sphere.
+func (r *Rewind) openAround(tick uint32, except ecs.ID, s geom.Sphere) {
 	r.seen = r.seen[:0]
+	var kind *rules.Kind
+	var reach float32
 	for _, c := range r.w.characters {
 		record := c.past.At(tick)
 		if record == nil && tick == r.w.core.Tick { // before the snapshot stage
 			record = c.past.At(tick - 1)
 		}
-		if record != nil && c.id != except && !c.gone {
+		if record == nil || c.id == except || c.gone {
+			continue
+		}
+		if c.kind != kind {
+			kind = c.kind
+			reach = s.Radius + max(kind.Bounds.Center.Len()+kind.Bounds.Radius, kind.Standing.Height, 2*kind.Standing.Radius) + 1
+		}
+		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) || r.w.core.Unpruned {
 			d := engine.NewDrawn(c.id, c.kind, record, nil, 0)
 			d.At, d.Past = history.Moment{Tick: tick}, c.past
 			r.seen = append(r.seen, d)

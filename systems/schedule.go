@@ -40,6 +40,7 @@ type stages struct{ *World }
 
 func (w stages) Start() {
 	if w.core.Server {
+		w.reserve()
 		w.match = ecs.ID(w.core.Store.Spawn(1 << rules.MatchState))
 		m := w.matchState()
 		m.Began, m.PhaseBegan, m.Rewind = w.core.Tick, w.core.Tick, uint8(w.mode)

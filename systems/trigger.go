@@ -27,6 +27,12 @@ func (w *World) crossTriggers() {
 		return
 	}
 	was, is := w.inside[0], w.inside[1][:0]
+	w.bodies = w.bodies[:0]
+	for c := range w.Characters() {
+		if c.Alive() {
+			w.bodies = append(w.bodies, body{c.box(), c})
+		}
+	}
 	const needs = 1<<rules.Trigger | 1<<rules.Transform
 	for _, e := range w.core.Store.Entities {
 		if e.Mask&needs != needs {
@@ -36,9 +42,9 @@ func (w *World) crossTriggers() {
 		center := engine.Component[components.Transform](w.core, id, rules.Transform).Position
 		half := engine.Component[components.Trigger](w.core, id, rules.Trigger).HalfSize
 		box := geom.Box{Min: center.Sub(half), Max: center.Add(half)}
-		for c := range w.Characters() {
-			if c.Alive() && c.touches(box) {
-				is = append(is, contact{id, c})
+		for i := range w.bodies {
+			if b := &w.bodies[i]; b.Min.X <= box.Max.X && b.Max.X >= box.Min.X && box.Overlaps(b.Box) {
+				is = append(is, contact{id, b.character})
 			}
 		}
 	}
@@ -47,15 +53,21 @@ func (w *World) crossTriggers() {
 	w.reportContacts(is, was, true)
 }
 
-// touches tests the box around the character's body and its last step, so that
-// a dash does not skip a thin trigger.
-func (c *Character) touches(box geom.Box) bool {
+// body is a living character and its box.
+type body struct {
+	geom.Box
+	character *Character
+}
+
+// box is around the character's body and its last step, so that a dash does not
+// skip a thin trigger.
+func (c *Character) box() geom.Box {
 	b, to := c.kind.Body(c.transform.Stance), c.transform.Position
 	from := to.Sub(c.motion.Step)
-	return box.Overlaps(geom.Box{
+	return geom.Box{
 		Min: geom.Vec3{X: min(from.X, to.X) - b.Radius, Y: min(from.Y, to.Y), Z: min(from.Z, to.Z) - b.Radius},
 		Max: geom.Vec3{X: max(from.X, to.X) + b.Radius, Y: max(from.Y, to.Y) + b.Height, Z: max(from.Z, to.Z) + b.Radius},
-	})
+	}
 }
 
 func (w *World) reportContacts(these, except []contact, entered bool) {

@@ -48,6 +48,7 @@ type World struct {
 	depth    struct{ contexts, damages int }
 	verdict  Judgement
 	inside   [2][]contact
+	bodies   []body
 	messages []message
 	encoder  wire.Encoder
 

@@ -47,7 +47,10 @@ type feed struct {
 }
 
 // span is a run of replicator.deltas, for a baseline of some age.
-type span struct{ start, end, bytes, age int32 }
+type span struct {
+	wire.Run
+	age int32
+}
 
 // track lines the tracked entities up with the world's.
 func (m *Match) track() {
@@ -69,8 +72,8 @@ func (m *Match) track() {
 	m.tracked, m.spareTracked, m.vital, m.worldly = is, m.tracked, m.vital[:0], m.worldly[:0]
 	for i := range is {
 		if t := &is[i]; t.vital {
-			m.vital = append(m.vital, t)
 			m.revise(t)
+			m.vital = append(m.vital, t)
 		} else {
 			m.worldly = append(m.worldly, t)
 		}
@@ -143,14 +146,13 @@ func (m *Match) capture(t *tracked, f *feed) {
 
 // delta returns a feed's newest row against the one of some sends ago, or for
 // age zero against nothing.
-func (m *Match) delta(f *feed, age int) span {
+func (m *Match) delta(f *feed, age int) wire.Run {
 	d := &f.cached[age%len(f.cached)]
-	if d.end == 0 || int(d.age) != age {
-		start := len(m.deltas)
-		m.deltas = f.trail.AppendDelta(m.deltas, age)
-		*d = span{int32(start), int32(len(m.deltas)), int32(wire.Size(m.deltas[start:])), int32(age)}
+	if d.Size() == 0 || int(d.age) != age {
+		m.ints = f.trail.AppendDelta(m.ints[:0], age)
+		*d = span{m.deltas.Append(m.ints...), int32(age)}
 	}
-	return *d
+	return d.Run
 }
 
 // feedPool keeps the feeds of entities that have gone, by layout.

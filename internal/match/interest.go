@@ -37,7 +37,7 @@ type entry struct {
 	link  *link
 	feed  *feed // nil for a removal
 	age   int   // of the baseline, or zero for none
-	delta span
+	delta wire.Run
 	// needed is true for what goes whatever the budget.
 	needed, chosen bool
 }
@@ -96,7 +96,7 @@ func (m *Match) viewer(s *seat) viewer {
 // lists in m.entries what it has yet to be told.
 func (m *Match) survey(s *seat, v *viewer) {
 	m.entries = m.entries[:0]
-	was, is := s.links, s.spare[:0]
+	was, is := s.links, slices.Grow(s.spare[:0], 32)
 	limit := m.rules.ViewDistance * m.rules.ViewDistance
 	for _, t := range m.worldly {
 		var squared float32
@@ -138,8 +138,13 @@ func (m *Match) survey(s *seat, v *viewer) {
 	}
 	s.links, s.spare = is, s.links
 	sorted := len(m.entries)
-	if m.surveyVital(s, v); len(m.entries) > sorted {
-		slices.SortFunc(m.entries, func(a, b entry) int { return cmp.Compare(a.link.id, b.link.id) })
+	m.surveyVital(s, v)
+	for i, e := range m.entries[sorted:] {
+		at := sorted + i
+		for ; at > 0 && m.entries[at-1].link.id > e.link.id; at-- {
+			m.entries[at] = m.entries[at-1]
+		}
+		m.entries[at] = e
 	}
 }
 

@@ -27,13 +27,26 @@ type replicator struct {
 	serial                uint64
 
 	pointers store.Pointers
-	deltas   []int64 // of every feed, for this send
-	entries  []entry // of one seat
+	deltas   wire.Array // of every feed, for this send
+	entries  []entry    // of one seat
 	queue    []*entry
+	snapshot wire.Array
 	ints     []int64
 	row      []int32
 	herald
 	encoder wire.Encoder
+}
+
+// reserve makes room for a busy send in a small match, which would otherwise
+// allocate now and then for minutes.
+func (r *replicator) reserve() {
+	const entities, events = 64, 32
+	r.tracked, r.spareTracked, r.worldly = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
+	r.entries, r.queue, r.ints = make([]entry, 0, entities), make([]*entry, 0, entities), make([]int64, 0, 256)
+	for _, s := range []*selection{&r.wanted, &r.encoded} {
+		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
+	}
+	r.batch.Events = make([]wire.Event, 0, events)
 }
 
 // replicateAll is the replication stage.
@@ -41,8 +54,12 @@ func (m *Match) replicateAll() {
 	if m.sinceSend++; m.sinceSend < m.rules.SendEvery {
 		return
 	}
-	m.number, m.sinceSend, m.deltas = m.number+1, 0, m.deltas[:0]
+	m.number, m.sinceSend = m.number+1, 0
+	m.deltas.Reset()
 	if len(m.seats) > 0 {
+		if m.entries == nil {
+			m.reserve()
+		}
 		m.track()
 	}
 	for _, s := range m.seats {
@@ -72,10 +89,11 @@ func (m *Match) send(s *seat) {
 	}
 	m.ints = h.Append(m.ints[:0])
 	const arrayHead = 3
-	m.choose(min(budget, m.config.Settings.SnapshotBytes)-wire.Size(m.ints)-arrayHead, h.Baseline)
+	m.snapshot.Reset()
+	m.choose(min(budget, m.config.Settings.SnapshotBytes)-m.snapshot.Append(m.ints...).Size()-arrayHead, h.Baseline)
 	m.write(h.Baseline)
 
-	how, data := transport.Latest, wire.Encode(&m.encoder, &m.ints)
+	how, data := transport.Latest, wire.Encode(&m.encoder, &m.snapshot)
 	if m.config.Settings.Datagrams {
 		how = transport.Datagram
 	}
@@ -92,11 +110,11 @@ func (e *entry) bytes(baseline int) int {
 	case e.feed == nil:
 		return head
 	case e.age == 0:
-		return head + 6 + int(e.delta.bytes)
+		return head + 6 + e.delta.Size()
 	case e.age != baseline:
-		return head + 2 + int(e.delta.bytes)
+		return head + 2 + e.delta.Size()
 	}
-	return head + int(e.delta.bytes)
+	return head + e.delta.Size()
 }
 
 // choose marks the entries that fit in a budget, those that have waited with
@@ -125,7 +143,7 @@ func (m *Match) choose(budget, baseline int) {
 	}
 }
 
-// write appends the chosen entries to m.ints.
+// write appends the chosen entries to m.snapshot.
 func (m *Match) write(baseline int) {
 	var previous ecs.ID
 	for i := range m.entries {
@@ -136,19 +154,19 @@ func (m *Match) write(baseline int) {
 		l := e.link
 		switch {
 		case e.feed == nil:
-			m.ints = append(m.ints, wire.Head(l.id, previous, wire.Removed))
+			m.snapshot.Append(wire.Head(l.id, previous, wire.Removed))
 		case e.age == 0:
-			m.ints = append(m.ints, wire.Head(l.id, previous, wire.Whole), int64(e.feed.layout.Audience), int64(e.feed.layout.Mask))
+			m.snapshot.Append(wire.Head(l.id, previous, wire.Whole), int64(e.feed.layout.Audience), int64(e.feed.layout.Mask))
 		case e.age != baseline:
-			m.ints = append(m.ints, wire.Head(l.id, previous, wire.OlderDelta), int64(e.age))
+			m.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta), int64(e.age))
 		default:
-			m.ints = append(m.ints, wire.Head(l.id, previous, wire.Delta))
+			m.snapshot.Append(wire.Head(l.id, previous, wire.Delta))
 		}
 		if previous = l.id; e.feed == nil {
 			l.removed[0] |= 1
 			continue
 		}
-		m.ints = append(m.ints, m.deltas[e.delta.start:e.delta.end]...)
+		m.snapshot.Copy(&m.deltas, e.delta)
 		l.current[0] |= 1
 		l.told, l.priority, l.waited = true, 0, 0
 	}

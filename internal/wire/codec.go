@@ -37,7 +37,7 @@ func must[T any](v T, err error) T {
 // Encoder encodes into one reused buffer.
 type Encoder struct {
 	buf  bytes.Buffer
-	ints intArray
+	ints Array
 }
 
 // Encode returns the CBOR of *v, valid until the next call. It panics on a
@@ -45,9 +45,12 @@ type Encoder struct {
 func Encode[T any](e *Encoder, v *T) []byte {
 	value := any(v)
 	if ints, ok := value.(*[]int64); ok {
-		e.ints.items, value = *ints, &e.ints
+		e.ints.Reset()
+		e.ints.Append(*ints...)
+		value = &e.ints
 	}
 	e.buf.Reset()
+	e.buf.Grow(1024)
 	if err := encoding.MarshalToBuffer(value, &e.buf); err != nil {
 		panic(err)
 	}

@@ -11,44 +11,28 @@ import "math/bits"
 // and so negative, when another block follows.
 const blockColumns = 16
 
-// block is the part of a row that one mask covers.
-type block = [blockColumns]int32
-
-// AppendDelta appends the delta from base to row. A nil base is all zeros.
+// AppendDelta appends the delta from base to row. A nil base is all zeros. A
+// server gets the same integers sooner from a Trail.
 func (l *Layout) AppendDelta(out []int64, base, row []int32) []int64 {
-	at, zeros := len(out), block{}
+	at, block := len(out), 0
 	out = append(out, 0)
-	for first := 0; first < len(row); first += blockColumns {
-		was := zeros[:]
+	for i, v := range row {
 		if base != nil {
-			was = base[first:]
+			v -= base[i]
 		}
-		out, at = l.appendBlock(out, at, first, was, row[first:min(first+blockColumns, len(row))])
+		if v == 0 {
+			continue
+		}
+		if i/blockColumns != block {
+			block = i / blockColumns
+			out[at] = ^out[at]
+			out = append(out, int64(block), 0)
+			at = len(out) - 1
+		}
+		out[at] |= 1 << (i % blockColumns)
+		out = append(out, int64(l.cells[i].wrap(v)))
 	}
 	return out
-}
-
-// appendBlock adds to a delta whose last mask is out[at], and returns where the last is then.
-func (l *Layout) appendBlock(out []int64, at, first int, was, is []int32) ([]int64, int) {
-	var mask uint32
-	was = was[:len(is)]
-	for i, v := range is {
-		d := uint32(v - was[i])
-		mask |= (d | -d) >> 31 << (i % blockColumns)
-	}
-	if mask == 0 {
-		return out, at
-	}
-	if first > 0 {
-		out[at] = ^out[at]
-		out = append(out, int64(first/blockColumns), 0)
-		at = len(out) - 1
-	}
-	for out[at] = int64(mask); mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros32(mask)
-		out = append(out, int64(l.cells[first+i].wrap(is[i]-was[i])))
-	}
-	return out, at
 }
 
 // ReadDelta applies a delta to row, which holds the base.

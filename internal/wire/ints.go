@@ -35,24 +35,50 @@ func Size(ints []int64) int {
 	return n
 }
 
-// intArray is a cbor.Marshaler that gives the same bytes as its items would.
-type intArray struct {
-	items []int64
-	buf   []byte
+// Array is an array of integers, encoded as they are added. It is a
+// cbor.Marshaler, and gives the bytes that a slice of them would.
+type Array struct {
+	buf   []byte // room for the head, then the items
+	items int
 }
 
-func (a *intArray) MarshalCBOR() ([]byte, error) {
-	const longest = 9
-	a.buf = slices.Grow(a.buf[:0], longest*(1+len(a.items)))
-	buf := a.buf[:cap(a.buf)]
-	n := putHead(buf, majorArray, uint64(len(a.items)))
-	for _, v := range a.items {
-		n += putHead(buf[n:], byte(v>>63)&majorNegative, uint64(v^v>>63))
+// longestHead is the most that an integer takes.
+const longestHead = 9
+
+// Run is some consecutive items of an Array.
+type Run struct{ start, end, items int32 }
+
+// Size returns how many bytes the items take.
+func (r Run) Size() int { return int(r.end - r.start) }
+
+// Reset empties the array, and must come before any other method.
+func (a *Array) Reset() { a.buf, a.items = slices.Grow(a.buf[:0], 2048)[:longestHead], 0 }
+
+// Append adds integers.
+func (a *Array) Append(ints ...int64) Run {
+	start := len(a.buf)
+	buf, end := slices.Grow(a.buf, longestHead*len(ints)), start
+	for _, v := range ints {
+		end += putHead(buf[end:end+longestHead], byte(v>>63)&majorNegative, uint64(v^v>>63))
 	}
-	return buf[:n], nil
+	a.buf, a.items = buf[:end], a.items+len(ints)
+	return Run{int32(start), int32(end), int32(len(ints))}
 }
 
-// putHead needs nine bytes of room, and returns how many it used.
+// Copy adds a run of another array.
+func (a *Array) Copy(from *Array, r Run) {
+	a.buf, a.items = append(a.buf, from.buf[r.start:r.end]...), a.items+int(r.items)
+}
+
+// MarshalCBOR returns bytes that are valid until the array changes.
+func (a *Array) MarshalCBOR() ([]byte, error) {
+	var head [longestHead]byte
+	n := putHead(head[:], majorArray, uint64(a.items))
+	copy(a.buf[longestHead-n:], head[:n])
+	return a.buf[longestHead-n:], nil
+}
+
+// putHead needs room for the longest, and returns how many it used.
 func putHead(buf []byte, major byte, argument uint64) int {
 	if argument < wide {
 		buf[0] = major | byte(argument)

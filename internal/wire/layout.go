@@ -48,17 +48,15 @@ type Layout struct {
 	Teleports int
 
 	cells []cell
-	// lossy is the cells that Round can change.
-	lossy []cell
 	// The columns by how they are read, so that Pack's loops do not branch.
 	floats, words, halves, bytes, coarse []source
 }
 
 // source is where Pack finds a column.
 type source struct {
-	column, offset uint32
-	scale          float32
-	component      uint8
+	scale, step float32
+	column      uint32
+	place       uint32 // the offset times MaxComponents, plus the component
 }
 
 // cell is what the hot loops need of a column, in 16 bytes.
@@ -127,11 +125,8 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 		case k.kind.bits() == 16:
 			list = &l.halves
 		}
-		*list = append(*list, source{uint32(len(l.cells)), k.offset, k.scale, k.component})
+		*list = append(*list, source{k.scale, k.step, uint32(len(l.cells)), k.offset*store.MaxComponents + uint32(k.component)})
 		l.Columns, l.cells = append(l.Columns, c), append(l.cells, k)
-		if k.kind == Float || k.shift != 0 {
-			l.lossy = append(l.lossy, k)
-		}
 		if c.Sync == ecs.SyncPredicted {
 			l.Predicted++
 		}
@@ -143,13 +138,18 @@ func (k *cell) at(p *store.Pointers) unsafe.Pointer {
 	return unsafe.Add(p[k.component%store.MaxComponents], k.offset)
 }
 
+func (s *source) at(p *store.Pointers) unsafe.Pointer {
+	return unsafe.Add(p[s.place%store.MaxComponents], s.place/store.MaxComponents)
+}
+
 // pack fills the sources' columns, as far as the row goes.
 func pack[T int8 | int16 | int32](sources []source, p *store.Pointers, row []int32) {
-	for _, s := range sources {
+	for i := range sources {
+		s := &sources[i]
 		if uint(s.column) >= uint(len(row)) {
 			return
 		}
-		row[s.column] = int32(*(*T)(unsafe.Add(p[s.component%store.MaxComponents], s.offset)))
+		row[s.column] = int32(*(*T)(s.at(p)))
 	}
 }
 
@@ -159,7 +159,8 @@ func Quantise(v float32) int32 {
 	const limit = math.MaxInt32 - 127
 	switch {
 	case v > -limit && v < limit:
-		return int32(math.Floor(float64(v) + 0.5))
+		// In fixed point, which holds exactly any v that could round away from zero.
+		return int32((int64(v*(1<<25)) + 1<<24) >> 25)
 	case v >= limit:
 		return limit
 	case v <= -limit:
@@ -210,12 +211,14 @@ func (l *Layout) Pack(p *store.Pointers, row []int32) {
 	pack[int32](l.words, p, row)
 	pack[int16](l.halves, p, row)
 	pack[int8](l.bytes, p, row)
-	for _, s := range l.floats {
+	floats := l.floats
+	for i := range floats {
+		s := &floats[i]
 		if uint(s.column) >= uint(len(row)) {
 			break
 		}
 		row[s.column] = 0
-		if at := unsafe.Add(p[s.component%store.MaxComponents], s.offset); *(*uint32)(at) != 0 {
+		if at := s.at(p); *(*uint32)(at) != 0 {
 			row[s.column] = Quantise(*(*float32)(at) * s.scale)
 		}
 	}
@@ -268,14 +271,16 @@ func (l *Layout) Resolve(p *store.Pointers, row []int32, from int, w *store.Worl
 
 // Round changes the components at p to exactly what this audience is sent.
 func (l *Layout) Round(p *store.Pointers) {
-	cells := l.lossy
-	for i := range cells {
-		k := &cells[i]
-		if at := k.at(p); k.shift != 0 {
-			k.write(at, k.read(at))
-		} else if *(*uint32)(at) != 0 {
-			*(*float32)(at) = float32(float32(Quantise(*(*float32)(at)*k.scale)) * k.step)
+	floats := l.floats
+	for i := range floats {
+		s := &floats[i]
+		if at := s.at(p); *(*uint32)(at) != 0 {
+			*(*float32)(at) = float32(float32(Quantise(*(*float32)(at)*s.scale)) * s.step)
 		}
+	}
+	for _, s := range l.coarse {
+		k := &l.cells[s.column]
+		k.write(k.at(p), k.read(k.at(p)))
 	}
 }
 

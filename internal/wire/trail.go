@@ -15,6 +15,9 @@ type Trail struct {
 	replaced [][MaxBaselineAge + 1]block
 }
 
+// block is the part of a row that one mask covers.
+type block = [blockColumns]int32
+
 // NewTrail returns a trail whose row is all zeros.
 func NewTrail(l *Layout) *Trail {
 	blocks := (len(l.Columns) + blockColumns - 1) / blockColumns
@@ -47,14 +50,41 @@ func (t *Trail) Put(number uint32, row []int32) (changed bool) {
 func (t *Trail) AppendDelta(out []int64, age int) []int64 {
 	at, zeros := len(out), block{}
 	out = append(out, 0)
-	for i, changes := range t.changes {
-		was := &zeros
-		if since := changes & (1<<age - 1); since != 0 {
-			was = &t.replaced[i][(t.number-uint32(bits.Len64(since)-1))%(MaxBaselineAge+1)]
+	for b, changes := range t.changes {
+		was, is := &zeros, &t.row[b]
+		if since := changes & (1<<(age%64) - 1); since != 0 {
+			was = &t.replaced[b][(t.number-uint32(bits.Len64(since)-1))%(MaxBaselineAge+1)]
 		} else if age > 0 {
 			continue
 		}
-		out, at = t.layout.appendBlock(out, at, i*blockColumns, was[:], t.row[i][:])
+		mask := differing(was, is)
+		if mask == 0 {
+			continue
+		}
+		if b > 0 {
+			out[at] = ^out[at]
+			out = append(out, int64(b), 0)
+			at = len(out) - 1
+		}
+		cells := t.layout.cells[b*blockColumns:]
+		for out[at] = int64(mask); mask != 0; mask &= mask - 1 {
+			i := bits.TrailingZeros32(mask) % blockColumns
+			out = append(out, int64(cells[i].wrap(is[i]-was[i])))
+		}
 	}
 	return out
+}
+
+// differing returns a bit for each column that differs, without a branch.
+func differing(a, b *block) (mask uint32) {
+	bit := func(x, y int32) (differs uint32) {
+		if x != y {
+			differs = 1
+		}
+		return differs
+	}
+	for i := blockColumns - 4; i >= 0; i -= 4 {
+		mask = mask<<4 + bit(a[i], b[i]) + 2*bit(a[i+1], b[i+1]) + 4*bit(a[i+2], b[i+2]) + 8*bit(a[i+3], b[i+3])
+	}
+	return mask
 }
