@@ -12,15 +12,18 @@ const (
 	// quic-go widens the window only while all but three packets of it are full.
 	windowSlack = 2.5 * packetSize
 
-	// The pacer allows these, in bytes of payload a second, whatever it sees: a
-	// small window reopens only by being used, and a route that has grown longer
-	// looks like a queue at first. A client cannot shrink its commands.
+	// The pacer allows these, in bytes of payload a second, unless the link is
+	// starved: a small window reopens only by being used, and a route that has
+	// grown longer looks like a queue at first.
 	serverFloor, clientFloor = 128 * 64, 160 * 64
 	// blindRate is allowed where the congestion window cannot be seen.
 	blindRate = 64_000
 
-	// queueLimit is the standing queue that shows a link to be full.
-	queueLimit = 10 * time.Millisecond
+	// queueLimit is the standing queue that shows a link to be full. Twice the
+	// jitter is added, up to mostJitter, since a growing queue looks like jitter.
+	queueLimit, mostJitter = 10 * time.Millisecond, 20 * time.Millisecond
+	// A link is starved if, at the floor, its queue grows by so much or stays so long.
+	starvedGrowth, starvedQueue = 40 * time.Millisecond, 250 * time.Millisecond
 	// The ceiling starts at this much per round trip. QUIC's own first window
 	// would put seconds of queue on a narrow link.
 	firstWindow = 4 * packetSize
@@ -42,10 +45,18 @@ type pacer struct {
 
 	ceiling float64 // bytes a second
 	calm    int     // rounds since a queue was seen
-	round   struct {
+	// narrow is true once a queue has been seen, and starved while the link
+	// cannot carry even the floor.
+	narrow, starved bool
+	// queue is the last round's, and floorQueue what it was a round trip after
+	// floorReached, when slowing down to the floor began to show.
+	queue, floorQueue time.Duration
+	floorReached      time.Time
+
+	round struct {
 		start  time.Time
 		sent   uint64        // Path.BytesSent at start
-		jitter time.Duration // Path.Deviation at its lowest, since a growing queue adds to it
+		jitter time.Duration // Path.Deviation at its lowest
 		lowest time.Duration // a minimum sees a queue through jitter
 	}
 	base      [2]time.Duration // lowest RTT in this and the last baseMemory
@@ -53,12 +64,14 @@ type pacer struct {
 }
 
 func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
-	rate := float64(blindRate)
+	rate, least := float64(blindRate), int(p.floor*interval.Seconds())
 	if path.Window > 0 {
 		window := float64(path.Window)
 		rate = max(windowShare*window, window-windowSlack) / max(path.RTT, time.Millisecond).Seconds()
 		p.watchQueue(now, path)
-		rate = min(rate, p.ceiling)
+		if rate = min(rate, p.ceiling); p.starved {
+			rate, least = p.ceiling, 0
+		}
 	}
 	// What really left includes retransmissions and acknowledgements. Debt is
 	// bounded, so that a long ordered transfer is soon forgotten.
@@ -66,12 +79,12 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 	p.tokens = max(p.tokens, -rate/4) + rate*now.Sub(p.filled).Seconds()
 	p.tokens = min(p.tokens, max(2*rate*interval.Seconds(), packetSize))
 	p.filled, p.queued, p.sent = now, 0, path.BytesSent
-	return max(int(p.floor*interval.Seconds()), int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
+	return max(least, int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
 }
 
 func (p *pacer) restart(rtt time.Duration) {
 	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor)
-	p.calm = waryRounds
+	p.calm, p.narrow, p.starved = waryRounds, false, false
 }
 
 // watchQueue moves the ceiling once per round trip.
@@ -82,7 +95,7 @@ func (p *pacer) watchQueue(now time.Time, path Path) {
 		p.base, p.baseStart = [2]time.Duration{path.LatestRTT, path.LatestRTT}, now
 		p.restart(path.RTT)
 	}
-	r.lowest, r.jitter = min(r.lowest, path.LatestRTT), min(r.jitter, path.Deviation)
+	r.lowest, r.jitter = min(r.lowest, path.LatestRTT), min(r.jitter, path.Deviation, mostJitter)
 	elapsed := now.Sub(r.start)
 	if elapsed < max(min(p.base[0], p.base[1])/2, 100*time.Millisecond) {
 		return
@@ -94,19 +107,45 @@ func (p *pacer) watchQueue(now time.Time, path Path) {
 		p.base, p.baseStart = [2]time.Duration{r.lowest, p.base[0]}, now
 	}
 	p.base[0] = min(p.base[0], r.lowest)
-	base := min(p.base[0], p.base[1])
+	queue, sent := r.lowest-min(p.base[0], p.base[1]), float64(path.BytesSent-r.sent)/elapsed.Seconds()
+	if queue <= queueLimit+2*r.jitter {
+		p.raise(sent)
+	} else if draining := p.calm == 0 && queue < p.queue-queueLimit; !draining {
+		p.lower(now, queue, sent)
+	}
+	p.queue = queue
+	r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
+}
+
+func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
+	if p.calm > 0 && !p.starved {
+		p.ceiling = sent
+	}
+	if p.ceiling > p.floor {
+		p.floorReached = now
+	}
+	if now.Sub(p.floorReached) < p.round.lowest {
+		p.floorQueue = queue
+	} else if queue > min(p.floorQueue+starvedGrowth, starvedQueue) {
+		p.starved = true
+	}
+	if p.calm, p.narrow = 0, true; p.starved {
+		p.ceiling = max(0.9*p.ceiling, p.floor/2)
+	} else {
+		p.ceiling = max(0.9*min(p.ceiling, sent), p.floor)
+	}
+}
+
+func (p *pacer) raise(sent float64) {
+	p.calm++
 	switch {
-	case r.lowest-base > queueLimit+2*r.jitter:
-		sent := float64(path.BytesSent-r.sent) / elapsed.Seconds()
-		if p.calm > 0 {
-			p.ceiling = sent
-		}
-		p.ceiling, p.calm = max(0.9*min(p.ceiling, sent), p.floor), 0
-	case p.calm < waryRounds:
+	case p.narrow && sent < 0.85*p.ceiling:
+		// A ceiling that rose unused would let the next burst overshoot the link.
+	case p.calm < waryRounds && p.ceiling > p.floor:
 		p.ceiling *= 1.01
-		p.calm++
 	default:
 		p.ceiling = min(p.ceiling*1.03, 1e9)
 	}
-	r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
+	// With their packets, messages at the floor take about this much.
+	p.starved = p.starved && p.ceiling < 1.75*p.floor
 }
