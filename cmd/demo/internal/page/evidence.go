@@ -91,7 +91,7 @@ type shot struct {
 	Present []capsule `json:"present,omitempty"`
 	// Feet is where the target stood at the time of the verdict.
 	Feet *point `json:"feet,omitzero"`
-	// Others are the rest of the scene.
+	// Others are the rest of the living.
 	Others []character `json:"others,omitzero"`
 
 	// Error is the furthest that a rewound hitbox's end is from the drawn one,
@@ -197,8 +197,8 @@ func (e *evidence) explain(hitboxes []string) *shot {
 		scene, s.Drawn = e.sight.figures, capsulesOf(target.body)
 	}
 	for _, f := range scene {
-		if f.id != id && f.body != nil {
-			s.Others = append(s.Others, character{ID: f.id, Team: f.team, Position: pointOf(f.position), Down: f.down, Body: capsulesOf(f.body)})
+		if f.id != id && f.body != nil && !f.down {
+			s.Others = append(s.Others, character{ID: f.id, Team: f.team, Body: capsulesOf(f.body)})
 		}
 	}
 	if v := e.verdict; v != nil {

@@ -43,10 +43,10 @@ export class Follower {
 /** A camera that is dragged round a point, and zoomed with the wheel. */
 export class Orbit {
   /** @type {Vec} */
-  focus = [0, 0, 0];
-  yaw = 0.5;
-  pitch = -0.75;
-  distance = 27;
+  focus = [0, 0, -4];
+  yaw = 0;
+  pitch = -1.05;
+  distance = 30;
   /** Whether it answers the mouse. */
   active = false;
 

@@ -89,7 +89,7 @@ export class Effects {
       const [from, ...rest] = Array.from({ length: steps + 1 }, (_, step) => {
         const t = step / steps, hilt = mix(p.hilt, q.hilt, t), blade = sub(mix(p.tip, q.tip, t), hilt);
         const tip = add(hilt, blade, length(sub(q.tip, q.hilt)) / (length(blade) || 1));
-        return { hilt, tip, strength: 1.3 * (1 - (this.now - p.at - t * (q.at - p.at)) / trailSeconds) };
+        return { hilt, tip, strength: 1.8 * (1 - (this.now - p.at - t * (q.at - p.at)) / trailSeconds) };
       });
       rest.reduce((a, b) => {
         scene.patch(teamColour(team), [[a.hilt, 1, 0, a.strength], [a.tip, 0, 0, a.strength], [b.tip, 0, 0, b.strength], [b.hilt, 1, 0, b.strength]]);

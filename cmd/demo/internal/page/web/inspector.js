@@ -110,7 +110,8 @@ export class Inspector {
     /** @type {[string, string | false][]} */
     const figures = [
       ["Shooter", shot.shooter],
-      ["Range", `${length(sub(shot.to, shot.from)).toFixed(1)} m`],
+      ["Target", shot.target],
+      ["Range", `${length(sub(shot.drawn ? middle(shot.drawn) : shot.to, shot.from)).toFixed(1)} m`],
       ["Rewind mode", modes[shot.mode]],
       ["Rewound by", shot.depth !== undefined && `${shot.depth.toFixed(0)} ms`],
       ["Target had moved", shot.moved !== undefined && millimetres(shot.moved)],
@@ -134,7 +135,7 @@ export class Inspector {
     const apart = length(sub(now, then)) < 4 ? length(sub(now, then)) : 0;
     Object.assign(orbit, { focus: apart ? mix(then, now, 0.5) : then, pitch: -0.24, distance: 2.1 + 0.45 * apart });
     const worth = (/** @type {number} */ side) => 3 * orbit.room(side) + length(cross(sub(now, then), direction(side, 0))) - 0.1 * Math.abs(side - yaw);
-    orbit.yaw = [0.45, -0.45, 0.9, -0.9, 1.4, -1.4].map((turn) => yaw + turn).reduce((best, side) => (worth(side) > worth(best) ? side : best));
+    orbit.yaw = [0.6, -0.6, 1, -1, 1.4, -1.4].map((turn) => yaw + turn).reduce((best, side) => (worth(side) > worth(best) ? side : best));
   }
 
   compose() {
@@ -152,9 +153,9 @@ export class Inspector {
     if (shot.feet && byId("show-present", HTMLInputElement).checked) scene.ring(add(shot.feet, UP, 0.02), 0.45, 0.04, colours.present, 1.4);
 
     const colour = shot.outcome === "hit" ? colours.heal : colours.fire;
-    scene.solid.capsule(shot.from, shot.to, 0.005, colour, 3);
-    scene.beam(shot.from, shot.to, 0.03, colour, 0.7);
-    scene.solid.capsule(shot.to, shot.to, 0.022, colours.white, 3);
+    scene.shadowless.capsule(shot.from, shot.to, 0.003, colour, 3);
+    scene.beam(shot.from, shot.to, 0.016, colour, 0.7);
+    scene.shadowless.capsule(shot.to, shot.to, 0.022, colours.white, 3);
     scene.spark(mix(shot.to, scene.camera.eye, 0.08), 0.14, colour, 1.2);
     return scene;
   }

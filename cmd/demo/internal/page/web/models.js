@@ -22,7 +22,7 @@ export function drawCharacter(shapes, { team, body, yaw, down, sword, rifle, mon
   const colour = scale(teamColour(team), down ? 0.25 : 0.8);
   body.forEach((part, i) => {
     const [a, b] = ends(part), radius = part[6], name = hitboxes[i] ?? "";
-    shapes.capsule(a, b, radius, mix(paint(name, colour), colours.white, 0.6 * hurt), 0.06 + hurt);
+    shapes.capsule(a, b, radius, mix(paint(name, colour), colours.white, 0.25 * hurt), 0.06 + 0.8 * hurt);
     if (name === "head" && !down) {
       const middle = add(mix(a, b, 0.6), direction(yaw, 0), 0.56 * radius), side = direction(yaw + Math.PI / 2, 0);
       shapes.capsule(add(middle, side, 0.3 * radius), add(middle, side, -0.3 * radius), 0.5 * radius, colour, 1.6);
@@ -74,15 +74,15 @@ export function drawHands(scene, team, { sway, kick, lowered }) {
     const across = x + sway[0] - lowered * 0.25 * z, above = y + sway[1] + kick * 0.025 * z - lowered * (0.04 + 0.3 * z);
     return add(scene.camera.eye, add(add(scale(right, across), up, above), forward, z - kick * 0.04), shrink);
   };
-  const muzzle = at(0.17, -0.17, 1.02);
-  drawRifle(scene.held, at(0.21, -0.215, 0.2), muzzle, up, colour);
+  const muzzle = at(0.21, -0.2, 1.14);
+  drawRifle(scene.shadowless, at(0.26, -0.25, 0.32), muzzle, up, colour);
   for (const [hand, wrist, elbow] of [
-    [at(0.165, -0.225, 0.78), at(0.13, -0.26, 0.73), at(-0.04, -0.42, 0.5)],
-    [at(0.21, -0.27, 0.46), at(0.22, -0.31, 0.41), at(0.32, -0.45, 0.2)],
+    [at(0.21, -0.26, 0.92), at(0.18, -0.295, 0.87), at(0.06, -0.5, 0.6)],
+    [at(0.25, -0.31, 0.58), at(0.26, -0.35, 0.53), at(0.36, -0.5, 0.3)],
   ]) {
-    scene.held.capsule(hand, wrist, 0.04 * shrink, colours.suit);
-    scene.held.capsule(mix(wrist, elbow, 0.08), mix(wrist, elbow, 0.14), 0.046 * shrink, colour, 0.2);
-    scene.held.capsule(mix(wrist, elbow, 0.2), elbow, 0.047 * shrink, colours.shell);
+    scene.shadowless.capsule(hand, wrist, 0.04 * shrink, colours.suit);
+    scene.shadowless.capsule(mix(wrist, elbow, 0.08), mix(wrist, elbow, 0.14), 0.046 * shrink, colour, 0.2);
+    scene.shadowless.capsule(mix(wrist, elbow, 0.2), elbow, 0.047 * shrink, colours.shell);
   }
   return muzzle;
 }
@@ -117,6 +117,7 @@ export function drawMedkit(scene, at, now) {
 
 /** @type {(scene: Scene, at: Vec) => void} */
 export function drawGrenade(scene, at) {
-  scene.solid.capsule(at, at, 0.09, colours.poison, 1.2);
-  scene.spark(at, 0.4, colours.poison, 0.8);
+  scene.solid.capsule(add(at, UP, -0.03), add(at, UP, 0.03), 0.075, colours.steel);
+  scene.solid.capsule(at, at, 0.085, colours.poison, 2);
+  scene.spark(at, 0.32, colours.poison, 0.7);
 }

@@ -88,7 +88,7 @@ export function skyline() {
 
 /**
  * Bakes, for each spot of the floor, how open the surface over it is to the sky
- * and how high that surface is, in eighths of 8 m: levelFragment's ground.
+ * and how high that surface is, as a share of 8 m: levelFragment's ground.
  * @param {Solid[]} solids the floor first
  */
 export function bakeGround([floor, ...solids]) {

@@ -81,7 +81,7 @@ export class Renderer {
     gl.clear(gl.DEPTH_BUFFER_BIT);
 
     programs.shape.use({ ...uniforms, lift: 0.9 });
-    this.#drawShapes(scene.held);
+    this.#drawShapes(scene.shadowless);
     programs.shape.use(uniforms);
     this.#drawShapes(scene.solid);
     programs.level.use(uniforms);

@@ -24,8 +24,8 @@ export class Scene {
   solid = new Shapes();
   /** One's own body, which only casts a shadow. */
   unseen = new Shapes();
-  /** One's own weapon, which casts none. */
-  held = new Shapes();
+  /** One's own weapon, and the inspector's ray. */
+  shadowless = new Shapes();
   ghosts = new Shapes();
   /** @type {number[]} vertices for lightVertex */
   light = [];

@@ -7,7 +7,7 @@ uniform mat4 toScreen;
 
 const lighting = `
 uniform vec3 eye, sun;
-const vec3 sunColour = vec3(2.15, 1.8, 1.28), haze = vec3(0.66, 0.62, 0.62);
+const vec3 sunColour = vec3(2.15, 1.8, 1.28), haze = vec3(0.6, 0.64, 0.72);
 
 vec3 develop(vec3 c) {
   c *= 0.68;
@@ -39,7 +39,7 @@ vec3 shade(vec3 albedo, vec3 at, vec3 normal, float lit, float open, float gloss
   float direct = max(dot(normal, sun), 0.0) * lit;
   float glint = pow(max(dot(normal, normalize(view + sun)), 0.0), 44.0) * gloss;
   vec3 c = albedo * ambient * open + (albedo * mix(open, 1.0, 0.6) + glint) * sunColour * direct;
-  return mix(c, haze, 1.0 - exp(-pow(distance(eye, at) / 190.0, 1.7)));
+  return mix(haze, c, exp(-pow(distance(eye, at) / 190.0, 1.7)) * smoothstep(-60.0, -2.0, at.y));
 }
 `;
 
