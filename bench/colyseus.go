@@ -129,7 +129,7 @@ var colyseus = sync.OnceValues(func() (figures [2]figure, err error) {
 		cpu := timed(p.finish)
 		times.add(cpu*share(before, p.Stats().StageTime, ecs.Replication)/sends, theirs.Nanoseconds)
 	}
-	bytes := float64(r.after.SnapshotBytes-r.before.SnapshotBytes) / float64(r.after.Snapshots-r.before.Snapshots)
+	bytes := r.snapshotBytes()
 	return [2]figure{
 		noted(bytes/theirs.Bytes, "%.0f B a snapshot against %.0f B", bytes, theirs.Bytes),
 		noted(median(times.ratios), "%.1f µs a send to ten players against %.1f µs", median(times.over)/1e3, median(times.under)/1e3),

@@ -156,6 +156,11 @@ func record(s scene) (*recording, error) {
 // ticks returns the length of the measured part.
 func (r *recording) ticks() int { return int(r.after.Ticks - r.before.Ticks) }
 
+// snapshotBytes returns the mean over the measured part.
+func (r *recording) snapshotBytes() float64 {
+	return float64(r.after.SnapshotBytes-r.before.SnapshotBytes) / float64(r.after.Snapshots-r.before.Snapshots)
+}
+
 // playback is a connection that repeats a tape. Like a real one, it copies what it is sent.
 type playback struct {
 	left []taped

@@ -7,15 +7,18 @@ import (
 	"github.com/afterblow/afterblow"
 )
 
-// tickAllocs starts once the buffers have met their largest tick.
 func tickAllocs() (figure, error) {
 	s := arenaScene(128, afterblow.Settings{})
-	s.warmUp, s.length = time.Minute, time.Minute
-	return allocations(s)
+	s.warmUp, s.length = 30*time.Second, time.Minute
+	r, err := record(s)
+	if err != nil {
+		return figure{}, err
+	}
+	return r.allocations()
 }
 
-func allocations(s scene) (figure, error) {
-	p, err := rehearse(s)
+func (r *recording) allocations() (figure, error) {
+	p, err := r.replay()
 	if err != nil {
 		return figure{}, err
 	}
@@ -29,14 +32,18 @@ func allocations(s scene) (figure, error) {
 	return noted(float64(count)/float64(p.of.ticks()), "%d in %d ticks", count, p.of.ticks()), p.verify()
 }
 
-func matchMemory() (figure, error) { return heap(arenaScene(128, afterblow.Settings{})) }
-
-// heap is that of a match that has been played to its end.
-func heap(s scene) (figure, error) {
+func matchMemory() (figure, error) {
+	s := arenaScene(128, afterblow.Settings{})
+	s.length = 55 * time.Second
 	r, err := record(s)
 	if err != nil {
 		return figure{}, err
 	}
+	return r.heap()
+}
+
+// heap is that of a replay that has reached its end.
+func (r *recording) heap() (figure, error) {
 	live := func() float64 {
 		var m runtime.MemStats
 		runtime.GC()
@@ -50,7 +57,7 @@ func heap(s scene) (figure, error) {
 		return figure{}, err
 	}
 	p.finish()
-	return noted((live()-before)/1e6, "MB after %v of play", s.warmUp+s.length), p.verify()
+	return noted((live()-before)/1e6, "MB after %v of play", r.warmUp+r.length), p.verify()
 }
 
 func scalePlayers() (figure, error) {
