@@ -79,6 +79,23 @@ linters:
             - github.com/afterblow/afterblow/internal/rules
             - github.com/afterblow/afterblow/internal/engine
             - github.com/afterblow/afterblow/internal/walk
+        record:
+          list-mode: lax
+          files: ["${config-path}/record/**", "${config-path}/internal/tape/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/match, desc: it is not below this package}
+        hosts:
+          list-mode: lax
+          files: ["${config-path}/local/**", "${config-path}/gametest/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/transport/, desc: it is not below this package}
+            - {pkg: testing, desc: tools and benchmarks use this package too}
         client:
           list-mode: lax
           files: ["${config-path}/client/**", "!$test"]

@@ -111,7 +111,7 @@ func (a Add) Do(c Context) { c.Self().AddAttribute(a.Attribute, a.Amount) }
 type Apply string
 
 // Do applies the effect.
-func (a Apply) Do(c Context) { c.Self().Apply(string(a), c.Self().ID()) }
+func (a Apply) Do(c Context) { c.Self().ApplyEffect(string(a), c.Self().ID()) }
 
 // Cue shows the named cue at the character's feet.
 type Cue string

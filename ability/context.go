@@ -72,7 +72,8 @@ type Character interface {
 	AddAttribute(name string, amount float32)
 	Has(tag string) bool
 	Modifier(category string) float32
-	Apply(effect string, source ecs.ID) bool
+	ApplyEffect(effect string, source ecs.ID) bool
+	RemoveEffect(effect string)
 	Dispel(tag string)
 	Emit(Event)
 	Push(velocity geom.Vec3, d time.Duration)

@@ -97,7 +97,7 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 	}
 	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
 	c.core.Rules, c.layouts.Schema = g.Rules, g.Schema
-	c.world = systems.Bind(&c.core, g.Systems)
+	c.world = g.NewWorld(&c.core)
 	c.core.Stages.Start()
 	c.startCommands()
 	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{

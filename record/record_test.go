@@ -44,7 +44,7 @@ func TestAFrameIsWhatAClientDrewAtThatMoment(t *testing.T) {
 				c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{f.Phase, f.Elapsed, f.PhaseElapsed, *ecs.Get[Orb](f.Entities, f.Match), f.Players})
 		}
 		d.Run(time.Second)
-		d.ann.Character().Apply("jam", 0)
+		d.ann.Character().ApplyEffect("jam", 0)
 		d.ann.Character().Teleport(geom.Vec3{X: 1}, 0)
 		d.Run(time.Second)
 	})))
@@ -83,7 +83,7 @@ func TestSnapshotsHoldTheServersState(t *testing.T) {
 	r := must(open(film(t, gametest.Config{}, func(d *duel) {
 		w, c := d.World(), d.bob.Character()
 		bob = c.ID()
-		c.Apply("jam", 0)
+		c.ApplyEffect("jam", 0)
 		d.Run(100 * ms)
 		d.RunUntil(2*time.Second, func() bool {
 			s := state{c.Eye(), c.Input().Pitch, c.Attribute(ability.Health), c.Attribute("Mana"), ecs.Get[Score](w.Entities(), w.Match()).Hits[1], nil}
@@ -222,7 +222,7 @@ func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
 			}
 		}
 		d.Run(time.Second)
-		d.ann.Character().Apply("jam", 0)
+		d.ann.Character().ApplyEffect("jam", 0)
 		d.Run(time.Second)
 		d.ann.OnFrame, d.ann.Input = nil, ability.Input{}
 		d.Run(2 * time.Second)

@@ -73,7 +73,7 @@ func TestInterruptedCastCostsNothing(t *testing.T) {
 	def := heal(time.Second)
 	def.Cooldown.Time, def.Cost, def.Do = time.Minute, ability.Amounts{"Mana": 10}, count
 	d := newDuel(t, game(def), gametest.Config{Link: rtt(200 * ms)})
-	d.on(55, func(c *systems.Character) { c.Apply("stun", 0) }) // the client has finished by the time that it hears
+	d.on(55, func(c *systems.Character) { c.ApplyEffect("stun", 0) }) // the client has finished by the time that it hears
 	d.play(120, presses(map[int]ability.Button{0: A}))
 	for _, c := range []*systems.Character{d.client(), d.server()} {
 		same(t, "count, mana, charges, speed", []float32{
@@ -218,8 +218,8 @@ func TestGrantsSurviveARespawnAndCastsDoNot(t *testing.T) {
 	c := d.server()
 	d.play(2, hold(A|B))
 	c.Revoke("gun")
-	c.Apply("title", 0)
-	c.Apply("buff", 0)
+	c.ApplyEffect("title", 0)
+	c.ApplyEffect("buff", 0)
 	equal(t, "casting", c.Has("State.Casting"), true)
 	d.World().Hurt(systems.Damage{Target: c, Amount: 100})
 	same(t, "dead, casting, title, buff", []bool{c.Has(ability.Dead), c.Has("State.Casting"), c.Has("Title"), c.Has("Buff")}, true, false, true, false)
@@ -262,7 +262,7 @@ func TestCueStartsOnceThroughCorrections(t *testing.T) {
 		d.Run(4 * time.Second)
 		d.afterTick = func(_ int, c *systems.Character) { c.AddAttribute("Count", 1) } // each snapshot is a correction
 		if refused {
-			d.on(39, func(c *systems.Character) { c.Apply("stun", 0) })
+			d.on(39, func(c *systems.Character) { c.ApplyEffect("stun", 0) })
 		}
 		d.play(100, presses(map[int]ability.Button{40: A}))
 		if runs < 2+12 {

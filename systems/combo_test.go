@@ -92,7 +92,7 @@ func TestComboRules(t *testing.T) {
 
 func TestStunEndsAComboAndItsBufferedPress(t *testing.T) {
 	d := newDuel(t, game(swordplay(nil)), gametest.Config{Link: rtt(200 * ms)})
-	d.on(12, func(c *systems.Character) { c.Apply("stun", 0) })
+	d.on(12, func(c *systems.Character) { c.ApplyEffect("stun", 0) })
 	steps := d.steps()
 	d.play(120, presses(map[int]ability.Button{0: A, 5: A, 60: A}))
 	if got := slices.DeleteFunc(steps(), func(s string) bool { return s[0] == '#' }); !slices.Equal(got, []string{"one#1@0", "one#1@60"}) {

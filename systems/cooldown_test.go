@@ -46,7 +46,7 @@ func TestChangeOfRateBanksProgress(t *testing.T) {
 	g := game(gun(ticks(600)))
 	g.Effects = append(g.Effects, rated(2, ability.Endless))
 	d := newDuel(t, g, gametest.Config{Link: rtt(100 * ms)})
-	d.on(300, func(c *systems.Character) { c.Apply("rate", 0) })
+	d.on(300, func(c *systems.Character) { c.ApplyEffect("rate", 0) })
 	onClient, onServer := d.trace(func(c *systems.Character) bool { return c.Cooldown("gun").Charges == 0 })
 	d.play(500, presses(map[int]ability.Button{0: A}))
 	same(t, "cooling on the client", onClient(), span(0, 450)...)
@@ -58,7 +58,7 @@ func TestToleranceCoversAnUnseenRateAndNoMore(t *testing.T) {
 		g := game(gun(ticks(600)))
 		g.Effects = append(g.Effects, rated(0, ticks(early)))
 		d := newDuel(t, g, gametest.Config{Link: rtt(250 * ms)})
-		d.on(592, func(c *systems.Character) { c.Apply("rate", 0) })
+		d.on(592, func(c *systems.Character) { c.ApplyEffect("rate", 0) })
 		var left time.Duration
 		d.on(600, func(c *systems.Character) { left = c.Cooldown("gun").Remaining })
 		d.play(640, presses(map[int]ability.Button{0: A, 600: A}))
@@ -102,7 +102,7 @@ func TestRefusalUndoesOnlyItsOwnActivation(t *testing.T) {
 	}, ability.Def{Name: "reset", Button: B, Do: ability.Func(func(c ability.Context) { c.Self().ResetCooldown("beam") })})
 	g.Effects = append(g.Effects, ability.Effect{Name: "daze", Duration: ticks(4), Grants: []string{"State.Dazed"}})
 	d := newDuel(t, g, gametest.Config{Link: transport.Link{RTT: 300 * ms, Duplicate: 1}})
-	d.on(8, func(c *systems.Character) { c.Apply("daze", 0) })
+	d.on(8, func(c *systems.Character) { c.ApplyEffect("daze", 0) })
 	var first, second components.Generation
 	d.play(60, func(k int, in *ability.Input) {
 		switch presses(map[int]ability.Button{10: A, 13: B, 15: A})(k, in); k {
@@ -119,7 +119,7 @@ func TestRefusalUndoesOnlyItsOwnActivation(t *testing.T) {
 	equal(t, "a refund of the refused one", d.server().Refund(first), false)
 	for _, c := range []*systems.Character{d.client(), d.server()} {
 		equal(t, "mana", c.Attribute("Mana"), 90)
-		equal(t, "holders of the tag", c.Count("State"), 1)
+		equal(t, "holders of the tag", c.TagCount("State"), 1)
 		equal(t, "the cooldown's generation", c.Cooldown("beam").Generation, second)
 		equal(t, "charges", c.Cooldown("beam").Charges, 0)
 	}
@@ -157,7 +157,7 @@ func TestCooldownRules(t *testing.T) {
 		}, want: []int{0, 36, 72, 108}},
 		"fire rate reads its own modifier": {
 			edit:  func(g, _ *ability.Def) { g.Cooldown.Rate = ability.FireRateModifier },
-			setUp: func(c *systems.Character) { c.Apply("rapid", 0) }, want: []int{0, 40, 80, 120},
+			setUp: func(c *systems.Character) { c.ApplyEffect("rapid", 0) }, want: []int{0, 40, 80, 120},
 		},
 		"the cooldown starts when the cast completes": {edit: func(g, _ *ability.Def) { g.Cast = ticks(10) }, want: []int{10, 80}},
 		"a cost stops the fire":                       {edit: func(g, _ *ability.Def) { g.Cost = ability.Amounts{"Mana": 45} }, want: []int{0, 60}},

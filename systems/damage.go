@@ -167,7 +167,7 @@ func (w *World) strike(l landing) {
 		return
 	}
 	for _, effect := range l.impact.Effects {
-		target.Apply(effect, l.attacker)
+		target.ApplyEffect(effect, l.attacker)
 	}
 	if l.impact.Knockback > 0 {
 		target.Push(level(target.Position().Sub(l.from)).Unit().Scale(l.impact.Knockback), l.impact.KnockbackFor)

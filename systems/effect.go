@@ -30,10 +30,10 @@ func (c *Character) add(attribute int, amount float32) {
 	}
 }
 
-// Apply puts an effect on the character, from a source that may be zero. It
+// ApplyEffect puts an effect on the character, from a source that may be zero. It
 // returns false if the character is immune, or dead and the effect would not
 // survive that.
-func (c *Character) Apply(effect string, source ecs.ID) bool {
+func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
 	r := c.w.rules
 	i := r.Effects.Must(effect)
 	e := &r.Effects.All[i]
@@ -66,8 +66,8 @@ func (c *Character) Dispel(tag string) {
 	}
 }
 
-// Remove ends an effect, with all of its stacks.
-func (c *Character) Remove(effect string) {
+// RemoveEffect ends an effect, with all of its stacks.
+func (c *Character) RemoveEffect(effect string) {
 	c.effects.Slots[c.w.rules.Effects.Must(effect)] = components.Effect{}
 	c.derive()
 }

@@ -21,7 +21,7 @@ func TestAnothersEffectEndsWithoutASecondCorrection(t *testing.T) {
 	d := newDuel(t, g, gametest.Config{Link: rtt(200 * ms)})
 	var changes []string
 	d.World().OnTag(func(_ *systems.Character, tag string, has bool) { changes = append(changes, fmt.Sprint(tag, " ", has)) })
-	d.on(20, func(c *systems.Character) { c.Apply("slow", 0) })
+	d.on(20, func(c *systems.Character) { c.ApplyEffect("slow", 0) })
 	_, onServer := d.trace(func(c *systems.Character) bool { return c.Has("State") })
 	d.play(120, func(_ int, in *ability.Input) { in.Forward = 1 })
 	same(t, "slowed", onServer(), span(21, 80)...)
@@ -85,7 +85,7 @@ func TestModifiersMultiplyAndBonusesAdd(t *testing.T) {
 	d := newDuel(t, g, gametest.Config{})
 	c := d.server()
 	for _, effect := range []string{"boots", "boots", "mud", "giant"} {
-		c.Apply(effect, 0)
+		c.ApplyEffect(effect, 0)
 	}
 	c.AddAttribute(ability.Health, 500)
 	d.player.Input.Forward = 1
@@ -93,9 +93,9 @@ func TestModifiersMultiplyAndBonusesAdd(t *testing.T) {
 	same(t, "gear, all, unknown, speed, health, tags", []float32{
 		c.Modifier("Modifier.MoveSpeed.Gear"), c.Modifier("Modifier.MoveSpeed"), c.Modifier("Other"), speed(c), c.Attribute(ability.Health), float32(c.Count("Buff")),
 	}, 2.25, 1.125, 1, 9, 150, 3)
-	c.Apply("root", 0)
-	c.Apply("root", 0)
-	c.Remove("giant")
+	c.ApplyEffect("root", 0)
+	c.ApplyEffect("root", 0)
+	c.RemoveEffect("giant")
 	same(t, "two negative factors, and health", []float32{c.Modifier("Modifier.MoveSpeed"), c.Attribute(ability.Health)}, 0, 100)
 }
 
@@ -125,12 +125,12 @@ func TestDamagePath(t *testing.T) {
 		return w.Hurt(systems.Damage{Attacker: by, Target: victim, Amount: 100, Cause: "armoured"})
 	}
 	equal(t, "a teammate's blow", hurt(friend), false)
-	victim.Apply("invulnerable", 0)
+	victim.ApplyEffect("invulnerable", 0)
 	equal(t, "a blow on the invulnerable", hurt(helper), false)
 	victim.Dispel("State")
 	equal(t, "an enemy's", hurt(helper), true)
 	equal(t, "health", victim.Attribute(ability.Health), 50)
-	victim.Apply("poison", killer.ID())
+	victim.ApplyEffect("poison", killer.ID())
 	d.Run(time.Second)
 	same(t, "deaths", deaths, "true true true poison")
 	equal(t, "a blow on the dead", hurt(helper), false)
@@ -142,7 +142,7 @@ func TestGameChoosesWhetherProtectionCountsAsSeen(t *testing.T) {
 		g.Effects, g.Combat.ProtectionAsSeen = append(g.Effects, invulnerable), asSeen
 		d := newDuel(t, g, gametest.Config{Link: rtt(200 * ms)})
 		target := d.monster(geom.Vec3{Z: 5})
-		d.on(7, func(*systems.Character) { target.Apply("invulnerable", 0) })
+		d.on(7, func(*systems.Character) { target.ApplyEffect("invulnerable", 0) })
 		d.play(20, func(k int, in *ability.Input) {
 			d.aim(in, geom.Vec3{Y: 0.3, Z: 5})
 			presses(map[int]ability.Button{10: A})(k, in)

@@ -21,9 +21,9 @@ func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 
 // Slide moves the character through the level for one command, along walls,
 // up slopes and steps, and around solid characters. A Push replaces the
-// horizontal velocity. What remains of the velocity is the next Velocity.
-// The controller calls it itself, so it is for a game whose Movement
-// is Off, to call once for each command.
+// horizontal velocity. What remains of the velocity is the next Velocity. The
+// controller calls it itself, so it is for a game whose Movement is Off, to
+// call once for each command.
 func (c *Character) Slide(velocity geom.Vec3) {
 	if m := c.motion; m.PushFor > 0 {
 		velocity.X, velocity.Z = m.Push.X, m.Push.Z

@@ -46,7 +46,7 @@ func TestStateConvergesAndNothingIsLeftBehind(t *testing.T) {
 			d.player.Input = ability.Input{Forward: random.Float32(), Yaw: random.Float32() * 6, Held: ability.Button(random.IntN(64) & random.IntN(64))}
 			switch c := d.server(); random.IntN(16) {
 			case 0, 1:
-				c.Apply(g.Effects[random.IntN(len(g.Effects))].Name, 0)
+				c.ApplyEffect(g.Effects[random.IntN(len(g.Effects))].Name, 0)
 			case 2:
 				c.Push(geom.Vec3{X: 5, Y: 3}, 100*ms)
 			case 3:

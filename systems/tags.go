@@ -14,9 +14,9 @@ const modifierUnits = 65536
 // clears, declare an endless effect.
 func (c *Character) Has(tag string) bool { return c.w.rules.HasTag(c.tags.Bits, tag) }
 
-// Count returns how many running abilities and stacks of effects give the
+// TagCount returns how many running abilities and stacks of effects give the
 // character the tag, or one under it.
-func (c *Character) Count(tag string) (n int) {
+func (c *Character) TagCount(tag string) (n int) {
 	r := c.w.rules
 	if c.life.Dead && r.HasTag(r.Dead, tag) {
 		n++

@@ -64,9 +64,11 @@ type World struct {
 // maxNesting bounds actions that start actions, and damage that deals damage.
 const maxNesting = 16
 
-// Bind is how the framework's server and client make a World. A game cannot
-// call it, and it is not part of the stable API.
-func Bind(core *engine.Core, declared []System) *World {
+func init() {
+	engine.Bind = func(core *engine.Core, declared any) any { return newWorld(core, declared.([]System)) }
+}
+
+func newWorld(core *engine.Core, declared []System) *World {
 	r := core.Rules
 	w := &World{core: core, rules: r, declared: declared, every: 4, messages: make([]message, len(r.Messages))}
 	core.Store, core.Layouts.Schema, core.Posers, core.Stages = store.New(r.Types), r.Schema, engine.Posers{}, stages{w}

@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/engine"
 	"github.com/afterblow/afterblow/internal/rules"
 	"github.com/afterblow/afterblow/internal/wire"
 	"github.com/afterblow/afterblow/systems"
@@ -20,7 +21,12 @@ import (
 // Game is a checked game, which any number of matches and clients may share.
 type Game struct {
 	*rules.Rules
-	Systems []systems.System
+	systems []systems.System
+}
+
+// NewWorld makes the game's world on a core, for a match or for a client.
+func (g *Game) NewWorld(core *engine.Core) *systems.World {
+	return engine.Bind(core, g.systems).(*systems.World)
 }
 
 // compiler keeps the first mistake, so that each step can go on without checks.

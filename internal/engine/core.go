@@ -15,7 +15,7 @@ import (
 )
 
 // Core is what both sides of the seam share. The driver fills the first group
-// and calls systems.Bind, which fills the second.
+// and calls compile.Game.NewWorld, which fills the second.
 type Core struct {
 	Rules *rules.Rules
 	// Server is false on a client.
@@ -50,6 +50,10 @@ type Core struct {
 	Bodies   []byte
 	Refs     []ecs.ID
 }
+
+// Bind makes a *systems.World of a []systems.System. Package systems sets it, so
+// that it need not export a constructor; this package cannot name those types.
+var Bind func(core *Core, declared any) any
 
 // Counters feed afterblow.Stats.
 type Counters struct {

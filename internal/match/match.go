@@ -80,7 +80,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 		HistoryTicks: 1 << bits.Len(uint(m.rewindCap+8*g.SendEvery)),
 	}
 	m.receive, m.replicate = m.receiveAll, m.replicateAll
-	m.world = systems.Bind(&m.core, g.Systems)
+	m.world = g.NewWorld(&m.core)
 	m.world.SetRewind(s.Rewind, s.Every)
 	m.core.Stages.Start()
 	if config.Recorder != nil {

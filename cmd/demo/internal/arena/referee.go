@@ -126,7 +126,7 @@ func (r *referee) death(d systems.Death) {
 
 func (r *referee) buy(p *systems.Player, b Buy) {
 	if phase, _ := r.w.Phase(); phase == Buying && slices.Contains(Perks, b.Perk) {
-		p.Character().Apply(b.Perk, 0)
+		p.Character().ApplyEffect(b.Perk, 0)
 	}
 }
 
