@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"time"
 
@@ -17,19 +18,27 @@ func tickAllocs() (figure, error) {
 	return r.allocations()
 }
 
+// allocations takes the lowest count of three replays. The match's own are the
+// same in each, and the runtime now and then adds one.
 func (r *recording) allocations() (figure, error) {
-	p, err := r.replay()
-	if err != nil {
-		return figure{}, err
-	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var before, after runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&before)
-	p.finish()
-	runtime.ReadMemStats(&after)
-	count := after.Mallocs - before.Mallocs
-	return noted(float64(count)/float64(p.of.ticks()), "%d in %d ticks", count, p.of.ticks()), p.verify()
+	count := uint64(math.MaxUint64)
+	for range 3 {
+		p, err := r.replay()
+		if err != nil {
+			return figure{}, err
+		}
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		p.finish()
+		runtime.ReadMemStats(&after)
+		if err := p.verify(); err != nil {
+			return figure{}, err
+		}
+		count = min(count, after.Mallocs-before.Mallocs)
+	}
+	return noted(float64(count)/float64(r.ticks()), "%d in %d ticks", count, r.ticks()), nil
 }
 
 func matchMemory() (figure, error) {

@@ -76,6 +76,8 @@ type Client struct {
 	ledger ledger
 	frame  Frame
 	roster [2][]Player // the last frame's, and a spare
+	// turnover is true if an entity has come or gone since the last was drawn.
+	turnover bool
 }
 
 // virtual is a connection that lives in simulated time, and brings its clock.

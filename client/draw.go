@@ -37,12 +37,13 @@ func (c *Client) draw(elapsed float64) {
 		}
 	}
 	for _, e := range c.entities {
-		if e.id == c.self {
+		if e.still = e.still && !c.turnover; e.id == c.self {
 			c.drawSelf(e, elapsed)
 		} else if e.shown {
 			c.drawEntity(e)
 		}
 	}
+	c.turnover = false
 	c.drawRoster()
 	c.deliver()
 	c.audit()
@@ -62,14 +63,14 @@ func (c *Client) show(e *entity, layout *wire.Layout) {
 		return
 	}
 	s.SpawnAs(uint32(e.id), layout.Mask)
-	e.shown = true
+	e.shown, c.turnover = true, true
 	c.emit(Presence{e.id, true})
 }
 
 func (c *Client) hide(e *entity) {
 	if e != nil && e.shown {
 		c.core.Store.Despawn(uint32(e.id))
-		e.shown, e.tags = false, rules.TagSet{}
+		e.shown, e.tags, c.turnover = false, rules.TagSet{}, true
 		c.emit(Presence{e.id, false})
 	}
 }
@@ -86,9 +87,11 @@ func (c *Client) drawEntity(e *entity) {
 		}
 		e.unpacked = layout
 	}
-	layout.Unpack(p, from.row, 0)
-	layout.Resolve(p, from.row, 0, s)
-	if to != nil && to != from && to.layout == layout {
+	if !e.still || e.source != from.number {
+		layout.Unpack(p, from.row, 0)
+		layout.Resolve(p, from.row, 0, s)
+	}
+	if e.still, e.source = to == nil || to == from || to.layout != layout, from.number; !e.still {
 		layout.Blend(p, from.row, to.row, c.view.blend())
 	}
 	if from.kind != nil {

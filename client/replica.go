@@ -45,12 +45,22 @@ type replica struct {
 type entity struct {
 	id ecs.ID
 	// records holds one for each snapshot that had an entry for it, oldest first.
-	records []*record
+	records []dated
 	// shown is true while it is in the world, and tags are those last reported.
 	shown bool
 	tags  rules.TagSet
 	// unpacked is the layout that its components were last filled from.
 	unpacked *wire.Layout
+	// still is true while its components hold exactly the record of snapshot
+	// source, and none has come or gone since.
+	still  bool
+	source uint32
+}
+
+// dated repeats a record's number, so that a search reads no record.
+type dated struct {
+	number uint32
+	*record
 }
 
 // record is an entity as of one snapshot, which is its source until the next.
@@ -89,7 +99,7 @@ func (e *entity) upTo(number uint32) int {
 func (e *entity) at(number uint32) *record {
 	if e != nil {
 		if n := e.upTo(number); n > 0 && e.records[n-1].layout != nil {
-			return e.records[n-1]
+			return e.records[n-1].record
 		}
 	}
 	return nil
@@ -141,7 +151,7 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 		r.entities = slices.Insert(r.entities, i, &entity{id: id})
 	}
 	e := r.entities[i]
-	e.records = slices.Insert(e.records, e.upTo(rec.number), rec)
+	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
 }
 
 // prune forgets what no view or baseline can reach, a few snapshots at a time.
@@ -157,7 +167,7 @@ func (r *replica) prune() {
 		old := max(e.upTo(horizon)-1, 0)
 		for _, rec := range e.records[:old] {
 			free := r.spare(len(rec.row))
-			*free = append(*free, rec)
+			*free = append(*free, rec.record)
 		}
 		e.records = slices.Delete(e.records, 0, old)
 		last := e.records[len(e.records)-1]

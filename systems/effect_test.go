@@ -91,7 +91,7 @@ func TestModifiersMultiplyAndBonusesAdd(t *testing.T) {
 	d.player.Input.Forward = 1
 	d.Run(time.Second)
 	same(t, "gear, all, unknown, speed, health, tags", []float32{
-		c.Modifier("Modifier.MoveSpeed.Gear"), c.Modifier("Modifier.MoveSpeed"), c.Modifier("Other"), speed(c), c.Attribute(ability.Health), float32(c.Count("Buff")),
+		c.Modifier("Modifier.MoveSpeed.Gear"), c.Modifier("Modifier.MoveSpeed"), c.Modifier("Other"), speed(c), c.Attribute(ability.Health), float32(c.TagCount("Buff")),
 	}, 2.25, 1.125, 1, 9, 150, 3)
 	c.ApplyEffect("root", 0)
 	c.ApplyEffect("root", 0)

@@ -48,7 +48,7 @@ func (c *Character) begin(number uint32, choose bool) {
 	if c.w.core.Server && c.player != nil {
 		// The game may have written anything since the last command, and the
 		// owner continues from what it is sent.
-		c.w.owned.Round(&c.pointers)
+		c.round()
 	}
 	c.clock.Command, c.clock.Triggered = number, 0
 	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
@@ -72,5 +72,16 @@ func (c *Character) finish() {
 	if c.transform.Teleports == c.started.Teleports {
 		c.motion.Step = c.transform.Position.Sub(c.started.Position)
 	}
+	c.round()
+}
+
+// round leaves out what is exact already: modifiers, and free slots.
+func (c *Character) round() {
 	c.w.owned.Round(&c.pointers)
+	for slot := range c.w.rules.Slots {
+		if c.abilities.Running[slot].Generation != 0 {
+			c.w.activations.Round(&c.pointers)
+			return
+		}
+	}
 }

@@ -24,9 +24,9 @@ type World struct {
 	declared      []System
 	before, after [ecs.Replication + 1][]system
 	lapped        time.Time
-	// owned and shown round a character as its owner and as others are sent it.
-	owned, shown *wire.Layout
-	recording    store.Pointers
+	// These round a character: as its owner is sent it, in two parts, and as others are.
+	owned, activations, shown *wire.Layout
+	recording                 store.Pointers
 
 	match      ecs.ID
 	players    []*Player
@@ -79,7 +79,8 @@ func newWorld(core *engine.Core, declared []System) *World {
 			c.bind()
 		}
 	}
-	w.owned = core.Layouts.Get(r.Predicted, ecs.Owner)
+	w.owned = core.Layouts.Get(r.Predicted&^(1<<rules.Abilities|1<<rules.Modifiers), ecs.Owner)
+	w.activations = core.Layouts.Get(1<<rules.Abilities, ecs.Owner)
 	w.shown = core.Layouts.Get(1<<rules.Transform|1<<rules.Animation, ecs.Everyone)
 	w.rewind.w, w.query.w = w, w
 	return w

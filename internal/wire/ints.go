@@ -52,7 +52,7 @@ type Run struct{ start, end, items int32 }
 func (r Run) Size() int { return int(r.end - r.start) }
 
 // Reset empties the array, and must come before any other method.
-func (a *Array) Reset() { a.buf, a.items = slices.Grow(a.buf[:0], 2048)[:longestHead], 0 }
+func (a *Array) Reset() { a.buf, a.items = slices.Grow(a.buf[:0], 4096)[:longestHead], 0 }
 
 // Append adds integers.
 func (a *Array) Append(ints ...int64) Run {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -18,6 +20,16 @@ type Schema struct {
 	Columns []Column
 	// Visible is the mask of the components that each audience is sent.
 	Visible [ecs.ServerOnly]uint64
+
+	// shared holds layouts by layoutKey, so that all of a server's matches read
+	// the same memory. It takes the first maxCached.
+	shared sync.Map
+	made   atomic.Int64
+}
+
+type layoutKey struct {
+	mask     uint64
+	audience ecs.Visibility
 }
 
 // NewSchema orders the columns of the given components.
@@ -50,6 +62,8 @@ type Layout struct {
 	cells []cell
 	// The columns by how they are read, so that Pack's loops do not branch.
 	floats, words, halves, bytes, coarse []source
+	// refs are the columns that name entities, and blended those that Blend moves.
+	refs, blended []int32
 }
 
 // source is where Pack finds a column.
@@ -86,16 +100,28 @@ func (ls *Layouts) Get(mask uint64, audience ecs.Visibility) *Layout {
 	if l := ls.cache[audience][mask]; l != nil {
 		return l
 	}
-	l := ls.Schema.layout(mask, audience)
-	if audience == ecs.Team {
-		if all := ls.Get(mask, ecs.Everyone); all.Mask == mask && len(all.Columns) == len(l.Columns) {
-			l = all
+	l := ls.Schema.sharedLayout(mask, audience)
+	if audience != ecs.Everyone {
+		wider := ls.Get(mask, audience-1)
+		if wider.Mask == mask && len(wider.Columns) == len(l.Columns) && len(wider.coarse) == len(l.coarse) {
+			l = wider
 		}
 	}
 	if ls.cache[audience] == nil || len(ls.cache[audience]) >= maxCached {
 		ls.cache[audience] = map[uint64]*Layout{}
 	}
 	ls.cache[audience][mask] = l
+	return l
+}
+
+func (s *Schema) sharedLayout(mask uint64, audience ecs.Visibility) *Layout {
+	if l, ok := s.shared.Load(layoutKey{mask, audience}); ok {
+		return l.(*Layout)
+	}
+	l := s.layout(mask, audience)
+	if s.made.Add(1) <= maxCached {
+		s.shared.Store(layoutKey{mask, audience}, l)
+	}
 	return l
 }
 
@@ -126,6 +152,12 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 			list = &l.halves
 		}
 		*list = append(*list, source{k.scale, k.step, uint32(len(l.cells)), k.offset*store.MaxComponents + uint32(k.component)})
+		if c.Ref {
+			l.refs = append(l.refs, int32(len(l.cells)))
+		}
+		if c.Kind == Float && c.Sync != ecs.SyncReplicated {
+			l.blended = append(l.blended, int32(len(l.cells)))
+		}
 		l.Columns, l.cells = append(l.Columns, c), append(l.cells, k)
 		if c.Sync == ecs.SyncPredicted {
 			l.Predicted++
@@ -245,14 +277,14 @@ func (l *Layout) Blend(p *store.Pointers, a, b []int32, t float32) {
 	if l.Teleports >= 0 && a[l.Teleports] != b[l.Teleports] {
 		return
 	}
-	for i := range a {
-		k, c := &l.cells[i], l.Columns[i]
-		if a[i] == b[i] || k.kind != Float || c.Sync == ecs.SyncReplicated {
+	for _, i := range l.blended {
+		if a[i] == b[i] {
 			continue
 		}
+		k := &l.cells[i]
 		x := k.float(a[i])
 		d := k.float(b[i]) - x
-		if c.Angle {
+		if l.Columns[i].Angle {
 			d = geom.WrapAngle(d)
 		}
 		*(*float32)(k.at(p)) = x + float32(d*t)
@@ -262,8 +294,8 @@ func (l *Layout) Blend(p *store.Pointers, a, b []int32, t float32) {
 // Resolve zeroes the references, from the given column on, to entities that
 // do not exist.
 func (l *Layout) Resolve(p *store.Pointers, row []int32, from int, w *store.World) {
-	for i := from; i < len(row); i++ {
-		if l.Columns[i].Ref && row[i] != 0 && w.Find(uint32(row[i])) == nil {
+	for _, i := range l.refs {
+		if int(i) >= from && row[i] != 0 && w.Find(uint32(row[i])) == nil {
 			l.cells[i].write(l.cells[i].at(p), 0)
 		}
 	}
