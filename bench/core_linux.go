@@ -1,38 +1,48 @@
 package main
 
 import (
-	"fmt"
 	"os/exec"
 	"runtime"
 
 	"golang.org/x/sys/unix"
 )
 
-// startOn starts a process that may use only the nth of this one's cores.
-func startOn(core int, cmd *exec.Cmd) error {
-	if core == anyCore {
-		return cmd.Start()
+func startOn(where place, cmd *exec.Cmd) error {
+	started := make(chan error)
+	go func() {
+		// A process inherits from the thread that starts it. This one is never
+		// unlocked, and so is not used again.
+		runtime.LockOSThread()
+		err := confineThread(where)
+		if err == nil {
+			err = cmd.Start()
+		}
+		started <- err
+	}()
+	return <-started
+}
+
+func confineThread(where place) error {
+	switch where {
+	case anyCore:
+		return nil
+	case spareTime:
+		return unix.SchedSetAttr(0, &unix.SchedAttr{Policy: unix.SCHED_IDLE}, 0)
 	}
-	runtime.LockOSThread() // a process inherits the affinity of the thread that starts it
-	defer runtime.UnlockOSThread()
-	var all unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &all); err != nil {
+	var cores unix.CPUSet
+	if err := unix.SchedGetaffinity(0, &cores); err != nil {
 		return err
 	}
-	if all.Count() < 2 {
+	if cores.Count() < 2 {
 		return skipped("it needs a core for the server and another for the load")
 	}
-	cpu := 0
-	for skip := core; !all.IsSet(cpu) || skip > 0; cpu++ {
-		if all.IsSet(cpu) {
-			skip--
-		}
+	first := 0
+	for !cores.IsSet(first) {
+		first++
 	}
-	var one unix.CPUSet
-	one.Set(cpu)
-	if err := unix.SchedSetaffinity(0, &one); err != nil {
-		return fmt.Errorf("pin to core %d: %w", cpu, err)
+	if cores.Clear(first); where == firstCore {
+		cores.Zero()
+		cores.Set(first)
 	}
-	defer func() { _ = unix.SchedSetaffinity(0, &all) }()
-	return cmd.Start()
+	return unix.SchedSetaffinity(0, &cores)
 }

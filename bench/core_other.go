@@ -4,8 +4,8 @@ package main
 
 import "os/exec"
 
-func startOn(core int, cmd *exec.Cmd) error {
-	if core != anyCore {
+func startOn(where place, cmd *exec.Cmd) error {
+	if where != anyCore {
 		return skipped("it needs Linux, to hold a process to one core")
 	}
 	return cmd.Start()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/afterblow/afterblow/cmd/demo/workload"
@@ -88,9 +89,10 @@ func (s *stretch) fault() string {
 	return ""
 }
 
-// matchesPerCore adds matches until the server fails twice running.
+// matchesPerCore adds matches until the server fails twice running. Real clients
+// cost more than their server, so they may also use the time that it leaves idle.
 func matchesPerCore(datagrams bool) (figure, error) {
-	t, err := startTrial(setup{Datagrams: datagrams})
+	t, err := startTrial(setup{Datagrams: datagrams}, spareTime)
 	if err != nil {
 		return figure{}, err
 	}
@@ -103,12 +105,13 @@ func matchesPerCore(datagrams bool) (figure, error) {
 			return figure{}, err
 		}
 		server, load := busy(s.server), busy(s.load)
+		machine := (server + load) / float64(runtime.NumCPU())
 		if fault := s.fault(); fault == "" {
-			held, failures = noted(float64(matches), "the server uses %.0f%% of its core, and the load %.0f%% of another", 100*server, 100*load), 0
-			matches += min(max(int(float64(matches)*(1/max(server, load)-1)/2), 1), 5)
+			held, failures = noted(float64(matches), "the server uses %.0f%% of its core, and the load %.0f%% of one", 100*server, 100*load), 0
+			matches += min(max(int(float64(matches)*(1/max(server, machine)-1)/2), 1), 5)
 		} else if failures++; failures == 2 {
 			limit = fmt.Sprintf("; with %d matches %s, at %.0f%% and %.0f%%", matches, fault, 100*server, 100*load)
-			if load > server && load > 0.9 {
+			if machine > 0.85 && server < 0.85 {
 				limit += ": the load ran out of CPU first, so this is a lower bound"
 			}
 			break

@@ -16,10 +16,17 @@ type child struct {
 	out *json.Decoder
 }
 
-// anyCore leaves a process to the scheduler.
-const anyCore = -1
+// place is where a process may run.
+type place int
 
-func start(core int, program string, args ...string) (*child, error) {
+const (
+	anyCore place = iota
+	firstCore
+	otherCores
+	spareTime // on any core, while nothing else wants it
+)
+
+func start(where place, program string, args ...string) (*child, error) {
 	c := &child{cmd: exec.Command(program, args...)}
 	c.cmd.Stderr = os.Stderr
 	out, err := c.cmd.StdoutPipe()
@@ -30,7 +37,7 @@ func start(core int, program string, args ...string) (*child, error) {
 		return nil, err
 	}
 	c.out = json.NewDecoder(out)
-	return c, startOn(core, c.cmd)
+	return c, startOn(where, c.cmd)
 }
 
 // ask sends bytes as they are, and any other question as JSON.

@@ -5,19 +5,19 @@ import (
 	"time"
 )
 
-// trial is a server on one core and its load on another, over loopback.
+// trial is a server on one core and its load, over loopback.
 type trial struct{ server, load *child }
 
-func startTrial(s setup) (*trial, error) {
+func startTrial(s setup, load place) (*trial, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	t := new(trial)
-	if t.server, err = start(0, self, "--role", "server"); err != nil {
+	if t.server, err = start(firstCore, self, "--role", "server"); err != nil {
 		return nil, err
 	}
-	if t.load, err = start(1, self, "--role", "load"); err != nil {
+	if t.load, err = start(load, self, "--role", "load"); err != nil {
 		t.server.stop()
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (t *trial) run(clients int, warmUp, length time.Duration) (stretch, error) 
 
 // once runs a trial of one stretch.
 func once(s setup, clients int, length time.Duration) (stretch, error) {
-	t, err := startTrial(s)
+	t, err := startTrial(s, otherCores)
 	if err != nil {
 		return stretch{}, err
 	}
