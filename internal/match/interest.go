@@ -180,7 +180,7 @@ func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) (settl
 	age := l.current.and(s.applied).newest()
 	switch {
 	case age <= l.run && m.number-f.changed >= uint32(age):
-		l.current[0] |= 1
+		l.current.low |= 1
 		return true
 	case age > min(l.run, wire.MaxBaselineAge):
 		age = 0

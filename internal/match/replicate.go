@@ -93,12 +93,12 @@ func (m *Match) send(s *seat) {
 	m.choose(min(budget, m.config.Settings.SnapshotBytes)-m.snapshot.Append(m.ints...).Size()-arrayHead, h.Baseline)
 	m.write(h.Baseline)
 
-	how, data := transport.Latest, wire.Encode(&m.encoder, &m.snapshot)
+	how, data := transport.Latest, m.snapshot.Bytes()
 	if m.config.Settings.Datagrams {
 		how = transport.Datagram
 	}
 	s.conn.Send(how, data)
-	s.sent[0] |= 1
+	s.sent.low |= 1
 	m.stats.Snapshots++
 	m.stats.SnapshotBytes += uint64(len(data))
 }
@@ -163,11 +163,11 @@ func (m *Match) write(baseline int) {
 			m.snapshot.Append(wire.Head(l.id, previous, wire.Delta))
 		}
 		if previous = l.id; e.feed == nil {
-			l.removed[0] |= 1
+			l.removed.low |= 1
 			continue
 		}
 		m.snapshot.Copy(&m.deltas, e.delta)
-		l.current[0] |= 1
+		l.current.low |= 1
 		l.told, l.priority, l.waited = true, 0, 0
 	}
 }

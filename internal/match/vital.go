@@ -32,7 +32,7 @@ func (l *standing) wake(number uint32) {
 	if l.settled != 0 {
 		sends := int(min(number-l.since-1, windowSize))
 		older := from(sends)
-		l.current, l.removed = l.current.older(sends).or(window{^older[0], ^older[1]}), l.removed.older(sends)
+		l.current, l.removed = l.current.older(sends).or(window{^older.low, ^older.high}), l.removed.older(sends)
 		l.run, l.settled = min(l.run+sends, windowSize-1), 0
 	}
 }

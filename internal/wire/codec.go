@@ -43,15 +43,14 @@ type Encoder struct {
 // Encode returns the CBOR of *v, valid until the next call. It panics on a
 // type that CBOR cannot hold, which start-up has ruled out.
 func Encode[T any](e *Encoder, v *T) []byte {
-	value := any(v)
-	if ints, ok := value.(*[]int64); ok {
+	if ints, ok := any(v).(*[]int64); ok {
 		e.ints.Reset()
 		e.ints.Append(*ints...)
-		value = &e.ints
+		return e.ints.Bytes()
 	}
 	e.buf.Reset()
 	e.buf.Grow(1024)
-	if err := encoding.MarshalToBuffer(value, &e.buf); err != nil {
+	if err := encoding.MarshalToBuffer(v, &e.buf); err != nil {
 		panic(err)
 	}
 	return e.buf.Bytes()

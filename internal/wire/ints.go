@@ -6,9 +6,10 @@ import (
 	"slices"
 )
 
-// Snapshots and commands are flat arrays of integers. Package cbor checks each
-// one in both directions, but its reflection would cost more for each item than
-// the rest of replication does, so the items are converted here.
+// Snapshots and commands are flat arrays of integers. Package cbor's reflection
+// would cost more for each item than the rest of replication does, so the items
+// are converted here. It checks each message that arrives, and tests hold both
+// directions to its results.
 
 // CBOR's major types, and the first argument that does not fit in a head.
 const (
@@ -35,8 +36,8 @@ func Size(ints []int64) int {
 	return n
 }
 
-// Array is an array of integers, encoded as they are added. It is a
-// cbor.Marshaler, and gives the bytes that a slice of them would.
+// Array is an array of integers, encoded as they are added. It gives the bytes
+// that package cbor would for a slice of them.
 type Array struct {
 	buf   []byte // room for the head, then the items
 	items int
@@ -70,24 +71,29 @@ func (a *Array) Copy(from *Array, r Run) {
 	a.buf, a.items = append(a.buf, from.buf[r.start:r.end]...), a.items+int(r.items)
 }
 
-// MarshalCBOR returns bytes that are valid until the array changes.
-func (a *Array) MarshalCBOR() ([]byte, error) {
+// Bytes returns the encoding, which is valid until the array changes.
+func (a *Array) Bytes() []byte {
 	var head [longestHead]byte
 	n := putHead(head[:], majorArray, uint64(a.items))
 	copy(a.buf[longestHead-n:], head[:n])
-	return a.buf[longestHead-n:], nil
+	return a.buf[longestHead-n:]
 }
 
-// putHead needs room for the longest, and returns how many it used.
+// putHead needs room for the longest, and returns how many it used. It has no
+// branch, since small and large differences come in no order.
 func putHead(buf []byte, major byte, argument uint64) int {
-	if argument < wide {
-		buf[0] = major | byte(argument)
-		return 1
-	}
 	width := widths[bits.Len64(argument)]
-	buf[0] = major | (wide + byte(bits.TrailingZeros8(width)))
+	head := wide + uint64(bits.TrailingZeros8(width))
 	binary.BigEndian.PutUint64(buf[1:], argument<<((64-8*width)%64))
-	return 1 + int(width)
+	size := 1 + int(width)
+	if argument < wide {
+		head = argument
+	}
+	if argument < wide {
+		size = 1
+	}
+	buf[0] = major | byte(head)
+	return size
 }
 
 // decodeInts is Decode for an array of integers.
