@@ -29,6 +29,8 @@ const (
 	firstWindow = 4 * packetSize
 	// The ceiling creeps up for this many rounds after a queue, and then climbs.
 	waryRounds = 60
+	// trialRounds is how long a rate must hold before the queue that it builds would show.
+	trialRounds = 4
 	// baseMemory is how long an RTT counts as that of the empty link.
 	baseMemory = 3 * time.Second
 )
@@ -44,7 +46,8 @@ type pacer struct {
 	sent   uint64 // Path.BytesSent at filled
 
 	ceiling float64 // bytes a second
-	calm    int     // rounds since a queue was seen
+	calm    int     // rounds of climbing since a queue was seen
+	tried   int     // rounds in a row that reached the ceiling
 	// narrow is true once a queue has been seen, and starved while the link
 	// cannot carry even the floor.
 	narrow, starved bool
@@ -68,7 +71,7 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 	if path.Window > 0 {
 		window := float64(path.Window)
 		rate = max(windowShare*window, window-windowSlack) / max(path.RTT, time.Millisecond).Seconds()
-		p.watchQueue(now, path)
+		p.watchQueue(now, path, rate)
 		if rate = min(rate, p.ceiling); p.starved {
 			rate, least = p.ceiling, 0
 		}
@@ -88,7 +91,7 @@ func (p *pacer) restart(rtt time.Duration) {
 }
 
 // watchQueue moves the ceiling once per round trip.
-func (p *pacer) watchQueue(now time.Time, path Path) {
+func (p *pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	r := &p.round
 	if r.start.IsZero() {
 		r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
@@ -109,7 +112,7 @@ func (p *pacer) watchQueue(now time.Time, path Path) {
 	p.base[0] = min(p.base[0], r.lowest)
 	queue, sent := r.lowest-min(p.base[0], p.base[1]), float64(path.BytesSent-r.sent)/elapsed.Seconds()
 	if queue <= queueLimit+2*r.jitter {
-		p.raise(sent)
+		p.raise(sent, windowRate)
 	} else if draining := p.calm == 0 && queue < p.queue-queueLimit; !draining {
 		p.lower(now, queue, sent)
 	}
@@ -136,11 +139,17 @@ func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
 	}
 }
 
-func (p *pacer) raise(sent float64) {
-	p.calm++
+func (p *pacer) raise(sent, windowRate float64) {
+	// A ceiling that rose untried would let the next burst overshoot the link.
+	// Until a queue is seen, it is enough that the window would have let it be tried.
+	if p.tried++; sent < 0.85*p.ceiling && (p.narrow || windowRate < p.ceiling) {
+		p.tried = 0
+	}
+	if p.calm == 0 || p.tried >= trialRounds {
+		p.calm++
+	}
 	switch {
-	case p.narrow && sent < 0.85*p.ceiling:
-		// A ceiling that rose unused would let the next burst overshoot the link.
+	case p.tried < trialRounds:
 	case p.calm < waryRounds && p.ceiling > p.floor:
 		p.ceiling *= 1.01
 	default:
