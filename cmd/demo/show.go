@@ -50,7 +50,7 @@ func (f PageFlags) show(ctx context.Context, l net.Listener, show page.Show, job
 	err := <-ended
 	stop()
 	for range len(jobs) - 1 {
-		<-ended
+		<-ended //nolint:errcheck // the first job to end gave the reason
 	}
 	if ctx.Err() != nil {
 		return nil

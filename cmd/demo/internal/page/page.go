@@ -105,7 +105,7 @@ func (s *socket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	defer conn.CloseNow()
+	defer conn.CloseNow() //nolint:errcheck // the page has gone
 	s.enter(conn)
 	defer s.exit(conn)
 	ctx, greeting := r.Context(), s.show.setup()
