@@ -121,6 +121,7 @@ func TestOneStalledLinkHoldsUpNobodyElseOverQUIC(t *testing.T) {
 			// Half a round trip and one send, so that none was missed or late.
 			between(t, "the age of the others' newest", slices.Max(oldest[1:]), 25*ms, 60*ms)
 			between(t, "the age of the stalled one's", oldest[0], 1900*ms, 2100*ms)
+			between(t, "sends skipped, of the 60 that it could not get", m.Stats().SnapshotsSkipped, 45, 60)
 
 			had := guests[0].Stats().Snapshots
 			guests[0].link.SetLink(link)

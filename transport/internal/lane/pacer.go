@@ -33,6 +33,8 @@ const (
 	trialRounds = 4
 	// baseMemory is how long an RTT counts as that of the empty link.
 	baseMemory = 3 * time.Second
+	// outage is how long past a round trip a silent peer is still sent to.
+	outage = 250 * time.Millisecond
 )
 
 // pacer is a token bucket that fills at the lower of two rates: what the
@@ -44,6 +46,9 @@ type pacer struct {
 	filled time.Time
 	queued uint64 // bytes given to Send since filled
 	sent   uint64 // Path.BytesSent at filled
+
+	received uint64    // Path.BytesReceived at filled
+	asked    time.Time // of the first send since that last rose, or zero
 
 	ceiling float64 // bytes a second
 	calm    int     // rounds of climbing since a queue was seen
@@ -76,13 +81,29 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 			rate, least = p.ceiling, 0
 		}
 	}
+	cutOff := p.cutOff(now, path)
 	// What really left includes retransmissions and acknowledgements. Debt is
 	// bounded, so that a long ordered transfer is soon forgotten.
 	p.tokens -= float64(max(p.queued, path.BytesSent-p.sent))
 	p.tokens = max(p.tokens, -rate/4) + rate*now.Sub(p.filled).Seconds()
 	p.tokens = min(p.tokens, max(2*rate*interval.Seconds(), packetSize))
 	p.filled, p.queued, p.sent = now, 0, path.BytesSent
+	// A client goes on sending, which tells its server at once that the link is back.
+	if cutOff && p.floor == serverFloor {
+		return 0
+	}
 	return max(least, int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
+}
+
+// cutOff reports whether the link seems to be down. Whatever was put on a stream
+// meanwhile would be resent when it came back, however old it had grown.
+func (p *pacer) cutOff(now time.Time, path Path) bool {
+	if path.BytesReceived != p.received {
+		p.received, p.asked = path.BytesReceived, time.Time{}
+	} else if p.asked.IsZero() && p.queued > 0 {
+		p.asked = now
+	}
+	return !p.asked.IsZero() && now.Sub(p.asked) > path.RTT+outage
 }
 
 func (p *pacer) restart(rtt time.Duration) {
