@@ -138,3 +138,24 @@ func TestOneStalledLinkHoldsUpNobodyElseOverQUIC(t *testing.T) {
 		})
 	})
 }
+
+// At this delay and loss, Reno's window is sometimes too small for the commands.
+func TestAt500msOnlyAStallCorrectsOverQUIC(t *testing.T) {
+	inEachMode(t, func(t *testing.T, config match.Config) {
+		synctest.Test(t, func(t *testing.T) {
+			g, _ := timedGame(128, 0, 30)
+			l := newLive(t, g)
+			m := must(l.StartMatch(server.MatchConfig{Settings: config.Settings}))
+			p := must(l.join(transport.Link{RTT: 500 * ms, Jitter: 20 * ms, Loss: 0.05}, ""))
+			defer p.Close()
+			want(t, "the error", p.play(2*time.Minute, 30, func(f *client.Frame) {
+				for _, e := range f.Events {
+					if wrong, ok := e.(client.Misprediction); ok && (!wrong.Stalled || m.Stats().Stalls == 0) {
+						t.Errorf("a correction with no stall behind it: %+v", wrong)
+					}
+				}
+			}), nil)
+			t.Logf("%d stalls, %d corrections", m.Stats().Stalls, p.Stats().Corrections)
+		})
+	})
+}
