@@ -57,10 +57,7 @@ func New(session Session, limits Limits) *Conn {
 		in:      inbox.Inbox{Limit: limits.QueuedInput},
 		wake:    make(chan struct{}, 1),
 		ponged:  make(chan struct{}, 1),
-		pacer:   pacer{floor: serverFloor},
-	}
-	if limits.Client {
-		c.pacer.floor = clientFloor
+		pacer:   pacer{client: limits.Client},
 	}
 	if n := limits.MessagesPerSecond; n > 0 {
 		c.messageRate = rate.NewLimiter(rate.Limit(n), n*burstSeconds)

@@ -41,7 +41,7 @@ const (
 // congestion window carries, and what builds no queue on the way. Reno alone
 // would fill a router's buffer before it slowed down.
 type pacer struct {
-	floor  float64
+	client bool
 	tokens float64 // bytes; negative after a message that was over budget
 	filled time.Time
 	queued uint64 // bytes given to Send since filled
@@ -71,8 +71,15 @@ type pacer struct {
 	baseStart time.Time
 }
 
+func (p *pacer) floor() float64 {
+	if p.client {
+		return clientFloor
+	}
+	return serverFloor
+}
+
 func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
-	rate, least := float64(blindRate), int(p.floor*interval.Seconds())
+	rate, least := float64(blindRate), int(p.floor()*interval.Seconds())
 	if path.Window > 0 {
 		window := float64(path.Window)
 		rate = max(windowShare*window, window-windowSlack) / max(path.RTT, time.Millisecond).Seconds()
@@ -81,15 +88,15 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 			rate, least = p.ceiling, 0
 		}
 	}
-	cutOff := p.cutOff(now, path)
+	// A client goes on sending, which tells its server at once that the link is back.
+	cutOff := !p.client && p.cutOff(now, path)
 	// What really left includes retransmissions and acknowledgements. Debt is
 	// bounded, so that a long ordered transfer is soon forgotten.
 	p.tokens -= float64(max(p.queued, path.BytesSent-p.sent))
 	p.tokens = max(p.tokens, -rate/4) + rate*now.Sub(p.filled).Seconds()
 	p.tokens = min(p.tokens, max(2*rate*interval.Seconds(), packetSize))
 	p.filled, p.queued, p.sent = now, 0, path.BytesSent
-	// A client goes on sending, which tells its server at once that the link is back.
-	if cutOff && p.floor == serverFloor {
+	if cutOff {
 		return 0
 	}
 	return max(least, int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
@@ -107,7 +114,7 @@ func (p *pacer) cutOff(now time.Time, path Path) bool {
 }
 
 func (p *pacer) restart(rtt time.Duration) {
-	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor)
+	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor())
 	p.calm, p.narrow, p.starved = waryRounds, false, false
 }
 
@@ -145,7 +152,7 @@ func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
 	if p.calm > 0 && !p.starved {
 		p.ceiling = sent
 	}
-	if p.ceiling > p.floor {
+	if p.ceiling > p.floor() {
 		p.floorReached = now
 	}
 	if now.Sub(p.floorReached) < p.round.lowest {
@@ -154,9 +161,9 @@ func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
 		p.starved = true
 	}
 	if p.calm, p.narrow = 0, true; p.starved {
-		p.ceiling = max(0.9*p.ceiling, p.floor/2)
+		p.ceiling = max(0.9*p.ceiling, p.floor()/2)
 	} else {
-		p.ceiling = max(0.9*min(p.ceiling, sent), p.floor)
+		p.ceiling = max(0.9*min(p.ceiling, sent), p.floor())
 	}
 }
 
@@ -171,11 +178,11 @@ func (p *pacer) raise(sent, windowRate float64) {
 	}
 	switch {
 	case p.tried < trialRounds:
-	case p.calm < waryRounds && p.ceiling > p.floor:
+	case p.calm < waryRounds && p.ceiling > p.floor():
 		p.ceiling *= 1.01
 	default:
 		p.ceiling = min(p.ceiling*1.03, 1e9)
 	}
 	// With their packets, messages at the floor take about this much.
-	p.starved = p.starved && p.ceiling < 1.75*p.floor
+	p.starved = p.starved && p.ceiling < 1.75*p.floor()
 }
