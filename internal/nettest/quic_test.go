@@ -140,21 +140,32 @@ func TestOneStalledLinkHoldsUpNobodyElseOverQUIC(t *testing.T) {
 }
 
 // At this delay and loss, Reno's window is sometimes too small for the commands.
+// Most runs never meet that, so an outage makes one stall certain.
 func TestAt500msOnlyAStallCorrectsOverQUIC(t *testing.T) {
 	inEachMode(t, func(t *testing.T, config match.Config) {
 		synctest.Test(t, func(t *testing.T) {
 			g, _ := timedGame(128, 0, 30)
 			l := newLive(t, g)
 			m := must(l.StartMatch(server.MatchConfig{Settings: config.Settings}))
-			p := must(l.join(transport.Link{RTT: 500 * ms, Jitter: 20 * ms, Loss: 0.05}, ""))
+			link := transport.Link{RTT: 500 * ms, Jitter: 20 * ms, Loss: 0.05}
+			p := must(l.join(link, ""))
 			defer p.Close()
-			want(t, "the error", p.play(2*time.Minute, 30, func(f *client.Frame) {
+			stalled := 0
+			check := func(f *client.Frame) {
 				for _, e := range f.Events {
 					if wrong, ok := e.(client.Misprediction); ok && (!wrong.Stalled || m.Stats().Stalls == 0) {
 						t.Errorf("a correction with no stall behind it: %+v", wrong)
+					} else if ok {
+						stalled++
 					}
 				}
-			}), nil)
+			}
+			want(t, "the error", p.play(2*time.Minute, 30, check), nil)
+			p.link.SetLink(transport.Link{RTT: link.RTT, Loss: 1})
+			want(t, "the error in the outage", p.play(600*ms, 30, check), nil)
+			p.link.SetLink(link)
+			want(t, "the error after it", p.play(10*time.Second, 30, check), nil)
+			want(t, "whether a stall was corrected", stalled > 0, true)
 			t.Logf("%d stalls, %d corrections", m.Stats().Stalls, p.Stats().Corrections)
 		})
 	})
