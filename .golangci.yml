@@ -32,7 +32,7 @@ linters:
             - github.com/afterblow/afterblow/geom
             - github.com/afterblow/afterblow/anim
             - github.com/afterblow/afterblow/importer
-            - github.com/afterblow/afterblow/internal/pose
+            - github.com/afterblow/afterblow/internal/base/pose
         transport:
           list-mode: lax
           files: ["${config-path}/transport/**", "!$test"]
@@ -52,7 +52,7 @@ linters:
             - github.com/afterblow/afterblow/history
         ability:
           list-mode: lax
-          files: ["${config-path}/ability/**", "${config-path}/internal/wire/**", "!$test"]
+          files: ["${config-path}/ability/**", "${config-path}/internal/core/wire/**", "!$test"]
           deny:
             - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
           allow:
@@ -75,20 +75,20 @@ linters:
             - github.com/afterblow/afterblow/ability
             - github.com/afterblow/afterblow/systems
             - github.com/afterblow/afterblow/internal/store
-            - github.com/afterblow/afterblow/internal/wire
-            - github.com/afterblow/afterblow/internal/rules
-            - github.com/afterblow/afterblow/internal/engine
-            - github.com/afterblow/afterblow/internal/walk
+            - github.com/afterblow/afterblow/internal/core/wire
+            - github.com/afterblow/afterblow/internal/core/rules
+            - github.com/afterblow/afterblow/internal/core/engine
+            - github.com/afterblow/afterblow/internal/base/walk
         record:
           list-mode: lax
-          files: ["${config-path}/record/**", "${config-path}/internal/tape/**", "!$test"]
+          files: ["${config-path}/record/**", "${config-path}/internal/game/recording/**", "!$test"]
           deny:
             - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
-            - {pkg: github.com/afterblow/afterblow/internal/match, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host/match, desc: it is not below this package}
         hosts:
           list-mode: lax
           files: ["${config-path}/local/**", "${config-path}/gametest/**", "!$test"]
@@ -104,7 +104,7 @@ linters:
             - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
-            - {pkg: github.com/afterblow/afterblow/internal/match, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host/match, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/transport/, desc: it is not below this package}
             - {pkg: github.com/quic-go, desc: the client builds for js}
         server:

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 type aim struct {

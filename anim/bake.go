@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // eachSection visits every section, with the numbers that name it in a State.

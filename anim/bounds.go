@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // The bounds rest on one fact: whatever the State, a joint's translation and scale are weighted means of

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // Build checks a Def and makes a Rig of it, which keeps no reference to the Def.

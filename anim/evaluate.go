@@ -2,7 +2,7 @@ package anim
 
 import (
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // Evaluator computes a rig's poses, in model space and with root motion taken out. It is scratch space for

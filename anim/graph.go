@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 const maxTransitions = 1024

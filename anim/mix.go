@@ -3,7 +3,7 @@ package anim
 import (
 	"math"
 
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // mix turns two records into the inputs of one blend.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 type montage struct {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // Rig is a built character. It never changes, so goroutines may share it; do not write to the slices

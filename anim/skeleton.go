@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // skeleton keeps each joint in a slot. Parents come before children, and the joints that hitboxes need come

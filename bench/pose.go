@@ -6,7 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/pose"
+	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
 // kernel is one implementation of the three steps of an evaluation.

@@ -10,9 +10,9 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/workload"
-	"github.com/afterblow/afterblow/internal/compile"
-	"github.com/afterblow/afterblow/internal/match"
-	"github.com/afterblow/afterblow/internal/simlink"
+	"github.com/afterblow/afterblow/internal/game/compile"
+	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/transport"
 )
 

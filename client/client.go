@@ -21,11 +21,11 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/internal/compile"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/internal/store"
-	"github.com/afterblow/afterblow/internal/wire"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )

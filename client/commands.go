@@ -5,7 +5,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
 

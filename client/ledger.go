@@ -6,8 +6,8 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // ledger remembers the cues and projectiles that prediction has shown, so that

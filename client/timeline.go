@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // View names exactly what one frame showed. Hand it back with the input that

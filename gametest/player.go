@@ -6,7 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
-	"github.com/afterblow/afterblow/internal/simlink"
+	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Character is one as it is drawn. Its pose is evaluated only when asked for,

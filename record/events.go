@@ -12,7 +12,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -63,14 +63,14 @@ type Judgement struct {
 	systems.Judgement
 
 	sighted bool
-	sights  []tape.Sight
+	sights  []recording.Sight
 }
 
 // Events visits the events from one tick to another, both included, in order.
 // Ticks wrap, so for all of them pass the Summary's First and Last. An error is
 // the last thing that it yields.
 func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
-	return entries(r, from, to, func(p *tape.Play) []tape.Event { return p.Events }, func(e *tape.Event) (uint32, Event) {
+	return entries(r, from, to, func(p *recording.Play) []recording.Event { return p.Events }, func(e *recording.Event) (uint32, Event) {
 		return e.Tick, Event{
 			Tick: e.Tick, Kind: EventKind(e.Kind), Name: e.Name, Source: e.Source, Target: e.Target, To: e.To,
 			Generation: e.Generation, Index: e.Index, Hitbox: e.Hitbox, Origin: e.Origin, Point: e.Point,
@@ -81,12 +81,12 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
-	return entries(r, from, to, func(p *tape.Play) []tape.Judgement { return p.Judgements }, func(j *tape.Judgement) (uint32, Judgement) {
+	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
 		return j.Tick, Judgement{j.Judgement, j.Sighted, j.Sights}
 	})
 }
 
-func entries[E, T any](r *Reader, from, to uint32, list func(*tape.Play) []E, convert func(*E) (uint32, T)) iter.Seq2[T, error] {
+func entries[E, T any](r *Reader, from, to uint32, list func(*recording.Play) []E, convert func(*E) (uint32, T)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		// The tick that two blocks share has entries in both.
 		for i := r.blockAt(from - 1); i < len(r.index) && r.place(r.index[i].First) <= r.place(to); i++ {
@@ -127,7 +127,7 @@ func (r *Reader) Drawn(j Judgement) ([]Character, error) {
 		ticks = append(ticks, s.From, s.To)
 	}
 	slices.SortFunc(ticks, func(a, b uint32) int { return cmp.Compare(r.place(b), r.place(a)) })
-	rows, blocks := map[uint32][]tape.Row{}, map[int]bool{}
+	rows, blocks := map[uint32][]recording.Row{}, map[int]bool{}
 	for _, tick := range slices.Compact(ticks) {
 		if blocks[r.blockAt(tick)] = true; len(blocks) > maxViewBlocks {
 			break

@@ -7,7 +7,7 @@ import (
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
 // Field is one scalar of one component.
@@ -50,19 +50,19 @@ func (f *Frame) Fields(entity ecs.ID) iter.Seq[Field] {
 // entity is one between two snapshots. If it is absent, its mask is empty.
 type entity struct {
 	game     *game
-	from, to tape.Row
+	from, to recording.Row
 	fraction float32
 }
 
 func (f *Frame) entity(id ecs.ID) entity { return f.game.between(id, f.from, f.to, f.fraction) }
 
 // between holds the first snapshot where nothing may be blended.
-func (g *game) between(id ecs.ID, from, to []tape.Row, fraction float32) entity {
-	find := func(rows []tape.Row) tape.Row {
-		if i, ok := slices.BinarySearchFunc(rows, id, func(r tape.Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
+func (g *game) between(id ecs.ID, from, to []recording.Row, fraction float32) entity {
+	find := func(rows []recording.Row) recording.Row {
+		if i, ok := slices.BinarySearchFunc(rows, id, func(r recording.Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
 			return rows[i]
 		}
-		return tape.Row{}
+		return recording.Row{}
 	}
 	e := entity{g, find(from), find(to), fraction}
 	if t := e.part("transform"); e.to.Mask == 0 || t.int("Teleports") != t.next().int("Teleports") {
@@ -74,7 +74,7 @@ func (g *game) between(id ecs.ID, from, to []tape.Row, fraction float32) entity 
 // part is one component of an entity. Whatever the entity, or the game that was
 // recorded, lacks reads as zero.
 type part struct {
-	def      *tape.Component // nil if the entity lacks it
+	def      *recording.Component // nil if the entity lacks it
 	names    map[string]int
 	from, to []int64
 	fraction float32
@@ -92,7 +92,7 @@ func (e *entity) partAt(i int) part {
 	if e.from.Mask&bit == 0 {
 		return part{}
 	}
-	values := func(row tape.Row) []int64 { return row.Values[e.game.Width(row.Mask&(bit-1)):][:len(def.Fields)] }
+	values := func(row recording.Row) []int64 { return row.Values[e.game.Width(row.Mask&(bit-1)):][:len(def.Fields)] }
 	p := part{def: def, names: e.game.fields[i], from: values(e.from), fraction: e.fraction}
 	if p.to = p.from; e.to.Mask&bit != 0 {
 		p.to = values(e.to)
@@ -110,16 +110,16 @@ func (p part) field(i int) Field {
 	def := &p.def.Fields[i]
 	f := Field{Component: p.def.Name, Name: def.Name}
 	switch def.Type {
-	case tape.Float, tape.Angle:
+	case recording.Float, recording.Angle:
 		x := float32(float32(p.from[i]) * def.Step)
 		if d := float32(float32(p.to[i])*def.Step) - x; p.def.Blended {
-			if def.Type == tape.Angle {
+			if def.Type == recording.Angle {
 				d = geom.WrapAngle(d)
 			}
 			x += float32(d * p.fraction)
 		}
 		f.Value = float64(x)
-	case tape.Unsigned:
+	case recording.Unsigned:
 		f.Int, f.Value = p.from[i], float64(uint64(p.from[i]))
 	default:
 		f.Int, f.Value = p.from[i], float64(p.from[i])

@@ -10,8 +10,8 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/tape"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -38,7 +38,7 @@ type Frame struct {
 	Rewind                systems.RewindMode
 
 	game     *game
-	from, to []tape.Row
+	from, to []recording.Row
 	fraction float32
 }
 
@@ -116,7 +116,7 @@ func (r *Reader) Frame(at history.Moment) (*Frame, error) {
 
 // around returns the last snapshot at or before a tick, and the next, or the
 // same again before a gap and at the end.
-func (r *Reader) around(tick uint32) (from, to *tape.Snapshot, err error) {
+func (r *Reader) around(tick uint32) (from, to *recording.Snapshot, err error) {
 	block := r.blockAt(tick)
 	play, err := r.play(block)
 	if err != nil {

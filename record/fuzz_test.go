@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -22,8 +22,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, schema, play []byte, first, last, shots uint32, tail []byte) {
 		file := join(
-			block{Head: tape.Head{Kind: tape.SchemaBlock}, contents: schema},
-			block{Head: tape.Head{Kind: tape.PlayBlock, First: first, Last: last, Shots: shots}, contents: play},
+			block{Head: recording.Head{Kind: recording.SchemaBlock}, contents: schema},
+			block{Head: recording.Head{Kind: recording.PlayBlock, First: first, Last: last, Shots: shots}, contents: play},
 		)
 		r, err := open(append(file, tail...))
 		if err == nil {

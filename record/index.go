@@ -8,38 +8,38 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
 func (r *Reader) open(size int64) error {
-	const opening = int64(len(tape.Magic) + 1)
+	const opening = int64(len(recording.Magic) + 1)
 	tooShort := fmt.Errorf("%w: it was cut short before the end of its schema", ErrCorrupt)
 	start := make([]byte, max(min(size, opening), 0))
 	if err := r.read(start, 0); err != nil {
 		return err
 	}
-	switch magic := string(start[:min(len(start), len(tape.Magic))]); {
+	switch magic := string(start[:min(len(start), len(recording.Magic))]); {
 	case size <= 0:
 		return fmt.Errorf("%w: it is empty", ErrNotRecording)
-	case !strings.HasPrefix(tape.Magic, magic):
+	case !strings.HasPrefix(recording.Magic, magic):
 		return ErrNotRecording
 	case size < opening:
 		return tooShort
 	}
 	version := int(start[opening-1])
-	if version > tape.Version {
-		return fmt.Errorf("%w: its format is version %d, and this release reads up to %d", ErrVersion, version, tape.Version)
+	if version > recording.Version {
+		return fmt.Errorf("%w: its format is version %d, and this release reads up to %d", ErrVersion, version, recording.Version)
 	} else if version == 0 {
 		return fmt.Errorf("%w: there is no version 0", ErrCorrupt)
 	}
 
-	r.unpacker = tape.NewUnpacker()
+	r.unpacker = recording.NewUnpacker()
 	b, err := r.locate(opening, size)
 	if err != nil {
 		return err
 	} else if b == nil {
 		return tooShort
-	} else if b.Kind != tape.SchemaBlock {
+	} else if b.Kind != recording.SchemaBlock {
 		return corrupt(b.offset, errors.New("it should be the schema"))
 	}
 	contents, err := r.contents(b)
@@ -54,20 +54,20 @@ func (r *Reader) open(size int64) error {
 	return r.scan(b.end(), size)
 }
 
-func (b *located) end() int64 { return b.offset + tape.HeadSize + int64(b.Stored) }
+func (b *located) end() int64 { return b.offset + recording.HeadSize + int64(b.Stored) }
 
 // locate reads the head at an offset. It returns nil if the block is not all there.
 func (r *Reader) locate(offset, size int64) (*located, error) {
-	var raw [tape.HeadSize]byte
-	if size-offset < tape.HeadSize {
+	var raw [recording.HeadSize]byte
+	if size-offset < recording.HeadSize {
 		return nil, nil
 	}
 	if err := r.read(raw[:], offset); err != nil {
 		return nil, err
 	}
-	head, err := tape.ParseHead(&raw)
+	head, err := recording.ParseHead(&raw)
 	if err != nil {
-		if r.blank(offset+tape.HeadSize-1, size) {
+		if r.blank(offset+recording.HeadSize-1, size) {
 			return nil, nil
 		}
 		return nil, corrupt(offset, err)
@@ -81,7 +81,7 @@ func (r *Reader) locate(offset, size int64) (*located, error) {
 // blank reports whether a file has only zeros from an offset on. After a power
 // cut, some file systems give those for what they had not yet written.
 func (r *Reader) blank(offset, size int64) bool {
-	if size-offset > tape.MaxBlock {
+	if size-offset > recording.MaxBlock {
 		return false
 	}
 	rest := make([]byte, 4096)
@@ -106,7 +106,7 @@ func (r *Reader) scan(offset, size int64) error {
 			r.dropTorn(size)
 			break
 		}
-		if offset = b.end(); b.Kind == tape.EndBlock && b.Stored == 0 && offset == size {
+		if offset = b.end(); b.Kind == recording.EndBlock && b.Stored == 0 && offset == size {
 			break
 		}
 		if err := r.add(b); err != nil {
@@ -131,9 +131,9 @@ func (r *Reader) add(b *located) error {
 		first, last = r.index[0].First, r.index[n-1].Last
 	}
 	switch {
-	case b.Kind != tape.PlayBlock:
+	case b.Kind != recording.PlayBlock:
 		return errors.New("it is out of place")
-	case b.First-first < last-first || b.Last-first < b.First-first || b.Last-first > tape.MaxTicks:
+	case b.First-first < last-first || b.Last-first < b.First-first || b.Last-first > recording.MaxTicks:
 		return errors.New("its ticks are out of order")
 	case len(r.index) > 0 && b.First == r.index[len(r.index)-1].First:
 		return errors.New("it repeats a tick")

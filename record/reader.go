@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
 // Why a file cannot be read.
@@ -58,18 +58,18 @@ type Reader struct {
 	index   []located
 
 	mu       sync.Mutex
-	unpacker tape.Unpacker
+	unpacker recording.Unpacker
 	recent   [3]cached // the newest first
 }
 
 type located struct {
-	tape.Head
+	recording.Head
 	offset int64 // of the head
 }
 
 type cached struct {
 	block int
-	play  *tape.Play
+	play  *recording.Play
 }
 
 // Open opens a recording. One that is still being written opens as far as it
@@ -127,7 +127,7 @@ func (r *Reader) Verify() error {
 }
 
 // play returns a block of the index, decoded.
-func (r *Reader) play(block int) (*tape.Play, error) {
+func (r *Reader) play(block int) (*recording.Play, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	at := slices.IndexFunc(r.recent[:], func(c cached) bool { return c.play != nil && c.block == block })
@@ -137,7 +137,7 @@ func (r *Reader) play(block int) (*tape.Play, error) {
 		if err != nil {
 			return nil, fmt.Errorf("record: %w", err)
 		}
-		play, err := tape.DecodePlay(r.game.Schema, &b.Head, contents)
+		play, err := recording.DecodePlay(r.game.Schema, &b.Head, contents)
 		if err != nil {
 			return nil, fmt.Errorf("record: %w", corrupt(b.offset, err))
 		}
@@ -152,7 +152,7 @@ func (r *Reader) play(block int) (*tape.Play, error) {
 
 func (r *Reader) contents(b *located) ([]byte, error) {
 	frame := make([]byte, b.Stored)
-	if err := r.read(frame, b.offset+tape.HeadSize); err != nil {
+	if err := r.read(frame, b.offset+recording.HeadSize); err != nil {
 		return nil, err
 	}
 	contents, err := r.unpacker.Unpack(&b.Head, frame)

@@ -17,25 +17,25 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/record"
 )
 
-const opening = tape.Magic + "\x01"
+const opening = recording.Magic + "\x01"
 
-var packer, unpacker = tape.NewPacker(), tape.NewUnpacker()
+var packer, unpacker = recording.NewPacker(), recording.NewUnpacker()
 
 // block is one of a file's, and the offset at which it ends.
 type block struct {
-	tape.Head
+	recording.Head
 	contents []byte
 	end      int
 }
 
 func split(file []byte) (all []block) {
 	for at := len(opening); at < len(file); {
-		h := must(tape.ParseHead((*[tape.HeadSize]byte)(file[at:])))
-		at += tape.HeadSize + int(h.Stored)
+		h := must(recording.ParseHead((*[recording.HeadSize]byte)(file[at:])))
+		at += recording.HeadSize + int(h.Stored)
 		all = append(all, block{h, must(unpacker.Unpack(&h, file[at-int(h.Stored):at])), at})
 	}
 	return all
@@ -97,9 +97,9 @@ func TestDamageToAnyByteIsReported(t *testing.T) {
 			err = r.Verify()
 		}
 		want := record.ErrCorrupt
-		if at < len(tape.Magic) {
+		if at < len(recording.Magic) {
 			want = record.ErrNotRecording
-		} else if at == len(tape.Magic) {
+		} else if at == len(recording.Magic) {
 			want = record.ErrVersion
 		}
 		if !errors.Is(err, want) {
@@ -133,7 +133,7 @@ func TestWhatIsNotARecordingIsNamed(t *testing.T) {
 			t.Errorf("%s gave %v", path, err)
 		}
 	}
-	if _, err := open([]byte(tape.Magic + "\x02")); !errors.Is(err, record.ErrVersion) || !strings.Contains(err.Error(), "version 2") {
+	if _, err := open([]byte(recording.Magic + "\x02")); !errors.Is(err, record.ErrVersion) || !strings.Contains(err.Error(), "version 2") {
 		t.Errorf("a later version gave %v", err)
 	}
 }
@@ -149,12 +149,12 @@ func TestAFileWithGoodChecksumsIsStillHeldToTheLimits(t *testing.T) {
 	blocks := split(small(t))
 	schema, first, second := blocks[0], blocks[1], blocks[2]
 	play := func(contents []byte) []byte {
-		return join(schema, block{Head: tape.Head{Kind: tape.PlayBlock, Last: 1 << 20}, contents: contents})
+		return join(schema, block{Head: recording.Head{Kind: recording.PlayBlock, Last: 1 << 20}, contents: contents})
 	}
 	// resize changes what a block's head says of its contents.
 	resize := func(size uint32, b block) []byte {
 		file := join(schema, b, blocks[len(blocks)-1])
-		head := file[schema.end:][:tape.HeadSize]
+		head := file[schema.end:][:recording.HeadSize]
 		binary.LittleEndian.PutUint32(head[16:], size)
 		binary.LittleEndian.PutUint32(head[28:], crc32.ChecksumIEEE(head[:28]))
 		return file
@@ -192,7 +192,7 @@ func TestAFileWithGoodChecksumsIsStillHeldToTheLimits(t *testing.T) {
 			err = r.Verify()
 		}
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, record.ErrCorrupt) || !strings.Contains(err.Error(), words) || used > 2*tape.MaxDecoded {
+		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, record.ErrCorrupt) || !strings.Contains(err.Error(), words) || used > 2*recording.MaxDecoded {
 			t.Errorf("want %q; got %v, after allocating %d MB", words, err, used>>20)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/tape"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
 // Schema is the names that the recorded game declared, the framework's own
@@ -45,7 +45,7 @@ func (r *Reader) Rig(kind string) *anim.Rig {
 
 // game is the file's schema, made ready for look-ups by name.
 type game struct {
-	*tape.Schema
+	*recording.Schema
 	names      Schema
 	components map[string]int
 	fields     []map[string]int // by component
@@ -54,7 +54,7 @@ type game struct {
 }
 
 func newGame(contents []byte) (*game, error) {
-	s, err := tape.DecodeSchema(contents)
+	s, err := recording.DecodeSchema(contents)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func newGame(contents []byte) (*game, error) {
 	for i, baked := range s.Rigs {
 		rig, err := anim.Load(baked)
 		if err == nil {
-			err = tape.CountRig(&tables, rig)
+			err = recording.CountRig(&tables, rig)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("rig %d: %w", i+1, err)

@@ -20,8 +20,8 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/compile"
-	"github.com/afterblow/afterblow/internal/match"
+	"github.com/afterblow/afterblow/internal/game/compile"
+	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 )

@@ -8,8 +8,8 @@ import (
 	"net"
 	"time"
 
-	"github.com/afterblow/afterblow/internal/match"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/transport"
 )
 

@@ -3,7 +3,7 @@ package server
 import (
 	"time"
 
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/internal/match"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"

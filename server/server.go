@@ -28,7 +28,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/internal/compile"
+	"github.com/afterblow/afterblow/internal/game/compile"
 )
 
 // Why a match was not started.

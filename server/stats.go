@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
 

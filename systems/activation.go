@@ -5,8 +5,8 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // An action is the game's code, which may end any activation or move the

@@ -4,7 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Notifies returns those that the montage passed in this command, in order.

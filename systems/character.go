@@ -11,10 +11,10 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
-	"github.com/afterblow/afterblow/internal/wire"
 )
 
 // Character is an entity that runs commands. A change made by predicted code,

@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // ComboStep is a running combo, as a HUD shows it.

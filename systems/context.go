@@ -9,8 +9,8 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // context implements ability.Context.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // Gauge is a cooldown as a HUD shows it.

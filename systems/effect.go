@@ -8,7 +8,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Attribute returns the value of an attribute, with the bonuses of effects.

@@ -5,7 +5,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/engine"
+	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
 // AttackKind is what sort of thing was judged.

@@ -4,7 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // Input returns the command in progress, or else the last one run.

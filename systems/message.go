@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // message is a match's state for one declared type.

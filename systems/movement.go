@@ -5,8 +5,8 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/walk"
+	"github.com/afterblow/afterblow/internal/base/walk"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Push takes over the character's horizontal velocity for a time, as a dash

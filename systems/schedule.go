@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // System is a game's own part of the tick. It has one of Predicted and Server:

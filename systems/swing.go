@@ -6,9 +6,9 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // A weapon is tested each time that an end of it has moved subStep metres, at

@@ -2,8 +2,8 @@ package systems
 
 import (
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/internal/rules"
-	"github.com/afterblow/afterblow/internal/wire"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // modifierUnits is the precision of components.Modifiers.

@@ -8,10 +8,10 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/engine"
-	"github.com/afterblow/afterblow/internal/rules"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
-	"github.com/afterblow/afterblow/internal/wire"
 )
 
 // World is one match. A predicted system's constructor is also handed a

@@ -13,7 +13,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/examples/brawl/rules"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/browser"
+	"github.com/afterblow/afterblow/internal/test/browser"
 	"github.com/afterblow/afterblow/systems"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/examples/brawl/rules"
-	"github.com/afterblow/afterblow/internal/browser"
+	"github.com/afterblow/afterblow/internal/test/browser"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport/quic"

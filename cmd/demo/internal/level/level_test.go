@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/walk"
+	"github.com/afterblow/afterblow/internal/base/walk"
 )
 
 var standing = walk.Body{Radius: 0.4, Height: 1.8, StepHeight: 0.35, MinGroundY: 0.7}

@@ -13,7 +13,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/browser"
+	"github.com/afterblow/afterblow/internal/test/browser"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/quic"

@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// Flight returns a projectile's position and velocity at an age in ticks.
+func Flight(r *rules.Rules, p *components.Projectile, age float32) (position, velocity geom.Vec3) {
+	t := float32(age * r.Seconds)
+	fall := geom.Vec3{Y: -r.Projectiles.All[p.Def].Gravity}.Scale(t)
+	return p.Origin.Add(p.Velocity.Add(fall.Scale(0.5)).Scale(t)), p.Velocity.Add(fall)
+}
+
+// Leg returns the path of a projectile over the tick that brings it to an age.
+func Leg(r *rules.Rules, p *components.Projectile, age int) (geom.Ray, float32) {
+	from, _ := Flight(r, p, float32(age-1))
+	to, _ := Flight(r, p, float32(age))
+	return Towards(from, to)
+}
+
+// Towards returns the ray from one point to another, and their distance.
+func Towards(from, to geom.Vec3) (geom.Ray, float32) {
+	d := to.Sub(from)
+	return geom.Ray{Origin: from, Dir: d.Unit()}, d.Len()
+}
+
+// Wall returns how far along a ray the level stops it, or else the limit.
+func Wall(r *rules.Rules, ray geom.Ray, limit float32) (float32, bool) {
+	if r.Level != nil {
+		if contact, ok := r.Level.Raycast(ray, limit); ok {
+			return contact.Distance, true
+		}
+	} else if ray.Dir.Y < 0 && ray.Origin.Y >= 0 && ray.Origin.Y/-ray.Dir.Y <= limit {
+		return ray.Origin.Y / -ray.Dir.Y, true
+	}
+	return limit, false
+}

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// Clamp is why the server moved a view. It mirrors systems.Clamp.
+type Clamp uint8
+
+// The checks on a view.
+const (
+	Unclamped Clamp = iota
+	NotSent
+	Backwards
+	TooFast
+	TooStale
+	TooDeep
+)
+
+// View is the moment that a player drew.
+type View struct {
+	// From and To are numbers of snapshots.
+	From, To uint32
+	Fraction float32
+	// Newest is the newest snapshot that the player had.
+	Newest uint32
+	// Claimed is the moment before any clamp.
+	Claimed history.Moment
+	Clamp   Clamp
+	// Blind is true for a neutral command, which saw nobody.
+	Blind bool
+}
+
+// ViewOf returns the view that a command claims.
+func ViewOf(r *rules.Rules, cmd *wire.Command) View {
+	from := uint32(cmd[wire.CmdViewFrom])
+	v := View{
+		From: from, To: from + uint32(cmd[wire.CmdViewSpan]), Newest: from + uint32(cmd[wire.CmdViewTrail]),
+		Fraction: float32(float32(cmd[wire.CmdViewFraction]) / wire.FractionUnits), Blind: cmd[wire.CmdNeutral] != 0,
+	}
+	v.Claimed = v.Moment(r)
+	return v
+}
+
+// Moment returns the view's time.
+func (v *View) Moment(r *rules.Rules) history.Moment {
+	return history.Between(r.TickOf(v.From), r.TickOf(v.To), v.Fraction)
+}
+
+// Sight knows which records a player drew each character from: a client from
+// what it received, and the server from what it sent and was acknowledged.
+type Sight interface {
+	// Drawn appends the other characters in a view, in order of ID.
+	Drawn(v *View, out []Drawn) []Drawn
+}
+
+// Drawn is a character between two records. Both sides sample it with the
+// methods here, which is why the server rebuilds exactly what was drawn.
+type Drawn struct {
+	ID       ecs.ID
+	Kind     *rules.Kind
+	From, To *components.PoseRecord
+	Fraction float32
+	// At and Past are set on a server.
+	At   history.Moment
+	Past *history.Ring[components.PoseRecord]
+}
+
+// NewDrawn holds the first record where there is no second, or where the two
+// lie either side of a teleport.
+func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) Drawn {
+	if to == nil || to.Transform.Teleports != from.Transform.Teleports {
+		to, fraction = from, 0
+	}
+	return Drawn{ID: id, Kind: kind, From: from, To: to, Fraction: fraction}
+}
+
+// Position returns where the feet are.
+func (d *Drawn) Position() geom.Vec3 {
+	return d.From.Transform.Position.Lerp(d.To.Transform.Position, d.Fraction)
+}
+
+// Yaw returns the way that the character faces.
+func (d *Drawn) Yaw() float32 {
+	from := d.From.Transform.Yaw
+	return from + float32(geom.WrapAngle(d.To.Transform.Yaw-from)*d.Fraction)
+}
+
+// Body returns the one capsule that stands for the character, in the world.
+func (d *Drawn) Body() geom.Capsule {
+	b, feet := d.Kind.Body(d.From.Transform.Stance), d.Position()
+	return geom.Capsule{A: feet.Add(geom.Vec3{Y: b.Radius}), B: feet.Add(geom.Vec3{Y: max(b.Height-b.Radius, b.Radius)}), Radius: b.Radius}
+}
+
+// Place moves capsules from model space into the world.
+func (d *Drawn) Place(capsules []geom.Capsule) {
+	feet := d.Position()
+	sin, cos := geom.SinCos(d.Yaw())
+	place := func(v geom.Vec3) geom.Vec3 {
+		return feet.Add(geom.Vec3{X: float32(v.X*cos) + float32(v.Z*sin), Y: v.Y, Z: float32(v.Z*cos) - float32(v.X*sin)})
+	}
+	for i := range capsules {
+		capsules[i].A, capsules[i].B = place(capsules[i].A), place(capsules[i].B)
+	}
+}
+
+// Hitboxes evaluates the pose, and appends its hitboxes in the world. A kind
+// that is not animated has only its body.
+func (d *Drawn) Hitboxes(p Posers, out []geom.Capsule) []geom.Capsule {
+	if !d.Kind.Animated() {
+		return append(out, d.Body())
+	}
+	at := len(out)
+	out = append(out, make([]geom.Capsule, len(d.Kind.Rig.Hitboxes()))...)
+	p.For(d.Kind).Hitboxes(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out[at:])
+	d.Place(out[at:])
+	return out
+}
+
+// Socket evaluates one socket of an animated kind, in the world.
+func (d *Drawn) Socket(p Posers, socket int) geom.Capsule {
+	one := [1]geom.Capsule{p.For(d.Kind).Socket(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, socket)}
+	d.Place(one[:])
+	return one[0]
+}
+
+// Posers holds one goroutine's scratch space for each rig.
+type Posers map[*anim.Rig]*anim.Evaluator
+
+// For returns the evaluator of an animated kind.
+func (p Posers) For(k *rules.Kind) *anim.Evaluator {
+	e := p[k.Rig]
+	if e == nil {
+		e = k.Rig.NewEvaluator()
+		p[k.Rig] = e
+	}
+	return e
+}

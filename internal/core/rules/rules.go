@@ -1,0 +1,307 @@
+// Package rules is a game's declaration after start-up has checked it and
+// turned its names into indices. It is only read, and shared between matches.
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/walk"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// The indices of the built-in components. The game's own follow.
+const (
+	Transform = iota
+	Animation
+	Tags
+	Attributes
+	Identity
+	Motion
+	Modifiers
+	Cooldowns
+	Abilities
+	Effects
+	Combo
+	Clock
+	Life
+	PlayerState
+	MatchState
+	Projectile
+	Trigger
+	PoseHistory
+)
+
+// The indices of the built-in attributes, and of the modifiers that the
+// framework reads.
+const (
+	Health = iota
+	MoveSpeed
+	CooldownFlat
+	CooldownPercent
+
+	MoveSpeedModifier    = 0
+	CooldownRateModifier = 1
+)
+
+// Rules is one game.
+type Rules struct {
+	Name, Version       string
+	Hash                [32]byte
+	TickRate, SendEvery int
+	// Tick and Seconds are the length of a tick.
+	Tick    anim.Time
+	Seconds float32
+	Level   geom.Level
+
+	Types  []reflect.Type
+	Schema *wire.Schema
+	// Predicted is the mask of the components that an owner predicts.
+	Predicted uint64
+
+	Axes   []ability.Axis
+	Limits wire.CommandLimits
+
+	Tags         Table[struct{}]
+	Modifiers    Table[struct{}]
+	Attributes   Table[Attribute]
+	Abilities    Table[Ability]
+	Effects      Table[Effect]
+	Projectiles  Table[ability.Projectile]
+	Kinds        Table[Kind]
+	Messages     []Message
+	MessageNames []string // by index of Messages
+	Timers       []Timer
+	// Slots is how many activations can run at once in this game.
+	Slots int
+	// Listens is true if an event can start or complete any ability.
+	Listens bool
+
+	Dead, Invulnerable TagSet
+	FriendlyFire       bool
+	ProtectionAsSeen   bool
+	TradeTicks         int
+	Tolerance          anim.Time
+	ViewDistance       float32
+}
+
+// Ticks returns how many ticks cover d. It forgives a microsecond, so that a
+// duration such as time.Second/60 counts as the one tick that it stands for.
+func (r *Rules) Ticks(d time.Duration) int {
+	return int((max(d-time.Microsecond, 0)*time.Duration(r.TickRate) + time.Second - 1) / time.Second)
+}
+
+// Duration returns the length of some ticks.
+func (r *Rules) Duration(ticks int) time.Duration {
+	return time.Duration(ticks) * time.Second / time.Duration(r.TickRate)
+}
+
+// TickOf returns the tick of a snapshot. The product wraps as ticks do.
+func (r *Rules) TickOf(snapshot uint32) uint32 { return snapshot * uint32(r.SendEvery) }
+
+// Table is a list of named things.
+type Table[T any] struct {
+	What  string // "ability", for errors
+	Names []string
+	All   []T
+	Index map[string]int
+}
+
+// Add appends a thing and returns its index.
+func (t *Table[T]) Add(name string, v T) int {
+	if t.Index == nil {
+		t.Index = map[string]int{}
+	}
+	t.Index[name] = len(t.All)
+	t.Names, t.All = append(t.Names, name), append(t.All, v)
+	return len(t.All) - 1
+}
+
+// Must returns the index of a name that a game's code gave at run time.
+func (t *Table[T]) Must(name string) int {
+	i, ok := t.Index[name]
+	if !ok {
+		panic(fmt.Sprintf("afterblow: the game declares no %s %q", t.What, name))
+	}
+	return i
+}
+
+// Attribute is a number that characters have.
+type Attribute struct {
+	Min, Max float32
+	Limit    int // another attribute, or -1
+}
+
+// Value returns an attribute of a character.
+func (r *Rules) Value(a *components.Attributes, i int) float32 {
+	return r.Clamp(a, i, a.Base[i]+a.Bonus[i])
+}
+
+// Clamp brings v within an attribute's limits.
+func (r *Rules) Clamp(a *components.Attributes, i int, v float32) float32 {
+	def := &r.Attributes.All[i]
+	if def.Limit >= 0 {
+		v = min(v, r.Value(a, def.Limit))
+	}
+	return min(max(v, def.Min), def.Max)
+}
+
+// Amount is a quantity of an attribute.
+type Amount struct {
+	Attribute int
+	Value     float32
+}
+
+// Factor multiplies one modifier key, and each category above it.
+type Factor struct {
+	Keys  []int
+	Value float32
+}
+
+// Timer is the cooldown of an ability or of a group.
+type Timer struct {
+	Charges       int
+	Rate          int // a modifier
+	SurvivesDeath bool
+}
+
+// Ability is an ability.Def with its names resolved.
+type Ability struct {
+	ability.Def
+	Index                                 int
+	Instant                               bool
+	CastTicks, TimeoutTicks, ChannelTicks int
+	PulseTime                             anim.Time
+	Timer                                 int // or -1
+	CooldownTime                          anim.Time
+	Costs                                 []Amount
+	Factors                               []Factor
+	// Blocking includes Interrupting.
+	Required, Blocking, Owned, Cancelled, Interrupting TagSet
+}
+
+// Effect is an ability.Effect with its names resolved.
+type Effect struct {
+	ability.Effect
+	Ticks                        int
+	PeriodTime                   anim.Time
+	Adds, Bonuses                []Amount
+	Factors                      []Factor
+	Granted, Blocking, Dispelled TagSet
+}
+
+// Kind is a sort of character.
+type Kind struct {
+	Rig     *anim.Rig
+	Granted uint64
+	Initial components.Attributes
+	// Montages and Chains are indexed by ability. They hold -1 and nil where
+	// the ability has none, or this kind's rig lacks it.
+	Montages []int
+	Chains   []*Chain
+	// Bounds holds every hitbox at any yaw, so its centre is on the Y axis.
+	Bounds geom.Sphere
+
+	Still, Solid                 bool
+	Jump, Crouch                 ability.Button
+	Standing, Crouching          walk.Body
+	CrouchSpeed, JumpSpeed       float32
+	GroundGain, AirGain, Gravity float32 // metres a second, per tick
+}
+
+// Body returns the collision shape for a stance.
+func (k *Kind) Body(s components.Stance) walk.Body {
+	if s == components.Crouching {
+		return k.Crouching
+	}
+	return k.Standing
+}
+
+// Eye returns the height of the eye in a stance.
+func (k *Kind) Eye(s components.Stance) float32 { return float32(0.9 * k.Body(s).Height) }
+
+// Animated reports whether poses can be evaluated.
+func (k *Kind) Animated() bool { return k.Rig != nil && k.Rig.HasClips() }
+
+// Chain is a combo on one rig.
+type Chain struct {
+	Socket  int
+	Buttons ability.Button // all that it listens to
+	Links   []Link
+}
+
+// Link is a step of a Chain. Times are in its section.
+type Link struct {
+	Section             int
+	Impact              *ability.Impact
+	Strikes             bool
+	Length, Hit, HitEnd anim.Time
+	Listen, Open, Close anim.Time
+	Cancel              anim.Time
+	CancelledBy         uint64 // abilities
+	Next                []Branch
+}
+
+// Branch leads to another link.
+type Branch struct {
+	Button   ability.Button
+	Link     int
+	NeedsHit bool
+}
+
+// Message is one of the game's own.
+type Message struct {
+	Type     reflect.Type
+	ToServer bool
+}
+
+// MessageIndex returns the index of a message's type, and panics if the game
+// did not declare it for that direction.
+func (r *Rules) MessageIndex(t reflect.Type, toServer bool) int {
+	for i, m := range r.Messages {
+		if m == (Message{t, toServer}) {
+			return i
+		}
+	}
+	panic(fmt.Sprintf("afterblow: the game declares no message %v in this direction", t))
+}
+
+// HitboxName names an event's hitbox on a character of some kind.
+func (r *Rules) HitboxName(kind uint8, hitbox uint16) string {
+	if int(kind) < len(r.Kinds.All) && hitbox > 0 {
+		if rig := r.Kinds.All[kind].Rig; rig != nil && int(hitbox) <= len(rig.Hitboxes()) {
+			return rig.Hitboxes()[hitbox-1].Name
+		}
+	}
+	return "body"
+}
+
+// Components returns the built-in declarations, in the order of their indices.
+func Components() []ecs.Component {
+	return []ecs.Component{
+		ecs.Predicted[components.Transform]("transform").To(ecs.Everyone),
+		ecs.Predicted[components.Animation]("animation").To(ecs.Everyone),
+		ecs.Predicted[components.Tags]("tags").To(ecs.Everyone),
+		ecs.Predicted[components.Attributes]("attributes").To(ecs.Everyone),
+		ecs.Replicated[components.Identity]("identity"),
+		ecs.Predicted[components.Motion]("motion"),
+		ecs.Predicted[components.Modifiers]("modifiers"),
+		ecs.Predicted[components.Cooldowns]("cooldowns"),
+		ecs.Predicted[components.Abilities]("abilities"),
+		ecs.Predicted[components.Effects]("effects"),
+		ecs.Predicted[components.Combo]("combo"),
+		ecs.Predicted[components.Clock]("clock"),
+		ecs.Predicted[components.Life]("life"),
+		ecs.Replicated[components.PlayerState]("player"),
+		ecs.Replicated[components.MatchState]("match"),
+		ecs.Replicated[components.Projectile]("projectile"),
+		ecs.Replicated[components.Trigger]("trigger"),
+		ecs.Replicated[components.PoseHistory]("history").To(ecs.ServerOnly),
+	}
+}

@@ -1,0 +1,229 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+func (c *compiler) builtInNames() {
+	c.Modifiers.Add(ability.MoveSpeedModifier, struct{}{})
+	c.Modifiers.Add(ability.CooldownRateModifier, struct{}{})
+	c.Dead = c.held([]string{ability.Dead})
+	c.Invulnerable = c.asked([]string{ability.Invulnerable})
+}
+
+// lineage returns the index of a dotted name, then those of its parents.
+func (c *compiler) lineage(t *rules.Table[struct{}], name, what string, limit int) (indices []int) {
+	c.require(!slices.Contains(strings.Split(name, "."), "") && !strings.ContainsAny(name, " \t\n"),
+		"the %s %q is not words joined by dots", what, name)
+	for name != "" {
+		i, ok := t.Index[name]
+		if !ok {
+			c.require(len(t.All) < limit, "the %s %q is past the limit of %d, counting parents", what, name, limit)
+			i = t.Add(name, struct{}{})
+		}
+		indices = append(indices, i)
+		name = name[:max(strings.LastIndexByte(name, '.'), 0)]
+	}
+	return indices
+}
+
+// tagSet takes the first depth entries of each tag's lineage.
+func (c *compiler) tagSet(tags []string, depth int) (s rules.TagSet) {
+	for _, tag := range tags {
+		line := c.lineage(&c.Tags, tag, "tag", components.MaxTags)
+		for _, i := range line[:min(depth, len(line))] {
+			s = s.With(i)
+		}
+	}
+	return s
+}
+
+func (c *compiler) held(tags []string) rules.TagSet  { return c.tagSet(tags, math.MaxInt) }
+func (c *compiler) asked(tags []string) rules.TagSet { return c.tagSet(tags, 1) }
+
+func (c *compiler) modifier(key string) []int {
+	return c.lineage(&c.Modifiers, key, "modifier", components.MaxModifiers)
+}
+
+// factors and amounts sort by name, since floats multiply and add differently
+// in another order.
+func (c *compiler) factors(m ability.Modifiers) (out []rules.Factor) {
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		c.require(m[key] <= 1000, "the factor of %q must be a number up to 1,000", key)
+		out = append(out, rules.Factor{Keys: c.modifier(key), Value: max(m[key], 0)})
+	}
+	return out
+}
+
+func (c *compiler) amounts(m ability.Amounts) (out []rules.Amount) {
+	for _, name := range slices.Sorted(maps.Keys(m)) {
+		c.require(m[name] >= -1e6 && m[name] <= 1e6, "the amount of %q must lie within a million of zero", name)
+		out = append(out, rules.Amount{Attribute: find(c, &c.Attributes, name), Value: m[name]})
+	}
+	return out
+}
+
+func (c *compiler) compileAttributes() {
+	c.attributes = []ability.Attribute{
+		rules.Health:          {Name: ability.Health, Initial: 100, Max: 100},
+		rules.MoveSpeed:       {Name: ability.MoveSpeed, Initial: 6, Max: 100, Visibility: ecs.Owner},
+		rules.CooldownFlat:    {Name: ability.CooldownFlat, Max: 1800, Visibility: ecs.Owner},
+		rules.CooldownPercent: {Name: ability.CooldownPercent, Max: 100, Visibility: ecs.Owner},
+	}
+	builtIn, replaced := len(c.attributes), map[string]bool{}
+	for _, a := range c.game.Attributes {
+		i := slices.IndexFunc(c.attributes[:builtIn], func(b ability.Attribute) bool { return b.Name == a.Name })
+		if i >= 0 && !replaced[a.Name] {
+			c.attributes[i], replaced[a.Name] = a, true
+		} else {
+			c.attributes = append(c.attributes, a)
+		}
+	}
+	for _, a := range c.attributes {
+		declare(c, &c.Attributes, a.Name, components.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Limit: -1})
+		c.require(-1e6 <= a.Min && a.Min <= a.Initial && a.Initial <= a.Max && a.Max <= 1e6 && a.Min < a.Max,
+			"it needs Min below Max, Initial between them, and all within a million of zero")
+		c.require(a.Visibility < ecs.ServerOnly, "its owner predicts it, so it cannot be ServerOnly")
+	}
+	for i, a := range c.attributes {
+		if a.Limit != "" {
+			c.where = "attribute \"" + a.Name + "\""
+			limit := find(c, &c.Attributes, a.Limit)
+			c.require(c.attributes[limit].Limit == "", "its Limit may not have a Limit of its own")
+			c.require(c.attributes[limit].Visibility <= a.Visibility, "its Limit must be at least as visible as it is")
+			c.Attributes.All[i].Limit = limit
+		}
+	}
+}
+
+func (c *compiler) effects() {
+	for _, def := range c.game.Effects {
+		e := declare(c, &c.Effects, def.Name, components.MaxEffects, rules.Effect{Effect: def})
+		if def.Duration != ability.Endless {
+			c.durations("Duration", def.Duration)
+			e.Ticks = max(c.Ticks(def.Duration), 1)
+		}
+		c.durations("Period", def.Period)
+		c.positive("Damage", def.Damage)
+		c.require(def.MaxStacks >= 0 && def.MaxStacks <= 255, "MaxStacks must lie from 0 to 255")
+		c.require(def.Duration != 0 || def.Period == 0 && len(def.Bonus)+len(def.Grants)+len(def.Modifiers) == 0,
+			"Period, Bonus, Grants and Modifiers need a Duration")
+		c.require(def.Period == 0 || def.Period >= time.Millisecond, "Period must be at least a millisecond")
+		e.PeriodTime, e.MaxStacks = anim.TimeOf(def.Period), max(def.MaxStacks, 1)
+		e.Adds, e.Bonuses, e.Factors = c.amounts(def.Add), c.amounts(def.Bonus), c.factors(def.Modifiers)
+		e.Granted, e.Blocking, e.Dispelled = c.held(def.Grants), c.asked(def.BlockedBy), c.asked(def.Dispels)
+	}
+}
+
+func (c *compiler) impact(i ability.Impact) {
+	c.positive("Damage and Knockback", i.Damage, i.Knockback)
+	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
+	for _, name := range i.Effects {
+		find(c, &c.Effects, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(i.Hitboxes)) {
+		c.positive("a hitbox's multiplier", i.Hitboxes[name])
+	}
+}
+
+func (c *compiler) projectiles() {
+	for _, def := range c.game.Projectiles {
+		def.Life = cmp.Or(def.Life, 5*time.Second)
+		declare(c, &c.Projectiles, def.Name, 255, def)
+		c.positive("Speed, Gravity, Radius and SplashRadius", def.Speed, def.Gravity, def.Radius, def.SplashRadius)
+		c.durations("Life", def.Life)
+		c.impact(def.Impact)
+		c.impact(def.Splash)
+	}
+}
+
+// action checks what it can see into: the built-in actions.
+func (c *compiler) action(a ability.Action) {
+	switch a := a.(type) {
+	case ability.All:
+		for _, each := range a {
+			c.require(each != nil, "All holds a nil action")
+			c.action(each)
+		}
+	case ability.Shot:
+		c.positive("Range, Radius and Spread", a.Range, a.Radius, a.Spread)
+		c.require(a.Pellets >= 0 && a.Pellets <= 64, "Pellets must lie from 0 to 64")
+		c.impact(a.Impact)
+	case ability.Burst:
+		c.positive("Radius", a.Radius)
+		c.impact(a.Impact)
+	case ability.Dash:
+		c.require(a.For > 0, "a Dash needs a For")
+	case ability.Launch:
+		find(c, &c.Projectiles, string(a))
+	case ability.Apply:
+		find(c, &c.Effects, string(a))
+	case ability.Add:
+		find(c, &c.Attributes, a.Attribute)
+	}
+}
+
+func (c *compiler) abilities() {
+	groups := map[string]int{}
+	for i, def := range c.game.Abilities {
+		a := declare(c, &c.Abilities, def.Name, components.MaxAbilities, rules.Ability{Def: def, Index: i})
+		c.durations("Cast, Timeout, Channel and Pulse", def.Cast, def.Timeout, def.Channel, def.Pulse)
+		a.CastTicks, a.TimeoutTicks, a.ChannelTicks = c.Ticks(def.Cast), c.Ticks(def.Timeout), c.Ticks(def.Channel)
+		a.PulseTime = anim.TimeOf(max(cmp.Or(def.Pulse, def.Channel), time.Millisecond))
+		phased := def.Cast > 0 || def.Hold || def.Await != "" || def.Channel > 0
+		if a.Instant = !phased && def.Combo == nil; !a.Instant {
+			c.Slots = min(c.Slots+1, components.MaxActivations)
+		}
+		c.Listens = c.Listens || def.Trigger != "" || def.Await != ""
+
+		a.Costs, a.Factors = c.amounts(def.Cost), c.factors(def.While)
+		a.Required, a.Owned, a.Cancelled = c.asked(def.Requires), c.held(def.Owns), c.asked(def.Cancels)
+		a.Interrupting = c.asked(def.InterruptedBy)
+		a.Blocking = c.asked(def.BlockedBy).Or(a.Interrupting)
+		c.cooldown(a, groups)
+		c.action(def.Start)
+		c.action(def.Do)
+
+		c.require(def.Button != 0 || def.Trigger != "", "nothing starts it: it needs a Button or a Trigger")
+		c.require(def.Button != 0 || !def.Repeat && !def.Hold, "Repeat and Hold need a Button")
+		c.require(!def.Hold || def.Await == "", "it may Hold or Await, not both")
+		c.require(def.Pulse <= def.Channel, "Pulse must fit in Channel")
+		c.require(def.Combo == nil || !phased && def.Montage == "", "a Combo has no Cast, Hold, Await, Channel or Montage")
+		c.require(!a.Instant || len(def.Owns)+len(def.While) == 0,
+			"it is instant, so Owns and While would last no time: give it a Channel, or Apply an effect")
+		c.require(!a.Owned.Any(a.Interrupting), "it is InterruptedBy a tag that it Owns")
+	}
+}
+
+func (c *compiler) cooldown(a *rules.Ability, groups map[string]int) {
+	def := a.Cooldown
+	if a.Timer = -1; def == (ability.Cooldown{}) {
+		return
+	}
+	timer := rules.Timer{Charges: cmp.Or(def.Charges, 1), SurvivesDeath: def.SurvivesDeath}
+	if keys := c.modifier(cmp.Or(def.Rate, ability.CooldownRateModifier)); c.err == nil {
+		timer.Rate = keys[0]
+	}
+	c.require(def.Time > 0, "its Cooldown needs a Time")
+	c.require(timer.Charges >= 1 && timer.Charges <= 255, "Charges must lie from 0 to 255")
+	c.durations("Cooldown.Time, times its charges,", def.Time, def.Time*time.Duration(timer.Charges))
+	a.CooldownTime = anim.TimeOf(def.Time)
+	if i, ok := groups[def.Group]; ok && def.Group != "" {
+		c.require(c.Timers[i] == timer, "the cooldown group %q must agree on Charges, Rate and SurvivesDeath", def.Group)
+		a.Timer = i
+		return
+	}
+	a.Timer, groups[def.Group] = len(c.Timers), len(c.Timers)
+	c.Timers = append(c.Timers, timer)
+}

@@ -1,0 +1,161 @@
+// Package compile checks a Game and turns it into rules.
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Game is a checked game, which any number of matches and clients may share.
+type Game struct {
+	*rules.Rules
+	systems []systems.System
+}
+
+// NewWorld makes the game's world on a core, for a match or for a client.
+func (g *Game) NewWorld(core *engine.Core) *systems.World {
+	return engine.Bind(core, g.systems).(*systems.World)
+}
+
+// compiler keeps the first mistake, so that each step can go on without checks.
+type compiler struct {
+	*rules.Rules
+	game       *afterblow.Game
+	attributes []ability.Attribute
+	where      string // what is being compiled
+	err        error
+}
+
+// New compiles a game. An error names what is wrong, and where.
+func New(g *afterblow.Game) (*Game, error) {
+	if g == nil {
+		return nil, errors.New("afterblow: no Game was given")
+	}
+	c := &compiler{game: g, Rules: &rules.Rules{
+		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2), Level: g.Level,
+		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance,
+		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)),
+	}}
+	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
+	c.Projectiles.What, c.Kinds.What = "projectile", "kind"
+	for _, step := range []func(){
+		c.timing, c.axes, c.builtInNames, c.compileAttributes, c.effects, c.projectiles,
+		c.abilities, c.kinds, c.schema, c.messages, c.systems, c.hash,
+	} {
+		c.where = "Game"
+		if step(); c.err != nil {
+			return nil, c.err
+		}
+	}
+	return &Game{c.Rules, g.Systems}, nil
+}
+
+func (c *compiler) require(ok bool, format string, args ...any) bool {
+	if !ok && c.err == nil {
+		c.err = fmt.Errorf("afterblow: %s: %w", c.where, fmt.Errorf(format, args...))
+	}
+	return ok
+}
+
+// declare starts on a named thing, and adds it to its table.
+func declare[T any](c *compiler, t *rules.Table[T], name string, limit int, v T) *T {
+	c.where = fmt.Sprintf("%s %q", t.What, name)
+	_, taken := t.Index[name]
+	c.require(name != "", "it needs a Name")
+	c.require(!taken, "it is declared twice")
+	c.require(len(t.All) < limit, "a game may declare at most %d", limit)
+	return &t.All[t.Add(name, v)]
+}
+
+// find resolves a name that the thing being compiled refers to.
+func find[T any](c *compiler, t *rules.Table[T], name string) int {
+	i, ok := t.Index[name]
+	c.require(ok, "it names the %s %q, which the game does not declare", t.What, name)
+	return i
+}
+
+// longest keeps a duration within anim.Time.
+const longest = 30 * time.Minute
+
+func (c *compiler) durations(fields string, ds ...time.Duration) {
+	for _, d := range ds {
+		c.require(d >= 0 && d <= longest, "%s must lie from 0 to %v, not %v", fields, longest, d)
+	}
+}
+
+func (c *compiler) positive(fields string, vs ...float32) {
+	for _, v := range vs {
+		c.require(v >= 0 && v <= 1e6, "%s must lie from 0 to a million, not %v", fields, v)
+	}
+}
+
+func (c *compiler) timing() {
+	if !c.require(c.TickRate >= 10 && c.TickRate <= 256, "TickRate must lie from 10 to 256, not %d", c.TickRate) {
+		return
+	}
+	c.require(c.SendEvery >= 1 && c.SendEvery*5 <= c.TickRate, "SendEvery must be at least 1 and give 5 sends a second, not %d", c.SendEvery)
+	c.durations("TradeWindow and CooldownTolerance", c.game.Combat.TradeWindow, c.game.Combat.CooldownTolerance)
+	c.positive("ViewDistance", c.ViewDistance)
+	c.Tick, c.Seconds = anim.TimeOf(c.Duration(1)), 1/float32(c.TickRate)
+	c.TradeTicks = c.Ticks(c.game.Combat.TradeWindow)
+}
+
+func (c *compiler) axes() {
+	c.Limits = wire.NewCommandLimits()
+	names := rules.Table[struct{}]{What: "axis"}
+	for i, a := range c.game.Axes {
+		declare(c, &names, a.Name, components.MaxAxes, struct{}{})
+		if a.Min == 0 && a.Max == 0 {
+			a.Min, a.Max = -1, 1
+		}
+		a.Step = cmp.Or(a.Step, 1.0/128)
+		c.require(a.Min < a.Max && a.Step > 0 && max(-a.Min, a.Max)/a.Step < 1<<23,
+			"it needs Min below Max, and a Step that reaches both in 8 million steps")
+		if c.err != nil {
+			return
+		}
+		c.Axes = append(c.Axes, a)
+		c.Limits.Min[wire.CmdAxes+i] = min(wire.Quantise(a.Min/a.Step), 0)
+		c.Limits.Max[wire.CmdAxes+i] = max(wire.Quantise(a.Max/a.Step), 0)
+	}
+}
+
+func (c *compiler) messages() {
+	names := rules.Table[struct{}]{What: "message"}
+	for _, m := range c.game.Messages {
+		declare(c, &names, m.Name, 1<<16-1, struct{}{})
+		err := wire.CheckMessage(m.Type)
+		c.require(err == nil, "%w", err)
+		message := rules.Message{Type: m.Type, ToServer: m.ToServer}
+		for _, earlier := range c.Messages {
+			c.require(earlier != message, "its type is already declared in that direction")
+		}
+		c.Messages, c.MessageNames = append(c.Messages, message), append(c.MessageNames, m.Name)
+	}
+}
+
+func (c *compiler) systems() {
+	names := rules.Table[struct{}]{What: "system"}
+	for _, s := range c.game.Systems {
+		declare(c, &names, s.Name, 1024, struct{}{})
+		stage := max(s.Before, s.After)
+		c.require(min(s.Before, s.After) == 0 && stage <= ecs.Replication, "it may give one stage, as Before or as After")
+		c.require((s.Predicted == nil) != (s.Server == nil), "it needs either Predicted or Server")
+		if s.Predicted != nil {
+			c.require(stage <= ecs.Animation && s.Before != ecs.Input,
+				"a predicted system runs between the input and snapshot stages, which have a command")
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/walk"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+func (c *compiler) kinds() {
+	kinds := c.game.Kinds
+	if len(kinds) == 0 {
+		kinds = []afterblow.Kind{{Name: "character"}}
+	}
+	for _, def := range kinds {
+		k := declare(c, &c.Kinds, def.Name, 255, rules.Kind{Rig: def.Rig})
+		c.movement(k, def.Movement)
+		for i, a := range c.attributes {
+			k.Initial.Base[i] = a.Initial
+		}
+		for _, a := range c.amounts(def.Attributes) {
+			limits := c.attributes[a.Attribute]
+			c.require(a.Value >= limits.Min && a.Value <= limits.Max, "its %q is outside that attribute's Min and Max", limits.Name)
+			k.Initial.Base[a.Attribute] = a.Value
+		}
+		if def.Abilities == nil {
+			k.Granted = 1<<len(c.Abilities.All) - 1
+		}
+		for _, name := range def.Abilities {
+			k.Granted |= 1 << find(c, &c.Abilities, name)
+		}
+		for i := range c.Abilities.All {
+			a := &c.Abilities.All[i]
+			c.where = fmt.Sprintf("ability %q on kind %q", a.Name, def.Name)
+			c.animate(k, a)
+		}
+	}
+}
+
+func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
+	c.positive("each number in Movement", m.Radius, m.Height, m.CrouchHeight, m.CrouchSpeed, m.StepHeight,
+		m.MaxSlope, m.Acceleration, m.AirAcceleration, m.JumpSpeed, m.Gravity)
+	_, cos := geom.SinCos(cmp.Or(m.MaxSlope, 0.8))
+	k.Standing = walk.Body{Radius: cmp.Or(m.Radius, 0.35), Height: cmp.Or(m.Height, 1.8), StepHeight: cmp.Or(m.StepHeight, 0.35), MinGroundY: cos}
+	k.Crouching = k.Standing
+	k.Crouching.Height = cmp.Or(m.CrouchHeight, k.Standing.Height/1.5)
+	c.require(m.MaxSlope < 1.5, "MaxSlope is in radians, and must be under 1.5")
+	c.require(k.Crouching.Height <= k.Standing.Height, "CrouchHeight is above Height")
+	k.Still, k.Solid, k.Jump, k.Crouch = m.Off, m.Solid, m.Jump, m.Crouch
+	k.CrouchSpeed, k.JumpSpeed = cmp.Or(m.CrouchSpeed, 0.5), cmp.Or(m.JumpSpeed, 6.5)
+	k.GroundGain, k.AirGain = cmp.Or(m.Acceleration, 50)*c.Seconds, cmp.Or(m.AirAcceleration, 10)*c.Seconds
+	k.Gravity = cmp.Or(m.Gravity, 20) * c.Seconds
+	if k.Rig != nil {
+		b := k.Rig.Bounds()
+		k.Bounds = geom.Sphere{Center: geom.Vec3{Y: b.Center.Y}, Radius: b.Radius + geom.Vec3{X: b.Center.X, Z: b.Center.Z}.Len()}
+	}
+}
+
+// animate finds an ability's montage on a kind's rig. Only a kind that spawns
+// with the ability must have it.
+func (c *compiler) animate(k *rules.Kind, a *rules.Ability) {
+	name, montage := a.Montage, -1
+	if a.Combo != nil {
+		name = a.Combo.Montage
+	}
+	if k.Rig != nil {
+		montage = slices.IndexFunc(k.Rig.Montages(), func(m anim.MontageInfo) bool { return m.Name == name })
+	}
+	c.require(montage >= 0 || name == "" && a.Combo == nil || k.Granted&(1<<a.Index) == 0, "the kind has no Rig with the montage %q", name)
+	var chain *rules.Chain
+	if a.Combo != nil && montage >= 0 {
+		chain = c.chain(k.Rig, k.Rig.Montages()[montage], a)
+	}
+	k.Montages, k.Chains = append(k.Montages, montage), append(k.Chains, chain)
+}
+
+func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Ability) *rules.Chain {
+	combo := a.Combo
+	chain := &rules.Chain{Socket: -1, Buttons: a.Button}
+	for i, socket := range rig.Sockets() {
+		if socket.Name == combo.Socket {
+			chain.Socket = i
+		}
+	}
+	c.require(len(combo.Steps) >= 1 && len(combo.Steps) <= 255, "a Combo needs from 1 to 255 Steps")
+	c.require(combo.MaxLength >= 0 && combo.MaxLength <= 255, "MaxLength must lie from 0 to 255")
+	c.durations("Buffer and Window", combo.Buffer, combo.Window)
+	stepOf := func(section string) int {
+		return slices.IndexFunc(combo.Steps, func(s ability.Step) bool { return s.Section == section })
+	}
+	for i := range combo.Steps {
+		step := &combo.Steps[i]
+		section := slices.IndexFunc(montage.Sections, func(s anim.SectionInfo) bool { return s.Name == step.Section })
+		if !c.require(section >= 0, "the montage %q has no section %q", montage.Name, step.Section) {
+			return nil
+		}
+		c.require(stepOf(step.Section) == i, "two steps play the section %q", step.Section)
+		link := c.link(combo, step, montage.Sections[section])
+		link.Section = section
+		c.require(!link.Strikes || chain.Socket >= 0, "the rig has no socket %q", combo.Socket)
+		for _, b := range step.Next {
+			next := rules.Branch{Button: cmp.Or(b.Button, a.Button), Link: stepOf(b.Section), NeedsHit: b.NeedsHit}
+			c.require(next.Link >= 0, "step %q leads to %q, which is not a step", step.Section, b.Section)
+			c.require(!b.NeedsHit || link.Strikes, "a branch of step %q needs a hit, but it has no %q notify", step.Section, ability.HitNotify)
+			link.Next, chain.Buttons = append(link.Next, next), chain.Buttons|next.Button
+		}
+		chain.Links = append(chain.Links, link)
+	}
+	return chain
+}
+
+func (c *compiler) link(combo *ability.Combo, step *ability.Step, section anim.SectionInfo) rules.Link {
+	at := func(name string, otherwise anim.Time) (anim.Time, bool) {
+		for _, n := range section.Notifies {
+			if n.Name == name {
+				return n.At, true
+			}
+		}
+		return otherwise, false
+	}
+	link := rules.Link{Impact: &step.Impact, Length: section.Length, Close: section.Length}
+	var opens bool
+	link.Hit, link.Strikes = at(ability.HitNotify, 0)
+	link.HitEnd, _ = at(ability.HitEndNotify, link.Hit)
+	link.Open, opens = at(ability.WindowNotify, section.Length)
+	link.Cancel, _ = at(ability.CancelNotify, link.Open)
+	if combo.Buffer > 0 {
+		link.Listen = link.Open - anim.TimeOf(combo.Buffer)
+	}
+	if combo.Window > 0 {
+		link.Close = link.Open + min(anim.TimeOf(combo.Window), section.Length-link.Open)
+	}
+	for _, name := range step.CancelledBy {
+		link.CancelledBy |= 1 << find(c, &c.Abilities, name)
+	}
+	c.impact(step.Impact)
+	c.require(opens || len(step.Next) == 0, "section %q has no %q notify, so its step cannot go on", section.Name, ability.WindowNotify)
+	c.require(link.Open >= link.Hit && link.HitEnd >= link.Hit, "in section %q, the %q and %q notifies may not come before %q",
+		section.Name, ability.WindowNotify, ability.HitEndNotify, ability.HitNotify)
+	return link
+}

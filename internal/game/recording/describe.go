@@ -1,0 +1,132 @@
+package recording
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// cell is where a Field lies in its component's memory.
+type cell struct {
+	offset uintptr
+	kind   reflect.Kind
+	scale  float32 // 1 / Step
+}
+
+func (k *cell) read(component unsafe.Pointer) int64 {
+	switch p := unsafe.Add(component, k.offset); k.kind {
+	case reflect.Float32:
+		if *(*uint32)(p) == 0 {
+			return 0
+		}
+		return int64(wire.Quantise(*(*float32)(p) * k.scale))
+	case reflect.Uint32:
+		return int64(*(*uint32)(p))
+	case reflect.Int32:
+		return int64(*(*int32)(p))
+	case reflect.Uint16:
+		return int64(*(*uint16)(p))
+	case reflect.Int16:
+		return int64(*(*int16)(p))
+	case reflect.Int8:
+		return int64(*(*int8)(p))
+	case reflect.Int64, reflect.Uint64:
+		return *(*int64)(p)
+	default:
+		return int64(*(*uint8)(p))
+	}
+}
+
+// scalarAt returns the kind of the scalar at an offset in a type.
+func scalarAt(t reflect.Type, offset uintptr) reflect.Kind {
+	switch t.Kind() {
+	case reflect.Array:
+		return scalarAt(t.Elem(), offset%t.Elem().Size())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if offset >= f.Offset && offset < f.Offset+f.Type.Size() {
+				return scalarAt(f.Type, offset-f.Offset)
+			}
+		}
+	}
+	return t.Kind()
+}
+
+// flatten lists what an entity's owner is sent, by the index of each component.
+func flatten(r *rules.Rules) ([]Component, [][]cell) {
+	all, cells := make([]Component, len(r.Types)), make([][]cell, len(r.Types))
+	for i := range all {
+		all[i].Name = r.Schema.Names[i]
+	}
+	columns := slices.Clone(r.Schema.Columns)
+	slices.SortFunc(columns, func(a, b wire.Column) int { return int(a.Offset) - int(b.Offset) })
+	for _, column := range columns {
+		// The wire sends 64 bits as two columns. No Go field that it sends is in lower case.
+		if column.Visibility == ecs.ServerOnly || strings.HasSuffix(column.Name, ".high") {
+			continue
+		}
+		i, f := column.Component, Field{Name: column.Name, Type: Unsigned}
+		kind := scalarAt(r.Types[i], column.Offset)
+		switch {
+		case kind == reflect.Float32 && column.Angle:
+			f.Type, f.Step = Angle, column.Step
+		case kind == reflect.Float32:
+			f.Type, f.Step = Float, column.Step
+		case column.Ref:
+			f.Type = Entity
+		case kind == reflect.Bool:
+			f.Type = Bool
+		case kind <= reflect.Int64:
+			f.Type = Signed
+		}
+		all[i].Fields, all[i].Blended = append(all[i].Fields, f), column.Sync != ecs.SyncReplicated
+		cells[i] = append(cells[i], cell{column.Offset, kind, 1 / column.Step})
+	}
+	return all, cells
+}
+
+// describe returns the contents of a SchemaBlock.
+func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
+	s := Schema{
+		Game: r.Name, GameVersion: r.Version, Match: match, TickRate: r.TickRate, SendEvery: r.SendEvery,
+		Components: flat, Tags: r.Tags.Names, Abilities: r.Abilities.Names, Effects: r.Effects.Names,
+	}
+	for i, a := range r.Attributes.All {
+		s.Attributes = append(s.Attributes, Attribute{r.Attributes.Names[i], a.Min, a.Max, a.Limit + 1})
+	}
+	for _, p := range r.Projectiles.All {
+		s.Projectiles = append(s.Projectiles, Projectile{p.Name, p.Gravity, p.Radius})
+	}
+	rigs, tables := map[*anim.Rig]int{nil: 0}, 0
+	for i := range r.Kinds.All {
+		k := &r.Kinds.All[i]
+		if _, ok := rigs[k.Rig]; !ok {
+			baked, err := k.Rig.MarshalBinary()
+			if err = cmp.Or(err, CountRig(&tables, k.Rig)); err != nil {
+				return nil, err
+			}
+			s.Rigs = append(s.Rigs, baked)
+			rigs[k.Rig] = len(s.Rigs)
+		}
+		body := func(s components.Stance) Body { return Body{k.Body(s).Radius, k.Body(s).Height, k.Eye(s)} }
+		s.Kinds = append(s.Kinds, Kind{r.Kinds.Names[i], rigs[k.Rig], body(components.Standing), body(components.Crouching)})
+	}
+	// A level that embeds a geom.Mesh has its triangles too.
+	if mesh, ok := r.Level.(interface {
+		Triangles() ([]geom.Vec3, []uint32)
+	}); ok {
+		s.Vertices, s.Indices = mesh.Triangles()
+	}
+	var c coder
+	s.code(&c)
+	return c.data, c.err
+}

@@ -1,0 +1,182 @@
+package recording
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// A block of play is a run of entries, each a kind, a tick counted from the
+// block's first, and a body. It begins with a snapshot and needs no other block.
+const (
+	snapshotEntry = 1 + iota
+	eventEntry
+	judgementEntry
+)
+
+const maxItems = 1 << 16
+
+// Play is a decoded block of play.
+type Play struct {
+	Snapshots  []Snapshot
+	Events     []Event
+	Judgements []Judgement
+}
+
+// EventKind is the file's own numbering of events.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Cue EventKind = iota
+	Launch
+	Refusal
+	Shot
+	Swing
+	Burst
+	Impact
+	Message
+)
+
+// Event is an event with its names resolved.
+type Event struct {
+	Tick               uint32
+	Kind               EventKind
+	Name               string
+	Source, Target, To ecs.ID
+	Generation         components.Generation
+	Index              int
+	Hitbox             string
+	Origin, Point      geom.Vec3
+	Reason             ability.Reason
+	Over               string
+	Body               []byte
+}
+
+func (e *Event) code(c *coder) {
+	number(c, "an event's kind", &e.Kind, Message)
+	c.text(&e.Name)
+	word(c, &e.Source)
+	word(c, &e.To)
+	word(c, &e.Generation)
+	number(c, "an index", &e.Index, math.MaxUint16)
+	switch e.Kind {
+	case Cue:
+		c.vec(&e.Point)
+	case Refusal:
+		number(c, "a reason", &e.Reason, math.MaxUint8)
+		c.text(&e.Over)
+	case Shot, Swing, Burst, Impact:
+		word(c, &e.Target)
+		c.text(&e.Hitbox)
+		if c.vec(&e.Point); e.Kind == Shot {
+			c.vec(&e.Origin)
+		}
+	case Message:
+		c.bytes(&e.Body)
+	}
+	// Twice, for the spare room of the list that it is read into.
+	c.spend(2 * int(unsafe.Sizeof(*e)))
+}
+
+// Judgement is a verdict, and the snapshots that its attacker drew.
+type Judgement struct {
+	systems.Judgement
+	// Sighted is false where the server does not know what was drawn.
+	Sighted bool
+	Sights  []Sight
+}
+
+// Sight is a character drawn between the snapshots of two ticks.
+type Sight struct {
+	ID       ecs.ID
+	From, To uint32
+	Fraction float32
+}
+
+func (j *Judgement) code(c *coder) {
+	number(c, "an attack's kind", &j.Kind, math.MaxUint8)
+	word(c, &j.Attacker)
+	word(c, &j.Generation)
+	number(c, "an index", &j.Index, math.MaxUint16)
+	c.text(&j.Cause)
+	number(c, "a rewind mode", &j.Mode, math.MaxUint8)
+	c.moment(&j.Claimed)
+	c.moment(&j.Viewed)
+	number(c, "a clamp", &j.Clamp, math.MaxUint8)
+	c.vec(&j.Ray.Origin)
+	c.vec(&j.Ray.Dir)
+	number(c, "a result", &j.Result, math.MaxUint8)
+	word(c, &j.Hit.Target)
+	c.text(&j.Hit.Hitbox)
+	c.vec(&j.Hit.Point)
+	c.float(&j.Hit.Distance)
+	list(c, "the count of candidates", &j.Candidates, maxItems, func(c *coder, v *systems.Candidate) {
+		word(c, &v.ID)
+		list(c, "the count of capsules", &v.Rewound, maxItems, (*coder).capsule)
+		list(c, "the count of capsules", &v.Present, maxItems, (*coder).capsule)
+	})
+	c.flag(&j.Sighted)
+	list(c, "the count of characters drawn", &j.Sights, maxItems, func(c *coder, s *Sight) {
+		word(c, &s.ID)
+		word(c, &s.From)
+		word(c, &s.To)
+		c.fraction(&s.Fraction)
+	})
+	c.spend(2 * int(unsafe.Sizeof(*j)))
+}
+
+func (c *coder) fraction(f *float32) {
+	c.float(f)
+	c.require(!c.reading || *f >= 0 && *f <= 1, "a fraction is out of range")
+}
+
+func (c *coder) moment(m *history.Moment) {
+	word(c, &m.Tick)
+	c.fraction(&m.Fraction)
+}
+
+func (c *coder) capsule(v *geom.Capsule) {
+	c.vec(&v.A)
+	c.vec(&v.B)
+	c.float(&v.Radius)
+}
+
+// DecodePlay reads the contents of a PlayBlock. The result refers to them.
+func DecodePlay(s *Schema, h *Head, contents []byte) (*Play, error) {
+	p, c := new(Play), &coder{data: contents, reading: true}
+	var at, shots uint32
+	var last Snapshot
+	for len(c.data) > 0 && c.err == nil {
+		kind, before := c.next(), at
+		number(c, "an entry's tick", &at, h.Last-h.First)
+		c.require(at >= before, "its ticks run backwards")
+		c.require(len(p.Snapshots) > 0 || kind == snapshotEntry && at == 0, "it does not begin with a snapshot")
+		switch tick := h.First + at; kind {
+		case snapshotEntry:
+			c.require(len(p.Snapshots) == 0 || tick != last.Tick, "a tick has two snapshots")
+			last = Snapshot{tick, c.readSnapshot(s, last.Rows)}
+			p.Snapshots = append(p.Snapshots, last)
+		case eventEntry:
+			p.Events = append(p.Events, Event{Tick: tick})
+			p.Events[len(p.Events)-1].code(c)
+		case judgementEntry:
+			p.Judgements = append(p.Judgements, Judgement{Judgement: systems.Judgement{Tick: tick}})
+			j := &p.Judgements[len(p.Judgements)-1]
+			if j.code(c); j.Kind == systems.ShotAttack {
+				shots++
+			}
+		default:
+			c.require(false, "an entry is of an unknown kind")
+		}
+	}
+	c.require(len(p.Snapshots) > 0, "it is empty")
+	c.require(shots == h.Shots, "its head miscounts its shots")
+	return p, c.err
+}

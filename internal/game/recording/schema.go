@@ -1,0 +1,167 @@
+package recording
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/geom"
+)
+
+// The limits of a schema.
+const (
+	maxComponents = 64
+	maxFields     = 4096
+	maxNames      = 1024
+	maxRigs       = 255
+	maxTriangles  = 1 << 21
+)
+
+// maxRigBytes bounds the tables of all the rigs, which a few baked bytes can
+// make large.
+const maxRigBytes = 512 << 20
+
+// CountRig adds a rig to a total, and fails once that is past the limit.
+func CountRig(total *int, rig *anim.Rig) error {
+	if *total += rig.Size(); *total > maxRigBytes {
+		return fmt.Errorf("the rigs' tables are past the limit of %d MB", maxRigBytes>>20)
+	}
+	return nil
+}
+
+// Schema is all that a file says of its game.
+type Schema struct {
+	Game, GameVersion, Match string
+	TickRate, SendEvery      int
+
+	Components               []Component
+	Tags, Abilities, Effects []string
+	Attributes               []Attribute
+	Projectiles              []Projectile
+	Kinds                    []Kind
+	// Rigs are baked, in package anim's own versioned format.
+	Rigs     [][]byte
+	Vertices []geom.Vec3
+	Indices  []uint32
+}
+
+// Component is a replicated component, flattened.
+type Component struct {
+	Name string
+	// Blended is true if its floats are interpolated between snapshots.
+	Blended bool
+	Fields  []Field
+}
+
+// FieldType is what a field's integer stands for.
+type FieldType uint8
+
+// A Float is its integer times the field's Step.
+const (
+	Signed FieldType = iota
+	Unsigned
+	Bool
+	Entity
+	Float
+	Angle
+)
+
+// Field is one scalar of a component.
+type Field struct {
+	Name string
+	Type FieldType
+	Step float32
+}
+
+// Attribute is the limits of one of a character's numbers.
+type Attribute struct {
+	Name     string
+	Min, Max float32
+	// Limit is the index, plus one, of an attribute that caps this one.
+	Limit int
+}
+
+// Projectile is what a flight follows from.
+type Projectile struct {
+	Name            string
+	Gravity, Radius float32
+}
+
+// Kind is a sort of character.
+type Kind struct {
+	Name string
+	// Rig is an index in Schema.Rigs, plus one.
+	Rig                 int
+	Standing, Crouching Body
+}
+
+// Body is a character's one capsule in a stance.
+type Body struct{ Radius, Height, Eye float32 }
+
+// DecodeSchema reads the contents of a SchemaBlock.
+func DecodeSchema(contents []byte) (*Schema, error) {
+	s, c := new(Schema), &coder{data: contents, reading: true}
+	s.code(c)
+	c.require(len(c.data) == 0, "something follows the schema")
+	return s, c.err
+}
+
+func (s *Schema) code(c *coder) {
+	c.text(&s.Game)
+	c.text(&s.GameVersion)
+	c.text(&s.Match)
+	number(c, "the tick rate", &s.TickRate, math.MaxUint16)
+	number(c, "the ticks between snapshots", &s.SendEvery, math.MaxUint16)
+	c.require(s.TickRate > 0 && s.SendEvery > 0, "a rate is zero")
+	list(c, "the count of components", &s.Components, maxComponents, func(c *coder, v *Component) {
+		c.text(&v.Name)
+		c.flag(&v.Blended)
+		list(c, "the count of fields", &v.Fields, maxFields, func(c *coder, f *Field) {
+			c.text(&f.Name)
+			if number(c, "a field's type", &f.Type, Angle); f.Type >= Float {
+				c.float(&f.Step)
+				c.require(f.Step > 0 && f.Step <= 1e9, "a field's step is out of range")
+			}
+		})
+	})
+	list(c, "the count of tags", &s.Tags, maxNames, (*coder).text)
+	list(c, "the count of abilities", &s.Abilities, maxNames, (*coder).text)
+	list(c, "the count of effects", &s.Effects, maxNames, (*coder).text)
+	list(c, "the count of attributes", &s.Attributes, maxNames, func(c *coder, a *Attribute) {
+		c.text(&a.Name)
+		c.float(&a.Min)
+		c.float(&a.Max)
+		number(c, "an attribute's limit", &a.Limit, len(s.Attributes))
+	})
+	list(c, "the count of projectiles", &s.Projectiles, maxNames, func(c *coder, p *Projectile) {
+		c.text(&p.Name)
+		c.float(&p.Gravity)
+		c.float(&p.Radius)
+	})
+	list(c, "the count of rigs", &s.Rigs, maxRigs, (*coder).bytes)
+	list(c, "the count of kinds", &s.Kinds, maxNames, func(c *coder, k *Kind) {
+		c.text(&k.Name)
+		number(c, "a kind's rig", &k.Rig, len(s.Rigs))
+		for _, b := range [...]*Body{&k.Standing, &k.Crouching} {
+			c.float(&b.Radius)
+			c.float(&b.Height)
+			c.float(&b.Eye)
+		}
+	})
+	list(c, "the count of vertices", &s.Vertices, 3*maxTriangles, (*coder).vec)
+	list(c, "the count of indices", &s.Indices, 3*maxTriangles, func(c *coder, i *uint32) {
+		word(c, i)
+		c.require(*i < uint32(len(s.Vertices)), "a triangle names a vertex that is not there")
+	})
+	c.require(len(s.Indices)%3 == 0, "the last triangle lacks a corner")
+}
+
+// Width returns how many fields the components in a mask have.
+func (s *Schema) Width(mask uint64) (n int) {
+	for i := range s.Components {
+		if mask&(1<<i) != 0 {
+			n += len(s.Components[i].Fields)
+		}
+	}
+	return n
+}

@@ -1,0 +1,130 @@
+package recording
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// Snapshot is every entity at a tick, in order of ID.
+type Snapshot struct {
+	Tick uint32
+	Rows []Row
+}
+
+// Row is one entity: an integer for each field of each component in its mask.
+// Snapshots share the Values of a row that has not changed.
+type Row struct {
+	ID     ecs.ID
+	Mask   uint64
+	Values []int64
+}
+
+// A snapshot lists the entities that differ from the block's snapshot before:
+//
+//	{ ID - the ID before | mask, 0 if it is gone | { fields passed over + 1 | difference } 0 } 0
+//
+// A row that is new, or whose mask has changed, differs from zeros.
+const (
+	snapshotCost = 2 * int(unsafe.Sizeof(Snapshot{}))
+	rowCost      = 2 * int(unsafe.Sizeof(Row{}))
+
+	tooManyEntities = "a snapshot is past the limit of 65,536 entities"
+)
+
+func (c *coder) writeSnapshot(was, is []Row) {
+	var previous ecs.ID
+	head := func(id ecs.ID, mask uint64) {
+		c.put(uint64(id - previous))
+		c.put(mask)
+		previous = id
+	}
+	c.spend(snapshotCost + len(is)*rowCost)
+	c.require(len(is) <= maxItems, tooManyEntities)
+	for _, row := range is {
+		for ; len(was) > 0 && was[0].ID < row.ID; was = was[1:] {
+			head(was[0].ID, 0)
+		}
+		var base []int64
+		known := false
+		if len(was) > 0 && was[0].ID == row.ID {
+			if known = was[0].Mask == row.Mask; known {
+				base = was[0].Values
+			}
+			was = was[1:]
+		}
+		listed, at := !known, -1
+		if listed {
+			head(row.ID, row.Mask)
+		}
+		for i, v := range row.Values {
+			if known {
+				v -= base[i]
+			}
+			if v == 0 {
+				continue
+			}
+			if !listed {
+				head(row.ID, row.Mask)
+			}
+			c.put(uint64(i - at))
+			c.put(zigzag(v))
+			listed, at = true, i
+		}
+		if listed {
+			c.put(0)
+			c.spend(8 * len(row.Values))
+		}
+	}
+	for _, row := range was {
+		head(row.ID, 0)
+	}
+	c.put(0)
+}
+
+func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
+	c.spend(snapshotCost)
+	is = make([]Row, 0, len(was))
+	keep := func(row Row) {
+		if c.spend(rowCost) && c.require(len(is) < maxItems, tooManyEntities) {
+			is = append(is, row)
+		}
+	}
+	var id uint64
+	for step := c.next(); step != 0; step = c.next() {
+		if !c.require(step <= math.MaxUint32-id, "an entity's ID is out of range") {
+			break
+		}
+		id += step
+		for ; len(was) > 0 && was[0].ID < ecs.ID(id); was = was[1:] {
+			keep(was[0])
+		}
+		var base Row
+		if len(was) > 0 && was[0].ID == ecs.ID(id) {
+			base, was = was[0], was[1:]
+		}
+		row := Row{ID: ecs.ID(id), Mask: c.next()}
+		if row.Mask == 0 {
+			c.require(base.Mask != 0, "an entity that is not there is removed")
+			continue
+		}
+		width := s.Width(row.Mask)
+		if !c.require(row.Mask>>len(s.Components) == 0, "an entity has an unknown component") || !c.spend(8*width) {
+			break
+		}
+		if row.Values = make([]int64, width); row.Mask == base.Mask {
+			copy(row.Values, base.Values)
+		}
+		at := -1
+		for skip := c.next(); skip != 0 && c.require(skip < uint64(width-at), "an entity has too many fields"); skip = c.next() {
+			at += int(skip)
+			row.Values[at] += unzigzag(c.next())
+		}
+		keep(row)
+	}
+	for _, row := range was {
+		keep(row)
+	}
+	return is
+}

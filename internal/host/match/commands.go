@@ -1,0 +1,101 @@
+package match
+
+import (
+	"math/bits"
+
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// commands is a seat's command clock and its jitter buffer.
+type commands struct {
+	buffer *history.Ring[buffered]
+	ran    uint32
+	// ahead is how far past ran the highest buffered command is.
+	ahead int
+	// lag is the ticks elapsed less the commands run. Between ticks it lies
+	// from zero to the stall limit.
+	lag int
+	// lost is as in a snapshot's header.
+	lost    int
+	stalled bool
+}
+
+type buffered struct {
+	wire.Command
+	// ack is the newest snapshot that the client admitted to when it sent this.
+	ack uint32
+}
+
+// window is how far ahead of the last command run another may be numbered.
+func (m *Match) window() int {
+	return min(1<<bits.Len(uint(m.stallLimit+m.rules.TickRate-1)), wire.CommandWindow)
+}
+
+// forget empties the buffer for a new connection, whose silence is no stall.
+func (s *seat) forget() {
+	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.m.window()), 0, true
+}
+
+func (s *seat) readCommands(data []byte) error {
+	r := &s.m.reader
+	r.Reset(data)
+	h := wire.ReadCommandHeader(r)
+	if age := history.Since(s.m.number, h.Ack); r.Err == nil && age >= 0 {
+		s.applied = s.applied.or(window{uint64(^h.Missed), 0}.older(age).and(s.sent))
+	}
+	var cmd wire.Command
+	for i, limit := 0, s.m.window(); r.More(); i++ {
+		if i == wire.MaxCommands {
+			r.Fail("too many commands in one message")
+		}
+		cmd.Read(r, &s.m.rules.Limits)
+		// Late, repeated and far-future commands are dropped: each number runs once.
+		number := h.First + uint32(i)
+		if ahead := history.Since(number, s.ran); r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
+			*s.buffer.Put(number), s.ahead = buffered{cmd, h.Ack}, max(s.ahead, ahead)
+		}
+	}
+	return r.Err
+}
+
+// Ran implements engine.Seat.
+func (s *seat) Ran() uint32 { return s.ran }
+
+// Next implements engine.Seat.
+func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
+	next := s.buffer.At(s.ran + 1)
+	if s.lag == 0 || next == nil && s.lag <= s.m.stallLimit {
+		return false
+	}
+	s.ran, s.lag, s.ahead = s.ran+1, s.lag-1, max(s.ahead-1, 0)
+	if s.lost > 0 {
+		s.lost = (s.lost + 1) % wire.CommandWindow
+	}
+	var ack uint32
+	if next != nil {
+		*cmd, ack = next.Command, next.ack
+		s.stalled = s.stalled && cmd[wire.CmdNeutral] != 0
+	} else {
+		if !s.stalled {
+			s.m.stats.Stalls++
+		}
+		*cmd, s.lost, s.stalled = wire.Neutral, 1, true
+	}
+	*view = engine.ViewOf(s.m.rules, cmd)
+	s.check(view, ack)
+	return true
+}
+
+// depth returns how many commands wait in unbroken order, and how many are
+// then missing before a later one.
+func (c *commands) depth() (waiting, hole int) {
+	for waiting < c.ahead && c.buffer.At(c.ran+1+uint32(waiting)) != nil {
+		waiting++
+	}
+	for waiting+hole < c.ahead && c.buffer.At(c.ran+1+uint32(waiting+hole)) == nil {
+		hole++
+	}
+	return waiting, hole
+}

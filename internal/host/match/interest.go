@@ -1,0 +1,225 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// link is what one client has been told of one entity.
+type link struct {
+	id ecs.ID
+	// current is the snapshots that left the client up to date with it, by an
+	// entry or because nothing had changed; removed, those that took it away.
+	current, removed window
+	// serial is the feed that it follows, or zero once it has left view, and
+	// run is for how many sends that has been so.
+	serial uint64
+	run    int
+	// told is true while the client may have it.
+	told bool
+	// priority grows, and waited counts, while a change is deferred.
+	priority float32
+	waited   int
+
+	// For another's character, what a rewind needs, even after it despawns.
+	kind *rules.Kind
+	past *history.Ring[components.PoseRecord]
+}
+
+// entry is something that a snapshot has to say.
+type entry struct {
+	link  *link
+	feed  *feed // nil for a removal
+	age   int   // of the baseline, or zero for none
+	delta wire.Run
+	// needed is true for what goes whatever the budget.
+	needed, chosen bool
+}
+
+// viewer is where a player looks from.
+type viewer struct {
+	player, character ecs.ID
+	team              uint8
+	at                *tracked // its character, or nil
+}
+
+// Weights in the share of a snapshot, beside the game's own.
+const (
+	vitalWeight = 16
+	// halfWeight is the distance in metres at which an entity counts half.
+	halfWeight = 15
+)
+
+// weight returns the claim on a player's snapshots of an entity in its view, at
+// the square of some distance. Zero hides it.
+func (m *Match) weight(v *viewer, t *tracked, squared float32) float32 {
+	if t.id == v.character {
+		return vitalWeight
+	}
+	weight := float32(1)
+	if v.at != nil && t.placed {
+		weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight))
+	}
+	if m.core.Interest != nil {
+		weight *= m.core.Interest(v.player, t.id)
+	}
+	return weight
+}
+
+func (v *viewer) audience(t *tracked) ecs.Visibility {
+	switch {
+	case t.identity.Player == v.player:
+		return ecs.Owner
+	case v.team != 0 && t.identity.Team == v.team:
+		return ecs.Team
+	}
+	return ecs.Everyone
+}
+
+func (m *Match) viewer(s *seat) viewer {
+	p := m.world.Player(s.player)
+	v := viewer{player: s.player, team: p.Team()}
+	if c := p.Character(); c != nil {
+		i, _ := slices.BinarySearchFunc(m.tracked, c.ID(), func(t tracked, id ecs.ID) int { return cmp.Compare(t.id, id) })
+		v.character, v.at = c.ID(), &m.tracked[i]
+	}
+	return v
+}
+
+// survey ages a seat's links, lines them up with what its player may see, and
+// lists in m.entries what it has yet to be told.
+func (m *Match) survey(s *seat, v *viewer) {
+	m.entries = m.entries[:0]
+	was, is := s.links, slices.Grow(s.spare[:0], 32)
+	limit := m.rules.ViewDistance * m.rules.ViewDistance
+	for _, t := range m.worldly {
+		var squared float32
+		if v.at != nil && t.placed {
+			apart := t.position.Sub(v.at.position)
+			if squared = apart.Dot(apart); squared > limit && limit > 0 {
+				continue
+			}
+		}
+		weight := m.weight(v, t, squared)
+		if !(weight > 0) {
+			continue
+		}
+		f := t.feeds[v.audience(t)]
+		if f == nil {
+			continue
+		}
+		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
+			if m.hide(s, was[0]) {
+				is = append(is, was[0])
+			}
+		}
+		var l *link
+		if len(was) > 0 && was[0].id == t.id {
+			l, was = was[0], was[1:]
+		} else {
+			l = m.newLink(v, t)
+		}
+		is = append(is, l)
+		if f.fresh || f.captured != m.number {
+			m.capture(t, f)
+		}
+		m.show(s, l, f, weight, t.id == v.character)
+	}
+	for _, l := range was {
+		if m.hide(s, l) {
+			is = append(is, l)
+		}
+	}
+	s.links, s.spare = is, s.links
+	sorted := len(m.entries)
+	m.surveyVital(s, v)
+	for i, e := range m.entries[sorted:] {
+		at := sorted + i
+		for ; at > 0 && m.entries[at-1].link.id > e.link.id; at-- {
+			m.entries[at] = m.entries[at-1]
+		}
+		m.entries[at] = e
+	}
+}
+
+func (m *Match) newLink(v *viewer, t *tracked) *link {
+	if len(m.freeLinks) == 0 {
+		// Enough for a few more entities in everyone's view.
+		batch := make([]link, 8*min(len(m.seats), 32))
+		m.freeLinks = slices.Grow(m.freeLinks, 2*len(batch))
+		for i := range batch {
+			m.freeLinks = append(m.freeLinks, &batch[len(batch)-1-i])
+		}
+	}
+	l := m.freeLinks[len(m.freeLinks)-1]
+	m.freeLinks = m.freeLinks[:len(m.freeLinks)-1]
+	l.id = t.id
+	if t.past != nil && t.id != v.character {
+		l.kind, l.past = &m.rules.Kinds.All[t.identity.Kind], t.past
+	}
+	return l
+}
+
+func (l *link) follow(serial uint64) {
+	l.current, l.removed = l.current.aged(), l.removed.aged()
+	if l.run = min(l.run+1, windowSize-1); l.serial != serial {
+		l.serial, l.run = serial, 0
+	}
+}
+
+// show reports whether the client has acknowledged the feed's newest row, and
+// otherwise lists an entry.
+func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) (settled bool) {
+	l.follow(f.serial)
+	age := l.current.and(s.applied).newest()
+	switch {
+	case age <= l.run && m.number-f.changed >= uint32(age):
+		l.current.low |= 1
+		return true
+	case age > min(l.run, wire.MaxBaselineAge):
+		age = 0
+	}
+	l.priority += weight
+	l.waited++
+	m.entries = append(m.entries, entry{link: l, feed: f, age: age, delta: m.delta(f, age), needed: own})
+	return false
+}
+
+// hide tells the client that an entity has gone until it acknowledges that,
+// and keeps the link for as long as a rewind could still reach it.
+func (m *Match) hide(s *seat, l *link) (kept bool) {
+	l.follow(0)
+	if l.told = l.told && l.removed.and(s.applied).newest() > l.run; l.told {
+		m.entries = append(m.entries, entry{link: l, needed: true})
+	} else if l.past == nil || l.current == (window{}) {
+		*l = link{}
+		m.freeLinks = append(m.freeLinks, l)
+		return false
+	}
+	return true
+}
+
+// sees reports whether the player was to be sent an entity in the last send.
+func (s *seat) sees(id ecs.ID) bool {
+	i, ok := slices.BinarySearchFunc(s.standing, id, func(l standing, id ecs.ID) int { return cmp.Compare(l.id, id) })
+	return ok && s.standing[i].serial != 0 || s.watches(id)
+}
+
+// watches is sees for an entity that is not vital.
+func (s *seat) watches(id ecs.ID) bool {
+	lo, hi := 0, len(s.links)
+	for lo < hi {
+		if mid := (lo + hi) / 2; s.links[mid].id < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo < len(s.links) && s.links[lo].id == id && s.links[lo].serial != 0
+}

@@ -1,0 +1,139 @@
+package match
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+const (
+	// messagesPerTick bounds the work that one client can ask of one tick.
+	messagesPerTick = 16
+	// A client may send the game's own messages at this rate a second, after a burst.
+	requestRate, requestBurst = 20, 64
+	// longestReason keeps a close within a packet.
+	longestReason = 256
+)
+
+// seat is a player's place in the match, which outlasts a connection.
+type seat struct {
+	m                    *Match
+	player               ecs.ID
+	name, subject, token string
+
+	conn    transport.Conn // nil while dropped
+	silent  int            // ticks since the last message, or since the drop
+	kicked  *string
+	leaving bool
+	// requests is how many of the game's messages the client may send now.
+	requests float32
+
+	commands
+	viewed history.Moment // the last command's view
+	credit float32        // ticks by which the view may advance
+
+	// sent and applied are the snapshots that went out, and that the client has.
+	sent, applied window
+	links, spare  []*link    // links is sorted by entity
+	standing      []standing // links to what every player is sent, sorted by entity
+	lastBatch     uint32
+	relics        relics
+}
+
+func (s *seat) connect(conn transport.Conn) {
+	m := s.m
+	s.conn, s.silent, s.requests, s.lastBatch = conn, 0, requestBurst, m.number
+	s.sent, s.applied, s.links = window{}, window{}, s.links[:0]
+	s.standing, s.relics.kept = s.standing[:0], s.relics.kept[:0]
+	s.forget()
+	conn.Send(transport.Ordered, wire.Encode(&m.encoder, &wire.Welcome{
+		Player: s.player, Resume: s.token, Snapshot: m.number,
+		StallLimit: uint16(m.stallLimit), MaxDelay: uint16(m.maxDelay), Datagrams: m.config.Settings.Datagrams,
+	}))
+}
+
+func (s *seat) disconnect(code transport.Code, reason string) {
+	s.conn.Close(code, strings.ToValidUTF8(reason[:min(len(reason), longestReason)], ""))
+	s.hangUp(&transport.CloseError{Code: code, Reason: reason})
+}
+
+func (s *seat) hangUp(why *transport.CloseError) {
+	s.conn, s.silent, s.stalled = nil, 0, true
+	s.m.config.Log.Info("connection closed", "player", s.player, "code", why.Code, "reason", why.Reason, "remote", why.Remote)
+	if s.m.config.Closed != nil {
+		s.m.config.Closed(why)
+	}
+}
+
+// Kick implements engine.Seat.
+func (s *seat) Kick(reason string) { s.kicked = &reason }
+
+// poll reads what the client has sent, and finds out whether it is still there.
+func (s *seat) poll() {
+	s.lag++
+	s.silent++
+	if s.conn == nil {
+		s.leaving = s.kicked != nil || s.silent > s.m.grace
+		return
+	}
+	if s.m.sinceSend == 0 {
+		s.preserve()
+	}
+	s.requests = min(s.requests+requestRate*s.m.rules.Seconds, requestBurst)
+	var fault *transport.CloseError
+	drained := false
+	for i := 0; i < messagesPerTick && fault == nil && !drained; i++ {
+		message, ok := s.conn.Receive()
+		if drained = !ok; ok {
+			s.silent, fault = 0, s.read(message)
+		}
+	}
+	if s.kicked != nil {
+		fault = &transport.CloseError{Code: wire.CodeKicked, Reason: *s.kicked}
+	}
+	if fault != nil {
+		s.disconnect(fault.Code, fault.Reason)
+		s.leaving = true
+		return
+	}
+	if err := s.conn.Err(); err != nil && drained {
+		why, ok := errors.AsType[*transport.CloseError](err)
+		if !ok {
+			why = &transport.CloseError{Code: transport.Broken, Reason: err.Error()}
+		}
+		s.hangUp(why)
+		// A link that failed keeps its seat. A goodbye, or a broken limit, does not.
+		s.leaving = why.Code != transport.TimedOut && why.Code != transport.Broken && why.Code != transport.TooSlow
+	} else if s.silent > s.m.silence {
+		s.disconnect(transport.TimedOut, "the client fell silent")
+	}
+	if s.conn == nil && !s.leaving {
+		s.m.core.Stages.SetActive(s.player, false)
+	}
+}
+
+func (s *seat) read(message transport.Message) *transport.CloseError {
+	var err error
+	switch {
+	case !message.Ordered:
+		err = s.readCommands(message.Data)
+	case len(message.Data) > wire.MaxMessageBytes+8:
+		return refusal(transport.MessageTooLarge, "a message of %d bytes is past the limit of %d", len(message.Data), wire.MaxMessageBytes)
+	case s.requests < 1:
+		return refusal(transport.TooFast, "more than %d messages a second", requestRate)
+	default:
+		s.requests--
+		var request wire.Request
+		if err = wire.Decode(message.Data, &request); err == nil {
+			err = s.m.core.Stages.Deliver(s.player, &request)
+		}
+	}
+	if err != nil {
+		return refusal(wire.CodeInvalid, "%v", err)
+	}
+	return nil
+}
