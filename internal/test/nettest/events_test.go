@@ -1,0 +1,66 @@
+package nettest
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// overhearEvents collects the events that a player is sent, as they travel: a
+// client blanks the entities that it lacks, but a modified one need not.
+func overhearEvents(p *player) *[]wire.Event {
+	var heard []wire.Event
+	p.far.Filter = func(how transport.Delivery, data []byte) bool {
+		if how == transport.Ordered {
+			var batch wire.Batch
+			if err := wire.DecodeEvents(slices.Clone(data), &batch); err != nil {
+				p.r.t.Error(err)
+			}
+			heard = append(heard, batch.Events...)
+		}
+		return false
+	}
+	return &heard
+}
+
+func (r *rig) cloak(c *systems.Character) {
+	r.World().OnInterest(func(_ *systems.Player, id ecs.ID) float32 {
+		if id == c.ID() {
+			return 0
+		}
+		return 1
+	})
+}
+
+func TestHitNamesNeitherAHiddenVictimNorAHiddenShooter(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	seen := r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 5}})
+	ghost := r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 5, Z: 5}})
+	r.cloak(ghost)
+	verdicts := r.verdicts()
+	heard := overhearEvents(r.join("ann", transport.Link{RTT: 50 * ms}))
+	seen.Drive(ability.Input{Pressed: Fire, Pitch: -0.1})
+	r.Advance(200 * ms)
+	ghost.Drive(ability.Input{Pressed: Fire, Pitch: -0.1, Yaw: math.Pi})
+	r.Advance(200 * ms)
+
+	shots := slices.DeleteFunc(*heard, func(e wire.Event) bool { return e.Kind != wire.EventShot })
+	if len(shots) != 2 || len(*verdicts) != 2 {
+		t.Fatalf("want two shots, got %+v", shots)
+	}
+	want(t, "whom the first shot hit", (*verdicts)[0].Hit.Target, ghost.ID())
+	if e := shots[0]; e.Source != seen.ID() || e.Target != 0 || e.Hitbox != 0 {
+		t.Errorf("want a shot that hit nobody, got %+v", e)
+	}
+	if e := shots[1]; e.Source != 0 || e.Generation != 0 || e.Target != seen.ID() {
+		t.Errorf("want a hit from nobody, got %+v", e)
+	}
+}
