@@ -65,7 +65,7 @@ func (g *game) between(id ecs.ID, from, to []recording.Row, fraction float32) en
 		return recording.Row{}
 	}
 	e := entity{g, find(from), find(to), fraction}
-	if t := e.part("transform"); e.to.Mask == 0 || t.int("Teleports") != t.next().int("Teleports") {
+	if t := e.part("transform"); e.to.Mask.Empty() || t.int("Teleports") != t.next().int("Teleports") {
 		e.to, e.fraction = e.from, 0
 	}
 	return e
@@ -88,13 +88,13 @@ func (e *entity) part(component string) part {
 }
 
 func (e *entity) partAt(i int) part {
-	bit, def := uint64(1)<<i, &e.game.Components[i]
-	if e.from.Mask&bit == 0 {
+	def := &e.game.Components[i]
+	if !e.from.Mask.Has(i) {
 		return part{}
 	}
-	values := func(row recording.Row) []int64 { return row.Values[e.game.Width(row.Mask&(bit-1)):][:len(def.Fields)] }
+	values := func(row recording.Row) []int64 { return row.Values[e.game.Width(row.Mask.Below(i)):][:len(def.Fields)] }
 	p := part{def: def, names: e.game.fields[i], from: values(e.from), fraction: e.fraction}
-	if p.to = p.from; e.to.Mask&bit != 0 {
+	if p.to = p.from; e.to.Mask.Has(i) {
 		p.to = values(e.to)
 	}
 	return p

@@ -133,7 +133,7 @@ func TestWhatIsNotARecordingIsNamed(t *testing.T) {
 			t.Errorf("%s gave %v", path, err)
 		}
 	}
-	if _, err := open([]byte(recording.Magic + "\x02")); !errors.Is(err, record.ErrVersion) || !strings.Contains(err.Error(), "version 2") {
+	if _, err := open([]byte(recording.Magic + "\x63")); !errors.Is(err, record.ErrVersion) || !strings.Contains(err.Error(), "version 99") {
 		t.Errorf("a later version gave %v", err)
 	}
 }

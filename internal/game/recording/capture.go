@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -136,19 +136,18 @@ func (c *capture) entry(kind uint64, tick uint32) {
 }
 
 func (c *capture) snapshot() {
-	store, t := c.core.Store, &c.tables[1]
+	world, t := c.core.Store, &c.tables[1]
 	t.rows, t.values = t.rows[:0], t.values[:0]
-	for i := range store.Entities {
-		e := &store.Entities[i]
-		row, start := Row{ID: ecs.ID(e.ID), Mask: e.Mask & c.core.Rules.Schema.Visible[ecs.Owner]}, len(t.values)
+	for i := range world.Entities {
+		e := &world.Entities[i]
+		row, start := Row{ID: ecs.ID(e.ID), Mask: store.Mask{e.Mask & c.core.Rules.Schema.Visible[ecs.Owner]}}, len(t.values)
 		// What others draw is what history holds, whatever has changed since.
 		var shown *components.PoseRecord
-		if past := (*components.PoseHistory)(store.Get(e, rules.PoseHistory)); past != nil && past.Records != nil {
+		if past := (*components.PoseHistory)(world.Get(e, rules.PoseHistory)); past != nil && past.Records != nil {
 			shown = past.Records.At(c.core.Tick)
 		}
-		for mask := row.Mask; mask != 0; mask &= mask - 1 {
-			component := bits.TrailingZeros64(mask)
-			p := store.Get(e, component)
+		for component := range row.Mask.All() {
+			p := world.Get(e, component)
 			if shown != nil && component == rules.Transform {
 				p = unsafe.Pointer(&shown.Transform)
 			} else if shown != nil && component == rules.Animation {
@@ -160,7 +159,7 @@ func (c *capture) snapshot() {
 				values[k] = cells[k].read(p)
 			}
 		}
-		if row.Values = t.values[start:]; row.Mask != 0 {
+		if row.Values = t.values[start:]; !row.Mask.Empty() {
 			t.rows = append(t.rows, row)
 		}
 	}

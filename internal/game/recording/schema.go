@@ -6,11 +6,12 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // The limits of a schema.
 const (
-	maxComponents = 64
+	maxComponents = 256
 	maxFields     = 4096
 	maxNames      = 1024
 	maxRigs       = 255
@@ -157,11 +158,9 @@ func (s *Schema) code(c *coder) {
 }
 
 // Width returns how many fields the components in a mask have.
-func (s *Schema) Width(mask uint64) (n int) {
-	for i := range s.Components {
-		if mask&(1<<i) != 0 {
-			n += len(s.Components[i].Fields)
-		}
+func (s *Schema) Width(mask store.Mask) (n int) {
+	for i := range mask.All() {
+		n += len(s.Components[i].Fields)
 	}
 	return n
 }

@@ -2,9 +2,11 @@ package recording
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // Snapshot is every entity at a tick, in order of ID.
@@ -17,7 +19,7 @@ type Snapshot struct {
 // Snapshots share the Values of a row that has not changed.
 type Row struct {
 	ID     ecs.ID
-	Mask   uint64
+	Mask   store.Mask
 	Values []int64
 }
 
@@ -35,16 +37,16 @@ const (
 
 func (c *coder) writeSnapshot(was, is []Row) {
 	var previous ecs.ID
-	head := func(id ecs.ID, mask uint64) {
+	head := func(id ecs.ID, mask store.Mask) {
 		c.put(uint64(id - previous))
-		c.put(mask)
+		c.putMask(mask)
 		previous = id
 	}
 	c.spend(snapshotCost + len(is)*rowCost)
 	c.require(len(is) <= maxItems, tooManyEntities)
 	for _, row := range is {
 		for ; len(was) > 0 && was[0].ID < row.ID; was = was[1:] {
-			head(was[0].ID, 0)
+			head(was[0].ID, store.Mask{})
 		}
 		var base []int64
 		known := false
@@ -78,7 +80,7 @@ func (c *coder) writeSnapshot(was, is []Row) {
 		}
 	}
 	for _, row := range was {
-		head(row.ID, 0)
+		head(row.ID, store.Mask{})
 	}
 	c.put(0)
 }
@@ -104,13 +106,16 @@ func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 		if len(was) > 0 && was[0].ID == ecs.ID(id) {
 			base, was = was[0], was[1:]
 		}
-		row := Row{ID: ecs.ID(id), Mask: c.next()}
-		if row.Mask == 0 {
-			c.require(base.Mask != 0, "an entity that is not there is removed")
+		row := Row{ID: ecs.ID(id), Mask: c.nextMask()}
+		if row.Mask.Empty() {
+			c.require(!base.Mask.Empty(), "an entity that is not there is removed")
 			continue
 		}
+		if !c.require(row.Mask.Below(len(s.Components)) == row.Mask, "an entity has an unknown component") {
+			break
+		}
 		width := s.Width(row.Mask)
-		if !c.require(row.Mask>>len(s.Components) == 0, "an entity has an unknown component") || !c.spend(8*width) {
+		if !c.spend(8 * width) {
 			break
 		}
 		if row.Values = make([]int64, width); row.Mask == base.Mask {
@@ -127,4 +132,32 @@ func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 		keep(row)
 	}
 	return is
+}
+
+// putMask writes LEB128 of up to 256 bits. Version 1 stopped at 64, and so needs
+// no reader of its own.
+func (c *coder) putMask(m store.Mask) {
+	for more := true; more; {
+		low := byte(m[0] & 127)
+		m = store.Mask{m[0]>>7 | m[1]<<57, m[1]>>7 | m[2]<<57, m[2]>>7 | m[3]<<57, m[3] >> 7}
+		if more = !m.Empty(); more {
+			low |= 128
+		}
+		c.data = append(c.data, low)
+	}
+}
+
+func (c *coder) nextMask() (m store.Mask) {
+	for at := 0; ; at += 7 {
+		b := c.take(1)
+		if b == nil || !c.require(at+bits.Len8(b[0]&127) <= maxComponents, "a mask is too long") {
+			return store.Mask{}
+		}
+		for set := b[0] & 127; set != 0; set &= set - 1 {
+			m = m.With(at + bits.TrailingZeros8(set))
+		}
+		if b[0] < 128 {
+			return m
+		}
+	}
 }
