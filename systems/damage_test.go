@@ -101,3 +101,42 @@ func TestDirectHitIsSparedTheSplash(t *testing.T) {
 	d.play(30, presses(map[int]ability.Button{0: A}))
 	same(t, "health of the struck and of its neighbour", healthOf(struck, beside), 90, 97)
 }
+
+func TestWhoMayHurtWhom(t *testing.T) {
+	for _, friendlyFire := range []bool{false, true} {
+		g := game()
+		g.Combat.FriendlyFire = friendlyFire
+		w := newDuel(t, g, gametest.Config{}).World()
+		c, friend := w.SpawnCharacter(systems.Spawn{Team: 1}), w.SpawnCharacter(systems.Spawn{Team: 1})
+		hurt := func(by *systems.Character) bool { return w.Hurt(systems.Damage{Attacker: by, Target: c, Amount: 1}) }
+		equal(t, "a teammate's blow", hurt(friend), friendlyFire)
+		equal(t, "its own", hurt(c), true)
+		w.SetCombat(false)
+		equal(t, "the game's, with combat off", hurt(nil), false)
+	}
+}
+
+func TestBlockedBlowNeitherStunsNorPushes(t *testing.T) {
+	d := newDuel(t, game(ability.Def{Name: "rifle", Button: A, Do: ability.Shot{Impact: ability.Impact{
+		Damage: 10, Effects: []string{"stun"}, Knockback: 6, KnockbackFor: ticks(10),
+	}}}), gametest.Config{})
+	target, blocked := d.monster(geom.Vec3{Z: 5}), 0
+	d.World().OnDamage(func(blow *systems.Damage) { blow.Blocked, blocked = true, blocked+1 })
+	d.play(10, presses(map[int]ability.Button{0: A}))
+	equal(t, "blows blocked", blocked, 1)
+	equal(t, "stunned", target.Has("State.Stunned"), false)
+	equal(t, "where it is", target.Position(), geom.Vec3{Z: 5})
+}
+
+func TestBlowDoesNotLandOnOneThatItsHookRemoved(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	w, target := d.World(), d.monster(geom.Vec3{Z: 5})
+	w.OnDamage(func(blow *systems.Damage) { w.Entities().Despawn(blow.Target.ID()) })
+	equal(t, "it landed", w.Hurt(systems.Damage{Target: target, Amount: 10}), false)
+}
+
+func TestNaNLeavesAnAttributeAlone(t *testing.T) {
+	c := newDuel(t, game(), gametest.Config{}).server()
+	c.AddAttribute(ability.Health, float32(math.NaN()))
+	same(t, "health", healthOf(c), 100)
+}
