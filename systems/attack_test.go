@@ -81,17 +81,9 @@ func TestSplashStaysOnItsSideOfAWall(t *testing.T) {
 
 func TestDespawnedProjectileHurtsNobody(t *testing.T) {
 	d := newDuel(t, rocket(ability.Projectile{Speed: 20}), gametest.Config{})
-	target, flying := d.monster(geom.Vec3{Z: 10}), []ecs.ID{}
-	d.on(10, func(c *systems.Character) {
-		for id := range ecs.Each[components.Projectile](c.Entities()) {
-			flying = append(flying, id)
-		}
-		for _, id := range flying {
-			c.Entities().Despawn(id)
-		}
-	})
+	target := d.monster(geom.Vec3{Z: 10})
+	d.on(10, func(c *systems.Character) { c.Entities().Despawn(d.projectile()) })
 	d.play(50, presses(map[int]ability.Button{0: A}))
-	equal(t, "projectiles despawned", len(flying), 1)
 	same(t, "health", healthOf(target), 100)
 }
 
@@ -101,4 +93,74 @@ func TestOwnProjectileEndsWhenTheServerSaysThatItHit(t *testing.T) {
 	d.play(30, presses(map[int]ability.Button{0: A}))
 	same(t, "health", healthOf(target), 90)
 	equal(t, "projectiles drawn", len(d.player.Frame().Projectiles), 0)
+}
+
+func TestBurstNamesTheHitboxThatItReachesDeepest(t *testing.T) {
+	// The sphere touches all three hitboxes, and its centre is in the head.
+	d := newDuel(t, game(ability.Def{Name: "blast", Button: A, Do: ability.Func(func(c ability.Context) {
+		c.Burst(ability.Burst{Radius: 2}, geom.Vec3{Y: 1.6, Z: 5})
+	})}), gametest.Config{})
+	d.monster(geom.Vec3{Z: 5})
+	d.play(5, presses(map[int]ability.Button{0: A}))
+	same(t, "hitboxes", d.hitboxes(), "head")
+}
+
+func TestShotOnTheRunLeavesFromTheEyeAsItWasDrawn(t *testing.T) {
+	d := newDuel(t, game(rifle(10)), gametest.Config{})
+	var eye geom.Vec3
+	d.play(40, func(k int, in *ability.Input) {
+		if in.Strafe = 1; k == 30 {
+			in.Pressed, eye = A, d.player.Frame().Eye
+		}
+	})
+	near(t, "metres from the drawn eye", d.verdicts[0].Ray.Origin.Sub(eye).Len(), 0, 0.005)
+}
+
+func TestEachPulseOfAChannelSpreadsItsOwnWay(t *testing.T) {
+	d := newDuel(t, game(ability.Def{Name: "spray", Button: A, Channel: ticks(10), Pulse: ticks(5), Do: ability.Shot{Spread: 0.2}}), gametest.Config{})
+	d.play(15, presses(map[int]ability.Button{0: A}))
+	equal(t, "the two shots went the same way", d.verdicts[0].Ray.Dir == d.verdicts[1].Ray.Dir, false)
+}
+
+func TestWithoutRewindAProjectileGetsNoHeadStart(t *testing.T) {
+	d := newDuel(t, rocket(ability.Projectile{Speed: 30}), rewinding(systems.NoRewind, rtt(200*ms)))
+	d.play(5, presses(map[int]ability.Button{0: A}))
+	near(t, "metres after five ticks", ecs.Get[components.Transform](d.World().Entities(), d.projectile()).Position.Z, 2.5, 0.01)
+}
+
+// projectile returns the only one that flies on the server.
+func (d *duel) projectile() ecs.ID {
+	d.t.Helper()
+	var flying []ecs.ID
+	for id := range ecs.Each[components.Projectile](d.World().Entities()) {
+		flying = append(flying, id)
+	}
+	if len(flying) != 1 {
+		d.t.Fatalf("%d projectiles fly, want one", len(flying))
+	}
+	return flying[0]
+}
+
+func TestProjectileBelongsToItsShootersPlayerAndTeam(t *testing.T) {
+	d := newDuel(t, rocket(ability.Projectile{Speed: 30}), gametest.Config{})
+	p := d.server().Player()
+	p.SetTeam(2)
+	d.play(5, presses(map[int]ability.Button{0: A}))
+	equal(t, "its identity", *ecs.Get[components.Identity](d.World().Entities(), d.projectile()), components.Identity{Player: p.ID(), Team: 2})
+}
+
+func TestProjectileReachesNoFurtherThanItsLife(t *testing.T) {
+	for z, health := range map[float32]float32{19.5: 90, 21: 100} {
+		d := newDuel(t, rocket(ability.Projectile{Speed: 20}), gametest.Config{})
+		target := d.monster(geom.Vec3{Z: z})
+		d.play(80, presses(map[int]ability.Button{0: A}))
+		same(t, fmt.Sprint("health at ", z), healthOf(target), health)
+	}
+}
+
+func TestWideSplashReachesFarFromThePath(t *testing.T) {
+	d := newDuel(t, rocket(ability.Projectile{Speed: 30, SplashRadius: 10, Splash: ability.Impact{Damage: 3}}), gametest.Config{})
+	struck, within, beyond := d.monster(geom.Vec3{Z: 5}), d.monster(geom.Vec3{X: 9, Z: 5}), d.monster(geom.Vec3{X: 11, Z: 5})
+	d.play(30, presses(map[int]ability.Button{0: A}))
+	same(t, "health", healthOf(struck, within, beyond, d.server()), 90, 97, 100, 100)
 }

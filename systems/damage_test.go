@@ -140,3 +140,11 @@ func TestNaNLeavesAnAttributeAlone(t *testing.T) {
 	c.AddAttribute(ability.Health, float32(math.NaN()))
 	same(t, "health", healthOf(c), 100)
 }
+
+func TestNegativeDamageDoesNotHeal(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	for _, amount := range []float32{30, -10} {
+		d.World().Hurt(systems.Damage{Target: d.server(), Amount: amount})
+	}
+	same(t, "health", healthOf(d.server()), 70)
+}

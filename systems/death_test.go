@@ -111,3 +111,24 @@ func TestProjectileLandsAfterItsShootersDeath(t *testing.T) {
 	d.play(50, presses(map[int]ability.Button{0: A}))
 	same(t, "health", healthOf(struck, beside), 90, 97)
 }
+
+func TestNeitherTheVictimNorOneWhoHasLeftAssists(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	w, deaths := d.World(), d.deaths()
+	victim, leaver, helper := d.server(), w.SpawnCharacter(systems.Spawn{}), w.SpawnCharacter(systems.Spawn{})
+	for _, by := range []*systems.Character{victim, leaver, helper} {
+		w.Hurt(systems.Damage{Attacker: by, Target: victim, Amount: 1})
+	}
+	w.Entities().Despawn(leaver.ID())
+	d.kill(victim)
+	same(t, "assists", (*deaths)[0].Assists, helper)
+}
+
+func TestDeathStopsTheMontageOfAFinishedAbility(t *testing.T) {
+	d := newDuel(t, game(ability.Def{Name: "wave", Button: A, Montage: "marked"}), gametest.Config{})
+	d.play(5, presses(map[int]ability.Button{0: A}))
+	equal(t, "the montage in life", d.montage(), "marked")
+	d.kill(d.server())
+	d.Run(200 * ms)
+	equal(t, "in death", d.montage(), "")
+}

@@ -93,3 +93,20 @@ func TestKeptPressTakesNoBranchOfAnotherButton(t *testing.T) {
 	d.play(50, presses(map[int]ability.Button{0: A, 5: A}))
 	same(t, "steps", steps(), "one#1@0", "#0@40")
 }
+
+func TestCastBarShowsTheNewestCast(t *testing.T) {
+	d := newDuel(t, game(ability.Def{Name: "a", Button: A, Cast: time.Second}, ability.Def{Name: "b", Button: B, Cast: time.Second}), gametest.Config{})
+	d.play(10, presses(map[int]ability.Button{0: B, 5: A}))
+	cast, _ := d.server().Casting()
+	equal(t, "the cast", cast.Ability, "a")
+}
+
+func TestMonsterPressesAButtonOnceByHoldingIt(t *testing.T) {
+	d := newDuel(t, game(ability.Def{Name: "spell", Button: A, Do: count}), gametest.Config{})
+	c := d.World().SpawnCharacter(systems.Spawn{})
+	for range 3 {
+		c.Drive(ability.Input{Held: A})
+		d.Run(100 * ms)
+	}
+	equal(t, "spells", c.Attribute("Count"), 1)
+}

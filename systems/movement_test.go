@@ -3,13 +3,14 @@ package systems_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 )
 
 func TestRootedCharacterCannotJump(t *testing.T) {
@@ -59,21 +60,63 @@ func TestSteeringIsWeakerInTheAir(t *testing.T) {
 	})
 }
 
-func TestTriggerIsLeftBeforeTheNextIsEntered(t *testing.T) {
+func TestTeleportEndsAPush(t *testing.T) {
 	d := newDuel(t, game(), gametest.Config{})
-	w, names := d.World(), map[ecs.ID]string{}
-	for i, name := range []string{"there", "here"} {
-		id := w.Entities().Spawn()
-		ecs.Set(w.Entities(), id, components.Transform{Position: geom.Vec3{Z: float32(10 - 10*i)}})
-		ecs.Set(w.Entities(), id, components.Trigger{HalfSize: geom.Vec3{X: 1, Y: 1, Z: 1}})
-		names[id] = name
+	c := d.monster(geom.Vec3{Z: 5})
+	c.Push(geom.Vec3{X: 10}, time.Second)
+	d.Run(100 * ms)
+	c.Teleport(geom.Vec3{Z: 9}, 0)
+	d.Run(100 * ms)
+	near(t, "metres from where it was put", c.Position().Sub(geom.Vec3{Z: 9}).Len(), 0, 0.01)
+}
+
+func TestUpwardPushLaunches(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	c := d.monster(geom.Vec3{Z: 5})
+	c.Push(geom.Vec3{Y: 10}, 0)
+	d.Run(500 * ms)
+	near(t, "the top of a rise from 10 m/s at 20 m/s²", c.Position().Y, 2.5, 0.1)
+}
+
+// solids is a duel among solid bodies and ghosts that are not.
+func solids(t *testing.T) *duel {
+	t.Helper()
+	g := game()
+	g.Kinds = []afterblow.Kind{
+		{Name: "body", Movement: afterblow.Movement{Solid: true}}, {Name: "ghost"},
+		{Name: "hovering", Movement: afterblow.Movement{Solid: true, Off: true}},
 	}
-	var log []string
-	w.OnTrigger(func(trigger ecs.ID, _ *systems.Character, entered bool) {
-		log = append(log, fmt.Sprint(names[trigger], " ", entered))
-	})
-	d.Run(100 * ms)
-	d.server().Teleport(geom.Vec3{Z: 10}, 0)
-	d.Run(100 * ms)
-	same(t, "events", log, "here true", "here false", "there true")
+	return newDuel(t, g, gametest.Config{})
+}
+
+func TestSolidCharacterWalksThroughAGhostAndUnderOrOverASolidOne(t *testing.T) {
+	for _, other := range []systems.Spawn{
+		{Kind: "ghost", Position: geom.Vec3{Z: 2}},
+		{Kind: "hovering", Position: geom.Vec3{Y: 1.9, Z: 2}},
+		{Kind: "hovering", Position: geom.Vec3{Y: -1.9, Z: 2}},
+	} {
+		d := solids(t)
+		d.World().SpawnCharacter(other)
+		d.play(60, func(_ int, in *ability.Input) { in.Forward = 1 })
+		near(t, fmt.Sprint("metres walked past ", other.Kind, other.Position), d.server().Position().Z, 5.7, 0.4)
+	}
+}
+
+func TestSolidCharactersOnOneSpotPartInOppositeDirections(t *testing.T) {
+	d := solids(t)
+	at := geom.Vec3{Z: 5}
+	a, b := d.World().SpawnCharacter(systems.Spawn{Position: at}), d.World().SpawnCharacter(systems.Spawn{Position: at})
+	d.Run(time.Second)
+	equal(t, "they are clear of each other", a.Position().Sub(b.Position()).Len() >= 0.69, true)
+	near(t, "how far their middle has moved", a.Position().Lerp(b.Position(), 0.5).Sub(at).Len(), 0, 0.01)
+}
+
+func TestStalledPlayerKeepsFacingItsWay(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	d.player.Input.Yaw = 2
+	d.Run(time.Second)
+	d.player.SetLink(transport.Link{Loss: 1})
+	d.Run(time.Second)
+	equal(t, "stalls", d.Stats().Stalls, 1)
+	near(t, "its yaw", d.server().Input().Yaw, 2, 0.01)
 }

@@ -95,16 +95,11 @@ func TestNoTimingOfCommandsBuysMoreThanOneATick(t *testing.T) {
 	}
 }
 
-func TestCommandCannotBeRewrittenOrReplayed(t *testing.T) {
+func TestCommandCannotBeReplayed(t *testing.T) {
 	r := newRig(t, newGame(60), match.Config{})
 	c := newCheat(r)
 	shot := c.command()
 	shot[wire.CmdActivations] = gun
-	c.sendAs(c.next+5, c.command())
-	c.sendAs(c.next+5, shot)
-	c.play(10, func(*wire.Command) {})
-	want(t, "shots from a rewritten command", c.character().Attribute("Shots"), 0)
-
 	first := c.next
 	c.send(shot)
 	c.play(600, func(*wire.Command) { c.sendAs(first, shot) })
@@ -172,4 +167,19 @@ func TestShortBudgetCostsRepeatsAndIsKept(t *testing.T) {
 		want(t, "mispredictions", len(eventsOf[client.Misprediction](p)), 0)
 	}
 	between(t, "bytes sent on the narrow link", sizes[4500], 30_000, sizes[0]*9/10)
+}
+
+func TestWaitingCommandCannotBeRewrittenOrDisplaced(t *testing.T) {
+	// A multiple of any buffer's length.
+	for _, later := range []uint32{0, 4 * wire.CommandWindow} {
+		r := newRig(t, newGame(60), match.Config{})
+		c := newCheat(r)
+		fire := c.command()
+		fire[wire.CmdActivations] = gun
+		number := c.next
+		c.send(fire)
+		c.sendAs(number+later, c.command())
+		c.play(30, func(*wire.Command) {})
+		want(t, "shots", c.character().Attribute("Shots"), 1)
+	}
 }

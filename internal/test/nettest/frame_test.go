@@ -48,13 +48,19 @@ func TestHiddenTabSkipsOthersOldCuesButNotMessages(t *testing.T) {
 	want(t, "messages", len(eventsOf[client.Message](p)), 1)
 }
 
-func TestOwnCharacterIsNeverDrawnBetweenTheEndsOfABlink(t *testing.T) {
+func TestOwnBlinkIsDrawnWholeInTheFrameThatReportsIt(t *testing.T) {
 	g := newGame(60)
 	g.Abilities[shield-1].Do = ability.Func(func(c ability.Context) { c.Self().Teleport(geom.Vec3{Z: 10}, 0) })
 	r := newRig(t, g, match.Config{})
 	r.fps = 200
 	p := r.join("ann", transport.Link{RTT: 100 * ms})
-	p.onFrame = func(f *client.Frame) { want(t, "where the eye is", f.Eye.Z, 0, 10) }
+	var z float32
+	p.onFrame = func(f *client.Frame) {
+		if slices.Contains(f.Events, client.Event(client.Teleport{})) {
+			z = 10
+		}
+		want(t, "where the eye is", f.Eye.Z, z)
+	}
 	p.in.Pressed = Shield
 	r.Advance(time.Second / 2)
 	want(t, "where it ends", p.frame.Eye.Z, 10)
@@ -82,4 +88,24 @@ func TestInterestThatIsNegativeOrNaNHides(t *testing.T) {
 		r.World().OnInterest(func(*systems.Player, ecs.ID) float32 { return weight })
 		want(t, fmt.Sprint("sent at a weight of ", weight), r.join("ann", transport.Link{}).frame.Entities.Exists(prop), false)
 	}
+}
+
+func TestAnyOneInterestRuleCanHide(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	prop := r.prop(geom.Vec3{}, 1)
+	for _, weight := range []float32{1, 0, 1} {
+		r.World().OnInterest(func(*systems.Player, ecs.ID) float32 { return weight })
+	}
+	want(t, "sent", r.join("ann", transport.Link{}).frame.Entities.Exists(prop), false)
+}
+
+func TestPressThatWaitsForACommandGoesWithTheButtonsHeldThen(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	p := r.join("ann", transport.Link{})
+	var held []ability.Button
+	r.World().OnJudge(func(*systems.Judgement) { held = append(held, p.character().Input().Held) })
+	must(p.Frame(ability.Input{}, client.View{}))
+	must(p.Frame(ability.Input{Held: Fire}, client.View{}))
+	r.Advance(time.Second / 2)
+	want(t, "held at the shot of a tap", fmt.Sprint(held), "[0]")
 }

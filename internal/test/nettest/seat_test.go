@@ -2,9 +2,11 @@ package nettest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
@@ -47,4 +49,29 @@ func TestKickedPlayerCannotResume(t *testing.T) {
 	if refusal := r.Admit(far, match.Arrival{Resume: p.ResumeToken()}); refusal == nil || refusal.Code != wire.CodeNoMatch {
 		t.Errorf("want the seat to be gone, got %v", refusal)
 	}
+}
+
+func TestPlayerWhoFellTooFarBehindKeepsItsSeat(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	p := r.join("ann", transport.Link{})
+	p.near.Close(transport.TooSlow, "")
+	r.ticks(5)
+	want(t, "dropped players", r.Stats().Dropped, 1)
+}
+
+func TestLongReasonForAKickIsCutBetweenLetters(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	p := r.join("ann", transport.Link{})
+	p.seat().Kick(strings.Repeat("語", 1000))
+	r.ticks(5)
+	want(t, "the reason", closedWith(p.near).Reason, strings.Repeat("語", 85))
+}
+
+func TestMessageSentAsTheMatchClosesArrives(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	p := r.join("ann", transport.Link{RTT: 100 * ms})
+	systems.Send(r.World(), nil, Point{Note: "final score"})
+	r.Close(wire.CodeEnded, "over")
+	r.Advance(time.Second)
+	want(t, "messages", len(eventsOf[client.Message](p)), 1)
 }
