@@ -23,6 +23,7 @@ linters:
             - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
           allow:
             - github.com/afterblow/afterblow/internal/store
+            - github.com/afterblow/afterblow/internal/base/hook
         anim:
           list-mode: lax
           files: ["${config-path}/anim/**", "${config-path}/importer/**", "!$test"]
@@ -78,7 +79,7 @@ linters:
             - github.com/afterblow/afterblow/internal/core/wire
             - github.com/afterblow/afterblow/internal/core/rules
             - github.com/afterblow/afterblow/internal/core/engine
-            - github.com/afterblow/afterblow/internal/base/walk
+            - github.com/afterblow/afterblow/internal/base
         record:
           list-mode: lax
           files: ["${config-path}/record/**", "${config-path}/internal/game/recording/**", "!$test"]

@@ -41,11 +41,19 @@ type Game struct {
 	Components []ecs.Component
 	Messages   []Message
 	Systems    []systems.System
+	// SystemsOff names systems that do not run, such as "afterblow.triggers".
+	SystemsOff []string
 
 	// ViewDistance, in metres, is how far from a player's character an entity
 	// with a Transform is still sent to that player. Zero is no limit.
 	// systems.World.OnInterest adds the game's own rule.
 	ViewDistance float32
+}
+
+// Schedule returns the game's systems and the built-in ones, in the order in
+// which they run. Print it to see that order.
+func (g *Game) Schedule() (*systems.Schedule, error) {
+	return systems.NewSchedule(g.Systems, g.SystemsOff)
 }
 
 // Kind is one sort of character: a class of hero, or a monster.
@@ -58,6 +66,9 @@ type Kind struct {
 	Abilities []string
 	// Attributes replaces initial values.
 	Attributes ability.Amounts
+	// Predicted names ecs.Predicted components that only this kind spawns with,
+	// and any other that lists them.
+	Predicted []string
 }
 
 // Movement tunes the character controller, in metres, seconds and radians. A

@@ -3,7 +3,6 @@ package afterblow
 import (
 	"time"
 
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -38,31 +37,4 @@ type Settings struct {
 	Silence time.Duration
 	// Grace is how long a dropped player may resume. The default is 30 s.
 	Grace time.Duration
-}
-
-// Stats counts what a match has done since it began.
-type Stats struct {
-	Ticks uint64
-	// StageTime is indexed by ecs.Stage, and includes the game's own systems.
-	StageTime [ecs.Replication + 1]time.Duration
-	// Players and Dropped are present counts: active, and waiting to resume.
-	Players, Dropped int
-
-	// Stalls counts the times that a player's commands ran out for longer than
-	// the stall limit.
-	Stalls uint64
-	// Activations counts accepted ones. Refusals is indexed by ability.Reason.
-	Activations uint64
-	Refusals    [16]uint64
-	ComboSteps  uint64
-
-	// Shots counts judged rays, and ShotsClamped those whose view was moved.
-	Shots, ShotsClamped uint64
-	// RewindTime is the sum of how far back those shots were judged.
-	RewindTime      time.Duration
-	PoseEvaluations uint64
-
-	// SnapshotsSkipped were not sent, for congestion. EntitiesDeferred counts
-	// each time that a change waited for a later snapshot.
-	Snapshots, SnapshotBytes, SnapshotsSkipped, EntitiesDeferred uint64
 }

@@ -37,10 +37,10 @@ func (p replay) states() (sends [][]part) {
 			continue
 		}
 		var parts []part
-		for _, e := range core.Store.Entities {
+		for e := range core.Store.All() {
 			for audience := range ecs.ServerOnly {
 				layout := core.Layouts.Get(e.Mask, audience)
-				one := part{Entity: e.ID, Viewers: p.viewers(&e, audience), Row: p.added(&e, layout, audience)}
+				one := part{Entity: e.ID, Viewers: p.viewers(e, audience), Row: p.added(e, layout, audience)}
 				if len(one.Row) == 0 || audience != ecs.Everyone && one.Viewers == nil {
 					continue
 				}
@@ -56,7 +56,7 @@ func (p replay) states() (sends [][]part) {
 	return sends
 }
 
-func (p replay) viewers(e *store.Entity, audience ecs.Visibility) (viewers []int) {
+func (p replay) viewers(e *store.Handle, audience ecs.Visibility) (viewers []int) {
 	whose := (*components.Identity)(p.Core().Store.Get(e, rules.Identity))
 	for i, player := range slices.Collect(p.World().Players()) {
 		if whose != nil && (audience == ecs.Owner && whose.Player == player.ID() || audience == ecs.Team && whose.Team == player.Team()) {
@@ -67,7 +67,7 @@ func (p replay) viewers(e *store.Entity, audience ecs.Visibility) (viewers []int
 }
 
 // added returns the columns that an audience gets and no wider one does.
-func (p replay) added(e *store.Entity, layout *wire.Layout, audience ecs.Visibility) (added []int32) {
+func (p replay) added(e *store.Handle, layout *wire.Layout, audience ecs.Visibility) (added []int32) {
 	core, row := p.Core(), make([]int32, len(layout.Columns))
 	var at store.Pointers
 	core.Store.Locate(e, layout.Mask, &at)

@@ -99,8 +99,7 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 	}
 	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
 	c.core.Rules, c.layouts.Schema = g.Rules, g.Schema
-	c.world = g.NewWorld(&c.core)
-	c.core.Stages.Start()
+	c.world = g.Schedule.Start(&c.core)
 	c.startCommands()
 	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{
 		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -54,23 +55,40 @@ func (c *Client) draw(elapsed float64) {
 	} else {
 		f.PhaseElapsed = 0
 	}
+	c.core.Store.Announce()
+	c.core.Store.Compact()
+	c.core.Caller().Renew()
 }
 
 func (c *Client) show(e *entity, layout *wire.Layout) {
 	s := c.core.Store
-	if e.shown {
-		s.Reshape(s.Find(uint32(e.id)), layout.Mask)
-		return
+	switch {
+	case !e.shown:
+		s.SpawnAs(uint32(e.id), layout.Mask)
+		e.shown, c.turnover = true, true
+		c.emit(Presence{e.id, true})
+	case e.shape != layout:
+		h := s.Find(uint32(e.id))
+		s.Remove(h, e.shape.Mask.Without(layout.Mask))
+		s.Add(h, layout.Mask)
 	}
-	s.SpawnAs(uint32(e.id), layout.Mask)
-	e.shown, c.turnover = true, true
-	c.emit(Presence{e.id, true})
+	e.shape = layout
+}
+
+// relate ties an entity to the parent that it has just been drawn with.
+func (c *Client) relate(e *entity) {
+	if s := c.core.Store; e.shape.Mask.Has(rules.Parent) {
+		parent := (*ecs.Parent)(c.pointers[rules.Parent])
+		s.Find(uint32(parent.ID)).Adopt(s.Find(uint32(e.id)))
+	}
 }
 
 func (c *Client) hide(e *entity) {
 	if e != nil && e.shown {
+		// Its children may still be in view. The server says when they go.
+		c.core.Store.Find(uint32(e.id)).Disown()
 		c.core.Store.Despawn(uint32(e.id))
-		e.shown, e.tags, c.turnover = false, rules.TagSet{}, true
+		e.shown, e.tags, e.unpacked, c.turnover = false, rules.TagSet{}, nil, true
 		c.emit(Presence{e.id, false})
 	}
 }
@@ -80,23 +98,22 @@ func (c *Client) drawEntity(e *entity) {
 	layout := from.layout
 	s.Locate(s.Find(uint32(e.id)), layout.Mask, p)
 	if e.unpacked != layout { // columns that the last layout had may be hidden now
-		for i, t := range c.rules.Types {
-			if layout.Mask&(1<<i) != 0 {
-				clear(unsafe.Slice((*byte)(p[i]), t.Size()))
-			}
+		for i := range layout.Mask.All() {
+			clear(unsafe.Slice((*byte)(p[i]), c.rules.Types[i].Size()))
 		}
-		e.unpacked = layout
+		e.unpacked, e.still = layout, false
 	}
 	if !e.still || e.source != from.number {
 		layout.Unpack(p, from.row, 0)
 		layout.Resolve(p, from.row, 0, s)
+		c.relate(e)
 	}
 	if e.still, e.source = to == nil || to == from || to.layout != layout, from.number; !e.still {
 		layout.Blend(p, from.row, to.row, c.view.blend())
 	}
 	if from.kind != nil {
 		c.drawCharacter(e, from.identity, drawn(e, from, c.view.to, c.view.blend()))
-	} else if layout.Mask&(1<<rules.Projectile) != 0 {
+	} else if layout.Mask.Has(rules.Projectile) {
 		flight := (*components.Projectile)(p[rules.Projectile])
 		if int(flight.Def) < len(c.rules.Projectiles.All) && c.ledger.find(flightKey(flight)) == nil {
 			c.drawProjectile(flight, c.frame.Moment.Since(history.Moment{Tick: flight.Born}))
@@ -111,6 +128,7 @@ func (c *Client) drawSelf(e *entity, elapsed float64) {
 	layout := c.owned.layout
 	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
 	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
+	c.relate(e)
 	from, to := c.before, c.pose()
 	c.offset = c.offset.Scale(float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds)))
 	if to.Transform.Teleports != c.teleports {

@@ -35,7 +35,8 @@ type Frame struct {
 	// Characters includes the own one. They are in order of ID.
 	Characters  []Character
 	Projectiles []Projectile
-	// Entities has everything that this client is sent, for ecs.Get and ecs.Each.
+	// Entities has everything that this client is sent, for package ecs. It is
+	// the same world in every frame, so a query on it can be kept.
 	Entities *ecs.World
 
 	// Players are the active ones, and Dropped those who may still resume.

@@ -75,19 +75,24 @@ func (c *Client) reconcile() {
 	}
 	e := c.find(c.self)
 	rec := e.at(h.Number)
+	// States with other predicted components cannot be compared.
+	reshaped := replaced || rec.layout.Mask.And(c.rules.Predicted) != c.owned.layout.Mask.And(c.rules.Predicted)
 	row := append(c.owned.row[:0], rec.row...)
 	c.owned = *rec
 	c.owned.row = row
 	c.show(e, rec.layout)
 	c.locate()
 	rec.layout.Unpack(&c.pointers, row, rec.layout.Predicted)
+	if replaced {
+		c.core.Simulation.Adopt(c.self)
+	}
 
 	actual, was := row[:rec.layout.Predicted], c.made.At(h.Ran)
 	if was == nil { // the server ran a command that this client never made
 		was = c.made.Put(h.Ran)
 		*was = command{Command: wire.Neutral, row: was.row}
 	}
-	if was.predicted && !replaced {
+	if was.predicted && !reshaped {
 		if slices.Equal(was.row, actual) {
 			return
 		}
@@ -111,7 +116,8 @@ func (c *Client) reconcile() {
 
 func (c *Client) run(number uint32, cmd *command, choose bool) {
 	c.before = c.pose()
-	c.core.Stages.Predict(c.self, number, &cmd.Command, sight{c}, choose)
+	c.core.Predicting = engine.Prediction{Character: c.self, Number: number, Command: &cmd.Command, Sight: sight{c}, Choose: choose}
+	c.core.Simulation.Step()
 	cmd.row, cmd.predicted = c.pack(cmd.row), true
 }
 

@@ -93,8 +93,7 @@ func (c *Client) readEntry(id ecs.ID, form wire.Form, h *wire.SnapshotHeader) {
 	var base *record
 	switch form {
 	case wire.Whole:
-		audience := ecs.Visibility(r.Within(0, int64(ecs.Owner)))
-		layout = c.layouts.Get(uint64(r.Next()), audience)
+		layout = c.layouts.ReadShape(r)
 	case wire.Delta, wire.OlderDelta:
 		age := h.Baseline
 		if form == wire.OlderDelta {

@@ -21,9 +21,9 @@ const (
 	// kept is how many snapshots back the records reach: as far as any view
 	// that the server accepts, and any baseline of a late snapshot.
 	kept = 128
-
-	characterMask = 1<<rules.Transform | 1<<rules.Animation | 1<<rules.Tags | 1<<rules.Attributes | 1<<rules.Identity
 )
+
+var characterMask = store.MaskOf(rules.Transform, rules.Animation, rules.Tags, rules.Attributes, rules.Identity)
 
 // replica is what the server has said, by entity and by snapshot.
 type replica struct {
@@ -49,6 +49,8 @@ type entity struct {
 	// shown is true while it is in the world, and tags are those last reported.
 	shown bool
 	tags  rules.TagSet
+	// shape is the layout whose components it has in the world.
+	shape *wire.Layout
 	// unpacked is the layout that its components were last filled from.
 	unpacked *wire.Layout
 	// still is true while its components hold exactly the record of snapshot
@@ -124,7 +126,7 @@ func (r *replica) spare(width int) *[]*record { return &r.free[bits.Len(uint(wid
 
 // describe unpacks what drawing and hit tests need of a character.
 func (c *Client) describe(rec *record) bool {
-	if rec.layout.Mask&characterMask != characterMask {
+	if !rec.layout.Mask.Covers(characterMask) {
 		return true
 	}
 	p := &c.decoding
@@ -140,7 +142,7 @@ func (c *Client) describe(rec *record) bool {
 
 // playable reports whether a record is of this client's own character.
 func (c *Client) playable(rec *record) bool {
-	return rec != nil && rec.kind != nil && rec.layout.Audience == ecs.Owner && rec.layout.Mask&c.rules.Predicted == c.rules.Predicted
+	return rec != nil && rec.kind != nil && rec.layout.Audience == ecs.Owner && rec.layout.Mask.Covers(rec.kind.Predicted)
 }
 
 // insert keeps even the removal of an unknown entity, which a late snapshot

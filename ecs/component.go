@@ -4,8 +4,9 @@ import "reflect"
 
 // Component declares one type of component to a game.
 //
-// The type is a struct of plain data: booleans, integers, float32, [ID], and
-// arrays and structs of those, all exported. Anything else is refused at
+// A game may declare up to 208. One that is ServerOnly may be of any type. Any
+// other is a struct of plain data: booleans, integers, float32, [ID], and
+// arrays and structs of those, all exported; anything else is refused at
 // start-up, by field name. A field's `net` tag takes comma-separated options:
 //
 //	step=1/256  a float is held to multiples of this (default 1/1024), within 2^31 steps of zero
@@ -52,11 +53,22 @@ func Interpolated[T any](name string) Component {
 	return Component{Name: name, Type: reflect.TypeFor[T](), Sync: SyncInterpolated}
 }
 
-// Predicted declares a component that every character has, and that its
-// owner's client predicts and corrects. Only the owner sees it unless
-// [Component.To] says otherwise; others then get it interpolated.
+// Predicted declares a component that a character's own client predicts and
+// corrects. Every character has it, unless some afterblow.Kind lists it: then
+// only the kinds that do. Only the owner sees it unless [Component.To] says
+// otherwise; others then get it interpolated.
+//
+// Nothing else is predicted. Server code may put one on another entity, where
+// it is interpolated, but a predicted system that changes it there is reported.
 func Predicted[T any](name string) Component {
 	return Component{Name: name, Type: reflect.TypeFor[T](), Sync: SyncPredicted, Visibility: Owner}
+}
+
+// Server declares a component that stays on the server, and so may be of any
+// type: a path, a map, a behaviour tree. It is not sent or recorded, and a client
+// may be built without it. If the type holds pointers, adding one allocates.
+func Server[T any](name string) Component {
+	return Component{Name: name, Type: reflect.TypeFor[T](), Visibility: ServerOnly}
 }
 
 // To returns the declaration with another visibility.

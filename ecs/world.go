@@ -1,17 +1,3 @@
-// Package ecs holds a match's entities and components, on arche, and names the
-// stages of a tick.
-//
-//   - Declare a component: [Predicted], [Interpolated] or [Replicated], with
-//     [Component.To] for who may see it.
-//   - Make and remove entities: [World.Spawn], [World.Despawn].
-//   - Read and write components: [Get], [Set], [Remove], [Each].
-//   - Place a system in the tick: [Stage].
-//
-// Only the server spawns, despawns, sets and removes. A client's world is a
-// copy that replication keeps.
-//
-// Naming a component type that the game did not declare panics. Naming an
-// entity that is gone never does.
 package ecs
 
 import (
@@ -31,61 +17,81 @@ type ID uint32
 // the match, or on a client to the one that calls Frame.
 type World store.World
 
-// Spawn makes an entity with no components.
-func (w *World) Spawn() ID { return ID((*store.World)(w).Spawn(0)) }
+func (w *World) store() *store.World { return (*store.World)(w) }
 
-// Despawn removes an entity.
-func (w *World) Despawn(id ID) { (*store.World)(w).Despawn(uint32(id)) }
+// Spawn makes an entity with no components.
+func (w *World) Spawn() ID { return ID(w.store().Spawn(store.Mask{}).ID) }
+
+// Despawn removes an entity, after its children. The match's entity and a
+// player's are not the game's to remove.
+func (w *World) Despawn(id ID) {
+	s := w.store()
+	if h := s.Find(uint32(id)); h != nil && h.Permanent {
+		s.Caller().Mistake("it despawned entity %d, which is the match or a player: use World.End or Player.Kick", id)
+		return
+	}
+	s.Despawn(uint32(id))
+}
 
 // Exists reports whether the entity is in this world.
-func (w *World) Exists(id ID) bool { return (*store.World)(w).Find(uint32(id)) != nil }
+func (w *World) Exists(id ID) bool { return w.store().Find(uint32(id)) != nil }
 
 // Get returns the entity's component, or nil if it has none. The pointer is
 // good until any entity is spawned or despawned, or gains or loses a component.
 func Get[T any](w *World, id ID) *T {
-	s := (*store.World)(w)
+	s := w.store()
 	return (*T)(s.Get(s.Find(uint32(id)), s.Index(reflect.TypeFor[T]())))
 }
 
 // Set gives the entity the component, or overwrites the one that it has.
 func Set[T any](w *World, id ID, value T) {
-	s := (*store.World)(w)
-	i := s.Index(reflect.TypeFor[T]())
-	if e := s.Find(uint32(id)); e != nil {
-		s.Reshape(e, e.Mask|1<<i)
-		*(*T)(s.Get(e, i)) = value
+	s := w.store()
+	i, h := s.Index(reflect.TypeFor[T]()), s.Find(uint32(id))
+	if h == nil {
+		return
 	}
+	if parent, ok := any(&value).(*Parent); ok && !w.adopt(h, parent.ID) {
+		return
+	}
+	if s.Sealed(i) {
+		s.Caller().Mistake("it set a %v, which only the framework makes", reflect.TypeFor[T]())
+		return
+	}
+	s.Add(h, store.MaskOf(i))
+	if p := (*T)(s.Get(h, i)); p != nil {
+		*p = value
+	}
+	s.Announce()
 }
 
-// Remove takes the component off the entity. A character must keep its
-// built-in and predicted components.
+// Remove takes the component off the entity. A character keeps its built-in
+// components and its kind's predicted ones.
 func Remove[T any](w *World, id ID) {
-	s := (*store.World)(w)
-	i := s.Index(reflect.TypeFor[T]())
-	if e := s.Find(uint32(id)); e != nil {
-		s.Reshape(e, e.Mask&^(1<<i))
+	s := w.store()
+	switch i, h := s.Index(reflect.TypeFor[T]()), s.Find(uint32(id)); {
+	case h == nil:
+	case h.Required.Has(i):
+		s.Caller().Mistake("it removed the %v of entity %d, which cannot do without it", reflect.TypeFor[T](), id)
+	default:
+		s.Remove(h, store.MaskOf(i))
 	}
 }
 
 // Each visits the entities that have the component, in order of ID. The loop's
-// body may spawn and despawn.
+// body may spawn and despawn. It looks at every entity, so a [Query] is faster.
 func Each[T any](w *World) iter.Seq2[ID, *T] {
 	return func(yield func(ID, *T) bool) {
-		s := (*store.World)(w)
+		s := w.store()
 		component := s.Index(reflect.TypeFor[T]())
-		for i := 0; i < len(s.Entities); i++ {
-			id := s.Entities[i].ID
-			p := s.Get(&s.Entities[i], component)
-			if p == nil {
-				continue
-			}
-			if !yield(ID(id), (*T)(p)) {
+		for h := range s.All() {
+			if p := s.Get(h, component); p != nil && !yield(ID(h.ID), (*T)(p)) {
 				return
-			}
-			var alive bool
-			if i, alive = s.Search(id); !alive {
-				i--
 			}
 		}
 	}
 }
+
+// Resource returns the world's one value of a type, which starts as its zero
+// value and needs no declaration. The pointer is good for the life of the world.
+// A resource is never sent: what clients should see belongs on the match's entity.
+func Resource[T any](w *World) *T { return (*T)(w.store().Resource(reflect.TypeFor[T]())) }

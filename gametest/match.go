@@ -9,6 +9,7 @@
 //     and [Events] on a client.
 //   - Break the link: [Player.SetLink], [Player.Freeze], [Player.Drop], [Player.Resume].
 //   - Find code that is not deterministic: [Config.RunTwice], [Match.Mispredictions].
+//   - Find calls that the framework refused: [Match.Mistakes].
 //
 // A Match and its players belong to one goroutine. A panic in the game's code
 // is not recovered.
@@ -16,6 +17,8 @@ package gametest
 
 import (
 	"cmp"
+	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -56,6 +59,7 @@ type Match struct {
 	greeting []*simlink.Conn
 	links    uint64
 	ended    bool
+	mistakes []string
 }
 
 // New starts a match. An error is a mistake in the game or the settings.
@@ -68,7 +72,7 @@ func start(config Config, origin uint32) (*Match, error) {
 	}
 	config.FPS = cmp.Or(max(config.FPS, 0), g.TickRate)
 	m := &Match{config: config, game: g, clock: simlink.NewClock()}
-	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Recorder: config.Recorder, Origin: origin}); err != nil {
+	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Recorder: config.Recorder, Origin: origin, Mistake: m.mistake}); err != nil {
 		return nil, err
 	}
 	m.began = m.clock.Now()
@@ -138,4 +142,13 @@ func (m *Match) Mispredictions() (all []client.Misprediction) {
 		all = append(all, Events[client.Misprediction](p)...)
 	}
 	return all
+}
+
+// Mistakes returns what a server would log of the game's mistakes: the system
+// and the cause of the first of each sort. They also go to slog's default logger.
+func (m *Match) Mistakes() []string { return m.mistakes }
+
+func (m *Match) mistake(system, cause string) {
+	slog.Error("a mistake in the game's code", "system", system, "cause", cause)
+	m.mistakes = append(m.mistakes, fmt.Sprintf("system %q: %s", system, cause))
 }

@@ -29,7 +29,7 @@ var ErrMatchEnded = errors.New("the match has ended")
 // PanicError is a panic in a game's code. It ends the match, whose players get
 // client.ErrMatchCrashed and none of this.
 type PanicError struct {
-	// System is the name of the game's system, or else of the stage.
+	// System is the name of the system that was running, or that added the hook.
 	System       string
 	Value, Stack string
 }
@@ -120,7 +120,7 @@ func (m *Match) run() {
 	defer m.finish()
 	defer func() {
 		if value := recover(); value != nil {
-			m.err = m.blame(m.inner.Core().Running, value)
+			m.err = m.blame(m.inner.Core().Caller().Running, value)
 			m.counted.MatchesCrashed++
 			m.ending.Store(&transport.CloseError{Code: wire.CodeCrashed})
 		}
@@ -154,9 +154,9 @@ func (m *Match) finish() {
 	}
 	m.inner.Close(why.Code, "")
 	m.readLinks()
-	m.counted.Stats, m.counted.recent = m.inner.Stats(), window{}
+	m.counted.recent = window{}
 	m.mu.Lock()
-	m.shown = m.counted
+	m.show()
 	m.mu.Unlock()
 	if m.config.Recorder != nil {
 		if err := m.config.Recorder.Close(); err != nil {
@@ -179,7 +179,7 @@ func (m *Match) ID() string { return m.id }
 // system must not call Do. The context bounds only the wait for f to begin.
 func (m *Match) Do(ctx context.Context, f func(*systems.World)) error {
 	return m.call(ctx, func() {
-		m.inner.Core().Running = "Match.Do"
+		m.inner.Core().Caller().Running = "Match.Do"
 		f(m.inner.World())
 	})
 }
@@ -253,4 +253,8 @@ func (m *Match) Err() error {
 }
 
 // Stats returns the match's counts, as of its last tick.
-func (m *Match) Stats() afterblow.Stats { return m.read().Stats }
+func (m *Match) Stats() afterblow.Stats {
+	t := m.read()
+	t.SystemTime = m.server.game.SystemTimes(t.systemTime)
+	return t.Stats
+}

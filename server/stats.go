@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -35,6 +36,8 @@ type tally struct {
 	counts
 	closes [len(closeNames)]uint64
 	recent window
+	// systemTime stands for the SystemTime, which takes memory to make.
+	systemTime []time.Duration
 }
 
 // counts is embedded under another name, so that Stats means a match's.
@@ -68,7 +71,7 @@ func (t *tally) add(o *tally) {
 		{&t.Ticks, &o.Ticks}, {&t.Stalls, &o.Stalls}, {&t.Activations, &o.Activations}, {&t.ComboSteps, &o.ComboSteps},
 		{&t.Shots, &o.Shots}, {&t.ShotsClamped, &o.ShotsClamped}, {&t.PoseEvaluations, &o.PoseEvaluations},
 		{&t.Snapshots, &o.Snapshots}, {&t.SnapshotBytes, &o.SnapshotBytes}, {&t.SnapshotsSkipped, &o.SnapshotsSkipped},
-		{&t.EntitiesDeferred, &o.EntitiesDeferred}, {&t.MatchesCrashed, &o.MatchesCrashed},
+		{&t.EntitiesDeferred, &o.EntitiesDeferred}, {&t.MatchesCrashed, &o.MatchesCrashed}, {&t.Mistakes, &o.Mistakes},
 		{&t.LateTicks, &o.LateTicks}, {&t.SkippedTicks, &o.SkippedTicks}, {&t.PacketsSent, &o.PacketsSent},
 		{&t.PacketsLost, &o.PacketsLost}, {&t.BytesSent, &o.BytesSent}, {&t.BytesReceived, &o.BytesReceived},
 	} {
@@ -76,6 +79,11 @@ func (t *tally) add(o *tally) {
 	}
 	t.Players, t.Dropped, t.RewindTime = t.Players+o.Players, t.Dropped+o.Dropped, t.RewindTime+o.RewindTime
 	addEach(t.StageTime[:], o.StageTime[:])
+	// A new slice, since a copy of t may share the old.
+	sum := make([]time.Duration, max(len(t.systemTime), len(o.systemTime)))
+	copy(sum, t.systemTime)
+	t.systemTime = sum
+	addEach(sum[:len(o.systemTime)], o.systemTime)
 	addEach(t.Refusals[:], o.Refusals[:])
 	addEach(t.closes[:], o.closes[:])
 	t.TickTime.add(&o.TickTime)
@@ -95,6 +103,7 @@ func (s *Server) Stats() Stats {
 	for i, name := range closeNames {
 		sum.Closes[name] = sum.closes[i]
 	}
+	sum.SystemTime = s.game.SystemTimes(sum.systemTime)
 	return sum.counts
 }
 
@@ -107,19 +116,27 @@ func (s *Server) count(f func(*tally)) {
 func (m *Match) read() tally {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.shown
+	t := m.shown
+	t.systemTime = slices.Clone(t.systemTime)
+	return t
 }
 
 // publish gives up if a reader is in the way.
 func (m *Match) publish() bool {
 	m.full.Store(m.fullAt > 0 && m.inner.Seats() >= m.fullAt)
-	m.counted.Stats = m.inner.Stats()
 	if !m.mu.TryLock() {
 		return false
 	}
 	defer m.mu.Unlock()
-	m.shown = m.counted
+	m.show()
 	return true
+}
+
+// show needs the lock.
+func (m *Match) show() {
+	m.counted.Stats = m.inner.Counts()
+	m.counted.systemTime = append(m.shown.systemTime[:0], m.inner.Core().SystemTime...)
+	m.shown = m.counted
 }
 
 // link is a connection, and how much of its traffic has been counted.

@@ -142,29 +142,6 @@ func (c *Character) pay(a *rules.Ability, act *components.Activation) {
 	}
 }
 
-func (c *Character) advanceActivation(slot int) {
-	a := c.runningIn(slot)
-	if a == nil {
-		return
-	}
-	act := &c.abilities.Running[slot]
-	elapsed := int(c.clock.Command - act.Started)
-	released := a.Hold && c.input.Held&a.Button == 0
-	switch {
-	case a.Combo != nil:
-		c.advanceCombo(slot, a)
-	case a.Hold && c.neutral(), released && (act.Committed || elapsed < a.CastTicks):
-		c.end(slot, true)
-	case act.Committed:
-		c.advanceChannel(slot, a, elapsed)
-	case elapsed < a.CastTicks:
-	case a.Await == "" && (!a.Hold || released || a.Channel > 0):
-		c.complete(slot, a, a.Trigger)
-	case a.Timeout > 0 && elapsed >= a.TimeoutTicks:
-		c.end(slot, true)
-	}
-}
-
 // complete pays for an ability, then does it or begins its channel.
 func (c *Character) complete(slot int, a *rules.Ability, eventTag string) {
 	if c.shortOf(a) >= 0 {
@@ -180,18 +157,6 @@ func (c *Character) complete(slot int, a *rules.Ability, eventTag string) {
 	act.Pulses++
 	c.end(slot, false)
 	c.run(a.Do, a, act, eventTag)
-}
-
-func (c *Character) advanceChannel(slot int, a *rules.Ability, elapsed int) {
-	g := c.abilities.Running[slot].Generation
-	due := c.w.periods(uint32(elapsed), a.PulseTime) - c.w.periods(uint32(max(elapsed-1, 0)), a.PulseTime)
-	for ; due > 0 && c.abilities.Running[slot].Generation == g; due-- {
-		c.abilities.Running[slot].Pulses++
-		c.run(a.Do, a, c.abilities.Running[slot], a.Trigger)
-	}
-	if elapsed >= a.ChannelTicks && c.abilities.Running[slot].Generation == g {
-		c.end(slot, false)
-	}
 }
 
 func (c *Character) end(slot int, interrupted bool) {

@@ -2,32 +2,35 @@ package systems
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"iter"
 
-	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
-	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
-// Character is an entity that runs commands. A change made by predicted code,
-// to the character that it is handed, happens on both sides at once. Any other
-// change belongs on the server, and reaches the owner as a correction.
+// Character is a handle on an entity that runs commands. A change made by
+// predicted code, to the character that it is handed, happens on both sides at
+// once. Any other change belongs on the server, and reaches the owner as a
+// correction.
+//
+// It is also a component, so a query can ask for a *Character. On a client only
+// the own character has one.
 type Character struct {
-	w      *World
-	id     ecs.ID
-	kind   *rules.Kind
-	player *Player
-	gone   bool
+	w    *World
+	id   ecs.ID
+	kind *rules.Kind
+	// row keeps parts pointing at the entity's components, and at last copies
+	// once it is gone.
+	row store.Row
+	parts
+}
 
-	// The components, bound again whenever the store moves them.
+type parts struct {
 	transform  *components.Transform
 	animation  *components.Animation
 	motion     *components.Motion
@@ -41,28 +44,9 @@ type Character struct {
 	combo      *components.Combo
 	clock      *components.Clock
 	life       *components.Life
-
-	// The command in progress, or last run.
-	command  wire.Command
-	input    ability.Input
-	view     engine.View
-	sight    engine.Sight // nil for a monster, which sees the present
-	choosing bool
-	swung    bool
-	started  components.Transform
-	flags    anim.Flags
-	notifies []anim.Notify
-
-	// The server's own.
-	driven    ability.Input
-	past      *history.Ring[components.PoseRecord]
-	poses     []geom.Capsule // backs the records' hitboxes
-	nextPose  int
-	stagger   int
-	published rules.TagSet
-	wounds    []wound
-
-	pointers store.Pointers
+	history    *components.PoseHistory `ecs:"optional"` // the server's
+	wounds     *wounds
+	*control
 }
 
 // Spawn says what character to make, and where.
@@ -84,14 +68,13 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	if s.Player != nil && s.Player.character != nil {
 		w.Entities().Despawn(s.Player.character.id)
 	}
-	id := ecs.ID(w.core.Store.Spawn(w.rules.Predicted | 1<<rules.Identity | 1<<rules.PoseHistory))
-	*engine.Component[components.Identity](w.core, id, rules.Identity) = components.Identity{Team: s.Team, Kind: uint8(kind)}
-	c := w.adopt(id)
-	c.past, c.stagger = history.NewRing[components.PoseRecord](w.core.HistoryTicks), w.spawned
-	c.wounds = make([]wound, 0, 16)
-	w.spawned++
-	engine.Component[components.PoseHistory](w.core, id, rules.PoseHistory).Records = c.past
-	c.abilities.Granted, c.driven.Yaw = c.kind.Granted, s.Yaw
+	h := w.core.Store.Spawn(w.rules.Kinds.All[kind].Predicted.Or(w.characterMask).With(rules.Identity).With(rules.PoseHistory))
+	*(*components.Identity)(w.core.Store.Get(h, rules.Identity)) = components.Identity{Team: s.Team, Kind: uint8(kind)}
+	c := w.adopt(h)
+	c.history.Records, *c.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make(wounds, 0, 16)
+	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
+	w.judging.spawned++
+	c.abilities.Granted, c.driven.Yaw, h.Required = c.kind.Granted, s.Yaw, h.Mask
 	if p := s.Player; p != nil {
 		c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
 		p.character = c
@@ -99,64 +82,50 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	}
 	c.Respawn(s.Position, s.Yaw)
 	c.record()
+	w.space.fresh = false
+	w.core.Store.Announce()
 	return c
-}
-
-// Character returns a character, or nil if the entity is gone or is not one.
-func (w *World) Character(id ecs.ID) *Character {
-	if i, ok := w.search(id); ok && !w.characters[i].gone {
-		return w.characters[i]
-	}
-	return nil
-}
-
-func (w *World) search(id ecs.ID) (int, bool) {
-	return slices.BinarySearchFunc(w.characters, id, func(c *Character, id ecs.ID) int { return cmp.Compare(c.id, id) })
 }
 
 // adopt makes the handle of an entity that has a character's components.
-func (w *World) adopt(id ecs.ID) *Character {
-	c := &Character{w: w, id: id}
-	c.bind()
+func (w *World) adopt(h *store.Handle) *Character {
+	c := w.Character(ecs.ID(h.ID))
+	c.w, c.id = w, ecs.ID(h.ID)
+	store.Pin(w.core.Store, &c.row, &c.parts, h)
 	c.kind = &w.rules.Kinds.All[c.identity.Kind]
-	if !w.core.Server {
-		w.characters = w.characters[:0]
-	}
-	i, _ := w.search(id)
-	w.characters = slices.Insert(w.characters, i, c)
 	return c
 }
 
-func (c *Character) bind() {
-	mask := c.w.rules.Predicted | 1<<rules.Identity
-	e := c.w.core.Store.Find(uint32(c.id))
-	if e.Mask&mask != mask {
-		panic(fmt.Sprintf("afterblow: character %d lost a built-in or predicted component", c.id))
-	}
-	p := &c.pointers
-	c.w.core.Store.Locate(e, mask, p)
-	c.transform, c.animation = (*components.Transform)(p[rules.Transform]), (*components.Animation)(p[rules.Animation])
-	c.motion, c.identity = (*components.Motion)(p[rules.Motion]), (*components.Identity)(p[rules.Identity])
-	c.attributes, c.tags = (*components.Attributes)(p[rules.Attributes]), (*components.Tags)(p[rules.Tags])
-	c.modifiers, c.cooldowns = (*components.Modifiers)(p[rules.Modifiers]), (*components.Cooldowns)(p[rules.Cooldowns])
-	c.abilities, c.effects = (*components.Abilities)(p[rules.Abilities]), (*components.Effects)(p[rules.Effects])
-	c.combo, c.clock, c.life = (*components.Combo)(p[rules.Combo]), (*components.Clock)(p[rules.Clock]), (*components.Life)(p[rules.Life])
+// Adopt implements engine.Simulation.
+func (s *simulation) Adopt(character ecs.ID) {
+	h := s.core.Store.Find(uint32(character))
+	s.core.Store.Add(h, s.characterMask)
+	s.adopt(h)
 }
 
-// forget gives a despawning character its own copy of its components, so that
-// a handle that the game still holds cannot reach another entity's.
-func (w *World) forget(id ecs.ID) {
-	c := w.Character(id)
-	if c == nil {
-		return
+// release runs as a character, or nil, is despawned.
+func (c *Character) release() {
+	if c != nil && c.player != nil {
+		c.player.character = nil
+		c.player.publish()
 	}
-	c.gone = true
-	c.transform, c.animation, c.motion, c.identity = new(*c.transform), new(*c.animation), new(*c.motion), new(*c.identity)
-	c.attributes, c.tags, c.modifiers, c.cooldowns = new(*c.attributes), new(*c.tags), new(*c.modifiers), new(*c.cooldowns)
-	c.abilities, c.effects, c.combo, c.clock, c.life = new(*c.abilities), new(*c.effects), new(*c.combo), new(*c.clock), new(*c.life)
-	if p := c.player; p != nil {
-		p.character = nil
-		p.publish()
+}
+
+func (c *Character) gone() bool { return c.row.Handle() == nil }
+
+// Character returns a character, or nil if the entity is gone or is not one.
+func (w *World) Character(id ecs.ID) *Character {
+	return engine.Component[Character](w.core, id, len(w.rules.Types)+characterComponent)
+}
+
+// Characters visits the characters in order of ID, the dead included.
+func (w *World) Characters() iter.Seq[*Character] {
+	return func(yield func(*Character) bool) {
+		for e := range w.characters.ByID() {
+			if !yield(e.Character) {
+				return
+			}
+		}
 	}
 }
 
@@ -177,7 +146,7 @@ func (c *Character) Player() *Player { return c.player }
 func (c *Character) Team() uint8 { return c.identity.Team }
 
 // Alive is false from a death to the respawn, and once the character is despawned.
-func (c *Character) Alive() bool { return !c.life.Dead && !c.gone }
+func (c *Character) Alive() bool { return !c.life.Dead && !c.gone() }
 
 // Position returns where the feet are.
 func (c *Character) Position() geom.Vec3 { return c.transform.Position }
@@ -212,7 +181,7 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	}
 	c.abilities.Paid = [components.MaxAbilities]components.Generation{}
 	c.attributes.Base = c.kind.Initial.Base
-	c.transform.Stance, *c.animation, c.wounds = components.Standing, components.Animation{}, c.wounds[:0]
+	c.transform.Stance, *c.animation, *c.wounds = components.Standing, components.Animation{}, (*c.wounds)[:0]
 	c.Teleport(position, yaw)
 }
 

@@ -23,21 +23,31 @@ type context struct {
 	outputs  uint16
 }
 
+// actionStack holds the contexts of the actions that are running, one inside another.
+type actionStack struct {
+	contexts [maxNesting]context
+	depth    int
+}
+
 func (c *Character) run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
 	w := c.w
-	if action == nil || w.depth.contexts == maxNesting {
+	if action == nil {
 		return
 	}
-	x := &w.contexts[w.depth.contexts]
+	if w.actions.depth == maxNesting {
+		w.caller.Mistake("its actions start each other %d deep, so the chain was cut", maxNesting)
+		return
+	}
+	x := &w.actions.contexts[w.actions.depth]
 	*x = context{c: c, ability: a, act: act, eventTag: eventTag}
 	const odd = 0x9e3779b97f4a7c15 // spreads neighbouring seeds apart
 	x.random.Seed((uint64(c.id)<<16|uint64(act.Pulses))*odd, uint64(act.Generation)*odd)
-	w.depth.contexts++
-	was := w.core.Running
-	w.core.Running = a.Name
+	w.actions.depth++
+	was := w.caller.Running
+	w.caller.Running = a.Name
 	action.Do(x)
-	w.core.Running = was
-	w.depth.contexts--
+	w.caller.Running = was
+	w.actions.depth--
 }
 
 func (x *context) Self() ability.Character           { return x.c }
@@ -92,7 +102,7 @@ func (x *context) Shoot(s ability.Shot, direction geom.Vec3) {
 		a := x.attack(ShotAttack, s.Impact)
 		a.ray = geom.Ray{Origin: x.c.muzzle(), Dir: x.scatter(direction.Unit(), s.Spread)}
 		a.reach, a.radius, a.sameView = cmp.Or(s.Range, 200), s.Radius, pellet > 0
-		x.c.w.attacks = append(x.c.w.attacks, a)
+		x.c.w.queues.attacks = append(x.c.w.queues.attacks, a)
 	}
 }
 
@@ -113,7 +123,7 @@ func (x *context) scatter(axis geom.Vec3, spread float32) geom.Vec3 {
 func (x *context) Burst(b ability.Burst, center geom.Vec3) {
 	a := x.attack(BurstAttack, b.Impact)
 	a.ray.Origin, a.radius = center, b.Radius
-	x.c.w.attacks = append(x.c.w.attacks, a)
+	x.c.w.queues.attacks = append(x.c.w.queues.attacks, a)
 }
 
 func (x *context) Launch(projectile string, direction geom.Vec3) {
@@ -123,7 +133,7 @@ func (x *context) Launch(projectile string, direction geom.Vec3) {
 		Def: uint8(def), Shooter: c.id, Generation: x.act.Generation, Index: x.index(), Born: w.core.Tick,
 		Origin: c.muzzle(), Velocity: direction.Unit().Scale(w.rules.Projectiles.All[def].Speed),
 	}
-	if c.sight != nil && w.core.Server && w.mode != NoRewind {
+	if c.sight != nil && w.core.Server && w.judging.mode != NoRewind {
 		p.Born = c.viewed().Tick
 	}
 	w.core.Launches = append(w.core.Launches, p)

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -48,10 +46,10 @@ type Death struct {
 }
 
 // OnDamage adds a hook that sees each blow before it lands.
-func (w *World) OnDamage(f func(*Damage)) { w.onDamage.add(w, f) }
+func (w *World) OnDamage(f func(*Damage)) { w.hooks.damage.Add(w.caller, f) }
 
 // OnDeath adds a hook for deaths.
-func (w *World) OnDeath(f func(Death)) { w.onDeath.add(w, f) }
+func (w *World) OnDeath(f func(Death)) { w.hooks.death.Add(w.caller, f) }
 
 // Hurt sends damage of the game's own down the damage path, on the server. It
 // returns false if that was blocked, or the target is dead, or combat is off.
@@ -69,26 +67,40 @@ type wound struct {
 	tick     uint32
 }
 
-func (w *World) hurt(blow Damage) bool {
-	c := blow.Target
-	if !c.Alive() || w.matchState().CombatOff || w.depth.damages == maxNesting {
+// wounds are a character's, from which its death takes its assists.
+type wounds []wound
+
+// damageStack holds what the running hooks were handed, one inside another.
+type damageStack struct {
+	damages [maxNesting]Damage
+	depth   int
+	assists []*Character
+}
+
+func (w *World) hurt(damage Damage) bool {
+	c := damage.Target
+	if !c.Alive() || w.matchState().CombatOff {
 		return false
 	}
-	d := &w.damages[w.depth.damages]
-	*d = blow
+	if w.damages.depth == maxNesting {
+		w.caller.Mistake("its damage sets off damage %d deep, so the chain was cut", maxNesting)
+		return false
+	}
+	d := &w.damages.damages[w.damages.depth]
+	*d = damage
 	friend := d.Attacker != nil && d.Attacker != c && c.Team() != 0 && d.Attacker.Team() == c.Team()
 	d.Blocked = d.Blocked || friend && !w.rules.FriendlyFire || d.tags.Any(w.rules.Invulnerable)
-	w.depth.damages++
-	w.onDamage.call(w, func(f func(*Damage)) { f(d) })
-	w.depth.damages--
+	w.damages.depth++
+	w.hooks.damage.Call(w.caller, func(f func(*Damage)) { f(d) })
+	w.damages.depth--
 	if d.Blocked || !c.Alive() {
 		return false
 	}
 	if d.Amount > 0 {
 		c.add(rules.Health, -d.Amount)
-		c.wounds = slices.DeleteFunc(c.wounds, func(old wound) bool { return old.attacker == d.Attacker || w.forgotten(old) })
+		*c.wounds = slices.DeleteFunc(*c.wounds, func(old wound) bool { return old.attacker == d.Attacker || w.forgotten(old) })
 		if d.Attacker != nil {
-			c.wounds = append(c.wounds, wound{d.Attacker, w.core.Tick})
+			*c.wounds = append(*c.wounds, wound{d.Attacker, w.core.Tick})
 		}
 		c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox})
 	}
@@ -96,7 +108,7 @@ func (w *World) hurt(blow Damage) bool {
 }
 
 func (w *World) forgotten(old wound) bool {
-	return old.attacker.gone || history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
+	return old.attacker.gone() || history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
 }
 
 func (c *Character) dieIfSpent(death Death) {
@@ -111,65 +123,13 @@ func (c *Character) dieIfSpent(death Death) {
 	if c.kind.Rig != nil {
 		c.kind.Rig.Stop(&c.animation.State)
 	}
-	at := len(w.assists)
-	for _, old := range c.wounds {
+	at := len(w.damages.assists)
+	for _, old := range *c.wounds {
 		if old.attacker != death.Killer && old.attacker != c && !w.forgotten(old) {
-			w.assists = append(w.assists, old.attacker)
+			w.damages.assists = append(w.damages.assists, old.attacker)
 		}
 	}
-	death.Victim, death.Assists = c, w.assists[at:]
-	w.onDeath.call(w, func(f func(Death)) { f(death) })
-	w.assists = w.assists[:at]
-}
-
-// landing is a verdict that waits for the resolve stage.
-type landing struct {
-	attacker ecs.ID
-	hit      Hit
-	from     geom.Vec3
-	cause    string
-	impact   ability.Impact
-	seen     rules.TagSet
-	// outlives is true for what lands even if its attacker has died.
-	outlives bool
-}
-
-// resolve is the resolve stage.
-func (w *World) resolve() {
-	// Effects that these apply may queue more, which wait for the next tick.
-	n := len(w.landed)
-	for i := range n {
-		w.strike(w.landed[i])
-	}
-	w.landed = slices.Delete(w.landed, 0, n)
-	w.crossTriggers()
-	for c := range w.Characters() {
-		c.dieIfSpent(Death{})
-		c.reportTags()
-	}
-}
-
-func (w *World) strike(l landing) {
-	attacker, target := w.Character(l.attacker), w.Character(l.hit.Target)
-	if target == nil || !l.outlives && w.rules.TradeTicks == 0 && (attacker == nil || !attacker.Alive()) {
-		return
-	}
-	d := Damage{Attacker: attacker, Target: target, Amount: l.impact.Damage, Cause: l.cause, Hitbox: l.hit.Hitbox, Point: l.hit.Point, tags: target.tags.Bits}
-	if w.rules.ProtectionAsSeen {
-		d.tags = l.seen
-	}
-	if factor, ok := l.impact.Hitboxes[d.Hitbox]; ok {
-		d.Amount *= factor
-	}
-	teleports := target.transform.Teleports
-	// A hook may have respawned the target, whose new life this does not touch.
-	if !w.hurt(d) || !target.Alive() || target.transform.Teleports != teleports {
-		return
-	}
-	for _, effect := range l.impact.Effects {
-		target.ApplyEffect(effect, l.attacker)
-	}
-	if l.impact.Knockback > 0 {
-		target.Push(level(target.Position().Sub(l.from)).Unit().Scale(l.impact.Knockback), l.impact.KnockbackFor)
-	}
+	death.Victim, death.Assists = c, w.damages.assists[at:]
+	w.hooks.death.Call(w.caller, func(f func(Death)) { f(death) })
+	w.damages.assists = w.damages.assists[:at]
 }

@@ -1,7 +1,9 @@
-// Package systems runs the stages of a tick, and is what a game's own rules
-// are written against.
+// Package systems holds the built-in systems, and is what a game's own rules
+// are written against. Each built-in one is a file system_*.go.
 //
 //   - Add rules: [System]. Its constructor is handed the [World].
+//   - Order them, or replace a built-in one: [System.Follows], [System.Replaces], [Schedule].
+//   - What lies near: [World.Near].
 //   - Players: [World.OnRoster], [World.Players], [Player].
 //   - Characters: [World.SpawnCharacter], [Character]; [Character.Drive] for monsters.
 //   - Damage and death: [World.OnDamage], [World.OnDeath], [World.Hurt], [Character.Respawn].

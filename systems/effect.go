@@ -11,25 +11,6 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// Attribute returns the value of an attribute, with the bonuses of effects.
-func (c *Character) Attribute(name string) float32 { return c.value(c.w.rules.Attributes.Must(name)) }
-
-// AddAttribute changes an attribute, within its limits. Health taken this way
-// passes no hook, but can still kill.
-func (c *Character) AddAttribute(name string, amount float32) {
-	c.add(c.w.rules.Attributes.Must(name), amount)
-}
-
-func (c *Character) value(attribute int) float32 { return c.w.rules.Value(c.attributes, attribute) }
-
-// add moves the base by as much as the value can move, so that nothing is
-// stored up beyond a limit and a bonus can be spent.
-func (c *Character) add(attribute int, amount float32) {
-	if amount == amount { // not NaN
-		c.attributes.Base[attribute] = c.w.rules.Clamp(c.attributes, attribute, c.value(attribute)+amount) - c.attributes.Bonus[attribute]
-	}
-}
-
 // ApplyEffect puts an effect on the character, from a source that may be zero. It
 // returns false if the character is immune, or dead and the effect would not
 // survive that.
@@ -99,7 +80,7 @@ func (c *Character) pulse(e *rules.Effect, stacks uint8, source ecs.ID) {
 		c.add(a.Attribute, float32(a.Value*float32(stacks)))
 	}
 	if e.Damage > 0 && c.w.core.Server {
-		c.w.landed = append(c.w.landed, landing{
+		c.w.queues.blows = append(c.w.queues.blows, blow{
 			attacker: source, hit: Hit{Target: c.id, Point: c.Position()}, cause: e.Name,
 			impact: ability.Impact{Damage: e.Damage * float32(stacks)}, seen: c.tags.Bits, outlives: true,
 		})
@@ -109,26 +90,4 @@ func (c *Character) pulse(e *rules.Effect, stacks uint8, source ecs.ID) {
 // periods returns how many whole periods fit in some ticks.
 func (w *World) periods(ticks uint32, period anim.Time) int {
 	return int(int64(ticks) * int64(w.rules.Tick) / int64(period))
-}
-
-func (c *Character) advanceEffects() {
-	ended := false
-	for i := range c.w.rules.Effects.All {
-		slot := c.effects.Slots[i]
-		if slot.Stacks == 0 {
-			continue
-		}
-		e := &c.w.rules.Effects.All[i]
-		if age := c.clock.Command - slot.Began; e.Period > 0 && age > 0 {
-			for range c.w.periods(age, e.PeriodTime) - c.w.periods(age-1, e.PeriodTime) {
-				c.pulse(e, slot.Stacks, slot.Source)
-			}
-		}
-		if e.Duration != ability.Endless && history.Since(c.clock.Command, slot.Ends) >= 0 {
-			c.effects.Slots[i], ended = components.Effect{}, true
-		}
-	}
-	if ended {
-		c.derive()
-	}
 }

@@ -82,10 +82,10 @@ type Candidate struct {
 // OnJudge adds a hook that is told of each verdict, in the rewind stage, and
 // must not change the world. Explaining costs two poses for each candidate,
 // which are not counted as evaluations; with no hook it costs nothing.
-func (w *World) OnJudge(f func(*Judgement)) { w.onJudge.add(w, f) }
+func (w *World) OnJudge(f func(*Judgement)) { w.hooks.judge.Add(w.caller, f) }
 
 func (w *World) explain(a *attack, h Hit, stopped bool) {
-	if len(w.onJudge) == 0 {
+	if len(w.hooks.judge) == 0 {
 		return
 	}
 	viewed := w.moment(a.by, &a.view)
@@ -101,7 +101,7 @@ func (w *World) explain(a *attack, h Hit, stopped bool) {
 }
 
 func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
-	if len(w.onJudge) == 0 {
+	if len(w.hooks.judge) == 0 {
 		return
 	}
 	def, at := &w.rules.Projectiles.All[f.Def], history.Moment{Tick: f.Born + uint32(f.age)}
@@ -113,15 +113,15 @@ func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 }
 
 func (w *World) report(j Judgement, radius, reach float32, stopped bool) {
-	r, evaluations := &w.rewind, w.core.PoseEvaluations
-	j.Tick, j.Mode, j.Result, j.Candidates = w.core.Tick, w.mode, Wide, w.verdict.Candidates[:0]
+	r, evaluations := &w.judging.rewind, w.core.PoseEvaluations
+	j.Tick, j.Mode, j.Result, j.Candidates = w.core.Tick, w.judging.mode, Wide, w.judging.verdict.Candidates[:0]
 	for i := range r.seen {
 		if !r.near(i, j.Ray, radius, reach) {
 			continue
 		}
 		candidate := Candidate{ID: r.seen[i].ID, Rewound: r.hitboxes(i)}
 		if c := w.Character(candidate.ID); c != nil {
-			at, now := len(r.store), engine.NewDrawn(c.id, c.kind, c.past.At(w.core.Tick), nil, 0)
+			at, now := len(r.store), engine.NewDrawn(c.id, c.kind, c.newest(), nil, 0)
 			r.store = now.Hitboxes(w.core.Posers, r.store)
 			candidate.Present = r.store[at:]
 		}
@@ -140,6 +140,6 @@ func (w *World) report(j Judgement, radius, reach float32, stopped bool) {
 	} else if w.matchState().CombatOff {
 		j.Result = NoCombat
 	}
-	w.core.PoseEvaluations, w.verdict = evaluations, j
-	w.onJudge.call(w, func(f func(*Judgement)) { f(&w.verdict) })
+	w.core.PoseEvaluations, w.judging.verdict = evaluations, j
+	w.hooks.judge.Call(w.caller, func(f func(*Judgement)) { f(&w.judging.verdict) })
 }

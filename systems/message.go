@@ -6,14 +6,20 @@ import (
 	"reflect"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// message is a match's state for one declared type.
-type message struct {
+// mailbox is a match's state for the game's messages.
+type mailbox struct {
+	types   []messageType // as declared
+	encoder wire.Encoder
+}
+
+type messageType struct {
 	// scratch is a *T, which keeps a message that is sent off the heap.
 	scratch  any
-	handlers hooks[func(*Player, any)]
+	handlers hook.List[func(*Player, any)]
 }
 
 // Send sends a message to a player, or to all if to is nil. It arrives once,
@@ -22,13 +28,13 @@ type message struct {
 // 64 kB; Send panics on more.
 func Send[T any](w *World, to *Player, m T) {
 	index := w.rules.MessageIndex(reflect.TypeFor[T](), false)
-	slot := &w.messages[index]
+	slot := &w.mailbox.types[index]
 	if slot.scratch == nil {
 		slot.scratch = new(T)
 	}
 	held := slot.scratch.(*T)
 	*held = m
-	body := wire.Encode(&w.encoder, held)
+	body := wire.Encode(&w.mailbox.encoder, held)
 	if len(body) > wire.MaxServerMessageBytes {
 		panic(fmt.Sprintf("afterblow: a %v of %d bytes is past the limit of %d", reflect.TypeFor[T](), len(body), wire.MaxServerMessageBytes))
 	}
@@ -47,12 +53,14 @@ func Send[T any](w *World, to *Player, m T) {
 // input stage begins. Strings are valid UTF-8, numbers are finite, and an
 // ecs.ID is zero unless its entity exists; the rest is the player's word.
 func OnMessage[T any](w *World, f func(from *Player, m T)) {
-	slot := &w.messages[w.rules.MessageIndex(reflect.TypeFor[T](), true)]
-	slot.handlers.add(w, func(p *Player, m any) { f(p, *m.(*T)) })
+	slot := &w.mailbox.types[w.rules.MessageIndex(reflect.TypeFor[T](), true)]
+	slot.handlers.Add(w.caller, func(p *Player, m any) { f(p, *m.(*T)) })
 }
 
-func (w stages) Deliver(player ecs.ID, r *wire.Request) error {
-	if int(r.Type) >= len(w.messages) || !w.rules.Messages[r.Type].ToServer {
+// Deliver implements engine.Simulation.
+func (s *simulation) Deliver(player ecs.ID, r *wire.Request) error {
+	w := s.World
+	if int(r.Type) >= len(w.mailbox.types) || !w.rules.Messages[r.Type].ToServer {
 		return errors.New("a message of a type that clients may not send")
 	}
 	m := reflect.New(w.rules.Messages[r.Type].Type)
@@ -65,6 +73,6 @@ func (w stages) Deliver(player ecs.ID, r *wire.Request) error {
 		}
 	})
 	p := w.Player(player)
-	w.messages[r.Type].handlers.call(w.World, func(f func(*Player, any)) { f(p, m.Interface()) })
+	w.mailbox.types[r.Type].handlers.Call(w.caller, func(f func(*Player, any)) { f(p, m.Interface()) })
 	return nil
 }

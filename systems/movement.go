@@ -6,7 +6,6 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/walk"
-	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Push takes over the character's horizontal velocity for a time, as a dash
@@ -40,87 +39,15 @@ func (c *Character) Slide(velocity geom.Vec3) {
 
 func level(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 
-// move is the movement stage.
-func (c *Character) move() {
-	if c.kind.Still {
-		return
-	}
-	c.crouch()
-	speed := c.topSpeed()
-	v := c.steer(speed)
-	v.Y = c.fall(speed > 0)
-	m := c.motion
-	pushEnds := m.PushFor == 1
-	if c.Slide(v); pushEnds {
-		m.Velocity = shorten(level(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
-	}
-}
-
-func shorten(v geom.Vec3, limit float32) geom.Vec3 {
-	if l := v.Len(); l > limit {
-		return v.Scale(limit / l)
-	}
-	return v
-}
-
-func (c *Character) crouch() {
-	t, k := c.transform, c.kind
-	switch {
-	case c.life.Dead:
-	case c.input.Held&k.Crouch != 0:
-		t.Stance = components.Crouching
-	case t.Stance == components.Crouching && walk.CanGrow(c.w.rules.Level, k.Crouching, t.Position, k.Standing.Height):
-		t.Stance = components.Standing
-	}
-}
-
-func (c *Character) topSpeed() float32 {
-	if c.life.Dead {
-		return 0
-	}
-	speed := max(c.value(rules.MoveSpeed), 0) * c.modifiers.Products[rules.MoveSpeedModifier]
-	if c.transform.Stance == components.Crouching {
-		speed *= c.kind.CrouchSpeed
-	}
-	return speed
-}
-
-// steer returns the horizontal velocity: root motion's, or else one that
-// approaches what the input asks for.
-func (c *Character) steer(speed float32) geom.Vec3 {
-	m, k, r := c.motion, c.kind, c.w.rules
-	if ahead := c.animation.State; ahead.Montage != 0 && k.Rig != nil {
-		if travel := k.Rig.Advance(&ahead, 0, r.Tick).RootMotion; travel != (geom.Vec3{}) {
-			return travel.Turn(c.transform.Yaw).Scale(float32(r.TickRate))
-		}
-	}
-	gain, v := k.AirGain, level(m.Velocity)
-	if m.Grounded {
-		gain = k.GroundGain
-	}
-	return v.Add(shorten(c.input.Heading().Scale(speed).Sub(v), gain))
-}
-
-// fall returns the vertical velocity.
-func (c *Character) fall(mayJump bool) float32 {
-	const terminal = 55
-	switch m := c.motion; {
-	case !m.Grounded:
-		return max(m.Velocity.Y-c.kind.Gravity, -terminal)
-	case mayJump && c.input.Pressed&c.kind.Jump != 0:
-		return c.kind.JumpSpeed
-	}
-	return 0
-}
-
 // avoid bends a velocity around other solid characters, where the player saw
 // them. Both sides know that exactly, so a bump needs no correction.
 func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 	const parting = 3 // metres a second, for two who already overlap
 	body, feet := c.kind.Body(c.transform.Stance), c.transform.Position
-	c.w.rewind.open(c, &c.view)
-	for i := range c.w.rewind.seen {
-		other := &c.w.rewind.seen[i]
+	r := &c.w.judging.rewind
+	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + body.Height + float32(v.Len()*c.w.rules.Seconds)})
+	for i := range r.seen {
+		other := &r.seen[i]
 		apart, theirs := feet.Sub(other.Position()), other.Kind.Body(other.From.Transform.Stance)
 		if !other.Kind.Solid || other.From.Transform.Stance == components.Down || apart.Y >= theirs.Height || -apart.Y >= body.Height {
 			continue

@@ -2,13 +2,12 @@ package systems
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
-	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // RosterChange is something that happened to a player.
@@ -23,18 +22,16 @@ const (
 	TeamChanged
 )
 
-// Player is a seat in a match, on the server.
+// Player is a seat in a match, on the server. It is also a component, so a query
+// can ask for a *Player.
 type Player struct {
 	w             *World
 	id            ecs.ID
 	name, subject string
 	team          uint8
-	active        bool
+	active, left  bool
 	seat          engine.Seat
 	character     *Character
-	// idle takes the commands that come while there is no character.
-	idle wire.Command
-	view engine.View
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -76,24 +73,26 @@ func (p *Player) publish() {
 	if c := p.character; c != nil {
 		state.Character, c.identity.Team = c.id, p.team
 	}
-	ecs.Set(p.w.Entities(), p.id, state)
-	ecs.Set(p.w.Entities(), p.id, components.Identity{Player: p.id, Team: p.team})
-}
-
-func (p *Player) report(change RosterChange) {
-	p.w.onRoster.call(p.w, func(f func(*Player, RosterChange)) { f(p, change) })
+	if published := engine.Component[components.PlayerState](p.w.core, p.id, rules.PlayerState); published != nil {
+		*published = state
+		*engine.Component[components.Identity](p.w.core, p.id, rules.Identity) = components.Identity{Player: p.id, Team: p.team}
+	}
 }
 
 // OnRoster adds a hook for changes to the roster. A player has no character
 // until the game spawns one, usually on Joined. On Left, the player's entity
 // and character are despawned once the hooks have returned.
-func (w *World) OnRoster(f func(*Player, RosterChange)) { w.onRoster.add(w, f) }
+func (w *World) OnRoster(f func(*Player, RosterChange)) { w.hooks.roster.Add(w.caller, f) }
+
+func (p *Player) report(change RosterChange) {
+	p.w.hooks.roster.Call(p.w.caller, func(f func(*Player, RosterChange)) { f(p, change) })
+}
 
 // Players visits the active players, in order of joining.
 func (w *World) Players() iter.Seq[*Player] {
 	return func(yield func(*Player) bool) {
-		for _, p := range w.players {
-			if p.active && !yield(p) {
+		for e := range w.players.ByID() {
+			if e.active && !yield(e.Player) {
 				return
 			}
 		}
@@ -102,25 +101,52 @@ func (w *World) Players() iter.Seq[*Player] {
 
 // Player returns a player, active or dropped, or nil.
 func (w *World) Player(id ecs.ID) *Player {
-	for _, p := range w.players {
-		if p.id == id {
-			return p
-		}
+	if p := engine.Component[Player](w.core, id, len(w.rules.Types)+playerComponent); p != nil && !p.left {
+		return p
 	}
 	return nil
 }
 
-func (w stages) Join(name, subject string, team uint8, seat engine.Seat) ecs.ID {
-	id := ecs.ID(w.core.Store.Spawn(1<<rules.PlayerState | 1<<rules.Identity))
-	p := &Player{w: w.World, id: id, name: name, subject: subject, team: team, active: true, seat: seat}
-	w.players = append(w.players, p)
-	p.publish()
-	p.report(Joined)
-	return id
+// OnInterest adds a rule for what each player is sent. It is asked at each
+// send about each entity within the game's ViewDistance, other than the match,
+// the players and the viewer's own character. Zero hides the entity. Any more
+// is its share of a snapshot that cannot hold everything, where 1 is usual.
+// The answers of several rules are multiplied.
+func (w *World) OnInterest(f func(viewer *Player, entity ecs.ID) float32) {
+	w.hooks.interest.Add(w.caller, f)
+	w.core.Interest = func(player, entity ecs.ID) float32 {
+		viewer, weight := w.Player(player), float32(1)
+		w.hooks.interest.Call(w.caller, func(f func(*Player, ecs.ID) float32) { weight *= f(viewer, entity) })
+		return weight
+	}
 }
 
-func (w stages) SetActive(id ecs.ID, active bool) {
-	p := w.Player(id)
+// Join implements engine.Simulation.
+func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ecs.ID {
+	h := s.core.Store.Spawn(store.MaskOf(rules.PlayerState, rules.Identity, len(s.rules.Types)+playerComponent))
+	h.Required, h.Permanent = h.Mask, true
+	p := s.Player(ecs.ID(h.ID))
+	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat}
+	p.publish()
+	s.core.Store.Announce()
+	p.report(Joined)
+	return p.id
+}
+
+// Leave implements engine.Simulation.
+func (s *simulation) Leave(id ecs.ID) {
+	p := s.Player(id)
+	p.active, p.left = false, true
+	p.report(Left)
+	if p.character != nil {
+		s.Entities().Despawn(p.character.id)
+	}
+	s.core.Store.Despawn(uint32(id))
+}
+
+// SetActive implements engine.Simulation.
+func (s *simulation) SetActive(id ecs.ID, active bool) {
+	p := s.Player(id)
 	if p.active == active {
 		return
 	}
@@ -131,15 +157,4 @@ func (w stages) SetActive(id ecs.ID, active bool) {
 	} else {
 		p.report(Dropped)
 	}
-}
-
-func (w stages) Leave(id ecs.ID) {
-	p := w.Player(id)
-	p.active = false
-	w.players = slices.DeleteFunc(w.players, func(o *Player) bool { return o == p })
-	p.report(Left)
-	if p.character != nil {
-		w.Entities().Despawn(p.character.id)
-	}
-	w.Entities().Despawn(id)
 }

@@ -26,6 +26,17 @@ const (
 	NoRewind
 )
 
+// judging is how a world judges hits, and the room in which it does.
+type judging struct {
+	mode  RewindMode
+	every int
+	// spawned counts characters, to stagger their poses.
+	spawned int
+	// rewind is the built-in systems', and query the game's.
+	rewind, query Rewind
+	verdict       Judgement
+}
+
 // Hit is where a test stopped.
 type Hit struct {
 	// Target is zero for the level. It may have despawned since it was seen.
@@ -57,65 +68,71 @@ type Rewind struct {
 // world. In predicted code a client tests what it drew, and so gets the
 // server's answer in OnDemand and Capsule modes.
 func (c *Character) Rewind() *Rewind {
-	c.w.query.aim(c, &c.view)
-	return &c.w.query
+	r := &c.w.judging.query
+	r.aim(c, &c.view, everywhere)
+	return r
 }
 
 // viewed returns the moment that the character sees.
 func (c *Character) viewed() history.Moment { return c.w.moment(c, &c.view) }
 
 func (w *World) moment(c *Character, v *engine.View) history.Moment {
-	if c.sight == nil || w.mode == NoRewind {
+	if c.sight == nil || w.judging.mode == NoRewind {
 		return history.Moment{Tick: w.core.Tick}
 	}
 	return v.Moment(w.rules)
 }
 
-// open lists the characters in a view.
-func (r *Rewind) open(c *Character, v *engine.View) {
+// everywhere is a sphere that leaves nobody out.
+var everywhere = geom.Sphere{Radius: math.MaxFloat32}
+
+// open lists the characters in a view. It may leave out those clear of a sphere.
+func (r *Rewind) open(c *Character, v *engine.View, s geom.Sphere) {
 	if c.sight == nil {
-		r.openAt(r.w.core.Tick, c.id)
+		r.openAt(r.w.core.Tick, c.id, s)
 	} else if r.seen = r.seen[:0]; !v.Blind {
 		r.seen = c.sight.Drawn(v, r.seen)
 	}
 }
 
-// openAt lists all the characters but one at a tick of the server's history.
-func (r *Rewind) openAt(tick uint32, except ecs.ID) {
-	r.openAround(tick, except, geom.Sphere{Radius: math.MaxFloat32})
-}
-
-// openAround is openAt, less some whose bounds lie clear of a sphere.
-func (r *Rewind) openAround(tick uint32, except ecs.ID, s geom.Sphere) {
-	r.seen = r.seen[:0]
-	var kind *rules.Kind
-	var reach float32
-	for _, c := range r.w.characters {
-		record := c.past.At(tick)
-		if record == nil && tick == r.w.core.Tick { // before the snapshot stage
-			record = c.past.At(tick - 1)
+// openAt is open for all the characters but one, at a tick of the server's history.
+func (r *Rewind) openAt(tick uint32, except ecs.ID, s geom.Sphere) {
+	w := r.w
+	if r.seen = r.seen[:0]; !w.core.Server {
+		return
+	}
+	if s.Radius += w.space.reach; w.core.Unpruned {
+		s = everywhere
+	}
+	list := func(c *Character, record *components.PoseRecord) {
+		if record == nil || c.id == except {
+			return
 		}
-		if record == nil || c.id == except || c.gone {
-			continue
-		}
-		if c.kind != kind {
-			kind = c.kind
-			reach = s.Radius + max(kind.Bounds.Center.Len()+kind.Bounds.Radius, kind.Standing.Height, 2*kind.Standing.Radius) + 1
-		}
-		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) || r.w.core.Unpruned {
+		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > s.Radius*s.Radius) {
 			d := engine.NewDrawn(c.id, c.kind, record, nil, 0)
-			d.At, d.Past = history.Moment{Tick: tick}, c.past
+			d.At, d.Past = history.Moment{Tick: tick}, c.history.Records
 			r.seen = append(r.seen, d)
+		}
+	}
+	if tick != w.core.Tick { // the index knows only the present
+		for c := range w.Characters() {
+			list(c, c.history.Records.At(tick))
+		}
+		return
+	}
+	for _, i := range w.space.search(boxAround(s.Center, geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})) {
+		if c := w.space.entries[i].character; c != nil && !c.gone() {
+			list(c, c.newest())
 		}
 	}
 }
 
-// aim readies the tests for a view.
-func (r *Rewind) aim(c *Character, v *engine.View) {
-	if r.w.mode == NoRewind {
-		r.openAt(r.w.core.Tick, c.id)
+// aim readies the tests for a view, within a sphere.
+func (r *Rewind) aim(c *Character, v *engine.View, s geom.Sphere) {
+	if r.w.judging.mode == NoRewind {
+		r.openAt(r.w.core.Tick, c.id, s)
 	} else {
-		r.open(c, v)
+		r.open(c, v, s)
 	}
 	r.prepare()
 }
@@ -174,7 +191,7 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 		return false
 	}
 	teleports := d.From.Transform.Teleports
-	before, after, ok := d.Past.Around(d.At, r.w.every, func(p *components.PoseRecord) bool {
+	before, after, ok := d.Past.Around(d.At, r.w.judging.every, func(p *components.PoseRecord) bool {
 		return len(p.Hitboxes) > 0 && p.Transform.Teleports == teleports
 	})
 	if !ok || history.Since(r.w.core.Tick, before) > r.w.core.HistoryTicks {
@@ -187,95 +204,4 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 	}
 	d.Place(r.store[at:])
 	return true
-}
-
-// near is the sphere cast: whether something of a radius, moving along a ray,
-// comes within a character's bounds.
-func (r *Rewind) near(i int, ray geom.Ray, radius, limit float32) bool {
-	to := r.bounds[i].Center.Sub(ray.Origin)
-	off := to.Sub(ray.Dir.Scale(min(max(to.Dot(ray.Dir), 0), limit)))
-	reach := r.bounds[i].Radius + radius
-	return off.Dot(off) <= reach*reach || r.w.core.Unpruned
-}
-
-func (r *Rewind) hit(i, hitbox int, point geom.Vec3) Hit {
-	d := &r.seen[i]
-	h := Hit{Target: d.ID, Hitbox: "body", Point: point, seen: d.From.Tags.Bits}
-	if !r.capsule(d) {
-		h.Hitbox, h.hitbox = d.Kind.Rig.Hitboxes()[hitbox].Name, uint16(hitbox+1)
-	}
-	return h
-}
-
-// Ray returns the first character or wall along a ray, within a limit.
-func (r *Rewind) Ray(ray geom.Ray, limit float32) (Hit, bool) { return r.Sweep(ray, 0, limit) }
-
-// Pellets appends a Hit for each direction that meets something. No pose is
-// evaluated twice.
-func (r *Rewind) Pellets(origin geom.Vec3, directions []geom.Vec3, limit float32, out []Hit) []Hit {
-	for _, dir := range directions {
-		if h, ok := r.Ray(geom.Ray{Origin: origin, Dir: dir.Unit()}, limit); ok {
-			out = append(out, h)
-		}
-	}
-	return out
-}
-
-// Sweep is Ray for a sphere. Walls stop its centre. When it meets nothing, the
-// Hit holds the end of the ray.
-func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
-	distance, stopped := engine.Wall(r.w.rules, ray, limit)
-	target, hitbox := -1, 0
-	for i := range r.seen {
-		if !r.near(i, ray, radius, distance) {
-			continue
-		}
-		for j, c := range r.hitboxes(i) {
-			c.Radius += radius
-			if d, ok := ray.Capsule(c); ok && d < distance {
-				distance, target, hitbox = d, i, j
-			}
-		}
-	}
-	h := Hit{Point: ray.At(distance)}
-	if target >= 0 {
-		h = r.hit(target, hitbox, h.Point)
-	}
-	h.Distance = distance
-	return h, stopped || target >= 0
-}
-
-// Overlap appends a Hit, at the deepest hitbox, for each character that a
-// capsule touches. It ignores walls.
-func (r *Rewind) Overlap(shape geom.Capsule, out []Hit) []Hit {
-	axis, length := engine.Towards(shape.A, shape.B)
-	for i := range r.seen {
-		if !r.near(i, axis, shape.Radius, length) {
-			continue
-		}
-		deepest, hitbox, point := float32(0), -1, geom.Vec3{}
-		for j, c := range r.hitboxes(i) {
-			if gap, at := shape.Gap(c); gap < deepest {
-				deepest, hitbox, point = gap, j, at
-			}
-		}
-		if hitbox >= 0 {
-			out = append(out, r.hit(i, hitbox, point))
-		}
-	}
-	return out
-}
-
-// exposed returns the characters in a shape that no wall hides from a point.
-// The result is good until the next call.
-func (r *Rewind) exposed(shape geom.Capsule, from geom.Vec3) []Hit {
-	r.found = r.Overlap(shape, r.found[:0])
-	kept := r.found[:0]
-	for _, h := range r.found {
-		ray, distance := engine.Towards(from, h.Point)
-		if _, hidden := engine.Wall(r.w.rules, ray, distance); !hidden {
-			kept = append(kept, h)
-		}
-	}
-	return kept
 }

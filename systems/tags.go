@@ -44,15 +44,7 @@ func (c *Character) Modifier(category string) float32 {
 
 // OnTag adds a hook for tags, parents included, that a character has gained or
 // lost over a tick. It runs at the end of the resolve stage.
-func (w *World) OnTag(f func(c *Character, tag string, has bool)) { w.onTag.add(w, f) }
-
-func (c *Character) reportTags() {
-	was := c.published
-	c.published = c.tags.Bits
-	c.w.rules.TagChanges(was, c.published, func(tag string, has bool) {
-		c.w.onTag.call(c.w, func(f func(*Character, string, bool)) { f(c, tag, has) })
-	})
-}
+func (w *World) OnTag(f func(c *Character, tag string, has bool)) { w.hooks.tag.Add(w.caller, f) }
 
 // tagsWithout returns the tags that there would be without one activation.
 func (c *Character) tagsWithout(skipped int) (tags rules.TagSet) {

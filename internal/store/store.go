@@ -1,160 +1,161 @@
 // Package store keeps a world's entities in arche, under stable network IDs
 // and with components addressed by their index in the game's declaration.
+//
+// Arche forbids a structural change during a query, and lets one move any
+// component. Here a change takes effect at once, whatever is running: a query
+// goes on from a list of what it had left, and a [Row] follows its entity.
 package store
 
 import (
 	"fmt"
-	"math/bits"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/afterblow/afterblow/internal/base/hook"
 )
 
-// MaxComponents is the width of Entity.Mask.
-const MaxComponents = 64
-
-// Entity is one live entity.
-type Entity struct {
-	ID     uint32
-	Mask   uint64 // bit i: has component i
-	handle arche.Entity
-}
+// MaxComponents is how many types a world can hold. Arche takes 240, and one of
+// those is the column of IDs.
+const MaxComponents = 239
 
 // World is the storage of one match, or of one client's copy of it.
+//
+// It is the underlying type of ecs.World, so an exported field here is public.
+// The four that there are were released, and no more may be added.
 type World struct {
-	// Entities is sorted by ID, so that no outcome depends on arche's order.
+	// Entities is sorted by ID. One that is despawned stays, with no mask, until Compact.
 	Entities []Entity
-	// Watch selects the entities for which the callbacks run: those with any
-	// of these components.
-	Watch uint64
-	// Despawning runs before a watched entity goes.
+	// Despawning runs before an entity goes that has any of the first 64
+	// components in Watch.
+	Watch      uint64
 	Despawning func(id uint32)
-	// Moved runs after a change that may have moved watched entities in memory.
+	// Deprecated: Moved is never called. A Row follows its entity by itself.
 	Moved func()
 
-	arche   arche.World
-	ids     []arche.ID
-	index   map[reflect.Type]int
-	scratch []arche.ID
-	last    uint32
+	index
+	arche     arche.World
+	idColumn  arche.ID
+	columns   []column
+	byType    map[reflect.Type]int
+	sealed    Mask
+	tables    map[Mask]*table
+	add, drop []arche.ID
+
+	queries map[reflect.Type]*Query
+	sorted  []*Query // those that keep their order
+	// walking holds the cursors that are inside an arche query.
+	walking []*Cursor
+
+	caller    hook.Caller
+	observers observers
+	resources map[reflect.Type]unsafe.Pointer
 }
+
+// column is one type of component.
+type column struct {
+	id   arche.ID
+	typ  reflect.Type
+	size uintptr // in a table
+	// boxed is true for a type that holds pointers. Arche moves bytes without
+	// the collector's write barrier, so a table has only the address of such a
+	// value, which its Handle keeps alive.
+	boxed bool
+}
+
+// cell is an entity's ID, as a component.
+type cell uint32
 
 // New returns an empty world that can hold the given component types.
 func New(types []reflect.Type) *World {
-	w := &World{arche: arche.NewWorld(16), index: make(map[reflect.Type]int, len(types))}
+	w := &World{
+		arche: arche.NewWorld(16), byType: make(map[reflect.Type]int, len(types)), tables: map[Mask]*table{},
+		queries: map[reflect.Type]*Query{}, resources: map[reflect.Type]unsafe.Pointer{},
+	}
+	w.buckets = make([]*Handle, 64)
+	w.idColumn = arche.ComponentID[cell](&w.arche)
 	for i, t := range types {
-		w.ids = append(w.ids, arche.TypeID(&w.arche, t))
-		w.index[t] = i
+		stored, boxed := t, holdsPointers(t)
+		if boxed {
+			stored = reflect.PointerTo(t)
+		}
+		w.columns, w.byType[t] = append(w.columns, column{arche.TypeID(&w.arche, stored), t, stored.Size(), boxed}), i
 	}
 	return w
 }
 
+func holdsPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsPointers(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if holdsPointers(f.Type) {
+				return true
+			}
+		}
+		return false
+	}
+	return t.Kind() > reflect.Complex128
+}
+
+// Caller returns what calls the game's code in this world.
+func (w *World) Caller() *hook.Caller { return &w.caller }
+
 // Index returns the index of a component type, and panics on an undeclared one.
 func (w *World) Index(t reflect.Type) int {
-	i, ok := w.index[t]
+	i, ok := w.byType[t]
 	if !ok {
 		panic(fmt.Sprintf("ecs: %v is not among the game's Components", t))
 	}
 	return i
 }
 
-// Search returns where id is, or would be, in Entities.
-func (w *World) Search(id uint32) (int, bool) {
-	lo, hi := 0, len(w.Entities)
-	for lo < hi {
-		if mid := (lo + hi) / 2; w.Entities[mid].ID < id {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	return lo, lo < len(w.Entities) && w.Entities[lo].ID == id
+// Holds reports whether a type is a component.
+func (w *World) Holds(t reflect.Type) bool {
+	_, ok := w.byType[t]
+	return ok
 }
 
-// Find returns the entity, valid until the next spawn or despawn, or nil.
-func (w *World) Find(id uint32) *Entity {
-	if i, ok := w.Search(id); ok {
-		return &w.Entities[i]
-	}
-	return nil
-}
+// Seal marks components that a game may read and not set.
+func (w *World) Seal(mask Mask) { w.sealed = mask }
 
-// Spawn makes an entity under a fresh ID, with zeroed components.
-func (w *World) Spawn(mask uint64) uint32 {
-	for w.last++; w.last == 0 || w.Find(w.last) != nil; {
-		w.last++
-	}
-	w.SpawnAs(w.last, mask)
-	return w.last
-}
+// Sealed reports whether Seal has marked a component.
+func (w *World) Sealed(component int) bool { return w.sealed.Has(component) }
 
-// SpawnAs makes an entity under an ID that is not in use.
-func (w *World) SpawnAs(id uint32, mask uint64) {
-	i, _ := w.Search(id)
-	w.Entities = slices.Insert(w.Entities, i, Entity{id, mask, w.arche.NewEntity(w.list(mask)...)})
-	w.moved(mask)
-}
-
-// Despawn removes the entity, if it exists.
-func (w *World) Despawn(id uint32) {
-	if e := w.Find(id); e != nil && e.Mask&w.Watch != 0 {
-		w.Despawning(id)
-	}
-	i, ok := w.Search(id)
-	if !ok {
-		return
-	}
-	e := w.Entities[i]
-	w.Entities = slices.Delete(w.Entities, i, i+1)
-	w.arche.RemoveEntity(e.handle)
-	w.moved(e.Mask)
-}
-
-// Reshape gives the entity exactly the components in mask.
-func (w *World) Reshape(e *Entity, mask uint64) {
-	old := e.Mask
-	if add := mask &^ old; add != 0 {
-		w.arche.Add(e.handle, w.list(add)...)
-	}
-	if remove := old &^ mask; remove != 0 {
-		w.arche.Remove(e.handle, w.list(remove)...)
-	}
-	if e.Mask = mask; mask != old {
-		w.moved(old | mask)
-	}
-}
-
-// Get returns the address of a component, or nil if e is nil or lacks it.
-func (w *World) Get(e *Entity, component int) unsafe.Pointer {
-	if e == nil || e.Mask&(1<<component) == 0 {
+// Get returns the address of a component, or nil if h is nil or lacks it.
+func (w *World) Get(h *Handle, component int) unsafe.Pointer {
+	if h == nil || !h.Mask.Has(component) {
 		return nil
 	}
-	return w.arche.GetUnchecked(e.handle, w.ids[component])
+	return w.at(h, &w.columns[component])
+}
+
+func (w *World) at(h *Handle, c *column) unsafe.Pointer {
+	p := w.arche.GetUnchecked(h.entity, c.id)
+	if c.boxed {
+		return *(*unsafe.Pointer)(p)
+	}
+	return p
 }
 
 // Pointers holds the address of each of an entity's components, by index.
-type Pointers [MaxComponents]unsafe.Pointer
+type Pointers [256]unsafe.Pointer
 
-// Locate fills p for the components in mask, which e must have.
-func (w *World) Locate(e *Entity, mask uint64, p *Pointers) {
-	for ; mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros64(mask)
-		p[i] = w.arche.GetUnchecked(e.handle, w.ids[i])
+// Locate fills p for the components in mask, which h must have.
+func (w *World) Locate(h *Handle, mask Mask, p *Pointers) {
+	for i := range mask.All() {
+		p[uint8(i)] = w.at(h, &w.columns[i])
 	}
 }
 
-func (w *World) list(mask uint64) []arche.ID {
-	w.scratch = w.scratch[:0]
-	for ; mask != 0; mask &= mask - 1 {
-		w.scratch = append(w.scratch, w.ids[bits.TrailingZeros64(mask)])
+// Resource returns the address of the world's one value of a type.
+func (w *World) Resource(t reflect.Type) unsafe.Pointer {
+	p := w.resources[t]
+	if p == nil {
+		p = reflect.New(t).UnsafePointer()
+		w.resources[t] = p
 	}
-	return w.scratch
-}
-
-func (w *World) moved(mask uint64) {
-	if mask&w.Watch != 0 {
-		w.Moved()
-	}
+	return p
 }

@@ -32,6 +32,11 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 		out.by("stage", stage.String(), "stage_seconds", "Time in each stage, with the game's systems.", s.StageTime[stage].Seconds())
 	}
 
+	for system, d := range s.SystemTime.All() {
+		out.by("system", strings.ToValidUTF8(system, "?"), "system_seconds", "Time in each system, built in or the game's.", d.Seconds())
+	}
+	out.counter("mistakes", "Things that the game's code asked for and were not done.", s.Mistakes)
+
 	out.histogram("rtt", "Round trips, one reading a second from each player.", s.RTT)
 	out.counter("packets_sent", "Packets sent to players.", s.PacketsSent)
 	out.counter("packets_lost", "Packets sent to players and lost.", s.PacketsLost)

@@ -1,4 +1,4 @@
-// Package engine is the seam between the stages, which package systems
+// Package engine is the seam between the simulation, which package systems
 // implements, and the match or client that drives them. It keeps that traffic
 // out of the public API.
 package engine
@@ -9,32 +9,40 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
 // Core is what both sides of the seam share. The driver fills the first group
-// and calls compile.Game.NewWorld, which fills the second.
+// and calls systems.Schedule.Start, which fills the second.
 type Core struct {
 	Rules *rules.Rules
 	// Server is false on a client.
 	Server bool
 	// HistoryTicks is how much of the past a server keeps.
 	HistoryTicks int
+	// Rewind and Every are what a server's systems.World.SetRewind starts with.
+	Rewind uint8
+	Every  int
 	// Unpruned tests every character in a rewind, to check and time the pruning.
 	Unpruned bool
 	// Tick is the present one on a server, and the one drawn on a client.
 	Tick uint32
+	// Receive and Replicate are a server's ends of the network, which the systems
+	// of those names call. Report is told of the game's mistakes.
+	Receive, Replicate func()
+	Report             func(system, cause string)
+	// Predicting is what a client's next Step runs.
+	Predicting Prediction
 
-	Store   *store.World
-	Layouts wire.Layouts
-	Posers  Posers
-	Stages  Stages
+	Store      *store.World
+	Layouts    wire.Layouts
+	Posers     Posers
+	Simulation Simulation
 	// Interest is the game's own rule, or nil.
 	Interest func(player, entity ecs.ID) float32
-	// Running names the stage or system in progress, for the report of a panic.
-	Running string
 	// Ended is set once the game has ended the match.
 	Ended bool
 	Counters
@@ -51,12 +59,21 @@ type Core struct {
 	Refs     []ecs.ID
 }
 
-// Bind makes a *systems.World of a []systems.System. Package systems sets it, so
-// that it need not export a constructor; this package cannot name those types.
-var Bind func(core *Core, declared any) any
+// Prediction is one command of a client's own character.
+type Prediction struct {
+	Character ecs.ID
+	Number    uint32
+	Command   *wire.Command
+	Sight     Sight
+	// Choose starts what the buttons ask for, and writes that into the command.
+	// Without it, what the command says is started, as on the server.
+	Choose bool
+}
 
 // Counters feed afterblow.Stats.
 type Counters struct {
+	// SystemTime is in the order of the schedule.
+	SystemTime                                   []time.Duration
 	StageTime                                    [ecs.Replication + 1]time.Duration
 	Refusals                                     [16]uint64
 	Activations, ComboSteps, Shots, ShotsClamped uint64
@@ -75,27 +92,23 @@ type Event struct {
 	Ray geom.Ray
 }
 
-// Stages runs the simulation.
-type Stages interface {
-	// Start makes the match's entity and the game's systems.
-	Start()
-	// Tick runs the stages of the next tick on a server. It calls receive as
-	// the input stage begins, and replicate as the replication stage.
-	Tick(receive, replicate func())
+// Simulation is a world, as its driver sees it.
+type Simulation interface {
+	// Step runs the schedule: on a server for the next tick, and on a client for
+	// the command in Core.Predicting.
+	Step()
+	// Adopt makes a client's entity its own character.
+	Adopt(character ecs.ID)
+
 	// Join adds a player.
 	Join(name, subject string, team uint8, seat Seat) ecs.ID
 	SetActive(player ecs.ID, active bool)
 	Leave(player ecs.ID)
 	// Deliver hands a player's message to the game. An error is the sender's fault.
 	Deliver(player ecs.ID, r *wire.Request) error
-
-	// Predict runs one command of a client's own character. With choose, it
-	// starts what the buttons ask for and writes that into the command;
-	// without, it starts what the command says, as the server does.
-	Predict(character ecs.ID, number uint32, cmd *wire.Command, sight Sight, choose bool)
 }
 
-// Seat is a player's connection, as the stages see it.
+// Seat is a player's connection, as the systems see it.
 type Seat interface {
 	Sight
 	// Ran returns the number of the last command taken.
@@ -107,6 +120,9 @@ type Seat interface {
 
 // Entities returns the store under its public type.
 func (c *Core) Entities() *ecs.World { return (*ecs.World)(c.Store) }
+
+// Caller returns what names the running system, and takes its mistakes.
+func (c *Core) Caller() *hook.Caller { return c.Store.Caller() }
 
 // Component returns the address of one of an entity's components, or nil.
 func Component[T any](c *Core, id ecs.ID, index int) *T {

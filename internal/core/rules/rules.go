@@ -12,8 +12,10 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/base/walk"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // The indices of the built-in components. The game's own follow.
@@ -36,6 +38,7 @@ const (
 	Projectile
 	Trigger
 	PoseHistory
+	Parent = store.ParentComponent
 )
 
 // The indices of the built-in attributes, and of the modifiers that the
@@ -62,8 +65,8 @@ type Rules struct {
 
 	Types  []reflect.Type
 	Schema *wire.Schema
-	// Predicted is the mask of the components that an owner predicts.
-	Predicted uint64
+	// Predicted is the mask of the components that an owner predicts, on any kind.
+	Predicted store.Mask
 
 	Axes   []ability.Axis
 	Limits wire.CommandLimits
@@ -127,7 +130,7 @@ func (t *Table[T]) Add(name string, v T) int {
 func (t *Table[T]) Must(name string) int {
 	i, ok := t.Index[name]
 	if !ok {
-		panic(fmt.Sprintf("afterblow: the game declares no %s %q", t.What, name))
+		panic(fmt.Sprintf("afterblow: the game declares no %s %q%s", t.What, name, spell.Hint(name, t.Names)))
 	}
 	return i
 }
@@ -201,6 +204,8 @@ type Kind struct {
 	Rig     *anim.Rig
 	Granted uint64
 	Initial components.Attributes
+	// Predicted is the predicted components that it spawns with.
+	Predicted store.Mask
 	// Montages and Chains are indexed by ability. They hold -1 and nil where
 	// the ability has none, or this kind's rig lacks it.
 	Montages []int
@@ -303,5 +308,6 @@ func Components() []ecs.Component {
 		ecs.Replicated[components.Projectile]("projectile"),
 		ecs.Replicated[components.Trigger]("trigger"),
 		ecs.Replicated[components.PoseHistory]("history").To(ecs.ServerOnly),
+		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}
 }

@@ -19,7 +19,7 @@ type Schema struct {
 	Names   []string // of the components
 	Columns []Column
 	// Visible is the mask of the components that each audience is sent.
-	Visible [ecs.ServerOnly]uint64
+	Visible [ecs.ServerOnly]store.Mask
 
 	// shared holds layouts by layoutKey, so that all of a server's matches read
 	// the same memory. It takes the first maxCached.
@@ -28,7 +28,7 @@ type Schema struct {
 }
 
 type layoutKey struct {
-	mask     uint64
+	mask     store.Mask
 	audience ecs.Visibility
 }
 
@@ -38,7 +38,7 @@ func NewSchema(components []ecs.Component, columns []Column) *Schema {
 	for i, c := range components {
 		s.Names = append(s.Names, c.Name)
 		for audience := c.Visibility; audience < ecs.ServerOnly; audience++ {
-			s.Visible[audience] |= 1 << i
+			s.Visible[audience] = s.Visible[audience].With(i)
 		}
 	}
 	predicted := func(c Column) int { return int(c.Sync / ecs.SyncPredicted) }
@@ -51,7 +51,7 @@ func NewSchema(components []ecs.Component, columns []Column) *Schema {
 // Layout is the columns that one audience is sent of entities with one set of
 // components. A row holds an integer for each.
 type Layout struct {
-	Mask     uint64
+	Mask     store.Mask
 	Audience ecs.Visibility
 	Columns  []*Column
 	// Predicted is how many of the leading columns the owner predicts.
@@ -70,7 +70,7 @@ type Layout struct {
 type source struct {
 	scale, step float32
 	column      uint32
-	place       uint32 // the offset times MaxComponents, plus the component
+	place       uint32 // the offset, then a byte for the component
 }
 
 // cell is what the hot loops need of a column, in 16 bytes.
@@ -87,7 +87,7 @@ type cell struct {
 // Layouts caches layouts for one goroutine.
 type Layouts struct {
 	Schema *Schema
-	cache  [ecs.ServerOnly]map[uint64]*Layout
+	cache  [ecs.ServerOnly]map[store.Mask]*Layout
 }
 
 // maxCached bounds the cache, since a client builds what the server names.
@@ -95,8 +95,8 @@ const maxCached = 1024
 
 // Get returns the layout for an audience of an entity with these components.
 // Audiences that are sent the same columns share one layout.
-func (ls *Layouts) Get(mask uint64, audience ecs.Visibility) *Layout {
-	mask &= ls.Schema.Visible[audience]
+func (ls *Layouts) Get(mask store.Mask, audience ecs.Visibility) *Layout {
+	mask = mask.And(ls.Schema.Visible[audience])
 	if l := ls.cache[audience][mask]; l != nil {
 		return l
 	}
@@ -108,13 +108,13 @@ func (ls *Layouts) Get(mask uint64, audience ecs.Visibility) *Layout {
 		}
 	}
 	if ls.cache[audience] == nil || len(ls.cache[audience]) >= maxCached {
-		ls.cache[audience] = map[uint64]*Layout{}
+		ls.cache[audience] = map[store.Mask]*Layout{}
 	}
 	ls.cache[audience][mask] = l
 	return l
 }
 
-func (s *Schema) sharedLayout(mask uint64, audience ecs.Visibility) *Layout {
+func (s *Schema) sharedLayout(mask store.Mask, audience ecs.Visibility) *Layout {
 	if l, ok := s.shared.Load(layoutKey{mask, audience}); ok {
 		return l.(*Layout)
 	}
@@ -125,11 +125,11 @@ func (s *Schema) sharedLayout(mask uint64, audience ecs.Visibility) *Layout {
 	return l
 }
 
-func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
+func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 	l := &Layout{Mask: mask, Audience: audience, Teleports: -1}
 	for i := range s.Columns {
 		c := &s.Columns[i]
-		if mask&(1<<c.Component) == 0 || c.Visibility > audience {
+		if !mask.Has(c.Component) || c.Visibility > audience {
 			continue
 		}
 		k := cell{offset: uint32(c.Offset), step: c.Step, scale: 1 / c.Step, component: uint8(c.Component), kind: c.Kind}
@@ -151,7 +151,7 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 		case k.kind.bits() == 16:
 			list = &l.halves
 		}
-		*list = append(*list, source{k.scale, k.step, uint32(len(l.cells)), k.offset*store.MaxComponents + uint32(k.component)})
+		*list = append(*list, source{k.scale, k.step, uint32(len(l.cells)), k.offset<<8 | uint32(k.component)})
 		if c.Ref {
 			l.refs = append(l.refs, int32(len(l.cells)))
 		}
@@ -167,11 +167,11 @@ func (s *Schema) layout(mask uint64, audience ecs.Visibility) *Layout {
 }
 
 func (k *cell) at(p *store.Pointers) unsafe.Pointer {
-	return unsafe.Add(p[k.component%store.MaxComponents], k.offset)
+	return unsafe.Add(p[k.component], k.offset)
 }
 
 func (s *source) at(p *store.Pointers) unsafe.Pointer {
-	return unsafe.Add(p[s.place%store.MaxComponents], s.place/store.MaxComponents)
+	return unsafe.Add(p[uint8(s.place)], s.place>>8)
 }
 
 // pack fills the sources' columns, as far as the row goes.

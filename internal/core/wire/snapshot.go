@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/afterblow/afterblow/ecs"
+import (
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/store"
+)
 
 // MaxBaselineAge is how many snapshots back a delta's baseline may be.
 const MaxBaselineAge = 63
@@ -54,7 +57,7 @@ type Form uint8
 const (
 	Delta      Form = iota // a delta against the usual baseline
 	OlderDelta             // how many snapshots back, then a delta against that one
-	Whole                  // audience, component mask, then a delta against zeros
+	Whole                  // a shape, then a delta against zeros
 	Removed                // nothing
 )
 
@@ -65,4 +68,38 @@ func Head(id, previous ecs.ID, form Form) int64 { return int64(id-previous)<<2 |
 func ReadHead(r *Reader, previous ecs.ID) (ecs.ID, Form) {
 	head := r.Within(1<<2, int64(^previous)<<2|3)
 	return previous + ecs.ID(head>>2), Form(head & 3)
+}
+
+// AppendShape appends what tells a client the layout of a Whole entry:
+//
+//	audience + 4 * words, word...
+//
+// The words are the component mask, from the lowest, without trailing zeros.
+func (l *Layout) AppendShape(out []int64) []int64 {
+	words := l.Mask[:]
+	for len(words) > 0 && words[len(words)-1] == 0 {
+		words = words[:len(words)-1]
+	}
+	out = append(out, int64(l.Audience)+4*int64(len(words)))
+	for _, word := range words {
+		out = append(out, int64(word))
+	}
+	return out
+}
+
+// ReadShape returns the layout of a Whole entry, or nil if the reader fails.
+func (ls *Layouts) ReadShape(r *Reader) *Layout {
+	var mask store.Mask
+	head := r.Within(0, 4*int64(len(mask))+3)
+	for i := range head / 4 {
+		mask[i] = uint64(r.Next())
+	}
+	audience := ecs.Visibility(head % 4)
+	if audience > ecs.Owner {
+		r.Fail("an entry is for an unknown audience")
+	}
+	if r.Err != nil {
+		return nil
+	}
+	return ls.Get(mask, audience)
 }

@@ -7,12 +7,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 func TestATrailGivesTheDeltasOfTheRowsThatItWasGiven(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		columns := slices.Repeat([]Column{{Kind: Int32}}, rapid.IntRange(0, 50).Draw(t, "columns"))
-		l := NewSchema([]ecs.Component{{}}, columns).layout(1, ecs.Owner)
+		l := NewSchema([]ecs.Component{{}}, columns).layout(store.MaskOf(0), ecs.Owner)
 		trail, rows, row := NewTrail(l), map[uint32][]int32{}, make([]int32, len(columns))
 		number := -rapid.Uint32Range(0, 200).Draw(t, "before the wrap")
 		for range 100 {

@@ -11,8 +11,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/systems"
@@ -21,12 +20,20 @@ import (
 // Game is a checked game, which any number of matches and clients may share.
 type Game struct {
 	*rules.Rules
-	systems []systems.System
+	Schedule *systems.Schedule
 }
 
-// NewWorld makes the game's world on a core, for a match or for a client.
-func (g *Game) NewWorld(core *engine.Core) *systems.World {
-	return engine.Bind(core, g.systems).(*systems.World)
+// SystemTimes names a core's times, which are in the order of the schedule.
+func (g *Game) SystemTimes(times []time.Duration) afterblow.SystemTimes {
+	var text []byte
+	for name := range g.Schedule.All() {
+		var d time.Duration
+		if len(times) > 0 {
+			d, times = times[0], times[1:]
+		}
+		text = fmt.Appendf(text, "%q %dns\n", name, d)
+	}
+	return afterblow.SystemTimes(text)
 }
 
 // compiler keeps the first mistake, so that each step can go on without checks.
@@ -34,6 +41,7 @@ type compiler struct {
 	*rules.Rules
 	game       *afterblow.Game
 	attributes []ability.Attribute
+	schedule   *systems.Schedule
 	where      string // what is being compiled
 	err        error
 }
@@ -59,7 +67,7 @@ func New(g *afterblow.Game) (*Game, error) {
 			return nil, c.err
 		}
 	}
-	return &Game{c.Rules, g.Systems}, nil
+	return &Game{c.Rules, c.schedule}, nil
 }
 
 func (c *compiler) require(ok bool, format string, args ...any) bool {
@@ -82,8 +90,16 @@ func declare[T any](c *compiler, t *rules.Table[T], name string, limit int, v T)
 // find resolves a name that the thing being compiled refers to.
 func find[T any](c *compiler, t *rules.Table[T], name string) int {
 	i, ok := t.Index[name]
-	c.require(ok, "it names the %s %q, which the game does not declare", t.What, name)
+	c.require(ok, "it names the %s %q, which the game does not declare%s", t.What, name, hint(!ok, name, t.Names))
 	return i
+}
+
+// hint spares the search for a name that is right.
+func hint(wrong bool, name string, known []string) string {
+	if !wrong {
+		return ""
+	}
+	return spell.Hint(name, known)
 }
 
 // longest keeps a duration within anim.Time.
@@ -146,16 +162,4 @@ func (c *compiler) messages() {
 	}
 }
 
-func (c *compiler) systems() {
-	names := rules.Table[struct{}]{What: "system"}
-	for _, s := range c.game.Systems {
-		declare(c, &names, s.Name, 1024, struct{}{})
-		stage := max(s.Before, s.After)
-		c.require(min(s.Before, s.After) == 0 && stage <= ecs.Replication, "it may give one stage, as Before or as After")
-		c.require((s.Predicted == nil) != (s.Server == nil), "it needs either Predicted or Server")
-		if s.Predicted != nil {
-			c.require(stage <= ecs.Animation && s.Before != ecs.Input,
-				"a predicted system runs between the input and snapshot stages, which have a command")
-		}
-	}
-}
+func (c *compiler) systems() { c.schedule, c.err = c.game.Schedule() }

@@ -12,13 +12,13 @@ import (
 func (c *compiler) hash() {
 	g := *c.game
 	g.TickRate, g.SendEvery = c.TickRate, c.SendEvery
-	// A server may have systems that its clients are built without.
-	g.Systems = nil
+	// A server may have systems and components that its clients are built without.
+	g.Systems, g.SystemsOff, g.Components = nil, nil, slices.DeleteFunc(slices.Clone(g.Components), serverOnly)
 	h := sha256.New()
 	describe(h, reflect.ValueOf(g), 0)
-	for _, s := range c.game.Systems {
-		if s.Predicted != nil {
-			fmt.Fprintln(h, s.Name, s.Before, s.After)
+	for name, predicted := range c.schedule.All() {
+		if predicted {
+			fmt.Fprintln(h, name)
 		}
 	}
 	for _, column := range c.Schema.Columns {

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,7 +9,6 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/store"
 )
 
 // busiest lists the columns that change in nearly every snapshot. The first
@@ -20,21 +20,37 @@ var busiest = []string{
 	"animation.State.Previous", "animation.State.Fade", "animation.State.FadeRate", "animation.State.FadePhase",
 }
 
+// maxComponents is how many a game may declare. The rest of the store's are the
+// framework's.
+const maxComponents = 208
+
+func serverOnly(c ecs.Component) bool { return c.Visibility == ecs.ServerOnly }
+
 func (c *compiler) schema() {
 	builtIn := rules.Components()
-	all := append(builtIn, c.game.Components...)
+	// The server's own come last, so that a client without them numbers the rest alike.
+	sent := slices.DeleteFunc(slices.Clone(c.game.Components), serverOnly)
+	unsent := slices.DeleteFunc(slices.Clone(c.game.Components), func(c ecs.Component) bool { return !serverOnly(c) })
+	all := slices.Concat(builtIn, sent, unsent)
+	c.require(len(c.game.Components) <= maxComponents, "it has %d Components, and a game may declare at most %d", len(c.game.Components), maxComponents)
 	names := rules.Table[struct{}]{What: "component"}
 	var columns []wire.Column
 	for i, component := range all {
-		declare(c, &names, component.Name, store.MaxComponents, struct{}{})
+		c.where = fmt.Sprintf("component %q", component.Name)
+		at, taken := names.Index[component.Name]
+		if taken && at < len(builtIn) {
+			c.require(false, "that is the name of the built-in %v: choose another", all[at].Type)
+		}
+		declare(c, &names, component.Name, len(all), struct{}{})
+		c.require(component.Type != nil, "it needs a Type")
 		c.require(!slices.Contains(c.Types, component.Type), "its type %v is already a component", component.Type)
 		c.require(component.Sync <= ecs.SyncPredicted && component.Visibility <= ecs.ServerOnly, "its Sync or Visibility is unknown")
 		c.Types = append(c.Types, component.Type)
 		if component.Sync == ecs.SyncPredicted {
-			c.require(component.Visibility != ecs.ServerOnly, "it is predicted, so its owner must see it")
-			c.Predicted |= 1 << i
+			c.require(!serverOnly(component), "it is predicted, so its owner must see it")
+			c.Predicted = c.Predicted.With(i)
 		}
-		if i == rules.PoseHistory {
+		if serverOnly(component) {
 			continue
 		}
 		flat, err := wire.Columns(i, component)
@@ -49,6 +65,26 @@ func (c *compiler) schema() {
 		}
 	}
 	c.Schema = wire.NewSchema(all, columns)
+	c.predictedByKind(&names, len(builtIn))
+}
+
+// predictedByKind gives each kind the predicted components that it lists, and
+// those that no kind does.
+func (c *compiler) predictedByKind(names *rules.Table[struct{}], builtIn int) {
+	common := c.Predicted
+	for i, def := range c.game.Kinds {
+		c.where = fmt.Sprintf("kind %q", def.Name)
+		k := &c.Kinds.All[i]
+		for _, name := range def.Predicted {
+			at := find(c, names, name)
+			c.require(at >= builtIn && c.Predicted.Has(at), "it lists %q, which is not one of the game's ecs.Predicted components", name)
+			k.Predicted = k.Predicted.With(at)
+		}
+		common = common.Without(k.Predicted)
+	}
+	for i := range c.Kinds.All {
+		c.Kinds.All[i].Predicted = c.Kinds.All[i].Predicted.Or(common)
+	}
 }
 
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)

@@ -13,7 +13,6 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -138,9 +137,8 @@ func (c *capture) entry(kind uint64, tick uint32) {
 func (c *capture) snapshot() {
 	world, t := c.core.Store, &c.tables[1]
 	t.rows, t.values = t.rows[:0], t.values[:0]
-	for i := range world.Entities {
-		e := &world.Entities[i]
-		row, start := Row{ID: ecs.ID(e.ID), Mask: store.Mask{e.Mask & c.core.Rules.Schema.Visible[ecs.Owner]}}, len(t.values)
+	for e := range world.All() {
+		row, start := Row{ID: ecs.ID(e.ID), Mask: e.Mask.And(c.core.Rules.Schema.Visible[ecs.Owner])}, len(t.values)
 		// What others draw is what history holds, whatever has changed since.
 		var shown *components.PoseRecord
 		if past := (*components.PoseHistory)(world.Get(e, rules.PoseHistory)); past != nil && past.Records != nil {

@@ -69,7 +69,7 @@ func (m *Match) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 			}
 			s.connect(conn)
 			m.config.Log.Info("player resumed", "player", s.player, "name", s.name)
-			m.core.Stages.SetActive(s.player, true)
+			m.core.Simulation.SetActive(s.player, true)
 			return nil
 		}
 	}
@@ -84,7 +84,7 @@ func (m *Match) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 	s.viewed = history.Moment{Tick: m.core.Tick}
 	// Seated first, so that Close reaches it should the game's hook panic.
 	s.conn, m.seats = conn, append(m.seats, s)
-	s.player = m.core.Stages.Join(s.name, a.Subject, a.Team, s)
+	s.player = m.core.Simulation.Join(s.name, a.Subject, a.Team, s)
 	s.connect(conn)
 	m.config.Log.Info("player joined", "player", s.player, "name", s.name)
 	return nil

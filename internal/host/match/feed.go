@@ -26,7 +26,8 @@ type tracked struct {
 	// feeds is by audience, and nil for one that is sent nothing. Audiences
 	// that are sent the same columns share one.
 	feeds  [ecs.ServerOnly]*feed
-	entity store.Entity
+	mask   store.Mask
+	entity *store.Handle
 	past   *history.Ring[components.PoseRecord] // nil unless it is a character
 }
 
@@ -55,55 +56,55 @@ type span struct {
 // track lines the tracked entities up with the world's.
 func (m *Match) track() {
 	was, is := m.tracked, m.spareTracked[:0]
-	for _, e := range m.core.Store.Entities {
+	for e := range m.core.Store.All() {
 		for ; len(was) > 0 && was[0].id < ecs.ID(e.ID); was = was[1:] {
 			m.release(&was[0])
 		}
 		if len(was) > 0 && was[0].id == ecs.ID(e.ID) {
 			is, was = append(is, was[0]), was[1:]
 		} else {
-			is = append(is, tracked{id: ecs.ID(e.ID), vital: e.Mask&(1<<rules.PlayerState|1<<rules.MatchState) != 0})
+			is = append(is, tracked{id: ecs.ID(e.ID), vital: e.Permanent})
 		}
 		m.refresh(&is[len(is)-1], e)
 	}
 	for i := range was {
 		m.release(&was[i])
 	}
-	m.tracked, m.spareTracked, m.vital, m.worldly = is, m.tracked, m.vital[:0], m.worldly[:0]
+	m.tracked, m.spareTracked, m.vital, m.worldly, m.unplaced = is, m.tracked, m.vital[:0], m.worldly[:0], m.unplaced[:0]
 	for i := range is {
 		if t := &is[i]; t.vital {
 			m.revise(t)
 			m.vital = append(m.vital, t)
-		} else {
-			m.worldly = append(m.worldly, t)
+		} else if m.worldly = append(m.worldly, t); !t.placed {
+			m.unplaced = append(m.unplaced, t)
 		}
 	}
 }
 
-func (m *Match) refresh(t *tracked, e store.Entity) {
-	if e.Mask != t.entity.Mask {
+func (m *Match) refresh(t *tracked, e *store.Handle) {
+	if e.Mask != t.mask {
 		m.reshape(t, e.Mask)
 	}
 	w := m.core.Store
-	t.entity, t.identity = e, components.Identity{}
-	if p := (*components.Identity)(w.Get(&e, rules.Identity)); p != nil {
+	t.entity, t.mask, t.identity = e, e.Mask, components.Identity{}
+	if p := (*components.Identity)(w.Get(e, rules.Identity)); p != nil {
 		t.identity = *p
 	}
-	transform := (*components.Transform)(w.Get(&e, rules.Transform))
+	transform := (*components.Transform)(w.Get(e, rules.Transform))
 	if t.placed = transform != nil; t.placed {
 		t.position = transform.Position
 	}
-	if p := (*components.PoseHistory)(w.Get(&e, rules.PoseHistory)); p != nil {
+	if p := (*components.PoseHistory)(w.Get(e, rules.PoseHistory)); p != nil {
 		t.past = p.Records
 	}
 }
 
 // reshape gives an entity the feeds of its components.
-func (m *Match) reshape(t *tracked, mask uint64) {
+func (m *Match) reshape(t *tracked, mask store.Mask) {
 	m.release(t)
 	for audience := range ecs.ServerOnly {
 		switch layout := m.core.Layouts.Get(mask, audience); {
-		case layout.Mask == 0:
+		case layout.Mask.Empty():
 		case layout.Audience != audience:
 			t.feeds[audience] = t.feeds[layout.Audience]
 		default:
@@ -130,7 +131,7 @@ func (m *Match) capture(t *tracked, f *feed) {
 		f.trail = wire.NewTrail(f.layout)
 	}
 	p := &m.pointers
-	m.core.Store.Locate(&t.entity, f.layout.Mask, p)
+	m.core.Store.Locate(t.entity, f.layout.Mask, p)
 	if t.past != nil && f.layout.Audience != ecs.Owner {
 		// What others draw is what history holds, whatever has changed since.
 		record := t.past.At(m.core.Tick)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -86,10 +87,46 @@ func (m *Match) viewer(s *seat) viewer {
 	p := m.world.Player(s.player)
 	v := viewer{player: s.player, team: p.Team()}
 	if c := p.Character(); c != nil {
-		i, _ := slices.BinarySearchFunc(m.tracked, c.ID(), func(t tracked, id ecs.ID) int { return cmp.Compare(t.id, id) })
-		v.character, v.at = c.ID(), &m.tracked[i]
+		v.character, v.at = c.ID(), m.worldly[search(m.worldly, c.ID())]
 	}
 	return v
+}
+
+// search returns where an entity is, or would be, in a sorted list.
+func search(list []*tracked, id ecs.ID) int {
+	lo, hi := 0, len(list)
+	for lo < hi {
+		if mid := (lo + hi) / 2; list[mid].id < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}
+
+// candidates returns, in order, the entities that may be in a viewer's range.
+func (m *Match) candidates(v *viewer) []*tracked {
+	d := m.rules.ViewDistance
+	if d == 0 || v.at == nil {
+		return m.worldly
+	}
+	half := geom.Vec3{X: d, Y: d, Z: d}
+	m.near = m.world.Near(geom.Box{Min: v.at.position.Sub(half), Max: v.at.position.Add(half)}, m.near[:0])
+	found, rest, unplaced := m.inRange[:0], m.worldly, m.unplaced
+	for _, id := range m.near {
+		for ; len(unplaced) > 0 && unplaced[0].id < id; unplaced = unplaced[1:] {
+			found = append(found, unplaced[0])
+		}
+		if len(rest) > 0 && rest[0].id < id {
+			rest = rest[search(rest, id):]
+		}
+		if len(rest) > 0 && rest[0].id == id && rest[0].placed {
+			found, rest = append(found, rest[0]), rest[1:]
+		}
+	}
+	m.inRange = append(found, unplaced...)
+	return m.inRange
 }
 
 // survey ages a seat's links, lines them up with what its player may see, and
@@ -98,7 +135,7 @@ func (m *Match) survey(s *seat, v *viewer) {
 	m.entries = m.entries[:0]
 	was, is := s.links, slices.Grow(s.spare[:0], 32)
 	limit := m.rules.ViewDistance * m.rules.ViewDistance
-	for _, t := range m.worldly {
+	for _, t := range m.candidates(v) {
 		var squared float32
 		if v.at != nil && t.placed {
 			apart := t.position.Sub(v.at.position)

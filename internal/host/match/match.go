@@ -31,6 +31,8 @@ type Config struct {
 	Log *slog.Logger
 	// Closed is told of each seated connection that ends.
 	Closed func(*transport.CloseError)
+	// Mistake, if set, is told of each of the game's mistakes that is logged.
+	Mistake func(system, cause string)
 	// Recorder, if set, records the match. The caller closes it.
 	Recorder *record.Writer
 	// Origin is where the snapshot and command counters start.
@@ -40,6 +42,7 @@ type Config struct {
 // Match is a running match.
 type Match struct {
 	config Config
+	game   *compile.Game
 	rules  *rules.Rules
 	core   engine.Core
 	world  *systems.World
@@ -54,8 +57,7 @@ type Match struct {
 	sinceSend int
 	replicator
 
-	reader             wire.Reader
-	receive, replicate func()
+	reader wire.Reader
 }
 
 // New starts a match, which runs the constructors of the game's systems.
@@ -64,7 +66,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	s.MaxPlayers, s.SnapshotBytes = cmp.Or(s.MaxPlayers, 16), cmp.Or(s.SnapshotBytes, 1100)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	m := &Match{
-		config: config, rules: g.Rules, number: config.Origin,
+		config: config, game: g, rules: g.Rules, number: config.Origin,
 		stallLimit: g.Ticks(cmp.Or(s.StallLimit, 250*time.Millisecond)),
 		rewindCap:  g.Ticks(cmp.Or(s.RewindCap, min(500*time.Millisecond, g.Duration(wire.MaxViewSpan*g.SendEvery)))),
 		maxDelay:   max(g.Ticks(cmp.Or(s.MaxDelay, 250*time.Millisecond)), 2*g.SendEvery),
@@ -75,14 +77,12 @@ func New(g *compile.Game, config Config) (*Match, error) {
 		return nil, fmt.Errorf("afterblow: Settings: %w", err)
 	}
 	m.core = engine.Core{
-		Rules: g.Rules, Server: true, Tick: g.TickOf(m.number),
+		Rules: g.Rules, Server: true, Tick: g.TickOf(m.number), Rewind: uint8(s.Rewind), Every: s.Every,
+		Receive: m.receiveAll, Replicate: m.replicateAll, Report: m.report,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(m.rewindCap+8*g.SendEvery)),
 	}
-	m.receive, m.replicate = m.receiveAll, m.replicateAll
-	m.world = g.NewWorld(&m.core)
-	m.world.SetRewind(s.Rewind, s.Every)
-	m.core.Stages.Start()
+	m.world = g.Schedule.Start(&m.core)
 	if config.Recorder != nil {
 		if err := m.record((*recording.Writer)(config.Recorder)); err != nil {
 			return nil, fmt.Errorf("afterblow: %w", err)
@@ -91,10 +91,17 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	return m, nil
 }
 
+func (m *Match) report(system, cause string) {
+	m.config.Log.Error("a mistake in the game's code", "system", system, "cause", cause)
+	if m.config.Mistake != nil {
+		m.config.Mistake(system, cause)
+	}
+}
+
 func (m *Match) record(w *recording.Writer) error {
-	m.core.Running = "recorder"
+	m.core.Caller().Running = "recorder"
 	m.world.OnJudge(w.Judge)
-	m.replicate = func() {
+	m.core.Replicate = func() {
 		w.Tick()
 		m.replicateAll()
 	}
@@ -126,11 +133,11 @@ func (m *Match) check() error {
 	return nil
 }
 
-// Tick runs one tick. It panics if the game's code does, and Core().Running
+// Tick runs one tick. It panics if the game's code does, and Core().Caller()
 // then names the culprit.
 func (m *Match) Tick() {
 	m.stats.Ticks++
-	m.core.Stages.Tick(m.receive, m.replicate)
+	m.core.Simulation.Step()
 }
 
 // World returns the match's world.
@@ -154,7 +161,15 @@ func (m *Match) Links(each func(transport.Stats)) {
 
 // Stats returns the counts so far.
 func (m *Match) Stats() afterblow.Stats {
+	s := m.Counts()
+	s.SystemTime = m.game.SystemTimes(m.core.SystemTime)
+	return s
+}
+
+// Counts is Stats without the SystemTime, and allocates nothing.
+func (m *Match) Counts() afterblow.Stats {
 	s, c := m.stats, &m.core.Counters
+	s.Mistakes = m.core.Caller().Mistakes
 	s.StageTime, s.Refusals, s.Activations, s.ComboSteps = c.StageTime, c.Refusals, c.Activations, c.ComboSteps
 	s.Shots, s.ShotsClamped, s.PoseEvaluations = c.Shots, c.ShotsClamped, c.PoseEvaluations
 	s.RewindTime = time.Duration(c.RewindTicks * float64(time.Second) / float64(m.rules.TickRate))
@@ -190,7 +205,7 @@ func (m *Match) receiveAll() {
 			m.seats = slices.Delete(m.seats, i, i+1)
 			i--
 			m.config.Log.Info("player left", "player", s.player, "name", s.name)
-			m.core.Stages.Leave(s.player)
+			m.core.Simulation.Leave(s.player)
 		}
 	}
 }

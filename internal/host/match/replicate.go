@@ -22,6 +22,8 @@ const (
 type replicator struct {
 	tracked, spareTracked []tracked  // sorted by ID
 	vital, worldly        []*tracked // the two parts of tracked
+	unplaced, inRange     []*tracked // parts of worldly
+	near                  []ecs.ID
 	feeds                 feedPool
 	freeLinks             []*link
 	serial                uint64
@@ -42,6 +44,7 @@ type replicator struct {
 func (r *replicator) reserve() {
 	const entities, events = 64, 32
 	r.tracked, r.spareTracked, r.worldly = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
+	r.unplaced, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
 	r.entries, r.queue, r.ints = make([]entry, 0, entities), make([]*entry, 0, entities), make([]int64, 0, 256)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
@@ -156,7 +159,8 @@ func (m *Match) write(baseline int) {
 		case e.feed == nil:
 			m.snapshot.Append(wire.Head(l.id, previous, wire.Removed))
 		case e.age == 0:
-			m.snapshot.Append(wire.Head(l.id, previous, wire.Whole), int64(e.feed.layout.Audience), int64(e.feed.layout.Mask))
+			m.ints = e.feed.layout.AppendShape(append(m.ints[:0], wire.Head(l.id, previous, wire.Whole)))
+			m.snapshot.Append(m.ints...)
 		case e.age != baseline:
 			m.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta), int64(e.age))
 		default:

@@ -112,7 +112,7 @@ func (s *seat) poll() {
 		s.disconnect(transport.TimedOut, "the client fell silent")
 	}
 	if s.conn == nil && !s.leaving {
-		s.m.core.Stages.SetActive(s.player, false)
+		s.m.core.Simulation.SetActive(s.player, false)
 	}
 }
 
@@ -129,7 +129,7 @@ func (s *seat) read(message transport.Message) *transport.CloseError {
 		s.requests--
 		var request wire.Request
 		if err = wire.Decode(message.Data, &request); err == nil {
-			err = s.m.core.Stages.Deliver(s.player, &request)
+			err = s.m.core.Simulation.Deliver(s.player, &request)
 		}
 	}
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -160,9 +161,9 @@ type forgery struct {
 
 func newForgery(g *compile.Game) *forgery {
 	f, layouts := &forgery{}, wire.Layouts{Schema: g.Schema}
-	character := g.Predicted | 1<<rules.Identity
+	character := g.Predicted.With(rules.Identity)
 	f.layouts = [4]*wire.Layout{
-		layouts.Get(1<<rules.MatchState|1<<rules.Projectile, ecs.Everyone), layouts.Get(1<<rules.PlayerState|1<<rules.Identity, ecs.Owner),
+		layouts.Get(store.MaskOf(rules.MatchState, rules.Projectile), ecs.Everyone), layouts.Get(store.MaskOf(rules.PlayerState, rules.Identity), ecs.Owner),
 		layouts.Get(character, ecs.Owner), layouts.Get(character, ecs.Everyone),
 	}
 	for i, l := range f.layouts {
@@ -181,7 +182,7 @@ func (f *forgery) snapshot(edits []int64) []byte {
 	}
 	out := h.Append(nil)
 	for i, l := range f.layouts {
-		out = l.AppendDelta(append(out, wire.Head(1, 0, wire.Whole), int64(l.Audience), int64(l.Mask)), nil, f.rows[i])
+		out = l.AppendDelta(l.AppendShape(append(out, wire.Head(1, 0, wire.Whole))), nil, f.rows[i])
 	}
 	return encode(out)
 }

@@ -111,7 +111,7 @@ func TestBadHelloIsRefusedWithItsOwnCode(t *testing.T) {
 		hello []byte
 		code  transport.Code
 	}{
-		"a later protocol, of another shape": {encode(map[int]any{0: 2, 1: "rules", 2: 5}), wire.CodeProtocol},
+		"a later protocol, of another shape": {encode(map[int]any{0: wire.Protocol + 1, 1: "rules", 2: 5}), wire.CodeProtocol},
 		"other rules":                        {hello(func(h *wire.Hello) { h.Rules = nil }), wire.CodeRules},
 		"a guessed token":                    {hello(func(h *wire.Hello) { h.Resume = "secret:" }), wire.CodeNoMatch},
 		"not CBOR":                           {[]byte("GET /"), wire.CodeInvalid},

@@ -7,7 +7,6 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -27,28 +26,22 @@ type swing struct {
 	opens      bool    // the window opens in this command
 }
 
-func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before components.Animation, step anim.Step) {
-	if !link.Strikes || step.To <= step.From || step.To < link.Hit || step.From >= link.HitEnd && step.From > 0 {
-		return
+// swingSystem sweeps each weapon through the part of its hit window that a
+// command covered. A client runs it too, for combo steps that need a hit.
+func swingSystem(w *World) func() {
+	q := w.queues
+	return func() {
+		for i := range q.swings {
+			w.judgeSwing(&q.swings[i])
+		}
+		q.swings = q.swings[:0]
 	}
-	c.swung = true
-	span := float32(step.To - step.From)
-	c.w.swings = append(c.w.swings, swing{
-		attack: attack{
-			kind: SwingAttack, by: c, ability: c.comboAbility(), generation: c.combo.Generation,
-			index: uint16(c.combo.Length), view: c.view, impact: *link.Impact,
-		},
-		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,
-		from:  components.PoseRecord{Transform: c.started, Animation: before},
-		to:    components.PoseRecord{Transform: *c.transform, Animation: *c.animation},
-		start: float32(max(link.Hit-step.From, 0)) / span, end: min(float32(link.HitEnd-step.From)/span, 1),
-	})
 }
 
 // weapon returns the socket, in the world, at a fraction of the command.
 func (w *World) weapon(s *swing, t float32) geom.Capsule {
 	d := engine.NewDrawn(s.by.id, s.by.kind, &s.from, &s.to, t)
-	if w.rewind.capsule(&d) {
+	if w.judging.rewind.capsule(&d) {
 		return s.baked(t)
 	}
 	w.core.PoseEvaluations++
@@ -66,16 +59,16 @@ func (s *swing) baked(t float32) geom.Capsule {
 }
 
 func (w *World) judgeSwing(s *swing) {
-	c, r := s.by, &w.rewind
+	c, r := s.by, &w.judging.rewind
 	if c.combo.Generation != s.generation || c.combo.Length != uint8(s.index) {
 		return
 	}
-	r.aim(c, &s.view)
+	s.ray, s.reach = engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
+	s.radius = c.kind.Rig.Reach()
+	r.aim(c, &s.view, geom.Sphere{Center: s.ray.Origin, Radius: s.reach + s.radius})
 	if r.mode == EveryNth {
 		r.mode = OnDemand // a sword's tip is too fast for blended poses
 	}
-	s.ray, s.reach = engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
-	s.radius = c.kind.Rig.Reach()
 	inReach := false
 	for i := range r.seen {
 		inReach = inReach || r.near(i, s.ray, s.radius, s.reach) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
@@ -95,7 +88,7 @@ func (w *World) sweep(s *swing) (landed bool) {
 			continue // the command before ended here
 		}
 		blade := w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
-		for _, h := range w.rewind.exposed(blade, c.Eye()) {
+		for _, h := range w.judging.rewind.exposed(blade, c.Eye()) {
 			free := slices.Index(c.combo.Struck[:], 0)
 			if free < 0 || slices.Contains(c.combo.Struck[:], h.Target) {
 				continue

@@ -1,0 +1,173 @@
+package store
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+)
+
+// Cursor is one loop over a query. It walks arche's tables until the world's
+// structure changes, and from then on a list of the IDs that were left.
+type Cursor struct {
+	// ids is the present table's column, and next the place in it after the row's.
+	ids          []cell
+	next         int
+	id           *uint32 // where the row takes its ID
+	plain, boxed []stride
+
+	row    Row
+	tables arche.Query
+	// inTables is true while tables is open, and so locks arche.
+	inTables bool
+	left     []uint32
+	taken    int
+	unusedID uint32
+	idle     *Cursor
+}
+
+// stride leads one field of the row down a column.
+type stride struct {
+	field *unsafe.Pointer
+	first unsafe.Pointer
+	size  uintptr
+}
+
+// Open starts a loop, which must end in Close. Sorted visits in order of ID.
+func (q *Query) Open(sorted bool) *Cursor {
+	c := q.idle
+	if c == nil {
+		c = &Cursor{row: Row{query: q, at: reflect.New(q.typ).UnsafePointer()}}
+		c.plain, c.boxed = make([]stride, 0, len(q.fields)), make([]stride, 0, len(q.fields))
+		if c.id, c.left = &c.unusedID, make([]uint32, 0, 64); q.id >= 0 {
+			c.id = (*uint32)(unsafe.Add(c.row.at, q.id))
+		}
+	}
+	w := q.world
+	q.idle, c.ids, c.next, c.left, c.taken = c.idle, nil, 0, c.left[:0], 0
+	if sorted && q.ordered {
+		c.left = append(c.left, q.ids...)
+		return c
+	}
+	c.tables, c.inTables = w.arche.Query(&q.filter), true
+	if w.walking = append(w.walking, c); sorted {
+		c.suspend()
+		slices.Sort(c.left)
+		if q.ids == nil {
+			q.ids, w.sorted = make([]uint32, 0, cap(c.left)), append(w.sorted, q)
+		}
+		q.ids, q.ordered = append(q.ids[:0], c.left...), true
+	}
+	return c
+}
+
+// Row returns the address of the struct that Next fills.
+func (c *Cursor) Row() unsafe.Pointer { return c.row.at }
+
+// Step is the part of Next that stays within a table, and is small enough to inline.
+func (c *Cursor) Step() bool {
+	i := c.next
+	if uint(i) >= uint(len(c.ids)) || len(c.boxed) > 0 {
+		return false
+	}
+	c.next, *c.id = i+1, uint32(c.ids[i])
+	for _, s := range c.plain {
+		*s.field = unsafe.Add(s.first, uintptr(i)*s.size)
+	}
+	return true
+}
+
+// Next moves to the next entity, and reports whether there was one.
+func (c *Cursor) Next() bool {
+	if c.next == len(c.ids) && !c.nextTable() {
+		return c.nextListed()
+	}
+	i := uintptr(c.next)
+	c.next, *c.id = c.next+1, uint32(c.ids[i])
+	for _, s := range c.plain {
+		*s.field = unsafe.Add(s.first, i*s.size)
+	}
+	for _, s := range c.boxed {
+		*s.field = *(*unsafe.Pointer)(unsafe.Add(s.first, i*s.size))
+	}
+	return true
+}
+
+// skipTable moves arche's query to the first entity of its next table.
+func (c *Cursor) skipTable() bool {
+	w := c.row.query.world
+	if c.inTables && c.tables.Step(max(len(c.ids), 1)) {
+		c.ids, c.next = w.Find(*(*uint32)(c.tables.Get(w.idColumn))).table.column(), 0
+		return true
+	}
+	c.leaveTables()
+	return false
+}
+
+func (c *Cursor) leaveTables() {
+	if w := c.row.query.world; c.inTables {
+		at := slices.Index(w.walking, c)
+		w.walking = slices.Delete(w.walking, at, at+1)
+	}
+	c.inTables, c.ids, c.next = false, nil, 0
+}
+
+func (c *Cursor) nextTable() bool {
+	if !c.skipTable() {
+		return false
+	}
+	c.plain, c.boxed = c.plain[:0], c.boxed[:0]
+	for i := range c.row.query.fields {
+		f := &c.row.query.fields[i]
+		switch s := (stride{f.in(c.row.at), c.tables.Get(f.id), f.size}); {
+		case s.first == nil:
+			c.plain = append(c.plain, stride{field: s.field})
+		case f.boxed:
+			c.boxed = append(c.boxed, s)
+		default:
+			c.plain = append(c.plain, s)
+		}
+	}
+	return true
+}
+
+func (c *Cursor) nextListed() bool {
+	c.row.release()
+	for q := c.row.query; c.taken < len(c.left); {
+		c.taken++
+		if h := q.Match(c.left[c.taken-1]); h != nil {
+			q.Follow(&c.row, c.row.at, h)
+			return true
+		}
+	}
+	return false
+}
+
+// suspend lists what the loop has yet to visit, which unlocks arche.
+func (c *Cursor) suspend() {
+	if c.next > 0 {
+		c.row.attach(c.row.query.world.Find(uint32(c.ids[c.next-1])))
+	}
+	for more := true; more; more = c.skipTable() {
+		for _, id := range c.ids[c.next:] {
+			c.left = append(c.left, uint32(id))
+		}
+	}
+}
+
+func (w *World) suspendQueries() {
+	for len(w.walking) > 0 {
+		w.walking[len(w.walking)-1].suspend()
+	}
+}
+
+// Close ends the loop.
+func (c *Cursor) Close() {
+	if c.inTables {
+		c.tables.Close()
+		c.leaveTables()
+	}
+	c.row.release()
+	c.idle, c.row.query.idle = c.row.query.idle, c
+}

@@ -1,0 +1,109 @@
+package store
+
+import (
+	"reflect"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+)
+
+// Terms is what a struct asks for.
+type Terms struct {
+	// ID is the offset of the field that takes the entity's ID, or -1.
+	ID            int
+	Fields        []Term
+	With, Without Mask
+}
+
+// Term is a field that points at a component.
+type Term struct {
+	Offset    uintptr
+	Component int
+}
+
+// Query finds the entities that fit a struct, and points its fields at them.
+type Query struct {
+	world         *World
+	typ           reflect.Type
+	id            int
+	fields        []field
+	with, without Mask
+	filter        arche.CachedFilter
+	// idle holds the cursors that no loop is using. There are several after
+	// loops have nested.
+	idle *Cursor
+	// ids is the entities in order, if ordered is true. It is made for the first
+	// sorted loop, and again after one has come or gone.
+	ids     []uint32
+	ordered bool
+}
+
+type field struct {
+	column
+	offset    uintptr
+	component int
+}
+
+func (f *field) in(row unsafe.Pointer) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Add(row, f.offset))
+}
+
+// Query returns the world's one query for a struct. It asks for the terms the
+// first time.
+func (w *World) Query(t reflect.Type, terms func(*World, reflect.Type) Terms) *Query {
+	if q := w.queries[t]; q != nil {
+		return q
+	}
+	asked := terms(w, t)
+	q := &Query{world: w, typ: t, id: asked.ID, with: asked.With, without: asked.Without}
+	for _, term := range asked.Fields {
+		q.fields = append(q.fields, field{w.columns[term.Component], term.Offset, term.Component})
+	}
+	filter := arche.All(w.list(nil, q.with)...).Without(w.list(nil, q.without)...)
+	q.filter, w.queries[t] = w.arche.Cache().Register(&filter), q
+	return q
+}
+
+// Match returns an entity if it fits the query, or else nil.
+func (q *Query) Match(id uint32) *Handle {
+	if h := q.world.Find(id); h != nil && q.fits(&h.Mask) {
+		return h
+	}
+	return nil
+}
+
+func (q *Query) fits(m *Mask) bool {
+	var wrong uint64
+	for i, word := range m {
+		wrong |= q.with[i]&^word | q.without[i]&word
+	}
+	return wrong == 0
+}
+
+// disorder is told of an entity's masks before and after a change. Nil is no entity.
+func (w *World) disorder(was, is *Mask) {
+	for _, q := range w.sorted {
+		q.ordered = q.ordered && (was != nil && q.fits(was)) == (is != nil && q.fits(is))
+	}
+}
+
+// Fill points a struct at an entity's components, as they lie now.
+func (q *Query) Fill(row unsafe.Pointer, h *Handle) {
+	if q.id >= 0 {
+		*(*uint32)(unsafe.Add(row, q.id)) = h.ID
+	}
+	for i := range q.fields {
+		f := &q.fields[i]
+		if *f.in(row) = nil; h.Mask.Has(f.component) {
+			*f.in(row) = q.world.at(h, &f.column)
+		}
+	}
+}
+
+// Count returns how many entities fit.
+func (q *Query) Count() int {
+	tables := q.world.arche.Query(&q.filter)
+	n := tables.Count()
+	tables.Close()
+	return n
+}

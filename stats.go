@@ -1,0 +1,70 @@
+package afterblow
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// Stats counts what a match has done since it began.
+type Stats struct {
+	Ticks uint64
+	// StageTime is indexed by ecs.Stage, and includes the game's own systems.
+	StageTime [ecs.Replication + 1]time.Duration
+	// SystemTime is that same time, by system.
+	SystemTime SystemTimes
+	// Mistakes counts the things that the game's code asked for and were not
+	// done. The log names the system and the cause of the first of each sort.
+	Mistakes uint64
+	// Players and Dropped are present counts: active, and waiting to resume.
+	Players, Dropped int
+
+	// Stalls counts the times that a player's commands ran out for longer than
+	// the stall limit.
+	Stalls uint64
+	// Activations counts accepted ones. Refusals is indexed by ability.Reason.
+	Activations uint64
+	Refusals    [16]uint64
+	ComboSteps  uint64
+
+	// Shots counts judged rays, and ShotsClamped those whose view was moved.
+	Shots, ShotsClamped uint64
+	// RewindTime is the sum of how far back those shots were judged.
+	RewindTime      time.Duration
+	PoseEvaluations uint64
+
+	// SnapshotsSkipped were not sent, for congestion. EntitiesDeferred counts
+	// each time that a change waited for a later snapshot.
+	Snapshots, SnapshotBytes, SnapshotsSkipped, EntitiesDeferred uint64
+}
+
+// SystemTimes is the time that each system has taken, in the order of the
+// schedule. A hook's time goes to the system that set it off. It is text, a line
+// for each, so that a Stats can be compared, printed and encoded.
+type SystemTimes string
+
+// All visits each system's name and time.
+func (t SystemTimes) All() iter.Seq2[string, time.Duration] {
+	return func(yield func(string, time.Duration) bool) {
+		for line := range strings.Lines(string(t)) {
+			var name string
+			var d time.Duration
+			if _, err := fmt.Sscanf(line, "%q %dns", &name, &d); err != nil || !yield(name, d) {
+				return
+			}
+		}
+	}
+}
+
+// Of returns one system's time, or zero if there is no such system.
+func (t SystemTimes) Of(system string) time.Duration {
+	for name, d := range t.All() {
+		if name == system {
+			return d
+		}
+	}
+	return 0
+}

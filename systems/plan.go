@@ -1,0 +1,250 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/base/spell"
+)
+
+// maxSystems is how many a game may declare.
+const maxSystems = 1024
+
+// plan is a schedule whose order has yet to be found.
+type plan struct {
+	// nodes is in the order to keep where nothing says otherwise.
+	nodes  []*node
+	byName map[string]*node
+	names  []string
+}
+
+// node is a place in the schedule. It keeps its name when its system is replaced or off.
+type node struct {
+	entry
+	name    string
+	builtIn bool
+	off     bool
+	// floats is true for one that is placed by names alone.
+	floats bool
+	// earlier are those that must run before it, and followers those that float behind it.
+	earlier, followers []*node
+	rank               int
+	visiting, placed   bool
+}
+
+func newPlan(declared []System, off []string) (*plan, error) {
+	p := &plan{byName: map[string]*node{}}
+	for _, e := range builtIn {
+		p.name(e.Name, &node{entry: e, name: e.Name, builtIn: true})
+	}
+	var own []*node
+	for i, s := range declared {
+		if err := p.check(s, i); err != nil {
+			return nil, err
+		}
+		n := &node{entry: entry{System: s, stage: max(s.Before, s.After)}, name: s.Name}
+		if p.name(s.Name, n); s.Replaces == "" {
+			own = append(own, n)
+		}
+	}
+	p.arrange(own)
+	for _, s := range declared {
+		if err := p.replace(s); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range off {
+		n, err := p.changeable(name)
+		if err != nil {
+			return nil, fmt.Errorf("afterblow: Game: SystemsOff names %w", err)
+		}
+		n.off = true
+	}
+	return p, p.link(declared)
+}
+
+func (p *plan) name(name string, n *node) { p.byName[name], p.names = n, append(p.names, name) }
+
+func (p *plan) check(s System, index int) error {
+	var fault string
+	switch {
+	case s.Name == "":
+		fault = "it needs a Name"
+	case p.byName[s.Name] != nil:
+		fault = "it is declared twice"
+	case index >= maxSystems:
+		fault = fmt.Sprintf("a game may declare at most %d", maxSystems)
+	case min(s.Before, s.After) != 0 || max(s.Before, s.After) > ecs.Replication:
+		fault = "it may give one stage, as Before or as After"
+	case (s.Predicted == nil) == (s.Server == nil):
+		fault = "it needs either Predicted or Server"
+	case s.Replaces != "" && (s.Before != 0 || s.After != 0 || len(s.Follows)+len(s.Precedes) > 0):
+		fault = "it takes the place of the one that it Replaces, so it may give no other"
+	default:
+		return nil
+	}
+	return faultIn(s.Name, "%s", fault)
+}
+
+// arrange lists the nodes by stage, and ties each between two built-in ones.
+func (p *plan) arrange(own []*node) {
+	var floating []*node
+	var before, after [ecs.Replication + 1][]*node
+	for _, n := range own {
+		switch {
+		case n.Before != 0:
+			before[n.Before] = append(before[n.Before], n)
+			continue
+		case n.After != 0:
+		case len(n.Follows)+len(n.Precedes) > 0:
+			n.floats, floating = true, append(floating, n)
+			continue
+		case n.Predicted != nil:
+			n.stage = ecs.Movement
+		default:
+			n.stage = ecs.Resolve
+		}
+		after[n.stage] = append(after[n.stage], n)
+	}
+	for i, e := range builtIn {
+		edge := func(j int) bool {
+			return !e.apart && (j == len(builtIn) || builtIn[j].apart || builtIn[j].stage != e.stage)
+		}
+		if i > 0 && edge(i-1) {
+			p.nodes = append(p.nodes, before[e.stage]...)
+		}
+		if p.nodes = append(p.nodes, p.byName[e.Name]); edge(i + 1) {
+			p.nodes = append(p.nodes, after[e.stage]...)
+		}
+	}
+	last := 0
+	for i, n := range p.nodes[1:] {
+		if n.earlier = append(n.earlier, p.nodes[last]); n.builtIn {
+			n.earlier, last = append(n.earlier, p.nodes[last+1:i+1]...), i+1
+		}
+	}
+	p.nodes = append(p.nodes, floating...)
+}
+
+func (p *plan) find(name string) (*node, error) {
+	if n := p.byName[name]; n != nil {
+		return n, nil
+	}
+	return nil, fmt.Errorf("%q, which is not a system%s", name, spell.Hint(name, p.names))
+}
+
+// changeable finds a system that may be replaced or turned off.
+func (p *plan) changeable(name string) (*node, error) {
+	n, err := p.find(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case n.essential:
+		return nil, fmt.Errorf("%q, which no match can do without", name)
+	case n.Replaces == name:
+		return nil, fmt.Errorf("%q, which %q already replaces", name, n.Name)
+	}
+	return n, nil
+}
+
+func (p *plan) replace(s System) error {
+	if s.Replaces == "" {
+		return nil
+	}
+	n, err := p.changeable(s.Replaces)
+	if err != nil {
+		return faultIn(s.Name, "it Replaces %v", err)
+	}
+	if n.Replaces != "" {
+		return faultIn(s.Name, "it Replaces %q, which is itself a replacement", s.Replaces)
+	}
+	n.System, n.shared, p.byName[s.Name] = s, false, n
+	return nil
+}
+
+// link adds what the systems say of each other by name.
+func (p *plan) link(declared []System) error {
+	for _, s := range declared {
+		n := p.byName[s.Name]
+		for _, name := range s.Follows {
+			other, err := p.find(name)
+			if err != nil {
+				return faultIn(s.Name, "it Follows %v", err)
+			}
+			if n.earlier = append(n.earlier, other); n.floats {
+				other.followers = append(other.followers, n)
+			}
+		}
+		for _, name := range s.Precedes {
+			other, err := p.find(name)
+			if err != nil {
+				return faultIn(s.Name, "it Precedes %v", err)
+			}
+			other.earlier = append(other.earlier, n)
+		}
+	}
+	return nil
+}
+
+// order sorts the nodes, depth first, so that one that must only precede
+// another is placed just before it.
+func (p *plan) order() (order []*node, err error) {
+	for i, n := range p.nodes {
+		n.rank = i
+	}
+	var path []*node
+	var visit func(n *node)
+	visit = func(n *node) {
+		if n.visiting && err == nil {
+			err = cycle(path[slices.Index(path, n):])
+		}
+		if n.placed || err != nil {
+			return
+		}
+		n.visiting, path = true, append(path, n)
+		slices.SortFunc(n.earlier, func(a, b *node) int { return a.rank - b.rank })
+		for _, other := range n.earlier {
+			visit(other)
+		}
+		n.visiting, n.placed, path, order = false, true, path[:len(path)-1], append(order, n)
+		for _, f := range n.followers {
+			if !f.visiting && !slices.ContainsFunc(f.earlier, func(e *node) bool { return !e.placed }) {
+				visit(f)
+			}
+		}
+	}
+	for _, n := range p.nodes {
+		visit(n)
+	}
+	settleStages(order)
+	return order, err
+}
+
+// cycle reports a path on which each system must run after the next.
+func cycle(path []*node) error {
+	var names []string
+	for _, n := range slices.Backward(path) {
+		names = append(names, strconv.Quote(n.Name))
+	}
+	blamed := path[max(slices.IndexFunc(path, func(n *node) bool { return !n.builtIn }), 0)]
+	return faultIn(blamed.Name, "its place makes a cycle: %s runs before %s", strings.Join(names, " runs before "), names[0])
+}
+
+// settleStages puts each floating system in the stage of the one that it lies beside.
+func settleStages(order []*node) {
+	next := ecs.Replication
+	for _, n := range slices.Backward(order) {
+		if n.floats {
+			n.stage = next
+		}
+		next = n.stage
+	}
+	for i, n := range order {
+		if n.floats && len(n.Follows) > 0 && i > 0 {
+			n.stage = order[i-1].stage
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package systems
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/hook"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// private lists the components that only this package makes. They follow the
+// game's in the store, and are never sent.
+var private = []reflect.Type{
+	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
+	reflect.TypeFor[control](), reflect.TypeFor[poseCache](), reflect.TypeFor[wounds](), reflect.TypeFor[reportedTags](), reflect.TypeFor[flight](),
+}
+
+const characterComponent, playerComponent = 0, 1
+
+func (w *World) maskOf(types ...reflect.Type) (mask store.Mask) {
+	for _, t := range types {
+		mask = mask.With(w.core.Store.Index(t))
+	}
+	return mask
+}
+
+// resources holds the addresses of the state that built-in systems share, and
+// the queries behind the handles, so that no method has to look for them.
+type resources struct {
+	pass     *pass
+	queues   *queues
+	judging  *judging
+	actions  *actionStack
+	damages  *damageStack
+	mailbox  *mailbox
+	rounding *rounding
+	space    *space
+	strays   *strays
+	hooks    *hooks
+
+	characters *ecs.Query[struct{ *Character }]
+	players    *ecs.Query[struct{ *Player }]
+	// characterMask and flightMask are the private components of each.
+	characterMask, flightMask store.Mask
+}
+
+// pass is one run of the systems that are for each command. A tick has up to two.
+type pass struct {
+	first bool
+	// characters are those that have a command, in order of ID.
+	characters []*Character
+}
+
+// queues is what one system leaves for a later one.
+type queues struct {
+	attacks []attack
+	swings  []swing
+	blows   []blow
+}
+
+type hooks struct {
+	roster   hook.List[func(*Player, RosterChange)]
+	damage   hook.List[func(*Damage)]
+	death    hook.List[func(Death)]
+	tag      hook.List[func(*Character, string, bool)]
+	trigger  hook.List[func(ecs.ID, *Character, bool)]
+	judge    hook.List[func(*Judgement)]
+	interest hook.List[func(*Player, ecs.ID) float32]
+}
+
+// maxNesting bounds actions that start actions, and damage that deals damage.
+const maxNesting = 16
+
+func (w *World) makeResources() {
+	e := w.Entities()
+	w.resources = resources{
+		pass: ecs.Resource[pass](e), queues: ecs.Resource[queues](e), judging: ecs.Resource[judging](e),
+		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
+		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
+
+		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
+		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),
+			reflect.TypeFor[wounds](), reflect.TypeFor[reportedTags]()),
+		flightMask: w.maskOf(reflect.TypeFor[flight]()),
+	}
+	ecs.NewQuery[parts](e) // for store.Pin
+	w.judging.every, w.judging.rewind.w, w.judging.query.w = 4, w, w
+	w.mailbox.types = make([]messageType, len(w.rules.Messages))
+	w.rounding.start(w)
+	w.space.start(w)
+	w.strays.watch(w)
+	if w.core.Server {
+		w.reserve()
+	}
+}
+
+// reserve makes room for a busy tick in a small match. The buffers grow by
+// themselves, but would take minutes to meet their largest tick.
+func (w *World) reserve() {
+	const n = 16
+	c, r := w.core, &w.judging.rewind
+	*w.queues = queues{make([]attack, 0, n), make([]swing, 0, n), make([]blow, 0, 2*n)}
+	w.damages.assists, r.found, r.store = make([]*Character, 0, n), make([]Hit, 0, n), make([]geom.Capsule, 0, n*n)
+	c.Events, c.Launches = slices.Grow(c.Events, 2*n), slices.Grow(c.Launches, n)
+	c.Bodies, c.Refs = slices.Grow(c.Bodies, 64*n), slices.Grow(c.Refs, 2*n)
+}

@@ -1,0 +1,99 @@
+package systems
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/afterblow/afterblow/internal/core/engine"
+)
+
+// simulation is a World as the match or client that drives it sees it.
+type simulation struct {
+	*World
+	schedule *Schedule
+	// running is the schedule's entries, as this world has made them.
+	running []running
+	lapped  time.Time
+}
+
+// running has one of the functions, or neither if the system has nothing to run here.
+type running struct {
+	*entry
+	command func(*Character)
+	tick    func()
+}
+
+// Start makes a world, and runs the systems' constructors. It is for packages
+// server, client and gametest, which alone can make its argument.
+func (s *Schedule) Start(core *engine.Core) *World {
+	w := newWorld(core)
+	sim := &simulation{World: w, schedule: s, running: make([]running, len(s.entries))}
+	core.Simulation, core.SystemTime = sim, make([]time.Duration, len(s.entries))
+	for _, i := range s.startOrder {
+		e := &s.entries[i]
+		w.caller.Running, sim.running[i].entry = e.Name, e
+		if e.Predicted != nil {
+			sim.running[i].command = e.Predicted(w)
+		} else if core.Server || e.shared {
+			sim.running[i].tick = e.Server(w)
+		}
+	}
+	w.caller.Running = outside
+	return w
+}
+
+// outside is blamed for what is done between two steps.
+const outside = "(between ticks)"
+
+// Step is the one function by which a server runs a tick, and a client a command.
+func (s *simulation) Step() {
+	commands := s.schedule.commands
+	if s.core.Server {
+		s.core.Tick++
+		s.lapped = time.Now()
+	}
+	s.caller.Renew()
+	s.space.stepping, s.pass.first = true, true
+	s.run(0, commands.end)
+	if s.core.Server {
+		// A character that has fallen behind catches up by one command a tick.
+		s.pass.first = false
+		if s.run(commands.start, commands.start+1); len(s.pass.characters) > 0 {
+			s.run(commands.start+1, commands.end)
+		}
+	}
+	s.pass.first, s.pass.characters = true, s.pass.characters[:0]
+	s.run(commands.end, len(s.running))
+	for _, discard := range s.schedule.discards {
+		discard(s.World)
+	}
+	s.core.Store.Compact()
+	s.space.stepping, s.caller.Running = false, outside
+}
+
+func (s *simulation) run(start, end int) {
+	for i := start; i < end; i++ {
+		r := &s.running[i]
+		s.caller.Running, s.space.fresh = r.Name, false
+		switch {
+		case r.command != nil:
+			before := s.strays.sum()
+			for _, c := range s.pass.characters {
+				if !c.gone() {
+					r.command(c)
+				}
+			}
+			s.strays.check(before)
+		case r.tick != nil && (s.pass.first || r.shared):
+			r.tick()
+		default:
+			continue
+		}
+		if s.core.Server {
+			d := time.Since(s.lapped)
+			s.core.SystemTime[i] += d
+			s.core.StageTime[cmp.Or(r.charged, r.stage)] += d
+			s.lapped = s.lapped.Add(d)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package systems
+
+import "github.com/afterblow/afterblow/ecs"
+
+// System is one entry of the schedule. It has one of Predicted and Server: a
+// constructor that runs once for each match or client.
+//
+// A system is placed by a stage, by the names of other systems, or by both.
+// With no place, a predicted one runs after ecs.Movement, and a server one after
+// ecs.Resolve. Systems at the same place run in the order of their declaration.
+type System struct {
+	Name string
+	// Before or After places it next to a stage.
+	Before, After ecs.Stage
+	// Predicted returns a function that runs once for each command of each
+	// character, on the server and on its owner's client. The client runs a
+	// command again after a correction, so the function may change only that
+	// character's predicted components, and may keep no state of its own.
+	Predicted func(*World) func(*Character)
+	// Server returns a function that runs once a tick, on the server only, or
+	// nil if it needs only hooks. Its closure is the place for a match's state.
+	Server func(*World) func()
+
+	// Follows and Precedes name systems that it runs after, and before. Without a
+	// stage, it runs as soon after the first as it can, or else just before the second.
+	Follows, Precedes []string
+	// Replaces names a system in whose place it runs, and to whose name it also answers.
+	Replaces string
+}
+
+// builtIn is the schedule of a game that has no systems. docs/ecs.md says what
+// each reads and writes.
+var builtIn = []entry{
+	{System: System{Name: "afterblow.receive", Server: receiveSystem}, stage: ecs.Input, apart: true, essential: true},
+	{System: System{Name: "afterblow.commands", Server: commandSystem}, stage: ecs.Input, shared: true, essential: true},
+	{System: System{Name: "afterblow.effects", Predicted: effectSystem}, stage: ecs.Ability},
+	{System: System{Name: "afterblow.activations", Predicted: activationSystem}, stage: ecs.Ability},
+	{System: System{Name: "afterblow.presses", Predicted: pressSystem}, stage: ecs.Ability},
+	{System: System{Name: "afterblow.movement", Predicted: movementSystem}, stage: ecs.Movement},
+	{System: System{Name: "afterblow.animation", Predicted: animationSystem}, stage: ecs.Animation},
+	{System: System{Name: "afterblow.quantise", Predicted: quantiseSystem}, stage: ecs.Animation, apart: true, essential: true},
+	{System: System{Name: "afterblow.history", Server: historySystem}, stage: ecs.Snapshot, essential: true},
+	{System: System{Name: "afterblow.poses", Server: poseSystem}, stage: ecs.Snapshot, charged: ecs.Animation},
+	{System: System{Name: "afterblow.shots", Server: shotSystem}, stage: ecs.Rewind, shared: true},
+	{System: System{Name: "afterblow.swings", Server: swingSystem}, stage: ecs.Rewind, shared: true},
+	{System: System{Name: "afterblow.projectiles", Server: projectileSystem}, stage: ecs.Rewind},
+	{System: System{Name: "afterblow.damage", Server: damageSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.triggers", Server: triggerSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.deaths", Server: deathSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.tags", Server: tagSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.replication", Server: replicationSystem}, stage: ecs.Replication, essential: true},
+}
+
+// The systems from the first of these to the second run for each command.
+const firstPerCommand, lastPerCommand = "afterblow.commands", "afterblow.quantise"
+
+// discards empty the queue of a built-in system that is off or replaced.
+var discards = map[string]func(*World){
+	"afterblow.shots":  func(w *World) { w.queues.attacks = w.queues.attacks[:0] },
+	"afterblow.swings": func(w *World) { w.queues.swings = w.queues.swings[:0] },
+	"afterblow.damage": func(w *World) { w.queues.blows = w.queues.blows[:0] },
+	"afterblow.projectiles": func(w *World) {
+		if w.core.Server { // a client takes its own
+			w.core.Launches = w.core.Launches[:0]
+		}
+	},
+}

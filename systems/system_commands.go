@@ -1,0 +1,62 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// commandSystem begins each character's next command, and lists those that have one.
+func commandSystem(w *World) func() {
+	if !w.core.Server {
+		return func() {
+			p := &w.core.Predicting
+			c := w.Character(p.Character)
+			c.sight, c.command, c.view = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
+			c.begin(p.Number, p.Choose)
+		}
+	}
+	players := ecs.NewQuery[struct{ *Player }](w.Entities())
+	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
+	var unused control
+	return func() {
+		pass := w.pass
+		pass.characters = pass.characters[:0]
+		for p := range players.All() {
+			if p.character == nil {
+				p.seat.Next(&unused.command, &unused.view)
+			}
+		}
+		for c := range characters.ByID() {
+			switch {
+			case c.player == nil && pass.first:
+				w.rules.Quantise(&c.driven, &c.command)
+				c.command[wire.CmdSubTick], c.driven.Pressed = wire.FractionUnits-1, 0
+				c.begin(c.clock.Command+1, true)
+			// The command after a swing waits for the next tick, to see its verdict.
+			case c.player != nil && (pass.first || !c.swung) && c.player.seat.Next(&c.command, &c.view):
+				// The game may have written anything since the last command, and the
+				// owner continues from what it is sent.
+				c.round()
+				c.begin(c.player.seat.Ran(), false)
+			}
+		}
+	}
+}
+
+// begin starts the command in c.command.
+func (c *Character) begin(number uint32, choose bool) {
+	c.w.pass.characters = append(c.w.pass.characters, c)
+	c.clock.Command, c.clock.Triggered = number, 0
+	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
+	if c.neutral() {
+		c.command = wire.Neutral
+	}
+	c.w.rules.Input(&c.command, &c.input)
+	if c.neutral() {
+		c.input.Yaw, c.input.Pitch = c.transform.Yaw, c.motion.Pitch
+	}
+	if !c.life.Dead {
+		c.transform.Yaw, c.motion.Pitch = c.input.Yaw, c.input.Pitch
+	}
+}

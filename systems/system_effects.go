@@ -1,0 +1,32 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/history"
+)
+
+// effectSystem pulses the periodic effects, and ends those whose time is up.
+func effectSystem(*World) func(*Character) { return advanceEffects }
+
+func advanceEffects(c *Character) {
+	ended := false
+	for i := range c.w.rules.Effects.All {
+		slot := c.effects.Slots[i]
+		if slot.Stacks == 0 {
+			continue
+		}
+		e := &c.w.rules.Effects.All[i]
+		if age := c.clock.Command - slot.Began; e.Period > 0 && age > 0 {
+			for range c.w.periods(age, e.PeriodTime) - c.w.periods(age-1, e.PeriodTime) {
+				c.pulse(e, slot.Stacks, slot.Source)
+			}
+		}
+		if e.Duration != ability.Endless && history.Since(c.clock.Command, slot.Ends) >= 0 {
+			c.effects.Slots[i], ended = components.Effect{}, true
+		}
+	}
+	if ended {
+		c.derive()
+	}
+}

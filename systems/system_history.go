@@ -1,0 +1,37 @@
+package systems
+
+import (
+	"unsafe"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// historySystem writes each character into history.
+func historySystem(w *World) func() {
+	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
+	return func() {
+		for c := range characters.All() {
+			c.record()
+		}
+	}
+}
+
+// record writes the character into history exactly as others are sent it.
+// Replication reads it from there, so a later change waits for the next tick.
+func (c *Character) record() {
+	r := c.history.Records.Put(c.w.core.Tick)
+	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags}
+	p := &c.w.rounding.pointers
+	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation)
+	c.w.rounding.shown.Round(p)
+}
+
+// newest returns this tick's record, or the last tick's until there is one.
+func (c *Character) newest() *components.PoseRecord {
+	if r := c.history.Records.At(c.w.core.Tick); r != nil {
+		return r
+	}
+	return c.history.Records.At(c.w.core.Tick - 1)
+}

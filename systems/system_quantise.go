@@ -1,0 +1,61 @@
+package systems
+
+import (
+	"unsafe"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// quantiseSystem ends a command. It rounds the predicted state as it is sent, so
+// that both sides go on from the same bits.
+func quantiseSystem(w *World) func(*Character) {
+	return func(c *Character) {
+		c.motion.Step = geom.Vec3{}
+		if c.transform.Teleports == c.started.Teleports {
+			c.motion.Step = c.transform.Position.Sub(c.started.Position)
+		}
+		if c.round(); !w.core.Server {
+			*w.core.Predicting.Command = c.command
+		}
+	}
+}
+
+// rounding is what rounds any character.
+type rounding struct {
+	// activations is part of what its owner is sent, and shown is what others are.
+	activations, shown *wire.Layout
+	// owned is the rest of the owner's, less the modifiers, which are exact
+	// already; games is the part of it that the game declared.
+	owned, games store.Mask
+	pointers     store.Pointers
+}
+
+func (r *rounding) start(w *World) {
+	r.activations = w.core.Layouts.Get(store.MaskOf(rules.Abilities), ecs.Owner)
+	r.shown = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone)
+	r.owned = w.rules.Predicted.Without(store.MaskOf(rules.Abilities, rules.Modifiers))
+	r.games = r.owned.Without(r.owned.Below(rules.Parent))
+}
+
+func (c *Character) round() {
+	r, h := c.w.rounding, c.row.Handle()
+	if c.rounded.mask != h.Mask {
+		c.rounded.mask, c.rounded.layout = h.Mask, c.w.core.Layouts.Get(h.Mask.And(r.owned), ecs.Owner)
+	}
+	// Of the built-in components, only these hold floats.
+	p := &r.pointers
+	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation)
+	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.attributes), unsafe.Pointer(c.abilities)
+	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
+	c.rounded.layout.Round(p)
+	for slot := range c.w.rules.Slots {
+		if c.abilities.Running[slot].Generation != 0 {
+			r.activations.Round(p)
+			return
+		}
+	}
+}

@@ -1,0 +1,22 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// replicationSystem sends each player what it has yet to be told, on every
+// SendEvery-th tick.
+func replicationSystem(w *World) func() {
+	characters := ecs.NewQuery[struct {
+		tags    *components.Tags
+		history *components.PoseHistory
+	}](w.Entities())
+	return func() {
+		// Tags are sent as they are now, and history must hold what is sent.
+		for c := range characters.All() {
+			c.history.Records.At(w.core.Tick).Tags = *c.tags
+		}
+		w.core.Replicate()
+	}
+}

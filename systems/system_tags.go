@@ -1,0 +1,26 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// reportedTags are those that the OnTag hooks last heard a character to have.
+type reportedTags struct{ rules.TagSet }
+
+// tagSystem tells the OnTag hooks what each character has gained and lost.
+func tagSystem(w *World) func() {
+	characters := ecs.NewQuery[struct {
+		*Character
+		reported *reportedTags
+	}](w.Entities())
+	return func() {
+		for c := range characters.ByID() {
+			was := c.reported.TagSet
+			c.reported.TagSet = c.tags.Bits
+			w.rules.TagChanges(was, c.tags.Bits, func(tag string, has bool) {
+				w.hooks.tag.Call(w.caller, func(f func(*Character, string, bool)) { f(c.Character, tag, has) })
+			})
+		}
+	}
+}
