@@ -10,7 +10,7 @@ import (
 const module = "github.com/afterblow/afterblow"
 
 func TestProgramsLinkOnlyTheLeavesThatTheyImport(t *testing.T) {
-	leaves := []string{"webtransport", "quic-go/http3", "qmuntal/gltf", "afterblow/importer", "prometheus"}
+	leaves := []string{"webtransport", "quic-go/http3", "afterblow/importer", "prometheus"}
 	for _, test := range []struct {
 		goos     string
 		packages []string

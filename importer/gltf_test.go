@@ -182,6 +182,8 @@ var faults = []struct {
 		f.animate("scale", "LINEAR", 0, f.floats("VEC3", 1, 1, 1, 1, float32(math.NaN()), 1))
 	}},
 	{"infinite", func(f *fixture) { f.at("nodes", 1)["translation"] = []float64{1e300, 0, 0} }},
+	{"node 1: its scale has 2 numbers, not 3", func(f *fixture) { f.at("nodes", 1)["scale"] = []int{2, 2} }},
+	{"its matrix has 12 numbers", func(f *fixture) { f.at("nodes", 1)["matrix"] = make([]int, 12) }},
 	{"backwards", func(f *fixture) { f.animate("scale", "LINEAR", f.floats("SCALAR", 1, 0), 1) }},
 	{"need 6 values", func(f *fixture) { f.animate("scale", "CUBICSPLINE", 0, 1) }},
 	{"not VEC4", func(f *fixture) { f.animate("rotation", "LINEAR", 0, 1) }},

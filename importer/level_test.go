@@ -76,6 +76,7 @@ func TestALevelThatWouldHaveHolesIsRefused(t *testing.T) {
 		},
 		"vertex 4 is out of range": func(f *fixture, p object) { p["indices"] = f.accessor("SCALAR", 5121, 3, []uint8{0, 1, 4}) },
 		"mesh 3 is out of range":   func(f *fixture, _ object) { f.at("nodes", 0)["mesh"] = 3 },
+		"mode 7 is unknown":        func(_ *fixture, p object) { p["mode"] = 7 },
 		"no triangles":             func(_ *fixture, p object) { p["mode"] = 1 },
 	} {
 		f, p := floor()

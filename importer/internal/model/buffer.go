@@ -45,8 +45,8 @@ func (m *Model) buffer(index int) ([]byte, error) {
 		return nil, err
 	}
 	b := &m.doc.Buffers[index]
-	if b.Data != nil {
-		return b.Data, nil
+	if b.data != nil {
+		return b.data, nil
 	}
 	data, err := m.bin, error(nil)
 	if b.URI != "" {
@@ -60,8 +60,8 @@ func (m *Model) buffer(index int) ([]byte, error) {
 	if b.ByteLength < 0 || b.ByteLength > len(data) {
 		return nil, fmt.Errorf("buffer %d is truncated: it should have %d bytes, and has %d", index, b.ByteLength, len(data))
 	}
-	b.Data = data[:b.ByteLength]
-	return b.Data, nil
+	b.data = data[:b.ByteLength]
+	return b.data, nil
 }
 
 func (m *Model) resource(uri string) ([]byte, error) {

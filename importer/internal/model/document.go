@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/qmuntal/gltf"
-
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/importer/internal/meshopt"
 )
@@ -25,20 +23,48 @@ const (
 )
 
 // document is the part of a glTF file that hit detection needs, so faults in materials and images do not
-// matter. gltf.Decoder is not used because it allocates what a buffer claims before reading it, and
-// refuses meshopt's placeholder buffers. Enumerations stay raw, since gltf reads an unknown one as its default.
+// matter.
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
 	Scene              *int
-	Scenes             []gltf.Scene
-	Nodes              []gltf.Node
-	Skins              []gltf.Skin
-	Buffers            []gltf.Buffer
+	Scenes             []struct{ Nodes []int }
+	Nodes              []node
+	Skins              []skin
+	Buffers            []buffer
 	BufferViews        []bufferView
 	Accessors          []accessor
-	Meshes             []struct{ Primitives []gltf.Primitive }
+	Meshes             []struct{ Primitives []primitive }
 	Animations         []animation
+}
+
+type node struct {
+	Name                                 string
+	Children                             []int
+	Mesh, Skin                           *int
+	Matrix, Translation, Rotation, Scale []float64
+	Extensions                           struct {
+		Instancing *unread `json:"EXT_mesh_gpu_instancing"`
+	}
+}
+
+type skin struct {
+	Joints              []int
+	InverseBindMatrices *int
+}
+
+type primitive struct {
+	Attributes    map[string]int
+	Indices, Mode *int
+	Extensions    struct {
+		Draco *unread `json:"KHR_draco_mesh_compression"`
+	}
+}
+
+type buffer struct {
+	URI        string
+	ByteLength int
+	data       []byte // once loaded
 }
 
 type bufferView struct {

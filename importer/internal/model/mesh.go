@@ -5,15 +5,25 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/qmuntal/gltf"
-
 	"github.com/afterblow/afterblow/geom"
 )
 
-const draco = "KHR_draco_mesh_compression"
+// A primitive's modes. Those from 0 to 3 are points and lines.
+const (
+	triangles = 4 + iota
+	triangleStrip
+	triangleFan
+)
+
+func (p *primitive) mode() int {
+	if p.Mode == nil {
+		return triangles
+	}
+	return *p.Mode
+}
 
 // eachSurface visits the triangle primitives of the default scene, or of every node if there is no scene.
-func (m *Model) eachSurface(visit func(node int, p *gltf.Primitive) error) error {
+func (m *Model) eachSurface(visit func(node int, p *primitive) error) error {
 	shown := make([]bool, len(m.Nodes))
 	if len(m.doc.Scenes) > 0 {
 		scene := 0
@@ -46,8 +56,8 @@ func (m *Model) eachSurface(visit func(node int, p *gltf.Primitive) error) error
 		}
 		for i := range primitives {
 			p := &primitives[i]
-			_, placed := p.Attributes[gltf.POSITION]
-			if !placed || p.Mode >= gltf.PrimitivePoints && p.Mode <= gltf.PrimitiveLineStrip {
+			_, placed := p.Attributes["POSITION"]
+			if !placed || p.mode() >= 0 && p.mode() < triangles {
 				continue
 			}
 			if err := visit(node, p); err != nil {
@@ -59,21 +69,24 @@ func (m *Model) eachSurface(visit func(node int, p *gltf.Primitive) error) error
 }
 
 // compressed reports whether p is stored with Draco and without a plain copy.
-func (m *Model) compressed(p *gltf.Primitive) bool {
-	i := p.Attributes[gltf.POSITION]
-	return p.Extensions[draco] != nil && i >= 0 && i < len(m.doc.Accessors) && m.doc.Accessors[i].BufferView == nil
+func (m *Model) compressed(p *primitive) bool {
+	i := p.Attributes["POSITION"]
+	return p.Extensions.Draco != nil && i >= 0 && i < len(m.doc.Accessors) && m.doc.Accessors[i].BufferView == nil
 }
 
 // Triangles returns the scene's surfaces in the model's space, wound as they are drawn.
 func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) {
-	err = m.eachSurface(func(node int, p *gltf.Primitive) error {
-		if m.compressed(p) {
-			return errors.New("it is compressed with " + draco + ", which is not supported: export it plain or with meshopt")
+	err = m.eachSurface(func(node int, p *primitive) error {
+		if p.mode() < 0 || p.mode() > triangleFan {
+			return fmt.Errorf("mode %d is unknown", p.mode())
 		}
-		if m.doc.Nodes[node].Extensions["EXT_mesh_gpu_instancing"] != nil {
+		if m.compressed(p) {
+			return errors.New("it is compressed with KHR_draco_mesh_compression, which is not supported: export it plain or with meshopt")
+		}
+		if m.doc.Nodes[node].Extensions.Instancing != nil {
 			return errors.New("it is placed with EXT_mesh_gpu_instancing, which is not supported: export a node for each instance")
 		}
-		positions, err := m.numbers(p.Attributes[gltf.POSITION], "VEC3")
+		positions, err := m.numbers(p.Attributes["POSITION"], "VEC3")
 		if err != nil {
 			return err
 		}
@@ -83,7 +96,7 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 			return err
 		}
 		total, step := len(corners)/3, 3
-		if p.Mode != gltf.PrimitiveTriangles {
+		if p.mode() != triangles {
 			total, step = len(corners)-2, 1
 		}
 		if len(indices)/3+total > maxTriangles {
@@ -95,10 +108,10 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 		mirrored := m.Rest[node].volume() < 0
 		for t := range total {
 			a, b, c := corners[t*step], corners[t*step+1], corners[t*step+2]
-			if p.Mode == gltf.PrimitiveTriangleFan {
+			if p.mode() == triangleFan {
 				a = corners[0]
 			}
-			if mirrored != (p.Mode == gltf.PrimitiveTriangleStrip && t%2 == 1) {
+			if mirrored != (p.mode() == triangleStrip && t%2 == 1) {
 				b, c = c, b
 			}
 			indices = append(indices, uint32(base+int(a)), uint32(base+int(b)), uint32(base+int(c)))
@@ -112,7 +125,7 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 }
 
 // corners returns the order in which p uses its vertices.
-func (m *Model) corners(p *gltf.Primitive, vertices int) ([]float32, error) {
+func (m *Model) corners(p *primitive, vertices int) ([]float32, error) {
 	if p.Indices == nil {
 		corners := make([]float32, vertices)
 		for i := range corners {

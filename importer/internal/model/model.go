@@ -2,11 +2,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
-
-	"github.com/qmuntal/gltf"
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
@@ -95,19 +94,38 @@ func (m *Model) linkNodes() error {
 	return nil
 }
 
+var identity = [16]float64{0: 1, 5: 1, 10: 1, 15: 1}
+
+// complete gives each part of the transform that the file leaves out its default.
+func (n *node) complete() error {
+	fill := func(name string, part *[]float64, standard ...float64) error {
+		if len(*part) == 0 {
+			*part = standard
+		} else if len(*part) != len(standard) {
+			return fmt.Errorf("its %s has %d numbers, not %d", name, len(*part), len(standard))
+		}
+		return nil
+	}
+	return cmp.Or(fill("matrix", &n.Matrix, identity[:]...), fill("translation", &n.Translation, 0, 0, 0),
+		fill("rotation", &n.Rotation, 0, 0, 0, 1), fill("scale", &n.Scale, 1, 1, 1))
+}
+
 func (m *Model) placeNodes() error {
 	m.Rest = make([]Affine, len(m.Nodes))
 	for _, i := range m.Order {
 		n, j := &m.doc.Nodes[i], &m.Nodes[i]
+		if err := n.complete(); err != nil {
+			return fmt.Errorf("node %d: %w", i, err)
+		}
 		var local Affine
-		if n.MatrixOrDefault() != gltf.DefaultMatrix {
-			local = fromColumns(n.Matrix[:])
+		if matrix := [16]float64(n.Matrix); matrix != identity && matrix != [16]float64{} {
+			local = fromColumns(n.Matrix)
 			j.Translation = local.Origin
 			j.Rotation, j.Scale = local.split()
 		} else {
-			axis := vec(n.Rotation[:])
+			axis := vec(n.Rotation)
 			j.Rotation = geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: float32(n.Rotation[3])}.Unit()
-			j.Translation, j.Scale = vec(n.Translation[:]), vec(n.Scale[:])
+			j.Translation, j.Scale = vec(n.Translation), vec(n.Scale)
 			local = fromJoint(*j)
 		}
 		if j.Scale == (geom.Vec3{}) {

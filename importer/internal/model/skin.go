@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/qmuntal/gltf"
-
 	"github.com/afterblow/afterblow/geom"
 )
 
@@ -22,17 +20,17 @@ type Flesh struct {
 // Flesh must follow LoadAnimation.
 func (m *Model) Flesh() (Flesh, error) {
 	f := Flesh{Points: make([][]geom.Vec3, len(m.Nodes))}
-	err := m.eachSurface(func(node int, p *gltf.Primitive) error {
+	err := m.eachSurface(func(node int, p *primitive) error {
 		joints, bound, err := m.binding(node, p)
 		if err != nil {
 			return err
 		}
 		if m.compressed(p) {
 			f.Compressed = true
-			f.Points[node] = append(f.Points[node], m.doc.Accessors[p.Attributes[gltf.POSITION]].bounds(bound[0])...)
+			f.Points[node] = append(f.Points[node], m.doc.Accessors[p.Attributes["POSITION"]].bounds(bound[0])...)
 			return nil
 		}
-		positions, err := m.numbers(p.Attributes[gltf.POSITION], "VEC3")
+		positions, err := m.numbers(p.Attributes["POSITION"], "VEC3")
 		if err != nil {
 			return err
 		}
@@ -42,11 +40,11 @@ func (m *Model) Flesh() (Flesh, error) {
 			}
 			return nil
 		}
-		slots, err := m.numbers(p.Attributes[gltf.JOINTS_0], "VEC4")
+		slots, err := m.numbers(p.Attributes["JOINTS_0"], "VEC4")
 		if err != nil {
 			return err
 		}
-		weights, err := m.numbers(p.Attributes[gltf.WEIGHTS_0], "VEC4")
+		weights, err := m.numbers(p.Attributes["WEIGHTS_0"], "VEC4")
 		if err != nil {
 			return err
 		}
@@ -69,10 +67,10 @@ func (m *Model) Flesh() (Flesh, error) {
 
 // binding returns the joints that move a primitive, and for each the transform from the mesh's space to
 // the model's. A rigid primitive has no joints and one transform.
-func (m *Model) binding(node int, p *gltf.Primitive) (joints []int, bound []Affine, err error) {
+func (m *Model) binding(node int, p *primitive) (joints []int, bound []Affine, err error) {
 	index := m.doc.Nodes[node].Skin
-	_, jointed := p.Attributes[gltf.JOINTS_0]
-	_, weighted := p.Attributes[gltf.WEIGHTS_0]
+	_, jointed := p.Attributes["JOINTS_0"]
+	_, weighted := p.Attributes["WEIGHTS_0"]
 	if index == nil || !jointed || !weighted {
 		return nil, m.Rest[node : node+1], nil
 	}
