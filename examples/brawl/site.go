@@ -41,7 +41,7 @@ func newSite(ctx context.Context, game *quic.Listener) (http.Handler, error) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Cache-Control", "no-store")
 		host := (&url.URL{Host: r.Host}).Hostname()
-		_ = json.NewEncoder(w).Encode(map[string]string{"addr": reachable(game.Addr(), host), "pin": game.Pin()})
+		_ = json.NewEncoder(w).Encode(map[string]string{"addr": reachable(game.Addr(), host), "pin": game.Pins()})
 	})
 	return site, nil
 }

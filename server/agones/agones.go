@@ -51,7 +51,8 @@ type Config struct {
 	// Port is the sidecar's, on localhost. The default is from [PortVariable].
 	Port int
 	// Pin returns the hash of the server's certificate: give it
-	// quic.Listener.Pin. It is called often, and a change is published.
+	// quic.Listener.Pin, or Pins if browsers join. It is called often, and a
+	// change is published.
 	Pin func() string
 	// Match turns an allocation into a match, or refuses it with an error. It
 	// is called once for each, on Run's goroutine, so other allocations wait for

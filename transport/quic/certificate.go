@@ -41,6 +41,7 @@ type certificates struct {
 	certPEM, keyPEM []byte // as last read, good or not
 	problem         string // as last logged
 
+	next      *tls.Certificate            // generated, to be served when due
 	generated map[string]*tls.Certificate // by pinnedName
 }
 
@@ -65,15 +66,14 @@ func (c *certificates) get(hello *tls.ClientHelloInfo) (*tls.Certificate, error)
 	return c.current, nil
 }
 
-func (c *certificates) pin() string {
+func (c *certificates) pins() string {
 	if c.certFile != "" {
 		return ""
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.refresh()
-	hash := sha256.Sum256(c.current.Certificate[0])
-	return hex.EncodeToString(hash[:])
+	return fmt.Sprintf("%x,%x", sha256.Sum256(c.current.Certificate[0]), sha256.Sum256(c.next.Certificate[0]))
 }
 
 func (c *certificates) refresh() {
@@ -94,7 +94,7 @@ func (c *certificates) refresh() {
 
 func (c *certificates) update() error {
 	if c.certFile == "" {
-		return c.generate()
+		return c.renew()
 	}
 	c.due = time.Now().Add(reloadEvery)
 	certPEM, err := os.ReadFile(c.certFile)
@@ -118,26 +118,41 @@ func (c *certificates) update() error {
 	return nil
 }
 
-func (c *certificates) generate() error {
+// renew serves the certificate whose pin was given out in advance, and makes the one to follow it.
+func (c *certificates) renew() (err error) {
+	now := time.Now().Round(0) // the wall clock, which runs on while a laptop sleeps
+	current, from := c.next, c.due
+	if current == nil || !now.Before(from.Add(renewAfter)) { // nobody came in all its turn
+		from = now
+		if current, err = c.generate(from); err != nil {
+			return err
+		}
+	}
+	next, err := c.generate(from.Add(renewAfter))
+	if err == nil {
+		c.current, c.next, c.due = current, next, from.Add(renewAfter)
+	}
+	return err
+}
+
+// generate makes a certificate to be served from a time.
+func (c *certificates) generate(from time.Time) (*tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	now := time.Now().Round(0) // the wall clock, which runs on while a laptop sleeps
 	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "afterblow"},
-		NotBefore:   now.Add(generatedFrom),
-		NotAfter:    now.Add(generatedUntil),
+		NotBefore:   from.Add(generatedFrom),
+		NotAfter:    from.Add(generatedUntil),
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	hash := sha256.Sum256(der)
-	c.current = &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}
-	c.generated[pinnedName(hash[:])] = c.current
-	c.due = now.Add(renewAfter)
-	return nil
+	hash, cert := sha256.Sum256(der), &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}
+	c.generated[pinnedName(hash[:])] = cert
+	return cert, nil
 }

@@ -5,14 +5,17 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -62,6 +65,35 @@ func TestRenewalSuitsBrowsersAndKeepsOldPinsWorking(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPinsGivenOutAtAnyMomentHoldForABrowserForElevenDays(t *testing.T) {
+	const s = time.Second
+	// The waits before the pins are given out, and before they are used.
+	for _, waits := range [][2]time.Duration{
+		{0, 0}, {11*day - s, 2 * s}, {11*day - s, 11 * day}, {0, 22*day - s}, {22*day - s, 2 * s}, {22 * day, 11 * day}, {100 * day, 11 * day},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t, Config{Logger: quiet})
+			time.Sleep(waits[0])
+			pins := r.Pins()
+			time.Sleep(waits[1])
+			served, _ := r.certs.get(&tls.ClientHelloInfo{}) // a browser cannot name its pin
+			hash := fmt.Sprintf("%x", sha256.Sum256(served.Certificate[0]))
+			if !slices.Contains(strings.Split(pins, ","), hash) || r.Pin() != hash {
+				t.Errorf("after %v: it gave out %s, serves %s, and its pin is %s", waits, pins, hash, r.Pin())
+			}
+			cert, _ := x509.ParseCertificate(served.Certificate[0])
+			if time.Since(cert.NotBefore) < day || time.Until(cert.NotAfter) < day {
+				t.Errorf("after %v: a clock that is a day out would refuse the certificate", waits)
+			}
+			for _, pin := range []string{pins, strings.Repeat("ab", 32) + ", " + hash} {
+				if _, err := r.dial(DialConfig{Pin: pin}); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
 }
 
 // writeCertificate returns the pool that trusts the new files, and no others.

@@ -2,7 +2,8 @@
 //
 //   - To serve: [Listen] with a [Config], then [Listener.Accept].
 //   - To join: [Dial] with a [DialConfig].
-//   - To do without a certificate authority: give clients [Listener.Pin].
+//   - To do without a certificate authority: give clients [Listener.Pin], and
+//     browsers [Listener.Pins].
 //   - To bound what a client can cost: [Limits], and [Listener.Stats].
 //   - To serve browsers on the same port: Config.WebTransport.
 package quic
@@ -119,8 +120,8 @@ func (l Limits) lanes() lane.Limits {
 // DialConfig configures a client. The zero value verifies the server's
 // certificate against the system's authorities.
 type DialConfig struct {
-	// Pin is the server's [Listener.Pin]. If set, the server must hold the
-	// certificate with that SHA-256, and no authority is asked.
+	// Pin is the server's [Listener.Pin] or [Listener.Pins]. If set, the server
+	// must hold a certificate with such a SHA-256, and no authority is asked.
 	Pin string
 	// RootCAs replaces the system's authorities.
 	RootCAs *x509.CertPool

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 
 	quicgo "github.com/quic-go/quic-go"
 
@@ -124,16 +125,17 @@ func clientTLS(host string, config DialConfig) (*tls.Config, error) {
 	if config.RootCAs != nil {
 		return nil, errors.New("set Pin or RootCAs, not both")
 	}
-	want, err := lane.ParsePin(config.Pin)
+	want, err := lane.ParsePins(config.Pin)
 	if err != nil {
 		return nil, err
 	}
-	c.ServerName = pinnedName(want)
+	c.ServerName = pinnedName(want[0])
 	// The pin replaces the check of chain, name and dates. TLS still makes the
 	// server prove that it holds the certificate's key.
 	c.InsecureSkipVerify = true
 	c.VerifyConnection = func(state tls.ConnectionState) error {
-		if got := sha256.Sum256(state.PeerCertificates[0].Raw); !bytes.Equal(got[:], want) {
+		got := sha256.Sum256(state.PeerCertificates[0].Raw)
+		if !slices.ContainsFunc(want, func(pin []byte) bool { return bytes.Equal(got[:], pin) }) {
 			return ErrWrongPin
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -179,10 +180,18 @@ func (l *Listener) Addr() net.Addr { return l.socket.LocalAddr() }
 // Pin returns the SHA-256 of the generated certificate in hex, for DialConfig.Pin,
 // or "" if the certificate comes from files.
 //
-// It changes every 11 days, because browsers refuse a longer-lived certificate:
-// call it for each page that you serve. For native clients, every pin that it
-// has returned holds until the listener closes.
-func (l *Listener) Pin() string { return l.certs.pin() }
+// It changes every 11 days, because browsers refuse a longer-lived certificate.
+// For native clients, every pin that it has returned holds until the listener
+// closes. For a browser it fails from that moment, so give those [Listener.Pins].
+func (l *Listener) Pin() string {
+	pin, _, _ := strings.Cut(l.Pins(), ",")
+	return pin
+}
+
+// Pins returns [Listener.Pin], a comma, and the pin that will follow it, or ""
+// if the certificate comes from files. Both kinds of DialConfig.Pin take it, and
+// for a browser it holds for at least 11 days.
+func (l *Listener) Pins() string { return l.certs.pins() }
 
 // Stats returns the listener's totals.
 func (l *Listener) Stats() ListenerStats {

@@ -19,8 +19,9 @@ const pingEvery = time.Second
 // DialConfig configures a browser's connection. The zero value verifies the
 // server's certificate against the browser's authorities.
 type DialConfig struct {
-	// Pin is the server's present quic.Listener.Pin. If set, the server must
-	// hold the certificate with that SHA-256, and no authority is asked.
+	// Pin is the server's quic.Listener.Pins: one SHA-256, or several with
+	// commas between them. If set, the server must hold a certificate with one
+	// of them, and no authority is asked.
 	Pin string
 }
 
@@ -45,11 +46,15 @@ func dial(ctx context.Context, url string, config DialConfig) (*lane.Conn, error
 	}
 	options := map[string]any{"congestionControl": "low-latency"}
 	if config.Pin != "" {
-		hash, err := lane.ParsePin(config.Pin)
+		hashes, err := lane.ParsePins(config.Pin)
 		if err != nil {
 			return nil, err
 		}
-		options["serverCertificateHashes"] = []any{map[string]any{"algorithm": "sha-256", "value": toJS(hash)}}
+		var list []any
+		for _, hash := range hashes {
+			list = append(list, map[string]any{"algorithm": "sha-256", "value": toJS(hash)})
+		}
+		options["serverCertificateHashes"] = list
 	}
 	var web js.Value
 	if err := try(func() { web = class.New(url, options) }); err != nil {
