@@ -2,14 +2,18 @@ package importer
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/afterblow/afterblow/anim"
@@ -77,6 +81,13 @@ var traits = []struct {
 		clip["channels"] = append(clip["channels"].([]object),
 			object{"sampler": 0, "target": object{"node": 1, "path": "weights"}}, object{"sampler": 0, "target": object{"node": 1, "path": "pointer"}})
 	}, slid},
+	{"integers as decimals and exponents", func(f *fixture) {
+		f.at("nodes", 0)["children"], f.at("skins", 0)["joints"] = json.RawMessage("[1.0]"), json.RawMessage("[-0.0, 10E-1]")
+		f.at("accessors", 1)["count"], f.at("accessors", 1)["componentType"] = json.RawMessage("2.000"), json.RawMessage("5.126e+3")
+		f.at("nodes", 0)["name"] = `a "1.0\`
+	}, slid},
+	{"a later version that 2.0 can read", func(f *fixture) { f.doc["asset"] = object{"version": "2.1", "minVersion": "2.0"} }, slid},
+	{"an unknown extension that is optional", func(f *fixture) { f.doc["extensionsUsed"] = []string{"ACME_bones"} }, slid},
 	{"4,096 joints", func(f *fixture) { chain(f, 4096) }, slid},
 	{"meshopt exponents", func(f *fixture) {
 		f.at("accessors", 1)["bufferView"] = f.packed("ATTRIBUTES", "EXPONENTIAL", 12, 2, packAttributes(12, []uint32{0, 0, 0, 0xfe000008, 0, 0x02ffffff}))
@@ -125,17 +136,33 @@ func TestModelsAreReadAsExportersWriteThem(t *testing.T) {
 	}
 }
 
+func TestANameThatLooksLikeANumberIsKept(t *testing.T) {
+	f, name := slider(), `Bone.001 "3.0" 1e2`
+	f.at("nodes", 1)["name"] = name
+	if def, _, err := Model(save(t, t.TempDir(), "m.glb", f.glb())); err != nil || def.Joints[1].Name != name {
+		t.Errorf("got %v, %v", def.Joints, err)
+	}
+}
+
 func TestBuffersMayBeEmbeddedOrBesideTheModel(t *testing.T) {
 	f, dir := slider(), t.TempDir()
 	if err := os.Mkdir(filepath.Join(dir, "bin"), 0o700); err != nil {
 		t.Fatal(err)
 	}
+	f.bin = append(f.bin, 0xfb, 0xef, 0xbe, 0xff, 0xff) // so that its base64 has each of + / =
+	encoded := base64.StdEncoding.EncodeToString(f.bin)
 	save(t, dir, "bin/a b.bin", f.bin)
+	save(t, dir, "è:#1.bin", f.bin)
 	for name, data := range map[string][]byte{
-		"embedded":        f.embedded(),
-		"byte order mark": slices.Concat([]byte("\ufeff"), f.embedded()),
-		"escaped":         f.json("./bin/a%20b.bin"),
-		"backslash":       f.json(`bin\a b.bin`),
+		"percent-encoded":     f.json("data:application/octet-stream," + url.PathEscape(string(f.bin))),
+		"escaped base64":      f.json("data:application/octet-stream;base64," + url.QueryEscape(encoded)),
+		"unpadded":            f.json("data:application/octet-stream;base64," + strings.TrimRight(encoded, "=")),
+		"capitals":            f.json("DATA:application/octet-stream;a=b;BASE64," + encoded),
+		"reserved characters": f.json("%C3%A8%3A%231.bin"),
+		"embedded":            f.embedded(),
+		"byte order mark":     slices.Concat([]byte("\ufeff"), f.embedded()),
+		"escaped":             f.json("./bin/a%20b.bin"),
+		"backslash":           f.json(`bin\a b.bin`),
 	} {
 		if got := tipAt(t, save(t, dir, "m.gltf", data), 0.25); !near(got, slid) {
 			t.Errorf("%s: the tip is at %v", name, got)
@@ -191,6 +218,17 @@ var faults = []struct {
 	{"component type 5130", func(f *fixture) { f.at("accessors", 1)["componentType"] = 5130 }},
 	{"stride", func(f *fixture) { f.at("bufferViews", 1)["byteStride"] = 4 }},
 	{`"ACME_bones"`, func(f *fixture) { f.doc["extensionsRequired"] = []string{"ACME_bones"} }},
+	{`"ACME_mesh_warp"`, func(f *fixture) { f.doc["extensionsRequired"] = []string{"ACME_mesh_warp"} }},
+	{`"ACME_flight_paths"`, func(f *fixture) { f.doc["extensionsRequired"] = []string{"ACME_flight_paths"} }},
+	{`"KHR_materials_unlit2"`, func(f *fixture) { f.doc["extensionsRequired"] = []string{"KHR_materials_unlit2"} }},
+	{`minVersion is "2.1"`, func(f *fixture) { f.doc["asset"] = object{"version": "2.1", "minVersion": "2.1"} }},
+	{`minVersion is "2.10"`, func(f *fixture) { f.doc["asset"] = object{"version": "2.10", "minVersion": "2.10"} }},
+	{`minVersion is "3.0"`, func(f *fixture) { f.doc["asset"] = object{"version": "2.0", "minVersion": "3.0"} }},
+	{`version is "2.x"`, func(f *fixture) { f.doc["asset"] = object{"version": "2.x"} }},
+	{"number 1.5", func(f *fixture) { f.at("accessors", 1)["count"] = 1.5 }},
+	{"data URI has no comma", func(f *fixture) { f.add("buffers", object{"uri": "data:AAAA"}) }},
+	{"data URI: invalid URL escape", func(f *fixture) { f.add("buffers", object{"uri": "data:,%zz"}) }},
+	{"data URI: illegal base64", func(f *fixture) { f.add("buffers", object{"uri": "data:;base64,A?AA"}) }},
 	{"not a glTF 2", func(f *fixture) { f.doc["asset"] = object{"version": "1.0"} }},
 	{"truncated", func(f *fixture) { f.add("buffers", object{"byteLength": math.MaxInt32}) }},
 	{"limit is 600 s", func(f *fixture) { f.animate("scale", "LINEAR", f.floats("SCALAR", 0, 1e8), 1) }},

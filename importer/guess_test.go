@@ -40,6 +40,17 @@ func TestGuessedHitboxesFitTheSkinnedVertices(t *testing.T) {
 	}
 }
 
+func TestAVertexFollowsItsHeaviestJointInAnySet(t *testing.T) {
+	f := skinned()
+	want := must(Guess(save(t, t.TempDir(), "m.glb", f.glb()))).Rig.Hash()
+	a := f.at("meshes", 0)["primitives"].([]object)[0]["attributes"].(object)
+	a["JOINTS_1"], a["WEIGHTS_1"] = a["JOINTS_0"], a["WEIGHTS_0"]
+	a["WEIGHTS_0"] = f.floats("VEC4", slices.Repeat([]float32{0.01, 0, 0, 0}, 16)...)
+	if d := must(Guess(save(t, t.TempDir(), "m.glb", f.glb()))); d.Rig.Hash() != want {
+		t.Errorf("the hitboxes are %v", hitboxes(d.Rig, anim.State{}))
+	}
+}
+
 func TestAGuessedCharacterIsTurnedToFaceAheadOnTheOrigin(t *testing.T) {
 	text := strings.Replace(string(must(os.ReadFile("testdata/dummy.gltf"))),
 		`"name":"Root","translation":[0,0,0]`, `"name":"Root","translation":[300,-80,0],"rotation":[0,0.7071,0,0.7071]`, 1)

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -21,8 +22,9 @@ func floor() (*fixture, object) {
 }
 
 var floors = map[string]func(f *fixture, p object){
-	"indexed": func(*fixture, object) {},
-	"strip":   func(_ *fixture, p object) { p["mode"] = 5; delete(p, "indices") },
+	"indexed":  func(*fixture, object) {},
+	"strip":    func(_ *fixture, p object) { p["mode"] = 5; delete(p, "indices") },
+	"mode 5.0": func(_ *fixture, p object) { p["mode"] = json.RawMessage("5.0"); delete(p, "indices") },
 	"fan": func(f *fixture, p object) {
 		p["mode"], p["indices"] = 6, f.accessor("SCALAR", 5121, 4, []uint8{0, 1, 3, 2})
 	},
@@ -76,8 +78,11 @@ func TestALevelThatWouldHaveHolesIsRefused(t *testing.T) {
 		},
 		"vertex 4 is out of range": func(f *fixture, p object) { p["indices"] = f.accessor("SCALAR", 5121, 3, []uint8{0, 1, 4}) },
 		"mesh 3 is out of range":   func(f *fixture, _ object) { f.at("nodes", 0)["mesh"] = 3 },
-		"mode 7 is unknown":        func(_ *fixture, p object) { p["mode"] = 7 },
-		"no triangles":             func(_ *fixture, p object) { p["mode"] = 1 },
+		"EXT_mesh_primitive_restart": func(f *fixture, p object) {
+			p["mode"], f.doc["extensionsRequired"] = 5, []string{"EXT_mesh_primitive_restart"}
+		},
+		"mode 7 is unknown": func(_ *fixture, p object) { p["mode"] = 7 },
+		"no triangles":      func(_ *fixture, p object) { p["mode"] = 1 },
 	} {
 		f, p := floor()
 		change(f, p)

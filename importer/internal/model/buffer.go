@@ -65,19 +65,16 @@ func (m *Model) buffer(index int) ([]byte, error) {
 }
 
 func (m *Model) resource(uri string) ([]byte, error) {
-	if strings.HasPrefix(uri, "data:") {
-		_, payload, ok := strings.Cut(uri, ";base64,")
-		if !ok {
-			return nil, errors.New("its data URI is not in base64")
-		}
-		return base64.StdEncoding.DecodeString(payload)
+	scheme, rest, absolute := strings.Cut(uri, ":")
+	if absolute && strings.EqualFold(scheme, "data") {
+		return decodeDataURI(rest)
 	}
 	name, err := url.PathUnescape(uri)
 	if err != nil {
 		name = uri // some exporters leave a % in a file's name unescaped
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
-	if strings.Contains(name, ":") || !filepath.IsLocal(name) || m.dir == "" {
+	if absolute || !filepath.IsLocal(name) || m.dir == "" {
 		return nil, fmt.Errorf("%q is not a file in or under the model's folder", uri)
 	}
 	data, err := ReadFile(filepath.Join(m.dir, name), m.bytesLeft)
@@ -85,6 +82,26 @@ func (m *Model) resource(uri string) ([]byte, error) {
 		return nil, fmt.Errorf("%q: %w", name, err)
 	}
 	m.bytesLeft -= len(data)
+	return data, nil
+}
+
+// decodeDataURI reads what follows "data:", as in RFC 2397. Like a browser, it lets base64 go unpadded.
+func decodeDataURI(uri string) ([]byte, error) {
+	kind, payload, ok := strings.Cut(uri, ",")
+	if !ok {
+		return nil, errors.New("its data URI has no comma before the data")
+	}
+	payload, err := url.PathUnescape(payload)
+	if err != nil {
+		return nil, fmt.Errorf("its data URI: %w", err)
+	}
+	if !strings.HasSuffix(strings.ToLower(kind), ";base64") {
+		return []byte(payload), nil
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "=\r\n"))
+	if err != nil {
+		return nil, fmt.Errorf("its data URI: %w", err)
+	}
 	return data, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/importer/internal/meshopt"
@@ -25,7 +24,7 @@ const (
 // document is the part of a glTF file that hit detection needs, so faults in materials and images do not
 // matter.
 type document struct {
-	Asset              struct{ Version string }
+	Asset              struct{ Version, MinVersion string }
 	ExtensionsRequired []string
 	Scene              *int
 	Scenes             []struct{ Nodes []int }
@@ -154,29 +153,10 @@ func decodeDocument(text []byte) (*document, error) {
 		return nil, fmt.Errorf("it has %d accessors, channels and other objects; the limit is %d", objects, maxObjects)
 	}
 	doc := new(document)
-	if err := json.Unmarshal(text, doc); err != nil {
+	if err := json.Unmarshal(plainIntegers(text), doc); err != nil {
 		return nil, fmt.Errorf("its JSON is not valid glTF: %w", err)
 	}
-	if !strings.HasPrefix(doc.Asset.Version, "2.") {
-		return nil, fmt.Errorf("not a glTF 2 file: asset.version is %q", doc.Asset.Version)
-	}
-	for _, name := range doc.ExtensionsRequired {
-		if !tolerated(name) {
-			return nil, fmt.Errorf("it requires the extension %q, which is not supported", name)
-		}
-	}
-	return doc, nil
-}
-
-// tolerated reports whether skeletons and clips can be read from a file that requires an extension.
-func tolerated(extension string) bool {
-	_, name, _ := strings.Cut(extension, "_")
-	for _, word := range []string{"mesh_", "material", "texture", "light", "technique", "primitive", "image", "xmp"} {
-		if strings.Contains(name, word) {
-			return true
-		}
-	}
-	return extension == "EXT_meshopt_compression" || extension == "KHR_animation_pointer"
+	return doc, doc.checkSupport()
 }
 
 // splitGLB returns the JSON and binary chunks of a GLB file. Any other file is all JSON.

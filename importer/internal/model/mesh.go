@@ -80,6 +80,9 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 		if p.mode() < 0 || p.mode() > triangleFan {
 			return fmt.Errorf("mode %d is unknown", p.mode())
 		}
+		if p.mode() != triangles && slices.Contains(m.doc.ExtensionsRequired, primitiveRestart) {
+			return errors.New("it may be cut up with " + primitiveRestart + ", which is not supported: export plain triangles")
+		}
 		if m.compressed(p) {
 			return errors.New("it is compressed with KHR_draco_mesh_compression, which is not supported: export it plain or with meshopt")
 		}

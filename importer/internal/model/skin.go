@@ -40,20 +40,11 @@ func (m *Model) Flesh() (Flesh, error) {
 			}
 			return nil
 		}
-		slots, err := m.numbers(p.Attributes["JOINTS_0"], "VEC4")
+		slots, err := m.heaviest(p, len(positions)/3)
 		if err != nil {
 			return err
 		}
-		weights, err := m.numbers(p.Attributes["WEIGHTS_0"], "VEC4")
-		if err != nil {
-			return err
-		}
-		if len(slots) != len(weights) || len(slots)/4 != len(positions)/3 {
-			return errors.New("its positions, joints and weights differ in number")
-		}
-		for v := range len(positions) / 3 {
-			w := weights[v*4:][:4]
-			slot := slots[v*4+slices.Index(w, slices.Max(w))]
+		for v, slot := range slots {
 			if slot < 0 || slot >= float32(len(joints)) {
 				return fmt.Errorf("joint %.0f is out of range: its skin has %d", slot, len(joints))
 			}
@@ -63,6 +54,34 @@ func (m *Model) Flesh() (Flesh, error) {
 		return nil
 	})
 	return f, err
+}
+
+// heaviest returns, for each vertex, the place in the skin of the joint that moves it most.
+func (m *Model) heaviest(p *primitive, vertices int) ([]float32, error) {
+	best, most := make([]float32, vertices), make([]float32, vertices)
+	for set := 0; ; set++ {
+		j, jointed := p.Attributes[fmt.Sprint("JOINTS_", set)]
+		w, weighted := p.Attributes[fmt.Sprint("WEIGHTS_", set)]
+		if !jointed || !weighted {
+			return best, nil
+		}
+		slots, err := m.numbers(j, "VEC4")
+		if err != nil {
+			return nil, err
+		}
+		weights, err := m.numbers(w, "VEC4")
+		if err != nil {
+			return nil, err
+		}
+		if len(slots) != len(weights) || len(slots)/4 != vertices {
+			return nil, errors.New("its positions, joints and weights differ in number")
+		}
+		for i, weight := range weights {
+			if v := i / 4; weight > most[v] || set == 0 && i%4 == 0 {
+				best[v], most[v] = slots[i], weight
+			}
+		}
+	}
 }
 
 // binding returns the joints that move a primitive, and for each the transform from the mesh's space to
