@@ -1,8 +1,11 @@
-# The Knight from Kay Lousberg's KayKit Adventurers pack (CC0). The model is not in this repository:
-# pass --model to point at your copy. docs/characters.md explains every key.
+# The Knight from Kay Lousberg's KayKit Adventurers pack (CC0). The model is not in this repository. Get
+#   addons/kaykit_character_pack_adventures/Characters/gltf/Knight.glb
+# from https://github.com/KayKit-Game-Assets/KayKit-Character-Pack-Adventures-1.0 (commit 672074b), and put
+# it beside this file, or pass --model to point at your copy. docs/characters.md explains every key.
 version: 1
-model: ../../shared/rigs/Knight.glb
+model: Knight.glb
 scale: 0.73 # 1.8 m to the top of the helmet
+fitted_at: 0.73
 
 states:
   move:

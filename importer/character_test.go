@@ -1,8 +1,11 @@
 package importer
 
 import (
+	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,8 +16,79 @@ import (
 const version1 = "testdata/version1.yaml"
 
 func edited(t *testing.T, edit func(string) string) (*anim.Rig, error) {
-	text := edit(string(must(os.ReadFile(version1))))
-	return Character(save(t, t.TempDir(), "c.yaml", []byte(text)), Options{Model: "testdata/dummy.gltf"})
+	rig, _, err := load(t, edit(string(must(os.ReadFile(version1)))), "testdata/dummy.gltf")
+	return rig, err
+}
+
+func load(t *testing.T, text, model string) (_ *anim.Rig, warnings []string, _ error) {
+	var log strings.Builder
+	rig, err := Character(save(t, t.TempDir(), "c.yaml", []byte(text)), Options{Model: model, Logger: slog.New(slog.NewJSONHandler(&log, nil))})
+	for line := range strings.Lines(log.String()) {
+		var record struct{ Msg string }
+		if err := json.Unmarshal([]byte(line), &record); err != nil {
+			t.Fatal(err)
+		}
+		warnings = append(warnings, record.Msg)
+	}
+	return rig, warnings, err
+}
+
+// fitted is the file of version 1 as one would write it today.
+func fitted() string { return string(must(os.ReadFile(version1))) + "fitted_at: 0.01\n" }
+
+func TestALikelyMistakeIsReportedAndTheFileStillOpens(t *testing.T) {
+	for _, c := range [][3]string{
+		{"rate: 0.5", "rate:", `"rate" has no value`},
+		{"rate: -1}", "rate}", `"rate" has no value`},
+		{"facing: 0", "facing: #90", `"facing" has no value`},
+		{"when: waving", "when: ~", `"when" has no value`},
+		{"to: Head", "to: Null", "in quotes, if it is the name Null"},
+		{"mask: [LeftArm]", "mask: []", "means the whole body"},
+		{"from: [move, tired]", "from: []", "means any state"},
+		{"  - {from: [crouch, tired], to: move}", "  - {to: move}\n  - {to: crouch, when: crouched}", "never taken"},
+		{"from: dead, to: move", "from: crouch, to: move", "never taken"},
+		{"forward < 0.1", "fatigue < 0.1", `no room for "fatigue"`},
+		{"scale: 0.01", "scale: 0.02", `resizes the model but not its capsules`},
+	} {
+		text := fitted()
+		line := 1 + strings.Count(text[:strings.Index(text, c[0])]+c[1], "\n")
+		if text = strings.Replace(text, c[0], c[1], 1); strings.HasPrefix(c[0], "scale") {
+			text, _, _ = strings.Cut(text, "fitted_at")
+		}
+		_, warnings, err := load(t, text, "testdata/dummy.gltf")
+		if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], fmt.Sprintf("c.yaml: line %d: ", line)) || !strings.Contains(warnings[0], c[2]) {
+			t.Errorf("%q gives %q, %v", c[1], warnings, err)
+		}
+	}
+}
+
+func TestChangingTheScaleResizesTheWholeCharacter(t *testing.T) {
+	for _, text := range []string{fitted(), string(must(Guess("testdata/dummy.gltf")).File("."))} {
+		scale := regexp.MustCompile(`(?m)^scale: \S+`).FindString(text)
+		var size float32
+		must(fmt.Sscanf(scale, "scale: %g", &size))
+		small, warnings, err := load(t, text, "testdata/dummy.gltf")
+		if err != nil || warnings != nil {
+			t.Fatalf("%q, %v", warnings, err)
+		}
+		giant, warnings, err := load(t, strings.Replace(text, scale, fmt.Sprint("scale: ", 2*size), 1), "testdata/dummy.gltf")
+		if err != nil || warnings != nil {
+			t.Fatalf("doubled: %q, %v", warnings, err)
+		}
+		capsules := func(rig *anim.Rig) map[string]geom.Capsule {
+			all, s := hitboxes(rig, anim.State{}), anim.State{}
+			all["weapon"] = rig.NewEvaluator().Socket(&s, &s, 0, 0)
+			return all
+		}
+		for name, c := range capsules(small) {
+			if got := capsules(giant)[name]; !near(got.A, c.A.Scale(2)) || !near(got.B, c.B.Scale(2)) || got.Radius != 2*c.Radius {
+				t.Errorf("%s was %v, and doubled is %v", name, c, got)
+			}
+		}
+	}
+	if rig, _, _ := load(t, fitted(), "testdata/dummy.gltf"); rig.Hash() != must(edited(t, strings.Clone)).Hash() {
+		t.Error("naming the present scale in fitted_at changed the rig")
+	}
 }
 
 func TestAVersion1FileKeepsItsMeaning(t *testing.T) {
@@ -120,9 +194,14 @@ func TestAMistakeNamesItsLineAndTheNearestName(t *testing.T) {
 	}
 }
 
+func TestAFilePastedWithItsMarkdownFenceIsToldSo(t *testing.T) {
+	_, err := edited(t, func(s string) string { return "```yaml\n" + s + "```\n" })
+	wantError(t, err, "remove the ``` lines")
+}
+
 func TestAMissingModelIsTracedToItsLine(t *testing.T) {
 	_, err := Character(save(t, t.TempDir(), "c.yaml", must(os.ReadFile(version1))), Options{})
-	wantError(t, err, "c.yaml: line 3: ", "dummy.gltf")
+	wantError(t, err, "c.yaml: line 3: ", "dummy.gltf", "put the model there")
 }
 
 func TestFilesPastTheLimitsAreRefused(t *testing.T) {
@@ -144,7 +223,7 @@ func TestFilesPastTheLimitsAreRefused(t *testing.T) {
 func TestTheManualsCharacterFileLoads(t *testing.T) {
 	_, text, _ := strings.Cut(string(must(os.ReadFile("../docs/characters.md"))), "```yaml")
 	text, _, _ = strings.Cut(text, "```")
-	if rig, err := edited(t, func(string) string { return text }); err != nil || len(rig.Hitboxes()) != 2 {
-		t.Errorf("it gives another rig, or the error %v", err)
+	if rig, warnings, err := load(t, text, "testdata/dummy.gltf"); err != nil || warnings != nil || len(rig.Hitboxes()) != 2 {
+		t.Errorf("it gives another rig, or %q, %v", warnings, err)
 	}
 }

@@ -133,6 +133,9 @@ func TestEveryRealModelIsPlayableWithNoCharacterFile(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			if _, warnings, err := load(t, string(d.File(".")), path); err != nil || warnings != nil {
+				t.Errorf("its character file gives %q, %v", warnings, err)
+			}
 			if strings.Contains(strings.Join(d.Guesses, "\n"), "like an attack") {
 				checkArena(t, d.Rig)
 			} else {

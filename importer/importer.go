@@ -10,8 +10,11 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -28,6 +31,9 @@ type Options struct {
 	// Model replaces the file's own model. It is relative to the working directory, whereas the path in
 	// the file is relative to the file.
 	Model string
+	// Logger gets a warning for each likely mistake that does not stop the file from loading, such as a
+	// key with no value. The default is slog.Default.
+	Logger *slog.Logger
 }
 
 // Character builds the rig that a character file describes. Joint i of the rig is node i of the model.
@@ -55,12 +61,20 @@ func Character(path string, opts Options) (*anim.Rig, error) {
 		if !filepath.IsAbs(own) {
 			own = filepath.Join(filepath.Dir(path), own)
 		}
-		if m, err = openAnimated(own); err != nil {
+		if m, err = openAnimated(own); errors.Is(err, fs.ErrNotExist) {
+			return nil, inFile(path, fmt.Errorf("line %d: %w; put the model there, or name your copy in its place", file.ModelLine, err))
+		} else if err != nil {
 			return nil, inFile(path, fmt.Errorf("line %d: %w", file.ModelLine, err))
 		}
 	}
 	rig, err := build(file, m)
-	return rig, inFile(path, err)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	for _, warning := range file.Warnings() {
+		cmp.Or(opts.Logger, slog.Default()).Warn(inFile(path, errors.New(warning)).Error())
+	}
+	return rig, nil
 }
 
 // Draft is a character that was guessed from its model alone.

@@ -4,6 +4,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type commands struct {
 }
 
 func main() {
+	log.SetFlags(0) // for the importer's warnings
+	log.SetPrefix("rig: ")
 	if err := run(os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "rig:", printable(err.Error()))
 		os.Exit(1)

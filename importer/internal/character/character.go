@@ -58,7 +58,7 @@ func Parse(text []byte) (*File, error) {
 			v.failf("version %s is not one that this release reads; the newest is %d", v.node.Value, Version)
 		}
 	}
-	f := &File{top: root.fields("version", "model", "scale", "facing", "offset", "root", "clips", "params", "flags",
+	f := &File{top: root.fields("version", "model", "scale", "fitted_at", "facing", "offset", "root", "clips", "params", "flags",
 		"states", "transitions", "layers", "aim", "hitboxes", "sockets", "montages")}
 	f.top["version"].required()
 	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].line
@@ -67,11 +67,14 @@ func Parse(text []byte) (*File, error) {
 
 var invisible = regexp.MustCompile(`(?m)^ *\t|^[^#\n]*\x{a0}`)
 
-// syntaxError adds the two causes that cannot be seen in an editor.
+// syntaxError adds the two causes that cannot be seen in an editor, and one that pasting brings.
 func syntaxError(err error, text []byte) error {
 	message := "not valid YAML: " + strings.TrimPrefix(err.Error(), "yaml: ")
 	if at := invisible.FindIndex(text); at != nil {
 		message += fmt.Sprintf(" (line %d has a tab or a no-break space where YAML needs plain spaces)", 1+bytes.Count(text[:at[0]], []byte("\n")))
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
+		message += " (remove the ``` lines of Markdown around it)"
 	}
 	return errors.New(message)
 }
@@ -80,6 +83,7 @@ func syntaxError(err error, text []byte) error {
 type resolver struct {
 	model                 *model.Model
 	def                   anim.Def
+	growth                float32 // of the lengths in the file, since they were fitted
 	nodes, clips          []string
 	aliases               map[string]int
 	params, flags, states []string
@@ -87,7 +91,7 @@ type resolver struct {
 
 // Def looks the file's names up in m, whose animation is loaded.
 func (f *File) Def(m *model.Model) (anim.Def, error) {
-	r := resolver{model: m, def: anim.Def{Joints: m.Nodes, Clips: m.Clips, Scale: 1}, aliases: map[string]int{}}
+	r := resolver{model: m, def: anim.Def{Joints: m.Nodes, Clips: m.Clips, Scale: 1}, growth: 1, aliases: map[string]int{}}
 	for _, n := range m.Nodes {
 		r.nodes = append(r.nodes, n.Name)
 	}
@@ -107,9 +111,18 @@ func (f *File) Def(m *model.Model) (anim.Def, error) {
 	return r.def, f.top["version"].r.err
 }
 
+// Warnings returns the likely mistakes that Parse and Def have let through, each with its line.
+func (f *File) Warnings() []string { return f.top["version"].r.warnings }
+
 func (r *resolver) placement(top map[string]value) {
 	if top["scale"].present() {
 		r.def.Scale = top["scale"].float(1e-6, 1e6)
+	}
+	if top["fitted_at"].present() {
+		r.growth = r.def.Scale / top["fitted_at"].float(1e-6, 1e6)
+	} else if r.def.Scale != 1 && (top["hitboxes"].present() || top["sockets"].present()) {
+		top["scale"].warnf(`"scale" resizes the model but not its capsules, which are in metres: `+
+			`add "fitted_at" with the scale at which they fit (%g, if they fit now), and they will follow`, r.def.Scale)
 	}
 	r.def.Facing = top["facing"].radians(360)
 	if top["root"].present() {
@@ -123,7 +136,7 @@ func (r *resolver) placement(top map[string]value) {
 				joints[i].Parent = len(joints)
 			}
 		}
-		r.def.Joints = append(joints, anim.Joint{Parent: -1, Translation: offset.Turn(-r.def.Facing).Scale(1 / r.def.Scale)})
+		r.def.Joints = append(joints, anim.Joint{Parent: -1, Translation: offset.Turn(-r.def.Facing).Scale(r.growth / r.def.Scale)})
 	}
 }
 
@@ -178,7 +191,7 @@ func (r *resolver) clip(v value) int {
 }
 
 func (r *resolver) mask(v value) (mask anim.Mask) {
-	for _, item := range v.list(maxNamed) {
+	for _, item := range v.filter("the whole body") {
 		mask = append(mask, r.joint(item))
 	}
 	return mask
@@ -206,7 +219,7 @@ func (r *resolver) shapes(all value) (shapes []anim.Shape) {
 		if joint.node == nil {
 			joint = name
 		}
-		s := anim.Shape{Name: v.key, Joint: r.joint(joint), Radius: f["radius"].required().float(0.001, maxMetres)}
+		s := anim.Shape{Name: v.key, Joint: r.joint(joint), Radius: f["radius"].required().float(0.001, maxMetres) * r.growth}
 		s.A = r.end(f["from"], s.Joint)
 		if s.B = s.A; f["to"].present() {
 			s.B = r.end(f["to"], s.Joint)
@@ -224,5 +237,5 @@ func (r *resolver) end(v value, joint int) geom.Vec3 {
 		return rest.Local(r.model.Rest[r.joint(v)].Origin)
 	}
 	rest.Origin = geom.Vec3{}
-	return rest.Local(rest.Unscaled(1 / r.def.Scale).Point(point(v)))
+	return rest.Local(rest.Unscaled(r.growth / r.def.Scale).Point(point(v)))
 }

@@ -38,11 +38,15 @@ func (r *resolver) graph(top map[string]value) {
 		node.Name = v.key
 		g.States = append(g.States, node)
 	}
+	decided := map[string]bool{}
 	for _, v := range top["transitions"].list(maxTransitions) {
 		f := v.fields("from", "to", "when", "fade")
 		g.Transitions = append(g.Transitions, anim.Transition{
-			From: r.stateList(f["from"]), To: r.state(f["to"].required()), When: r.condition(f["when"]), Fade: fade(f["fade"]),
+			From: r.stateList(f["from"].filter("any state")), To: r.state(f["to"].required()), When: r.condition(f["when"]), Fade: fade(f["fade"]),
 		})
+		if !mayBeTaken(g.Transitions[len(g.Transitions)-1], g.States, decided) {
+			v.warnf(`this transition is never taken: in each state that it leaves, an earlier one has no condition, or it waits for "finished" and the state loops`)
+		}
 	}
 	for _, v := range top["layers"].entries(anim.MaxLayers) {
 		f := v.fields(append([]string{"mask", "when", "fade"}, nodeKeys...)...)
@@ -51,6 +55,19 @@ func (r *resolver) graph(top map[string]value) {
 		g.Layers = append(g.Layers, anim.Layer{Node: node, Mask: r.mask(f["mask"]), When: r.condition(f["when"]), Fade: fade(f["fade"])})
 	}
 	r.aim(top["aim"].fields("joints", "poses", "except"))
+}
+
+// mayBeTaken reports whether t can apply in any state. decided holds the states that an earlier
+// transition leaves without a condition, and gains those that t does.
+func mayBeTaken(t anim.Transition, states []anim.Node, decided map[string]bool) (may bool) {
+	c := t.When
+	for _, s := range states {
+		if decided[s.Name] || len(t.From) > 0 && !slices.Contains(t.From, s.Name) || c.Finished && !s.Once {
+			continue
+		}
+		may, decided[s.Name] = true, !c.Finished && c.Set|c.Clear == 0 && len(c.Above)+len(c.Below) == 0
+	}
+	return may
 }
 
 // declare adds a game's own names to the built-in ones.
@@ -143,8 +160,8 @@ func (r *resolver) state(v value) string {
 	return v.text()
 }
 
-func (r *resolver) stateList(v value) (names []string) {
-	for _, item := range v.list(maxNamed) {
+func (r *resolver) stateList(items []value) (names []string) {
+	for _, item := range items {
 		names = append(names, r.state(item))
 	}
 	return names
@@ -180,6 +197,11 @@ func (r *resolver) condition(v value) (c anim.Condition) {
 			}
 		}
 	}
+	for _, low := range c.Above {
+		if slices.ContainsFunc(c.Below, func(high anim.Threshold) bool { return high.Param == low.Param && high.Value <= low.Value }) {
+			v.warnf("the condition can never hold: it leaves no room for %q", low.Param)
+		}
+	}
 	if c.Set&c.Clear != 0 {
 		v.failf("the condition can never hold: it needs a flag both set and clear")
 	}
@@ -199,5 +221,5 @@ func (r *resolver) aim(f map[string]value) {
 	if len(a.Poses) > 0 && !slices.ContainsFunc(a.Poses, func(s anim.Sample) bool { return s.X == 0 }) {
 		f["poses"].failf(`one of "poses" must have a pitch of 0, as the others are measured from it`)
 	}
-	a.Except = r.stateList(f["except"])
+	a.Except = r.stateList(f["except"].list(maxNamed))
 }

@@ -15,10 +15,13 @@ import (
 // maxValues bounds the work that aliases can multiply.
 const maxValues = 1 << 20
 
+const maxWarnings = 100
+
 // reader keeps the first mistake. After one, every value reads as absent, so callers check once.
 type reader struct {
-	err    error
-	visits int
+	err      error
+	warnings []string
+	visits   int
 }
 
 // value is a place in the file. An absent one has no node, and the line of the mapping that lacks it.
@@ -32,6 +35,14 @@ type value struct {
 func (v value) failf(format string, args ...any) {
 	if v.r.err == nil {
 		v.r.err = fmt.Errorf("line %d: %s", v.line, fmt.Sprintf(format, args...))
+	}
+}
+
+// warnf notes a likely mistake that version 1 allows, and so cannot be refused.
+func (v value) warnf(format string, args ...any) {
+	warning := fmt.Sprintf("line %d: %s", v.line, fmt.Sprintf(format, args...))
+	if len(v.r.warnings) < maxWarnings && !slices.Contains(v.r.warnings, warning) {
+		v.r.warnings = append(v.r.warnings, warning)
 	}
 }
 
@@ -110,7 +121,9 @@ func (v value) fields(keys ...string) map[string]value {
 	}
 	for key, val := range v.entries(maxValues) {
 		key.oneOf("key", val.key, keys)
-		fields[val.key] = val
+		if fields[val.key] = val; val.node == nil {
+			val.warnf("%q has no value, so its default is used: give one (in quotes, if it is the name Null), or remove the key", val.key)
+		}
 	}
 	return fields
 }
@@ -129,6 +142,14 @@ func (v value) list(limit int) (items []value) {
 		}
 	}
 	return items
+}
+
+// filter reads a list for which absence means everything.
+func (v value) filter(everything string) []value {
+	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
+		v.warnf("%q is an empty list, which means %s: fill it, or remove the key", v.key, everything)
+	}
+	return v.list(maxNamed)
 }
 
 func (v value) text() string {

@@ -76,7 +76,7 @@ func (g *guesser) place() {
 	}
 	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.4g", g.scale), 32)
 	g.scale = float32(rounded)
-	g.linef("scale: %s", strconv.FormatFloat(rounded, 'f', -1, 32))
+	g.linef("scale: %[1]s # change this to resize the character\nfitted_at: %[1]s # the scale at which the lengths below were measured", strconv.FormatFloat(rounded, 'f', -1, 32))
 	g.notef("scale: %g, which makes it %.2f m tall", g.scale, size.Y*g.scale)
 
 	var left geom.Vec3
