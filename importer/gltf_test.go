@@ -213,6 +213,7 @@ var faults = []struct {
 	{"its matrix has 12 numbers", func(f *fixture) { f.at("nodes", 1)["matrix"] = make([]int, 12) }},
 	{"backwards", func(f *fixture) { f.animate("scale", "LINEAR", f.floats("SCALAR", 1, 0), 1) }},
 	{"need 6 values", func(f *fixture) { f.animate("scale", "CUBICSPLINE", 0, 1) }},
+	{`path "Translation" is unknown`, func(f *fixture) { f.animate("Translation", "LINEAR", 0, 1) }},
 	{"not VEC4", func(f *fixture) { f.animate("rotation", "LINEAR", 0, 1) }},
 	{`"BEZIER" is unknown`, func(f *fixture) { f.animate("scale", "BEZIER", 0, 1) }},
 	{"component type 5130", func(f *fixture) { f.at("accessors", 1)["componentType"] = 5130 }},

@@ -36,8 +36,10 @@ func (m *Model) LoadAnimation() error {
 		m.Clips[i].Name = a.Name
 		for c, channel := range a.Channels {
 			property, moves := properties[channel.Target.Path]
-			if !moves || channel.Target.Node == nil {
+			if t := channel.Target; t.Node == nil || !moves && (t.Path == "weights" || t.Path == "pointer" || t.Extensions != nil) {
 				continue // morph weights, or an extension's target
+			} else if !moves {
+				return fmt.Errorf("clip %d (%q), channel %d: path %.80q is unknown", i, a.Name, c, t.Path)
 			}
 			track := anim.Track{Joint: *channel.Target.Node, Property: property}
 			if err := m.readKeys(&track, &a, channel.Sampler); err != nil {

@@ -90,8 +90,9 @@ type animation struct {
 	Channels []struct {
 		Sampler int
 		Target  struct {
-			Node *int
-			Path string
+			Node       *int
+			Path       string
+			Extensions *unread
 		}
 	}
 	Samplers []struct {
