@@ -5,23 +5,30 @@ package metrics
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/afterblow/afterblow/server"
 )
 
+const prefix = "afterblow_"
+
 // Config describes a handler. The zero value works.
 type Config struct {
-	// Collectors are the program's own, served under their own names.
+	// Collectors are the program's own, served under their own names. One that
+	// has a standard go_ or process_ name is served in place of the handler's.
 	Collectors []prometheus.Collector
 }
 
 // Handler serves three routes:
 //
-//	/metrics  server.Stats and the Go process, under names that begin afterblow_
+//	/metrics  server.Stats and the Go process, under names that begin afterblow_,
+//	          and the process under its standard go_ and process_ names too
 //	/healthz  200, or 503 and the error of Server.Healthy
 //	/readyz   200, or 503 and the error of Server.Ready
 //
@@ -29,7 +36,7 @@ type Config struct {
 // program's default mux. An error is a clash between collectors.
 func Handler(s *server.Server, config Config) (http.Handler, error) {
 	registry := prometheus.NewRegistry()
-	prometheus.WrapRegistererWithPrefix("afterblow_", registry).MustRegister(
+	prometheus.WrapRegistererWithPrefix(prefix, registry).MustRegister(
 		collector{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	for _, c := range config.Collectors {
 		if err := registry.Register(c); err != nil {
@@ -37,10 +44,28 @@ func Handler(s *server.Server, config Config) (http.Handler, error) {
 		}
 	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.Handle("GET /metrics", promhttp.HandlerFor(standardNames{registry}, promhttp.HandlerOpts{}))
 	mux.Handle("GET /healthz", probe(s.Healthy))
 	mux.Handle("GET /readyz", probe(s.Ready))
 	return mux, nil
+}
+
+// standardNames repeats the process's series without the prefix. Registering
+// their collectors twice would read the runtime twice, and clash with a program
+// that has registered them itself.
+type standardNames struct{ prometheus.Gatherer }
+
+func (g standardNames) Gather() ([]*dto.MetricFamily, error) {
+	families, err := g.Gatherer.Gather()
+	for _, f := range families {
+		name, ours := strings.CutPrefix(f.GetName(), prefix)
+		standard := ours && (strings.HasPrefix(name, "go_") || strings.HasPrefix(name, "process_"))
+		if standard && !slices.ContainsFunc(families, func(o *dto.MetricFamily) bool { return o.GetName() == name }) {
+			families = append(families, &dto.MetricFamily{Name: &name, Help: f.Help, Type: f.Type, Unit: f.Unit, Metric: f.Metric})
+		}
+	}
+	slices.SortFunc(families, func(a, b *dto.MetricFamily) int { return strings.Compare(a.GetName(), b.GetName()) })
+	return families, err
 }
 
 func probe(check func() error) http.HandlerFunc {

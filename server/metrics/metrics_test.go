@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/local"
@@ -53,7 +55,7 @@ func TestAScrapeShowsTheMatchAndNamesNobody(t *testing.T) {
 			`afterblow_rtt_seconds_count [23]`, `afterblow_sent_bytes_total [1-9]\d+`, `afterblow_stage_seconds_total\{stage="rewind"\} 0`,
 			`afterblow_refusals_total\{reason="on_cooldown"\} 0`, "afterblow_rewind_depth_seconds_count 0")
 		for line := range strings.Lines(body) {
-			if line[0] != '#' && !strings.HasPrefix(line, "afterblow_") || strings.Contains(line, "Ada") || strings.Contains(line, `"final"`) {
+			if !regexp.MustCompile("^(#|afterblow_|go_|process_)").MatchString(line) || strings.Contains(line, "Ada") || strings.Contains(line, `"final"`) {
 				t.Errorf("a scrape has %q", line)
 			}
 		}
@@ -69,6 +71,33 @@ func TestAScrapeShowsTheMatchAndNamesNobody(t *testing.T) {
 		expect("/readyz", 503, ".*shutting down")
 		expect("/metrics", 200, "afterblow_players 0", "afterblow_ticks_skipped_total 250", `afterblow_closes_total\{reason="shutdown"\} 1`)
 	})
+}
+
+func TestStockDashboardsFindTheProcessUnderItsStandardNames(t *testing.T) {
+	s, err := server.New(server.Config{Game: &afterblow.Game{}, Open: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	for name, own := range map[string][]prometheus.Collector{
+		"alone":             nil,
+		"with the same":     {collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})},
+		"with one the same": {prometheus.NewGauge(prometheus.GaugeOpts{Name: "go_threads", Help: "The program's own."})},
+	} {
+		h, err := metrics.Handler(s, metrics.Config{Collectors: own})
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		code, body := get(h, "/metrics")
+		for _, series := range []string{"go_goroutines", "go_threads", "go_memstats_alloc_bytes", "go_gc_duration_seconds_count", "process_cpu_seconds_total"} {
+			if code != 200 || strings.Count(body, "\n"+series+" ") != 1 || strings.Count(body, "\nafterblow_"+series+" ") != 1 {
+				t.Errorf("%s: status %d, and not one %s under each name", name, code, series)
+			}
+		}
+		if problems, err := promlint.New(strings.NewReader(body)).Lint(); err != nil || len(problems) > 0 {
+			t.Errorf("%s: against Prometheus's conventions: %v, %v", name, problems, err)
+		}
+	}
 }
 
 func ExampleHandler() {
