@@ -72,7 +72,7 @@ func (s *Server) seat(conn transport.Conn) *transport.CloseError {
 	case hello.Resume != "":
 		return s.seatIn(ctx, match.ResumedMatch(hello.Resume), conn, match.Arrival{Resume: hello.Resume})
 	case hello.Ticket != "":
-		ticket, giveBack, err := s.tickets.redeem(hello.Ticket)
+		ticket, giveBack, err := s.tickets.redeem(hello.Ticket, time.Now())
 		if err != nil {
 			return refusal(wire.CodeTicket, "%v", err)
 		}

@@ -44,6 +44,9 @@ type Config struct {
 	// TicketKey verifies tickets. It is a secret of at least 32 bytes, shared
 	// with whatever calls [Ticket.Sign].
 	TicketKey []byte
+	// TicketAudience, if set, refuses any ticket whose "aud" does not name it.
+	// Set it wherever the key signs for more than one service.
+	TicketAudience string
 	// Open lets in anyone who has no ticket, to the oldest match that has a
 	// free seat.
 	Open bool
@@ -85,6 +88,8 @@ func New(config Config) (*Server, error) {
 	switch {
 	case len(config.TicketKey) == 0 && !config.Open:
 		return nil, errors.New("server: give Config a TicketKey, or set Open to let anyone in")
+	case len(config.TicketKey) == 0 && config.TicketAudience != "":
+		return nil, errors.New("server: TicketAudience needs a TicketKey")
 	case config.MaxMatches < 0:
 		return nil, errors.New("server: MaxMatches is negative")
 	case len(config.TicketKey) > 0:
@@ -94,7 +99,7 @@ func New(config Config) (*Server, error) {
 	}
 	s := &Server{
 		config: config, game: g, log: cmp.Or(config.Logger, slog.Default()), epoch: time.Now(),
-		tickets:   ticketBook{key: bytes.Clone(config.TicketKey), spent: map[string]time.Time{}},
+		tickets:   ticketBook{key: bytes.Clone(config.TicketKey), audience: config.TicketAudience, spent: map[string]time.Time{}},
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
 	s.running, s.stop = context.WithCancel(context.Background())

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-
-	"github.com/afterblow/afterblow/internal/core/wire"
 )
+
+// clockLeeway is how far ahead of ours the signer's clock may be. It applies to
+// "nbf" alone, so a ticket is never good for longer than it is remembered.
+const clockLeeway = 10 * time.Second
 
 // Ticket lets one connection into one match. It travels as a JWT signed with
 // HS256, so a matchmaker in any language can make one: each field names its
@@ -29,21 +32,8 @@ type Ticket struct {
 	// Expires ("exp") is the last moment to join, not to play. The default is
 	// five minutes from signing.
 	Expires time.Time
-}
-
-type claims struct {
-	jwt.RegisteredClaims
-	Name  string `json:"name,omitempty"`
-	Match string `json:"match"`
-	Team  uint8  `json:"team,omitempty"`
-}
-
-// Validate is also called by package jwt.
-func (c claims) Validate() error {
-	if c.Subject == "" || c.Match == "" {
-		return errors.New("a ticket needs a subject and a match")
-	}
-	return wire.CheckName(c.Name)
+	// Audience ("aud") is the server's Config.TicketAudience, if it has one.
+	Audience string
 }
 
 func checkKey(key []byte) error {
@@ -59,11 +49,20 @@ func (t Ticket) Sign(key []byte) (string, error) {
 	if t.Expires.IsZero() {
 		t.Expires = time.Now().Add(5 * time.Minute)
 	}
-	c := claims{jwt.RegisteredClaims{Subject: t.Subject, ExpiresAt: jwt.NewNumericDate(t.Expires), ID: rand.Text()}, t.Name, t.Match, t.Team}
+	c := jwt.MapClaims{"sub": t.Subject, "match": t.Match, "exp": float64(t.Expires.Unix()), "jti": rand.Text()}
+	if t.Name != "" {
+		c["name"] = t.Name
+	}
+	if t.Team != 0 {
+		c["team"] = float64(t.Team)
+	}
+	if t.Audience != "" {
+		c["aud"] = t.Audience
+	}
 	if err := checkKey(key); err != nil {
 		return "", err
 	}
-	if err := c.Validate(); err != nil {
+	if _, err := readClaims(c); err != nil {
 		return "", err
 	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(key)
@@ -71,40 +70,76 @@ func (t Ticket) Sign(key []byte) (string, error) {
 
 // ticketBook verifies tickets, and remembers each until it expires.
 type ticketBook struct {
-	key []byte
+	key      []byte
+	audience string
 
 	mu sync.Mutex
 	// spent is keyed by decoded signature, which has only one spelling.
 	spent   map[string]time.Time
 	pruneAt int
+	// forgotten is the latest expiry that was pruned. A clock that is set back
+	// must not make those tickets good again.
+	forgotten time.Time
 }
 
 // redeem spends a ticket. giveBack undoes that, for a player who got no seat.
-func (b *ticketBook) redeem(text string) (_ Ticket, giveBack func(), _ error) {
-	if len(b.key) == 0 {
-		return Ticket{}, nil, errors.New("this server is open, and takes no tickets")
-	}
-	var c claims
-	token, err := jwt.ParseWithClaims(text, &c, func(*jwt.Token) (any, error) { return b.key, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired())
+func (b *ticketBook) redeem(text string, now time.Time) (_ Ticket, giveBack func(), _ error) {
+	c, id, err := b.verify(text)
 	if err != nil {
 		return Ticket{}, nil, err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	id := string(token.Signature)
-	if _, used := b.spent[id]; used {
+	switch _, used := b.spent[id]; {
+	case !c.Expires.After(now) || !c.Expires.After(b.forgotten):
+		return Ticket{}, nil, fmt.Errorf("it expired at %s", c.Expires.UTC().Format(time.RFC3339))
+	case c.notBefore.After(now.Add(clockLeeway)):
+		return Ticket{}, nil, fmt.Errorf(`it is not valid yet: "nbf" is %v ahead of the server's clock, and %v is allowed`,
+			c.notBefore.Sub(now).Round(time.Millisecond), clockLeeway)
+	case used:
 		return Ticket{}, nil, errors.New("it has been used")
 	}
 	if len(b.spent) >= b.pruneAt {
-		now := time.Now()
-		maps.DeleteFunc(b.spent, func(_ string, expires time.Time) bool { return expires.Before(now) })
-		b.pruneAt = 2*len(b.spent) + 64
+		b.prune(now)
 	}
-	b.spent[id] = c.ExpiresAt.Time
-	return Ticket{c.Subject, c.Name, c.Match, c.Team, c.ExpiresAt.Time}, func() {
+	b.spent[id] = c.Expires
+	return c.Ticket, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		delete(b.spent, id)
 	}, nil
+}
+
+// verify checks all that does not depend on the time. id is the ticket's key in spent.
+func (b *ticketBook) verify(text string) (c claims, id string, _ error) {
+	if len(b.key) == 0 {
+		return c, "", errors.New("this server is open, and takes no tickets")
+	}
+	all := jwt.MapClaims{}
+	token, err := jwt.ParseWithClaims(text, all, func(*jwt.Token) (any, error) { return b.key, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation())
+	if err != nil {
+		return c, "", err
+	}
+	if crit, ok := token.Header["crit"]; ok { // RFC 7515, section 4.1.11
+		return c, "", fmt.Errorf(`its header has "crit": %.80v, and no extension is supported`, crit)
+	}
+	if b.audience != "" {
+		if audience, _ := all.GetAudience(); !slices.Contains(audience, b.audience) {
+			return c, "", fmt.Errorf(`its "aud" is %.80q, and this server's audience is %q`, []string(audience), b.audience)
+		}
+	}
+	c, err = readClaims(all)
+	return c, string(token.Signature), err
+}
+
+func (b *ticketBook) prune(now time.Time) {
+	maps.DeleteFunc(b.spent, func(_ string, expires time.Time) bool {
+		over := !expires.After(now)
+		if over && expires.After(b.forgotten) {
+			b.forgotten = expires
+		}
+		return over
+	})
+	b.pruneAt = 2*len(b.spent) + 64
 }

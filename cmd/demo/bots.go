@@ -20,9 +20,10 @@ import (
 type botsCommand struct {
 	Remote
 	GameFlags
-	Count         int      `short:"n" default:"9" help:"How many bots."`
-	TicketKeyFile string   `placeholder:"FILE" help:"The server's ticket key, with which the bots sign their own tickets."`
-	Match         []string `default:"1" placeholder:"ID" help:"The matches that those tickets name, in turn."`
+	Count          int      `short:"n" default:"9" help:"How many bots."`
+	TicketKeyFile  string   `placeholder:"FILE" help:"The server's ticket key, with which the bots sign their own tickets."`
+	TicketAudience string   `placeholder:"NAME" help:"The audience that those tickets name."`
+	Match          []string `default:"1" placeholder:"ID" help:"The matches that those tickets name, in turn."`
 }
 
 func (c *botsCommand) Validate() error {
@@ -60,7 +61,7 @@ func (c *botsCommand) Run(ctx context.Context) error {
 			return err
 		}
 		s.ticket = func(i int) (string, error) {
-			return server.Ticket{Subject: "bot " + rand.Text(), Match: c.Match[i%len(c.Match)]}.Sign(key)
+			return server.Ticket{Subject: "bot " + rand.Text(), Match: c.Match[i%len(c.Match)], Audience: c.TicketAudience}.Sign(key)
 		}
 	}
 	return s.play(ctx)

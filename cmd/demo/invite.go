@@ -27,7 +27,8 @@ func (c *serveCommand) invite(listener *quic.Listener, matches []string, ticket 
 	if !c.Open {
 		// The first match is named last, so that the free seat is in it.
 		join += flagWords("--ticket", ticket)
-		bots += flagWords("--ticket-key-file", c.TicketKeyFile, "--match", strings.Join(append(matches[1:], matches[0]), ","))
+		bots += flagWords("--ticket-key-file", c.TicketKeyFile, "--ticket-audience", c.TicketAudience,
+			"--match", strings.Join(append(matches[1:], matches[0]), ","))
 	}
 	fmt.Printf("To play:\n  demo join %s\nTo fill the other seats:\n  demo bots %s\n", join, bots)
 }

@@ -27,10 +27,11 @@ type serveCommand struct {
 	Matches    *int   `placeholder:"N" help:"How many matches to run, named 1 to N; one by default. Under Agones, the most to accept."`
 	MaxPlayers int    `default:"10" help:"Seats in each match."`
 
-	Open          bool   `help:"Let anyone in without a ticket."`
-	TicketKeyFile string `placeholder:"FILE" help:"The key that verifies tickets. With neither this nor --open, one is made for this run."`
-	Cert          string `placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. By default one is generated, and pinned."`
-	Key           string `placeholder:"FILE" help:"The certificate's key."`
+	Open           bool   `help:"Let anyone in without a ticket."`
+	TicketKeyFile  string `placeholder:"FILE" help:"The key that verifies tickets. With neither this nor --open, one is made for this run."`
+	TicketAudience string `placeholder:"NAME" help:"Refuse any ticket whose \"aud\" does not name this."`
+	Cert           string `placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. By default one is generated, and pinned."`
+	Key            string `placeholder:"FILE" help:"The certificate's key."`
 
 	Record       string        `placeholder:"FILE" help:"Write a recording. With several matches, each one's ID is added to the name."`
 	Metrics      string        `placeholder:"ADDR" help:"Serve /metrics, /healthz and /readyz at this TCP address."`
@@ -47,6 +48,8 @@ func (c *serveCommand) Validate() error {
 		return fmt.Errorf("--max-players must lie from 1 to 200, not %d", c.MaxPlayers)
 	case c.Pprof && c.Metrics == "":
 		return errors.New("--pprof needs --metrics, the address to serve it at")
+	case c.TicketAudience != "" && c.Open && c.TicketKeyFile == "":
+		return errors.New("--ticket-audience needs --ticket-key-file, or no --open")
 	case c.DrainTimeout < 0:
 		return errors.New("--drain-timeout is negative")
 	case underAgones() && !c.Open && c.TicketKeyFile == "":
@@ -58,7 +61,7 @@ func (c *serveCommand) Validate() error {
 func underAgones() bool { return os.Getenv(agones.PortVariable) != "" }
 
 func (c *serveCommand) Run(ctx context.Context) (err error) {
-	config := server.Config{Open: c.Open, Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	config := server.Config{Open: c.Open, TicketAudience: c.TicketAudience, Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	if c.LogFormat == "json" {
 		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	}
@@ -134,7 +137,7 @@ func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, con
 	ticket := "JWT" // a key that outlives this run signs nothing for the log
 	if ownKey {
 		var err error
-		if ticket, err = (server.Ticket{Subject: "first", Match: ids[0], Expires: time.Now().Add(24 * time.Hour)}).Sign(config.TicketKey); err != nil {
+		if ticket, err = (server.Ticket{Subject: "first", Match: ids[0], Audience: c.TicketAudience, Expires: time.Now().Add(24 * time.Hour)}).Sign(config.TicketKey); err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,7 @@ func TestThePrintedCommandFillsTheMatchesAndSIGTERMDrainsThem(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("AFTERBLOW_MAX_PLAYERS", "2")
 	serve := launch(t, "serve", "--listen", "127.0.0.1:0", "--matches", "2", "--tick-rate", "30", "--metrics", "127.0.0.1:0",
-		"--log-format", "json", "--drain-timeout", "100ms", "--record", filepath.Join(dir, "cup.abr"))
+		"--ticket-audience", "cup", "--log-format", "json", "--drain-timeout", "100ms", "--record", filepath.Join(dir, "cup.abr"))
 	bots := launch(t, strings.Fields(serve.awaits(`demo (bots .*)\n`))...)
 	bots.awaits("3 bots are playing")
 	player := launch(t, append(strings.Fields(serve.awaits(`demo (join .*)\n`)), "--no-browser", "--http", "127.0.0.1:0")...)
@@ -74,13 +74,17 @@ func TestASecondSignalStopsAtOnce(t *testing.T) {
 	unix, windows := filepath.Join(t.TempDir(), "key"), filepath.Join(t.TempDir(), "key.txt")
 	write(t, unix, strings.Repeat("k", 32)+"\n")
 	write(t, windows, "\ufeff"+strings.Repeat("k", 32)+" \r\n")
-	serve := launch(t, "serve", "--listen", "127.0.0.1:0", "--ticket-key-file", unix, "--metrics", "127.0.0.1:0", "--pprof", "--drain-timeout", "1h")
-	ticket := launch(t, "ticket", "--ticket-key-file", windows, "--match", "1", "--subject", "ada").awaits(`(\S+)\n`)
+	serve := launch(t, "serve", "--listen", "127.0.0.1:0", "--ticket-key-file", unix, "--metrics", "127.0.0.1:0", "--pprof", "--drain-timeout", "1h",
+		"--ticket-audience", "eu")
+	ticket := func(audience string) string {
+		return launch(t, "ticket", "--ticket-key-file", windows, "--ticket-audience", audience, "--match", "1", "--subject", "ada").awaits(`(\S+)\n`)
+	}
 	join := append([]string{"bots", "-n", "1"}, strings.Fields(serve.awaits(`demo join (.*) --ticket JWT`))...)
 	if stranger := launch(t, join...); stranger.exit() == 0 || !strings.Contains(stranger.said(), "needs a ticket") {
 		t.Errorf("with no ticket: %s", stranger.said())
 	}
-	launch(t, append(join, "--ticket", ticket)...).awaits("playing")
+	launch(t, append(join, "--ticket", ticket("us"))...).awaits(`audience is \\"eu`)
+	launch(t, append(join, "--ticket", ticket("eu"))...).awaits("playing")
 	web := serve.awaits(`url=(.*)/metrics`)
 	serve.terminate()
 	awaitText(t, "^503", func() string { return fetch(t, web+"/readyz") })

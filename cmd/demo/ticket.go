@@ -11,12 +11,13 @@ import (
 )
 
 type ticketCommand struct {
-	TicketKeyFile string        `required:"" placeholder:"FILE" help:"The server's ticket key."`
-	Match         string        `required:"" placeholder:"ID" help:"The match to join."`
-	Subject       string        `required:"" help:"The player's account."`
-	Name          string        `help:"The player's name, in place of the one that it asks for."`
-	Team          uint8         `help:"The player's team, 1 or 2. By default, the smaller."`
-	Lifetime      time.Duration `default:"5m" help:"How long it can be used to join."`
+	TicketKeyFile  string        `required:"" placeholder:"FILE" help:"The server's ticket key."`
+	TicketAudience string        `placeholder:"NAME" help:"The server's ticket audience, if it has one."`
+	Match          string        `required:"" placeholder:"ID" help:"The match to join."`
+	Subject        string        `required:"" help:"The player's account."`
+	Name           string        `help:"The player's name, in place of the one that it asks for."`
+	Team           uint8         `help:"The player's team, 1 or 2. By default, the smaller."`
+	Lifetime       time.Duration `default:"5m" help:"How long it can be used to join."`
 }
 
 func (c *ticketCommand) Run() error {
@@ -27,7 +28,9 @@ func (c *ticketCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	ticket, err := server.Ticket{Subject: c.Subject, Name: c.Name, Match: c.Match, Team: c.Team, Expires: time.Now().Add(c.Lifetime)}.Sign(key)
+	ticket, err := server.Ticket{
+		Subject: c.Subject, Name: c.Name, Match: c.Match, Team: c.Team, Audience: c.TicketAudience, Expires: time.Now().Add(c.Lifetime),
+	}.Sign(key)
 	if err != nil {
 		return err
 	}
