@@ -13,11 +13,16 @@ func (p plane) lack(at geom.Vec3) float32 { return p.offset - at.Dot(p.normal) }
 // slide is one pass of a move, with the surfaces that it has met. Its vectors are relative to origin.
 type slide struct {
 	origin, want geom.Vec3
-	planes       [5]plane
+	planes       [8]plane
 	count        int
 }
 
 func (s *slide) full() bool { return s.count == len(s.planes) }
+
+func (s *slide) add(p plane) {
+	s.planes[s.count] = p
+	s.count++
+}
 
 // rest returns what is left of the wanted move for a body at feet.
 func (s *slide) rest(feet geom.Vec3) geom.Vec3 { return s.want.Sub(feet.Sub(s.origin)) }
@@ -26,8 +31,7 @@ func (s *slide) rest(feet geom.Vec3) geom.Vec3 { return s.want.Sub(feet.Sub(s.or
 // allowed point nearest to where it wants to be.
 func (s *slide) deflect(feet, normal geom.Vec3, need float32) geom.Vec3 {
 	at := feet.Sub(s.origin)
-	s.planes[s.count] = plane{normal, at.Dot(normal) + need}
-	s.count++
+	s.add(plane{normal, at.Dot(normal) + need})
 	move := nearestAllowed(s.want, s.planes[:s.count]).Sub(at)
 	// Clearing both sides of a very sharp wedge could otherwise throw the body far back.
 	if length, most := move.Len(), s.rest(feet).Len()+need+4*skin; length > most {

@@ -124,7 +124,7 @@ func TestEveryArchitectureWalksTheSameWay(t *testing.T) {
 	for seed := range 8 {
 		wander(t, seed, func(_ scene, r *runner) { fmt.Fprint(digest, r.feet, r.velocity, r.grounded) })
 	}
-	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "699a480730c4fdeb"; got != want {
+	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "9e57ca7118a3e7d8"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

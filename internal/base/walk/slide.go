@@ -17,7 +17,11 @@ func (w *walker) advance(move geom.Vec3) (c geom.Contact, need float32, hit bool
 		w.feet = w.feet.Add(move.Scale(c.Distance / move.Len()))
 		return c, slack, true
 	}
-	return c, slack + max(body.Radius-body.Closest(c.Point).Sub(c.Point).Len(), 0), true
+	return c, slack + overlap(body, c), true
+}
+
+func overlap(body geom.Capsule, c geom.Contact) float32 {
+	return max(body.Radius-body.Closest(c.Point).Sub(c.Point).Len(), 0)
 }
 
 // across makes a horizontal move, up walkable slopes at full speed and along everything else.
@@ -30,7 +34,7 @@ func (w *walker) across(move geom.Vec3) (blocked bool) {
 		if !hit {
 			break
 		}
-		n := c.Normal
+		n, faceNeed := c.Normal, need
 		switch {
 		case n.Y >= w.MinGroundY:
 			short := need - path.rest(w.feet).Dot(n)
@@ -43,12 +47,44 @@ func (w *walker) across(move geom.Vec3) (blocked bool) {
 			blocked = true
 		}
 		move = path.deflect(w.feet, n, need)
+		if n != c.Normal && move.Y < 0 && !path.full() { // a ceiling presses the body down on the real face
+			move = path.deflect(w.feet, c.Normal, faceNeed)
+		}
 	}
 	if blocked {
 		velocity = path.clip(velocity)
 		w.velocity.X, w.velocity.Z = velocity.X, velocity.Z
 	}
 	return blocked
+}
+
+// cornered reports whether the surfaces that the body stands against leave it no way along its velocity.
+// Such a body must not slide: it would take up its slack and be pushed back by turns, and in a blunt
+// corner or a shallow wedge a millimetre of slack is many millimetres of travel.
+func (w *walker) cornered() bool {
+	const reach = 2 * slack
+	body, want := w.capsule(w.feet, skin+reach), flat(w.velocity).Unit()
+	var around slide
+	var away geom.Vec3 // turns each sweep a little, so that it finds no surface twice
+	for way := want; !around.full(); {
+		c, hit := w.level.Sweep(body, way.Unit().Add(away).Scale(grid))
+		if !hit || overlap(body, c) > reach+grid {
+			return false
+		}
+		n := c.Normal
+		if n.Y > 0 && n.Y < w.MinGroundY {
+			n = flat(n).Unit()
+		}
+		around.add(plane{normal: n})
+		if way = around.clip(want); n != c.Normal && way.Y < 0 && !around.full() {
+			around.add(plane{normal: c.Normal})
+			way = around.clip(want)
+		}
+		if away = away.Add(n.Scale(0.002)); way.Len() < 0.01 {
+			break
+		}
+	}
+	return true
 }
 
 // rise moves the body up, past overhangs, and reports whether its head met a ceiling.
@@ -70,11 +106,11 @@ func (w *walker) rise(distance float32) (bumped bool) {
 // fall moves the body down, sliding off what is too steep, until it lands. It returns the height of
 // the point that it landed on. An edge counts as ground if it leads to a tread no higher than top.
 func (w *walker) fall(distance, top float32) (ground float32, landed bool) {
-	move := geom.Vec3{Y: -distance}
+	move, from := geom.Vec3{Y: -distance}, w.feet.Y
 	for path := (slide{origin: w.feet, want: move}); !path.full(); {
 		c, need, hit := w.advance(move)
 		if !hit {
-			break
+			return 0, false
 		}
 		if c.Normal.Y >= w.MinGroundY || w.leadsToTread(c, top) {
 			lift := need / max(c.Normal.Y, 0.5)
@@ -86,13 +122,15 @@ func (w *walker) fall(distance, top float32) (ground float32, landed bool) {
 			return c.Point.Y, true
 		}
 		move = path.deflect(w.feet, c.Normal, need)
-		if path.count > 1 && path.clip(geom.Vec3{Y: -1}).Y > -0.01 {
-			// Held between steep faces. Were that not ground, the body could never jump out.
-			w.advance(move)
+		if path.count > 1 && 1+path.clip(geom.Vec3{Y: -1}).Y >= float32(w.MinGroundY*w.MinGroundY) {
+			// Steep faces are ground where they meet in a point, or in a line that is not too steep.
+			at := w.feet.Sub(path.origin)
+			w.advance(nearestAllowed(at, path.planes[:path.count]).Sub(at))
 			return w.feet.Y, true
 		}
 	}
-	return 0, false
+	// So many faces, and no way down between them: the point of a funnel.
+	return w.feet.Y, from-w.feet.Y < play
 }
 
 // leadsToTread reports whether a contact that is too steep to stand on is only the edge or the

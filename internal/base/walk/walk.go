@@ -23,6 +23,8 @@ const (
 	skin = 2 * grid
 	// slack is the further room left at each contact, so that rounding does not end in the skin.
 	slack = grid
+	// play is how far an idle body may be from where it would settle, and be left alone.
+	play = 8 * grid
 )
 
 // maxPieces bounds the cost of a move. A faster one gets longer pieces, which are still swept.
@@ -44,10 +46,10 @@ func (b Body) capsule(feet geom.Vec3, margin float32) geom.Capsule {
 // ceilings stopped, and with Y = 0 on the ground. A nil level is an endless floor at Y = 0; on any
 // other, feet rest 3 mm above the ground.
 //
-// A grounded body with no velocity is returned as it is, without a look at the level, so pass
-// grounded = false after a spawn or a teleport.
+// A grounded body with no velocity stays exactly where it is while the ground is there. On a
+// walkable face, that costs one sweep.
 func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt float32) (newFeet, newVelocity geom.Vec3, nowGrounded bool) {
-	if grounded && velocity == (geom.Vec3{}) || !(dt > 0) {
+	if !(dt > 0) {
 		return feet, velocity, grounded
 	}
 	distance := float32(velocity.Len() * dt)
@@ -65,6 +67,10 @@ func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt 
 	// The tolerance keeps a slope of exactly the limit walkable.
 	b.MinGroundY = min(max(b.MinGroundY, 0.1), 1) - 1e-4
 	w := walker{level: level, Body: b, feet: feet, velocity: velocity}
+	if grounded && velocity == (geom.Vec3{}) {
+		grounded = w.stand()
+		return w.feet, velocity, grounded
+	}
 	pieces := 1
 	if n := 2 * distance / b.Radius; n > 1 {
 		pieces += int(min(n, maxPieces-1))
@@ -98,6 +104,20 @@ type walker struct {
 	carry          geom.Vec3 // what rounding took from the pieces so far
 }
 
+// stand keeps an idle body on the ground, and reports whether there still is any.
+func (w *walker) stand() bool {
+	probe := *w
+	if c, need, hit := probe.advance(geom.Vec3{Y: -play}); hit && c.Normal.Y >= w.MinGroundY && need <= slack+skin {
+		return true
+	}
+	settled := *w
+	_, landed := settled.fall(max(w.StepHeight, 2*play), w.feet.Y+w.StepHeight)
+	if landed && settled.feet.Sub(w.feet).Len() > play {
+		*w = settled
+	}
+	return landed
+}
+
 // stride moves along the ground and reports whether the body is still on it.
 func (w *walker) stride(dt float32) bool {
 	w.velocity.Y = 0
@@ -105,6 +125,9 @@ func (w *walker) stride(dt float32) bool {
 	start := *w
 	if w.acrossOrUp(move) {
 		return true
+	}
+	if w.feet == start.feet {
+		return w.stand()
 	}
 	downhill := float32(move.Len()*w.steepest()) + skin + slack
 	landed := *w
@@ -120,7 +143,13 @@ func (w *walker) stride(dt float32) bool {
 // acrossOrUp makes a horizontal move and reports whether it ended on top of a step that was in the way.
 func (w *walker) acrossOrUp(move geom.Vec3) (stepped bool) {
 	start := *w
-	if !w.across(move) || w.StepHeight <= 0 {
+	if !w.across(move) {
+		return false
+	}
+	if start.cornered() {
+		w.feet, w.velocity = start.feet, geom.Vec3{Y: w.velocity.Y}
+	}
+	if w.StepHeight <= 0 {
 		return false
 	}
 	up, stepped := start.step(move, w.feet)
@@ -146,7 +175,13 @@ func (w walker) step(move, slid geom.Vec3) (walker, bool) {
 	}
 	top := w.support() + w.StepHeight
 	ground, ok := up.fall(up.feet.Y-w.feet.Y+2*skin, top)
-	return up, ok && ground <= top+skin && further(up.feet)
+	if !ok || ground > top+skin || !further(up.feet) || !further(onGrid(up.feet)) {
+		return w, false
+	}
+	// A foothold that is lost at once would be taken and lost by turns.
+	held := up
+	held.feet = onGrid(up.feet)
+	return up, held.stand() && held.feet.Y > up.feet.Y-play
 }
 
 // support returns the height of what the body stands on, or of its feet in the air.
@@ -189,7 +224,7 @@ func (w *walker) fly(dt float32) bool {
 // otherwise its bias could carry a body, a little each tick, into a wall that it runs alongside.
 func (w *walker) travel(dt float32) geom.Vec3 {
 	exact := w.feet.Add(w.velocity.Scale(dt).Add(w.carry))
-	to := geom.Vec3{X: onGrid(exact.X), Y: onGrid(exact.Y), Z: onGrid(exact.Z)}
+	to := onGrid(exact)
 	w.carry = exact.Sub(to)
 	return to.Sub(w.feet)
 }
@@ -199,7 +234,10 @@ func (b Body) steepest() float32 {
 	return float32(math.Sqrt(float64(1-float32(b.MinGroundY*b.MinGroundY)))) / b.MinGroundY
 }
 
-func onGrid(x float32) float32 { return float32(math.Floor(float64(float64(x)/grid)+0.5) * grid) }
+func onGrid(p geom.Vec3) geom.Vec3 {
+	nearest := func(x float32) float32 { return float32(math.Floor(float64(float64(x)/grid)+0.5) * grid) }
+	return geom.Vec3{X: nearest(p.X), Y: nearest(p.Y), Z: nearest(p.Z)}
+}
 
 func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, and in WebAssembly.
-const digest = "bfce37e3c247c67f8491223cb216f22edf0bbca3a8a3e710e02954ee37ff3324"
+const digest = "c69b22ff81b08f7a9ff74bee8ef904a327d2220962daa4418050aee6480da2b5"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
