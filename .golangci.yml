@@ -89,7 +89,19 @@ linters:
             - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
+        replication:
+          list-mode: lax
+          files: ["${config-path}/internal/host/replication/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/game, desc: it is not below this package}
+        seats:
+          list-mode: lax
+          files: ["${config-path}/internal/host/seats/**", "!$test"]
+          deny:
             - {pkg: github.com/afterblow/afterblow/internal/host/match, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/game, desc: it is not below this package}
         hosts:
           list-mode: lax
           files: ["${config-path}/local/**", "${config-path}/gametest/**", "!$test"]
@@ -105,7 +117,7 @@ linters:
             - {pkg: github.com/afterblow/afterblow/local, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/gametest, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/cmd, desc: it is not below this package}
-            - {pkg: github.com/afterblow/afterblow/internal/host/match, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/transport/, desc: it is not below this package}
             - {pkg: github.com/quic-go, desc: the client builds for js}
         server:

@@ -73,9 +73,9 @@ type Client struct {
 	world    *systems.World
 	pointers store.Pointers
 	prediction
-	ledger ledger
-	frame  Frame
-	roster [2][]Player // the last frame's, and a spare
+	predicted predictedEvents
+	frame     Frame
+	roster    [2][]Player // the last frame's, and a spare
 	// turnover is true if an entity has come or gone since the last was drawn.
 	turnover bool
 }

@@ -106,7 +106,7 @@ func (c *Client) makeCommands(elapsed float64) {
 		cmd := c.aim
 		cmd[wire.CmdViewFrom], cmd[wire.CmdViewSpan] = int32(seen.from), int32(seen.to-seen.from)
 		cmd[wire.CmdViewFraction], cmd[wire.CmdSubTick] = int32(seen.fraction), int32(seen.subTick)
-		cmd[wire.CmdViewTrail] = int32(min(seen.newest-seen.from, kept))
+		cmd[wire.CmdViewNewest] = int32(min(seen.newest-seen.from, kept))
 		c.issue(cmd, seen)
 	}
 }

@@ -48,7 +48,7 @@ func (c *Client) draw(elapsed float64) {
 	c.drawRoster()
 	c.deliver()
 	c.audit()
-	c.drawForecasts()
+	c.drawOwnProjectiles()
 	f.Match, f.Elapsed = c.world.Match(), 0
 	if f.Phase, f.PhaseElapsed = c.world.Phase(); c.core.Entities().Exists(f.Match) {
 		f.Elapsed = c.world.Elapsed()
@@ -115,7 +115,7 @@ func (c *Client) drawEntity(e *entity) {
 		c.drawCharacter(e, from.identity, drawn(e, from, c.view.to, c.view.blend()))
 	} else if layout.Mask.Has(rules.Projectile) {
 		flight := (*components.Projectile)(p[rules.Projectile])
-		if int(flight.Def) < len(c.rules.Projectiles.All) && c.ledger.find(flightKey(flight)) == nil {
+		if int(flight.Def) < len(c.rules.Projectiles.All) && c.predicted.find(flightKey(flight)) == nil {
 			c.drawProjectile(flight, c.frame.Moment.Since(history.Moment{Tick: flight.Born}))
 		}
 	}

@@ -23,12 +23,12 @@ const (
 
 // inbox holds the server's events until the frame that draws their tick.
 type inbox struct {
-	waiting []letter
+	waiting []queuedEvent
 	// delivered is the last batch that has been handed over whole.
 	delivered uint32
 }
 
-type letter struct {
+type queuedEvent struct {
 	wire.Event
 	snapshot uint32
 	last     bool // of its batch
@@ -42,7 +42,7 @@ func (c *Client) readBatch(data []byte) error {
 	}
 	r := c.rules
 	for i, e := range batch.Events {
-		l := letter{Event: e, snapshot: batch.Snapshot, last: i == len(batch.Events)-1}
+		q := queuedEvent{Event: e, snapshot: batch.Snapshot, last: i == len(batch.Events)-1}
 		codes := 1
 		switch e.Kind {
 		case wire.EventRefusal, wire.EventShot, wire.EventSwing, wire.EventBurst:
@@ -56,15 +56,15 @@ func (c *Client) readBatch(data []byte) error {
 			return errors.New("an event names something that the game does not declare")
 		}
 		if e.Kind == wire.EventMessage {
-			l.body = reflect.New(r.Messages[e.Code].Type)
-			if err := wire.DecodeEvents(e.Body, l.body.Interface()); err != nil {
+			q.body = reflect.New(r.Messages[e.Code].Type)
+			if err := wire.DecodeEvents(e.Body, q.body.Interface()); err != nil {
 				return err
 			}
 		}
-		c.inbox.waiting = append(c.inbox.waiting, l)
+		c.inbox.waiting = append(c.inbox.waiting, q)
 	}
 	if len(c.inbox.waiting) > inboxLimit {
-		c.inbox.waiting = slices.DeleteFunc(c.inbox.waiting, func(l letter) bool { return c.stale(&l) })
+		c.inbox.waiting = slices.DeleteFunc(c.inbox.waiting, func(q queuedEvent) bool { return c.stale(&q) })
 		if len(c.inbox.waiting) > inboxLimit*3/4 {
 			c.fail(transport.TooSlow, "too many events wait for a frame")
 		}
@@ -72,12 +72,12 @@ func (c *Client) readBatch(data []byte) error {
 	return nil
 }
 
-func (c *Client) overdue(l *letter) bool {
-	return history.Since(c.header.Number, l.snapshot)*c.rules.SendEvery > staleSeconds*c.rules.TickRate
+func (c *Client) overdue(q *queuedEvent) bool {
+	return history.Since(c.header.Number, q.snapshot)*c.rules.SendEvery > staleSeconds*c.rules.TickRate
 }
 
-func (c *Client) stale(l *letter) bool {
-	return l.Kind != wire.EventMessage && l.Source != c.header.Self && c.overdue(l)
+func (c *Client) stale(q *queuedEvent) bool {
+	return q.Kind != wire.EventMessage && q.Source != c.header.Self && c.overdue(q)
 }
 
 // awaited reports whether an entity has yet to arrive, or to be drawn.
@@ -89,29 +89,29 @@ func (c *Client) awaited(id ecs.ID) bool {
 func (c *Client) deliver() {
 	n := 0
 	for ; n < len(c.inbox.waiting); n++ {
-		l := &c.inbox.waiting[n]
-		if c.err == nil && (history.Since(l.snapshot, c.view.from) > 0 ||
-			!c.overdue(l) && (c.awaited(l.Source) || c.awaited(l.Target) || slices.ContainsFunc(l.Needs, c.awaited))) {
+		q := &c.inbox.waiting[n]
+		if c.err == nil && (history.Since(q.snapshot, c.view.from) > 0 ||
+			!c.overdue(q) && (c.awaited(q.Source) || c.awaited(q.Target) || slices.ContainsFunc(q.Needs, c.awaited))) {
 			break
 		}
-		if !c.stale(l) {
-			c.open(l)
+		if !c.stale(q) {
+			c.dispatch(q)
 		}
-		if c.inbox.delivered = l.snapshot - 1; l.last {
+		if c.inbox.delivered = q.snapshot - 1; q.last {
 			c.inbox.delivered++
 		}
 	}
 	c.inbox.waiting = slices.Delete(c.inbox.waiting, 0, n)
 }
 
-func (c *Client) open(l *letter) {
-	e, tick := &l.Event, c.rules.TickOf(l.snapshot)-uint32(l.Age)
+func (c *Client) dispatch(q *queuedEvent) {
+	e, tick := &q.Event, c.rules.TickOf(q.snapshot)-uint32(q.Age)
 	resolve := func(id *ecs.ID) {
 		if !c.core.Entities().Exists(*id) {
 			*id = 0
 		}
 	}
-	predicted := c.ledger.confirm(e)
+	predicted := c.predicted.confirm(e)
 	resolve(&e.Source)
 	resolve(&e.Target)
 	switch e.Kind {
@@ -129,8 +129,8 @@ func (c *Client) open(l *letter) {
 	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact:
 		c.emit(c.impact(e, tick))
 	case wire.EventMessage:
-		wire.EachRef(l.body.Elem(), resolve)
-		c.emit(Message{tick, l.body.Elem().Interface()})
+		wire.EachRef(q.body.Elem(), resolve)
+		c.emit(Message{tick, q.body.Elem().Interface()})
 	}
 }
 

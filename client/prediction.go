@@ -61,7 +61,7 @@ func (c *Client) reconcile() {
 	}
 	c.unreconciled = false
 	h := &c.header
-	c.ledger.mark(h)
+	c.predicted.mark(h)
 	stalled := c.lostSince(c.compared + 1)
 	c.compared = h.Ran
 	replaced := h.Self != c.self
@@ -157,7 +157,7 @@ func (c *Client) report(m Misprediction, predicted, actual []int32) {
 }
 
 // collect takes what a command put out. fresh is nil when it was run again,
-// and only the ledger, which knows what has already been shown, then listens.
+// and only c.predicted, which knows what has already been shown, then listens.
 func (c *Client) collect(number uint32, fresh *command) {
 	for i := range c.core.Events {
 		e := &c.core.Events[i]
@@ -174,7 +174,7 @@ func (c *Client) collect(number uint32, fresh *command) {
 		}
 	}
 	for _, p := range c.core.Launches {
-		c.ledger.launch(number, p)
+		c.predicted.launch(number, p)
 	}
 	c.core.Events, c.core.Launches = c.core.Events[:0], c.core.Launches[:0]
 }

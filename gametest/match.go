@@ -26,6 +26,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/host/seats"
 	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
@@ -100,7 +101,7 @@ func (m *Match) tick() bool {
 }
 
 func (m *Match) admit(conn transport.Conn, first transport.Message) {
-	hello, refusal := match.Greet(m.game.Rules, first)
+	hello, refusal := seats.Greet(m.game.Rules, first)
 	if m.ended {
 		refusal = &transport.CloseError{Code: wire.CodeEnded}
 	} else if refusal == nil {

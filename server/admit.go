@@ -10,6 +10,7 @@ import (
 
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/host/seats"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -70,7 +71,7 @@ func (s *Server) seat(conn transport.Conn) *transport.CloseError {
 	case why != nil:
 		return why
 	case hello.Resume != "":
-		return s.seatIn(ctx, match.ResumedMatch(hello.Resume), conn, match.Arrival{Resume: hello.Resume})
+		return s.seatIn(ctx, seats.ResumedMatch(hello.Resume), conn, match.Arrival{Resume: hello.Resume})
 	case hello.Ticket != "":
 		ticket, giveBack, err := s.tickets.redeem(hello.Ticket, time.Now())
 		if err != nil {
@@ -90,7 +91,7 @@ func (s *Server) seat(conn transport.Conn) *transport.CloseError {
 func (s *Server) greet(ctx context.Context, conn transport.Conn) (wire.Hello, *transport.CloseError) {
 	for ctx.Err() == nil {
 		if first, ok := conn.Receive(); ok {
-			return match.Greet(s.game.Rules, first)
+			return seats.Greet(s.game.Rules, first)
 		}
 		if why, ok := errors.AsType[*transport.CloseError](conn.Err()); ok {
 			return wire.Hello{}, why

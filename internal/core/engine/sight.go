@@ -41,7 +41,7 @@ type View struct {
 func ViewOf(r *rules.Rules, cmd *wire.Command) View {
 	from := uint32(cmd[wire.CmdViewFrom])
 	v := View{
-		From: from, To: from + uint32(cmd[wire.CmdViewSpan]), Newest: from + uint32(cmd[wire.CmdViewTrail]),
+		From: from, To: from + uint32(cmd[wire.CmdViewSpan]), Newest: from + uint32(cmd[wire.CmdViewNewest]),
 		Fraction: float32(float32(cmd[wire.CmdViewFraction]) / wire.FractionUnits), Blind: cmd[wire.CmdNeutral] != 0,
 	}
 	v.Claimed = v.Moment(r)

@@ -33,7 +33,7 @@ const (
 	CmdSubTick      // of the way through the last command, at which the player drew itself
 	CmdViewFrom     // the number of the view's first snapshot
 	CmdViewSpan     // from there to its second
-	CmdViewTrail    // from its first to the newest that the client had
+	CmdViewNewest   // from its first to the newest that the client had
 	CmdActivations  // a byte each, from the lowest: the ability's index plus one
 	CmdForward
 	CmdStrafe
@@ -70,7 +70,7 @@ func NewCommandLimits() CommandLimits {
 		l.Min[field], l.Max[field] = -1<<31, 1<<31-1
 	}
 	l.Max[CmdViewFraction], l.Max[CmdSubTick] = FractionUnits-1, FractionUnits-1
-	l.Max[CmdViewSpan], l.Max[CmdViewTrail], l.Max[CmdNeutral] = MaxViewSpan, 1<<16, 1
+	l.Max[CmdViewSpan], l.Max[CmdViewNewest], l.Max[CmdNeutral] = MaxViewSpan, 1<<16, 1
 	return l
 }
 

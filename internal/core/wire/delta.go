@@ -12,7 +12,7 @@ import "math/bits"
 const blockColumns = 16
 
 // AppendDelta appends the delta from base to row. A nil base is all zeros. A
-// server gets the same integers sooner from a Trail.
+// server gets the same integers sooner from Baselines.
 func (l *Layout) AppendDelta(out []int64, base, row []int32) []int64 {
 	at, block := len(out), 0
 	out = append(out, 0)

@@ -49,7 +49,7 @@ func (c *cheat) poll() {
 // command returns one with no input, and an honest view.
 func (c *cheat) command() wire.Command {
 	c.poll()
-	return wire.Command{wire.CmdViewFrom: int32(c.header.Number - 1), wire.CmdViewSpan: 1, wire.CmdViewTrail: 1}
+	return wire.Command{wire.CmdViewFrom: int32(c.header.Number - 1), wire.CmdViewSpan: 1, wire.CmdViewNewest: 1}
 }
 
 func (c *cheat) sendAs(first uint32, commands ...wire.Command) {

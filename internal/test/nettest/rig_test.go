@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/host/seats"
 	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -72,7 +73,7 @@ func newRig(t testing.TB, g *afterblow.Game, config match.Config) *rig {
 func seat(m *match.Match, rules *compile.Game, conn transport.Conn) bool {
 	first, ok := conn.Receive()
 	if ok {
-		hello, refusal := match.Greet(rules.Rules, first)
+		hello, refusal := seats.Greet(rules.Rules, first)
 		if refusal == nil {
 			refusal = m.Admit(conn, match.Arrival{Name: hello.Name, Resume: hello.Resume})
 		}

@@ -25,7 +25,7 @@ func depth(j systems.Judgement) float32 { return history.Moment{Tick: j.Tick}.Si
 func TestForgedViewIsClampedAndCounted(t *testing.T) {
 	const maxDelay, rewindCap = 15, 30 // ticks
 	back := func(sends int32) func(*cheat, *wire.Command) {
-		return func(_ *cheat, cmd *wire.Command) { cmd[wire.CmdViewFrom] -= sends; cmd[wire.CmdViewTrail] += sends }
+		return func(_ *cheat, cmd *wire.Command) { cmd[wire.CmdViewFrom] -= sends; cmd[wire.CmdViewNewest] += sends }
 	}
 	// deaf pretends to be some sends behind, as a slower link would be.
 	deaf := func(sends uint32) func(*cheat, *wire.Command) {
@@ -77,7 +77,7 @@ func TestWhateverViewsAreClaimedTimeRunsForwardWithinTheCap(t *testing.T) {
 	c.play(3000, func(cmd *wire.Command) {
 		c.deafness = random.Uint32N(40)
 		cmd[wire.CmdViewFrom] -= random.Int32N(1<<random.IntN(8)) - 2
-		cmd[wire.CmdViewSpan], cmd[wire.CmdViewTrail] = random.Int32N(1<<random.IntN(7)), random.Int32N(30)
+		cmd[wire.CmdViewSpan], cmd[wire.CmdViewNewest] = random.Int32N(1<<random.IntN(7)), random.Int32N(30)
 		cmd[wire.CmdViewFraction], cmd[wire.CmdActivations] = random.Int32N(wire.FractionUnits), gun
 	})
 	between(t, "verdicts", len(*verdicts), 2990, 3000)

@@ -1,4 +1,4 @@
-package match
+package seats
 
 import (
 	"bytes"
@@ -61,31 +61,31 @@ type Arrival struct {
 
 // Admit seats a client, between ticks, and runs the game's roster hooks. The
 // caller closes the connection with the refusal, if there is one.
-func (m *Match) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
-	for _, s := range m.seats {
+func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
+	for _, s := range t.seats {
 		if s.kicked == nil && (subtle.ConstantTimeCompare([]byte(a.Resume), []byte(s.token)) == 1 || a.Subject != "" && a.Subject == s.subject) {
 			if s.conn != nil {
 				s.disconnect(wire.CodeReplaced, "the player has connected again")
 			}
 			s.connect(conn)
-			m.config.Log.Info("player resumed", "player", s.player, "name", s.name)
-			m.core.Simulation.SetActive(s.player, true)
+			t.config.Log.Info("player resumed", "player", s.player, "name", s.name)
+			t.core.Simulation.SetActive(s.player, true)
 			return nil
 		}
 	}
 	if a.Resume != "" {
 		return refusal(wire.CodeNoMatch, "the seat is no longer held")
 	}
-	if len(m.seats) >= m.config.Settings.MaxPlayers {
-		return refusal(wire.CodeFull, "all %d seats are taken", len(m.seats))
+	if len(t.seats) >= t.config.Settings.MaxPlayers {
+		return refusal(wire.CodeFull, "all %d seats are taken", len(t.seats))
 	}
-	s := &seat{m: m, name: cmp.Or(a.Name, "player"), subject: a.Subject, token: rand.Text() + ":" + m.config.ID}
-	s.commands = commands{ran: m.config.Origin * uint32(m.rules.SendEvery), lag: m.stallLimit}
-	s.viewed = history.Moment{Tick: m.core.Tick}
+	s := &seat{t: t, name: cmp.Or(a.Name, "player"), subject: a.Subject, token: rand.Text() + ":" + t.config.ID}
+	s.commands = commands{ran: t.config.Origin * uint32(t.rules.SendEvery), lag: t.stallLimit}
+	s.viewed = history.Moment{Tick: t.core.Tick}
 	// Seated first, so that Close reaches it should the game's hook panic.
-	s.conn, m.seats = conn, append(m.seats, s)
-	s.player = m.core.Simulation.Join(s.name, a.Subject, a.Team, s)
+	s.conn, t.seats = conn, append(t.seats, s)
+	s.player = t.core.Simulation.Join(s.name, a.Subject, a.Team, s)
 	s.connect(conn)
-	m.config.Log.Info("player joined", "player", s.player, "name", s.name)
+	t.config.Log.Info("player joined", "player", s.player, "name", s.name)
 	return nil
 }

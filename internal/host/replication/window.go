@@ -1,9 +1,9 @@
-package match
+package replication
 
 import "math/bits"
 
-// windowSize is how many snapshots a window remembers.
-const windowSize = 128
+// Remembered is how many snapshots back a window, and so a peer, reaches.
+const Remembered = 128
 
 // window is a set of recent snapshots. Bit i stands for the one sent i sends ago.
 // As an array it would not be kept in registers.
@@ -25,7 +25,7 @@ func (w window) and(o window) window { return window{w.low & o.low, w.high & o.h
 
 func (w window) has(age int) bool { return w.and(only(age)) != window{} }
 
-// newest returns the age of the newest snapshot in the set, or windowSize.
+// newest returns the age of the newest snapshot in the set, or Remembered.
 func (w window) newest() int {
 	if w.low != 0 {
 		return bits.TrailingZeros64(w.low)

@@ -1,4 +1,4 @@
-package match
+package replication
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ type link struct {
 	// current is the snapshots that left the client up to date with it, by an
 	// entry or because nothing had changed; removed, those that took it away.
 	current, removed window
-	// serial is the feed that it follows, or zero once it has left view, and
+	// serial is the projection that it follows, or zero once it has left view, and
 	// run is for how many sends that has been so.
 	serial uint64
 	run    int
@@ -35,10 +35,10 @@ type link struct {
 
 // entry is something that a snapshot has to say.
 type entry struct {
-	link  *link
-	feed  *feed // nil for a removal
-	age   int   // of the baseline, or zero for none
-	delta wire.Run
+	link       *link
+	projection *projection // nil for a removal
+	age        int         // of the baseline, or zero for none
+	delta      wire.Run
 	// needed is true for what goes whatever the budget.
 	needed, chosen bool
 }
@@ -52,23 +52,23 @@ type viewer struct {
 
 // Weights in the share of a snapshot, beside the game's own.
 const (
-	vitalWeight = 16
+	globalWeight = 16
 	// halfWeight is the distance in metres at which an entity counts half.
 	halfWeight = 15
 )
 
 // weight returns the claim on a player's snapshots of an entity in its view, at
 // the square of some distance. Zero hides it.
-func (m *Match) weight(v *viewer, t *tracked, squared float32) float32 {
+func (r *Replicator) weight(v *viewer, t *tracked, squared float32) float32 {
 	if t.id == v.character {
-		return vitalWeight
+		return globalWeight
 	}
 	weight := float32(1)
 	if v.at != nil && t.placed {
 		weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight))
 	}
-	if m.core.Interest != nil {
-		weight *= m.core.Interest(v.player, t.id)
+	if r.core.Interest != nil {
+		weight *= r.core.Interest(v.player, t.id)
 	}
 	return weight
 }
@@ -83,11 +83,11 @@ func (v *viewer) audience(t *tracked) ecs.Visibility {
 	return ecs.Everyone
 }
 
-func (m *Match) viewer(s *seat) viewer {
-	p := m.world.Player(s.player)
-	v := viewer{player: s.player, team: p.Team()}
+func (r *Replicator) viewer(peer *Peer) viewer {
+	p := r.world.Player(peer.player)
+	v := viewer{player: peer.player, team: p.Team()}
 	if c := p.Character(); c != nil {
-		v.character, v.at = c.ID(), m.worldly[search(m.worldly, c.ID())]
+		v.character, v.at = c.ID(), r.scoped[search(r.scoped, c.ID())]
 	}
 	return v
 }
@@ -106,15 +106,15 @@ func search(list []*tracked, id ecs.ID) int {
 }
 
 // candidates returns, in order, the entities that may be in a viewer's range.
-func (m *Match) candidates(v *viewer) []*tracked {
-	d := m.rules.ViewDistance
+func (r *Replicator) candidates(v *viewer) []*tracked {
+	d := r.rules.ViewDistance
 	if d == 0 || v.at == nil {
-		return m.worldly
+		return r.scoped
 	}
 	half := geom.Vec3{X: d, Y: d, Z: d}
-	m.near = m.world.Near(geom.Box{Min: v.at.position.Sub(half), Max: v.at.position.Add(half)}, m.near[:0])
-	found, rest, unplaced := m.inRange[:0], m.worldly, m.unplaced
-	for _, id := range m.near {
+	r.near = r.world.Near(geom.Box{Min: v.at.position.Sub(half), Max: v.at.position.Add(half)}, r.near[:0])
+	found, rest, unplaced := r.inRange[:0], r.scoped, r.unplaced
+	for _, id := range r.near {
 		for ; len(unplaced) > 0 && unplaced[0].id < id; unplaced = unplaced[1:] {
 			found = append(found, unplaced[0])
 		}
@@ -125,17 +125,17 @@ func (m *Match) candidates(v *viewer) []*tracked {
 			found, rest = append(found, rest[0]), rest[1:]
 		}
 	}
-	m.inRange = append(found, unplaced...)
-	return m.inRange
+	r.inRange = append(found, unplaced...)
+	return r.inRange
 }
 
-// survey ages a seat's links, lines them up with what its player may see, and
-// lists in m.entries what it has yet to be told.
-func (m *Match) survey(s *seat, v *viewer) {
-	m.entries = m.entries[:0]
-	was, is := s.links, slices.Grow(s.spare[:0], 32)
-	limit := m.rules.ViewDistance * m.rules.ViewDistance
-	for _, t := range m.candidates(v) {
+// survey ages a peer's links, lines them up with what its player may see, and
+// lists in r.entries what it has yet to be told.
+func (r *Replicator) survey(peer *Peer, v *viewer) {
+	r.entries = r.entries[:0]
+	was, is := peer.links, slices.Grow(peer.spare[:0], 32)
+	limit := r.rules.ViewDistance * r.rules.ViewDistance
+	for _, t := range r.candidates(v) {
 		var squared float32
 		if v.at != nil && t.placed {
 			apart := t.position.Sub(v.at.position)
@@ -143,16 +143,16 @@ func (m *Match) survey(s *seat, v *viewer) {
 				continue
 			}
 		}
-		weight := m.weight(v, t, squared)
+		weight := r.weight(v, t, squared)
 		if !(weight > 0) {
 			continue
 		}
-		f := t.feeds[v.audience(t)]
+		f := t.projections[v.audience(t)]
 		if f == nil {
 			continue
 		}
 		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
-			if m.hide(s, was[0]) {
+			if r.hide(peer, was[0]) {
 				is = append(is, was[0])
 			}
 		}
@@ -160,63 +160,63 @@ func (m *Match) survey(s *seat, v *viewer) {
 		if len(was) > 0 && was[0].id == t.id {
 			l, was = was[0], was[1:]
 		} else {
-			l = m.newLink(v, t)
+			l = r.newLink(v, t)
 		}
 		is = append(is, l)
-		if f.fresh || f.captured != m.number {
-			m.capture(t, f)
+		if f.fresh || f.captured != r.number {
+			r.capture(t, f)
 		}
-		m.show(s, l, f, weight, t.id == v.character)
+		r.show(peer, l, f, weight, t.id == v.character)
 	}
 	for _, l := range was {
-		if m.hide(s, l) {
+		if r.hide(peer, l) {
 			is = append(is, l)
 		}
 	}
-	s.links, s.spare = is, s.links
-	sorted := len(m.entries)
-	m.surveyVital(s, v)
-	for i, e := range m.entries[sorted:] {
+	peer.links, peer.spare = is, peer.links
+	sorted := len(r.entries)
+	r.surveyGlobal(peer, v)
+	for i, e := range r.entries[sorted:] {
 		at := sorted + i
-		for ; at > 0 && m.entries[at-1].link.id > e.link.id; at-- {
-			m.entries[at] = m.entries[at-1]
+		for ; at > 0 && r.entries[at-1].link.id > e.link.id; at-- {
+			r.entries[at] = r.entries[at-1]
 		}
-		m.entries[at] = e
+		r.entries[at] = e
 	}
 }
 
-func (m *Match) newLink(v *viewer, t *tracked) *link {
-	if len(m.freeLinks) == 0 {
+func (r *Replicator) newLink(v *viewer, t *tracked) *link {
+	if len(r.freeLinks) == 0 {
 		// Enough for a few more entities in everyone's view.
-		batch := make([]link, 8*min(len(m.seats), 32))
-		m.freeLinks = slices.Grow(m.freeLinks, 2*len(batch))
+		batch := make([]link, 8*min(r.peers, 32))
+		r.freeLinks = slices.Grow(r.freeLinks, 2*len(batch))
 		for i := range batch {
-			m.freeLinks = append(m.freeLinks, &batch[len(batch)-1-i])
+			r.freeLinks = append(r.freeLinks, &batch[len(batch)-1-i])
 		}
 	}
-	l := m.freeLinks[len(m.freeLinks)-1]
-	m.freeLinks = m.freeLinks[:len(m.freeLinks)-1]
+	l := r.freeLinks[len(r.freeLinks)-1]
+	r.freeLinks = r.freeLinks[:len(r.freeLinks)-1]
 	l.id = t.id
 	if t.past != nil && t.id != v.character {
-		l.kind, l.past = &m.rules.Kinds.All[t.identity.Kind], t.past
+		l.kind, l.past = &r.rules.Kinds.All[t.identity.Kind], t.past
 	}
 	return l
 }
 
 func (l *link) follow(serial uint64) {
 	l.current, l.removed = l.current.aged(), l.removed.aged()
-	if l.run = min(l.run+1, windowSize-1); l.serial != serial {
+	if l.run = min(l.run+1, Remembered-1); l.serial != serial {
 		l.serial, l.run = serial, 0
 	}
 }
 
-// show reports whether the client has acknowledged the feed's newest row, and
+// show reports whether the client has acknowledged the projection's newest row, and
 // otherwise lists an entry.
-func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) (settled bool) {
+func (r *Replicator) show(peer *Peer, l *link, f *projection, weight float32, own bool) (settled bool) {
 	l.follow(f.serial)
-	age := l.current.and(s.applied).newest()
+	age := l.current.and(peer.applied).newest()
 	switch {
-	case age <= l.run && m.number-f.changed >= uint32(age):
+	case age <= l.run && r.number-f.changed >= uint32(age):
 		l.current.low |= 1
 		return true
 	case age > min(l.run, wire.MaxBaselineAge):
@@ -224,39 +224,39 @@ func (m *Match) show(s *seat, l *link, f *feed, weight float32, own bool) (settl
 	}
 	l.priority += weight
 	l.waited++
-	m.entries = append(m.entries, entry{link: l, feed: f, age: age, delta: m.delta(f, age), needed: own})
+	r.entries = append(r.entries, entry{link: l, projection: f, age: age, delta: r.delta(f, age), needed: own})
 	return false
 }
 
 // hide tells the client that an entity has gone until it acknowledges that,
 // and keeps the link for as long as a rewind could still reach it.
-func (m *Match) hide(s *seat, l *link) (kept bool) {
+func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
 	l.follow(0)
-	if l.told = l.told && l.removed.and(s.applied).newest() > l.run; l.told {
-		m.entries = append(m.entries, entry{link: l, needed: true})
+	if l.told = l.told && l.removed.and(peer.applied).newest() > l.run; l.told {
+		r.entries = append(r.entries, entry{link: l, needed: true})
 	} else if l.past == nil || l.current == (window{}) {
 		*l = link{}
-		m.freeLinks = append(m.freeLinks, l)
+		r.freeLinks = append(r.freeLinks, l)
 		return false
 	}
 	return true
 }
 
 // sees reports whether the player was to be sent an entity in the last send.
-func (s *seat) sees(id ecs.ID) bool {
-	i, ok := slices.BinarySearchFunc(s.standing, id, func(l standing, id ecs.ID) int { return cmp.Compare(l.id, id) })
-	return ok && s.standing[i].serial != 0 || s.watches(id)
+func (peer *Peer) sees(id ecs.ID) bool {
+	i, ok := slices.BinarySearchFunc(peer.globals, id, func(l globalLink, id ecs.ID) int { return cmp.Compare(l.id, id) })
+	return ok && peer.globals[i].serial != 0 || peer.watches(id)
 }
 
-// watches is sees for an entity that is not vital.
-func (s *seat) watches(id ecs.ID) bool {
-	lo, hi := 0, len(s.links)
+// watches is sees for an entity that is not global.
+func (peer *Peer) watches(id ecs.ID) bool {
+	lo, hi := 0, len(peer.links)
 	for lo < hi {
-		if mid := (lo + hi) / 2; s.links[mid].id < id {
+		if mid := (lo + hi) / 2; peer.links[mid].id < id {
 			lo = mid + 1
 		} else {
 			hi = mid
 		}
 	}
-	return lo < len(s.links) && s.links[lo].id == id && s.links[lo].serial != 0
+	return lo < len(peer.links) && peer.links[lo].id == id && peer.links[lo].serial != 0
 }

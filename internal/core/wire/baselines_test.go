@@ -10,11 +10,11 @@ import (
 	"github.com/afterblow/afterblow/internal/store"
 )
 
-func TestATrailGivesTheDeltasOfTheRowsThatItWasGiven(t *testing.T) {
+func TestBaselinesGiveTheDeltasOfTheRowsThatTheyWereGiven(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		columns := slices.Repeat([]Column{{Kind: Int32}}, rapid.IntRange(0, 50).Draw(t, "columns"))
 		l := NewSchema([]ecs.Component{{}}, columns).layout(store.MaskOf(0), ecs.Owner)
-		trail, rows, row := NewTrail(l), map[uint32][]int32{}, make([]int32, len(columns))
+		baselines, rows, row := NewBaselines(l), map[uint32][]int32{}, make([]int32, len(columns))
 		number := -rapid.Uint32Range(0, 200).Draw(t, "before the wrap")
 		for range 100 {
 			was := row
@@ -23,7 +23,7 @@ func TestATrailGivesTheDeltasOfTheRowsThatItWasGiven(t *testing.T) {
 				row[i] = rapid.Int32Range(-2, 2).Draw(t, "value")
 			}
 			number += rapid.SampledFrom([]uint32{1, 1, 1, 1, 1, 1, 2, 63, 64}).Draw(t, "gap")
-			if rows[number] = row; trail.Put(number, row) == slices.Equal(was, row) {
+			if rows[number] = row; baselines.Put(number, row) == slices.Equal(was, row) {
 				t.Fatalf("Put misjudged %v after %v", row, was)
 			}
 			for age := range MaxBaselineAge + 1 {
@@ -31,7 +31,7 @@ func TestATrailGivesTheDeltasOfTheRowsThatItWasGiven(t *testing.T) {
 				if age == 0 {
 					base = nil
 				}
-				if got, want := trail.AppendDelta(nil, age), l.AppendDelta(nil, base, row); put && !slices.Equal(got, want) {
+				if got, want := baselines.AppendDelta(nil, age), l.AppendDelta(nil, base, row); put && !slices.Equal(got, want) {
 					t.Fatalf("at age %d got %v, want %v", age, got, want)
 				}
 			}

@@ -1,4 +1,4 @@
-package match
+package seats
 
 import (
 	"math/bits"
@@ -29,28 +29,28 @@ type buffered struct {
 }
 
 // window is how far ahead of the last command run another may be numbered.
-func (m *Match) window() int {
-	return min(1<<bits.Len(uint(m.stallLimit+m.rules.TickRate-1)), wire.CommandWindow)
+func (t *Table) window() int {
+	return min(1<<bits.Len(uint(t.stallLimit+t.rules.TickRate-1)), wire.CommandWindow)
 }
 
 // forget empties the buffer for a new connection, whose silence is no stall.
 func (s *seat) forget() {
-	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.m.window()), 0, true
+	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.t.window()), 0, true
 }
 
 func (s *seat) readCommands(data []byte) error {
-	r := &s.m.reader
+	r := &s.t.reader
 	r.Reset(data)
 	h := wire.ReadCommandHeader(r)
-	if age := history.Since(s.m.number, h.Ack); r.Err == nil && age >= 0 {
-		s.applied = s.applied.or(window{uint64(^h.Missed), 0}.older(age).and(s.sent))
+	if r.Err == nil {
+		s.Acknowledge(h.Ack, h.Missed)
 	}
 	var cmd wire.Command
-	for i, limit := 0, s.m.window(); r.More(); i++ {
+	for i, limit := 0, s.t.window(); r.More(); i++ {
 		if i == wire.MaxCommands {
 			r.Fail("too many commands in one message")
 		}
-		cmd.Read(r, &s.m.rules.Limits)
+		cmd.Read(r, &s.t.rules.Limits)
 		// Late, repeated and far-future commands are dropped: each number runs once.
 		number := h.First + uint32(i)
 		if ahead := history.Since(number, s.ran); r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
@@ -66,7 +66,7 @@ func (s *seat) Ran() uint32 { return s.ran }
 // Next implements engine.Seat.
 func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 	next := s.buffer.At(s.ran + 1)
-	if s.lag == 0 || next == nil && s.lag <= s.m.stallLimit {
+	if s.lag == 0 || next == nil && s.lag <= s.t.stallLimit {
 		return false
 	}
 	s.ran, s.lag, s.ahead = s.ran+1, s.lag-1, max(s.ahead-1, 0)
@@ -79,23 +79,24 @@ func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 		s.stalled = s.stalled && cmd[wire.CmdNeutral] != 0
 	} else {
 		if !s.stalled {
-			s.m.stats.Stalls++
+			s.t.stats.Stalls++
 		}
 		*cmd, s.lost, s.stalled = wire.Neutral, 1, true
 	}
-	*view = engine.ViewOf(s.m.rules, cmd)
+	*view = engine.ViewOf(s.t.rules, cmd)
 	s.check(view, ack)
 	return true
 }
 
-// depth returns how many commands wait in unbroken order, and how many are
-// then missing before a later one.
-func (c *commands) depth() (waiting, hole int) {
+// header returns what a snapshot says of the commands: among the rest, how many
+// wait in unbroken order, and how many are then missing before a later one.
+func (c *commands) header() wire.SnapshotHeader {
+	var waiting, hole int
 	for waiting < c.ahead && c.buffer.At(c.ran+1+uint32(waiting)) != nil {
 		waiting++
 	}
 	for waiting+hole < c.ahead && c.buffer.At(c.ran+1+uint32(waiting+hole)) == nil {
 		hole++
 	}
-	return waiting, hole
+	return wire.SnapshotHeader{Ran: c.ran, Lag: c.lag, Lost: c.lost, Buffered: waiting, Hole: hole}
 }

@@ -1,4 +1,4 @@
-package match
+package seats
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/replication"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // seat is a player's place in the match, which outlasts a connection.
 type seat struct {
-	m                    *Match
+	t                    *Table
 	player               ecs.ID
 	name, subject, token string
 
@@ -32,27 +33,22 @@ type seat struct {
 	// requests is how many of the game's messages the client may send now.
 	requests float32
 
+	replication.Peer
 	commands
 	viewed history.Moment // the last command's view
 	credit float32        // ticks by which the view may advance
 
-	// sent and applied are the snapshots that went out, and that the client has.
-	sent, applied window
-	links, spare  []*link    // links is sorted by entity
-	standing      []standing // links to what every player is sent, sorted by entity
-	lastBatch     uint32
-	relics        relics
 }
 
 func (s *seat) connect(conn transport.Conn) {
-	m := s.m
-	s.conn, s.silent, s.requests, s.lastBatch = conn, 0, requestBurst, m.number
-	s.sent, s.applied, s.links = window{}, window{}, s.links[:0]
-	s.standing, s.relics.kept = s.standing[:0], s.relics.kept[:0]
+	t := s.t
+	s.conn, s.silent, s.requests = conn, 0, requestBurst
+	t.replicator.Connect(&s.Peer, s.player, conn)
+	latest, _ := t.replicator.Latest()
 	s.forget()
-	conn.Send(transport.Ordered, wire.Encode(&m.encoder, &wire.Welcome{
-		Player: s.player, Resume: s.token, Snapshot: m.number,
-		StallLimit: uint16(m.stallLimit), MaxDelay: uint16(m.maxDelay), Datagrams: m.config.Settings.Datagrams,
+	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{
+		Player: s.player, Resume: s.token, Snapshot: latest,
+		StallLimit: uint16(t.stallLimit), MaxDelay: uint16(t.maxDelay), Datagrams: t.config.Settings.Datagrams,
 	}))
 }
 
@@ -63,9 +59,10 @@ func (s *seat) disconnect(code transport.Code, reason string) {
 
 func (s *seat) hangUp(why *transport.CloseError) {
 	s.conn, s.silent, s.stalled = nil, 0, true
-	s.m.config.Log.Info("connection closed", "player", s.player, "code", why.Code, "reason", why.Reason, "remote", why.Remote)
-	if s.m.config.Closed != nil {
-		s.m.config.Closed(why)
+	s.Disconnect()
+	s.t.config.Log.Info("connection closed", "player", s.player, "code", why.Code, "reason", why.Reason, "remote", why.Remote)
+	if s.t.config.Closed != nil {
+		s.t.config.Closed(why)
 	}
 }
 
@@ -77,13 +74,11 @@ func (s *seat) poll() {
 	s.lag++
 	s.silent++
 	if s.conn == nil {
-		s.leaving = s.kicked != nil || s.silent > s.m.grace
+		s.leaving = s.kicked != nil || s.silent > s.t.grace
 		return
 	}
-	if s.m.sinceSend == 0 {
-		s.preserve()
-	}
-	s.requests = min(s.requests+requestRate*s.m.rules.Seconds, requestBurst)
+	s.Retain()
+	s.requests = min(s.requests+requestRate*s.t.rules.Seconds, requestBurst)
 	var fault *transport.CloseError
 	drained := false
 	for i := 0; i < messagesPerTick && fault == nil && !drained; i++ {
@@ -108,11 +103,11 @@ func (s *seat) poll() {
 		s.hangUp(why)
 		// A link that failed keeps its seat. A goodbye, or a broken limit, does not.
 		s.leaving = why.Code != transport.TimedOut && why.Code != transport.Broken && why.Code != transport.TooSlow
-	} else if s.silent > s.m.silence {
+	} else if s.silent > s.t.silence {
 		s.disconnect(transport.TimedOut, "the client fell silent")
 	}
 	if s.conn == nil && !s.leaving {
-		s.m.core.Simulation.SetActive(s.player, false)
+		s.t.core.Simulation.SetActive(s.player, false)
 	}
 }
 
@@ -129,7 +124,7 @@ func (s *seat) read(message transport.Message) *transport.CloseError {
 		s.requests--
 		var request wire.Request
 		if err = wire.Decode(message.Data, &request); err == nil {
-			err = s.m.core.Simulation.Deliver(s.player, &request)
+			err = s.t.core.Simulation.Deliver(s.player, &request)
 		}
 	}
 	if err != nil {

@@ -2,10 +2,10 @@ package wire
 
 import "math/bits"
 
-// Trail is the newest row of one entity, and enough of its past for a delta
+// Baselines is the newest row of one entity, and enough of its past for a delta
 // against any baseline. Most of a row seldom changes, so it keeps only the
 // blocks that did, and a send touches little memory.
-type Trail struct {
+type Baselines struct {
 	layout *Layout
 	number uint32 // of the newest row's snapshot
 	row    []block
@@ -18,14 +18,14 @@ type Trail struct {
 // block is the part of a row that one mask covers.
 type block = [blockColumns]int32
 
-// NewTrail returns a trail whose row is all zeros.
-func NewTrail(l *Layout) *Trail {
+// NewBaselines starts with a row that is all zeros.
+func NewBaselines(l *Layout) *Baselines {
 	blocks := (len(l.Columns) + blockColumns - 1) / blockColumns
-	return &Trail{layout: l, row: make([]block, blocks), changes: make([]uint64, blocks), replaced: make([][MaxBaselineAge + 1]block, blocks)}
+	return &Baselines{layout: l, row: make([]block, blocks), changes: make([]uint64, blocks), replaced: make([][MaxBaselineAge + 1]block, blocks)}
 }
 
 // Put makes a row the newest, and reports whether it differs from the last.
-func (t *Trail) Put(number uint32, row []int32) (changed bool) {
+func (t *Baselines) Put(number uint32, row []int32) (changed bool) {
 	var last block // padded with zeros
 	whole := len(row) / blockColumns
 	copy(last[:], row[whole*blockColumns:])
@@ -47,7 +47,7 @@ func (t *Trail) Put(number uint32, row []int32) (changed bool) {
 
 // AppendDelta appends the newest row's delta against that of some snapshots
 // before, which must have been put, or for age zero against zeros.
-func (t *Trail) AppendDelta(out []int64, age int) []int64 {
+func (t *Baselines) AppendDelta(out []int64, age int) []int64 {
 	at, zeros := len(out), block{}
 	out = append(out, 0)
 	for b, changes := range t.changes {

@@ -1,0 +1,162 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// predictedEvents remembers the cues and projectiles that prediction has shown, so that
+// each starts once however often its command is run, and ends once.
+type predictedEvents struct {
+	entries []*predictedEvent
+	// marks say that every event of the commands up to ran is in the batches
+	// up to batch.
+	marks []mark
+}
+
+type mark struct{ batch, ran uint32 }
+
+// key names something that an activation put out.
+type key struct {
+	source     ecs.ID
+	generation components.Generation
+	index      uint16
+	cue        string
+	projectile bool
+}
+
+type predictedEvent struct {
+	key
+	command uint32 // on which it was last predicted
+	settled bool
+	cue     Cue
+
+	flight components.Projectile
+	flown  int // ticks of it that have been tested against the level
+	landed bool
+}
+
+// settle reports whether this is the first word on the predicted event.
+func (p *predictedEvent) settle() bool {
+	first := !p.settled
+	p.settled = true
+	return first
+}
+
+func flightKey(flight *components.Projectile) key {
+	return key{source: flight.Shooter, generation: flight.Generation, index: flight.Index, projectile: true}
+}
+
+func eventKey(e *wire.Event) key {
+	return key{e.Source, e.Generation, e.Index, e.Name, e.Kind != wire.EventCue}
+}
+
+func (ps *predictedEvents) find(k key) *predictedEvent {
+	for _, p := range ps.entries {
+		if p.key == k {
+			return p
+		}
+	}
+	return nil
+}
+
+func (ps *predictedEvents) enter(k key, command uint32) (p *predictedEvent, fresh bool) {
+	if p = ps.find(k); p == nil {
+		p, fresh = &predictedEvent{key: k}, true
+		ps.entries = append(ps.entries, p)
+	}
+	p.command = command
+	return p, fresh
+}
+
+func (c *Client) predictCue(command uint32, e *wire.Event) {
+	if p, fresh := c.predicted.enter(eventKey(e), command); fresh {
+		p.cue = cueOf(e, c.core.Tick)
+		c.emit(p.cue)
+	}
+}
+
+func (ps *predictedEvents) launch(command uint32, flight components.Projectile) {
+	p, _ := ps.enter(flightKey(&flight), command)
+	p.flight = flight
+}
+
+// confirm returns the predicted event that a server's event speaks of, if any.
+func (ps *predictedEvents) confirm(e *wire.Event) *predictedEvent {
+	if e.Kind != wire.EventCue && e.Kind != wire.EventLaunch && e.Kind != wire.EventImpact {
+		return nil
+	}
+	p := ps.find(eventKey(e))
+	if p != nil && p.projectile {
+		p.settled, p.landed = true, p.landed || e.Kind == wire.EventImpact
+	}
+	return p
+}
+
+func (ps *predictedEvents) mark(h *wire.SnapshotHeader) {
+	m := mark{h.Number - h.Quiet, h.Ran}
+	if n := len(ps.marks); n > 0 && (ps.marks[n-1].batch == m.batch || n > kept) {
+		ps.marks = ps.marks[:n-1]
+	}
+	ps.marks = append(ps.marks, m)
+}
+
+// audit cancels what the server has passed by without a word.
+func (c *Client) audit() {
+	ps, n := &c.predicted, 0
+	for n < len(ps.marks) && history.Since(c.inbox.delivered, ps.marks[n].batch) >= 0 {
+		n++
+	}
+	if n == 0 {
+		return
+	}
+	ran := ps.marks[n-1].ran
+	ps.marks = slices.Delete(ps.marks, 0, n)
+	ps.entries = slices.DeleteFunc(ps.entries, func(p *predictedEvent) bool {
+		past := history.Since(ran, p.command)
+		if past >= 0 && p.settle() {
+			if p.landed = true; !p.projectile {
+				p.cue.State = CueCancelled
+				c.emit(p.cue)
+			}
+		}
+		// It outlives the server's copy, which it hides.
+		life := staleSeconds * c.rules.TickRate
+		if p.projectile {
+			life += c.rules.Ticks(c.rules.Projectiles.All[p.flight.Def].Life)
+		}
+		return past > life
+	})
+}
+
+// drawOwnProjectiles adds the own projectiles to the frame. Their age runs on the
+// command clock, which keeps step with the targets as they are drawn.
+func (c *Client) drawOwnProjectiles() {
+	for _, p := range c.predicted.entries {
+		if !p.projectile {
+			continue
+		}
+		age := history.Since(c.next-1, p.command)
+		for !p.landed && p.flown < age {
+			p.flown++
+			ray, length := engine.Leg(c.rules, &p.flight, p.flown)
+			distance, stopped := engine.Wall(c.rules, ray, length)
+			p.landed = stopped || p.flown > c.rules.Ticks(c.rules.Projectiles.All[p.flight.Def].Life)
+			if stopped {
+				e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(p.flight.Def)}
+				e.SetPoint(ray.At(distance))
+				impact := c.impact(&e, c.core.Tick)
+				impact.Predicted = true
+				c.emit(impact)
+			}
+		}
+		if !p.landed {
+			c.drawProjectile(&p.flight, float32(age-1)+float32(c.due))
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package replication
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// eventCache keeps the last batch of events that was encoded, since players who
+// see the same fight are sent the same bytes.
+type eventCache struct {
+	wanted, encoded selection
+	batch           wire.Batch
+	batchEncoder    wire.Encoder
+	batchBytes      []byte
+}
+
+// selection is what one player is told of a send's events.
+type selection struct {
+	picks []pick
+	needs []ecs.ID
+}
+
+// pick is an index into the core's events, and what is left in of that event.
+type pick struct {
+	event          int32
+	needs          int32 // where its part of the selection's ends
+	source, target bool
+}
+
+// Flush sends a peer the game's last messages, ahead of a close.
+func (r *Replicator) Flush(peer *Peer) { r.sendEvents(peer, r.number+1, true) }
+
+// sendEvents sends a player the events that it may know of, and returns their
+// size. A congested link is spared other characters' cues and impacts.
+func (r *Replicator) sendEvents(peer *Peer, number uint32, congested bool) int {
+	w := &r.wanted
+	if r.selectEvents(peer, congested, w); len(w.picks) == 0 {
+		return 0
+	}
+	if r.batch.Snapshot != number || !slices.Equal(w.picks, r.encoded.picks) || !slices.Equal(w.needs, r.encoded.needs) {
+		r.encodeEvents(w, number)
+		r.wanted, r.encoded = r.encoded, r.wanted
+	}
+	peer.conn.Send(transport.Ordered, r.batchBytes)
+	peer.lastBatch = number
+	return len(r.batchBytes)
+}
+
+func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
+	out.picks, out.needs = out.picks[:0], out.needs[:0]
+	if len(r.core.Events) == 0 {
+		return
+	}
+	var own ecs.ID
+	if p := r.world.Player(peer.player); p != nil && p.Character() != nil {
+		own = p.Character().ID()
+	}
+	for i := range r.core.Events {
+		e := &r.core.Events[i]
+		others := e.Kind != wire.EventMessage && e.Source != own
+		if e.To != 0 && e.To != peer.player || others && congested {
+			continue
+		}
+		p := pick{event: int32(i), source: !others || peer.watches(e.Source), target: e.Target != 0 && peer.watches(e.Target)}
+		if !p.source && !p.target {
+			continue
+		}
+		for _, id := range e.Needs {
+			if peer.sees(id) {
+				out.needs = append(out.needs, id)
+			}
+		}
+		p.needs = int32(len(out.needs))
+		out.picks = append(out.picks, p)
+	}
+}
+
+func (r *Replicator) encodeEvents(selected *selection, number uint32) {
+	r.batch.Snapshot, r.batch.Events = number, r.batch.Events[:0]
+	var needs int32
+	for _, p := range selected.picks {
+		queued := &r.core.Events[p.event]
+		e := queued.Event
+		if !p.source {
+			e.Source, e.Generation = 0, 0
+		}
+		if !p.target {
+			e.Target, e.Hitbox = 0, 0
+		}
+		e.Age = uint16(history.Since(r.rules.TickOf(number), queued.Tick))
+		e.Needs, needs = selected.needs[needs:p.needs], p.needs
+		r.batch.Events = append(r.batch.Events, e)
+	}
+	r.batchBytes = wire.Encode(&r.batchEncoder, &r.batch)
+}

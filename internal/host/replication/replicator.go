@@ -1,0 +1,90 @@
+// Package replication decides what each client is told of a world, and tells
+// it: tracking, interest, snapshots and events. It remembers what each was sent
+// and has acknowledged, which is how a rewind knows what a player drew.
+package replication
+
+import (
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Replicator is one match's replication, and its reused buffers.
+type Replicator struct {
+	core     *engine.Core
+	rules    *rules.Rules
+	world    *systems.World
+	settings afterblow.Settings
+	stats    *afterblow.Stats
+
+	// number is the latest snapshot's, and sinceSend the ticks since.
+	number    uint32
+	sinceSend int
+	peers     int
+
+	tracked, spareTracked []tracked  // sorted by ID
+	global, scoped        []*tracked // the two parts of tracked
+	unplaced, inRange     []*tracked // parts of scoped
+	near                  []ecs.ID
+	projections           projectionPool
+	freeLinks             []*link
+	serial                uint64
+
+	pointers store.Pointers
+	deltas   wire.Array // of every projection, for this send
+	entries  []entry    // of one peer
+	queue    []*entry
+	snapshot wire.Array
+	ints     []int64
+	row      []int32
+	eventCache
+}
+
+// New returns a replicator whose first snapshot follows the one numbered origin.
+// It counts into stats.
+func New(core *engine.Core, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
+	return &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin}
+}
+
+// Latest returns the number of the latest snapshot, and the ticks since.
+func (r *Replicator) Latest() (number uint32, ticks int) { return r.number, r.sinceSend }
+
+// Advance counts a tick, and reports whether a snapshot is due. If one is, the
+// caller calls Send for each connected peer, and then Finish.
+func (r *Replicator) Advance(peers int) bool {
+	if r.sinceSend++; r.sinceSend < r.rules.SendEvery {
+		return false
+	}
+	r.number, r.sinceSend, r.peers = r.number+1, 0, peers
+	r.deltas.Reset()
+	if peers > 0 {
+		if r.entries == nil {
+			r.reserve()
+		}
+		r.track()
+	}
+	return true
+}
+
+// Finish forgets the events that have been sent.
+func (r *Replicator) Finish() {
+	c := r.core
+	c.Events, c.Bodies, c.Refs = c.Events[:0], c.Bodies[:0], c.Refs[:0]
+}
+
+// reserve makes room for a busy send in a small match, which would otherwise
+// allocate now and then for minutes.
+func (r *Replicator) reserve() {
+	const entities, events = 64, 32
+	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
+	r.unplaced, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
+	r.entries, r.queue, r.ints = make([]entry, 0, entities), make([]*entry, 0, entities), make([]int64, 0, 256)
+	for _, s := range []*selection{&r.wanted, &r.encoded} {
+		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
+	}
+	r.batch.Events = make([]wire.Event, 0, events)
+}

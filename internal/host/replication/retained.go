@@ -1,0 +1,68 @@
+package replication
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// retainedPoses holds the records that a client may still be drawing when history
+// drops them, because every later one was deferred or lost.
+type retainedPoses struct {
+	poses, spare []retainedPose // poses is sorted by entity
+	// deferrals is the match's count as last seen, and wary for how many more
+	// sends one of them could matter.
+	deferrals uint64
+	wary      int
+}
+
+type retainedPose struct {
+	id     ecs.ID
+	tick   uint32
+	record components.PoseRecord
+}
+
+// oldestSource is the age of the oldest snapshot whose records outlast a send.
+func (r *Replicator) oldestSource() int {
+	return min((r.core.HistoryTicks-1)/r.rules.SendEvery, Remembered-1)
+}
+
+// Retain copies the records that history is about to drop, if the client may
+// still draw them. It is called at the start of each tick.
+func (peer *Peer) Retain() {
+	r, held := peer.r, &peer.retained
+	if r.sinceSend != 0 {
+		return
+	}
+	if held.deferrals != r.stats.EntitiesDeferred {
+		held.deferrals, held.wary = r.stats.EntitiesDeferred, 2*Remembered
+	}
+	if held.wary == 0 {
+		return
+	}
+	held.wary--
+	oldest, is := r.oldestSource(), held.spare[:0]
+	// A source among these is older than any view, and so replaces a retained one.
+	successors := window{0b1111, 0}.older(oldest - 4).and(peer.applied)
+	for _, l := range peer.links {
+		if l.past == nil || l.current.or(l.removed).and(successors) != (window{}) {
+			continue
+		}
+		tick := r.rules.TickOf(r.number - uint32(oldest))
+		if record := l.past.At(tick); record != nil && l.current.and(peer.applied).has(oldest) {
+			is = append(is, retainedPose{l.id, tick, components.PoseRecord{Transform: record.Transform, Animation: record.Animation, Tags: record.Tags}})
+		} else if old := held.find(l.id); old != nil && !l.removed.and(peer.applied).has(oldest) {
+			is = append(is, *old)
+		}
+	}
+	held.poses, held.spare = is, held.poses
+}
+
+func (held *retainedPoses) find(id ecs.ID) *retainedPose {
+	if i, ok := slices.BinarySearchFunc(held.poses, id, func(k retainedPose, id ecs.ID) int { return cmp.Compare(k.id, id) }); ok {
+		return &held.poses[i]
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package replication
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+const (
+	// SmallestSnapshot is the budget, in bytes, below which a send is skipped.
+	SmallestSnapshot = 120
+	// patience is how many sends the first entity in line waits before it goes
+	// whether it fits or not.
+	patience = 8
+)
+
+// Send sends a peer the events and the snapshot that Advance has made due. The
+// caller fills in what the header says of commands.
+func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
+	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
+	v := r.viewer(peer)
+	r.survey(peer, &v)
+	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
+	congested := budget < SmallestSnapshot
+	budget -= r.sendEvents(peer, r.number, congested)
+	if congested {
+		r.stats.SnapshotsSkipped++
+		return
+	}
+	h.Number, h.Quiet, h.Self = r.number, r.number-peer.lastBatch, v.character
+	if age := peer.applied.newest(); age <= wire.MaxBaselineAge {
+		h.Baseline = age
+	}
+	r.ints = h.Append(r.ints[:0])
+	const arrayHead = 3
+	r.snapshot.Reset()
+	r.choose(min(budget, r.settings.SnapshotBytes)-r.snapshot.Append(r.ints...).Size()-arrayHead, h.Baseline)
+	r.write(h.Baseline)
+
+	how, data := transport.Latest, r.snapshot.Bytes()
+	if r.settings.Datagrams {
+		how = transport.Datagram
+	}
+	peer.conn.Send(how, data)
+	peer.sent.low |= 1
+	r.stats.Snapshots++
+	r.stats.SnapshotBytes += uint64(len(data))
+}
+
+// bytes estimates an entry's size: its head depends on which others are chosen.
+func (e *entry) bytes(baseline int) int {
+	const head = 2
+	switch {
+	case e.projection == nil:
+		return head
+	case e.age == 0:
+		return head + 6 + e.delta.Size()
+	case e.age != baseline:
+		return head + 2 + e.delta.Size()
+	}
+	return head + e.delta.Size()
+}
+
+// choose marks the entries that fit in a budget, those that have waited with
+// the most weight first.
+func (r *Replicator) choose(budget, baseline int) {
+	r.queue = r.queue[:0]
+	wanted := 0
+	for i := range r.entries {
+		if e := &r.entries[i]; e.needed {
+			e.chosen, budget = true, budget-e.bytes(baseline)
+		} else {
+			r.queue, wanted = append(r.queue, e), wanted+e.bytes(baseline)
+		}
+	}
+	if wanted > budget {
+		slices.SortFunc(r.queue, func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(b.link.priority, a.link.priority), cmp.Compare(a.link.id, b.link.id))
+		})
+	}
+	for i, e := range r.queue {
+		if size := e.bytes(baseline); size <= budget || i == 0 && e.link.waited > patience {
+			e.chosen, budget = true, budget-size
+		} else {
+			r.stats.EntitiesDeferred++
+		}
+	}
+}
+
+// write appends the chosen entries to r.snapshot.
+func (r *Replicator) write(baseline int) {
+	var previous ecs.ID
+	for i := range r.entries {
+		e := &r.entries[i]
+		if !e.chosen {
+			continue
+		}
+		l := e.link
+		switch {
+		case e.projection == nil:
+			r.snapshot.Append(wire.Head(l.id, previous, wire.Removed))
+		case e.age == 0:
+			r.ints = e.projection.layout.AppendShape(append(r.ints[:0], wire.Head(l.id, previous, wire.Whole)))
+			r.snapshot.Append(r.ints...)
+		case e.age != baseline:
+			r.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta), int64(e.age))
+		default:
+			r.snapshot.Append(wire.Head(l.id, previous, wire.Delta))
+		}
+		if previous = l.id; e.projection == nil {
+			l.removed.low |= 1
+			continue
+		}
+		r.snapshot.Copy(&r.deltas, e.delta)
+		l.current.low |= 1
+		l.told, l.priority, l.waited = true, 0, 0
+	}
+}

@@ -1,0 +1,183 @@
+package replication
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// tracked is an entity as replication knows it, brought up to date once a send.
+type tracked struct {
+	id       ecs.ID
+	identity components.Identity
+	position geom.Vec3
+	// placed is true if it has a position, and global for the match and the players.
+	placed, global bool
+	// version is a global entity's. It is new whenever any audience's row is, and
+	// no two entities have had the same.
+	version uint64
+	// projections is by audience, and nil for one that is sent nothing. Audiences
+	// that are sent the same columns share one.
+	projections [ecs.ServerOnly]*projection
+	mask        store.Mask
+	entity      *store.Handle
+	past        *history.Ring[components.PoseRecord] // nil unless it is a character
+}
+
+// projection is the recent rows of one entity for one audience.
+type projection struct {
+	layout    *wire.Layout
+	baselines *wire.Baselines // nil until someone is sent it
+	// serial differs between any two uses of a projection.
+	serial uint64
+	// captured is the snapshot of the newest row, and changed that of the
+	// newest that differed from the one before.
+	captured, changed uint32
+	fresh             bool
+
+	// cached holds deltas of this send, by their age modulo its length. Clients
+	// with similar round trips ask for the same one.
+	cached [8]span
+}
+
+// span is a run of Replicator.deltas, for a baseline of some age.
+type span struct {
+	wire.Run
+	age int32
+}
+
+// track lines the tracked entities up with the world's.
+func (r *Replicator) track() {
+	was, is := r.tracked, r.spareTracked[:0]
+	for e := range r.core.Store.All() {
+		for ; len(was) > 0 && was[0].id < ecs.ID(e.ID); was = was[1:] {
+			r.release(&was[0])
+		}
+		if len(was) > 0 && was[0].id == ecs.ID(e.ID) {
+			is, was = append(is, was[0]), was[1:]
+		} else {
+			is = append(is, tracked{id: ecs.ID(e.ID), global: e.Permanent})
+		}
+		r.refresh(&is[len(is)-1], e)
+	}
+	for i := range was {
+		r.release(&was[i])
+	}
+	r.tracked, r.spareTracked, r.global, r.scoped, r.unplaced = is, r.tracked, r.global[:0], r.scoped[:0], r.unplaced[:0]
+	for i := range is {
+		if t := &is[i]; t.global {
+			r.revise(t)
+			r.global = append(r.global, t)
+		} else if r.scoped = append(r.scoped, t); !t.placed {
+			r.unplaced = append(r.unplaced, t)
+		}
+	}
+}
+
+func (r *Replicator) refresh(t *tracked, e *store.Handle) {
+	if e.Mask != t.mask {
+		r.reshape(t, e.Mask)
+	}
+	w := r.core.Store
+	t.entity, t.mask, t.identity = e, e.Mask, components.Identity{}
+	if p := (*components.Identity)(w.Get(e, rules.Identity)); p != nil {
+		t.identity = *p
+	}
+	transform := (*components.Transform)(w.Get(e, rules.Transform))
+	if t.placed = transform != nil; t.placed {
+		t.position = transform.Position
+	}
+	if p := (*components.PoseHistory)(w.Get(e, rules.PoseHistory)); p != nil {
+		t.past = p.Records
+	}
+}
+
+// reshape gives an entity the projections of its components.
+func (r *Replicator) reshape(t *tracked, mask store.Mask) {
+	r.release(t)
+	for audience := range ecs.ServerOnly {
+		switch layout := r.core.Layouts.Get(mask, audience); {
+		case layout.Mask.Empty():
+		case layout.Audience != audience:
+			t.projections[audience] = t.projections[layout.Audience]
+		default:
+			f := r.projections.get(layout)
+			r.serial++
+			*f = projection{layout: layout, baselines: f.baselines, serial: r.serial, fresh: true}
+			t.projections[audience] = f
+		}
+	}
+}
+
+func (r *Replicator) release(t *tracked) {
+	for audience, f := range t.projections {
+		if f != nil && f.layout.Audience == ecs.Visibility(audience) {
+			r.projections.put(f)
+		}
+	}
+	t.projections = [ecs.ServerOnly]*projection{}
+}
+
+// capture reads an entity into a projection, the first time that a send needs it.
+func (r *Replicator) capture(t *tracked, f *projection) {
+	if f.baselines == nil {
+		f.baselines = wire.NewBaselines(f.layout)
+	}
+	p := &r.pointers
+	r.core.Store.Locate(t.entity, f.layout.Mask, p)
+	if t.past != nil && f.layout.Audience != ecs.Owner {
+		// What others draw is what history holds, whatever has changed since.
+		record := t.past.At(r.core.Tick)
+		p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&record.Transform), unsafe.Pointer(&record.Animation)
+	}
+	r.row = slices.Grow(r.row[:0], len(f.layout.Columns))[:len(f.layout.Columns)]
+	f.layout.Pack(p, r.row)
+	if f.baselines.Put(r.number, r.row) || f.fresh {
+		f.changed = r.number
+	}
+	f.captured, f.fresh, f.cached = r.number, false, [len(f.cached)]span{}
+}
+
+// delta returns a projection's newest row against the one of some sends ago, or for
+// age zero against nothing.
+func (r *Replicator) delta(f *projection, age int) wire.Run {
+	d := &f.cached[age%len(f.cached)]
+	if d.Size() == 0 || int(d.age) != age {
+		r.ints = f.baselines.AppendDelta(r.ints[:0], age)
+		*d = span{r.deltas.Append(r.ints...), int32(age)}
+	}
+	return d.Run
+}
+
+// projectionPool keeps the projections of entities that have gone, by layout.
+type projectionPool map[*wire.Layout][]*projection
+
+func (p projectionPool) get(l *wire.Layout) *projection {
+	free, transient := p[l]
+	if !transient {
+		return new(projection)
+	}
+	// Entities of this kind come and go, so a few more will be wanted.
+	if len(free) == 0 {
+		for range 8 {
+			free = append(free, &projection{baselines: wire.NewBaselines(l)})
+		}
+		free = slices.Grow(free, cap(free))
+	}
+	p[l] = free[:len(free)-1]
+	return free[len(free)-1]
+}
+
+func (p *projectionPool) put(f *projection) {
+	if *p == nil {
+		*p = projectionPool{}
+	}
+	(*p)[f.layout] = append((*p)[f.layout], f)
+}

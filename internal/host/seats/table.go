@@ -1,0 +1,103 @@
+// Package seats is the players' side of a match: admission, connections, the
+// command clock and the checks on a view. A seat outlasts its connection.
+package seats
+
+import (
+	"log/slog"
+	"slices"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/replication"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// Config describes a match's seats.
+type Config struct {
+	// ID is the match's, which resume tokens carry.
+	ID string
+	// Settings has its defaults filled in.
+	Settings afterblow.Settings
+	Log      *slog.Logger
+	// Closed, if set, is told of each seated connection that ends.
+	Closed func(*transport.CloseError)
+	// Origin is where the command counters start, in sends.
+	Origin uint32
+}
+
+// Table is the seats of one match.
+type Table struct {
+	config     Config
+	core       *engine.Core
+	rules      *rules.Rules
+	replicator *replication.Replicator
+	stats      *afterblow.Stats
+	seats      []*seat
+
+	// Settings, in ticks.
+	stallLimit, rewindCap, maxDelay, silence, grace int
+
+	reader  wire.Reader
+	encoder wire.Encoder
+}
+
+// New returns an empty table, which counts into stats.
+func New(core *engine.Core, replicator *replication.Replicator, config Config, stats *afterblow.Stats) *Table {
+	r, s := core.Rules, &config.Settings
+	return &Table{
+		config: config, core: core, rules: r, replicator: replicator, stats: stats,
+		stallLimit: r.Ticks(s.StallLimit), rewindCap: r.Ticks(s.RewindCap), maxDelay: max(r.Ticks(s.MaxDelay), 2*r.SendEvery),
+		silence: r.Ticks(s.Silence), grace: r.Ticks(s.Grace),
+	}
+}
+
+// Len returns how many players there are, dropped ones included.
+func (t *Table) Len() int { return len(t.seats) }
+
+// Conns visits the connection of each player who has one.
+func (t *Table) Conns(each func(transport.Conn)) {
+	for _, s := range t.seats {
+		if s.conn != nil {
+			each(s.conn)
+		}
+	}
+}
+
+// Receive reads what every client has sent, and frees the seats given up.
+func (t *Table) Receive() {
+	for i := 0; i < len(t.seats); i++ {
+		s := t.seats[i]
+		if s.poll(); s.leaving {
+			t.seats = slices.Delete(t.seats, i, i+1)
+			i--
+			t.config.Log.Info("player left", "player", s.player, "name", s.name)
+			t.core.Simulation.Leave(s.player)
+		}
+	}
+}
+
+// Send ends a tick: if a snapshot is due, every connected seat is sent one.
+func (t *Table) Send() {
+	if !t.replicator.Advance(len(t.seats)) {
+		return
+	}
+	for _, s := range t.seats {
+		if s.conn != nil {
+			t.replicator.Send(&s.Peer, s.header())
+		}
+	}
+	t.replicator.Finish()
+}
+
+// Close sends each player the game's last messages, and ends its connection.
+func (t *Table) Close(code transport.Code, reason string) {
+	for _, s := range t.seats {
+		if s.conn != nil {
+			t.replicator.Flush(&s.Peer)
+			s.disconnect(code, reason)
+		}
+	}
+	t.seats = nil
+}
