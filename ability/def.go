@@ -99,7 +99,8 @@ type Cooldown struct {
 	// CooldownRateModifier; with any other, the CooldownFlat and
 	// CooldownPercent attributes do not apply.
 	Rate string
-	// SurvivesDeath keeps it running through a respawn, which otherwise resets it.
+	// SurvivesDeath keeps it running through a respawn, which otherwise resets it,
+	// and through its player's change of character.
 	SurvivesDeath bool
 }
 

@@ -63,6 +63,8 @@ type PoseRecord struct {
 	Transform Transform
 	Animation Animation
 	Tags      Tags
+	// Life counts the character's spawn and respawns. It is not sent.
+	Life uint32
 	// Hitboxes are in model space. They are empty except on the ticks on which
 	// every-Nth rewind evaluated the pose.
 	Hitboxes []geom.Capsule

@@ -59,7 +59,7 @@ func (c *Character) Interrupt(g components.Generation) bool {
 // that it triggers. Up to 11 can start in one command.
 func (c *Character) Emit(e ability.Event) {
 	r := c.w.rules
-	if !r.Listens {
+	if !r.Listens || c.gone() {
 		return
 	}
 	for slot := range r.Slots {

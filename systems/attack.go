@@ -13,6 +13,7 @@ import (
 type attack struct {
 	kind       AttackKind
 	by         *Character
+	source     source
 	ability    *rules.Ability
 	generation components.Generation
 	index      uint16
@@ -34,6 +35,6 @@ func (w *World) land(a *attack, kind wire.EventKind, h Hit, from geom.Vec3) {
 	e.SetPoint(h.Point)
 	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray})
 	if h.Target != 0 && w.core.Server {
-		w.queues.blows = append(w.queues.blows, blow{attacker: a.by.id, hit: h, from: from, cause: a.ability.Name, impact: a.impact, seen: h.seen})
+		w.queues.blows = append(w.queues.blows, blow{source: a.source, hit: h, from: from, cause: a.ability.Name, impact: a.impact})
 	}
 }

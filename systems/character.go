@@ -24,6 +24,8 @@ type Character struct {
 	w    *World
 	id   ecs.ID
 	kind *rules.Kind
+	// kindIndex is what the Identity should say, which a game can overwrite.
+	kindIndex uint8
 	// row keeps parts pointing at the entity's components, and at last copies
 	// once it is gone.
 	row store.Row
@@ -45,7 +47,7 @@ type parts struct {
 	clock      *components.Clock
 	life       *components.Life
 	history    *components.PoseHistory `ecs:"optional"` // the server's
-	wounds     *wounds
+	attackers  *attackers
 	*control
 }
 
@@ -53,8 +55,9 @@ type parts struct {
 type Spawn struct {
 	// Kind is the game's first by default.
 	Kind string
-	// Player controls it, in place of any character that it had. Without one
-	// it is a monster, which does what Character.Drive says.
+	// Player controls it, in place of any character that it had, and brings the
+	// cooldowns that survive death. Without one it is a monster, which does what
+	// Character.Drive says.
 	Player *Player
 	// Team is a monster's. A player's character is on the player's team.
 	Team     uint8
@@ -65,24 +68,30 @@ type Spawn struct {
 // SpawnCharacter makes a character, on the server. Despawn it like any entity.
 func (w *World) SpawnCharacter(s Spawn) *Character {
 	kind := w.rules.Kinds.Must(cmp.Or(s.Kind, w.rules.Kinds.Names[0]))
-	if s.Player != nil && s.Player.character != nil {
-		w.Entities().Despawn(s.Player.character.id)
+	p := s.Player
+	absent := p != nil && (p.left || p.w != w)
+	if absent {
+		w.caller.Mistake("it spawned a character for a player who is not in the match, so that was despawned at once")
+		p = nil
+	}
+	if p != nil && p.character != nil {
+		w.Entities().Despawn(p.character.id)
 	}
 	h := w.core.Store.Spawn(w.rules.Kinds.All[kind].Predicted.Or(w.characterMask).With(rules.Identity).With(rules.PoseHistory))
 	*(*components.Identity)(w.core.Store.Get(h, rules.Identity)) = components.Identity{Team: s.Team, Kind: uint8(kind)}
 	c := w.adopt(h)
-	c.history.Records, *c.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make(wounds, 0, 16)
+	c.history.Records, c.attackers.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make([]wound, 0, 16)
 	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
 	w.judging.spawned++
 	c.abilities.Granted, c.driven.Yaw, h.Required = c.kind.Granted, s.Yaw, h.Mask
-	if p := s.Player; p != nil {
-		c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
-		p.character = c
-		p.publish()
-	}
 	c.Respawn(s.Position, s.Yaw)
+	// An observer of the last character's despawn may have given the player another.
+	displaced := p.take(c)
 	c.record()
-	w.space.fresh = false
+	if w.space.fresh = false; absent {
+		displaced = c.id
+	}
+	w.Entities().Despawn(displaced)
 	w.core.Store.Announce()
 	return c
 }
@@ -92,7 +101,8 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
 	c.w, c.id = w, ecs.ID(h.ID)
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
-	c.kind = &w.rules.Kinds.All[c.identity.Kind]
+	c.kind, c.kindIndex = &w.rules.Kinds.All[c.identity.Kind], c.identity.Kind
+	c.attackers.effects = make([]source, len(w.rules.Effects.All))
 	return c
 }
 
@@ -105,7 +115,8 @@ func (s *simulation) Adopt(character ecs.ID) {
 
 // release runs as a character, or nil, is despawned.
 func (c *Character) release() {
-	if c != nil && c.player != nil {
+	if c != nil && c.player != nil && c.player.character == c {
+		c.player.keepCooldowns()
 		c.player.character = nil
 		c.player.publish()
 	}
@@ -136,7 +147,7 @@ func (c *Character) ID() ecs.ID { return c.id }
 func (c *Character) Entities() *ecs.World { return c.w.Entities() }
 
 // Kind returns the name of the character's kind.
-func (c *Character) Kind() string { return c.w.rules.Kinds.Names[c.identity.Kind] }
+func (c *Character) Kind() string { return c.w.rules.Kinds.Names[c.kindIndex] }
 
 // Player returns who controls the character. It is nil for a monster, and on
 // a client.
@@ -173,6 +184,7 @@ func (c *Character) Teleport(position geom.Vec3, yaw float32) {
 // not survive death. Granted abilities and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	*c.life = components.Life{}
+	c.lives++
 	c.endEverything()
 	for i, timer := range c.w.rules.Timers {
 		if !timer.SurvivesDeath {
@@ -181,7 +193,7 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	}
 	c.abilities.Paid = [components.MaxAbilities]components.Generation{}
 	c.attributes.Base = c.kind.Initial.Base
-	c.transform.Stance, *c.animation, *c.wounds = components.Standing, components.Animation{}, (*c.wounds)[:0]
+	c.transform.Stance, *c.animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
 	c.Teleport(position, yaw)
 }
 

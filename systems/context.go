@@ -92,7 +92,7 @@ func (c *Character) muzzle() geom.Vec3 {
 
 func (x *context) attack(kind AttackKind, impact ability.Impact) attack {
 	return attack{
-		kind: kind, by: x.c, ability: x.ability, generation: x.act.Generation, index: x.index(),
+		kind: kind, by: x.c, source: x.c.source(), ability: x.ability, generation: x.act.Generation, index: x.index(),
 		view: x.c.view, impact: impact, subTick: x.c.command[wire.CmdSubTick],
 	}
 }
@@ -136,8 +136,12 @@ func (x *context) Launch(projectile string, direction geom.Vec3) {
 	if c.sight != nil && w.core.Server && w.judging.mode != NoRewind {
 		p.Born = c.viewed().Tick
 	}
-	w.core.Launches = append(w.core.Launches, p)
+	if w.core.Server {
+		w.queues.launches = append(w.queues.launches, flight{Projectile: p, source: c.source()})
+	} else {
+		w.core.Launches = append(w.core.Launches, p)
+	}
 	if c.sight != nil {
-		w.emit(wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: p.Generation, Index: p.Index, Code: uint16(def)}, c.identity.Player)
+		w.emit(wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: p.Generation, Index: p.Index, Code: uint16(def)}, c.source().player)
 	}
 }

@@ -16,7 +16,8 @@ const assistTime = 10 * time.Second
 // Damage is one blow on its way to a character. Hooks may change Amount and
 // Blocked.
 type Damage struct {
-	// Attacker is nil if there was none, or it has despawned.
+	// Attacker is nil if there was none, or it has despawned. For a player who has
+	// taken another character since the attack, it is that one.
 	Attacker, Target *Character
 	Amount           float32
 	// Cause is the name of the ability, projectile or effect.
@@ -27,6 +28,11 @@ type Damage struct {
 	// it. It starts true for an invulnerable target, and for a teammate unless
 	// the game has FriendlyFire.
 	Blocked bool
+	// Owner and Team are the attacker's as they were at the launch, and outlast
+	// it. Owner is nil if there was none, or it has left. Hurt fills them in
+	// from an Attacker.
+	Owner *Player
+	Team  uint8
 
 	tags rules.TagSet
 }
@@ -43,6 +49,9 @@ type Death struct {
 	// Assists are the others who hurt the victim in its last ten seconds.
 	Assists       []*Character
 	Cause, Hitbox string
+	// Owner is that of the last damage: the player to credit, even if the killer
+	// was its pet or has despawned.
+	Owner *Player
 }
 
 // OnDamage adds a hook that sees each blow before it lands.
@@ -53,22 +62,41 @@ func (w *World) OnDeath(f func(Death)) { w.hooks.death.Add(w.caller, f) }
 
 // Hurt sends damage of the game's own down the damage path, on the server. It
 // returns false if that was blocked, or the target is dead, or combat is off.
+// A negative Amount is a mistake.
 func (w *World) Hurt(d Damage) bool {
-	if d.Target == nil {
+	switch {
+	case d.Target == nil:
+		return false
+	case d.Target.w != w:
+		w.caller.Mistake("it hurt a character of another match")
+		return false
+	case !(d.Amount >= 0):
+		w.caller.Mistake("it called Hurt with an Amount of %v: to heal, use AddAttribute", d.Amount)
 		return false
 	}
+	from := d.Attacker.source()
+	if d.Attacker == nil {
+		if from.team = d.Team; d.Owner != nil {
+			from.player = d.Owner.id
+		}
+	}
 	d.tags = d.Target.tags.Bits
-	return w.hurt(d)
+	return w.hurt(d, from)
 }
 
 // wound is the latest damage from one attacker.
 type wound struct {
-	attacker *Character
-	tick     uint32
+	source source
+	tick   uint32
 }
 
-// wounds are a character's, from which its death takes its assists.
-type wounds []wound
+// attackers are those who have acted on a character.
+type attackers struct {
+	// wounds are this life's, from which its death takes its assists.
+	wounds []wound
+	// effects has the source of each lasting effect, by index.
+	effects []source
+}
 
 // damageStack holds what the running hooks were handed, one inside another.
 type damageStack struct {
@@ -77,9 +105,10 @@ type damageStack struct {
 	assists []*Character
 }
 
-func (w *World) hurt(damage Damage) bool {
+func (w *World) hurt(damage Damage, from source) bool {
 	c := damage.Target
-	if !c.Alive() || w.matchState().CombatOff {
+	// A blow that no hook could see would pass a game's shields, so it is dropped.
+	if !c.Alive() || w.matchState().CombatOff || !w.caller.Allows() {
 		return false
 	}
 	if w.damages.depth == maxNesting {
@@ -88,27 +117,37 @@ func (w *World) hurt(damage Damage) bool {
 	}
 	d := &w.damages.damages[w.damages.depth]
 	*d = damage
-	friend := d.Attacker != nil && d.Attacker != c && c.Team() != 0 && d.Attacker.Team() == c.Team()
+	d.Owner, d.Team = w.Player(from.player), from.team
+	friend, life := d.Attacker != c && from.team != 0 && from.team == c.Team(), c.lives
 	d.Blocked = d.Blocked || friend && !w.rules.FriendlyFire || d.tags.Any(w.rules.Invulnerable)
 	w.damages.depth++
 	w.hooks.damage.Call(w.caller, func(f func(*Damage)) { f(d) })
 	w.damages.depth--
-	if d.Blocked || !c.Alive() {
+	if d.Blocked || w.living(c.id, life) == nil {
 		return false
 	}
 	if d.Amount > 0 {
 		c.add(rules.Health, -d.Amount)
-		*c.wounds = slices.DeleteFunc(*c.wounds, func(old wound) bool { return old.attacker == d.Attacker || w.forgotten(old) })
-		if d.Attacker != nil {
-			*c.wounds = append(*c.wounds, wound{d.Attacker, w.core.Tick})
+		if d.Attacker != damage.Attacker { // a hook has given another the credit
+			from = d.Attacker.source()
+			d.Owner = w.Player(from.player)
 		}
-		c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox})
+		c.wounded(from)
+		c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner})
 	}
 	return true
 }
 
+func (c *Character) wounded(from source) {
+	a := c.attackers
+	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.character == from.character || c.w.forgotten(old) })
+	if from.character != 0 {
+		a.wounds = append(a.wounds, wound{from, c.w.core.Tick})
+	}
+}
+
 func (w *World) forgotten(old wound) bool {
-	return old.attacker.gone() || history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
+	return history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
 }
 
 func (c *Character) dieIfSpent(death Death) {
@@ -124,12 +163,14 @@ func (c *Character) dieIfSpent(death Death) {
 		c.kind.Rig.Stop(&c.animation.State)
 	}
 	at := len(w.damages.assists)
-	for _, old := range *c.wounds {
-		if old.attacker != death.Killer && old.attacker != c && !w.forgotten(old) {
-			w.damages.assists = append(w.damages.assists, old.attacker)
+	for _, old := range c.attackers.wounds {
+		by := w.credited(old.source)
+		if by != nil && by != death.Killer && by != c && !w.forgotten(old) && !slices.Contains(w.damages.assists[at:], by) {
+			w.damages.assists = append(w.damages.assists, by)
 		}
 	}
 	death.Victim, death.Assists = c, w.damages.assists[at:]
-	w.hooks.death.Call(w.caller, func(f func(Death)) { f(death) })
+	// Past any bound too, or the game would never respawn the victim.
+	w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
 	w.damages.assists = w.damages.assists[:at]
 }

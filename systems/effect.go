@@ -12,13 +12,16 @@ import (
 )
 
 // ApplyEffect puts an effect on the character, from a source that may be zero. It
-// returns false if the character is immune, or dead and the effect would not
-// survive that.
+// returns false if the character is immune or gone, or dead and the effect would
+// not survive that.
 func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
-	r := c.w.rules
-	i := r.Effects.Must(effect)
-	e := &r.Effects.All[i]
-	if e.Blocking.Any(c.tags.Bits) || c.life.Dead && !e.SurvivesDeath {
+	return c.applyEffect(c.w.rules.Effects.Must(effect), source, c.w.Character(source).source())
+}
+
+// applyEffect takes the entity that the effect names, and whom it credits.
+func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
+	e := &c.w.rules.Effects.All[i]
+	if c.gone() || e.Blocking.Any(c.tags.Bits) || c.life.Dead && !e.SurvivesDeath {
 		return false
 	}
 	c.dispel(e.Dispelled)
@@ -30,11 +33,12 @@ func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
 		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
 			slot.Ends = c.clock.Command + uint32(e.Ticks)
 		}
-		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), source
+		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), entity
+		c.attackers.effects[i] = from
 	}
 	c.derive()
 	if e.Period == 0 {
-		c.pulse(e, 1, source)
+		c.pulse(e, 1, from)
 	}
 	return true
 }
@@ -75,14 +79,22 @@ func (c *Character) dispel(tags rules.TagSet) {
 	}
 }
 
-func (c *Character) pulse(e *rules.Effect, stacks uint8, source ecs.ID) {
+// maxBlows bounds a damage hook that applies effects that deal damage, whose
+// blows would otherwise multiply from tick to tick.
+const maxBlows = 10_000
+
+func (c *Character) pulse(e *rules.Effect, stacks uint8, from source) {
 	for _, a := range e.Adds {
 		c.add(a.Attribute, float32(a.Value*float32(stacks)))
 	}
-	if e.Damage > 0 && c.w.core.Server {
-		c.w.queues.blows = append(c.w.queues.blows, blow{
-			attacker: source, hit: Hit{Target: c.id, Point: c.Position()}, cause: e.Name,
-			impact: ability.Impact{Damage: e.Damage * float32(stacks)}, seen: c.tags.Bits, outlives: true,
+	switch q := c.w.queues; {
+	case e.Damage == 0 || !c.w.core.Server:
+	case e.Period == 0 && len(q.blows) >= maxBlows:
+		c.w.caller.Mistake("its effects have queued %d blows for one tick, so the rest deal no damage", maxBlows)
+	default:
+		q.blows = append(q.blows, blow{
+			source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: c.tags.Bits}, cause: e.Name,
+			impact: ability.Impact{Damage: e.Damage * float32(stacks)}, outlives: true,
 		})
 	}
 }

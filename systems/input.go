@@ -14,6 +14,8 @@ type control struct {
 	player *Player
 	sight  engine.Sight  // nil for a monster, which sees the present
 	driven ability.Input // a monster's
+	// lives counts the spawn and the respawns, and so names the present life.
+	lives uint32
 
 	command wire.Command
 	input   ability.Input

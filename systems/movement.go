@@ -44,7 +44,7 @@ func level(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 	const parting = 3 // metres a second, for two who already overlap
 	body, feet := c.kind.Body(c.transform.Stance), c.transform.Position
-	r := &c.w.judging.rewind
+	r := &c.w.judging.bodies
 	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + body.Height + float32(v.Len()*c.w.rules.Seconds)})
 	for i := range r.seen {
 		other := &r.seen[i]

@@ -32,6 +32,8 @@ type Player struct {
 	active, left  bool
 	seat          engine.Seat
 	character     *Character
+	// cooldowns are those that its last character left running.
+	cooldowns [components.MaxAbilities]components.Cooldown
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -56,7 +58,9 @@ func (p *Player) Team() uint8 { return p.team }
 
 // SetTeam moves the player and its character to a team.
 func (p *Player) SetTeam(team uint8) {
-	if p.team != team {
+	if p.left {
+		p.w.caller.Mistake("it set the team of a player who has left")
+	} else if p.team != team {
 		p.team = team
 		p.publish()
 		p.report(TeamChanged)
@@ -65,6 +69,33 @@ func (p *Player) SetTeam(team uint8) {
 
 // Kick removes the player at the start of the next tick, and tells it why.
 func (p *Player) Kick(reason string) { p.seat.Kick(reason) }
+
+// take gives the player, if there is one, a new character. It returns any that
+// the player had.
+func (p *Player) take(c *Character) (displaced ecs.ID) {
+	if p == nil {
+		return 0
+	}
+	if p.character != nil {
+		displaced = p.character.id
+		p.keepCooldowns()
+	}
+	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
+	p.character, c.cooldowns.Timers = c, p.cooldowns
+	p.publish()
+	return displaced
+}
+
+// keepCooldowns notes those that survive death, for the player's next character.
+// The command clock is the seat's, so they run on meanwhile.
+func (p *Player) keepCooldowns() {
+	for i, timer := range p.w.rules.Timers {
+		if timer.SurvivesDeath {
+			p.character.bank(i)
+			p.cooldowns[i] = p.character.cooldowns.Timers[i]
+		}
+	}
+}
 
 // publish writes what clients build their rosters from.
 func (p *Player) publish() {

@@ -14,7 +14,7 @@ import (
 // game's in the store, and are never sent.
 var private = []reflect.Type{
 	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
-	reflect.TypeFor[control](), reflect.TypeFor[poseCache](), reflect.TypeFor[wounds](), reflect.TypeFor[reportedTags](), reflect.TypeFor[flight](),
+	reflect.TypeFor[control](), reflect.TypeFor[poseCache](), reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](), reflect.TypeFor[flight](),
 }
 
 const characterComponent, playerComponent = 0, 1
@@ -57,7 +57,9 @@ type pass struct {
 type queues struct {
 	attacks []attack
 	swings  []swing
-	blows   []blow
+	// launches is a server's. A client's go to its driver.
+	launches []flight
+	blows    []blow
 }
 
 type hooks struct {
@@ -82,11 +84,11 @@ func (w *World) makeResources() {
 
 		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
 		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),
-			reflect.TypeFor[wounds](), reflect.TypeFor[reportedTags]()),
+			reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags]()),
 		flightMask: w.maskOf(reflect.TypeFor[flight]()),
 	}
 	ecs.NewQuery[parts](e) // for store.Pin
-	w.judging.every, w.judging.rewind.w, w.judging.query.w = 4, w, w
+	w.judging.every, w.judging.rewind.w, w.judging.bodies.w, w.judging.query.w = 4, w, w, w
 	w.mailbox.types = make([]messageType, len(w.rules.Messages))
 	w.rounding.start(w)
 	w.space.start(w)
@@ -101,8 +103,8 @@ func (w *World) makeResources() {
 func (w *World) reserve() {
 	const n = 16
 	c, r := w.core, &w.judging.rewind
-	*w.queues = queues{make([]attack, 0, n), make([]swing, 0, n), make([]blow, 0, 2*n)}
+	*w.queues = queues{make([]attack, 0, n), make([]swing, 0, n), make([]flight, 0, n), make([]blow, 0, 2*n)}
 	w.damages.assists, r.found, r.store = make([]*Character, 0, n), make([]Hit, 0, n), make([]geom.Capsule, 0, n*n)
-	c.Events, c.Launches = slices.Grow(c.Events, 2*n), slices.Grow(c.Launches, n)
+	c.Events = slices.Grow(c.Events, 2*n)
 	c.Bodies, c.Refs = slices.Grow(c.Bodies, 64*n), slices.Grow(c.Refs, 2*n)
 }

@@ -32,14 +32,16 @@ type judging struct {
 	every int
 	// spawned counts characters, to stagger their poses.
 	spawned int
-	// rewind is the built-in systems', and query the game's.
-	rewind, query Rewind
-	verdict       Judgement
+	// rewind is for the built-in attacks, bodies for solid characters, and query
+	// for the game, so that a hook can disturb none that is in use.
+	rewind, bodies, query Rewind
+	verdict               Judgement
 }
 
 // Hit is where a test stopped.
 type Hit struct {
-	// Target is zero for the level. It may have despawned since it was seen.
+	// Target is zero for the level. It may have died, respawned or despawned
+	// since it was seen: see World.Victim.
 	Target ecs.ID
 	Hitbox string
 	Point  geom.Vec3
@@ -47,6 +49,7 @@ type Hit struct {
 	Distance float32
 
 	hitbox uint16 // as in an event
+	life   uint32
 	seen   rules.TagSet
 }
 

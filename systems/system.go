@@ -56,12 +56,8 @@ const firstPerCommand, lastPerCommand = "afterblow.commands", "afterblow.quantis
 
 // discards empty the queue of a built-in system that is off or replaced.
 var discards = map[string]func(*World){
-	"afterblow.shots":  func(w *World) { w.queues.attacks = w.queues.attacks[:0] },
-	"afterblow.swings": func(w *World) { w.queues.swings = w.queues.swings[:0] },
-	"afterblow.damage": func(w *World) { w.queues.blows = w.queues.blows[:0] },
-	"afterblow.projectiles": func(w *World) {
-		if w.core.Server { // a client takes its own
-			w.core.Launches = w.core.Launches[:0]
-		}
-	},
+	"afterblow.shots":       func(w *World) { w.queues.attacks = w.queues.attacks[:0] },
+	"afterblow.swings":      func(w *World) { w.queues.swings = w.queues.swings[:0] },
+	"afterblow.damage":      func(w *World) { w.queues.blows = w.queues.blows[:0] },
+	"afterblow.projectiles": func(w *World) { w.queues.launches = w.queues.launches[:0] },
 }

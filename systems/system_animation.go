@@ -59,7 +59,7 @@ func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before comp
 	span := float32(step.To - step.From)
 	c.w.queues.swings = append(c.w.queues.swings, swing{
 		attack: attack{
-			kind: SwingAttack, by: c, ability: c.comboAbility(), generation: c.combo.Generation,
+			kind: SwingAttack, by: c, source: c.source(), ability: c.comboAbility(), generation: c.combo.Generation,
 			index: uint16(c.combo.Length), view: c.view, impact: *link.Impact,
 		},
 		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,

@@ -4,19 +4,16 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // blow is a verdict that waits for the resolve stage.
 type blow struct {
-	attacker ecs.ID
-	hit      Hit
-	from     geom.Vec3
-	cause    string
-	impact   ability.Impact
-	seen     rules.TagSet
+	source source
+	hit    Hit
+	from   geom.Vec3
+	cause  string
+	impact ability.Impact
 	// outlives is true for what lands even if its attacker has died.
 	outlives bool
 }
@@ -35,24 +32,29 @@ func damageSystem(w *World) func() {
 }
 
 func (w *World) strike(b blow) {
-	attacker, target := w.Character(b.attacker), w.Character(b.hit.Target)
-	if target == nil || !b.outlives && w.rules.TradeTicks == 0 && (attacker == nil || !attacker.Alive()) {
+	target := w.Victim(b.hit)
+	if target == nil || !b.outlives && w.rules.TradeTicks == 0 && w.living(b.source.character, b.source.life) == nil {
 		return
 	}
-	d := Damage{Attacker: attacker, Target: target, Amount: b.impact.Damage, Cause: b.cause, Hitbox: b.hit.Hitbox, Point: b.hit.Point, tags: target.tags.Bits}
+	d := Damage{
+		Attacker: w.credited(b.source), Target: target, Amount: b.impact.Damage, Cause: b.cause,
+		Hitbox: b.hit.Hitbox, Point: b.hit.Point, tags: target.tags.Bits,
+	}
 	if w.rules.ProtectionAsSeen {
-		d.tags = b.seen
+		d.tags = b.hit.seen
 	}
 	if factor, ok := b.impact.Hitboxes[d.Hitbox]; ok {
 		d.Amount *= factor
 	}
-	teleports := target.transform.Teleports
-	// A hook may have respawned the target, whose new life this does not touch.
-	if !w.hurt(d) || !target.Alive() || target.transform.Teleports != teleports {
+	if !w.hurt(d, b.source) {
+		return
+	}
+	// The blow, or a hook, may have ended the life that it was aimed at.
+	if w.Victim(b.hit) == nil {
 		return
 	}
 	for _, effect := range b.impact.Effects {
-		target.ApplyEffect(effect, b.attacker)
+		target.applyEffect(w.rules.Effects.Must(effect), b.source.character, b.source)
 	}
 	if b.impact.Knockback > 0 {
 		target.Push(level(target.Position().Sub(b.from)).Unit().Scale(b.impact.Knockback), b.impact.KnockbackFor)

@@ -19,7 +19,7 @@ func advanceEffects(c *Character) {
 		e := &c.w.rules.Effects.All[i]
 		if age := c.clock.Command - slot.Began; e.Period > 0 && age > 0 {
 			for range c.w.periods(age, e.PeriodTime) - c.w.periods(age-1, e.PeriodTime) {
-				c.pulse(e, slot.Stacks, slot.Source)
+				c.pulse(e, slot.Stacks, c.attackers.effects[i])
 			}
 		}
 		if e.Duration != ability.Endless && history.Since(c.clock.Command, slot.Ends) >= 0 {

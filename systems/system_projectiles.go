@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -14,7 +16,8 @@ import (
 // flight is the server's own account of a projectile.
 type flight struct {
 	components.Projectile
-	age int // ticks flown
+	source source
+	age    int // ticks flown
 }
 
 // projectileSystem flies the projectiles, and makes an entity of each new one
@@ -25,6 +28,7 @@ func projectileSystem(w *World) func() {
 		flight    *flight
 		transform *components.Transform
 	}](w.Entities())
+	q := w.queues
 	var launched flight
 	return func() {
 		for e := range flying.ByID() {
@@ -34,12 +38,14 @@ func projectileSystem(w *World) func() {
 				w.Entities().Despawn(e.id)
 			}
 		}
-		for i := 0; i < len(w.core.Launches); i++ {
-			if launched = (flight{Projectile: w.core.Launches[i]}); w.fly(&launched) {
+		// What hooks launch waits for the next tick.
+		n := len(q.launches)
+		for i := range n {
+			if launched = q.launches[i]; w.fly(&launched) {
 				w.spawnProjectile(&launched)
 			}
 		}
-		w.core.Launches = w.core.Launches[:0]
+		q.launches = slices.Delete(q.launches, 0, n)
 	}
 }
 
@@ -49,9 +55,7 @@ func (w *World) spawnProjectile(f *flight) {
 	h.Required = h.Mask
 	*ecs.Get[flight](w.Entities(), id), *engine.Component[components.Projectile](w.core, id, rules.Projectile) = *f, f.Projectile
 	engine.Component[components.Transform](w.core, id, rules.Transform).Position, _ = engine.Flight(w.rules, &f.Projectile, float32(f.age))
-	if c := w.Character(f.Shooter); c != nil {
-		*engine.Component[components.Identity](w.core, id, rules.Identity) = components.Identity{Player: c.identity.Player, Team: c.Team()}
-	}
+	*engine.Component[components.Identity](w.core, id, rules.Identity) = components.Identity{Player: f.source.player, Team: f.source.team}
 	w.core.Store.Announce()
 }
 
@@ -59,12 +63,16 @@ func (w *World) spawnProjectile(f *flight) {
 // step's own tick, and reports whether it is still in the air.
 func (w *World) fly(f *flight) bool {
 	def, r := &w.rules.Projectiles.All[f.Def], &w.judging.rewind
+	shooter := f.Shooter
+	if c := w.credited(f.source); c != nil {
+		shooter = c.id
+	}
 	for f.age < history.Since(w.core.Tick, f.Born) {
 		if f.age++; f.age > w.rules.Ticks(def.Life) {
 			return false
 		}
 		ray, length := engine.Leg(w.rules, &f.Projectile, f.age)
-		r.openAt(f.Born+uint32(f.age), f.Shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
+		r.openAt(f.Born+uint32(f.age), shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
 		r.prepare()
 		if h, stopped := r.Sweep(ray, def.Radius, length); stopped {
 			w.burst(f, ray, h)
@@ -81,7 +89,7 @@ func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
 	w.emit(e, 0)
 	w.explainFlight(f, ray, h)
 	if h.Target != 0 {
-		w.queues.blows = append(w.queues.blows, blow{attacker: f.Shooter, hit: h, from: ray.Origin, cause: def.Name, impact: def.Impact, seen: h.seen, outlives: true})
+		w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: h, from: ray.Origin, cause: def.Name, impact: def.Impact, outlives: true})
 	}
 	if def.SplashRadius == 0 {
 		return
@@ -89,7 +97,7 @@ func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
 	center := ray.At(h.Distance - 0.02) // clear of the wall that it struck
 	for _, near := range w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: def.SplashRadius}, center) {
 		if near.Target != h.Target {
-			w.queues.blows = append(w.queues.blows, blow{attacker: f.Shooter, hit: near, from: center, cause: def.Name, impact: def.Splash, seen: near.seen, outlives: true})
+			w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: near, from: center, cause: def.Name, impact: def.Splash, outlives: true})
 		}
 	}
 }

@@ -17,8 +17,9 @@ func shotSystem(w *World) func() {
 	return func() {
 		// When two kill each other in one tick, the earlier press comes first.
 		slices.SortStableFunc(q.attacks, func(a, b attack) int { return cmp.Compare(a.subTick, b.subTick) })
-		// Hooks may queue more.
-		for i := 0; i < len(q.attacks); i++ {
+		// What hooks queue waits for the next tick.
+		n := len(q.attacks)
+		for i := range n {
 			a := &q.attacks[i]
 			if !a.sameView {
 				w.judging.rewind.aim(a.by, &a.view, geom.Sphere{Center: a.ray.Origin, Radius: a.reach + a.radius})
@@ -29,7 +30,7 @@ func shotSystem(w *World) func() {
 				w.judgeBurst(a)
 			}
 		}
-		q.attacks = q.attacks[:0]
+		q.attacks = slices.Delete(q.attacks, 0, n)
 	}
 }
 

@@ -68,9 +68,13 @@ func (l *List[F]) Add(c *Caller, f F) { *l = append(*l, entry[F]{c.Running, f}) 
 
 // Call hands each function to run, unless the caller allows no more.
 func (l List[F]) Call(c *Caller, run func(F)) {
-	if len(l) == 0 || !c.Allows() {
-		return
+	if len(l) > 0 && c.Allows() {
+		l.Always(c, run)
 	}
+}
+
+// Always is Call for news that must not be lost, and whose cause is bounded.
+func (l List[F]) Always(c *Caller, run func(F)) {
 	was := c.Running
 	if c.depth++; c.depth > 2 {
 		c.chained++

@@ -51,7 +51,7 @@ type Core struct {
 	JudgedSight Sight
 	JudgedView  View
 
-	// Events and Launches are output, which the driver empties. Bodies and Refs
+	// Events, and on a client Launches, are output, which the driver empties. Bodies and Refs
 	// back the events' slices.
 	Events   []Event
 	Launches []components.Projectile
