@@ -78,6 +78,9 @@ type Client struct {
 	roster    [2][]Player // the last frame's, and a spare
 	// turnover is true if an entity has come or gone since the last was drawn.
 	turnover bool
+	// looped is true if a Parent was refused. Taken one at a time, changes of
+	// parent can make a loop that the server never had.
+	looped bool
 }
 
 // virtual is a connection that lives in simulated time, and brings its clock.

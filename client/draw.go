@@ -44,7 +44,12 @@ func (c *Client) draw(elapsed float64) {
 			c.drawEntity(e)
 		}
 	}
-	c.turnover = false
+	if c.turnover = false; c.looped {
+		c.looped = false
+		for _, e := range c.entities {
+			c.relate(e)
+		}
+	}
 	c.drawRoster()
 	c.deliver()
 	c.audit()
@@ -77,9 +82,12 @@ func (c *Client) show(e *entity, layout *wire.Layout) {
 
 // relate ties an entity to the parent that it has just been drawn with.
 func (c *Client) relate(e *entity) {
-	if s := c.core.Store; e.shape.Mask.Has(rules.Parent) {
-		parent := (*ecs.Parent)(c.pointers[rules.Parent])
-		s.Find(uint32(parent.ID)).Adopt(s.Find(uint32(e.id)))
+	if s := c.core.Store; e.shown && e.shape.Mask.Has(rules.Parent) {
+		child := s.Find(uint32(e.id))
+		if parent := (*ecs.Parent)(s.Get(child, rules.Parent)); !s.Find(uint32(parent.ID)).Adopt(child) {
+			child.Orphan()
+			c.looped = true
+		}
 	}
 }
 

@@ -53,7 +53,7 @@ func (w *World) Remove(h *Handle, mask Mask) {
 		return
 	}
 	if h.leaving = h.leaving.Without(mask); mask.Has(ParentComponent) {
-		h.orphan()
+		h.Orphan()
 	}
 	w.move(h, h.Mask.Without(mask))
 }
@@ -66,14 +66,14 @@ func (w *World) Despawn(id uint32) {
 	}
 	h.dying = true
 	for child := h.firstChild; child != nil; child = h.firstChild {
-		child.orphan()
+		child.Orphan()
 		w.Despawn(child.ID)
 	}
-	w.farewell(h, h.Mask.Without(h.leaving))
+	w.farewell(h, h.Mask)
 	if h.Mask[0]&w.Watch != 0 {
 		w.Despawning(id)
 	}
-	h.orphan()
+	h.Orphan()
 	w.disorder(&h.Mask, nil)
 	hole := w.depart(h, h.Mask)
 	for h.rows != nil {

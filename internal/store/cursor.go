@@ -8,6 +8,9 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 )
 
+// maxWalking keeps nested loops well short of the number of locks that arche has.
+const maxWalking = 32
+
 // Cursor is one loop over a query. It walks arche's tables until the world's
 // structure changes, and from then on a list of the IDs that were left.
 type Cursor struct {
@@ -49,6 +52,9 @@ func (q *Query) Open(sorted bool) *Cursor {
 	if sorted && q.ordered {
 		c.left = append(c.left, q.ids...)
 		return c
+	}
+	if len(w.walking) == maxWalking {
+		w.suspendQueries()
 	}
 	c.tables, c.inTables = w.arche.Query(&q.filter), true
 	if w.walking = append(w.walking, c); sorted {

@@ -22,7 +22,7 @@ func (h *Handle) Adopt(child *Handle) bool {
 			return false
 		}
 	}
-	if child.orphan(); h == nil {
+	if child.Orphan(); h == nil {
 		return true
 	}
 	child.parent, child.before = h, h.lastChild
@@ -50,7 +50,8 @@ func (h *Handle) fromAfter() **Handle {
 	return &h.after.before
 }
 
-func (h *Handle) orphan() {
+// Orphan takes the entity from its parent, if it has one.
+func (h *Handle) Orphan() {
 	if h.parent != nil {
 		*h.fromBefore(), *h.fromAfter() = h.after, h.before
 		h.parent, h.before, h.after = nil, nil, nil
@@ -60,7 +61,7 @@ func (h *Handle) orphan() {
 // Disown lets go of the entity's children, so that they outlast it.
 func (h *Handle) Disown() {
 	for h.firstChild != nil {
-		h.firstChild.orphan()
+		h.firstChild.Orphan()
 	}
 }
 

@@ -15,6 +15,15 @@ type observers struct {
 	// pending are the entities that may have unannounced components, from next on.
 	pending []uint32
 	next    int
+	// telling is the news in progress, outermost first.
+	telling []news
+}
+
+// news is a component's arrival or removal, and the observers that have yet to hear of it.
+type news struct {
+	id        uint32
+	component int
+	left      hook.List[Observer]
 }
 
 // Observe adds an observer of a component's arrival, or of its removal.
@@ -63,19 +72,27 @@ func (w *World) farewell(h *Handle, mask Mask) {
 	id, known := h.ID, mask.And(w.observers.watched).Without(h.unannounced)
 	h.unannounced = h.unannounced.Without(mask)
 	for i := range known.All() {
-		if h.ID == id && !h.leaving.Has(i) {
+		switch {
+		case h.ID != id || !h.Mask.Has(i):
+		case h.leaving.Has(i):
+			w.tell(nil, h, i)
+		default:
 			h.leaving = h.leaving.With(i)
 			w.tell(w.observers.removed[i], h, i)
 		}
 	}
 }
 
+// tell first finishes any older news of the same component, which an observer
+// has interrupted by removing it. So every observer hears all of it, in order.
 func (w *World) tell(list hook.List[Observer], h *Handle, component int) {
-	id := h.ID
-	list.Call(&w.caller, func(f Observer) {
-		// An earlier observer may have moved it, or removed it.
-		if p := w.Get(w.Find(id), component); p != nil {
-			f(id, p)
+	o, id := &w.observers, h.ID
+	o.telling = append(o.telling, news{id, component, list})
+	for at := range len(o.telling) {
+		for n := o.telling[at]; n.id == id && n.component == component && len(n.left) > 0; n = o.telling[at] {
+			o.telling[at].left = n.left[1:]
+			n.left[:1].Call(&w.caller, func(f Observer) { f(id, w.Get(h, component)) })
 		}
-	})
+	}
+	o.telling = o.telling[:len(o.telling)-1]
 }
