@@ -29,10 +29,13 @@ type node struct {
 	off     bool
 	// floats is true for one that is placed by names alone.
 	floats bool
-	// earlier are those that must run before it, and followers those that float behind it.
-	earlier, followers []*node
-	rank               int
-	visiting, placed   bool
+	// earlier are those that must run before it, and follows those of them that it names.
+	earlier, follows []*node
+	// A floating follower runs as soon as all that it awaits are placed. It brings
+	// with it those that float just before it. followers are told when it is placed.
+	awaits, brings, followers []*node
+	rank                      int
+	visiting, placed          bool
 }
 
 func newPlan(declared []System, off []string) (*plan, error) {
@@ -174,9 +177,7 @@ func (p *plan) link(declared []System) error {
 			if err != nil {
 				return faultIn(s.Name, "it Follows %v", err)
 			}
-			if n.earlier = append(n.earlier, other); n.floats {
-				other.followers = append(other.followers, n)
-			}
+			n.earlier, n.follows = append(n.earlier, other), append(n.follows, other)
 		}
 		for _, name := range s.Precedes {
 			other, err := p.find(name)
@@ -189,11 +190,34 @@ func (p *plan) link(declared []System) error {
 	return nil
 }
 
+// await sorts what must run before a floating follower into awaits and brings.
+func (n *node) await(earlier []*node, seen map[*node]bool) {
+	for _, e := range earlier {
+		if seen[e] {
+			continue
+		}
+		seen[e], e.followers = true, append(e.followers, n)
+		if e.floats && len(e.follows) == 0 && !slices.Contains(n.follows, e) {
+			n.brings = append(n.brings, e)
+			n.await(e.earlier, seen)
+		} else {
+			n.awaits = append(n.awaits, e)
+		}
+	}
+}
+
+func (n *node) due() bool {
+	return !n.visiting && !slices.ContainsFunc(n.brings, func(e *node) bool { return e.visiting }) &&
+		!slices.ContainsFunc(n.awaits, func(e *node) bool { return !e.placed })
+}
+
 // order sorts the nodes, depth first, so that one that must only precede
 // another is placed just before it.
 func (p *plan) order() (order []*node, err error) {
 	for i, n := range p.nodes {
-		n.rank = i
+		if n.rank = i; n.floats && len(n.follows) > 0 {
+			n.await(n.earlier, map[*node]bool{})
+		}
 	}
 	var path []*node
 	var visit func(n *node)
@@ -211,7 +235,7 @@ func (p *plan) order() (order []*node, err error) {
 		}
 		n.visiting, n.placed, path, order = false, true, path[:len(path)-1], append(order, n)
 		for _, f := range n.followers {
-			if !f.visiting && !slices.ContainsFunc(f.earlier, func(e *node) bool { return !e.placed }) {
+			if f.due() {
 				visit(f)
 			}
 		}
@@ -243,7 +267,7 @@ func settleStages(order []*node) {
 		next = n.stage
 	}
 	for i, n := range order {
-		if n.floats && len(n.Follows) > 0 && i > 0 {
+		if n.floats && len(n.follows) > 0 && i > 0 {
 			n.stage = order[i-1].stage
 		}
 	}
