@@ -61,11 +61,16 @@ func transcript(r *record.Reader) string {
 	return b.String()
 }
 
-// Neither file is ever made again: they stand for what users have on their disks.
-func TestVersion1OpensAndReadsAsItDid(t *testing.T) {
-	r := must(record.Open("testdata/v1.rec"))
+// None of the files is ever made again: they stand for what users have on their disks.
+func TestVersion1OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v1") }
+
+// Its match entity has components on both sides of each 64th.
+func TestVersion2OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v2") }
+
+func readsAsItDid(t *testing.T, name string) {
+	r := must(record.Open(name + ".rec"))
 	defer r.Close()
-	want := strings.Split(strings.ReplaceAll(string(must(os.ReadFile("testdata/v1.txt"))), "\r", ""), "\n")
+	want := strings.Split(strings.ReplaceAll(string(must(os.ReadFile(name+".txt"))), "\r", ""), "\n")
 	got := strings.Split(transcript(r), "\n")
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {

@@ -1,0 +1,78 @@
+package systems_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
+)
+
+func TestNearFindsWhatLookingAtEveryEntityFinds(t *testing.T) {
+	random, found := rand.New(rand.NewPCG(3, 4)), 0
+	anywhere := func() geom.Vec3 {
+		return geom.Vec3{X: 60*random.Float32() - 30, Y: 3 * random.Float32(), Z: 60*random.Float32() - 30}
+	}
+	search := func(w *systems.World) {
+		at, half := anywhere(), geom.Vec3{X: 1, Y: 0.2, Z: 1}.Scale(8*random.Float32())
+		box, want := geom.Box{Min: at.Sub(half), Max: at.Add(half)}, []ecs.ID{0}
+		for id, e := range ecs.Each[components.Transform](w.Entities()) {
+			body := geom.Box{Min: e.Position, Max: e.Position}
+			if w.Character(id) != nil {
+				body = geom.Box{Min: e.Position.Sub(geom.Vec3{X: 0.35, Z: 0.35}), Max: e.Position.Add(geom.Vec3{X: 0.35, Y: 1.8, Z: 0.35})}
+			}
+			if body.Overlaps(box) {
+				want = append(want, id)
+			}
+		}
+		same(t, "near", w.Near(box, []ecs.ID{0}), want...)
+		found += len(want) - 1
+	}
+	stir := func(w *systems.World) {
+		e := w.Entities()
+		for id, at := range ecs.Each[components.Transform](e) {
+			if random.IntN(10) == 0 {
+				at.Position = anywhere()
+			} else if c := w.Character(id); c != nil {
+				c.Drive(ability.Input{Forward: 1, Yaw: float32(id)})
+			}
+		}
+		for range 3 {
+			w.SpawnCharacter(systems.Spawn{Position: anywhere()})
+			ecs.Set(e, e.Spawn(), components.Transform{Position: anywhere()})
+		}
+	}
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Systems: []systems.System{
+		{Name: "stir", Server: func(w *systems.World) func() { return func() { search(w); stir(w) } }},
+		{Name: "search", Server: func(w *systems.World) func() {
+			return func() {
+				for range 20 {
+					search(w)
+				}
+				for _, id := range w.Near(geom.Box{Max: geom.Vec3{X: 10, Y: 3, Z: 10}}, nil) {
+					w.Entities().Despawn(id)
+				}
+				for range 20 {
+					search(w)
+				}
+			}
+		}},
+	}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 20 {
+		m.Run(20 * ms)
+		search(m.World())
+		stir(m.World())
+		search(m.World())
+	}
+	if found < 2000 {
+		t.Errorf("only %d were found", found)
+	}
+}
