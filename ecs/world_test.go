@@ -65,7 +65,7 @@ func TestQueriesAllocateNothing(t *testing.T) {
 	type row struct {
 		id    ecs.ID
 		small *Small
-		path  *Path `ecs:"optional"`
+		Path  *Path `ecs:"optional"`
 		_     ecs.Without[Large]
 	}
 	q, sum := ecs.NewQuery[row](w), 0

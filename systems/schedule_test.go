@@ -121,7 +121,7 @@ func TestAnyWishesThatCanBeMetAreMet(t *testing.T) {
 func TestABadScheduleIsAnErrorThatNamesTheSystem(t *testing.T) {
 	const movement = "afterblow.movement"
 	for want, own := range map[string][]systems.System{
-		`"A": it Follows "afterblow.movment", which is not a system; the nearest is "afterblow.movement"`: {between("A", "movment", "")},
+		`"A": it Follows "afterblow.movemant", which is not a system; the nearest is "afterblow.movement"`: {between("A", "movemant", "")},
 		`"A": it Precedes "Cooling", which is not a system; the nearest is "cooling"`:                     {between("A", "", "Cooling"), {Name: "cooling"}},
 		`"A": it Replaces "movement", which is not a system; the nearest is "afterblow.movement"`:         {{Name: "A", Replaces: "movement"}},
 
