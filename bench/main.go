@@ -1,4 +1,4 @@
-// Command bench measures the server: each stage of a tick, and then the rows of
+// Command bench measures the server: each stage and system of a tick, and then the rows of
 // docs/performance.md, each against its target.
 //
 //	go run ./bench

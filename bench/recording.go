@@ -54,14 +54,15 @@ func crowdScene(characters int) scene {
 type recording struct {
 	scene
 	rules *compile.Game
-	tapes []*tape
+	logs  []*messageLog
 	// before and after are the counts at the two ends of the measured part.
 	before, after afterblow.Stats
 }
 
-type tape struct{ messages []taped }
+// messageLog is what one client sent.
+type messageLog struct{ messages []received }
 
-type taped struct {
+type received struct {
 	tick uint64
 	transport.Message
 }
@@ -69,14 +70,14 @@ type taped struct {
 // recorder is the server's end of a link.
 type recorder struct {
 	transport.Conn
-	*tape
+	*messageLog
 	host *host
 }
 
 func (r recorder) Receive() (transport.Message, bool) {
 	m, ok := r.Conn.Receive()
 	if ok {
-		r.messages = append(r.messages, taped{r.host.ticks, transport.Message{Data: append([]byte(nil), m.Data...), Ordered: m.Ordered}})
+		r.messages = append(r.messages, received{r.host.ticks, transport.Message{Data: append([]byte(nil), m.Data...), Ordered: m.Ordered}})
 	}
 	return m, ok
 }
@@ -132,8 +133,8 @@ func record(s scene) (*recording, error) {
 		}
 		clock.Advance(link.RTT)
 		far.Receive() // the hello
-		r.tapes = append(r.tapes, &tape{})
-		if err := h.admit(recorder{far, r.tapes[i], h}); err != nil {
+		r.logs = append(r.logs, &messageLog{})
+		if err := h.admit(recorder{far, r.logs[i], h}); err != nil {
 			return nil, err
 		}
 		play, in := s.player(uint64(i)), ability.Input{}
@@ -161,9 +162,9 @@ func (r *recording) snapshotBytes() float64 {
 	return float64(r.after.SnapshotBytes-r.before.SnapshotBytes) / float64(r.after.Snapshots-r.before.Snapshots)
 }
 
-// playback is a connection that repeats a tape. Like a real one, it copies what it is sent.
+// playback is a connection that repeats a log. Like a real one, it copies what it is sent.
 type playback struct {
-	left []taped
+	left []received
 	host *host
 	sent []byte
 }
@@ -195,8 +196,8 @@ func (r *recording) replay() (replay, error) {
 	if err != nil {
 		return replay{}, err
 	}
-	for _, t := range r.tapes {
-		if err := h.admit(&playback{left: t.messages, host: h, sent: make([]byte, 0, 2048)}); err != nil {
+	for _, l := range r.logs {
+		if err := h.admit(&playback{left: l.messages, host: h, sent: make([]byte, 0, 2048)}); err != nil {
 			return replay{}, err
 		}
 	}

@@ -33,6 +33,10 @@ var rows = []row{
 	{"server-cpu", atMost, 0.8, func() (figure, error) { return serverCPU(true) }},
 	{"server-cpu-streams", atMost, 1, func() (figure, error) { return serverCPU(false) }},
 	{"scale-players", atMost, 15, scalePlayers},
+	{"query-arche", atMost, 1.3, queryArche},
+	{"scale-spawn", atMost, 2, scaleSpawn},
+	{"scale-solid", atMost, 13, func() (figure, error) { return scaleCrowd(0) }},
+	{"scale-triggers", atMost, 13, func() (figure, error) { return scaleCrowd(10) }},
 	{"match-memory", atMost, 2, matchMemory},
 	{"matches-per-core", atLeast, 15, func() (figure, error) { return matchesPerCore(true) }},
 	{"matches-per-core-streams", atLeast, 0, func() (figure, error) { return matchesPerCore(false) }},
@@ -44,6 +48,7 @@ var rows = []row{
 
 var tables = []table{
 	{"stages", "Microseconds a tick for ten bots: mean / p99", stageTable},
+	{"systems", "Microseconds a tick in each system, for ten bots at 128 Hz", systemTable},
 	{"rewind-modes", "Ten players who each fire ten shots a second, at 128 Hz", rewindTable},
 	{"players", "Microseconds a tick at 128 Hz, with nine others in each player's view", playersTable},
 }

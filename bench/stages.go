@@ -15,6 +15,8 @@ type profile struct {
 	*recording
 	stages [ecs.Replication + 1][]float64
 	whole  []float64
+	// systems is in the order of the schedule.
+	systems [][]float64
 }
 
 // profiles replays the scenes in turn, several times. The stages are timed by
@@ -22,7 +24,7 @@ type profile struct {
 // replays, which leaves out the times that the machine did something else.
 func profiles(scenes []scene) ([]profile, error) {
 	const replays = 5
-	all, laps := make([]profile, len(scenes)), make([][replays][]afterblow.Stats, len(scenes))
+	all, laps := make([]profile, len(scenes)), make([][replays][]lap, len(scenes))
 	for n := range replays {
 		for i, s := range scenes {
 			var err error
@@ -38,32 +40,56 @@ func profiles(scenes []scene) ([]profile, error) {
 	}
 	for i := range all {
 		p := &all[i]
-		p.whole = make([]float64, p.ticks())
-		for tick := range p.whole {
-			for s := ecs.Input; s <= ecs.Replication; s++ {
+		series := func(total func(*lap) time.Duration) (all []float64) {
+			for tick := range p.ticks() {
 				var times [replays]float64
-				for n, stats := range laps[i] {
-					times[n] = float64(stats[tick+1].StageTime[s]-stats[tick].StageTime[s]) / 1e3
+				for n, l := range laps[i] {
+					times[n] = float64(total(&l[tick+1])-total(&l[tick])) / 1e3
 				}
-				p.stages[s] = append(p.stages[s], median(times[:]))
-				p.whole[tick] += p.stages[s][tick]
+				all = append(all, median(times[:]))
 			}
+			return all
+		}
+		p.whole = make([]float64, p.ticks())
+		for s := ecs.Input; s <= ecs.Replication; s++ {
+			p.stages[s] = series(func(l *lap) time.Duration { return l.stages[s] })
+			for tick, took := range p.stages[s] {
+				p.whole[tick] += took
+			}
+		}
+		for s := range laps[i][0][0].systems {
+			p.systems = append(p.systems, series(func(l *lap) time.Duration { return l.systems[s] }))
 		}
 	}
 	return all, nil
 }
 
-// laps replays the match, and returns its counts before and after each tick.
-func (r *recording) laps() ([]afterblow.Stats, error) {
+// lap is the times so far.
+type lap struct {
+	stages  [ecs.Replication + 1]time.Duration
+	systems []time.Duration
+}
+
+// laps replays the match, and returns its times before and after each tick. It
+// allocates nothing meanwhile, which would wake the collector.
+func (r *recording) laps() ([]lap, error) {
 	p, err := r.replay()
 	if err != nil {
 		return nil, err
 	}
-	stats := append(make([]afterblow.Stats, 0, r.ticks()+1), p.Stats())
-	for runtime.GC(); !p.over(); stats = append(stats, p.Stats()) {
-		p.step()
+	laps, core := make([]lap, r.ticks()+1), p.Core()
+	for i := range laps {
+		laps[i].systems = make([]time.Duration, len(core.SystemTime))
 	}
-	return stats, p.verify()
+	runtime.GC()
+	for i := range laps {
+		if i > 0 {
+			p.step()
+		}
+		laps[i].stages = core.StageTime
+		copy(laps[i].systems, core.SystemTime)
+	}
+	return laps, p.verify()
 }
 
 func tenths(v float64) string { return fmt.Sprintf("%.1f", v) }
@@ -97,6 +123,19 @@ func stageTable() ([][]string, error) {
 			p.line(func(times []float64) string { return tenths(mean(times)) + " / " + tenths(quantile(times, 0.99)) })...))
 	}
 	return cells, err
+}
+
+func systemTable() ([][]string, error) {
+	all, err := profiles([]scene{arenaScene(128, afterblow.Settings{})})
+	if err != nil {
+		return nil, err
+	}
+	cells := [][]string{{"System", "Mean", "p99"}}
+	for name := range all[0].rules.Schedule.All() {
+		times := all[0].systems[len(cells)-1]
+		cells = append(cells, []string{name, fmt.Sprintf("%.2f", mean(times)), fmt.Sprintf("%.2f", quantile(times, 0.99))})
+	}
+	return cells, nil
 }
 
 func playersTable() ([][]string, error) {
