@@ -1,0 +1,28 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/afterblow/afterblow"
+)
+
+func TestTheScalingRowsDoTheWorkThatTheyTime(t *testing.T) {
+	must(must(turnover(100))(t)())(t)
+
+	c, nearest := must(newCrowd(100, 10))(t), float32(crowdSpacing)
+	must(c.lap())(t)
+	for i, a := range c.monsters {
+		for _, b := range c.monsters[:i] {
+			nearest = min(nearest, a.Position().Sub(b.Position()).Len())
+		}
+	}
+	if c.inside != 1000 || nearest < 0.6 || nearest > 0.75 {
+		t.Errorf("there are %d contacts with triggers, and the nearest two, which should touch, are %v m apart", c.inside, nearest)
+	}
+
+	for _, m := range []movers{newOurMovers(must(emptyMatch(afterblow.Game{}))(t).World().Entities(), 70), newArcheMovers(70)} {
+		if m.advance(); m.total() != 210 {
+			t.Errorf("%T moved %v", m, m.total())
+		}
+	}
+}
