@@ -29,7 +29,7 @@ import (
 var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
-// processor alike. CI checks it with GOAMD64=v1 and v3, and in WebAssembly.
+// processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
 const digest = "c69b22ff81b08f7a9ff74bee8ef904a327d2220962daa4418050aee6480da2b5"
 
 func add[T any](h hash.Hash, c *systems.Character) {
