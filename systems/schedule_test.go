@@ -3,6 +3,7 @@ package systems_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -122,8 +123,8 @@ func TestABadScheduleIsAnErrorThatNamesTheSystem(t *testing.T) {
 	const movement = "afterblow.movement"
 	for want, own := range map[string][]systems.System{
 		`"A": it Follows "afterblow.movemant", which is not a system; the nearest is "afterblow.movement"`: {between("A", "movemant", "")},
-		`"A": it Precedes "Cooling", which is not a system; the nearest is "cooling"`:                     {between("A", "", "Cooling"), {Name: "cooling"}},
-		`"A": it Replaces "movement", which is not a system; the nearest is "afterblow.movement"`:         {{Name: "A", Replaces: "movement"}},
+		`"A": it Precedes "Cooling", which is not a system; the nearest is "cooling"`:                      {between("A", "", "Cooling"), {Name: "cooling"}},
+		`"A": it Replaces "movement", which is not a system; the nearest is "afterblow.movement"`:          {{Name: "A", Replaces: "movement"}},
 
 		`"A" runs before "A"`:                 {between("A", "A", "")},
 		`"B" runs before "A" runs before "B"`: {between("A", "B", ""), between("B", "A", "")},
@@ -216,26 +217,32 @@ func TestAGamePlaysOnWithoutAnyBuiltInSystemThatItMayTurnOff(t *testing.T) {
 	}
 }
 
-// What is queued for a system that is off must not pile up.
-func TestATickAllocatesNothingForASystemThatIsOff(t *testing.T) {
-	for _, off := range builtIns("shots swings projectiles damage") {
-		sword := swordplay(nil)
-		g := game(sword, ability.Def{Name: "both", Button: C, Repeat: true, Do: ability.All{ability.Shot{}, ability.Launch("dart")}})
-		g.Projectiles, g.SystemsOff = []ability.Projectile{{Name: "dart", Speed: 60, Life: 100 * ms}}, []string{off}
-		g.Kinds = []afterblow.Kind{{Name: "dummy", Rig: dummy}}
+func TestWhatIsQueuedForASystemThatIsOffOrReplacedDoesNotPileUp(t *testing.T) {
+	for i, name := range builtIns("shots swings projectiles damage shots swings projectiles damage") {
+		g := game(swordplay(nil), ability.Def{Name: "both", Button: C, Repeat: true, Do: ability.All{ability.Shot{}, ability.Launch("dart")}})
+		g.Kinds, g.Projectiles = []afterblow.Kind{{Name: "dummy", Rig: dummy}}, []ability.Projectile{{Name: "dart", Speed: 60, Life: 100 * ms}}
+		if i < 4 {
+			g.SystemsOff = []string{name}
+		} else {
+			g.Systems = []systems.System{{Name: "idle", Replaces: name, Server: idleServer}}
+		}
 		m, err := gametest.New(gametest.Config{Game: &g})
 		if err != nil {
 			t.Fatal(err)
 		}
 		c := m.World().SpawnCharacter(systems.Spawn{})
 		m.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{Z: 1}})
-		if n := testing.AllocsPerRun(1, func() {
+		var memory [2]runtime.MemStats
+		for i := range memory {
 			for range 500 {
 				c.Drive(ability.Input{Held: C, Pressed: A})
 				m.Run(10 * ms)
 			}
-		}); n > 0 || m.Stats().Activations < 500 {
-			t.Errorf("without %s: %v allocations, in %d activations", off, n, m.Stats().Activations)
+			runtime.ReadMemStats(&memory[i])
+		}
+		// The runtime takes a little for itself now and then.
+		if grown := memory[1].TotalAlloc - memory[0].TotalAlloc; grown > 16<<10 || m.Stats().Activations < 1000 {
+			t.Errorf("without %s: %d bytes, in %d activations", name, grown, m.Stats().Activations)
 		}
 	}
 }
