@@ -29,6 +29,8 @@ const (
 	handshakeTimeout = 10 * time.Second
 	keepAlive        = time.Second
 	defaultBatch     = 5 * time.Millisecond
+	// longestIdle keeps the deadline that quic-go adds it to from overflowing.
+	longestIdle = 100 * 365 * 24 * time.Hour
 )
 
 // Config configures a server. The zero value serves a generated certificate.
@@ -80,7 +82,7 @@ type Limits struct {
 	// default is 256 KiB, or four times MessageSize if that is more.
 	QueuedInput int
 	// QueuedOutput bounds the bytes that wait to be sent: TooSlow. The default
-	// is 4 MiB.
+	// is 4 MiB, which a match's paced messages stay within.
 	QueuedOutput int
 	// IdleTimeout bounds a client's silence: TimedOut. Keep-alives hold a quiet
 	// connection open. The default is 10 s.
@@ -141,7 +143,7 @@ func quicConfig(limits lane.Limits, idle time.Duration) *quicgo.Config {
 	window := uint64(max(limits.QueuedInput, 64<<10))
 	return &quicgo.Config{
 		HandshakeIdleTimeout: handshakeTimeout / 2,
-		MaxIdleTimeout:       idle,
+		MaxIdleTimeout:       min(idle, longestIdle),
 		KeepAlivePeriod:      keepAlive,
 		// The ordered stream, the marker, and WebTransport's request.
 		MaxIncomingStreams: 3,

@@ -3,6 +3,7 @@ package quic
 import (
 	"context"
 	"errors"
+	"math"
 	"net"
 	"strings"
 	"testing"
@@ -173,4 +174,28 @@ func TestClosingTheListenerTellsItsClients(t *testing.T) {
 			t.Errorf("Accept returned %v", err)
 		}
 	})
+}
+
+// This one is on the real clock: quic-go's is negative in a bubble, and has room to spare.
+func TestLongestIdleTimeoutNeverComes(t *testing.T) {
+	l, err := Listen("", Config{Limits: Limits{IdleTimeout: math.MaxInt64}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	client, err := Dial(ctx, l.Addr().String(), DialConfig{Pin: l.Pin(), IdleTimeout: math.MaxInt64})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close(transport.Closed, "")
+	server, err := l.Accept(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(100 * ms)
+	if err := errors.Join(client.Err(), server.Err()); err != nil {
+		t.Error(err)
+	}
 }

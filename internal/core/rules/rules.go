@@ -4,6 +4,7 @@ package rules
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"time"
 
@@ -97,7 +98,9 @@ type Rules struct {
 // Ticks returns how many ticks cover d. It forgives a microsecond, so that a
 // duration such as time.Second/60 counts as the one tick that it stands for.
 func (r *Rules) Ticks(d time.Duration) int {
-	return int((max(d-time.Microsecond, 0)*time.Duration(r.TickRate) + time.Second - 1) / time.Second)
+	d, rate := max(d, time.Microsecond)-time.Microsecond, time.Duration(r.TickRate)
+	// The seconds are taken apart, or the product would overflow.
+	return int(min(d/time.Second*rate+(d%time.Second*rate+time.Second-1)/time.Second, math.MaxInt32))
 }
 
 // Duration returns the length of some ticks.
