@@ -26,6 +26,8 @@ const (
 type commands struct {
 	made    *history.Ring[command]
 	started bool
+	// halted is true once it has run as far ahead as it may, until the next resync.
+	halted bool
 	// next is the number of the next command, and first that of the first
 	// since the last resync.
 	next, first uint32
@@ -94,7 +96,7 @@ func (c *Client) makeCommands(elapsed float64) {
 	c.shift += gain
 	for c.due += elapsed + gain; c.due >= 1; c.due-- {
 		if history.Since(c.next, h.Ran) > backlogSeconds*c.rules.TickRate {
-			c.pending.Pressed = 0
+			c.pending.Pressed, c.halted = 0, true
 			continue
 		}
 		in, seen := c.input, c.seen
@@ -126,8 +128,16 @@ func (c *Client) resync(frame float64) {
 	for history.Since(c.next, h.Ran) < min(lead, backlogSeconds*r.TickRate) {
 		c.issue(wire.Neutral, View{})
 	}
-	c.started, c.first, c.due, c.shift = true, c.next, 0, 0
+	c.started, c.halted, c.first, c.due, c.shift = true, false, c.next, 0, 0
 	c.need.reset(0, c.quarter(c.lastFrame))
+}
+
+// catchUp brings a prediction that halted in an outage up to the newest
+// snapshot's command, so that the two can be compared.
+func (c *Client) catchUp() {
+	for c.halted && c.header.Ran-c.next < uint32(silenceSeconds*c.rules.TickRate) {
+		c.issue(wire.Neutral, View{})
+	}
 }
 
 func (c *Client) issue(cmd wire.Command, seen View) {

@@ -123,6 +123,10 @@ func (c *Client) drawEntity(e *entity) {
 		c.drawCharacter(e, from.identity, drawn(e, from, c.view.to, c.view.blend()))
 	} else if layout.Mask.Has(rules.Projectile) {
 		flight := (*components.Projectile)(p[rules.Projectile])
+		if layout.Mask.Covers(engine.Flying) {
+			t := (*components.Transform)(p[rules.Transform])
+			t.Position, e.still = t.Position.Add(engine.Flown(c.rules, flight, c.frame.Moment)), false
+		}
 		if int(flight.Def) < len(c.rules.Projectiles.All) && c.predicted.find(flightKey(flight)) == nil {
 			c.drawProjectile(flight, c.frame.Moment.Since(history.Moment{Tick: flight.Born}))
 		}
@@ -139,9 +143,12 @@ func (c *Client) drawSelf(e *entity, elapsed float64) {
 	c.relate(e)
 	from, to := c.before, c.pose()
 	c.offset = c.offset.Scale(float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds)))
-	if to.Transform.Teleports != c.teleports {
-		c.teleports, c.offset = to.Transform.Teleports, geom.Vec3{}
-		c.emit(Teleport{(*components.Motion)(c.pointers[rules.Motion]).Facing})
+	if more := int8(to.Transform.Teleports - c.teleports); more != 0 {
+		// The count falls when a predicted teleport is undone, or a game overwrites
+		// the Transform. That is a jump, but Facing is then an older teleport's.
+		if c.teleports, c.offset = to.Transform.Teleports, (geom.Vec3{}); more > 0 {
+			c.emit(Teleport{(*components.Motion)(c.pointers[rules.Motion]).Facing})
+		}
 	}
 	if from.Transform.Teleports != to.Transform.Teleports {
 		from = to
@@ -155,6 +162,9 @@ func (c *Client) drawSelf(e *entity, elapsed float64) {
 
 // drawCharacter reads the attributes through c.pointers.
 func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn) {
+	if !c.core.Entities().Exists(identity.Player) { // an owner who has left
+		identity.Player = 0
+	}
 	shown := Character{
 		ID: e.id, Player: identity.Player, Team: identity.Team, Kind: c.rules.Kinds.Names[identity.Kind],
 		Position: d.Position(), Yaw: d.Yaw(), Stance: d.From.Transform.Stance,

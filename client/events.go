@@ -108,7 +108,8 @@ type Presence struct {
 }
 
 // Teleport says that the own character has spawned or been moved, and which
-// way the server would have the player look.
+// way the server would have the player look. A resume brings one only if that
+// happened while the player was away.
 type Teleport struct {
 	Yaw float32
 }

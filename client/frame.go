@@ -17,7 +17,9 @@ import (
 // Frame is what to draw. The own character is predicted. Everything else is as
 // it was at one Moment, a little behind the newest snapshot.
 type Frame struct {
-	// Ready is false, and the rest empty, until the first snapshot.
+	// Ready is false, and the rest empty, until the first snapshot. From then on
+	// every ID in the fields below is zero or one of Entities, and Player and
+	// Match are never zero.
 	Ready  bool
 	View   View
 	Moment history.Moment
@@ -87,7 +89,8 @@ type Projectile struct {
 // is evaluated only when asked for, on the goroutine that calls Frame.
 type Character struct {
 	ID ecs.ID
-	// Player is zero for a monster.
+	// Player owns it, and is zero for a monster. The one that a player controls
+	// is its Player.Character.
 	Player   ecs.ID
 	Team     uint8
 	Kind     string

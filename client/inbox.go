@@ -19,6 +19,8 @@ const (
 	staleSeconds = 2
 	// inboxLimit bounds the events that wait for a frame, as in a hidden tab.
 	inboxLimit = 1 << 14
+	// mostMessages is more than a server sends ahead of its receipts, even at a close.
+	mostMessages = (wire.MessageWindow + wire.MaxBacklog) / wire.LeastCost
 )
 
 // inbox holds the server's events until the frame that draws their tick.
@@ -26,6 +28,9 @@ type inbox struct {
 	waiting []queuedEvent
 	// delivered is the last batch that has been handed over whole.
 	delivered uint32
+	// messages counts those among waiting, and unreceipted is the cost of those
+	// handed over since the last receipt.
+	messages, unreceipted int
 }
 
 type queuedEvent struct {
@@ -52,10 +57,14 @@ func (c *Client) readBatch(data []byte) error {
 		case wire.EventMessage:
 			codes = len(r.Messages)
 		}
-		if int(e.Code) >= codes || e.Kind > wire.EventMessage {
+		if int(e.Code) >= codes || e.Kind > wire.EventGone {
 			return errors.New("an event names something that the game does not declare")
 		}
+		if e.Kind == wire.EventGone {
+			c.predicted.end(&e) // at once: the flight is drawn on the command clock
+		}
 		if e.Kind == wire.EventMessage {
+			c.inbox.messages++
 			q.body = reflect.New(r.Messages[e.Code].Type)
 			if err := wire.DecodeEvents(e.Body, q.body.Interface()); err != nil {
 				return err
@@ -63,22 +72,36 @@ func (c *Client) readBatch(data []byte) error {
 		}
 		c.inbox.waiting = append(c.inbox.waiting, q)
 	}
-	if len(c.inbox.waiting) > inboxLimit {
-		c.inbox.waiting = slices.DeleteFunc(c.inbox.waiting, func(q queuedEvent) bool { return c.stale(&q) })
-		if len(c.inbox.waiting) > inboxLimit*3/4 {
-			c.fail(transport.TooSlow, "too many events wait for a frame")
-		}
+	if !c.inbox.within(inboxLimit) {
+		c.shed()
 	}
 	return nil
+}
+
+func (in *inbox) within(events int) bool {
+	return len(in.waiting)-in.messages <= events && in.messages <= mostMessages
+}
+
+// shed makes room: by the stale events, or else by all of other characters'.
+func (c *Client) shed() {
+	for _, needless := range []func(*queuedEvent) bool{c.stale, c.anothers} {
+		c.inbox.waiting = slices.DeleteFunc(c.inbox.waiting, func(q queuedEvent) bool { return needless(&q) })
+		if c.inbox.within(inboxLimit * 3 / 4) {
+			return
+		}
+	}
+	c.fail(transport.TooSlow, "too many events wait for a frame")
 }
 
 func (c *Client) overdue(q *queuedEvent) bool {
 	return history.Since(c.header.Number, q.snapshot)*c.rules.SendEvery > staleSeconds*c.rules.TickRate
 }
 
-func (c *Client) stale(q *queuedEvent) bool {
-	return q.Kind != wire.EventMessage && q.Source != c.header.Self && c.overdue(q)
+func (c *Client) anothers(q *queuedEvent) bool {
+	return q.Kind != wire.EventMessage && q.Source != c.header.Self
 }
+
+func (c *Client) stale(q *queuedEvent) bool { return c.anothers(q) && c.overdue(q) }
 
 // awaited reports whether an entity has yet to arrive, or to be drawn.
 func (c *Client) awaited(id ecs.ID) bool {
@@ -105,7 +128,7 @@ func (c *Client) deliver() {
 }
 
 func (c *Client) dispatch(q *queuedEvent) {
-	e, tick := &q.Event, c.rules.TickOf(q.snapshot)-uint32(q.Age)
+	e, tick := &q.Event, c.rules.TickOf(q.snapshot)-q.Age
 	resolve := func(id *ecs.ID) {
 		if !c.core.Entities().Exists(*id) {
 			*id = 0
@@ -131,6 +154,10 @@ func (c *Client) dispatch(q *queuedEvent) {
 	case wire.EventMessage:
 		wire.EachRef(q.body.Elem(), resolve)
 		c.emit(Message{tick, q.body.Elem().Interface()})
+		c.inbox.messages--
+		for c.inbox.unreceipted += e.Cost(); c.inbox.unreceipted >= wire.ReceiptCost; c.inbox.unreceipted -= wire.ReceiptCost {
+			c.conn.Send(transport.Ordered, []byte(wire.Receipt))
+		}
 	}
 }
 

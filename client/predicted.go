@@ -38,6 +38,7 @@ type predictedEvent struct {
 
 	flight components.Projectile
 	flown  int // ticks of it that have been tested against the level
+	lasts  int // ticks that it flies at the most
 	landed bool
 }
 
@@ -81,9 +82,24 @@ func (c *Client) predictCue(command uint32, e *wire.Event) {
 	}
 }
 
-func (ps *predictedEvents) launch(command uint32, flight components.Projectile) {
-	p, _ := ps.enter(flightKey(&flight), command)
+func (c *Client) predictLaunch(command uint32, flight components.Projectile) {
+	p, fresh := c.predicted.enter(flightKey(&flight), command)
+	if fresh || p.flight.Def != flight.Def {
+		p.lasts = c.rules.Ticks(c.rules.Projectiles.All[flight.Def].Life)
+	}
 	p.flight = flight
+}
+
+// end cuts a flight short where the server did.
+func (ps *predictedEvents) end(e *wire.Event) {
+	if p := ps.find(eventKey(e)); p != nil {
+		p.lasts = int(min(uint32(p.lasts), e.Flown))
+	}
+}
+
+// disown leaves the projectiles of a former character to be drawn like anyone's.
+func (ps *predictedEvents) disown() {
+	ps.entries = slices.DeleteFunc(ps.entries, func(p *predictedEvent) bool { return p.projectile })
 }
 
 // confirm returns the predicted event that a server's event speaks of, if any.
@@ -142,12 +158,11 @@ func (c *Client) drawOwnProjectiles() {
 			continue
 		}
 		age := history.Since(c.next-1, p.command)
-		for !p.landed && p.flown < age {
+		for !p.landed && p.flown < min(age, p.lasts) {
 			p.flown++
 			ray, length := engine.Leg(c.rules, &p.flight, p.flown)
 			distance, stopped := engine.Wall(c.rules, ray, length)
-			p.landed = stopped || p.flown > c.rules.Ticks(c.rules.Projectiles.All[p.flight.Def].Life)
-			if stopped {
+			if p.landed = stopped; stopped {
 				e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(p.flight.Def)}
 				e.SetPoint(ray.At(distance))
 				impact := c.impact(&e, c.core.Tick)
@@ -155,7 +170,7 @@ func (c *Client) drawOwnProjectiles() {
 				c.emit(impact)
 			}
 		}
-		if !p.landed {
+		if !p.landed && age <= p.lasts {
 			c.drawProjectile(&p.flight, float32(age-1)+float32(c.due))
 		}
 	}

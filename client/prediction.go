@@ -20,7 +20,8 @@ type prediction struct {
 	// before is how it was before the last command, to draw it in between.
 	before components.PoseRecord
 	// offset is the part of past corrections that is not shown yet.
-	offset    geom.Vec3
+	offset geom.Vec3
+	// teleports is its count as the player last saw it.
 	teleports uint8
 	// compared is the command of the last snapshot that was reconciled.
 	compared uint32
@@ -61,6 +62,7 @@ func (c *Client) reconcile() {
 	}
 	c.unreconciled = false
 	h := &c.header
+	c.catchUp()
 	c.predicted.mark(h)
 	stalled := c.lostSince(c.compared + 1)
 	c.compared = h.Ran
@@ -69,6 +71,7 @@ func (c *Client) reconcile() {
 		c.hide(c.find(c.self))
 		c.hide(c.find(h.Self))
 		c.self, c.offset = h.Self, geom.Vec3{}
+		c.predicted.disown()
 	}
 	if c.self == 0 {
 		return
@@ -107,10 +110,13 @@ func (c *Client) reconcile() {
 		c.run(n, c.made.At(n), false)
 		c.collect(n, nil)
 	}
-	if now := c.pose().Transform; replaced {
-		c.teleports = now.Teleports - 1
-	} else {
+	switch now := c.pose().Transform; {
+	case !replaced:
 		c.offset = c.offset.Add(shown.Position.Sub(now.Position))
+	case c.self == c.welcome.Character:
+		c.teleports = c.welcome.Teleports
+	default:
+		c.teleports = now.Teleports - 1
 	}
 }
 
@@ -174,7 +180,7 @@ func (c *Client) collect(number uint32, fresh *command) {
 		}
 	}
 	for _, p := range c.core.Launches {
-		c.predicted.launch(number, p)
+		c.predictLaunch(number, p)
 	}
 	c.core.Events, c.core.Launches = c.core.Events[:0], c.core.Launches[:0]
 }

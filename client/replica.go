@@ -140,7 +140,8 @@ func (c *Client) describe(rec *record) bool {
 	return true
 }
 
-// playable reports whether a record is of this client's own character.
+// playable reports whether a record is of a character that this client controls.
+// One that it only owns comes without the components that prediction needs.
 func (c *Client) playable(rec *record) bool {
 	return rec != nil && rec.kind != nil && rec.layout.Audience == ecs.Owner && rec.layout.Mask.Covers(rec.kind.Predicted)
 }

@@ -116,6 +116,9 @@ type Seat interface {
 	// Next takes the next command if it is due, and checks its view.
 	Next(cmd *wire.Command, view *View) bool
 	Kick(reason string)
+	// Reserve makes room for a message of some wire.Event.Cost in the next send,
+	// or reports that too many are waiting.
+	Reserve(cost int) bool
 }
 
 // Entities returns the store under its public type.

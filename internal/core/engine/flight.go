@@ -3,7 +3,9 @@ package engine
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // Flight returns a projectile's position and velocity at an age in ticks.
@@ -11,6 +13,20 @@ func Flight(r *rules.Rules, p *components.Projectile, age float32) (position, ve
 	t := float32(age * r.Seconds)
 	fall := geom.Vec3{Y: -r.Projectiles.All[p.Def].Gravity}.Scale(t)
 	return p.Origin.Add(p.Velocity.Add(fall.Scale(0.5)).Scale(t)), p.Velocity.Add(fall)
+}
+
+// Flying is the components of an entity whose position is sent as its distance
+// from Flown. For a built-in projectile that stays zero, and so is sent once.
+var Flying = store.MaskOf(rules.Transform, rules.Projectile)
+
+// Flown returns where a flight has got to at a moment, or zero for one that the
+// game does not declare.
+func Flown(r *rules.Rules, p *components.Projectile, at history.Moment) geom.Vec3 {
+	if int(p.Def) >= len(r.Projectiles.All) {
+		return geom.Vec3{}
+	}
+	position, _ := Flight(r, p, max(at.Since(history.Moment{Tick: p.Born}), 0))
+	return position
 }
 
 // Leg returns the path of a projectile over the tick that brings it to an age.

@@ -14,6 +14,22 @@ const (
 	MaxServerMessageBytes = 64 << 10
 )
 
+// The server's messages are paced by their Cost. A client sends a Receipt, the
+// empty array, for each ReceiptCost that it has handed to its game. The server
+// pauses while MessageWindow is unreceipted, and lets MaxBacklog wait behind that.
+// The two together fit in a connection's queue, for the flush before a close.
+const (
+	Receipt       = "\x80"
+	ReceiptCost   = 64 << 10
+	MessageWindow = 4 * ReceiptCost
+	MaxBacklog    = 3 << 20
+	// LeastCost bounds how many messages fit in those.
+	LeastCost = 64
+)
+
+// Cost is at least the size of a message's event.
+func (e *Event) Cost() int { return LeastCost + len(e.Body) + 5*len(e.Needs) }
+
 // CheckMessage returns an error that names a field that would not survive the
 // trip. A message is a component that may also hold strings, slices, int and
 // float64.

@@ -53,9 +53,14 @@ type Welcome struct {
 	StallLimit uint16 `cbor:"3,keyasint"`
 	MaxDelay   uint16 `cbor:"4,keyasint"`
 	Datagrams  bool   `cbor:"5,keyasint,omitempty"`
+	// Character and Teleports are, on a resume, the own character as the player
+	// last saw it.
+	Character ecs.ID `cbor:"6,keyasint,omitempty"`
+	Teleports uint8  `cbor:"7,keyasint,omitempty"`
 }
 
-// Request is each later message from the client: one of the game's own.
+// Request is each later message from the client, other than a Receipt: one of
+// the game's own.
 type Request struct {
 	_    struct{} `cbor:",toarray"`
 	Type uint16
@@ -82,6 +87,7 @@ const (
 	EventBurst                    // a burst of ability Code hit
 	EventImpact                   // projectile Code stopped at Point
 	EventMessage                  // the game's message Code, in Body
+	EventGone                     // to the shooter: a projectile is gone, after Flown ticks
 )
 
 // PointUnits is how many of an event's units make a metre.
@@ -91,7 +97,7 @@ const PointUnits = 256
 type Event struct {
 	Kind EventKind `cbor:"0,keyasint"`
 	// Age is how many ticks before the batch's snapshot it happened.
-	Age        uint16                `cbor:"1,keyasint,omitempty"`
+	Age        uint32                `cbor:"1,keyasint,omitempty"`
 	Source     ecs.ID                `cbor:"2,keyasint,omitempty"`
 	Generation components.Generation `cbor:"3,keyasint,omitempty"`
 	// Index tells apart the things that one activation did.
@@ -107,6 +113,7 @@ type Event struct {
 	Body   cbor.RawMessage `cbor:"12,keyasint,omitempty"`
 	// Needs lists the entities in Body that this client is being sent.
 	Needs []ecs.ID `cbor:"13,keyasint,omitempty"`
+	Flown uint32   `cbor:"14,keyasint,omitempty"`
 }
 
 // SetPoint quantises p into the event.

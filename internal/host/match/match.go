@@ -57,7 +57,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	m := &Match{config: config, game: g}
 	m.core = engine.Core{
 		Rules: g.Rules, Server: true, Tick: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
-		Receive: func() { m.seats.Receive() }, Replicate: func() { m.seats.Send() },
+		Receive: func() { m.seats.Receive() }, Replicate: m.replicate,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+8*g.SendEvery)),
 	}
@@ -72,6 +72,18 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	return m, nil
 }
 
+func (m *Match) replicate() {
+	// The recorder comes after the last of the game's code, and before Send
+	// empties the events.
+	due := m.seats.Due()
+	if m.config.Recorder != nil {
+		(*recording.Writer)(m.config.Recorder).Tick()
+	}
+	if due {
+		m.seats.Send()
+	}
+}
+
 func (m *Match) report(system, cause string) {
 	m.config.Log.Error("a mistake in the game's code", "system", system, "cause", cause)
 	if m.config.Mistake != nil {
@@ -82,10 +94,6 @@ func (m *Match) report(system, cause string) {
 func (m *Match) record(w *recording.Writer) error {
 	m.core.Caller().Running = "recorder"
 	m.world.OnJudge(w.Judge)
-	m.core.Replicate = func() {
-		w.Tick()
-		m.seats.Send()
-	}
 	return w.Begin(&m.core, m.config.ID, m.config.Log)
 }
 

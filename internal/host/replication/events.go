@@ -9,6 +9,9 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
+// mostOthers bounds the cues and impacts of other characters in one batch.
+const mostOthers = 1024
+
 // eventCache keeps the last batch of events that was encoded, since players who
 // see the same fight are sent the same bytes.
 type eventCache struct {
@@ -32,7 +35,13 @@ type pick struct {
 }
 
 // Flush sends a peer the game's last messages, ahead of a close.
-func (r *Replicator) Flush(peer *Peer) { r.sendEvents(peer, r.number+1, true) }
+func (r *Replicator) Flush(peer *Peer) {
+	r.sendEvents(peer, r.number+1, true)
+	for b := &peer.backlog; len(b.waiting) > 0; {
+		b.unreceipted = 0
+		r.sendBacklog(peer, r.number+1)
+	}
+}
 
 // sendEvents sends a player the events that it may know of, and returns their
 // size. A congested link is spared other characters' cues and impacts.
@@ -52,6 +61,10 @@ func (r *Replicator) sendEvents(peer *Peer, number uint32, congested bool) int {
 
 func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 	out.picks, out.needs = out.picks[:0], out.needs[:0]
+	b, room := &peer.backlog, mostOthers
+	if b.reserved = 0; congested {
+		room = 0
+	}
 	if len(r.core.Events) == 0 {
 		return
 	}
@@ -62,17 +75,28 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 	for i := range r.core.Events {
 		e := &r.core.Events[i]
 		others := e.Kind != wire.EventMessage && e.Source != own
-		if e.To != 0 && e.To != peer.player || others && congested {
+		if e.To != 0 && e.To != peer.player || others && (room == 0 || e.Kind == wire.EventRefusal) {
+			continue
+		}
+		if e.Kind == wire.EventMessage && (len(b.waiting) > 0 || !b.open()) {
+			r.hold(b, i)
 			continue
 		}
 		p := pick{event: int32(i), source: !others || peer.watches(e.Source), target: e.Target != 0 && peer.watches(e.Target)}
 		if !p.source && !p.target {
 			continue
 		}
-		for _, id := range e.Needs {
-			if peer.sees(id) {
-				out.needs = append(out.needs, id)
+		if others {
+			room--
+		} else if e.Kind == wire.EventMessage {
+			at := len(out.needs)
+			for _, id := range e.Needs {
+				if peer.sees(id) {
+					out.needs = append(out.needs, id)
+				}
 			}
+			sent := wire.Event{Body: e.Body, Needs: out.needs[at:]}
+			b.unreceipted += sent.Cost()
 		}
 		p.needs = int32(len(out.needs))
 		out.picks = append(out.picks, p)
@@ -91,7 +115,7 @@ func (r *Replicator) encodeEvents(selected *selection, number uint32) {
 		if !p.target {
 			e.Target, e.Hitbox = 0, 0
 		}
-		e.Age = uint16(history.Since(r.rules.TickOf(number), queued.Tick))
+		e.Age = uint32(history.Since(r.rules.TickOf(number), queued.Tick))
 		e.Needs, needs = selected.needs[needs:p.needs], p.needs
 		r.batch.Events = append(r.batch.Events, e)
 	}

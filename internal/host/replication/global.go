@@ -64,7 +64,10 @@ func (r *Replicator) surveyGlobal(peer *Peer, v *viewer) {
 			peer.globals = slices.Insert(peer.globals, i, globalLink{link: r.newLink(v, t)})
 		}
 		l := &peer.globals[i]
-		if l.wake(r.number); r.show(peer, l.link, f, globalWeight, false) {
+		// Until one is acknowledged, any snapshot may be the first to arrive, and
+		// must have what every frame names.
+		needed := !peer.acknowledged && (t.id == v.player || t.id == r.world.Match())
+		if l.wake(r.number); r.show(peer, l.link, t, f, globalWeight, needed) {
 			l.settled, l.since = stamp, r.number
 		}
 		i++

@@ -18,25 +18,75 @@ type Peer struct {
 	globals       []globalLink // sorted by entity
 	lastBatch     uint32
 	retained      retainedPoses
+	answers       []answer // of this send, sorted by entity
+	// acknowledged is true once the client has any snapshot.
+	acknowledged bool
+	backlog      backlog
+
+	// placed is the own character as it has been sent from snapshot placedAt on,
+	// and drawn as the player last saw it. They outlast a connection.
+	placed, drawn Placement
+	placedAt      uint32
+}
+
+// Placement is a character, and the count of its teleports.
+type Placement struct {
+	Character ecs.ID
+	Teleports uint8
 }
 
 // Connect starts a peer afresh, for a client that has been told nothing.
 func (r *Replicator) Connect(peer *Peer, player ecs.ID, conn transport.Conn) {
+	peer.Release()
 	peer.r, peer.player, peer.conn, peer.lastBatch = r, player, conn, r.number
-	peer.sent, peer.applied, peer.links = window{}, window{}, peer.links[:0]
-	peer.globals, peer.retained.poses = peer.globals[:0], peer.retained.poses[:0]
 }
 
-// Disconnect lets go of the connection. What it was sent is still known.
-func (peer *Peer) Disconnect() { peer.conn = nil }
+// Release forgets all that the client was sent. Links are allocated in batches,
+// so one that was only dropped would keep its character's history alive.
+func (peer *Peer) Release() {
+	for _, l := range peer.links {
+		peer.r.freeLink(l)
+	}
+	for _, l := range peer.globals {
+		peer.r.freeLink(l.link)
+	}
+	peer.links, peer.globals, peer.retained.poses = peer.links[:0], peer.globals[:0], peer.retained.poses[:0]
+	peer.sent, peer.applied, peer.acknowledged = window{}, window{}, false
+}
+
+// Disconnect lets go of the connection, and of the messages that wait for it.
+// What it was sent is still known.
+func (peer *Peer) Disconnect() { peer.conn, peer.backlog = nil, backlog{} }
 
 // Acknowledge notes that the client has a snapshot, and each of the 31 before
 // it whose bit in missed is clear.
 func (peer *Peer) Acknowledge(number, missed uint32) {
 	if age := history.Since(peer.r.number, number); age >= 0 {
 		peer.applied = peer.applied.or(window{uint64(^missed), 0}.older(age).and(peer.sent))
+		peer.acknowledged = peer.acknowledged || peer.applied != window{}
 	}
 }
 
 // Sent reports whether the client was sent the snapshot of some sends ago.
 func (peer *Peer) Sent(age int) bool { return peer.sent.has(age) }
+
+func (peer *Peer) place(v *viewer) {
+	is := Placement{Character: v.character}
+	if v.at != nil {
+		is.Teleports = v.at.Teleports
+	}
+	if is != peer.placed {
+		peer.placed, peer.placedAt = is, peer.r.number
+	}
+}
+
+// Drew notes that the client has drawn a frame whose newest snapshot was this
+// one. An acknowledgement does not say so, since a hidden tab sends those too.
+func (peer *Peer) Drew(newest uint32) {
+	if history.Since(newest, peer.placedAt) >= 0 {
+		peer.drawn = peer.placed
+	}
+}
+
+// LastDrawn returns the player's own character as the player last saw it.
+func (peer *Peer) LastDrawn() Placement { return peer.drawn }

@@ -5,6 +5,7 @@ package replication
 
 import (
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -25,55 +26,72 @@ type Replicator struct {
 	number    uint32
 	sinceSend int
 	peers     int
+	// asking is true if this send puts entities to the game's rules of interest.
+	asking bool
 
 	tracked, spareTracked []tracked  // sorted by ID
 	global, scoped        []*tracked // the two parts of tracked
 	unplaced, inRange     []*tracked // parts of scoped
+	relevant              []relevant // to one peer
 	near                  []ecs.ID
 	projections           projectionPool
 	freeLinks             []*link
 	serial                uint64
 
 	pointers store.Pointers
-	deltas   wire.Array // of every projection, for this send
-	entries  []entry    // of one peer
+	strayed  components.Transform // a projectile's, as it is sent
+	deltas   wire.Array           // of every projection, for this send
+	entries  []entry              // of one peer
 	queue    []*entry
 	snapshot wire.Array
 	ints     []int64
 	row      []int32
 	eventCache
+	// copies has those of the core's events that are in a backlog, by index.
+	copies map[int]*engine.Event
 }
 
 // New returns a replicator whose first snapshot follows the one numbered origin.
 // It counts into stats.
 func New(core *engine.Core, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
-	return &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin}
+	return &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
 }
 
 // Latest returns the number of the latest snapshot, and the ticks since.
 func (r *Replicator) Latest() (number uint32, ticks int) { return r.number, r.sinceSend }
 
 // Advance counts a tick, and reports whether a snapshot is due. If one is, the
-// caller calls Send for each connected peer, and then Finish.
+// caller calls Ask for each connected peer, Track, Send for each, and Finish.
 func (r *Replicator) Advance(peers int) bool {
 	if r.sinceSend++; r.sinceSend < r.rules.SendEvery {
 		return false
 	}
 	r.number, r.sinceSend, r.peers = r.number+1, 0, peers
-	r.deltas.Reset()
-	if peers > 0 {
-		if r.entries == nil {
-			r.reserve()
-		}
+	if r.entries == nil && peers > 0 {
+		r.reserve()
+	}
+	if r.asking = r.core.Interest != nil && peers > 0; r.asking {
 		r.track()
 	}
 	return true
+}
+
+// Track reads the world, which must not change again before Finish.
+func (r *Replicator) Track() {
+	if r.deltas.Reset(); r.peers == 0 {
+		return
+	}
+	r.track()
+	for _, t := range r.global {
+		r.revise(t)
+	}
 }
 
 // Finish forgets the events that have been sent.
 func (r *Replicator) Finish() {
 	c := r.core
 	c.Events, c.Bodies, c.Refs = c.Events[:0], c.Bodies[:0], c.Refs[:0]
+	clear(r.copies)
 }
 
 // reserve makes room for a busy send in a small match, which would otherwise
@@ -83,6 +101,7 @@ func (r *Replicator) reserve() {
 	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
 	r.unplaced, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
 	r.entries, r.queue, r.ints = make([]entry, 0, entities), make([]*entry, 0, entities), make([]int64, 0, 256)
+	r.relevant = make([]relevant, 0, entities)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
 	}

@@ -17,18 +17,22 @@ const (
 	patience = 8
 )
 
-// Send sends a peer the events and the snapshot that Advance has made due. The
+// Send sends a peer the events and the snapshot that are due. The
 // caller fills in what the header says of commands.
 func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
 	v := r.viewer(peer)
 	r.survey(peer, &v)
+	peer.place(&v)
 	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
 	congested := budget < SmallestSnapshot
 	budget -= r.sendEvents(peer, r.number, congested)
 	if congested {
 		r.stats.SnapshotsSkipped++
 		return
+	}
+	if b := &peer.backlog; len(b.waiting) > 0 && b.open() {
+		budget -= r.sendBacklog(peer, r.number)
 	}
 	h.Number, h.Quiet, h.Self = r.number, r.number-peer.lastBatch, v.character
 	if age := peer.applied.newest(); age <= wire.MaxBaselineAge {
@@ -76,18 +80,44 @@ func (r *Replicator) choose(budget, baseline int) {
 			r.queue, wanted = append(r.queue, e), wanted+e.bytes(baseline)
 		}
 	}
-	if wanted > budget {
-		slices.SortFunc(r.queue, func(a, b *entry) int {
-			return cmp.Or(cmp.Compare(b.link.priority, a.link.priority), cmp.Compare(a.link.id, b.link.id))
-		})
+	if wanted <= budget {
+		for _, e := range r.queue {
+			e.chosen = true
+		}
+		return
 	}
+	slices.SortFunc(r.queue, func(a, b *entry) int {
+		return cmp.Or(cmp.Compare(b.link.priority, a.link.priority), cmp.Compare(a.link.id, b.link.id))
+	})
 	for i, e := range r.queue {
-		if size := e.bytes(baseline); size <= budget || i == 0 && e.link.waited > patience {
-			e.chosen, budget = true, budget-size
+		if e.chosen {
+			continue
+		}
+		size, owner := e.bytes(baseline), r.unknownOwner(e)
+		if owner != nil {
+			size += owner.bytes(baseline)
+		}
+		if size <= budget || i == 0 && e.link.waited > patience {
+			if e.chosen, budget = true, budget-size; owner != nil {
+				owner.chosen = true
+			}
 		} else {
 			r.stats.EntitiesDeferred++
 		}
 	}
+}
+
+// unknownOwner returns the entry of the player that another names, if the client
+// may lack it and it has not been chosen. The two then go together.
+func (r *Replicator) unknownOwner(e *entry) *entry {
+	if e.owner == 0 || e.owner == e.link.id {
+		return nil
+	}
+	i, ok := slices.BinarySearchFunc(r.entries, e.owner, func(e entry, id ecs.ID) int { return cmp.Compare(e.link.id, id) })
+	if !ok || r.entries[i].link.known || r.entries[i].chosen {
+		return nil
+	}
+	return &r.entries[i]
 }
 
 // write appends the chosen entries to r.snapshot.

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
@@ -18,6 +19,10 @@ type tracked struct {
 	id       ecs.ID
 	identity components.Identity
 	position geom.Vec3
+	// owner is the player that controls it, if controlled is true, and otherwise
+	// the one that its Identity names.
+	owner      ecs.ID
+	controlled bool
 	// placed is true if it has a position, and global for the match and the players.
 	placed, global bool
 	// version is a global entity's. It is new whenever any audience's row is, and
@@ -73,7 +78,6 @@ func (r *Replicator) track() {
 	r.tracked, r.spareTracked, r.global, r.scoped, r.unplaced = is, r.tracked, r.global[:0], r.scoped[:0], r.unplaced[:0]
 	for i := range is {
 		if t := &is[i]; t.global {
-			r.revise(t)
 			r.global = append(r.global, t)
 		} else if r.scoped = append(r.scoped, t); !t.placed {
 			r.unplaced = append(r.unplaced, t)
@@ -81,12 +85,12 @@ func (r *Replicator) track() {
 	}
 }
 
+// commanded is what only a character's controller has a use for.
+var commanded = store.MaskOf(rules.Motion, rules.Modifiers, rules.Cooldowns, rules.Abilities, rules.Effects, rules.Combo, rules.Clock, rules.Life)
+
 func (r *Replicator) refresh(t *tracked, e *store.Handle) {
-	if e.Mask != t.mask {
-		r.reshape(t, e.Mask)
-	}
 	w := r.core.Store
-	t.entity, t.mask, t.identity = e, e.Mask, components.Identity{}
+	t.entity, t.identity = e, components.Identity{}
 	if p := (*components.Identity)(w.Get(e, rules.Identity)); p != nil {
 		t.identity = *p
 	}
@@ -94,13 +98,24 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	if t.placed = transform != nil; t.placed {
 		t.position = transform.Position
 	}
+	mask := e.Mask
+	t.owner = t.identity.Player
 	if p := (*components.PoseHistory)(w.Get(e, rules.PoseHistory)); p != nil {
-		t.past = p.Records
+		player := r.world.Character(t.id).Player()
+		if t.past, t.controlled = p.Records, player != nil; t.controlled {
+			t.owner = player.ID()
+		} else {
+			mask = mask.Without(commanded)
+		}
+	}
+	if mask != t.mask {
+		r.reshape(t, mask)
 	}
 }
 
 // reshape gives an entity the projections of its components.
 func (r *Replicator) reshape(t *tracked, mask store.Mask) {
+	t.mask = mask
 	r.release(t)
 	for audience := range ecs.ServerOnly {
 		switch layout := r.core.Layouts.Get(mask, audience); {
@@ -132,10 +147,15 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 	}
 	p := &r.pointers
 	r.core.Store.Locate(t.entity, f.layout.Mask, p)
-	if t.past != nil && f.layout.Audience != ecs.Owner {
-		// What others draw is what history holds, whatever has changed since.
+	if t.past != nil && (f.layout.Audience != ecs.Owner || !t.controlled) {
+		// What all but its controller draw is what history holds, whatever has changed since.
 		record := t.past.At(r.core.Tick)
 		p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&record.Transform), unsafe.Pointer(&record.Animation)
+		p[rules.Tags] = unsafe.Pointer(&record.Tags)
+	} else if t.past == nil && f.layout.Mask.Covers(engine.Flying) {
+		r.strayed = *(*components.Transform)(p[rules.Transform])
+		flown := engine.Flown(r.rules, (*components.Projectile)(p[rules.Projectile]), history.Moment{Tick: r.core.Tick})
+		r.strayed.Position, p[rules.Transform] = r.strayed.Position.Sub(flown), unsafe.Pointer(&r.strayed)
 	}
 	r.row = slices.Grow(r.row[:0], len(f.layout.Columns))[:len(f.layout.Columns)]
 	f.layout.Pack(p, r.row)

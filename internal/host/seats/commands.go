@@ -84,7 +84,9 @@ func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 		*cmd, s.lost, s.stalled = wire.Neutral, 1, true
 	}
 	*view = engine.ViewOf(s.t.rules, cmd)
-	s.check(view, ack)
+	if s.check(view, ack); !view.Blind {
+		s.Drew(view.Newest)
+	}
 	return true
 }
 

@@ -45,10 +45,12 @@ func (s *seat) connect(conn transport.Conn) {
 	s.conn, s.silent, s.requests = conn, 0, requestBurst
 	t.replicator.Connect(&s.Peer, s.player, conn)
 	latest, _ := t.replicator.Latest()
+	drawn := s.LastDrawn()
 	s.forget()
 	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{
 		Player: s.player, Resume: s.token, Snapshot: latest,
 		StallLimit: uint16(t.stallLimit), MaxDelay: uint16(t.maxDelay), Datagrams: t.config.Settings.Datagrams,
+		Character: drawn.Character, Teleports: drawn.Teleports,
 	}))
 }
 
@@ -116,6 +118,8 @@ func (s *seat) read(message transport.Message) *transport.CloseError {
 	switch {
 	case !message.Ordered:
 		err = s.readCommands(message.Data)
+	case string(message.Data) == wire.Receipt:
+		err = s.Receipt()
 	case len(message.Data) > wire.MaxMessageBytes+8:
 		return refusal(transport.MessageTooLarge, "a message of %d bytes is past the limit of %d", len(message.Data), wire.MaxMessageBytes)
 	case s.requests < 1:

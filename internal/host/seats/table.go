@@ -74,15 +74,28 @@ func (t *Table) Receive() {
 			i--
 			t.config.Log.Info("player left", "player", s.player, "name", s.name)
 			t.core.Simulation.Leave(s.player)
+			s.Release()
 		}
 	}
 }
 
-// Send ends a tick: if a snapshot is due, every connected seat is sent one.
-func (t *Table) Send() {
+// Due ends a tick, and reports whether to call Send. It runs the game's rules of
+// interest, which Send does not.
+func (t *Table) Due() bool {
 	if !t.replicator.Advance(len(t.seats)) {
-		return
+		return false
 	}
+	for _, s := range t.seats {
+		if s.conn != nil {
+			t.replicator.Ask(&s.Peer)
+		}
+	}
+	return true
+}
+
+// Send sends every connected seat its events and a snapshot.
+func (t *Table) Send() {
+	t.replicator.Track()
 	for _, s := range t.seats {
 		if s.conn != nil {
 			t.replicator.Send(&s.Peer, s.header())

@@ -1,0 +1,171 @@
+package replication
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// link is what one client has been told of one entity.
+type link struct {
+	id ecs.ID
+	// current is the snapshots that left the client up to date with it, by an
+	// entry or because nothing had changed; removed, those that took it away.
+	current, removed window
+	// serial is the projection that it follows, or zero once it has left view, and
+	// run is for how many sends that has been so.
+	serial uint64
+	run    int
+	// told is true while the client may have it, and known once it is sure to
+	// have had it.
+	told, known bool
+	// priority grows, and waited counts, while a change is deferred.
+	priority float32
+	waited   int
+
+	// For another's character, what a rewind needs, even after it despawns.
+	kind *rules.Kind
+	past *history.Ring[components.PoseRecord]
+}
+
+// entry is something that a snapshot has to say.
+type entry struct {
+	link       *link
+	projection *projection // nil for a removal
+	age        int         // of the baseline, or zero for none
+	delta      wire.Run
+	owner      ecs.ID // the player that its Identity names
+	// needed is true for what goes whatever the budget.
+	needed, chosen bool
+}
+
+// survey ages a peer's links, lines them up with what its player may see, and
+// lists in r.entries what it has yet to be told.
+func (r *Replicator) survey(peer *Peer, v *viewer) {
+	r.entries = r.entries[:0]
+	was, is := peer.links, slices.Grow(peer.spare[:0], 32)
+	for _, e := range r.relevantTo(peer, v) {
+		t := e.tracked
+		f := t.projections[v.audience(t)]
+		if f == nil {
+			continue
+		}
+		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
+			if r.hide(peer, was[0]) {
+				is = append(is, was[0])
+			}
+		}
+		var l *link
+		if len(was) > 0 && was[0].id == t.id {
+			l, was = was[0], was[1:]
+		} else {
+			l = r.newLink(v, t)
+		}
+		is = append(is, l)
+		if f.fresh || f.captured != r.number {
+			r.capture(t, f)
+		}
+		r.show(peer, l, t, f, e.weight, t.id == v.character)
+	}
+	for _, l := range was {
+		if r.hide(peer, l) {
+			is = append(is, l)
+		}
+	}
+	peer.links, peer.spare = is, peer.links
+	sorted := len(r.entries)
+	r.surveyGlobal(peer, v)
+	for i, e := range r.entries[sorted:] {
+		at := sorted + i
+		for ; at > 0 && r.entries[at-1].link.id > e.link.id; at-- {
+			r.entries[at] = r.entries[at-1]
+		}
+		r.entries[at] = e
+	}
+}
+
+func (r *Replicator) newLink(v *viewer, t *tracked) *link {
+	if len(r.freeLinks) == 0 {
+		// Enough for a few more entities in everyone's view.
+		batch := make([]link, 8*min(r.peers, 32))
+		r.freeLinks = slices.Grow(r.freeLinks, 2*len(batch))
+		for i := range batch {
+			r.freeLinks = append(r.freeLinks, &batch[len(batch)-1-i])
+		}
+	}
+	l := r.freeLinks[len(r.freeLinks)-1]
+	r.freeLinks = r.freeLinks[:len(r.freeLinks)-1]
+	l.id = t.id
+	if t.past != nil && t.id != v.character {
+		l.kind, l.past = &r.rules.Kinds.All[t.identity.Kind], t.past
+	}
+	return l
+}
+
+func (r *Replicator) freeLink(l *link) {
+	*l = link{}
+	r.freeLinks = append(r.freeLinks, l)
+}
+
+func (l *link) follow(serial uint64) {
+	l.current, l.removed = l.current.aged(), l.removed.aged()
+	if l.run = min(l.run+1, Remembered-1); l.serial != serial {
+		l.serial, l.run = serial, 0
+	}
+}
+
+// show reports whether the client has acknowledged the projection's newest row, and
+// otherwise lists an entry.
+func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, weight float32, needed bool) (settled bool) {
+	l.follow(f.serial)
+	age := l.current.and(peer.applied).newest()
+	l.known = l.known || age < Remembered
+	switch {
+	case age <= l.run && r.number-f.changed >= uint32(age):
+		l.current.low |= 1
+		return true
+	case age > min(l.run, wire.MaxBaselineAge):
+		age = 0
+	}
+	l.priority += weight
+	l.waited++
+	r.entries = append(r.entries, entry{link: l, projection: f, age: age, delta: r.delta(f, age), owner: t.identity.Player, needed: needed})
+	return false
+}
+
+// hide tells the client that an entity has gone until it acknowledges that,
+// and keeps the link for as long as a rewind could still reach it.
+func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
+	l.follow(0)
+	if l.told = l.told && l.removed.and(peer.applied).newest() > l.run; l.told {
+		r.entries = append(r.entries, entry{link: l, needed: true})
+	} else if l.past == nil || l.current == (window{}) {
+		r.freeLink(l)
+		return false
+	}
+	return true
+}
+
+// sees reports whether the player was to be sent an entity in the last send.
+func (peer *Peer) sees(id ecs.ID) bool {
+	i, ok := slices.BinarySearchFunc(peer.globals, id, func(l globalLink, id ecs.ID) int { return cmp.Compare(l.id, id) })
+	return ok && peer.globals[i].serial != 0 || peer.watches(id)
+}
+
+// watches is sees for an entity that is not global.
+func (peer *Peer) watches(id ecs.ID) bool {
+	lo, hi := 0, len(peer.links)
+	for lo < hi {
+		if mid := (lo + hi) / 2; peer.links[mid].id < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo < len(peer.links) && peer.links[lo].id == id && peer.links[lo].serial != 0
+}
