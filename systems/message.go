@@ -2,7 +2,6 @@ package systems
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -12,8 +11,9 @@ import (
 
 // mailbox is a match's state for the game's messages.
 type mailbox struct {
-	types   []messageType // as declared
-	encoder wire.Encoder
+	types    []messageType // as declared
+	encoder  wire.Encoder
+	accepted []ecs.ID // scratch
 }
 
 type messageType struct {
@@ -24,8 +24,11 @@ type messageType struct {
 
 // Send sends a message to a player, or to all if to is nil. It arrives once,
 // in order, when the player draws the present tick and has the entities that
-// it names. A player that has dropped misses it. Its CBOR may take up to
-// 64 kB; Send panics on more.
+// it names. A player that has dropped misses it. A burst is paced, and so may
+// arrive later than that.
+//
+// A message is not sent, and counts as a mistake, if its CBOR takes more than
+// 64 KiB, or to a player for whom 3 MiB of them are waiting already.
 func Send[T any](w *World, to *Player, m T) {
 	index := w.rules.MessageIndex(reflect.TypeFor[T](), false)
 	slot := &w.mailbox.types[index]
@@ -36,17 +39,46 @@ func Send[T any](w *World, to *Player, m T) {
 	*held = m
 	body := wire.Encode(&w.mailbox.encoder, held)
 	if len(body) > wire.MaxServerMessageBytes {
-		panic(fmt.Sprintf("afterblow: a %v of %d bytes is past the limit of %d", reflect.TypeFor[T](), len(body), wire.MaxServerMessageBytes))
+		w.caller.Mistake("it sent a %v of %d bytes, and the limit is %d", reflect.TypeFor[T](), len(body), wire.MaxServerMessageBytes)
+		return
 	}
 	core := w.core
 	bodies, refs := len(core.Bodies), len(core.Refs)
 	core.Bodies = append(core.Bodies, body...)
 	wire.EachRef(reflect.ValueOf(held).Elem(), func(id *ecs.ID) { core.Refs = append(core.Refs, *id) })
-	var player ecs.ID
-	if to != nil {
-		player = to.id
+	if !w.post(wire.Event{Kind: wire.EventMessage, Code: uint16(index), Body: core.Bodies[bodies:], Needs: core.Refs[refs:]}, to) {
+		core.Bodies, core.Refs = core.Bodies[:bodies], core.Refs[:refs]
 	}
-	w.emit(wire.Event{Kind: wire.EventMessage, Code: uint16(index), Body: core.Bodies[bodies:], Needs: core.Refs[refs:]}, player)
+}
+
+// post emits a message for each of its players who has room, and reports
+// whether it emitted any.
+func (w *World) post(e wire.Event, to *Player) bool {
+	accepted, refused := w.mailbox.accepted[:0], false
+	offer := func(p *Player) {
+		if p.seat.Reserve(e.Cost()) {
+			accepted = append(accepted, p.id)
+			return
+		}
+		refused = true
+		w.caller.Mistake("it sent a %v to player %d, for whom %d MiB of messages are waiting, so that was left out",
+			w.rules.Messages[e.Code].Type, p.id, wire.MaxBacklog>>20)
+	}
+	if to != nil {
+		offer(to)
+	} else {
+		for p := range w.Players() {
+			offer(p)
+		}
+	}
+	if w.mailbox.accepted = accepted; to == nil && !refused {
+		w.emit(e, 0)
+		return true
+	}
+	for _, player := range accepted {
+		w.emit(e, player)
+	}
+	return len(accepted) > 0
 }
 
 // OnMessage adds a hook for one type of message from players. It runs as the

@@ -142,7 +142,8 @@ func (w *World) Player(id ecs.ID) *Player {
 // send about each entity within the game's ViewDistance, other than the match,
 // the players and the viewer's own character. Zero hides the entity. Any more
 // is its share of a snapshot that cannot hold everything, where 1 is usual.
-// The answers of several rules are multiplied.
+// The answers of several rules are multiplied. A rule may change the world; an
+// entity that it spawns is hidden until it has been asked about.
 func (w *World) OnInterest(f func(viewer *Player, entity ecs.ID) float32) {
 	w.hooks.interest.Add(w.caller, f)
 	w.core.Interest = func(player, entity ecs.ID) float32 {

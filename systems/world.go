@@ -32,7 +32,7 @@ func newWorld(core *engine.Core) *World {
 	w := &World{core: core, rules: r, caller: core.Caller()}
 	w.caller.Report = core.Report
 	core.Store.Seal(w.maskOf(private...).With(rules.PoseHistory))
-	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
+	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock|1<<rules.Projectile, w.despawning
 	if w.makeResources(); core.Server {
 		h := core.Store.Spawn(store.MaskOf(rules.MatchState))
 		w.match, h.Required, h.Permanent = ecs.ID(h.ID), h.Mask, true
@@ -41,6 +41,17 @@ func newWorld(core *engine.Core) *World {
 		w.SetRewind(RewindMode(core.Rewind), core.Every)
 	}
 	return w
+}
+
+// despawning runs as a character or a projectile goes.
+func (w *World) despawning(id uint32) {
+	w.Character(ecs.ID(id)).release()
+	// A shooter draws its own from prediction, and would draw it on.
+	if f := ecs.Get[flight](w.Entities(), ecs.ID(id)); f != nil {
+		if c := w.Character(f.Shooter); c != nil && c.player != nil {
+			w.emit(wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.age)}, c.player.id)
+		}
+	}
 }
 
 // Entities returns the entities and their components, for package ecs.

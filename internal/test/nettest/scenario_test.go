@@ -208,3 +208,26 @@ func TestOneStalledLinkHoldsUpNobodyElse(t *testing.T) {
 		between(t, "snapshots that it worked through", stalled.Stats().Snapshots-old.Snapshots, 1, 2)
 	})
 }
+
+// Neutral commands do what an idle player's would have, so there is nothing to correct.
+func TestOutageIsOneStallAndCorrectsOnlyAPlayerWhoWasMoving(t *testing.T) {
+	for _, outage := range []time.Duration{2 * time.Second, 4 * time.Second, 9 * time.Second} {
+		for _, forward := range []float32{0, 1} {
+			r, link := newRig(t, newGame(128), match.Config{}), transport.Link{RTT: 80 * ms}
+			p := r.join("ann", link)
+			p.in.Forward = forward
+			r.Advance(time.Second)
+			p.near.SetLink(transport.Link{RTT: link.RTT, Loss: 1})
+			r.Advance(outage)
+			p.near.SetLink(link)
+			r.Advance(2 * time.Second)
+			what := fmt.Sprint("after ", outage, " at forward ", forward)
+			want(t, what+", stalls", r.Stats().Stalls, 1)
+			want(t, what+", resyncs", p.Stats().Resyncs, 1)
+			want(t, what+", corrected", p.Stats().Corrections > 0, forward != 0)
+			for _, m := range eventsOf[client.Misprediction](p) {
+				want(t, m.String(), m.Stalled, true)
+			}
+		}
+	}
+}
