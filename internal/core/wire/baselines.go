@@ -1,6 +1,11 @@
 package wire
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/afterblow/afterblow/internal/store"
+)
 
 // Baselines is the newest row of one entity, and enough of its past for a delta
 // against any baseline. Most of a row seldom changes, so it keeps only the
@@ -12,16 +17,36 @@ type Baselines struct {
 	// changes has, for each block, bit i set if it changed i snapshots before
 	// the newest. What it was until then is in replaced, by block and snapshot.
 	changes  []uint64
-	replaced [][MaxBaselineAge + 1]block
+	replaced []*past
 }
+
+type past = [MaxBaselineAge + 1]block
 
 // block is the part of a row that one mask covers.
 type block = [blockColumns]int32
 
-// NewBaselines starts with a row that is all zeros.
-func NewBaselines(l *Layout) *Baselines {
+// NewBaselines starts with a row that is all zeros. For a block of nothing but
+// settled components, which seldom change, it makes room only once that does.
+func NewBaselines(l *Layout, settled store.Mask) *Baselines {
 	blocks := (len(l.Columns) + blockColumns - 1) / blockColumns
-	return &Baselines{layout: l, row: make([]block, blocks), changes: make([]uint64, blocks), replaced: make([][MaxBaselineAge + 1]block, blocks)}
+	t := &Baselines{layout: l, row: make([]block, blocks), changes: make([]uint64, blocks), replaced: make([]*past, 0, blocks)}
+	for columns := range slices.Chunk(l.Columns, blockColumns) {
+		var room *past
+		if slices.ContainsFunc(columns, func(c *Column) bool { return !settled.Has(c.Component) }) {
+			room = new(past)
+		}
+		t.replaced = append(t.replaced, room)
+	}
+	return t
+}
+
+// Restart makes a row the newest, and forgets those before it.
+func (t *Baselines) Restart(number uint32, row []int32) {
+	for i := range t.row {
+		copy(t.row[i][:], row[i*blockColumns:])
+	}
+	clear(t.changes)
+	t.number = number
 }
 
 // Put makes a row the newest, and reports whether it differs from the last.
@@ -36,6 +61,9 @@ func (t *Baselines) Put(number uint32, row []int32) (changed bool) {
 			is = (*block)(row[i*blockColumns:])
 		}
 		if *is != t.row[i] {
+			if t.replaced[i] == nil {
+				t.replaced[i] = new(past)
+			}
 			t.replaced[i][number%(MaxBaselineAge+1)], t.row[i] = t.row[i], *is
 			t.changes[i] |= 1
 			changed = true

@@ -14,7 +14,7 @@ func TestBaselinesGiveTheDeltasOfTheRowsThatTheyWereGiven(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		columns := slices.Repeat([]Column{{Kind: Int32}}, rapid.IntRange(0, 50).Draw(t, "columns"))
 		l := NewSchema([]ecs.Component{{}}, columns).layout(store.MaskOf(0), ecs.Owner)
-		baselines, rows, row := NewBaselines(l), map[uint32][]int32{}, make([]int32, len(columns))
+		baselines, rows, row := NewBaselines(l, store.MaskOf(rapid.IntRange(0, 1).Draw(t, "settled"))), map[uint32][]int32{}, make([]int32, len(columns))
 		number := -rapid.Uint32Range(0, 200).Draw(t, "before the wrap")
 		for range 100 {
 			was := row

@@ -143,7 +143,7 @@ func (r *Replicator) release(t *tracked) {
 // capture reads an entity into a projection, the first time that a send needs it.
 func (r *Replicator) capture(t *tracked, f *projection) {
 	if f.baselines == nil {
-		f.baselines = wire.NewBaselines(f.layout)
+		f.baselines = newBaselines(f.layout)
 	}
 	p := &r.pointers
 	r.core.Store.Locate(t.entity, f.layout.Mask, p)
@@ -159,10 +159,22 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 	}
 	r.row = slices.Grow(r.row[:0], len(f.layout.Columns))[:len(f.layout.Columns)]
 	f.layout.Pack(p, r.row)
-	if f.baselines.Put(r.number, r.row) || f.fresh {
+	if f.fresh {
+		f.baselines.Restart(r.number, r.row)
+		f.changed = r.number
+	} else if f.baselines.Put(r.number, r.row) {
 		f.changed = r.number
 	}
 	f.captured, f.fresh, f.cached = r.number, false, [len(f.cached)]span{}
+}
+
+// newBaselines counts on names, teams and flights to stay as they are.
+func newBaselines(l *wire.Layout) *wire.Baselines {
+	settled := store.MaskOf(rules.Identity, rules.PlayerState)
+	if l.Mask.Covers(engine.Flying) {
+		settled = settled.Or(engine.Flying)
+	}
+	return wire.NewBaselines(l, settled)
 }
 
 // delta returns a projection's newest row against the one of some sends ago, or for
@@ -187,7 +199,7 @@ func (p projectionPool) get(l *wire.Layout) *projection {
 	// Entities of this kind come and go, so a few more will be wanted.
 	if len(free) == 0 {
 		for range 8 {
-			free = append(free, &projection{baselines: wire.NewBaselines(l)})
+			free = append(free, &projection{baselines: newBaselines(l)})
 		}
 		free = slices.Grow(free, cap(free))
 	}
