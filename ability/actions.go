@@ -24,7 +24,7 @@ type Impact struct {
 type Shot struct {
 	// Range is in metres. Zero means 200.
 	Range float32
-	// Radius thickens the ray against characters.
+	// Radius thickens the ray against characters, but reaches through no wall.
 	Radius float32
 	// Spread is the half-angle, in radians, of the cone that pellets fall in.
 	Spread float32
@@ -36,15 +36,18 @@ type Shot struct {
 // Do fires along the present aim.
 func (s Shot) Do(c Context) { c.Shoot(s, c.Self().Input().Aim()) }
 
-// Burst hits every other character that a sphere touches and no wall shelters.
+// Burst hits every other character that a sphere touches and no wall hides from
+// its centre. Knockback is away from the centre.
 type Burst struct {
 	Radius float32
-	// Ahead is how far in front of the character its centre is.
+	// Ahead is how far in front of the character its centre is. With any, a wall
+	// between the character and the centre shelters those behind it too.
 	Ahead  float32
 	Impact Impact
 }
 
-// Do bursts in the direction that was faced at the press, at half eye height.
+// Do bursts from where the character is now, at half eye height, in the
+// direction that it faced at the press.
 func (b Burst) Do(c Context) {
 	middle := c.Self().Position().Lerp(c.Self().Eye(), 0.5)
 	c.Burst(b, middle.Add(geom.Direction(c.Press().Yaw, 0).Scale(b.Ahead)))

@@ -29,6 +29,10 @@ type Clock struct {
 	Command uint32
 	// Triggered counts the abilities that events have started in that command.
 	Triggered uint8
+	// Epoch is the tick at which command zero was due, for a player's solid character.
+	Epoch uint32
+	// Lowered marks the floats that rounding has just taken a step towards zero.
+	Lowered uint32
 }
 
 // Life says whether a character is dead, and since when.
@@ -41,9 +45,14 @@ type Life struct {
 // Attributes are a character's numbers. A value is Base plus Bonus, within the
 // attribute's limits.
 type Attributes struct {
+	// Base is what the value would be with no effect running.
 	Base [MaxAttributes]float32 `net:"step=1/256"`
-	// Bonus is the sum over running effects.
+	// Bonus is the sum over running effects, less Spent.
 	Bonus [MaxAttributes]float32 `net:"step=1/256"`
+	// Spent is what losses have used up of that sum, and Carry is the part of past
+	// changes that was too small for Base. Only the owner is sent them.
+	Spent [MaxAttributes]float32 `net:"step=1/256"`
+	Carry [MaxAttributes]float32 `net:"step=1/1048576"`
 }
 
 // Tags is the set of tags that a character has, parents included. It is
@@ -65,8 +74,11 @@ type Cooldown struct {
 	At   uint32
 	// Generation is the activation that last started it.
 	Generation Generation
-	// Span is the length of one charge, after reductions.
+	// Span is the length of a charge, after reductions. The one that comes back
+	// next may have another, and takes the rest of Left.
 	Span anim.Time
+	// Spent is how many charges were out when it last started.
+	Spent uint16
 }
 
 // Cooldowns has one timer for each ability or shared group that has a cooldown.

@@ -15,6 +15,7 @@ package components
 
 import (
 	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 )
@@ -50,7 +51,18 @@ type Motion struct {
 	Push    geom.Vec3 `net:"step=1/256"`
 	PushFor uint16
 	// Facing is the yaw that the last teleport asked for.
-	Facing float32 `net:"step=1/8192"`
+	Facing  float32 `net:"step=1/8192"`
+	Overlap Overlap
+}
+
+// Overlap is a solid character's memory of another that has run deep into it.
+type Overlap struct {
+	With ecs.ID
+	// Side is the way out, and Teleports the other's count as the overlap began.
+	Side      geom.Vec3 `net:"step=1/1024"`
+	Teleports uint8
+	// Commands is how long it has lasted.
+	Commands uint16
 }
 
 // Animation is the record from which a character's pose is evaluated.

@@ -10,11 +10,12 @@ import (
 // Identity says whose an entity is, which decides who sees its owner and team
 // components. Characters and players have one; a game may put one on anything.
 type Identity struct {
-	// Player is the owner's PlayerState entity, or zero.
+	// Player is the owner's PlayerState entity, or zero. A game may give a monster
+	// an owner, but cannot change that of a character that a player controls.
 	Player ecs.ID
 	// Team zero is no team.
 	Team uint8
-	// Kind is a character's index in the game's Kinds.
+	// Kind is a character's index in the game's Kinds, and cannot be changed.
 	Kind uint8
 }
 

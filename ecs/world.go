@@ -60,6 +60,7 @@ func Set[T any](w *World, id ID, value T) {
 	s.Add(h, store.MaskOf(i))
 	if p := (*T)(s.Get(h, i)); p != nil {
 		*p = value
+		s.Written(h, i)
 	}
 	s.Announce()
 }

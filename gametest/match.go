@@ -76,6 +76,10 @@ func start(config Config, origin uint32) (*Match, error) {
 	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Recorder: config.Recorder, Origin: origin, Mistake: m.mistake}); err != nil {
 		return nil, err
 	}
+	for _, warning := range g.Warnings {
+		slog.Warn("a name in the game may be misspelt", "cause", warning)
+		m.mistakes = append(m.mistakes, warning)
+	}
 	m.began = m.clock.Now()
 	m.clock.Every(g.Duration(1), m.tick)
 	return m, nil
@@ -145,8 +149,9 @@ func (m *Match) Mispredictions() (all []client.Misprediction) {
 	return all
 }
 
-// Mistakes returns what a server would log of the game's mistakes: the system
-// and the cause of the first of each sort. They also go to slog's default logger.
+// Mistakes returns what a server would log of the game's mistakes: names that look
+// misspelt, then the system and the cause of the first of each other sort. They
+// also go to slog's default logger.
 func (m *Match) Mistakes() []string { return m.mistakes }
 
 func (m *Match) mistake(system, cause string) {

@@ -102,6 +102,9 @@ func New(config Config) (*Server, error) {
 		tickets:   ticketBook{key: bytes.Clone(config.TicketKey), audience: config.TicketAudience, spent: map[string]time.Time{}},
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
+	for _, warning := range g.Warnings {
+		s.log.Warn("a name in the game may be misspelt", "cause", warning)
+	}
 	s.running, s.stop = context.WithCancel(context.Background())
 	return s, nil
 }

@@ -23,7 +23,8 @@ type attack struct {
 
 	ray           geom.Ray
 	reach, radius float32
-	sameView      bool // a pellet after the first
+	vantage       geom.Vec3 // a burst hits those who can be seen from here
+	sameView      bool      // a pellet after the first
 }
 
 // land tells clients where an attack ended, and queues what it does there.

@@ -184,7 +184,8 @@ func (c *Character) Teleport(position geom.Vec3, yaw float32) {
 // not survive death. Granted abilities and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	*c.life = components.Life{}
-	c.lives++
+	c.lives, c.path = c.lives+1, path{}
+	*c.attributes = c.kind.Initial
 	c.endEverything()
 	for i, timer := range c.w.rules.Timers {
 		if !timer.SurvivesDeath {
@@ -192,7 +193,6 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 		}
 	}
 	c.abilities.Paid = [components.MaxAbilities]components.Generation{}
-	c.attributes.Base = c.kind.Initial.Base
 	c.transform.Stance, *c.animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
 	c.Teleport(position, yaw)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
@@ -122,7 +123,13 @@ func (x *context) scatter(axis geom.Vec3, spread float32) geom.Vec3 {
 
 func (x *context) Burst(b ability.Burst, center geom.Vec3) {
 	a := x.attack(BurstAttack, b.Impact)
-	a.ray.Origin, a.radius = center, b.Radius
+	a.ray.Origin, a.radius, a.vantage = center, b.Radius, center
+	if b.Ahead != 0 {
+		ray, length := engine.Towards(x.c.Position().Lerp(x.c.Eye(), 0.5), center)
+		if distance, stopped := engine.Wall(x.c.w.rules, ray, length); stopped {
+			a.vantage = ray.At(distance - clearance)
+		}
+	}
 	x.c.w.queues.attacks = append(x.c.w.queues.attacks, a)
 }
 

@@ -31,10 +31,9 @@ func (c *Character) Cooldown(ability string) Gauge {
 	}
 	t, def := c.cooldowns.Timers[i], c.w.rules.Timers[i]
 	g := Gauge{Charges: def.Charges, Rate: c.modifiers.Products[def.Rate], Generation: t.Generation}
-	if left := c.left(i); left > 0 {
+	if spent := min(c.spent(i), int64(def.Charges)); spent > 0 {
 		span := max(int64(t.Span), 1)
-		spent := min((left+span-1)/span, int64(def.Charges))
-		left -= (spent - 1) * span
+		left := c.left(i) - (spent-1)*span
 		g.Charges -= int(spent)
 		g.Remaining, g.Fraction = anim.Time(left).Duration(), min(float32(left)/float32(span), 1)
 	}
@@ -67,10 +66,10 @@ func (c *Character) Refund(g components.Generation) bool {
 		}
 		c.abilities.Paid[i] = 0
 		for _, cost := range a.Costs {
-			c.add(cost.Attribute, cost.Value)
+			c.repay(cost)
 		}
 		if a.Timer >= 0 {
-			c.reduce(a.Timer, c.cooldowns.Timers[a.Timer].Span)
+			c.returnCharge(a.Timer)
 		}
 		return true
 	}
@@ -94,6 +93,24 @@ func (c *Character) left(timer int) int64 {
 	return int64(t.Left) - c.progress(timer, int64(c.clock.Command-t.At)*int64(c.w.rules.Tick))
 }
 
+// spent returns how many charges are out now.
+func (c *Character) spent(timer int) int64 {
+	t := &c.cooldowns.Timers[timer]
+	span := max(int64(t.Span), 1)
+	return min((max(c.left(timer), 0)+span-1)/span, int64(t.Spent))
+}
+
+// returnCharge gives back the one that was spent last.
+func (c *Character) returnCharge(timer int) {
+	t, spent := &c.cooldowns.Timers[timer], c.spent(timer)
+	if spent > 1 {
+		c.reduce(timer, t.Span)
+		t.Spent = uint16(spent - 1)
+	} else {
+		c.reduce(timer, t.Left)
+	}
+}
+
 // bank writes down the progress made at the present rate, before it changes.
 func (c *Character) bank(timer int) { c.reduce(timer, 0) }
 
@@ -112,6 +129,9 @@ func (c *Character) ready(a *rules.Ability, tolerant bool) (debt anim.Time, ok b
 		return 0, true
 	}
 	t, charges := c.cooldowns.Timers[a.Timer], int64(c.w.rules.Timers[a.Timer].Charges)
+	if charges > 1 && c.spent(a.Timer) < charges {
+		return 0, true
+	}
 	early := c.left(a.Timer) - (charges-1)*int64(t.Span)
 	if early > 0 && (!tolerant || early > min(c.progress(a.Timer, int64(c.w.rules.Tolerance)), int64(t.Span)/10)) {
 		return 0, false
@@ -129,13 +149,21 @@ func (c *Character) startCooldown(a *rules.Ability, act *components.Activation) 
 	}
 	span := int64(a.CooldownTime)
 	if c.w.rules.Timers[a.Timer].Rate == rules.CooldownRateModifier {
-		const units = 256 // of an attribute
+		const units = attributeUnits
 		span -= int64(wire.Quantise(c.value(rules.CooldownFlat)*units)) * int64(anim.Second/units)
 		kept := 100*units - int64(wire.Quantise(c.value(rules.CooldownPercent)*units))
 		span = min(max(span, 0)*max(kept, 0)/(100*units), 1<<31-1)
 	}
-	c.cooldowns.Timers[a.Timer] = components.Cooldown{
-		Left: anim.Time(min(max(c.left(a.Timer), int64(act.Debt))+span, 1<<31-1)),
-		At:   c.clock.Command, Generation: act.Generation, Span: anim.Time(span),
+	t, spent := &c.cooldowns.Timers[a.Timer], c.spent(a.Timer)
+	left := min(max(c.left(a.Timer), int64(act.Debt))+span, 1<<31-1)
+	if spent > 0 {
+		if span == 0 {
+			return // the charge is back at once
+		}
+		// The next charge keeps its time. Those that wait behind it share theirs evenly.
+		span = ((spent-1)*int64(t.Span) + span) / spent
+	}
+	*t = components.Cooldown{
+		Left: anim.Time(left), At: c.clock.Command, Generation: act.Generation, Span: anim.Time(span), Spent: uint16(spent + 1),
 	}
 }

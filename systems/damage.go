@@ -39,7 +39,7 @@ type Damage struct {
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
 // it if the game has ProtectionAsSeen.
-func (d *Damage) TargetHas(tag string) bool { return d.Target.w.rules.HasTag(d.tags, tag) }
+func (d *Damage) TargetHas(tag string) bool { return d.Target.w.hasTag(d.tags, tag) }
 
 // Death is the end of a character's life. It lies where it fell until the game
 // respawns or despawns it.

@@ -45,7 +45,7 @@ func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
 
 // Dispel ends the effects that grant a tag, or one under it.
 func (c *Character) Dispel(tag string) {
-	if i, ok := c.w.rules.Tags.Index[tag]; ok {
+	if i, ok := c.w.lookUp(&c.w.rules.Tags, tag); ok {
 		c.dispel(rules.TagSet{}.With(i))
 		c.derive()
 	}

@@ -17,7 +17,13 @@ func (c *Character) generation(slot int) components.Generation {
 }
 
 // Grant lets the character use an ability, until it is revoked.
-func (c *Character) Grant(ability string) { c.abilities.Granted |= 1 << c.named(ability).Index }
+func (c *Character) Grant(ability string) {
+	a := c.named(ability)
+	if c.kind.Montages[a.Index] < 0 && (a.Combo != nil || a.Montage != "") {
+		c.w.caller.Mistake("it granted %q to a character of kind %q, which has no Rig with that ability's montage", a.Name, c.Kind())
+	}
+	c.abilities.Granted |= 1 << a.Index
+}
 
 // Revoke takes an ability away, and interrupts it if it is running.
 func (c *Character) Revoke(ability string) {
@@ -95,7 +101,7 @@ func (c *Character) trading() bool {
 // shortOf returns an attribute that cannot cover an ability's cost, or -1.
 func (c *Character) shortOf(a *rules.Ability) int {
 	for _, cost := range a.Costs {
-		if c.value(cost.Attribute)-cost.Value < c.w.rules.Attributes.All[cost.Attribute].Min {
+		if !c.affords(cost) {
 			return cost.Attribute
 		}
 	}

@@ -1,9 +1,14 @@
 package systems
 
 import (
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
+
+// clearance is how far short of a wall to look out from, in metres.
+const clearance = 0.02
 
 // near is the sphere cast: whether something of a radius, moving along a ray,
 // comes within a character's bounds.
@@ -37,19 +42,39 @@ func (r *Rewind) Pellets(origin geom.Vec3, directions []geom.Vec3, limit float32
 	return out
 }
 
-// Sweep is Ray for a sphere. Walls stop its centre. When it meets nothing, the
-// Hit holds the end of the ray.
+// Sweep is Ray for a sphere. Walls stop its centre, and shelter whoever it would
+// touch through them. When it meets nothing, the Hit holds the end of the ray.
 func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
+	return r.sweep(ray, radius, limit, false)
+}
+
+// sweep is for a sphere that takes no time, or else a tick, in which the
+// characters come to where they are now.
+func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, takesATick bool) (Hit, bool) {
 	distance, stopped := engine.Wall(r.w.rules, ray, limit)
 	target, hitbox := -1, 0
 	for i := range r.seen {
-		if !r.near(i, ray, radius, distance) {
+		// Its path as the character sees it, and a metre of that along its own.
+		path, length, scale := ray, limit, float32(1)
+		if d := &r.seen[i]; takesATick {
+			if step := stepTo(d.From, d.Past, d.At.Tick); step != (geom.Vec3{}) {
+				path, length = engine.Towards(ray.Origin.Add(step), ray.At(limit))
+				scale = limit / max(length, 1e-6)
+			}
+		}
+		if !r.near(i, path, radius, length) {
 			continue
 		}
 		for j, c := range r.hitboxes(i) {
-			c.Radius += radius
-			if d, ok := ray.Capsule(c); ok && d < distance {
-				distance, target, hitbox = d, i, j
+			d, ok := path.Capsule(geom.Capsule{A: c.A, B: c.B, Radius: c.Radius + radius})
+			if ok && radius > 0 && d <= length && r.shelters(c, path.At(d), ray.At(d*scale)) {
+				// It may yet come round the cover. It is nearest here.
+				_, nearest := c.Gap(geom.Capsule{A: path.At(d), B: path.At(length)})
+				d = nearest.Sub(path.Origin).Dot(path.Dir)
+				ok = !r.shelters(c, nearest, ray.At(d*scale))
+			}
+			if along := float32(d * scale); ok && d <= length && (along < distance || limit == 0 && target < 0) {
+				distance, target, hitbox = along, i, j
 			}
 		}
 	}
@@ -59,6 +84,22 @@ func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
 	}
 	h.Distance = distance
 	return h, stopped || target >= 0
+}
+
+// stepTo returns how far a character moved to its record of a tick, a teleport aside.
+func stepTo(record *components.PoseRecord, past *history.Ring[components.PoseRecord], tick uint32) geom.Vec3 {
+	if before := past.At(tick - 1); before != nil && before.Transform.Teleports == record.Transform.Teleports {
+		return record.Transform.Position.Sub(before.Transform.Position)
+	}
+	return geom.Vec3{}
+}
+
+// shelters reports whether a wall stands between a hitbox and a point, which is
+// given in the hitbox's frame and in the world.
+func (r *Rewind) shelters(hitbox geom.Capsule, relative, world geom.Vec3) bool {
+	ray, length := engine.Towards(relative, hitbox.Closest(relative))
+	_, hidden := engine.Wall(r.w.rules, geom.Ray{Origin: world, Dir: ray.Dir}, max(length-hitbox.Radius, 0))
+	return hidden
 }
 
 // Overlap appends a Hit, at the deepest hitbox, for each character that a

@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
@@ -32,6 +33,24 @@ type control struct {
 		mask   store.Mask
 		layout *wire.Layout
 	}
+	decay decay
+	path  path
+}
+
+// path is the steps of the commands that ran in a tick.
+type path struct {
+	tick  uint32
+	n     int
+	steps [2]step
+}
+
+type step struct{ from, to geom.Vec3 }
+
+func (c *Character) steps() []step {
+	if c.path.tick != c.w.core.Tick {
+		c.path = path{tick: c.w.core.Tick}
+	}
+	return c.path.steps[:c.path.n]
 }
 
 // Input returns the command in progress, or else the last one run.

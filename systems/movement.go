@@ -3,7 +3,6 @@ package systems
 import (
 	"time"
 
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/walk"
 )
@@ -38,31 +37,3 @@ func (c *Character) Slide(velocity geom.Vec3) {
 }
 
 func level(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
-
-// avoid bends a velocity around other solid characters, where the player saw
-// them. Both sides know that exactly, so a bump needs no correction.
-func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
-	const parting = 3 // metres a second, for two who already overlap
-	body, feet := c.kind.Body(c.transform.Stance), c.transform.Position
-	r := &c.w.judging.bodies
-	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + body.Height + float32(v.Len()*c.w.rules.Seconds)})
-	for i := range r.seen {
-		other := &r.seen[i]
-		apart, theirs := feet.Sub(other.Position()), other.Kind.Body(other.From.Transform.Stance)
-		if !other.Kind.Solid || other.From.Transform.Stance == components.Down || apart.Y >= theirs.Height || -apart.Y >= body.Height {
-			continue
-		}
-		away := level(apart).Unit()
-		if away == (geom.Vec3{}) {
-			away.X = 1
-			if c.id < other.ID {
-				away.X = -1
-			}
-		}
-		gap := level(apart).Len() - (body.Radius + theirs.Radius)
-		if least, has := min(float32(-gap*float32(c.w.rules.TickRate)), parting), v.Dot(away); has < least {
-			v = v.Add(away.Scale(least - has))
-		}
-	}
-	return v
-}

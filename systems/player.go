@@ -82,6 +82,9 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 	}
 	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character, c.cooldowns.Timers = c, p.cooldowns
+	if c.kind.Solid {
+		c.clock.Epoch = p.w.core.Tick - p.seat.Due()
+	}
 	p.publish()
 	return displaced
 }

@@ -39,9 +39,11 @@ type resources struct {
 	space    *space
 	strays   *strays
 	hooks    *hooks
+	unknown  *unknownNames
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
+	identities *ecs.Query[identified]
 	// characterMask and flightMask are the private components of each.
 	characterMask, flightMask store.Mask
 }
@@ -81,6 +83,7 @@ func (w *World) makeResources() {
 		pass: ecs.Resource[pass](e), queues: ecs.Resource[queues](e), judging: ecs.Resource[judging](e),
 		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
 		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
+		unknown: ecs.Resource[unknownNames](e),
 
 		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
 		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),
@@ -95,6 +98,7 @@ func (w *World) makeResources() {
 	w.strays.watch(w)
 	if w.core.Server {
 		w.reserve()
+		w.watchIdentities()
 	}
 }
 

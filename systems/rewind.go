@@ -111,7 +111,8 @@ func (r *Rewind) openAt(tick uint32, except ecs.ID, s geom.Sphere) {
 		if record == nil || c.id == except {
 			return
 		}
-		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > s.Radius*s.Radius) {
+		reach := s.Radius + stepTo(record, c.history.Records, tick).Len()
+		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) {
 			d := engine.NewDrawn(c.id, c.kind, record, nil, 0)
 			d.At, d.Past = history.Moment{Tick: tick}, c.history.Records
 			r.seen = append(r.seen, d)

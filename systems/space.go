@@ -50,8 +50,8 @@ func reachOf(k *rules.Kind) float32 {
 }
 
 // search returns the numbers of the entries that may lie in a box, which are
-// good until the next search. A character is filed under its body, its last
-// step, and its newest record in history.
+// good until the next search. A character is filed under its body, this tick's
+// steps, and its newest record in history with the way there.
 func (s *space) search(box geom.Box) []int32 {
 	if !s.fresh {
 		s.grid.Reset()
@@ -60,7 +60,9 @@ func (s *space) search(box geom.Box) []int32 {
 			b := geom.Box{Min: e.Transform.Position, Max: e.Transform.Position}
 			if c := e.Character; c != nil {
 				if b = c.sweptBox(); c.history != nil {
-					b = including(b, c.newest().Transform.Position)
+					record := c.newest()
+					at := record.Transform.Position
+					b = including(including(b, at), at.Sub(stepTo(record, c.history.Records, c.w.core.Tick)))
 				}
 			}
 			s.grid.Add(b)
@@ -88,10 +90,16 @@ func (c *Character) boxAt(feet geom.Vec3) geom.Box {
 	return geom.Box{Min: feet.Sub(geom.Vec3{X: b.Radius, Z: b.Radius}), Max: feet.Add(geom.Vec3{X: b.Radius, Y: b.Height, Z: b.Radius})}
 }
 
-// sweptBox is around the character's body and its last step.
+// sweptBox is around the character's body and this tick's steps.
 func (c *Character) sweptBox() geom.Box {
-	from := c.boxAt(c.transform.Position.Sub(c.motion.Step))
-	return including(including(c.boxAt(c.transform.Position), from.Min), from.Max)
+	box := c.boxAt(c.transform.Position)
+	for _, s := range c.steps() {
+		for _, feet := range [...]geom.Vec3{s.from, s.to} {
+			b := c.boxAt(feet)
+			box = including(including(box, b.Min), b.Max)
+		}
+	}
+	return box
 }
 
 // Near appends, in order of ID, the entities whose Transform lies in a box, and

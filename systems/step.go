@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -21,6 +22,8 @@ type running struct {
 	*entry
 	command func(*Character)
 	tick    func()
+	// games is true for one of the game's own.
+	games bool
 }
 
 // Start makes a world, and runs the systems' constructors. It is for packages
@@ -32,6 +35,7 @@ func (s *Schedule) Start(core *engine.Core) *World {
 	for _, i := range s.startOrder {
 		e := &s.entries[i]
 		w.caller.Running, sim.running[i].entry = e.Name, e
+		sim.running[i].games = !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)
 		} else if core.Server || e.shared {
@@ -51,6 +55,7 @@ func (s *simulation) Step() {
 	if s.core.Server {
 		s.core.Tick++
 		s.lapped = time.Now()
+		s.mendIdentities()
 	}
 	s.caller.Renew()
 	s.space.stepping, s.pass.first = true, true
@@ -90,6 +95,9 @@ func (s *simulation) run(start, end int) {
 			continue
 		}
 		if s.core.Server {
+			if r.games {
+				s.mendIdentities()
+			}
 			d := time.Since(s.lapped)
 			s.core.SystemTime[i] += d
 			s.core.StageTime[cmp.Or(r.charged, r.stage)] += d

@@ -74,7 +74,7 @@ func (w *World) fly(f *flight) bool {
 		ray, length := engine.Leg(w.rules, &f.Projectile, f.age)
 		r.openAt(f.Born+uint32(f.age), shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
 		r.prepare()
-		if h, stopped := r.Sweep(ray, def.Radius, length); stopped {
+		if h, stopped := r.sweep(ray, def.Radius, length, true); stopped {
 			w.burst(f, ray, h)
 			return false
 		}
@@ -94,7 +94,7 @@ func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
 	if def.SplashRadius == 0 {
 		return
 	}
-	center := ray.At(h.Distance - 0.02) // clear of the wall that it struck
+	center := ray.At(h.Distance - clearance)
 	for _, near := range w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: def.SplashRadius}, center) {
 		if near.Target != h.Target {
 			w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: near, from: center, cause: def.Name, impact: def.Splash, outlives: true})

@@ -18,6 +18,10 @@ func quantiseSystem(w *World) func(*Character) {
 		if c.transform.Teleports == c.started.Teleports {
 			c.motion.Step = c.transform.Position.Sub(c.started.Position)
 		}
+		if at := c.transform.Position; w.core.Server {
+			c.path.n = len(append(c.steps(), step{at.Sub(c.motion.Step), at}))
+		}
+		c.clock.Lowered = c.decay.end(c.locate(), c.clock.Command, c.clock.Lowered)
 		if c.round(); !w.core.Server {
 			*w.core.Predicting.Command = c.command
 		}
@@ -41,16 +45,22 @@ func (r *rounding) start(w *World) {
 	r.games = r.owned.Without(r.owned.Below(rules.Parent))
 }
 
-func (c *Character) round() {
+// locate returns the addresses of the character's predicted components that hold floats.
+func (c *Character) locate() *store.Pointers {
 	r, h := c.w.rounding, c.row.Handle()
 	if c.rounded.mask != h.Mask {
 		c.rounded.mask, c.rounded.layout = h.Mask, c.w.core.Layouts.Get(h.Mask.And(r.owned), ecs.Owner)
+		c.decay.reshape(c.rounded.layout)
 	}
-	// Of the built-in components, only these hold floats.
 	p := &r.pointers
 	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation)
 	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.attributes), unsafe.Pointer(c.abilities)
 	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
+	return p
+}
+
+func (c *Character) round() {
+	r, p := c.w.rounding, c.locate()
 	c.rounded.layout.Round(p)
 	for slot := range c.w.rules.Slots {
 		if c.abilities.Running[slot].Generation != 0 {

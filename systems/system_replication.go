@@ -17,6 +17,7 @@ func replicationSystem(w *World) func() {
 		for c := range characters.All() {
 			c.history.Records.At(w.core.Tick).Tags = *c.tags
 		}
+		w.mendIdentities() // hooks may have written any
 		w.core.Replicate()
 	}
 }

@@ -47,7 +47,7 @@ func (w *World) judgeShot(a *attack) {
 
 func (w *World) judgeBurst(a *attack) {
 	center := a.ray.Origin
-	hits := w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: a.radius}, center)
+	hits := w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: a.radius}, a.vantage)
 	for _, h := range hits {
 		w.land(a, wire.EventBurst, h, center)
 		w.explain(a, h, true)

@@ -2,9 +2,11 @@ package systems
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 )
 
 // OnTrigger adds a hook for living characters that enter and leave entities
@@ -36,15 +38,18 @@ func triggerSystem(w *World) func() {
 		transform *components.Transform
 	}](w.Entities())
 	was, is := make([]contact, 0, 16), make([]contact, 0, 16)
+	lay, lie := make([]placement, 0, 16), make([]placement, 0, 16)
 	return func() {
 		if len(w.hooks.trigger) == 0 {
 			return
 		}
-		was, is = is, was[:0]
+		was, is, lay, lie = is, was[:0], lie, lay[:0]
 		for t := range triggers.ByID() {
 			box := boxAround(t.transform.Position, t.trigger.HalfSize)
-			for _, i := range w.space.search(box) {
-				if c := w.space.entries[i].character; c != nil && c.Alive() && c.sweptBox().Overlaps(box) {
+			lie = append(lie, placement{t.id, *t.transform})
+			moved := w.moved(lay, t.id, t.transform)
+			for _, i := range w.space.search(including(including(box, box.Min.Sub(moved)), box.Max.Sub(moved))) {
+				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) {
 					is = append(is, contact{trigger: t.id, character: c})
 				}
 			}
@@ -52,6 +57,60 @@ func triggerSystem(w *World) func() {
 		w.reportContacts(was, is, false)
 		w.reportContacts(is, was, true)
 	}
+}
+
+// placement is where a trigger was on a tick. Lists are sorted by ID.
+type placement struct {
+	trigger ecs.ID
+	components.Transform
+}
+
+// fastestTrigger is the speed, in metres a second, above which a trigger was put
+// somewhere else rather than moved there.
+const fastestTrigger = 100
+
+// moved returns how far a trigger has come since the last tick.
+func (w *World) moved(last []placement, trigger ecs.ID, now *components.Transform) geom.Vec3 {
+	i, ok := slices.BinarySearchFunc(last, trigger, func(p placement, id ecs.ID) int { return cmp.Compare(p.trigger, id) })
+	if ok && last[i].Teleports == now.Teleports {
+		if moved := now.Position.Sub(last[i].Position); moved.Len() <= fastestTrigger*w.rules.Seconds {
+			return moved
+		}
+	}
+	return geom.Vec3{}
+}
+
+// touched reports whether the character met a box in this tick, in which the box
+// moved to where it is.
+func (c *Character) touched(box geom.Box, moved geom.Vec3) bool {
+	at, steps := c.transform.Position, c.steps()
+	if c.boxAt(at).Overlaps(box) {
+		return true
+	}
+	// The box grows by the body, so that the feet stand for all of it.
+	body := c.boxAt(geom.Vec3{})
+	box = geom.Box{Min: box.Min.Sub(body.Max), Max: box.Max.Sub(body.Min)}
+	for i, s := range steps {
+		toCome := func(done int) geom.Vec3 { return moved.Scale(1 - float32(done)/float32(len(steps))) }
+		if crosses(box, s.from.Add(toCome(i)), s.to.Add(toCome(i+1))) {
+			return true
+		}
+	}
+	return len(steps) == 0 && crosses(box, at.Add(moved), at)
+}
+
+// crosses reports whether a segment meets a box.
+func crosses(box geom.Box, from, to geom.Vec3) bool {
+	enter, leave := float32(0), float32(1)
+	slab := func(low, high, from, to float32) bool {
+		if from == to {
+			return low <= from && from <= high
+		}
+		a, b := (low-from)/(to-from), (high-from)/(to-from)
+		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+		return low <= high && enter <= leave
+	}
+	return slab(box.Min.X, box.Max.X, from.X, to.X) && slab(box.Min.Y, box.Max.Y, from.Y, to.Y) && slab(box.Min.Z, box.Max.Z, from.Z, to.Z)
 }
 
 func (w *World) reportContacts(these, except []contact, entered bool) {

@@ -12,23 +12,27 @@ const modifierUnits = 65536
 // Has reports whether the character has the tag, or one under it. Tags come
 // from running abilities and from effects; for one that the game sets and
 // clears, declare an endless effect.
-func (c *Character) Has(tag string) bool { return c.w.rules.HasTag(c.tags.Bits, tag) }
+func (c *Character) Has(tag string) bool { return c.w.hasTag(c.tags.Bits, tag) }
 
 // TagCount returns how many running abilities and stacks of effects give the
 // character the tag, or one under it.
 func (c *Character) TagCount(tag string) (n int) {
 	r := c.w.rules
-	if c.life.Dead && r.HasTag(r.Dead, tag) {
+	i, known := c.w.lookUp(&r.Tags, tag)
+	if !known {
+		return 0
+	}
+	if c.life.Dead && r.Dead.Has(i) {
 		n++
 	}
 	for slot := range r.Slots {
-		if a := c.runningIn(slot); a != nil && r.HasTag(a.Owned, tag) {
+		if a := c.runningIn(slot); a != nil && a.Owned.Has(i) {
 			n++
 		}
 	}
-	for i := range r.Effects.All {
-		if r.HasTag(r.Effects.All[i].Granted, tag) {
-			n += int(c.effects.Slots[i].Stacks)
+	for effect := range r.Effects.All {
+		if r.Effects.All[effect].Granted.Has(i) {
+			n += int(c.effects.Slots[effect].Stacks)
 		}
 	}
 	return n
@@ -36,7 +40,7 @@ func (c *Character) TagCount(tag string) (n int) {
 
 // Modifier returns the product of the factors at and under a category.
 func (c *Character) Modifier(category string) float32 {
-	if i, ok := c.w.rules.Modifiers.Index[category]; ok {
+	if i, ok := c.w.lookUp(&c.w.rules.Modifiers, category); ok {
 		return c.modifiers.Products[i]
 	}
 	return 1
@@ -94,15 +98,16 @@ func (c *Character) derive() {
 			multiply(a.Factors)
 		}
 	}
-	c.attributes.Bonus = [components.MaxAttributes]float32{}
+	var bonuses [components.MaxAttributes]float32
 	for i := range r.Effects.All {
 		for range c.effects.Slots[i].Stacks {
 			multiply(r.Effects.All[i].Factors)
 			for _, bonus := range r.Effects.All[i].Bonuses {
-				c.attributes.Bonus[bonus.Attribute] += bonus.Value
+				bonuses[bonus.Attribute] += bonus.Value
 			}
 		}
 	}
+	c.setBonuses(&bonuses)
 	for i := range r.Modifiers.All {
 		products[i] = float32(wire.Quantise(min(products[i], 1000)*modifierUnits)) / modifierUnits
 	}

@@ -40,6 +40,7 @@ type World struct {
 	columns   []column
 	byType    map[reflect.Type]int
 	sealed    Mask
+	checks    map[int]func(id uint32)
 	tables    map[Mask]*table
 	add, drop []arche.ID
 
@@ -71,7 +72,7 @@ type cell uint32
 func New(types []reflect.Type) *World {
 	w := &World{
 		arche: arche.NewWorld(16), byType: make(map[reflect.Type]int, len(types)), tables: map[Mask]*table{},
-		queries: map[reflect.Type]*Query{}, resources: map[reflect.Type]unsafe.Pointer{},
+		queries: map[reflect.Type]*Query{}, resources: map[reflect.Type]unsafe.Pointer{}, checks: map[int]func(uint32){},
 	}
 	w.buckets = make([]*Handle, 64)
 	w.idColumn = arche.ComponentID[cell](&w.arche)
@@ -123,6 +124,16 @@ func (w *World) Seal(mask Mask) { w.sealed = mask }
 
 // Sealed reports whether Seal has marked a component.
 func (w *World) Sealed(component int) bool { return w.sealed.Has(component) }
+
+// Check adds what runs after a game has set a component, and may mend it.
+func (w *World) Check(component int, check func(id uint32)) { w.checks[component] = check }
+
+// Written runs a component's check, if it has one.
+func (w *World) Written(h *Handle, component int) {
+	if check := w.checks[component]; check != nil {
+		check(h.ID)
+	}
+}
 
 // Get returns the address of a component, or nil if h is nil or lacks it.
 func (w *World) Get(h *Handle, component int) unsafe.Pointer {

@@ -165,3 +165,16 @@ func TestAShoutReachesOthersCutToWholeCharacters(t *testing.T) {
 		t.Errorf("Bob heard %v", got)
 	}
 }
+
+func TestAPenguinComesToRest(t *testing.T) {
+	m, ann, _ := start(t, 0, geom.Vec3{X: -6, Z: -2}, geom.Vec3{X: 8})
+	ann.Input = ability.Input{Forward: 1, Strafe: -1}
+	m.Run(time.Second / 2)
+	ann.Input = ability.Input{}
+	m.Run(7 * time.Second)
+	rested := ann.Character().Position()
+	m.Run(time.Minute)
+	if c := ann.Character(); c.Position() != rested || c.Velocity() != (geom.Vec3{}) {
+		t.Errorf("it crept from %v to %v, at %v", rested, c.Position(), c.Velocity())
+	}
+}

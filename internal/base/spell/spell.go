@@ -25,6 +25,23 @@ func Hint(wrong string, known []string) string {
 	return fmt.Sprintf("; the nearest is %q", best)
 }
 
+// Slip returns the known name, if any, that is so near a wrong one that only a
+// slip of the fingers would explain it.
+func Slip(wrong string, known []string) (meant string, ok bool) {
+	least := 3
+	for _, name := range known {
+		if name == wrong || len(wrong) > len(name)+2 {
+			continue
+		}
+		// The last word sets the measure, as dotted names share the rest.
+		allowed := len(name[strings.LastIndexByte(name, '.')+1:]) / 4
+		if d := distance(strings.ToLower(wrong), strings.ToLower(name)); d <= allowed && d < least {
+			meant, least, ok = name, d, true
+		}
+	}
+	return meant, ok
+}
+
 // distance is Levenshtein's, in bytes.
 func distance(a, b string) int {
 	row := make([]int, len(b)+1)

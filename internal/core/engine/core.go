@@ -113,6 +113,8 @@ type Seat interface {
 	Sight
 	// Ran returns the number of the last command taken.
 	Ran() uint32
+	// Due returns the number of the command that belongs to the present tick.
+	Due() uint32
 	// Next takes the next command if it is due, and checks its view.
 	Next(cmd *wire.Command, view *View) bool
 	Kick(reason string)

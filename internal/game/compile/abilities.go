@@ -26,14 +26,13 @@ func (c *compiler) builtInNames() {
 func (c *compiler) lineage(t *rules.Table[struct{}], name, what string, limit int) (indices []int) {
 	c.require(!slices.Contains(strings.Split(name, "."), "") && !strings.ContainsAny(name, " \t\n"),
 		"the %s %q is not words joined by dots", what, name)
-	for name != "" {
+	for _, name := range withParents(name) {
 		i, ok := t.Index[name]
 		if !ok {
 			c.require(len(t.All) < limit, "the %s %q is past the limit of %d, counting parents", what, name, limit)
 			i = t.Add(name, struct{}{})
 		}
 		indices = append(indices, i)
-		name = name[:max(strings.LastIndexByte(name, '.'), 0)]
 	}
 	return indices
 }
@@ -49,8 +48,15 @@ func (c *compiler) tagSet(tags []string, depth int) (s rules.TagSet) {
 	return s
 }
 
-func (c *compiler) held(tags []string) rules.TagSet  { return c.tagSet(tags, math.MaxInt) }
-func (c *compiler) asked(tags []string) rules.TagSet { return c.tagSet(tags, 1) }
+func (c *compiler) held(tags []string) rules.TagSet {
+	c.note(&c.uses.given, tags...)
+	return c.tagSet(tags, math.MaxInt)
+}
+
+func (c *compiler) asked(tags []string) rules.TagSet {
+	c.note(&c.uses.asked, tags...)
+	return c.tagSet(tags, 1)
+}
 
 func (c *compiler) modifier(key string) []int {
 	return c.lineage(&c.Modifiers, key, "modifier", components.MaxModifiers)
@@ -61,6 +67,7 @@ func (c *compiler) modifier(key string) []int {
 func (c *compiler) factors(m ability.Modifiers) (out []rules.Factor) {
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		c.require(m[key] <= 1000, "the factor of %q must be a number up to 1,000", key)
+		c.note(&c.uses.scaled, key)
 		out = append(out, rules.Factor{Keys: c.modifier(key), Value: max(m[key], 0)})
 	}
 	return out
@@ -134,6 +141,7 @@ func (c *compiler) impact(i ability.Impact) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(i.Hitboxes)) {
 		c.positive("a hitbox's multiplier", i.Hitboxes[name])
+		c.note(&c.uses.hitboxes, name)
 	}
 }
 
@@ -215,6 +223,7 @@ func (c *compiler) cooldown(a *rules.Ability, groups map[string]int) {
 	if keys := c.modifier(cmp.Or(def.Rate, ability.CooldownRateModifier)); c.err == nil {
 		timer.Rate = keys[0]
 	}
+	c.note(&c.uses.rates, cmp.Or(def.Rate, ability.CooldownRateModifier))
 	c.require(def.Time > 0, "its Cooldown needs a Time")
 	c.require(timer.Charges >= 1 && timer.Charges <= 255, "Charges must lie from 0 to 255")
 	c.durations("Cooldown.Time, times its charges,", def.Time, def.Time*time.Duration(timer.Charges))

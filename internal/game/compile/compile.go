@@ -21,6 +21,8 @@ import (
 type Game struct {
 	*rules.Rules
 	Schedule *systems.Schedule
+	// Warnings are of names that are allowed, but look misspelt.
+	Warnings []string
 }
 
 // SystemTimes names a core's times, which are in the order of the schedule.
@@ -42,6 +44,8 @@ type compiler struct {
 	game       *afterblow.Game
 	attributes []ability.Attribute
 	schedule   *systems.Schedule
+	uses       uses
+	warnings   []string
 	where      string // what is being compiled
 	err        error
 }
@@ -57,17 +61,17 @@ func New(g *afterblow.Game) (*Game, error) {
 		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)),
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
-	c.Projectiles.What, c.Kinds.What = "projectile", "kind"
+	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
 	for _, step := range []func(){
 		c.timing, c.axes, c.builtInNames, c.compileAttributes, c.effects, c.projectiles,
-		c.abilities, c.kinds, c.schema, c.messages, c.systems, c.hash,
+		c.abilities, c.kinds, c.schema, c.messages, c.systems, c.spelling, c.hash,
 	} {
 		c.where = "Game"
 		if step(); c.err != nil {
 			return nil, c.err
 		}
 	}
-	return &Game{c.Rules, c.schedule}, nil
+	return &Game{c.Rules, c.schedule, c.warnings}, nil
 }
 
 func (c *compiler) require(ok bool, format string, args ...any) bool {

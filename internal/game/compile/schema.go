@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -95,13 +96,18 @@ func (c *compiler) used(column *wire.Column) bool {
 	if column.Component == rules.Clock && column.Name == "Command" {
 		return false // it is in each snapshot's header
 	}
+	if column.Name == "Epoch" || strings.HasPrefix(column.Name, "Overlap.") {
+		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Solid })
+	}
 	for _, match := range subscript.FindAllStringSubmatch(column.Name, -1) {
 		i, _ := strconv.Atoi(match[2])
 		if !c.usedElement(match[1], i) {
 			return false
 		}
 		if column.Component == rules.Attributes {
-			column.Visibility = c.attributes[i].Visibility
+			if column.Visibility = c.attributes[i].Visibility; match[1] == "Spent" || match[1] == "Carry" {
+				column.Visibility = ecs.Owner
+			}
 		}
 	}
 	return true
@@ -109,11 +115,11 @@ func (c *compiler) used(column *wire.Column) bool {
 
 func (c *compiler) usedElement(array string, i int) bool {
 	switch array {
-	case "Base":
+	case "Base", "Carry":
 		return i < len(c.attributes)
-	case "Bonus":
-		return slices.ContainsFunc(c.Effects.All, func(e rules.Effect) bool {
-			return slices.ContainsFunc(e.Bonuses, func(a rules.Amount) bool { return a.Attribute == i })
+	case "Bonus", "Spent":
+		return i < len(c.attributes) && slices.ContainsFunc(c.Effects.All, func(e rules.Effect) bool {
+			return slices.ContainsFunc(e.Bonuses, func(a rules.Amount) bool { return a.Attribute == i || a.Attribute == c.Attributes.All[i].Limit })
 		})
 	case "Bits":
 		return i*64 < len(c.Tags.All)

@@ -63,6 +63,9 @@ func (s *seat) readCommands(data []byte) error {
 // Ran implements engine.Seat.
 func (s *seat) Ran() uint32 { return s.ran }
 
+// Due implements engine.Seat.
+func (s *seat) Due() uint32 { return s.ran + uint32(s.lag) }
+
 // Next implements engine.Seat.
 func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 	next := s.buffer.At(s.ran + 1)

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "c69b22ff81b08f7a9ff74bee8ef904a327d2220962daa4418050aee6480da2b5"
+const digest = "dd2ab92efd3d03368483455c740d1f02c9c02c774fcc91b420e9ef8370cc97d1"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {

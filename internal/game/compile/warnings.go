@@ -1,0 +1,108 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/internal/base/spell"
+)
+
+// Tags, modifiers and hitboxes are named with no declaration, so a misspelt one
+// only fails to match. A game may mean to hold such a name: hence warnings.
+
+// use is a name, and the part of the declaration that holds it.
+type use struct{ where, name string }
+
+type uses struct {
+	given, asked, scaled, rates, hitboxes []use
+}
+
+func (c *compiler) note(list *[]use, names ...string) {
+	for _, name := range names {
+		if u := (use{c.where, name}); !slices.Contains(*list, u) {
+			*list = append(*list, u)
+		}
+	}
+}
+
+func (c *compiler) warn(u use, format string, args ...any) {
+	c.warnings = append(c.warnings, u.where+": "+fmt.Sprintf(format, args...))
+}
+
+// withParents returns a dotted name, and each above it.
+func withParents(name string) (line []string) {
+	for ; name != ""; name = name[:max(strings.LastIndexByte(name, '.'), 0)] {
+		line = append(line, name)
+	}
+	return line
+}
+
+func covered(list []use) (names []string) {
+	for _, u := range list {
+		names = append(names, withParents(u.name)...)
+	}
+	return names
+}
+
+func (c *compiler) spelling() {
+	given := covered(c.uses.given)
+	for _, u := range c.uses.asked {
+		if u.name != ability.Invulnerable && !slices.Contains(given, u.name) {
+			c.warn(u, "it names the tag %q, which nothing grants%s", u.name, spell.Hint(u.name, given))
+		}
+	}
+	// The game's code may read any tag or modifier, so only near misses can be told.
+	read := []string{ability.Dead, ability.Invulnerable}
+	for _, u := range c.uses.asked {
+		if slices.Contains(given, u.name) {
+			read = append(read, u.name)
+		}
+	}
+	c.slips("tag", c.uses.given, read)
+
+	scaled := covered(c.uses.scaled)
+	read = []string{ability.MoveSpeedModifier, ability.CooldownRateModifier, ability.FireRateModifier}
+	for _, u := range c.uses.rates {
+		if slices.Contains(scaled, u.name) {
+			read = append(read, u.name)
+		} else if !slices.Contains(read, u.name) {
+			c.warn(u, "its Rate is the modifier %q, which nothing changes%s", u.name, spell.Hint(u.name, slices.Concat(read, scaled)))
+		}
+	}
+	c.slips("modifier", c.uses.scaled, read)
+	c.hitboxNames()
+}
+
+// slips warns of the names that just miss one that is read.
+func (c *compiler) slips(what string, list []use, read []string) {
+	for _, u := range list {
+		for _, name := range withParents(u.name) {
+			if slices.Contains(read, name) {
+				break
+			}
+			if meant, ok := spell.Slip(name, read); ok {
+				c.warn(u, "nothing in the declaration reads its %s %q; the nearest is %q", what, u.name, meant)
+				break
+			}
+		}
+	}
+}
+
+func (c *compiler) hitboxNames() {
+	known := map[string]bool{"body": true}
+	for _, k := range c.Kinds.All {
+		if k.Rig != nil {
+			for _, h := range k.Rig.Hitboxes() {
+				known[h.Name] = true
+			}
+		}
+	}
+	for _, u := range c.uses.hitboxes {
+		if !known[u.name] {
+			c.warn(u, "it names the hitbox %q, which no kind has%s", u.name, spell.Hint(u.name, slices.Sorted(maps.Keys(known))))
+		}
+	}
+}

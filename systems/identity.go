@@ -1,0 +1,54 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// A game may write an Identity, but clients rely on a character's kind and on who
+// controls it. A field of those that is left zero keeps its value, and any other
+// change to one is a mistake, which is undone.
+
+type identified struct {
+	identity  *components.Identity
+	character *Character            `ecs:"optional"`
+	player    *Player               `ecs:"optional"`
+	animation *components.Animation `ecs:"optional"`
+}
+
+func (w *World) watchIdentities() {
+	w.identities = ecs.NewQuery[identified](w.Entities())
+	w.core.Store.Check(rules.Identity, func(id uint32) {
+		if e, ok := w.identities.Get(ecs.ID(id)); ok {
+			w.mend(&e)
+		}
+	})
+}
+
+// mendIdentities finds what was written through pointers.
+func (w *World) mendIdentities() {
+	for e := range w.identities.All() {
+		w.mend(e)
+	}
+}
+
+func (w *World) mend(e *identified) {
+	is, player := e.identity, e.player
+	switch c := e.character; {
+	case c != nil:
+		if is.Kind != c.kindIndex && is.Kind != 0 {
+			w.caller.Mistake("it gave character %d the Identity.Kind %d: to change a kind, spawn another character", c.id, is.Kind)
+		}
+		is.Kind, player = c.kindIndex, c.player
+	case e.animation != nil && int(is.Kind) >= len(w.rules.Kinds.All):
+		w.caller.Mistake("it gave an animated entity the Identity.Kind %d, and the game has %d kinds", is.Kind, len(w.rules.Kinds.All))
+		is.Kind = 0
+	}
+	if player != nil && is.Player != player.id {
+		if is.Player != 0 {
+			w.caller.Mistake("it changed the Identity.Player of player %d or its character: use SpawnCharacter", player.id)
+		}
+		is.Player = player.id
+	}
+}
