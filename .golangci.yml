@@ -41,6 +41,7 @@ linters:
             - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
           allow:
             - github.com/afterblow/afterblow/transport
+            - github.com/afterblow/afterblow/internal/base
         components:
           list-mode: lax
           files: ["${config-path}/components/**", "!$test"]

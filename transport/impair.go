@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/afterblow/afterblow/internal/base/loss"
 )
 
 const (
@@ -144,6 +146,7 @@ type delayLine struct {
 	mu        sync.Mutex
 	waiting   []packet // by due time
 	busyUntil time.Time
+	channel   loss.Channel
 	timer     *time.Timer
 	closed    bool
 }
@@ -168,7 +171,7 @@ func (l *delayLine) put(data []byte, addr net.Addr) {
 	if link.BytesPerSecond > 0 {
 		l.busyUntil = l.busyUntil.Add(time.Duration(len(data)) * time.Second / time.Duration(link.BytesPerSecond))
 	}
-	if rand.Float64() < link.Loss {
+	if l.channel.Lost(now, link.Loss, link.LossBurst, rand.Float64()) {
 		return
 	}
 	copies := 1

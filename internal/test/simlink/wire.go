@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/loss"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -34,6 +35,7 @@ type wire struct {
 type path struct {
 	random    *rand.Rand
 	busyUntil time.Duration
+	channel   loss.Channel
 	ordered   fifo // sent, and not yet delivered
 	queued    int  // bytes of reliable messages that are not yet received
 }
@@ -115,7 +117,7 @@ func (w *wire) transmit(now time.Duration, m *message, drop bool) {
 		if !full {
 			p.busyUntil = max(p.busyUntil, now) + w.carry(size)
 		}
-		if full || drop || p.random.Float64() < w.link.Loss {
+		if full || drop || p.channel.Lost(epoch.Add(now), w.link.Loss, w.link.LossBurst, p.random.Float64()) {
 			stats.PacketsLost++
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/afterblow/afterblow/internal/base/pace"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/inbox"
 )
@@ -42,8 +43,8 @@ type Conn struct {
 	pingRTT  time.Duration
 	ponged   chan struct{}
 
-	packedAt uint64 // the writer's: Path.BytesSent once its last turn has left
-	pacer    pacer  // belongs to the goroutine that sends
+	packedAt uint64     // the writer's: Path.BytesSent once its last turn has left
+	pacer    pace.Pacer // belongs to the goroutine that sends
 }
 
 var _ transport.Conn = (*Conn)(nil)
@@ -57,7 +58,7 @@ func New(session Session, limits Limits) *Conn {
 		in:      inbox.Inbox{Limit: limits.QueuedInput},
 		wake:    make(chan struct{}, 1),
 		ponged:  make(chan struct{}, 1),
-		pacer:   pacer{client: limits.Client},
+		pacer:   pace.Pacer{Client: limits.Client},
 	}
 	if n := limits.MessagesPerSecond; n > 0 {
 		c.messageRate = rate.NewLimiter(rate.Limit(n), n*burstSeconds)
@@ -98,7 +99,7 @@ func (c *Conn) Send(how transport.Delivery, data []byte) {
 		c.out.add(how, data, time.Now())
 		c.wakeWriter()
 	}
-	c.pacer.queued += uint64(len(data))
+	c.pacer.Sent(len(data))
 }
 
 // Receive implements transport.Conn.
@@ -112,7 +113,11 @@ func (c *Conn) Receive() (transport.Message, bool) {
 // Budget implements transport.Conn.
 func (c *Conn) Budget(interval time.Duration) int {
 	now := time.Now()
-	budget := c.pacer.budget(now, interval, c.session.Path())
+	path := c.session.Path()
+	budget := c.pacer.Budget(now, interval, pace.Path{
+		RTT: path.RTT, LatestRTT: path.LatestRTT, Deviation: path.Deviation,
+		BytesSent: path.BytesSent, BytesReceived: path.BytesReceived, Window: path.Window,
+	})
 	c.outMu.Lock()
 	blocked := c.out.blocked(now)
 	c.outMu.Unlock()

@@ -1,4 +1,6 @@
-package lane
+// Package pace decides how much a connection may send. Real connections and
+// simulated ones share it.
+package pace
 
 import "time"
 
@@ -37,11 +39,21 @@ const (
 	outage = 250 * time.Millisecond
 )
 
-// pacer is a token bucket that fills at the lower of two rates: what the
+// Path is what a sender knows of its link. Window is the congestion window in
+// bytes, or zero where that cannot be seen.
+type Path struct {
+	// Deviation is of the RTT.
+	RTT, LatestRTT, Deviation time.Duration
+	BytesSent, BytesReceived  uint64
+	Window                    int
+}
+
+// Pacer is a token bucket that fills at the lower of two rates: what the
 // congestion window carries, and what builds no queue on the way. Reno alone
 // would fill a router's buffer before it slowed down.
-type pacer struct {
-	client bool
+type Pacer struct {
+	// Client says which end this is.
+	Client bool
 	tokens float64 // bytes; negative after a message that was over budget
 	filled time.Time
 	queued uint64 // bytes given to Send since filled
@@ -71,14 +83,18 @@ type pacer struct {
 	baseStart time.Time
 }
 
-func (p *pacer) floor() float64 {
-	if p.client {
+func (p *Pacer) floor() float64 {
+	if p.Client {
 		return clientFloor
 	}
 	return serverFloor
 }
 
-func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
+// Sent counts a message.
+func (p *Pacer) Sent(bytes int) { p.queued += uint64(bytes) }
+
+// Budget returns the bytes that may be sent now, by one who asks at an interval.
+func (p *Pacer) Budget(now time.Time, interval time.Duration, path Path) int {
 	rate, least := float64(blindRate), int(p.floor()*interval.Seconds())
 	if path.Window > 0 {
 		window := float64(path.Window)
@@ -89,7 +105,7 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 		}
 	}
 	// A client goes on sending, which tells its server at once that the link is back.
-	cutOff := !p.client && p.cutOff(now, path)
+	cutOff := !p.Client && p.cutOff(now, path)
 	// What really left includes retransmissions and acknowledgements. Debt is
 	// bounded, so that a long ordered transfer is soon forgotten.
 	p.tokens -= float64(max(p.queued, path.BytesSent-p.sent))
@@ -104,7 +120,7 @@ func (p *pacer) budget(now time.Time, interval time.Duration, path Path) int {
 
 // cutOff reports whether the link seems to be down. Whatever was put on a stream
 // meanwhile would be resent when it came back, however old it had grown.
-func (p *pacer) cutOff(now time.Time, path Path) bool {
+func (p *Pacer) cutOff(now time.Time, path Path) bool {
 	if path.BytesReceived != p.received {
 		p.received, p.asked = path.BytesReceived, time.Time{}
 	} else if p.asked.IsZero() && p.queued > 0 {
@@ -113,13 +129,13 @@ func (p *pacer) cutOff(now time.Time, path Path) bool {
 	return !p.asked.IsZero() && now.Sub(p.asked) > path.RTT+outage
 }
 
-func (p *pacer) restart(rtt time.Duration) {
+func (p *Pacer) restart(rtt time.Duration) {
 	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor())
 	p.calm, p.narrow, p.starved = waryRounds, false, false
 }
 
 // watchQueue moves the ceiling once per round trip.
-func (p *pacer) watchQueue(now time.Time, path Path, windowRate float64) {
+func (p *Pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	r := &p.round
 	if r.start.IsZero() {
 		r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
@@ -148,7 +164,7 @@ func (p *pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
 }
 
-func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
+func (p *Pacer) lower(now time.Time, queue time.Duration, sent float64) {
 	if p.calm > 0 && !p.starved {
 		p.ceiling = sent
 	}
@@ -167,7 +183,7 @@ func (p *pacer) lower(now time.Time, queue time.Duration, sent float64) {
 	}
 }
 
-func (p *pacer) raise(sent, windowRate float64) {
+func (p *Pacer) raise(sent, windowRate float64) {
 	// A ceiling that rose untried would let the next burst overshoot the link.
 	// Until a queue is seen, it is enough that the window would have let it be tried.
 	if p.tried++; sent < 0.85*p.ceiling && (p.narrow || windowRate < p.ceiling) {
