@@ -102,7 +102,12 @@ func (c *Client) hide(e *entity) {
 }
 
 func (c *Client) drawEntity(e *entity) {
-	from, to, p, s := e.at(c.view.from), e.at(c.view.to), &c.pointers, c.core.Store
+	between := e.between(&engine.View{From: c.view.from, To: c.view.to, Fraction: c.view.blend()})
+	from, to, p, s := between.from, between.to, &c.pointers, c.core.Store
+	// It has the components of the present, and only what moves gains by a delay.
+	if from.layout != e.shape || between.delayed && !e.shape.Blends() {
+		from, to = e.at(c.view.from), nil
+	}
 	layout := from.layout
 	s.Locate(s.Find(uint32(e.id)), layout.Mask, p)
 	if e.unpacked != layout { // columns that the last layout had may be hidden now
@@ -117,10 +122,10 @@ func (c *Client) drawEntity(e *entity) {
 		c.relate(e)
 	}
 	if e.still, e.source = to == nil || to == from || to.layout != layout, from.number; !e.still {
-		layout.Blend(p, from.row, to.row, c.view.blend())
+		layout.Blend(p, from.row, to.row, between.fraction)
 	}
 	if from.kind != nil {
-		c.drawCharacter(e, from.identity, drawn(e, from, c.view.to, c.view.blend()))
+		c.drawCharacter(e, from.identity, between.drawn(e.id))
 	} else if layout.Mask.Has(rules.Projectile) {
 		flight := (*components.Projectile)(p[rules.Projectile])
 		if layout.Mask.Covers(engine.Flying) {

@@ -64,8 +64,9 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	}
 	for id := ecs.ID(0); r.More(); {
 		var form wire.Form
-		id, form = wire.ReadHead(r, id)
-		c.readEntry(id, form, &h)
+		var late bool
+		id, form, late = wire.ReadHead(r, id)
+		c.readEntry(id, form, late, &h)
 	}
 	if r.Err == nil && h.Self != 0 && !c.playable(c.find(h.Self).at(h.Number)) {
 		r.Fail("a snapshot names a character that it does not describe")
@@ -87,7 +88,7 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	return nil
 }
 
-func (c *Client) readEntry(id ecs.ID, form wire.Form, h *wire.SnapshotHeader) {
+func (c *Client) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.SnapshotHeader) {
 	r := &c.reader
 	var layout *wire.Layout
 	var base *record
@@ -109,7 +110,7 @@ func (c *Client) readEntry(id ecs.ID, form wire.Form, h *wire.SnapshotHeader) {
 		return
 	}
 	rec := c.newRecord(h.Number, layout)
-	if layout != nil {
+	if rec.late = late; layout != nil {
 		if base != nil {
 			copy(rec.row, base.row)
 		}

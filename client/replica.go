@@ -57,6 +57,8 @@ type entity struct {
 	// source, and none has come or gone since.
 	still  bool
 	source uint32
+	// anyLate is true once any of its records has been late.
+	anyLate bool
 }
 
 // dated repeats a record's number, so that a search reads no record.
@@ -70,6 +72,7 @@ type record struct {
 	number uint32
 	layout *wire.Layout // nil for a removal
 	row    []int32
+	late   bool // as in engine.Updates
 
 	// For a character.
 	kind     *rules.Kind
@@ -154,6 +157,7 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 		r.entities = slices.Insert(r.entities, i, &entity{id: id})
 	}
 	e := r.entities[i]
+	e.anyLate = e.anyLate || rec.late
 	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
 }
 
@@ -185,16 +189,47 @@ type sight struct{ *Client }
 func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	for _, e := range c.entities {
 		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
-			out = append(out, drawn(e, from, v.To, v.Fraction))
+			out = append(out, e.between(v).drawn(e.id))
 		}
 	}
 	return out
 }
 
-func drawn(e *entity, from *record, to uint32, fraction float32) engine.Drawn {
-	var next *components.PoseRecord
-	if rec := e.at(to); rec != nil && rec.kind != nil {
-		next = &rec.pose
+// span is the two records that an entity is drawn between. The second may be nil.
+type span struct {
+	from, to *record
+	fraction float32
+	delayed  bool
+}
+
+// between returns the span of an entity that is in a view.
+func (e *entity) between(v *engine.View) span {
+	s := span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction}
+	if !e.anyLate {
+		return s
 	}
-	return engine.NewDrawn(e.id, from.kind, &from.pose, next, fraction)
+	var u engine.Updates
+	for n := e.upTo(v.To) - 1; n >= 0 && v.To-e.records[n].number < 64; n-- {
+		if rec, bit := e.records[n], uint64(1)<<(v.To-e.records[n].number); rec.layout != nil {
+			if u.Carried |= bit; rec.late {
+				u.Late |= bit
+			}
+		}
+	}
+	if own, ok := u.Delay(v); ok {
+		if from := e.at(own.From); from != nil && from.kind == s.from.kind {
+			return span{from, e.at(own.To), own.Fraction, true}
+		}
+	}
+	return s
+}
+
+func (s span) drawn(id ecs.ID) engine.Drawn {
+	var next *components.PoseRecord
+	if s.to != nil && s.to.kind != nil {
+		next = &s.to.pose
+	}
+	d := engine.NewDrawn(id, s.from.kind, &s.from.pose, next, s.fraction)
+	d.Delayed = s.delayed
+	return d
 }

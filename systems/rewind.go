@@ -189,9 +189,10 @@ func (r *Rewind) hitboxes(i int) []geom.Capsule {
 
 // blendStored poses a character from the stored poses either side of its
 // moment. There are none past the newest, beside a teleport or just after
-// combat resumes; the caller then evaluates the pose itself.
+// combat resumes, and they are not what is drawn of one that is delayed;
+// the caller then evaluates the pose itself.
 func (r *Rewind) blendStored(d *engine.Drawn) bool {
-	if d.Past == nil {
+	if d.Past == nil || d.Delayed {
 		return false
 	}
 	teleports := d.From.Transform.Teleports

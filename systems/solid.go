@@ -85,6 +85,9 @@ func (c *Character) viewAge() float32 {
 
 // unseenTravel returns how far another goes in some ticks, if it keeps its velocity.
 func (c *Character) unseenTravel(other *engine.Drawn, ticks float32) geom.Vec3 {
+	if other.Delayed { // its records are not those of the view
+		return geom.Vec3{}
+	}
 	span := max(history.Since(c.view.To, c.view.From)*c.w.rules.SendEvery, 1)
 	return level(other.To.Transform.Position.Sub(other.From.Transform.Position)).Scale(ticks / float32(span))
 }

@@ -67,6 +67,8 @@ type Drawn struct {
 	Kind     *rules.Kind
 	From, To *components.PoseRecord
 	Fraction float32
+	// Delayed is true for one that is drawn behind the rest: see Updates.
+	Delayed bool
 	// At and Past are set on a server.
 	At   history.Moment
 	Past *history.Ring[components.PoseRecord]

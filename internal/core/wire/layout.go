@@ -271,6 +271,9 @@ func (l *Layout) Unpack(p *store.Pointers, row []int32, from int) {
 	}
 }
 
+// Blends reports whether any column is interpolated.
+func (l *Layout) Blends() bool { return len(l.blended) > 0 }
+
 // Blend overwrites the interpolated floats with their values the fraction t
 // of the way from row a to row b, unless a teleport lies between.
 func (l *Layout) Blend(p *store.Pointers, a, b []int32, t float32) {

@@ -50,7 +50,7 @@ func ReadSnapshotHeader(r *Reader) SnapshotHeader {
 }
 
 // Form is what follows an entry's head, which is its entity's ID, less that of
-// the entry before, times four, plus the form.
+// the entry before, times eight, plus four if it is late, plus the form.
 type Form uint8
 
 // The forms of an entry.
@@ -61,13 +61,19 @@ const (
 	Removed                // nothing
 )
 
-// Head returns the first integer of an entry.
-func Head(id, previous ecs.ID, form Form) int64 { return int64(id-previous)<<2 | int64(form) }
+// Head returns the first integer of an entry. A late one has waited its turn ever
+// since the entity's last.
+func Head(id, previous ecs.ID, form Form, late bool) int64 {
+	if late {
+		form |= 4
+	}
+	return int64(id-previous)<<3 | int64(form)
+}
 
 // ReadHead reads the first integer of an entry.
-func ReadHead(r *Reader, previous ecs.ID) (ecs.ID, Form) {
-	head := r.Within(1<<2, int64(^previous)<<2|3)
-	return previous + ecs.ID(head>>2), Form(head & 3)
+func ReadHead(r *Reader, previous ecs.ID) (id ecs.ID, form Form, late bool) {
+	head := r.Within(1<<3, int64(^previous)<<3|7)
+	return previous + ecs.ID(head>>3), Form(head & 3), head&4 != 0
 }
 
 // AppendShape appends what tells a client the layout of a Whole entry:

@@ -59,7 +59,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 		Rules: g.Rules, Server: true, Tick: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
 		Receive: func() { m.seats.Receive() }, Replicate: m.replicate,
 		// History outlasts the cap by a few lost snapshots.
-		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+8*g.SendEvery)),
+		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),
 	}
 	m.world = g.Schedule.Start(&m.core)
 	m.seats = seats.New(&m.core, replication.New(&m.core, m.world, s, config.Origin, &m.stats),

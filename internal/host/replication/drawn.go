@@ -26,7 +26,18 @@ func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 			continue
 		}
 		second, secondTick := peer.source(l, upToTo)
-		d := engine.NewDrawn(l.id, l.kind, first, second, v.Fraction)
+		fraction, delayed := v.Fraction, false
+		if l.late != (window{}) {
+			updates := engine.Updates{Carried: l.carried.and(has).since(toAge), Late: l.late.and(has).since(toAge)}
+			if own, ok := updates.Delay(v); ok {
+				if record, tick := peer.source(l, has.and(from(history.Since(r.number, own.From)))); record != nil {
+					first, firstTick, fraction, delayed = record, tick, own.Fraction, true
+					second, secondTick = peer.source(l, has.and(from(history.Since(r.number, own.To))))
+				}
+			}
+		}
+		d := engine.NewDrawn(l.id, l.kind, first, second, fraction)
+		d.Delayed = delayed
 		d.At, d.Past = history.Between(firstTick, secondTick, d.Fraction), l.past
 		out = append(out, d)
 	}

@@ -17,6 +17,8 @@ type link struct {
 	// current is the snapshots that left the client up to date with it, by an
 	// entry or because nothing had changed; removed, those that took it away.
 	current, removed window
+	// carried is those that had an entry for it, and late as in engine.Updates.
+	carried, late window
 	// serial is the projection that it follows, or zero once it has left view, and
 	// run is for how many sends that has been so.
 	serial uint64
@@ -114,6 +116,7 @@ func (r *Replicator) freeLink(l *link) {
 
 func (l *link) follow(serial uint64) {
 	l.current, l.removed = l.current.aged(), l.removed.aged()
+	l.carried, l.late = l.carried.aged(), l.late.aged()
 	if l.run = min(l.run+1, Remembered-1); l.serial != serial {
 		l.serial, l.run = serial, 0
 	}

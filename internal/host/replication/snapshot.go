@@ -129,16 +129,18 @@ func (r *Replicator) write(baseline int) {
 			continue
 		}
 		l := e.link
+		// Every send since its last entry found it waiting.
+		late := e.projection != nil && l.waited > 1 && l.waited == l.carried.newest() && l.waited < Remembered
 		switch {
 		case e.projection == nil:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.Removed))
+			r.snapshot.Append(wire.Head(l.id, previous, wire.Removed, false))
 		case e.age == 0:
-			r.ints = e.projection.layout.AppendShape(append(r.ints[:0], wire.Head(l.id, previous, wire.Whole)))
+			r.ints = e.projection.layout.AppendShape(append(r.ints[:0], wire.Head(l.id, previous, wire.Whole, late)))
 			r.snapshot.Append(r.ints...)
 		case e.age != baseline:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta), int64(e.age))
+			r.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta, late), int64(e.age))
 		default:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.Delta))
+			r.snapshot.Append(wire.Head(l.id, previous, wire.Delta, late))
 		}
 		if previous = l.id; e.projection == nil {
 			l.removed.low |= 1
@@ -146,6 +148,9 @@ func (r *Replicator) write(baseline int) {
 		}
 		r.snapshot.Copy(&r.deltas, e.delta)
 		l.current.low |= 1
+		if l.carried.low |= 1; late {
+			l.late.low |= 1
+		}
 		l.told, l.priority, l.waited = true, 0, 0
 	}
 }

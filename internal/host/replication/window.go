@@ -17,6 +17,12 @@ func (w window) older(sends int) window {
 	return window{w.low << n, w.high<<n | w.low>>(64-n) | w.low<<(n-64)}
 }
 
+// since returns the 64 snapshots from an age back, with that one as bit zero.
+func (w window) since(age int) uint64 {
+	n := uint(age)
+	return w.low>>n | w.high<<(64-n) | w.high>>(n-64)
+}
+
 // aged is older(1), for the hot loop.
 func (w window) aged() window { return window{w.low << 1, w.high<<1 | w.low>>63} }
 

@@ -182,7 +182,7 @@ func (f *forgery) snapshot(edits []int64) []byte {
 	}
 	out := h.Append(nil)
 	for i, l := range f.layouts {
-		out = l.AppendDelta(l.AppendShape(append(out, wire.Head(1, 0, wire.Whole))), nil, f.rows[i])
+		out = l.AppendDelta(l.AppendShape(append(out, wire.Head(1, 0, wire.Whole, false))), nil, f.rows[i])
 	}
 	return encode(out)
 }
