@@ -39,6 +39,10 @@ type Config struct {
 	Settings afterblow.Settings
 	// Link is each player's at first. The zero value is a perfect one.
 	Link transport.Link
+	// CongestionControl makes each link send as QUIC does: within a window that
+	// every loss shrinks. Without it a link carries all that Link allows, which
+	// hides the cost of large snapshots on a lossy one.
+	CongestionControl bool
 	Seed uint64
 	// FPS is the clients' frame rate. The default is the tick rate.
 	FPS int

@@ -58,6 +58,10 @@ func (p *Player) connect(resume string) error {
 	m := p.m
 	m.links++
 	p.near, p.far = simlink.Pair(m.clock, m.config.Seed<<20^m.links, p.link)
+	if m.config.CongestionControl {
+		p.near.UseWindow(true)
+		p.far.UseWindow(false)
+	}
 	c, err := client.New(timed{p.near, p}, client.Config{Game: m.config.Game, Name: p.name, Resume: resume, RunTwice: m.config.RunTwice})
 	if err != nil {
 		return err

@@ -228,7 +228,7 @@ func want[T comparable](t testing.TB, what string, got T, oneOf ...T) {
 	}
 }
 
-func between[T int | uint64 | float32 | time.Duration](t testing.TB, what string, got, low, high T) {
+func between[T int | uint64 | float32 | float64 | time.Duration](t testing.TB, what string, got, low, high T) {
 	t.Helper()
 	if within := got >= low && got <= high; !within { // NaN is not
 		t.Errorf("%s: got %v, want from %v to %v", what, got, low, high)

@@ -104,8 +104,11 @@ func (c *Conn) Receive() (transport.Message, bool) {
 	return transport.Message{Data: c.held.data, Ordered: ordered}, true
 }
 
-// Budget implements transport.Conn. It follows Link.BytesPerSecond alone.
+// Budget implements transport.Conn. Without a window it follows Link.BytesPerSecond alone.
 func (c *Conn) Budget(interval time.Duration) int {
+	if c.out.window != nil {
+		return c.pacedBudget(interval)
+	}
 	if c.link.BytesPerSecond <= 0 {
 		return maxMessage
 	}

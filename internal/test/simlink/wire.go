@@ -25,15 +25,22 @@ type wire struct {
 	clock       *Clock
 	link        transport.Link
 	ends        [2]*Conn
-	outageSince time.Duration      // meaningful while link.Loss is 1
-	events      schedule[*message] // arrivals and retransmissions
+	outageSince time.Duration // meaningful while link.Loss is 1
+	events      schedule[event]
 	scheduled   uint64
 	free        *message
+}
+
+// event is a message's arrival or next try, or else a receipt.
+type event struct {
+	message *message
+	receipt receipt
 }
 
 // path is one direction.
 type path struct {
 	random    *rand.Rand
+	window    *window // nil without UseWindow
 	busyUntil time.Duration
 	channel   loss.Channel
 	ordered   fifo // sent, and not yet delivered
@@ -49,6 +56,11 @@ type message struct {
 	arrival time.Duration // of the last packet that did
 	whole   bool
 	next    *message
+
+	// While it waits for a window: since when, and how many packets are to go.
+	posted         time.Duration
+	unsent         int
+	begun, dropped bool
 }
 
 func (m *message) reliable() bool {
@@ -95,45 +107,66 @@ func (w *wire) delay(p *path) time.Duration {
 
 func (w *wire) schedule(at time.Duration, m *message) {
 	w.scheduled++
-	w.events.push(entry[*message]{at, w.scheduled, m})
+	w.events.push(entry[event]{at, w.scheduled, event{message: m}})
 }
 
 func (w *wire) post(m *message, drop bool) {
 	if m.how == transport.Ordered {
 		m.from.out.ordered.push(m)
 	}
-	w.transmit(w.clock.now, m, drop)
+	if m.dropped = drop; m.from.out.window != nil {
+		w.enqueue(w.clock.now, m)
+	} else {
+		w.transmit(w.clock.now, m, drop)
+	}
+}
+
+func (m *message) packetSize() int { return len(m.data)/packets(len(m.data)) + packetOverhead }
+
+// sendPacket sends one of the packets of m that are missing.
+func (w *wire) sendPacket(now time.Duration, m *message, drop bool) (arrival time.Duration, lost bool) {
+	p, stats, size := &m.from.out, &m.from.stats, m.packetSize()
+	stats.PacketsSent++
+	stats.BytesSent += uint64(size)
+	full := p.busyUntil-now > maxBacklog
+	if !full {
+		p.busyUntil = max(p.busyUntil, now) + w.carry(size)
+	}
+	if full || drop || p.channel.Lost(epoch.Add(now), w.link.Loss, w.link.LossBurst, p.random.Float64()) {
+		stats.PacketsLost++
+		return 0, true
+	}
+	arrival = p.busyUntil + w.delay(p)
+	m.missing, m.arrival = m.missing-1, max(m.arrival, arrival)
+	return arrival, false
+}
+
+// noticed returns when a sender learns that what it sends now is lost.
+func (w *wire) noticed(now time.Duration, from *Conn) time.Duration {
+	return max(now, from.out.busyUntil) + max(w.link.RTT, 0) + lossDetection
+}
+
+// arrive schedules a message whose packets are all on their way.
+func (w *wire) arrive(m *message) {
+	w.schedule(m.arrival, m)
+	if p := &m.from.out; !m.reliable() && p.random.Float64() < w.link.Duplicate {
+		twin := w.newMessage(m.from, m.how, m.data)
+		twin.missing = 0
+		w.schedule(p.busyUntil+w.delay(p), twin)
+	}
 }
 
 // transmit sends the packets of m that are missing, and schedules its arrival
 // or its next try.
 func (w *wire) transmit(now time.Duration, m *message, drop bool) {
-	p, stats := &m.from.out, &m.from.stats
-	size := len(m.data)/packets(len(m.data)) + packetOverhead
 	for range m.missing {
-		stats.PacketsSent++
-		stats.BytesSent += uint64(size)
-		full := p.busyUntil-now > maxBacklog
-		if !full {
-			p.busyUntil = max(p.busyUntil, now) + w.carry(size)
-		}
-		if full || drop || p.channel.Lost(epoch.Add(now), w.link.Loss, w.link.LossBurst, p.random.Float64()) {
-			stats.PacketsLost++
-			continue
-		}
-		m.missing--
-		m.arrival = max(m.arrival, p.busyUntil+w.delay(p))
+		w.sendPacket(now, m, drop)
 	}
 	switch {
 	case m.missing == 0:
-		w.schedule(m.arrival, m)
-		if !m.reliable() && p.random.Float64() < w.link.Duplicate {
-			twin := w.newMessage(m.from, m.how, m.data)
-			twin.missing = 0
-			w.schedule(p.busyUntil+w.delay(p), twin)
-		}
+		w.arrive(m)
 	case m.reliable():
-		w.schedule(max(now, p.busyUntil)+max(w.link.RTT, 0)+lossDetection, m)
+		w.schedule(w.noticed(now, m.from), m)
 	default:
 		w.recycle(m)
 	}
@@ -148,7 +181,11 @@ func (w *wire) settle() {
 	}
 	for w.events.due(until) {
 		e := w.events.pop()
-		m := e.value
+		m := e.value.message
+		if m == nil {
+			w.acknowledge(e.at, e.value.receipt)
+			continue
+		}
 		from := m.from
 		switch {
 		case m.missing > 0:
