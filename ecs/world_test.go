@@ -270,3 +270,13 @@ func TestObserversThatSetEachOtherOffAreCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestATickLeavesNoDespawnedEntityInTheList(t *testing.T) {
+	m := newMatch(t)
+	w := m.World().Entities()
+	gone, kept := w.Spawn(), w.Spawn()
+	w.Despawn(gone)
+	if m.Run(settle); len(w.Entities) != 2 || ecs.ID(w.Entities[1].ID) != kept {
+		t.Errorf("there are %v", w.Entities)
+	}
+}

@@ -132,3 +132,15 @@ func TestDeathStopsTheMontageOfAFinishedAbility(t *testing.T) {
 	d.Run(200 * ms)
 	equal(t, "in death", d.montage(), "")
 }
+
+func TestAnOldWoundEarnsNoAssistInADeathWithNoBlow(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	deaths, old, recent := d.deaths(), d.monster(geom.Vec3{X: 5}), d.monster(geom.Vec3{X: 9})
+	for _, by := range []*systems.Character{old, recent} {
+		d.World().Hurt(systems.Damage{Attacker: by, Target: d.server(), Amount: 1})
+		d.Run(6 * time.Second)
+	}
+	d.server().AddAttribute(ability.Health, -100)
+	d.Run(100 * ms)
+	same(t, "assists", (*deaths)[0].Assists, recent)
+}

@@ -120,3 +120,10 @@ func TestStalledPlayerKeepsFacingItsWay(t *testing.T) {
 	equal(t, "stalls", d.Stats().Stalls, 1)
 	near(t, "its yaw", d.server().Input().Yaw, 2, 0.01)
 }
+
+func TestALongFallStopsGainingSpeed(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	c := d.monster(geom.Vec3{Y: 1000})
+	d.Run(5000 * ms)
+	equal(t, "the speed", c.Velocity().Y, -55)
+}
