@@ -43,7 +43,7 @@ type Config struct {
 	// every loss shrinks. Without it a link carries all that Link allows, which
 	// hides the cost of large snapshots on a lossy one.
 	CongestionControl bool
-	Seed uint64
+	Seed              uint64
 	// FPS is the clients' frame rate. The default is the tick rate.
 	FPS int
 	// RunTwice is client.Config.RunTwice, for every player.

@@ -230,7 +230,7 @@ func TestCallThatCanDoNothingIsReported(t *testing.T) {
 func TestMisspeltNameIsAWarningAtStartUp(t *testing.T) {
 	for meant, def := range map[string]ability.Def{
 		"State.Stunned":      {BlockedBy: []string{"State.Stuned"}},
-		"State.Invulnerable": {Cast: time.Second, Owns: []string{"State.Invulnerble"}},
+		"State.Invulnerable": {Cast: time.Second, Owns: []string{"State.Invulnrable"}},
 		"Modifier.MoveSpeed": {Cast: time.Second, While: ability.Modifiers{"Modifier.MovSpeed.Casting": 0.5}},
 		"Modifier.FireRate":  {Cooldown: ability.Cooldown{Time: time.Second, Rate: "Modifier.FireRat"}},
 		"head":               {Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"Head": 2}}}},
