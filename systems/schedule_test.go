@@ -218,6 +218,9 @@ func TestAGamePlaysOnWithoutAnyBuiltInSystemThatItMayTurnOff(t *testing.T) {
 }
 
 func TestWhatIsQueuedForASystemThatIsOffOrReplacedDoesNotPileUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector allocates")
+	}
 	for i, name := range builtIns("shots swings projectiles damage shots swings projectiles damage") {
 		g := game(swordplay(nil), ability.Def{Name: "both", Button: C, Repeat: true, Do: ability.All{ability.Shot{}, ability.Launch("dart")}})
 		g.Kinds, g.Projectiles = []afterblow.Kind{{Name: "dummy", Rig: dummy}}, []ability.Projectile{{Name: "dart", Speed: 60, Life: 100 * ms}}
