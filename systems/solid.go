@@ -28,7 +28,8 @@ const (
 func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, m := c.kind.Body(c.transform.Stance), c.transform.Position, c.motion
 	r, rate := &c.w.judging.bodies, float32(c.w.rules.TickRate)
-	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + body.Height + float32(v.Len()*c.w.rules.Seconds)})
+	// The search adds a reach that covers any body's height or width. An eighth more covers both at once.
+	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + float32(c.w.space.reach/8) + float32(v.Len()*c.w.rules.Seconds)})
 	limit := func(away geom.Vec3, least float32) {
 		if has := v.Dot(away); has < least {
 			v = v.Add(away.Scale(least - has))
