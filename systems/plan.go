@@ -95,6 +95,7 @@ func (p *plan) check(s System, index int) error {
 // arrange lists the nodes by stage, and ties each between two built-in ones.
 func (p *plan) arrange(own []*node) {
 	var floating []*node
+	adrift := adrift(own)
 	var before, after [ecs.Replication + 1][]*node
 	for _, n := range own {
 		switch {
@@ -102,7 +103,7 @@ func (p *plan) arrange(own []*node) {
 			before[n.Before] = append(before[n.Before], n)
 			continue
 		case n.After != 0:
-		case len(n.Follows)+len(n.Precedes) > 0:
+		case len(n.Follows)+len(n.Precedes) > 0 && !adrift[n.name]:
 			n.floats, floating = true, append(floating, n)
 			continue
 		case n.Predicted != nil:
@@ -130,6 +131,26 @@ func (p *plan) arrange(own []*node) {
 		}
 	}
 	p.nodes = append(p.nodes, floating...)
+}
+
+// adrift returns the systems that have no stage and are tied only to each other.
+// They take the usual place, where their names then order them.
+func adrift(own []*node) map[string]bool {
+	loose := map[string]bool{}
+	for _, n := range own {
+		loose[n.name] = n.stage == 0 && len(n.Follows)+len(n.Precedes) > 0
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, n := range own {
+			for _, other := range slices.Concat(n.Follows, n.Precedes) {
+				if loose[n.name] != loose[other] {
+					loose[n.name], loose[other], changed = false, false, true
+				}
+			}
+		}
+	}
+	return loose
 }
 
 func (p *plan) find(name string) (*node, error) {

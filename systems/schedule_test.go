@@ -249,3 +249,18 @@ func TestWhatIsQueuedForASystemThatIsOffOrReplacedDoesNotPileUp(t *testing.T) {
 		}
 	}
 }
+
+func TestSystemsThatNameOnlyEachOtherTakeTheUsualPlace(t *testing.T) {
+	idle := func(*systems.World) func() { return nil }
+	s, err := systems.NewSchedule([]systems.System{
+		{Name: "second", Follows: []string{"first"}, Server: idle}, {Name: "first", Precedes: []string{"second"}, Server: idle},
+	}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for name := range s.All() {
+		names = append(names, name)
+	}
+	same(t, "the last four", names[len(names)-4:], "afterblow.tags", "first", "second", "afterblow.replication")
+}

@@ -103,9 +103,9 @@ func (c *Character) sweptBox() geom.Box {
 }
 
 // Near appends, in order of ID, the entities whose Transform lies in a box, and
-// the characters whose bodies reach into it. It is for server systems, and its
-// cost does not depend on what lies elsewhere. It may miss one that the running
-// system has spawned or moved since its first call.
+// the characters whose bodies reach into it. It is for server systems. A system's
+// first call in a tick indexes every entity, and later ones cost only what they
+// find; they may miss one that the system has spawned or moved since.
 func (w *World) Near(box geom.Box, out []ecs.ID) []ecs.ID {
 	for _, i := range w.space.search(box) {
 		e := w.space.entries[i]
