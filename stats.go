@@ -39,6 +39,9 @@ type Stats struct {
 	// SnapshotsSkipped were not sent, for congestion. EntitiesDeferred counts
 	// each time that a change waited for a later snapshot.
 	Snapshots, SnapshotBytes, SnapshotsSkipped, EntitiesDeferred uint64
+	// CommandMessages counts those received, each of which repeats several
+	// commands, and CommandBytes is their size.
+	CommandMessages, CommandBytes uint64
 }
 
 // SystemTimes is the time that each system has taken, in the order of the

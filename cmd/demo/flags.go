@@ -22,14 +22,18 @@ type GameFlags struct {
 	Model     string `placeholder:"FILE" xor:"model" help:"A glTF model: in place of the character file's own, or alone, with the rest guessed."`
 	Rig       string `placeholder:"FILE" xor:"character,model" help:"A rig that 'rig bake' wrote."`
 	TickRate  int    `default:"128" help:"Ticks a second."`
+	SendEvery int    `default:"2" help:"Ticks between two messages, each way."`
 }
 
 func (f GameFlags) options() (arena.Options, error) {
 	if f.TickRate < 10 || f.TickRate > 256 {
 		return arena.Options{}, fmt.Errorf("--tick-rate must lie from 10 to 256, not %d", f.TickRate)
 	}
+	if f.SendEvery < 1 || f.SendEvery > 8 {
+		return arena.Options{}, fmt.Errorf("--send-every must lie from 1 to 8, not %d", f.SendEvery)
+	}
 	rig, err := f.rig()
-	return arena.Options{Rig: rig, TickRate: f.TickRate}, err
+	return arena.Options{Rig: rig, TickRate: f.TickRate, SendEvery: f.SendEvery}, err
 }
 
 func (f GameFlags) game() (*afterblow.Game, error) {

@@ -39,6 +39,8 @@ func (s *seat) forget() {
 }
 
 func (s *seat) readCommands(data []byte) error {
+	s.t.stats.CommandMessages++
+	s.t.stats.CommandBytes += uint64(len(data))
 	r := &s.t.reader
 	r.Reset(data)
 	h := wire.ReadCommandHeader(r)

@@ -18,8 +18,8 @@ import (
 // Options varies the game. The zero value is the usual one.
 type Options struct {
 	// Rig replaces the mannequin.
-	Rig      *anim.Rig
-	TickRate int
+	Rig                 *anim.Rig
+	TickRate, SendEvery int
 	// Harmless judges hits but lets nothing come of them, and stays in the
 	// warm-up, so that the server never touches a character. Clients need not
 	// agree on it.
@@ -58,7 +58,7 @@ func New(o Options) *afterblow.Game {
 		o.Rig = mannequin.Rig()
 	}
 	return &afterblow.Game{
-		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), Level: level.Mesh(),
+		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery, Level: level.Mesh(),
 		Kinds:      []afterblow.Kind{{Name: "fighter", Rig: o.Rig, Movement: afterblow.Movement{Jump: Jump, Crouch: Crouch}}},
 		Attributes: attributes, Abilities: fitted(abilities(), o.Rig), Effects: effects, Projectiles: projectiles,
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},

@@ -53,7 +53,9 @@ func overQUIC(ctx context.Context, config *Config, witnesses []*witness) (stats 
 		w.stats = c.Stats()
 		return err
 	}
+	began := time.Now()
 	for i, w := range witnesses {
+		w.watch.now = func() time.Duration { return time.Since(began) }
 		running.Go(func() { fail(play(i, w)) })
 	}
 	wait := func(d time.Duration) error {

@@ -35,9 +35,15 @@ type Report struct {
 	Corrections        int `json:"corrections"`
 	Stalls             int `json:"stalls"`
 
+	AddedDelayMedian float64 `json:"added_delay_ms_median"`
+	AddedDelayP99    float64 `json:"added_delay_ms_p99"`
+	FrozenFrameShare float64 `json:"frozen_frame_share"`
+	WaitingShare     float64 `json:"waiting_character_share"`
+
 	Ticks             int     `json:"ticks"`
 	PoseEvaluations   int     `json:"pose_evaluations"`
 	SnapshotBytesMean float64 `json:"snapshot_bytes_mean"`
+	CommandBytesMean  float64 `json:"command_bytes_mean"`
 	EntitiesDeferred  int     `json:"entities_deferred"`
 }
 
@@ -47,6 +53,7 @@ func compare(config *Config, stats afterblow.Stats, u *umpire, witnesses []*witn
 		Activations: int(stats.Activations), ComboSteps: int(stats.ComboSteps), Stalls: int(stats.Stalls),
 		Ticks: int(stats.Ticks), PoseEvaluations: int(stats.PoseEvaluations), EntitiesDeferred: int(stats.EntitiesDeferred),
 		SnapshotBytesMean: rounded(float64(stats.SnapshotBytes) / float64(max(stats.Snapshots, 1))),
+		CommandBytesMean:  rounded(float64(stats.CommandBytes) / float64(max(stats.CommandMessages, 1))),
 	}
 	for _, n := range stats.Refusals {
 		r.ActivationsRefused += int(n)
@@ -57,6 +64,7 @@ func compare(config *Config, stats afterblow.Stats, u *umpire, witnesses []*witn
 		r.GaugeRegressions += w.regressions
 		r.Corrections += int(w.stats.Corrections)
 	}
+	r.compareDelay(u, witnesses, config.Link.RTT)
 	r.compareShots(u, owners, config.Settings.Rewind == systems.Capsule)
 	for a, judged := range u.swings {
 		seen := owners[a.by].swings[a]
@@ -151,7 +159,10 @@ func (r Report) Print(out io.Writer) error {
 		share(r.SwingsSeenHitting, r.Swings), share(r.SwingsAgreed, r.Swings))
 	fmt.Fprintf(w, "Activations\t%d\n  refused by the server\t%d\n  gauge regressions\t%d\n", r.Activations, r.ActivationsRefused, r.GaugeRegressions)
 	fmt.Fprintf(w, "Combo steps\t%d\n  mismatched\t%d\nCorrections\t%d\nStalls\t%d\n", r.ComboSteps, r.ComboMismatches, r.Corrections, r.Stalls)
+	fmt.Fprintf(w, "Delay beyond the RTT\t%.1f ms at the median, %.1f ms at p99\n  frozen frames\t%.3f%%\n  waiting characters\t%.3f%%\n",
+		r.AddedDelayMedian, r.AddedDelayP99, 100*r.FrozenFrameShare, 100*r.WaitingShare)
 	fmt.Fprintf(w, "Pose evaluations\t%d in %d ticks\nSnapshot size\t%.0f bytes on average, %d changes deferred\n",
 		r.PoseEvaluations, r.Ticks, r.SnapshotBytesMean, r.EntitiesDeferred)
+	fmt.Fprintf(w, "Command message size\t%.0f bytes on average\n", r.CommandBytesMean)
 	return w.Flush()
 }

@@ -4,6 +4,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -38,14 +39,16 @@ func (c *Config) settle() time.Duration { return 3*time.Second + 2*c.Link.RTT }
 
 // Run plays the match.
 func Run(ctx context.Context, config Config) (Report, error) {
-	umpire := &umpire{}
 	game := *config.Game
+	game.SendEvery = cmp.Or(game.SendEvery, 2)
+	umpire := &umpire{sendEvery: game.SendEvery}
 	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch})
 	config.Game, config.Settings.MaxPlayers = &game, config.Players
 	witnesses := make([]*witness, config.Players)
 	for i := range witnesses {
 		witnesses[i] = newWitness(&config, bot.New(config.Seed<<16+uint64(i)))
 	}
+	umpire.playing = &witnesses[0].playing
 	play := virtual
 	if config.QUIC {
 		play = overQUIC
@@ -70,6 +73,7 @@ func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterbl
 		if err != nil {
 			return afterblow.Stats{}, err
 		}
+		w.watch.now = m.Elapsed
 		p.OnFrame = func(f *client.Frame) { p.Input = w.frame(f) }
 		players = append(players, p)
 	}
@@ -105,6 +109,7 @@ func bout(config *Config, witnesses []*witness, stats func() afterblow.Stats, wa
 	after, err := phase(false, config.settle())
 	after.Ticks, after.PoseEvaluations = during.Ticks-before.Ticks, during.PoseEvaluations-before.PoseEvaluations
 	after.Snapshots, after.SnapshotBytes = during.Snapshots-before.Snapshots, during.SnapshotBytes-before.SnapshotBytes
+	after.CommandMessages, after.CommandBytes = during.CommandMessages-before.CommandMessages, during.CommandBytes-before.CommandBytes
 	after.EntitiesDeferred = during.EntitiesDeferred - before.EntitiesDeferred
 	return after, err
 }

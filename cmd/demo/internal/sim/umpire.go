@@ -2,6 +2,7 @@ package sim
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -37,13 +38,21 @@ type umpire struct {
 	// swings holds whom each swing hit.
 	swings map[act][]ecs.ID
 	steps  map[ecs.ID][]step
+	// ran has an entry for each send in which a character ran a command. In
+	// play, sends counts those for each character, and waits the ones with none.
+	ran          map[ecs.ID][]progress
+	sends, waits int
+	sendEvery    int
+	playing      *atomic.Bool
 }
 
 func (u *umpire) watch(w *systems.World) func() {
 	u.shots, u.swings, u.steps = map[act]shot{}, map[act][]ecs.ID{}, map[ecs.ID][]step{}
+	u.ran = map[ecs.ID][]progress{}
 	w.OnJudge(u.judged)
 	return func() {
 		for c := range w.Characters() {
+			u.follow(w, c.ID())
 			now, ok := c.Combo()
 			if !ok {
 				continue
@@ -54,6 +63,22 @@ func (u *umpire) watch(w *systems.World) func() {
 				steps = append(steps, step{act: a, section: now.Section, plays: plays, first: w.Tick()})
 			}
 			steps[len(steps)-1].last, u.steps[c.ID()] = w.Tick(), steps
+		}
+	}
+}
+
+func (u *umpire) follow(w *systems.World, id ecs.ID) {
+	if w.Tick()%uint32(u.sendEvery) != 0 {
+		return
+	}
+	ran, now := u.ran[id], progress{w.Tick(), ecs.Get[components.Clock](w.Entities(), id).Command}
+	waited := len(ran) > 0 && ran[len(ran)-1].command == now.command
+	if !waited {
+		u.ran[id] = append(ran, now)
+	}
+	if u.playing.Load() {
+		if u.sends++; waited {
+			u.waits++
 		}
 	}
 }

@@ -27,6 +27,8 @@ type witness struct {
 	screens []screen
 	frames  int
 
+	watch stopwatch
+
 	self        ecs.ID
 	shots       map[act]shot
 	swings      map[act][]ecs.ID
@@ -52,6 +54,7 @@ type sighting struct {
 func newWitness(config *Config, b *bot.Bot) *witness {
 	return &witness{
 		game: config.Game, bot: b, gauges: make([]systems.Gauge, len(config.Game.Abilities)),
+		watch: stopwatch{tickRate: config.Game.TickRate, sendEvery: config.Game.SendEvery},
 		// A press waits at most a tick for its command.
 		screens: make([]screen, 4+2*config.FPS/config.Game.TickRate),
 		shots:   map[act]shot{}, swings: map[act][]ecs.ID{}, steps: map[act]string{}, sightings: map[ecs.ID][]sighting{},
@@ -72,10 +75,11 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 	s := &w.screens[w.frames%len(w.screens)]
 	s.view, s.characters = f.View, append(s.characters[:0], f.Characters...)
 	w.frames++
-	if !w.playing.Load() {
-		return ability.Input{Yaw: w.last.Yaw, Pitch: w.last.Pitch}
+	playing := w.playing.Load()
+	if w.last = (ability.Input{Yaw: w.last.Yaw, Pitch: w.last.Pitch}); playing {
+		w.last = w.bot.Play(f)
 	}
-	w.last = w.bot.Play(f)
+	w.watch.frame(f, w.last, playing)
 	return w.last
 }
 
