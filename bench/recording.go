@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -77,7 +78,8 @@ type recorder struct {
 func (r recorder) Receive() (transport.Message, bool) {
 	m, ok := r.Conn.Receive()
 	if ok {
-		r.messages = append(r.messages, received{r.host.ticks, transport.Message{Data: append([]byte(nil), m.Data...), Ordered: m.Ordered}})
+		m.Data = slices.Clone(m.Data)
+		r.messages = append(r.messages, received{r.host.ticks, m})
 	}
 	return m, ok
 }

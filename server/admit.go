@@ -25,6 +25,11 @@ const (
 // Serve seats the listener's clients. It returns nil once the server has
 // drained or the listener is closed, and does not close the listener.
 func (s *Server) Serve(listener transport.Listener) error {
+	if batched, ok := listener.(interface {
+		ReadBefore(func(time.Time) time.Time)
+	}); ok {
+		batched.ReadBefore(func(t time.Time) time.Time { return s.epoch.Add(s.deadline(s.nextTick(t.Sub(s.epoch)))) })
+	}
 	for {
 		conn, err := listener.Accept(s.running)
 		if err != nil {

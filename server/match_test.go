@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 )
 
 func within(t *testing.T, d time.Duration) context.Context {
@@ -236,6 +238,35 @@ func TestALogThatBlocksStopsNoTick(t *testing.T) {
 		h.play(m, "bob")
 		if time.Sleep(time.Second); m.Stats().Ticks < rate {
 			t.Errorf("%d ticks", m.Stats().Ticks)
+		}
+	})
+}
+
+// batchedListener has no clients, and keeps what it is told of the ticks.
+type batchedListener struct {
+	transport.Listener
+	next func(time.Time) time.Time
+}
+
+func (l *batchedListener) ReadBefore(next func(time.Time) time.Time)      { l.next = next }
+func (l *batchedListener) Accept(context.Context) (transport.Conn, error) { return nil, net.ErrClosed }
+
+func TestListenerIsToldWhenTheTicksFall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began, l := time.Now(), &batchedListener{}
+		s, err := server.New(server.Config{Game: game, Open: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer s.Close()
+		if err := s.Serve(l); err != nil {
+			t.Fatal(err)
+		}
+		const tick = time.Second / rate
+		for after, want := range map[time.Duration]time.Duration{0: tick, tick - 1: tick, time.Hour + 1: time.Hour + tick} {
+			if got := l.next(began.Add(after)).Sub(began); got != want {
+				t.Errorf("the tick after %v is at %v, not %v", after, got, want)
+			}
 		}
 	})
 }

@@ -30,6 +30,9 @@ type Message struct {
 	Data []byte
 	// Ordered tells the ordered lane from the latest one.
 	Ordered bool
+	// Waited is how long ago it arrived, or zero if that is not known. Both ends
+	// size their buffers more closely with it.
+	Waited time.Duration
 }
 
 // Conn is a connection that a tick can poll: no method blocks, and in steady

@@ -50,8 +50,8 @@ func (p *pipeEnd) Send(how Delivery, data []byte) {
 func (p *pipeEnd) Receive() (Message, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	data, ordered, ok := p.in.Take()
-	return Message{Data: data, Ordered: ordered}, ok
+	data, ordered, waited, ok := p.in.Take()
+	return Message{Data: data, Ordered: ordered, Waited: waited}, ok
 }
 
 func (p *pipeEnd) Budget(time.Duration) int { return pipeMessage }

@@ -43,9 +43,9 @@ type Config struct {
 	// Limits bounds each client.
 	Limits Limits
 
-	// BatchPeriod is how often the socket is read, on Linux. Reading many
-	// packets at once saves CPU, and delays each by up to this long: keep it
-	// under a tick. The default is 5 ms, and a negative value reads each packet
+	// BatchPeriod is the longest time between two reads of the socket, on Linux.
+	// Reading many packets at once saves CPU. A server also has it read just before
+	// each tick: see [Listener.ReadBefore]. The default is 5 ms, and a negative value reads each packet
 	// as it comes. It does not apply to a PacketConn.
 	BatchPeriod time.Duration
 

@@ -28,6 +28,7 @@ type Listener struct {
 	certs      *certificates
 	handshakes map[string]overquic.Handshake // by ALPN
 	socket     net.PacketConn
+	schedule   batch.Schedule
 	delays     batch.Delays
 	endpoint   *quicgo.Transport
 	listener   *quicgo.Listener
@@ -91,7 +92,8 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 		VerifySourceAddress: func(net.Addr) bool { return l.pending.Load() > int64(l.limits.PendingHandshakes/2) },
 	}
 	if l.socket == nil {
-		if l.socket, err = batch.Listen(cmp.Or(addr, "127.0.0.1:0"), cmp.Or(config.BatchPeriod, defaultBatch), &l.delays); err != nil {
+		l.schedule.Period = cmp.Or(config.BatchPeriod, defaultBatch)
+		if l.socket, err = batch.Listen(cmp.Or(addr, "127.0.0.1:0"), &l.schedule, &l.delays); err != nil {
 			return nil, err
 		}
 		l.endpoint.Conn = l.socket
@@ -173,6 +175,11 @@ func (l *Listener) Accept(ctx context.Context) (transport.Conn, error) {
 		return nil, fmt.Errorf("accept on %s: %w", l.Addr(), context.Cause(l.running))
 	}
 }
+
+// ReadBefore has a batched socket read just before each tick, so that no command
+// misses one by waiting there. next returns the first tick after a time, and must
+// be safe from any goroutine. server.Serve calls it.
+func (l *Listener) ReadBefore(next func(time.Time) time.Time) { l.schedule.Follow(next) }
 
 // Addr returns the UDP address that the listener is bound to.
 func (l *Listener) Addr() net.Addr { return l.socket.LocalAddr() }

@@ -101,7 +101,7 @@ func (c *Conn) Receive() (transport.Message, bool) {
 	if !ordered {
 		c.latest--
 	}
-	return transport.Message{Data: c.held.data, Ordered: ordered}, true
+	return transport.Message{Data: c.held.data, Ordered: ordered, Waited: c.clock.now - c.held.arrival}, true
 }
 
 // Budget implements transport.Conn. Without a window it follows Link.BytesPerSecond alone.
@@ -153,7 +153,7 @@ func (c *Conn) Err() error {
 }
 
 // deliver takes a message that is whole and, if ordered, next in turn.
-func (c *Conn) deliver(m *message) {
+func (c *Conn) deliver(now time.Duration, m *message) {
 	switch {
 	case c.err != nil:
 		c.recycle(m)
@@ -164,6 +164,7 @@ func (c *Conn) deliver(m *message) {
 		return
 	}
 	c.stats.BytesReceived += uint64(len(m.data) + packets(len(m.data))*packetOverhead)
+	m.arrival = now
 	c.arrived.push(m)
 	if m.how == transport.Ordered {
 		return

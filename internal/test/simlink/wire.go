@@ -191,11 +191,11 @@ func (w *wire) settle() {
 		case m.missing > 0:
 			w.transmit(e.at, m, false)
 		case m.how != transport.Ordered:
-			from.peer.deliver(m)
+			from.peer.deliver(e.at, m)
 		default:
 			m.whole = true
 			for q := &from.out.ordered; q.head != nil && q.head.whole; {
-				from.peer.deliver(q.pop())
+				from.peer.deliver(e.at, q.pop())
 			}
 		}
 	}

@@ -10,12 +10,12 @@ import (
 
 // Listen opens a UDP socket. On Linux, with a positive period, it is batched
 // and records in delays how long its packets waited.
-func Listen(addr string, period time.Duration, delays *Delays) (net.PacketConn, error) {
+func Listen(addr string, schedule *Schedule, delays *Delays) (net.PacketConn, error) {
 	conn, err := net.ListenPacket("udp", addr)
-	if err != nil || period <= 0 {
+	if err != nil || schedule.Period <= 0 {
 		return conn, err
 	}
-	return batched(conn.(*net.UDPConn), period, delays)
+	return batched(conn.(*net.UDPConn), schedule, delays)
 }
 
 const delayStep = 100 * time.Microsecond

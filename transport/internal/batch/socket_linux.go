@@ -55,7 +55,8 @@ type peer struct {
 type socket struct {
 	local    net.Addr
 	delays   *Delays
-	ticker   *time.Ticker
+	schedule *Schedule
+	timer    *time.Timer // the reader's
 	deadline atomic.Pointer[time.Time]
 	poke     chan struct{} // makes the reader look up
 
@@ -71,7 +72,7 @@ type socket struct {
 	out outgoing
 }
 
-func batched(conn *net.UDPConn, period time.Duration, delays *Delays) (net.PacketConn, error) {
+func batched(conn *net.UDPConn, schedule *Schedule, delays *Delays) (net.PacketConn, error) {
 	defer conn.Close()
 	s := &socket{local: conn.LocalAddr(), delays: delays, poke: make(chan struct{}, 1), peers: map[netip.AddrPort]*peer{}}
 	raw, err := conn.SyscallConn()
@@ -95,7 +96,7 @@ func batched(conn *net.UDPConn, period time.Duration, delays *Delays) (net.Packe
 		h.SetIovlen(1)
 		s.rearm(i)
 	}
-	s.ticker = time.NewTicker(period)
+	s.schedule, s.timer = schedule, time.NewTimer(schedule.Period)
 	s.out.wake = make(chan struct{}, 1)
 	go s.sendBursts()
 	return s, nil
@@ -125,8 +126,9 @@ func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
 			return 0, nil, os.ErrDeadlineExceeded
 		}
 		if s.count < slots { // otherwise more may be waiting
+			s.timer.Reset(s.schedule.wait(time.Now()))
 			select {
-			case <-s.ticker.C:
+			case <-s.timer.C:
 			case <-s.poke:
 			}
 		}
@@ -215,7 +217,6 @@ func (s *socket) Close() error {
 	}
 	s.flush()
 	close(s.out.wake)
-	s.ticker.Stop()
 	err := unix.Close(s.fd)
 	s.fd = -1
 	s.pokeReader()

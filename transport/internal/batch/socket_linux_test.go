@@ -11,7 +11,7 @@ import (
 // the kernel's default for this one would be 127.0.0.1.
 func TestBurstIsAnsweredFromTheAddressItWasSentTo(t *testing.T) {
 	var delays Delays
-	server, err := Listen(":0", time.Millisecond, &delays)
+	server, err := Listen(":0", &Schedule{Period: time.Millisecond}, &delays)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,9 +2,6 @@
 
 package batch
 
-import (
-	"net"
-	"time"
-)
+import "net"
 
-func batched(conn *net.UDPConn, _ time.Duration, _ *Delays) (net.PacketConn, error) { return conn, nil }
+func batched(conn *net.UDPConn, _ *Schedule, _ *Delays) (net.PacketConn, error) { return conn, nil }

@@ -1,6 +1,8 @@
 // Package inbox holds the messages that wait for a connection's next Receive.
 package inbox
 
+import "time"
+
 // The latest lane keeps this many messages, oldest dropped first: four seconds
 // of them at 64 a second.
 const maxLatest = 256
@@ -25,6 +27,7 @@ type Inbox struct {
 type message struct {
 	data    []byte
 	arrival uint64
+	at      time.Time
 	next    *message
 }
 
@@ -60,7 +63,7 @@ func (in *Inbox) Put(data []byte, ordered bool) bool {
 	}
 	in.free = m.next
 	in.arrivals++
-	*m = message{data: append(m.data[:0], data...), arrival: in.arrivals}
+	*m = message{data: append(m.data[:0], data...), arrival: in.arrivals, at: time.Now()}
 	if l.head == nil {
 		l.head = m
 	} else {
@@ -72,8 +75,9 @@ func (in *Inbox) Put(data []byte, ordered bool) bool {
 	return true
 }
 
-// Take returns the oldest message, which is valid until the next Take.
-func (in *Inbox) Take() (data []byte, ordered, ok bool) {
+// Take returns the oldest message, which is valid until the next Take, and how
+// long it has waited.
+func (in *Inbox) Take() (data []byte, ordered bool, waited time.Duration, ok bool) {
 	if in.held != nil {
 		in.recycle(in.held)
 		in.held = nil
@@ -85,9 +89,9 @@ func (in *Inbox) Take() (data []byte, ordered, ok bool) {
 	case l != nil:
 		in.held = in.latest.pop()
 	default:
-		return nil, false, false
+		return nil, false, 0, false
 	}
-	return in.held.data, in.held == o, true
+	return in.held.data, in.held == o, time.Since(in.held.at), true
 }
 
 func (in *Inbox) recycle(m *message) {

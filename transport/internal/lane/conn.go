@@ -105,9 +105,9 @@ func (c *Conn) Send(how transport.Delivery, data []byte) {
 // Receive implements transport.Conn.
 func (c *Conn) Receive() (transport.Message, bool) {
 	c.inMu.Lock()
-	data, ordered, ok := c.in.Take()
+	data, ordered, waited, ok := c.in.Take()
 	c.inMu.Unlock()
-	return transport.Message{Data: data, Ordered: ordered}, ok
+	return transport.Message{Data: data, Ordered: ordered, Waited: waited}, ok
 }
 
 // Budget implements transport.Conn.
