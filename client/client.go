@@ -59,6 +59,9 @@ type Client struct {
 	err     error
 	welcome *wire.Welcome
 	stats   Stats
+	// waits are in ticks: between frames, from a command to its send, from there to
+	// its snapshot's arrival, and from there to its moment being drawn.
+	waits struct{ frame, send, answer, draw mean }
 
 	// The timer also touches these.
 	replica
@@ -66,7 +69,7 @@ type Client struct {
 	inbox   inbox
 	reader  wire.Reader
 	encoder wire.Encoder
-	ints    []int64
+	writer  wire.Writer
 
 	// Only Frame touches these.
 	core     engine.Core
@@ -130,7 +133,7 @@ func (c *Client) pump() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.receive(); c.err == nil && c.welcome != nil {
-		c.sendCommands()
+		c.sendIfIdle()
 	}
 	return c.err == nil
 }
@@ -171,6 +174,7 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 		c.latch(in, seen)
 		c.reconcile()
 		c.makeCommands(elapsed)
+		c.sendIfDue()
 	}
 	c.draw(elapsed)
 	return &c.frame, c.err
@@ -232,6 +236,11 @@ type Stats struct {
 	Buffered, Lag int
 	// Delay is how far behind the newest snapshot the last frame drew.
 	Delay time.Duration
+	// These three say where the time goes, beyond the round trip, between one
+	// player's press and another's screen. SendWait is from the press until it is
+	// sent, ServerWait from its arrival until a snapshot shows it, and DrawWait from
+	// a snapshot's arrival until a frame does. Each is a recent mean.
+	SendWait, ServerWait, DrawWait time.Duration
 	// Newest is the tick of the newest snapshot.
 	Newest uint32
 	// Snapshots counts those applied, and Corrections those that differed from
@@ -245,6 +254,9 @@ func (c *Client) Stats() Stats {
 	defer c.mu.Unlock()
 	s := c.stats
 	s.Stats, s.Buffered, s.Lag, s.Newest = c.conn.Stats(), c.header.Buffered, c.header.Lag, c.rules.TickOf(c.header.Number)
+	w, tick := &c.waits, mean(c.rules.Duration(1))
+	s.SendWait, s.DrawWait = time.Duration((w.frame/2+w.send)*tick), time.Duration((w.draw+w.frame/2)*tick)
+	s.ServerWait = max(time.Duration(w.answer*tick)-s.RTT, 0)
 	return s
 }
 

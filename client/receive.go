@@ -16,7 +16,8 @@ const silenceSeconds = 15
 func (c *Client) receive() {
 	now := c.ticks()
 	// What waited while the client was not looking says nothing of the link.
-	c.arrival, c.looked = min(now, c.looked+float64(2*c.rules.SendEvery)), now
+	latest := c.looked + float64(2*c.rules.SendEvery)
+	c.looked = now
 	for c.err == nil {
 		// Read first: what came before a close is then sure to be received.
 		ended := c.conn.Err()
@@ -29,7 +30,7 @@ func (c *Client) receive() {
 			}
 			return
 		}
-		c.heard = now
+		c.heard, c.arrival = now, min(now-m.Waited.Seconds()*float64(c.rules.TickRate), latest)
 		var err error
 		switch {
 		case m.Ordered && c.welcome == nil:
@@ -57,6 +58,10 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	first := len(c.applied) == 0
 	ahead := history.Since(h.Number, c.header.Number)
 	at, duplicate := slices.BinarySearchFunc(c.applied, h.Number, history.Since)
+	// One that was overtaken was not lost, unless it took long enough to be resent.
+	if !first && !duplicate && ahead < 0 && ahead > -ackSpan && c.rules.Duration(-ahead*c.rules.SendEvery) < c.conn.Stats().RTT*9/10 {
+		c.losses.add(-1, c.quarter(now))
+	}
 	// A late snapshot is still of use, unless it would change what has been
 	// drawn, or is too old to acknowledge.
 	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.to) <= 0) {
@@ -98,7 +103,7 @@ func (c *Client) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.Snapsho
 	case wire.Delta, wire.OlderDelta:
 		age := h.Baseline
 		if form == wire.OlderDelta {
-			age = int(r.Within(1, wire.MaxBaselineAge))
+			age = wire.ReadAge(r)
 		}
 		if base = c.find(id).at(h.Number - uint32(age)); base == nil {
 			r.Fail("a delta has no baseline")

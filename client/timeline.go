@@ -2,7 +2,6 @@ package client
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/history"
@@ -19,38 +18,6 @@ type View struct {
 
 func (v View) blend() float32 { return float32(float32(v.fraction) / wire.FractionUnits) }
 
-// peak follows the high end of a noisy figure: the third highest of the maxima
-// of the last 16 quarters of a second. It covers what happens often, such as
-// jitter and single losses, and ignores one spike.
-type peak struct {
-	maxima  [16]float64
-	quarter int
-}
-
-func (p *peak) reset(v float64, quarter int) {
-	for i := range p.maxima {
-		p.maxima[i] = v
-	}
-	p.quarter = quarter
-}
-
-func (p *peak) add(v float64, quarter int) {
-	// A quarter with no sample takes no place, so a gap erases nothing.
-	if quarter != p.quarter {
-		copy(p.maxima[1:], p.maxima[:])
-		p.maxima[0], p.quarter = v, quarter
-	}
-	p.maxima[0] = max(p.maxima[0], v)
-}
-
-func (p *peak) value() float64 {
-	sorted := p.maxima
-	slices.Sort(sorted[:])
-	return sorted[len(sorted)-3]
-}
-
-func (c *Client) quarter(now float64) int { return int(now * 4 / float64(c.rules.TickRate)) }
-
 // timeline decides which moment is drawn. Its times are in ticks: the client's
 // own, or the server's counted from the first snapshot.
 type timeline struct {
@@ -59,24 +26,48 @@ type timeline struct {
 	// looked is when the connection was last read, and arrival when what was
 	// then found is taken to have come.
 	looked, arrival float64
-	// staleness is how far the client's clock gets ahead of the newest
-	// snapshot before the next arrives. Drawing that far behind never runs dry.
-	staleness peak
-	view      View
+	// lateness is how far the client's clock is ahead of a snapshot as it arrives,
+	// and staleness how far ahead of the one before, which losses add to.
+	lateness, staleness peak
+	losses              losses
+	view                View
 }
 
-// slew is by how much the drawn time may run fast or slow.
-const slew = 0.08
+const (
+	// slew is by how much the drawn time may run fast or slow.
+	// Far behind, as after an outage, it aims to be back in catchUpSeconds.
+	slew, mostSlew, catchUpSeconds = 0.08, 0.25, 0.4
+	// crawl is its speed while a snapshot is overdue and it is about to run dry.
+	// That share of a send therefore bridges a lost one.
+	crawl = 2.0 / 3
+	// longestGap is the most snapshots in a row that are a loss, and no outage.
+	longestGap = 4
+)
 
 func (c *Client) timeArrival(number uint32, now float64, first bool) {
 	every := float64(c.rules.SendEvery)
 	if first {
-		c.staleness.reset(now+2*every, c.quarter(now))
+		c.lateness.reset(now+every, every, c.quarter(now))
+		c.staleness.reset(now+2*every, every, c.quarter(now))
 		c.view, c.lastFrame = View{from: number, to: number, newest: number}, now
 		return
 	}
 	c.staleness.add(c.arrival-c.newest, c.quarter(now))
-	c.newest += float64(history.Since(number, c.header.Number)) * every
+	sends := history.Since(number, c.header.Number)
+	if sends-1 <= longestGap {
+		c.losses.add(sends-1, c.quarter(now))
+	}
+	c.newest += float64(sends) * every
+	c.lateness.add(c.arrival-c.newest, c.quarter(now))
+}
+
+// wanted returns the moment that is as recent as the link allows.
+func (c *Client) wanted() float64 {
+	every, sends := float64(c.rules.SendEvery), 1.0
+	if c.losses.total.missing > 0 {
+		sends += crawl + c.losses.doubles()/2
+	}
+	return c.lastFrame - max(c.lateness.value()+sends*every, c.staleness.value()-(1-crawl)*every)
 }
 
 // advanceClock returns the ticks since the last frame.
@@ -90,9 +81,12 @@ func (c *Client) advanceClock() float64 {
 // advanceView moves the drawn moment on. It never runs backwards, and holds
 // at the newest snapshot.
 func (c *Client) advanceView(elapsed float64) {
-	const margin = 0.5
-	wanted := c.lastFrame - c.staleness.value() - margin
-	step := min(max(wanted-c.shown, elapsed*(1-slew)), elapsed*(1+slew))
+	wanted, every := c.wanted(), float64(c.rules.SendEvery)
+	hurry := min(max((wanted-c.shown-elapsed)/float64(c.rules.TickRate)/catchUpSeconds, slew), mostSlew)
+	step := min(max(wanted-c.shown, elapsed*(1-slew)), elapsed*(1+hurry))
+	if overdue := c.lastFrame-c.newest > c.lateness.value()+every; overdue && c.newest-c.shown-step < crawl*every {
+		step = elapsed * crawl
+	}
 	if limit := float64(c.welcome.MaxDelay); wanted-c.shown > limit+elapsed {
 		step = wanted - c.shown
 	}
@@ -102,7 +96,6 @@ func (c *Client) advanceView(elapsed float64) {
 		c.shown = c.newest
 	}
 
-	every := float64(c.rules.SendEvery)
 	timeOf := func(number uint32) float64 { return c.newest - float64(history.Since(c.header.Number, number))*every }
 	i := len(c.applied) - 1
 	for i > 0 && timeOf(c.applied[i]) > c.shown {
@@ -122,5 +115,7 @@ func (c *Client) advanceView(elapsed float64) {
 		v.fraction = uint8(min(math.Floor(share*wire.FractionUnits), wire.FractionUnits-1))
 	}
 	c.view = v
+	c.waits.frame.add(elapsed)
+	c.waits.draw.add(c.newest - c.shown + every/2)
 	c.stats.Delay = time.Duration((c.newest - c.shown) * float64(c.rules.Duration(1)))
 }

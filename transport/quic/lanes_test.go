@@ -33,10 +33,10 @@ type played struct {
 	skippedDown, skippedUp int
 }
 
-// play exchanges 150 B of commands for snapshots of up to want bytes, at 64 Hz.
+// play exchanges 80 B of commands for snapshots of up to want bytes, at 64 Hz.
 // It samples the age four times a send, after five seconds of settling.
 func play(client, server transport.Conn, down, up transport.Delivery, want, always int, length time.Duration) (p played) {
-	start, data := time.Now(), make([]byte, max(want, 150))
+	start, data := time.Now(), make([]byte, max(want, 80))
 	var newest time.Duration
 	var ages []time.Duration
 	for step := 0; time.Since(start) < length; step++ {
@@ -53,8 +53,8 @@ func play(client, server transport.Conn, down, up transport.Delivery, want, alwa
 			}
 		}
 		if step%4 == 1 {
-			if client.Budget(interval) >= 150 {
-				client.Send(up, data[:150])
+			if client.Budget(interval) >= 80 {
+				client.Send(up, data[:80])
 			} else {
 				p.skippedUp++
 			}

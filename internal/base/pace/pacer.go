@@ -13,11 +13,18 @@ const (
 	windowShare = 0.65
 	// quic-go widens the window only while all but three packets of it are full.
 	windowSlack = 2.5 * packetSize
+	// No loss cuts it below two packets, so nearly all of that can be used.
+	leastWindow = 1.9 * packetSize
 
-	// The pacer allows these, in bytes of payload a second, unless the link is
-	// starved: a small window reopens only by being used, and a route that has
-	// grown longer looks like a queue at first.
-	serverFloor, clientFloor = 128 * 64, 160 * 64
+	// The pacer allows these, in bytes of payload a second, if the window has room
+	// and the link is not starved: a route that has grown longer looks like a
+	// queue at first.
+	serverFloor, clientFloor = 128 * 64, 96 * 64
+	// On a route so long that the least window cannot hold a round trip at the floor,
+	// it has room once it holds this many, which allows for packets and a loss.
+	floorRoom = 1.7
+	// repayShare of the rate goes to a debt. All of it would leave a gap in the sends.
+	repayShare = 0.3
 	// blindRate is allowed where the congestion window cannot be seen.
 	blindRate = 64_000
 
@@ -54,10 +61,11 @@ type Path struct {
 type Pacer struct {
 	// Client says which end this is.
 	Client bool
-	tokens float64 // bytes; negative after a message that was over budget
-	filled time.Time
-	queued uint64 // bytes given to Send since filled
-	sent   uint64 // Path.BytesSent at filled
+	// debt is what has been sent over budget. Both are bytes.
+	tokens, debt float64
+	filled       time.Time
+	queued       uint64 // bytes given to Send since filled
+	sent         uint64 // Path.BytesSent at filled
 
 	received uint64    // Path.BytesReceived at filled
 	asked    time.Time // of the first send since that last rose, or zero
@@ -98,8 +106,12 @@ func (p *Pacer) Budget(now time.Time, interval time.Duration, path Path) int {
 	rate, least := float64(blindRate), int(p.floor()*interval.Seconds())
 	if path.Window > 0 {
 		window := float64(path.Window)
-		rate = max(windowShare*window, window-windowSlack) / max(path.RTT, time.Millisecond).Seconds()
+		rate = max(windowShare*window, window-windowSlack, leastWindow) / max(path.RTT, time.Millisecond).Seconds()
 		p.watchQueue(now, path, rate)
+		if flight := p.floor() * path.RTT.Seconds(); flight > leastWindow && window < floorRoom*flight {
+			// What the window cannot take would leave in bursts, between long gaps.
+			least = 0
+		}
 		if rate = min(rate, p.ceiling); p.starved {
 			rate, least = p.ceiling, 0
 		}
@@ -109,8 +121,10 @@ func (p *Pacer) Budget(now time.Time, interval time.Duration, path Path) int {
 	// What really left includes retransmissions and acknowledgements. Debt is
 	// bounded, so that a long ordered transfer is soon forgotten.
 	p.tokens -= float64(max(p.queued, path.BytesSent-p.sent))
-	p.tokens = max(p.tokens, -rate/4) + rate*now.Sub(p.filled).Seconds()
-	p.tokens = min(p.tokens, max(2*rate*interval.Seconds(), packetSize))
+	p.tokens, p.debt = max(p.tokens, 0), min(p.debt-min(p.tokens, 0), rate/4)
+	fill := rate * now.Sub(p.filled).Seconds()
+	repaid := min(p.debt, repayShare*fill)
+	p.tokens, p.debt = min(p.tokens+fill-repaid, max(2*rate*interval.Seconds(), packetSize)), p.debt-repaid
 	p.filled, p.queued, p.sent = now, 0, path.BytesSent
 	if cutOff {
 		return 0

@@ -22,8 +22,12 @@ type Baselines struct {
 
 type past = [MaxBaselineAge + 1]block
 
-// block is the part of a row that one mask covers.
+// block is a cache line of a row.
 type block = [blockColumns]int32
+
+const blockColumns = 16
+
+var zeroBlock block
 
 // NewBaselines starts with a row that is all zeros. For a block of nothing but
 // settled components, which seldom change, it makes room only once that does.
@@ -73,34 +77,28 @@ func (t *Baselines) Put(number uint32, row []int32) (changed bool) {
 	return changed
 }
 
-// AppendDelta appends the newest row's delta against that of some snapshots
-// before, which must have been put, or for age zero against zeros.
-func (t *Baselines) AppendDelta(out []int64, age int) []int64 {
-	at, zeros := len(out), block{}
-	out = append(out, 0)
+// WriteDelta adds the newest row's delta against that of some snapshots before,
+// which must have been put, or for age zero against zeros.
+func (t *Baselines) WriteDelta(w *Writer, age int) Run {
+	start, next := w.end, 0
 	for b, changes := range t.changes {
-		was, is := &zeros, &t.row[b]
+		was, is := &zeroBlock, &t.row[b]
 		if since := changes & (1<<(age%64) - 1); since != 0 {
 			was = &t.replaced[b][(t.number-uint32(bits.Len64(since)-1))%(MaxBaselineAge+1)]
 		} else if age > 0 {
 			continue
 		}
-		mask := differing(was, is)
-		if mask == 0 {
-			continue
-		}
-		if b > 0 {
-			out[at] = ^out[at]
-			out = append(out, int64(b), 0)
-			at = len(out) - 1
-		}
-		cells := t.layout.cells[b*blockColumns:]
-		for out[at] = int64(mask); mask != 0; mask &= mask - 1 {
+		w.reserve(blockColumns * longestChange)
+		for mask := differing(was, is); mask != 0; mask &= mask - 1 {
 			i := bits.TrailingZeros32(mask) % blockColumns
-			out = append(out, int64(cells[i].wrap(is[i]-was[i])))
+			column := b*blockColumns + i
+			k := &t.layout.cells[column]
+			w.change(column-next, k.wrap(is[i]-was[i]), k.order)
+			next = column + 1
 		}
 	}
-	return out
+	w.number(endOfDelta, 0)
+	return w.since(start)
 }
 
 // differing returns a bit for each column that differs, without a branch.

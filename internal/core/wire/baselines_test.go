@@ -11,6 +11,7 @@ import (
 )
 
 func TestBaselinesGiveTheDeltasOfTheRowsThatTheyWereGiven(t *testing.T) {
+	var got, want Writer
 	rapid.Check(t, func(t *rapid.T) {
 		columns := slices.Repeat([]Column{{Kind: Int32}}, rapid.IntRange(0, 50).Draw(t, "columns"))
 		l := NewSchema([]ecs.Component{{}}, columns).layout(store.MaskOf(0), ecs.Owner)
@@ -31,8 +32,11 @@ func TestBaselinesGiveTheDeltasOfTheRowsThatTheyWereGiven(t *testing.T) {
 				if age == 0 {
 					base = nil
 				}
-				if got, want := baselines.AppendDelta(nil, age), l.AppendDelta(nil, base, row); put && !slices.Equal(got, want) {
-					t.Fatalf("at age %d got %v, want %v", age, got, want)
+				got.Reset()
+				want.Reset()
+				baselines.WriteDelta(&got, age)
+				if l.WriteDelta(&want, base, row); put && !slices.Equal(got.Bytes(), want.Bytes()) {
+					t.Fatalf("at age %d got %x, want %x", age, got.Bytes(), want.Bytes())
 				}
 			}
 		}

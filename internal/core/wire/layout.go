@@ -73,7 +73,7 @@ type source struct {
 	place       uint32 // the offset, then a byte for the component
 }
 
-// cell is what the hot loops need of a column, in 16 bytes.
+// cell is what the hot loops need of a column, in 20 bytes.
 type cell struct {
 	offset    uint32
 	step      float32
@@ -82,6 +82,7 @@ type cell struct {
 	kind      Kind
 	shift     uint8 // bits rounded away
 	unused    uint8 // of 32: differences wrap within the rest
+	order     uint8 // of the code for a difference
 }
 
 // Layouts caches layouts for one goroutine.
@@ -136,6 +137,7 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 		if audience != ecs.Owner {
 			k.shift = c.Coarse
 		}
+		k.order = c.Order - min(k.shift, c.Order)
 		k.unused = 32 - c.Kind.bits() + k.shift
 		if c.Component == 0 && c.Name == "Teleports" {
 			l.Teleports = len(l.cells)

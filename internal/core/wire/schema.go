@@ -29,9 +29,11 @@ type Column struct {
 	Angle, Ref bool
 	Sync       ecs.Sync
 	Visibility ecs.Visibility
-	// Rank sorts the columns that change most to the front, where their mask
-	// is shortest. Higher comes first.
+	// Rank sorts the columns that change most to the front, where a delta
+	// skips fewest to reach them. Higher comes first.
 	Rank int
+	// Order is about how many bits a difference has, sign and coarse bits included.
+	Order uint8
 }
 
 // Kind is how a column is stored in memory.
@@ -103,7 +105,7 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 			}
 		}
 	case reflect.Int64, reflect.Uint64:
-		at.Kind, at.Coarse = Int32, 0
+		at.Kind, at.Coarse, at.Order = Int32, 0, Int32.order()
 		high := at
 		high.Name += ".high"
 		high.Offset += 4 // every port that Go runs games on is little-endian
@@ -120,6 +122,7 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 		if at.Coarse >= kind.bits() {
 			return fmt.Errorf("field %s: coarse=%d leaves none of its bits", at.Name, at.Coarse)
 		}
+		at.Order = max(kind.order(), at.Coarse)
 		*out = append(*out, at)
 	}
 	return nil
@@ -163,4 +166,9 @@ func (c *Column) parse(tag string) error {
 
 func (k Kind) bits() uint8 {
 	return [...]uint8{Float: 32, Int32: 32, Uint16: 16, Int16: 16, Uint8: 8, Int8: 8, Bool: 8}[k]
+}
+
+// order suits a float that moves a little, and an integer that counts.
+func (k Kind) order() uint8 {
+	return [...]uint8{Float: 7, Int32: 2, Uint16: 2, Int16: 2, Uint8: 2, Int8: 2, Bool: 1}[k]
 }

@@ -6,11 +6,20 @@ import (
 )
 
 // MaxBaselineAge is how many snapshots back a delta's baseline may be.
-const MaxBaselineAge = 63
+const MaxBaselineAge = 1<<ageBits - 1
+
+const ageBits = 6
+
+// EarlyUnits is how many of a header's Early make a tick, and MaxEarly its most
+// either way.
+const (
+	EarlyUnits = 8
+	MaxEarly   = EarlyUnits * CommandWindow
+)
 
 // SnapshotHeader opens the server's message on the latest lane:
 //
-//	[number, baseline, ran, lag, buffered, hole, lost, quiet, self, entry...]
+//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, quiet, self, entry...)]
 //
 // Snapshot number n is the state at tick n times the game's SendEvery. An
 // entity with no entry is as the client last had it.
@@ -28,29 +37,49 @@ type SnapshotHeader struct {
 	// Lost is 1 if Ran itself never arrived, 2 if the one before was the last
 	// not to, and so on; or 0 if none has been lost lately.
 	Lost int
+	// Early is the least time, in EarlyUnits, by which a command's first send has
+	// beaten its tick since the last snapshot. Timed is false if none has come.
+	Early int
+	Timed bool
 	// Quiet is how many snapshots ago the last batch of events was sent.
 	Quiet uint32
 	// Self is the client's character, or zero.
 	Self ecs.ID
 }
 
-// Append starts a message.
-func (h *SnapshotHeader) Append(out []int64) []int64 {
-	return append(out, int64(h.Number), int64(h.Baseline), int64(h.Ran), int64(h.Lag),
-		int64(h.Buffered), int64(h.Hole), int64(h.Lost), int64(h.Quiet), int64(h.Self))
+// Write starts a message.
+func (h *SnapshotHeader) Write(w *Writer) {
+	w.Reset()
+	w.counters = [2]uint32{h.Number, h.Ran}
+	var early uint32
+	if h.Timed {
+		early = zigzag(int32(h.Early)) + 1
+	}
+	w.put(uint64(h.Baseline), ageBits)
+	w.put(code(uint32(h.Lag), 0))
+	w.put(code(uint32(h.Buffered), 2))
+	w.put(code(uint32(h.Hole), 0))
+	w.put(code(uint32(h.Lost), 0))
+	w.put(code(early, 5))
+	w.put(code(h.Quiet, 1))
+	w.put(code(uint32(h.Self), 4))
 }
 
 // ReadSnapshotHeader reads the start of a message.
 func ReadSnapshotHeader(r *Reader) SnapshotHeader {
-	count := func() int { return int(r.Within(0, CommandWindow)) }
-	return SnapshotHeader{
-		Number: r.Uint32(), Baseline: int(r.Within(0, MaxBaselineAge)), Ran: r.Uint32(),
-		Lag: count(), Buffered: count(), Hole: count(), Lost: count(), Quiet: r.Uint32(), Self: ecs.ID(r.Uint32()),
+	count := func(order uint8) int { return int(r.upTo(CommandWindow, order, "a count of commands")) }
+	h := SnapshotHeader{
+		Number: r.counters[0], Ran: r.counters[1], Baseline: int(r.fixed(ageBits)),
+		Lag: count(0), Buffered: count(2), Hole: count(0), Lost: count(0),
 	}
+	if early := r.upTo(2*MaxEarly+1, 5, "how early commands came"); early > 0 {
+		h.Early, h.Timed = int(unzigzag(early-1)), true
+	}
+	h.Quiet, h.Self = r.number(1), ecs.ID(r.number(4))
+	return h
 }
 
-// Form is what follows an entry's head, which is its entity's ID, less that of
-// the entry before, times eight, plus four if it is late, plus the form.
+// Form is what an entry holds.
 type Form uint8
 
 // The forms of an entry.
@@ -61,48 +90,60 @@ const (
 	Removed                // nothing
 )
 
-// Head returns the first integer of an entry. A late one has waited its turn ever
-// since the entity's last.
-func Head(id, previous ecs.ID, form Form, late bool) int64 {
+// WriteHead starts an entry with how many IDs lie between its entity's and that
+// of the entry before. Then comes 1 for a Delta that is not late, or else 0, a bit
+// for late and two for the form. A late entry has waited its turn ever since the
+// entity's last.
+func WriteHead(w *Writer, id, previous ecs.ID, form Form, late bool) {
+	v, n := code(uint32(id-previous-1), 1)
 	if late {
 		form |= 4
 	}
-	return int64(id-previous)<<3 | int64(form)
+	if form == Delta {
+		w.fixed(v<<1|1, n+1)
+	} else {
+		w.fixed(v<<4|uint64(form), n+4)
+	}
 }
 
-// ReadHead reads the first integer of an entry.
+// ReadHead reads the start of an entry.
 func ReadHead(r *Reader, previous ecs.ID) (id ecs.ID, form Form, late bool) {
-	head := r.Within(1<<3, int64(^previous)<<3|7)
-	return previous + ecs.ID(head>>3), Form(head & 3), head&4 != 0
+	if id = previous + 1 + ecs.ID(r.number(1)); id <= previous {
+		r.Fail("an entity's ID has over 32 bits")
+	}
+	if r.fixed(1) == 0 {
+		form = Form(r.fixed(3))
+	}
+	return id, form & 3, form&4 != 0
 }
 
-// AppendShape appends what tells a client the layout of a Whole entry:
-//
-//	audience + 4 * words, word...
-//
-// The words are the component mask, from the lowest, without trailing zeros.
-func (l *Layout) AppendShape(out []int64) []int64 {
-	words := l.Mask[:]
-	for len(words) > 0 && words[len(words)-1] == 0 {
-		words = words[:len(words)-1]
+// WriteAge adds how many snapshots back the baseline of an OlderDelta is.
+func WriteAge(w *Writer, age int) { w.fixed(uint64(age), ageBits) }
+
+// ReadAge reads what WriteAge added.
+func ReadAge(r *Reader) int { return int(r.fixed(ageBits)) }
+
+// WriteShape adds what tells a client the layout of a Whole entry: the audience
+// in two bits, then the components, as the skips of a delta.
+func (l *Layout) WriteShape(w *Writer) {
+	w.fixed(uint64(l.Audience), 2)
+	next := 0
+	for i := range l.Mask.All() {
+		w.number(skipOver(i-next), 0)
+		next = i + 1
 	}
-	out = append(out, int64(l.Audience)+4*int64(len(words)))
-	for _, word := range words {
-		out = append(out, int64(word))
-	}
-	return out
+	w.number(endOfDelta, 0)
 }
 
 // ReadShape returns the layout of a Whole entry, or nil if the reader fails.
 func (ls *Layouts) ReadShape(r *Reader) *Layout {
 	var mask store.Mask
-	head := r.Within(0, 4*int64(len(mask))+3)
-	for i := range head / 4 {
-		mask[i] = uint64(r.Next())
-	}
-	audience := ecs.Visibility(head % 4)
+	audience := ecs.Visibility(r.fixed(2))
 	if audience > ecs.Owner {
 		r.Fail("an entry is for an unknown audience")
+	}
+	for i, ok := r.skipTo(0, 64*len(mask)); ok; i, ok = r.skipTo(i+1, 64*len(mask)) {
+		mask = mask.With(i)
 	}
 	if r.Err != nil {
 		return nil

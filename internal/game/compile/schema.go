@@ -12,15 +12,6 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// busiest lists the columns that change in nearly every snapshot. The first
-// eight fit in a mask of one byte.
-var busiest = []string{
-	"transform.Position.X", "transform.Position.Z", "transform.Yaw", "animation.State.Phase",
-	"animation.State.Params[0]", "animation.State.Params[1]", "animation.State.Params[2]", "transform.Position.Y",
-	"animation.State.MontageTime", "attributes.Base[0]", "tags.Bits[0]", "animation.State.Current",
-	"animation.State.Previous", "animation.State.Fade", "animation.State.FadeRate", "animation.State.FadePhase",
-}
-
 // maxComponents is how many a game may declare. The rest of the store's are the
 // framework's.
 const maxComponents = 208
@@ -57,8 +48,8 @@ func (c *compiler) schema() {
 		flat, err := wire.Columns(i, component)
 		c.require(err == nil, "%w", err)
 		for _, column := range flat {
-			if at := slices.Index(busiest, component.Name+"."+column.Name); at >= 0 {
-				column.Rank = len(busiest) - at
+			if i < len(builtIn) {
+				tune(&column, component.Name)
 			}
 			if i >= len(builtIn) || c.used(&column) {
 				columns = append(columns, column)

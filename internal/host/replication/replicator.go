@@ -40,11 +40,10 @@ type Replicator struct {
 
 	pointers store.Pointers
 	strayed  components.Transform // a projectile's, as it is sent
-	deltas   wire.Array           // of every projection, for this send
+	deltas   wire.Writer          // of every projection, for this send
 	entries  []entry              // of one peer
 	queue    []*entry
-	snapshot wire.Array
-	ints     []int64
+	snapshot wire.Writer
 	row      []int32
 	eventCache
 	// copies has those of the core's events that are in a backlog, by index.
@@ -100,7 +99,7 @@ func (r *Replicator) reserve() {
 	const entities, events = 64, 32
 	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
 	r.unplaced, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
-	r.entries, r.queue, r.ints = make([]entry, 0, entities), make([]*entry, 0, entities), make([]int64, 0, 256)
+	r.entries, r.queue = make([]entry, 0, entities), make([]*entry, 0, entities)
 	r.relevant = make([]relevant, 0, entities)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)

@@ -38,10 +38,8 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 	if age := peer.applied.newest(); age <= wire.MaxBaselineAge {
 		h.Baseline = age
 	}
-	r.ints = h.Append(r.ints[:0])
-	const arrayHead = 3
-	r.snapshot.Reset()
-	r.choose(min(budget, r.settings.SnapshotBytes)-r.snapshot.Append(r.ints...).Size()-arrayHead, h.Baseline)
+	h.Write(&r.snapshot)
+	r.choose(8*(min(budget, r.settings.SnapshotBytes)-r.snapshot.Size()), h.Baseline)
 	r.write(h.Baseline)
 
 	how, data := transport.Latest, r.snapshot.Bytes()
@@ -54,30 +52,30 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 	r.stats.SnapshotBytes += uint64(len(data))
 }
 
-// bytes estimates an entry's size: its head depends on which others are chosen.
-func (e *entry) bytes(baseline int) int {
-	const head = 2
+// bits estimates an entry's size: its head depends on which others are chosen.
+func (e *entry) bits(baseline int) int {
+	const head = 12
 	switch {
 	case e.projection == nil:
 		return head
 	case e.age == 0:
-		return head + 6 + e.delta.Size()
+		return head + 40 + e.delta.Len()
 	case e.age != baseline:
-		return head + 2 + e.delta.Size()
+		return head + 8 + e.delta.Len()
 	}
-	return head + e.delta.Size()
+	return head + e.delta.Len()
 }
 
-// choose marks the entries that fit in a budget, those that have waited with
+// choose marks the entries that fit in a budget of bits, those that have waited with
 // the most weight first.
 func (r *Replicator) choose(budget, baseline int) {
 	r.queue = r.queue[:0]
 	wanted := 0
 	for i := range r.entries {
 		if e := &r.entries[i]; e.needed {
-			e.chosen, budget = true, budget-e.bytes(baseline)
+			e.chosen, budget = true, budget-e.bits(baseline)
 		} else {
-			r.queue, wanted = append(r.queue, e), wanted+e.bytes(baseline)
+			r.queue, wanted = append(r.queue, e), wanted+e.bits(baseline)
 		}
 	}
 	if wanted <= budget {
@@ -93,9 +91,9 @@ func (r *Replicator) choose(budget, baseline int) {
 		if e.chosen {
 			continue
 		}
-		size, owner := e.bytes(baseline), r.unknownOwner(e)
+		size, owner := e.bits(baseline), r.unknownOwner(e)
 		if owner != nil {
-			size += owner.bytes(baseline)
+			size += owner.bits(baseline)
 		}
 		if size <= budget || i == 0 && e.link.waited > patience {
 			if e.chosen, budget = true, budget-size; owner != nil {
@@ -122,7 +120,7 @@ func (r *Replicator) unknownOwner(e *entry) *entry {
 
 // write appends the chosen entries to r.snapshot.
 func (r *Replicator) write(baseline int) {
-	var previous ecs.ID
+	w, previous := &r.snapshot, ecs.ID(0)
 	for i := range r.entries {
 		e := &r.entries[i]
 		if !e.chosen {
@@ -133,20 +131,21 @@ func (r *Replicator) write(baseline int) {
 		late := e.projection != nil && l.waited > 1 && l.waited == l.carried.newest() && l.waited < Remembered
 		switch {
 		case e.projection == nil:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.Removed, false))
+			wire.WriteHead(w, l.id, previous, wire.Removed, false)
 		case e.age == 0:
-			r.ints = e.projection.layout.AppendShape(append(r.ints[:0], wire.Head(l.id, previous, wire.Whole, late)))
-			r.snapshot.Append(r.ints...)
+			wire.WriteHead(w, l.id, previous, wire.Whole, late)
+			e.projection.layout.WriteShape(w)
 		case e.age != baseline:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.OlderDelta, late), int64(e.age))
+			wire.WriteHead(w, l.id, previous, wire.OlderDelta, late)
+			wire.WriteAge(w, e.age)
 		default:
-			r.snapshot.Append(wire.Head(l.id, previous, wire.Delta, late))
+			wire.WriteHead(w, l.id, previous, wire.Delta, late)
 		}
 		if previous = l.id; e.projection == nil {
 			l.removed.low |= 1
 			continue
 		}
-		r.snapshot.Copy(&r.deltas, e.delta)
+		w.Copy(&r.deltas, e.delta)
 		l.current.low |= 1
 		if l.carried.low |= 1; late {
 			l.late.low |= 1

@@ -181,9 +181,8 @@ func newBaselines(l *wire.Layout) *wire.Baselines {
 // age zero against nothing.
 func (r *Replicator) delta(f *projection, age int) wire.Run {
 	d := &f.cached[age%len(f.cached)]
-	if d.Size() == 0 || int(d.age) != age {
-		r.ints = f.baselines.AppendDelta(r.ints[:0], age)
-		*d = span{r.deltas.Append(r.ints...), int32(age)}
+	if d.Len() == 0 || int(d.age) != age {
+		*d = span{f.baselines.WriteDelta(&r.deltas, age), int32(age)}
 	}
 	return d.Run
 }

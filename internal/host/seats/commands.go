@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
 )
 
 // commands is a seat's command clock and its jitter buffer.
@@ -20,12 +21,17 @@ type commands struct {
 	// lost is as in a snapshot's header.
 	lost    int
 	stalled bool
+	// early and timed are as in the next header.
+	early int
+	timed bool
 }
 
 type buffered struct {
 	wire.Command
 	// ack is the newest snapshot that the client admitted to when it sent this.
 	ack uint32
+	// early is by how many wire.EarlyUnits it beat its tick.
+	early int32
 }
 
 // window is how far ahead of the last command run another may be numbered.
@@ -38,28 +44,49 @@ func (s *seat) forget() {
 	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.t.window()), 0, true
 }
 
-func (s *seat) readCommands(data []byte) error {
+func (s *seat) readCommands(message transport.Message) error {
 	s.t.stats.CommandMessages++
-	s.t.stats.CommandBytes += uint64(len(data))
+	s.t.stats.CommandBytes += uint64(len(message.Data))
 	r := &s.t.reader
-	r.Reset(data)
-	h := wire.ReadCommandHeader(r)
+	r.Reset(message.Data)
+	h, coder := wire.ReadCommandHeader(r)
 	if r.Err == nil {
 		s.Acknowledge(h.Ack, h.Missed)
 	}
-	var cmd wire.Command
+	// However long it has waited, it missed the last tick.
+	tick := s.t.rules.Duration(1)
+	waited := int(min(max(message.Waited, 0), tick-1) * wire.EarlyUnits / tick)
 	for i, limit := 0, s.t.window(); r.More(); i++ {
 		if i == wire.MaxCommands {
 			r.Fail("too many commands in one message")
 		}
-		cmd.Read(r, &s.t.rules.Limits)
-		// Late, repeated and far-future commands are dropped: each number runs once.
+		cmd := coder.Read(r, &s.t.rules.Limits)
 		number := h.First + uint32(i)
-		if ahead := history.Since(number, s.ran); r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
-			*s.buffer.Put(number), s.ahead = buffered{cmd, h.Ack}, max(s.ahead, ahead)
+		ahead := history.Since(number, s.ran)
+		early := (ahead-s.lag)*wire.EarlyUnits + waited
+		// Late, repeated and far-future commands are dropped: each number runs once.
+		if r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
+			*s.buffer.Put(number), s.ahead = buffered{*cmd, h.Ack, int32(early)}, max(s.ahead, ahead)
+		}
+		if i == h.Repeated {
+			s.time(s.buffer.At(number), early)
 		}
 	}
 	return r.Err
+}
+
+// time notes how early a command was, now that its first send has come. If a
+// repeat overtook that, the repeat counts. If it was lost and resent, neither does.
+func (s *seat) time(cmd *buffered, early int) {
+	if cmd == nil {
+		return
+	}
+	if since := int(cmd.early) - early; since > 0 && s.t.rules.Duration(since)/wire.EarlyUnits > s.conn.Stats().RTT/2 {
+		return
+	}
+	if early = min(max(int(cmd.early), -wire.MaxEarly), wire.MaxEarly); !s.timed || early < s.early {
+		s.early, s.timed = early, true
+	}
 }
 
 // Ran implements engine.Seat.
@@ -105,5 +132,7 @@ func (c *commands) header() wire.SnapshotHeader {
 	for waiting+hole < c.ahead && c.buffer.At(c.ran+1+uint32(waiting+hole)) == nil {
 		hole++
 	}
-	return wire.SnapshotHeader{Ran: c.ran, Lag: c.lag, Lost: c.lost, Buffered: waiting, Hole: hole}
+	h := wire.SnapshotHeader{Ran: c.ran, Lag: c.lag, Lost: c.lost, Buffered: waiting, Hole: hole, Early: c.early, Timed: c.timed}
+	c.early, c.timed = 0, false
+	return h
 }

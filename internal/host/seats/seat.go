@@ -117,7 +117,7 @@ func (s *seat) read(message transport.Message) *transport.CloseError {
 	var err error
 	switch {
 	case !message.Ordered:
-		err = s.readCommands(message.Data)
+		err = s.readCommands(message)
 	case string(message.Data) == wire.Receipt:
 		err = s.Receipt()
 	case len(message.Data) > wire.MaxMessageBytes+8:

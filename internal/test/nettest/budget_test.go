@@ -72,7 +72,7 @@ func TestPrioritySharesOutTheBudgetAndStarvesNothing(t *testing.T) {
 
 func TestRewindRebuildsWhatWasDrawnWhileEntitiesAreDeferred(t *testing.T) {
 	inEachMode(t, func(t *testing.T, config match.Config) {
-		for _, crowd := range []int{12, 40, 200} {
+		for _, crowd := range []int{20, 40, 200} {
 			config.Settings.SnapshotBytes, config.Settings.Rewind = 130, systems.OnDemand
 			g := newGame(60)
 			g.Abilities[gun-1].Cooldown = ability.Cooldown{}

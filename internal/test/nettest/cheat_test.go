@@ -53,11 +53,16 @@ func (c *cheat) command() wire.Command {
 }
 
 func (c *cheat) sendAs(first uint32, commands ...wire.Command) {
-	out, previous := wire.CommandHeader{Ack: c.header.Number - c.deafness, First: first}.Append(nil), wire.Command{}
-	for _, cmd := range commands {
-		out, previous = cmd.Append(out, &previous), cmd
+	c.Send(transport.Unordered, commandMessage(wire.CommandHeader{Ack: c.header.Number - c.deafness, First: first}, commands...))
+}
+
+func commandMessage(h wire.CommandHeader, commands ...wire.Command) []byte {
+	var w wire.Writer
+	coder := h.Write(&w)
+	for i := range commands {
+		coder.Write(&w, &commands[i])
 	}
-	c.Send(transport.Unordered, encode(out))
+	return w.Bytes()
 }
 
 func (c *cheat) send(commands ...wire.Command) {

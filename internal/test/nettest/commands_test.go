@@ -148,9 +148,9 @@ func TestHonestClientKeepsItsAimWhenGivenNaN(t *testing.T) {
 	p.undisturbed()
 }
 
-func TestShortBudgetCostsRepeatsAndIsKept(t *testing.T) {
+func TestShortBudgetCostsRepeatsAndSendsAndIsKept(t *testing.T) {
 	sizes := map[int]int{}
-	for _, capacity := range []int{0, 4500} {
+	for _, capacity := range []int{0, 2000} {
 		r := newRig(t, newGame(60), match.Config{})
 		link := transport.Link{RTT: 250 * ms}
 		p := r.join("ann", link)
@@ -166,7 +166,7 @@ func TestShortBudgetCostsRepeatsAndIsKept(t *testing.T) {
 		want(t, "stalls", r.Stats().Stalls, 0)
 		want(t, "mispredictions", len(eventsOf[client.Misprediction](p)), 0)
 	}
-	between(t, "bytes sent on the narrow link", sizes[4500], 30_000, sizes[0]*9/10)
+	between(t, "bytes sent on the narrow link", sizes[2000], 10_000, sizes[0]*9/10)
 }
 
 func TestWaitingCommandCannotBeRewrittenOrDisplaced(t *testing.T) {

@@ -27,8 +27,8 @@ import (
 const (
 	rawOrdered = iota
 	rawLatest
-	intsLatest
-	special // what each target says
+	packedLatest // two counters, then the bits
+	special      // what each target says
 )
 
 type step struct {
@@ -76,8 +76,10 @@ func (s step) send(conn transport.Conn) {
 		conn.Send(transport.Ordered, s.payload)
 	case rawLatest:
 		conn.Send(transport.Unordered, s.payload)
-	case intsLatest:
-		conn.Send(transport.Unordered, encode(s.ints()))
+	case packedLatest:
+		first, n := binary.Varint(s.payload)
+		second, m := binary.Varint(s.payload[max(n, 0):])
+		conn.Send(transport.Unordered, encode(packed{First: uint32(first), Second: uint32(second), Bits: s.payload[max(n, 0)+max(m, 0):]}))
 	}
 }
 
@@ -97,7 +99,8 @@ func record(t testing.TB, from float32) (up, down []byte) {
 		return func(how transport.Delivery, data []byte) bool {
 			s := step{rawOrdered, 0, data}
 			if how != transport.Ordered {
-				s = step{intsLatest, 2, varints(ints(data)...)}
+				p := unpack(data)
+				s = step{packedLatest, 2, append(varints(int64(p.First), int64(p.Second)), p.Bits...)}
 			}
 			*script = s.append(*script)
 			return false
@@ -180,11 +183,14 @@ func (f *forgery) snapshot(edits []int64) []byte {
 		row := f.rows[edits[0]&3]
 		row[uint64(edits[0]>>2)%uint64(len(row))] = int32(edits[1])
 	}
-	out := h.Append(nil)
+	var w wire.Writer
+	h.Write(&w)
 	for i, l := range f.layouts {
-		out = l.AppendDelta(l.AppendShape(append(out, wire.Head(1, 0, wire.Whole, false))), nil, f.rows[i])
+		wire.WriteHead(&w, 1, 0, wire.Whole, false)
+		l.WriteShape(&w)
+		l.WriteDelta(&w, nil, f.rows[i])
 	}
-	return encode(out)
+	return w.Bytes()
 }
 
 // A special step is a forgery.

@@ -11,20 +11,39 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
-// overhear collects each integer in the snapshots that a player is sent.
+// overhear collects each difference in the snapshots that a player is sent. It
+// must start before the first of them.
 func overhear(p *player) map[int64]bool {
-	heard := map[int64]bool{}
+	heard, shapes, layouts := map[int64]bool{}, map[ecs.ID]*wire.Layout{}, wire.Layouts{Schema: p.r.rules.Schema}
 	p.far.Filter = func(how transport.Delivery, data []byte) bool {
-		if how != transport.Ordered {
-			for _, v := range ints(data) {
-				heard[v] = true
+		if how == transport.Ordered {
+			return false
+		}
+		var r wire.Reader
+		r.Reset(data)
+		wire.ReadSnapshotHeader(&r)
+		for id, form := ecs.ID(0), wire.Delta; r.More(); {
+			switch id, form, _ = wire.ReadHead(&r, id); form {
+			case wire.Removed:
+				continue
+			case wire.Whole:
+				shapes[id] = layouts.ReadShape(&r)
+			case wire.OlderDelta:
+				wire.ReadAge(&r)
+			}
+			row := make([]int32, len(shapes[id].Columns))
+			shapes[id].ReadDelta(&r, row)
+			for _, v := range row {
+				heard[int64(v)] = true
 			}
 		}
+		want(p.r.t, "the error in a snapshot", r.Err, nil)
 		return false
 	}
 	return heard
@@ -36,9 +55,10 @@ func TestEachComponentReachesOnlyItsAudience(t *testing.T) {
 	var players [4]*player
 	var heard [4]map[int64]bool
 	for i, team := range []uint8{1, 1, 2, 0} {
-		players[i] = r.join("p", transport.Link{RTT: 30 * ms})
-		players[i].seat().SetTeam(team)
+		players[i] = r.connect(transport.Link{RTT: 30 * ms}, client.Config{})
 		heard[i] = overhear(players[i])
+		r.Advance(time.Second)
+		players[i].seat().SetTeam(team)
 	}
 	w, owner := r.entities(), players[0].character()
 	id := owner.ID()

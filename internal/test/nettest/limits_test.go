@@ -38,14 +38,15 @@ func TestClientPastALimitIsClosedWithTheReasonAndCounted(t *testing.T) {
 		reason string
 		heard  int
 	}{
-		{"NaN for aim", latest(append([]byte{0x85, 0, 0, 0, 1 << wire.CmdYaw}, nan...)), wire.CodeInvalid, "NaN", 0},
+		{"NaN in place of commands", latest(append([]byte{0x83, 0, 0}, nan...)), wire.CodeInvalid, "byte string", 0},
 		{"aim out of range", command(wire.CmdPitch, wire.MaxPitch+1), wire.CodeInvalid, "out of range", 0},
 		{"a stick pushed too far", command(wire.CmdForward, wire.MoveUnits+1), wire.CodeInvalid, "out of range", 0},
 		{"an axis out of range", command(wire.CmdAxes, 129), wire.CodeInvalid, "out of range", 0},
 		{"an axis that is not declared", command(wire.CmdAxes+1, 1), wire.CodeInvalid, "out of range", 0},
 		{"too many commands", func(c *cheat) { c.send(make([]wire.Command, wire.MaxCommands+1)...) }, wire.CodeInvalid, "too many commands", 0},
-		{"half a header", latest(encode([]int{1, 2})), wire.CodeInvalid, "ends early", 0},
-		{"an array that claims 4 G items", latest([]byte{0x9a, 255, 255, 255, 255}), wire.CodeInvalid, "max number of elements", 0},
+		{"half a header", latest(encode(packed{Bits: []byte{0x80}})), wire.CodeInvalid, "ends early", 0},
+		{"bits that claim 4 GB", latest([]byte{0x83, 0, 0, 0x5a, 255, 255, 255, 255}), wire.CodeInvalid, "length", 0},
+		{"an array that claims 4 G items", request(0, []byte{0x9a, 255, 255, 255, 255}, 1), wire.CodeInvalid, "max number of elements", 0},
 		{"deep nesting", request(0, append(bytes.Repeat([]byte{0x81}, wire.MaxNesting), 0), 1), wire.CodeInvalid, "nested", 0},
 		{"a large message", request(0, encode(Say{Text: strings.Repeat("a", wire.MaxMessageBytes)}), 1), transport.MessageTooLarge, "2048", 0},
 		{"a flood of messages", request(0, encode(Say{}), 100), transport.TooFast, "20 messages a second", 65},

@@ -13,14 +13,16 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
 // archery is a game whose bolts fly straight at 20 m/s, to the floor 20 m ahead.
-func archery(t *testing.T) (*rig, *player, *player) {
+func archery(t *testing.T, more ...systems.System) (*rig, *player, *player) {
 	g := newGame(128)
+	g.Systems = append(g.Systems, more...)
 	g.Projectiles[0] = ability.Projectile{Name: "bolt", Speed: 20, Life: 20 * time.Second}
 	r, link := newRig(t, g, match.Config{}), transport.Link{RTT: 80 * ms}
 	ann, bob := r.join("ann", link), r.join("bob", link)
@@ -38,14 +40,15 @@ func (r *rig) projectiles() (ids []ecs.ID) {
 func TestDespawnedProjectileVanishesForItsOwnerToo(t *testing.T) {
 	for _, at := range []float32{0, 10, 19.5, 99} {
 		t.Run(fmt.Sprint("at ", at, " m"), func(t *testing.T) {
-			r, ann, bob := archery(t)
-			r.afterTick = func() {
-				for _, id := range r.projectiles() {
-					if ecs.Get[components.Transform](r.entities(), id).Position.Z > at {
-						r.entities().Despawn(id)
+			r, ann, bob := archery(t, systems.System{Name: "catch", Before: ecs.Replication, Server: func(w *systems.World) func() {
+				return func() {
+					for id := range ecs.Each[components.Projectile](w.Entities()) {
+						if ecs.Get[components.Transform](w.Entities(), id).Position.Z > at {
+							w.Entities().Despawn(id)
+						}
 					}
 				}
-			}
+			}})
 			ann.in.Pressed = Bolt
 			var furthest [2]float32
 			for range 256 {
@@ -99,21 +102,24 @@ func TestProjectileInFlightCostsNoBytesAndIsInItsPlace(t *testing.T) {
 	g.Kinds[0].Rig, g.Kinds[0].Abilities, g.Abilities = nil, []string{"bolt"}, g.Abilities[4:5]
 	r := newRig(t, g, match.Config{})
 	p := r.join("ann", transport.Link{RTT: 80 * ms})
-	size := func() uint64 {
-		r.Advance(time.Second)
-		was := r.Stats()
-		r.Advance(time.Second)
-		return (r.Stats().SnapshotBytes - was.SnapshotBytes) / (r.Stats().Snapshots - was.Snapshots)
-	}
-	r.Advance(4 * time.Second) // the header's counters reach their next width
-	idle := size()
 	archer := r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 5}})
 	for range 10 {
 		archer.Drive(ability.Input{Pressed: Bolt, Pitch: 0.5, Yaw: 0.7})
 		r.Advance(250 * ms)
 	}
-	want(t, "bytes in a snapshot with ten in flight", size(), idle)
-	t.Logf("%d B a snapshot", idle)
+	r.Advance(time.Second)
+	bare := 0
+	onSnapshot(p.far, func(_ wire.SnapshotHeader, data []byte) bool {
+		var reader wire.Reader
+		reader.Reset(data)
+		if wire.ReadSnapshotHeader(&reader); !reader.More() {
+			bare++
+		}
+		return false
+	})
+	r.Advance(time.Second)
+	want(t, "projectiles", len(p.frame.Projectiles), 10)
+	want(t, "a second's snapshots that are only a header", bare, 64)
 
 	// One that the game moves itself is where the game put it.
 	own := r.prop(geom.Vec3{X: 1, Y: 2, Z: 3}, 0)

@@ -77,7 +77,6 @@ func goldenSession(t *testing.T) (shown [][]byte) {
 	w.SpawnCharacter(systems.Spawn{Player: p.seat()})
 	show(down)
 	p.in = ability.Input{Forward: 1, Yaw: 0.5, Pressed: Fire}
-	r.ticks(1)
 	sent[up] = nil
 	show(up, down+ordered)
 	p.undisturbed()
@@ -120,6 +119,7 @@ func TestPageListsTheColumnsInTheirOrder(t *testing.T) {
 		if c.Coarse > 0 {
 			name += fmt.Sprint(">>", c.Coarse)
 		}
+		name += fmt.Sprint("/", c.Order)
 		if component != last {
 			name, last = component+": "+name, component
 		}

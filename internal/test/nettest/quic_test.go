@@ -139,8 +139,8 @@ func TestOneStalledLinkHoldsUpNobodyElseOverQUIC(t *testing.T) {
 	})
 }
 
-// At this delay and loss, Reno's window is sometimes too small for the commands.
-// Most runs never meet that, so an outage makes one stall certain.
+// At this delay and loss, Reno's window is often at its least. An outage at the
+// end shows that a stall would have been noticed.
 func TestAt500msOnlyAStallCorrectsOverQUIC(t *testing.T) {
 	inEachMode(t, func(t *testing.T, config match.Config) {
 		synctest.Test(t, func(t *testing.T) {
@@ -161,6 +161,7 @@ func TestAt500msOnlyAStallCorrectsOverQUIC(t *testing.T) {
 				}
 			}
 			want(t, "the error", p.play(2*time.Minute, 30, check), nil)
+			want(t, "stalls before the outage", m.Stats().Stalls, 0)
 			p.link.SetLink(transport.Link{RTT: link.RTT, Loss: 1})
 			want(t, "the error in the outage", p.play(600*ms, 30, check), nil)
 			p.link.SetLink(link)

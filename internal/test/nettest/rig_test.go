@@ -200,11 +200,18 @@ func eventsOf[T client.Event](p *player) (of []T) {
 	return of
 }
 
-func ints(data []byte) (all []int64) {
-	if err := wire.Decode(data, &all); err != nil {
+// packed is a snapshot, or a message of commands, as package cbor sees it.
+type packed struct {
+	_             struct{} `cbor:",toarray"`
+	First, Second uint32
+	Bits          []byte
+}
+
+func unpack(data []byte) (p packed) {
+	if err := wire.Decode(data, &p); err != nil {
 		panic(err)
 	}
-	return all
+	return p
 }
 
 func encode[T any](v T) []byte { return wire.Encode(new(wire.Encoder), &v) }
