@@ -37,6 +37,7 @@ var rows = []row{
 	{"scale-spawn", atMost, 2, scaleSpawn},
 	{"scale-solid", atMost, 13, func() (figure, error) { return scaleCrowd(0) }},
 	{"scale-triggers", atMost, 13, func() (figure, error) { return scaleCrowd(10) }},
+	{"added-delay", atMost, 46, addedDelay},
 	{"match-memory", atMost, 2, matchMemory},
 	{"matches-per-core", atLeast, 15, func() (figure, error) { return matchesPerCore(true) }},
 	{"matches-per-core-streams", atLeast, 0, func() (figure, error) { return matchesPerCore(false) }},

@@ -74,10 +74,10 @@ func (f GameFlags) rig() (*anim.Rig, error) {
 
 // MatchFlags are the server's own choices.
 type MatchFlags struct {
-	Rewind    string        `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
-	Every     int           `default:"4" help:"The N of every-Nth rewind."`
-	RewindCap time.Duration `default:"500ms" help:"How far back a shot may be judged."`
-	Datagrams bool          `help:"Send commands and snapshots as datagrams, not on streams."`
+	Rewind    string         `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
+	Every     int            `default:"4" help:"The N of every-Nth rewind."`
+	RewindCap *time.Duration `placeholder:"500ms" help:"How far back a shot may be judged."`
+	Datagrams bool           `help:"Send commands and snapshots as datagrams, not on streams."`
 }
 
 var rewindModes = map[string]systems.RewindMode{
@@ -88,10 +88,14 @@ func (f MatchFlags) settings() (afterblow.Settings, error) {
 	switch {
 	case f.Every < 1 || f.Every > 64:
 		return afterblow.Settings{}, fmt.Errorf("--every must lie from 1 to 64, not %d", f.Every)
-	case f.RewindCap <= 0:
+	case f.RewindCap != nil && *f.RewindCap <= 0:
 		return afterblow.Settings{}, errors.New("--rewind-cap must be above zero")
 	}
-	return afterblow.Settings{Rewind: rewindModes[f.Rewind], Every: f.Every, RewindCap: f.RewindCap, Datagrams: f.Datagrams}, nil
+	s := afterblow.Settings{Rewind: rewindModes[f.Rewind], Every: f.Every, Datagrams: f.Datagrams}
+	if f.RewindCap != nil {
+		s.RewindCap = *f.RewindCap
+	}
+	return s, nil
 }
 
 // Remote says how to reach a server that is already running.

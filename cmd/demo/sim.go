@@ -15,6 +15,13 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
+const (
+	// servedRTT is about the longest round trip that the default rewind cap covers.
+	servedRTT = 350 * time.Millisecond
+	// longestRewind is the most sends that a cap may span.
+	longestRewind = 120
+)
+
 type simCommand struct {
 	GameFlags
 	MatchFlags
@@ -57,6 +64,11 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	options.Harmless = c.Harmless
+	// Past the cap the server rightly judges a swing otherwise, which is no fault.
+	if need := c.RTT + 2*c.Jitter; c.Harmless && c.RewindCap == nil && need > servedRTT {
+		settings.RewindCap = min(2*need, longestRewind*time.Duration(c.SendEvery)*time.Second/time.Duration(c.TickRate))
+		fmt.Fprintf(os.Stderr, "--harmless raises the rewind cap to %v for this link\n", settings.RewindCap)
+	}
 	config := sim.Config{
 		Game: arena.New(options), Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},

@@ -44,6 +44,8 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	out.counter("received_bytes", "Bytes received from players.", s.BytesReceived)
 	out.counter("snapshots", "Snapshots sent.", s.Snapshots)
 	out.counter("snapshot_bytes", "Bytes of the snapshots sent.", s.SnapshotBytes)
+	out.counter("command_messages", "Messages of commands received.", s.CommandMessages)
+	out.counter("command_bytes", "Bytes of those messages.", s.CommandBytes)
 	out.counter("snapshots_skipped", "Snapshots not sent, for congestion.", s.SnapshotsSkipped)
 	out.counter("entities_deferred", "Changes that waited for a later snapshot.", s.EntitiesDeferred)
 	out.counter("stalls", "Times that a player's commands ran out for longer than the stall limit.", s.Stalls)

@@ -125,8 +125,9 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 
 func nettedOf(s client.Stats) *netted {
 	return &netted{
-		RTT: milliseconds(s.RTT), Delay: milliseconds(s.Delay), Buffered: s.Buffered, Corrections: s.Corrections,
-		Packets: s.PacketsSent, Lost: s.PacketsLost, Up: s.BytesSent, Down: s.BytesReceived,
+		RTT: milliseconds(s.RTT), SendWait: milliseconds(s.SendWait), ServerWait: milliseconds(s.ServerWait), DrawWait: milliseconds(s.DrawWait),
+		Corrections: s.Corrections,
+		Packets:     s.PacketsSent, Lost: s.PacketsLost, Up: s.BytesSent, Down: s.BytesReceived,
 	}
 }
 

@@ -204,8 +204,9 @@ type combo struct {
 // netted feeds the net graph. Its times are in milliseconds, and its counts are totals.
 type netted struct {
 	RTT         float64 `json:"rtt"`
-	Delay       float64 `json:"delay"`
-	Buffered    int     `json:"buffered"`
+	SendWait    float64 `json:"sendWait"`
+	ServerWait  float64 `json:"serverWait"`
+	DrawWait    float64 `json:"drawWait"`
 	Packets     uint64  `json:"packets"`
 	Lost        uint64  `json:"lost"`
 	Up          uint64  `json:"up"`

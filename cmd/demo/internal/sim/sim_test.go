@@ -84,11 +84,11 @@ func TestReadyMeansReadyAtAnyPingAndFrameRate(t *testing.T) {
 	}
 }
 
-func TestRealFightIsSmallAndRepeats(t *testing.T) {
+func TestRealFightRepeats(t *testing.T) {
 	t.Parallel()
 	r := run(t, arena.Options{}, func(*Config) {})
-	if r.SnapshotBytesMean > 250 || r.EntitiesDeferred > 0 {
-		t.Errorf("%v bytes a snapshot, with %d changes deferred", r.SnapshotBytesMean, r.EntitiesDeferred)
+	if r.EntitiesDeferred > 0 {
+		t.Errorf("%d changes were deferred", r.EntitiesDeferred)
 	}
 	// Others' blows are what these count, which shows that they can count.
 	if r.Corrections == 0 || r.ActivationsRefused == 0 {
@@ -96,5 +96,44 @@ func TestRealFightIsSmallAndRepeats(t *testing.T) {
 	}
 	if again := run(t, arena.Options{}, func(*Config) {}); again != r {
 		t.Errorf("the same seed gave %+v, then %+v", r, again)
+	}
+}
+
+func TestRealFightIsSmall(t *testing.T) {
+	t.Parallel()
+	r := run(t, arena.Options{}, func(c *Config) { c.Length, c.Link.Jitter = time.Minute, 0 })
+	if r.SnapshotBytesMean > 130 || r.CommandBytesMean > 60 || r.CommandBytesMean < 20 || r.EntitiesDeferred > 0 {
+		t.Errorf("%v bytes a snapshot, %v a message of commands, and %d changes deferred", r.SnapshotBytesMean, r.CommandBytesMean, r.EntitiesDeferred)
+	}
+}
+
+func TestPressReachesOtherScreensSoonAndSmoothly(t *testing.T) {
+	for _, test := range []struct {
+		link      transport.Link
+		sendEvery int
+		// least is half a frame at each end and a send of interpolation, with any cover for loss.
+		least, most, frozen float64
+	}{
+		{transport.Link{RTT: 35 * ms}, 2, 22, 46, 0},
+		{transport.Link{RTT: 35 * ms}, 1, 14, 30, 0},
+		{transport.Link{RTT: 60 * ms, Jitter: 5 * ms, Loss: 0.01}, 2, 32, 60, 0.0005},
+		{transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05}, 2, 32, 90, 0.0005},
+	} {
+		t.Run(fmt.Sprint(test.link.RTT, " every ", test.sendEvery), func(t *testing.T) {
+			t.Parallel()
+			r := run(t, arena.Options{Harmless: true, SendEvery: test.sendEvery}, func(c *Config) { c.Link, c.FPS, c.Length = test.link, 144, 30*time.Second })
+			if r.AddedDelayMedian < test.least || r.AddedDelayMedian > test.most || r.AddedDelayP99 <= r.AddedDelayMedian ||
+				max(r.FrozenFrameShare, r.WaitingShare) > test.frozen || r.faults() > 0 {
+				t.Errorf("%+v", r)
+			}
+		})
+	}
+}
+
+func TestBurstsOfLossShowAsFrozenFramesAndWaitingCharacters(t *testing.T) {
+	t.Parallel()
+	r := run(t, arena.Options{Harmless: true}, func(c *Config) { c.Players, c.Link.LossBurst = 3, 300*ms })
+	if r.FrozenFrameShare < 0.005 || r.FrozenFrameShare > 0.2 || r.WaitingShare < 0.005 || r.WaitingShare > 0.2 {
+		t.Errorf("%+v", r)
 	}
 }

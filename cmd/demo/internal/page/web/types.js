@@ -58,7 +58,7 @@
  * @property {{name: string, progress: number}} [cast]
  * @property {{section: string, progress: number, opens: number, closes: number, buffered: boolean, hit: boolean}} [combo]
  */
-/** @typedef {{rtt: number, delay: number, buffered: number, packets: number, lost: number, up: number, down: number, corrections: number}} Net */
+/** @typedef {{rtt: number, sendWait: number, serverWait: number, drawWait: number, packets: number, lost: number, up: number, down: number, corrections: number}} Net */
 /**
  * @typedef {object} Frame
  * @property {number} serial
