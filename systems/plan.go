@@ -76,6 +76,8 @@ func (p *plan) check(s System, index int) error {
 	switch {
 	case s.Name == "":
 		fault = "it needs a Name"
+	case p.byName[s.Name] != nil && p.byName[s.Name].builtIn:
+		fault = "a built-in system has that name: to take its place, choose another, and name it in Replaces"
 	case p.byName[s.Name] != nil:
 		fault = "it is declared twice"
 	case index >= maxSystems:
@@ -206,6 +208,10 @@ func (p *plan) link(declared []System) error {
 				return faultIn(s.Name, "it Precedes %v", err)
 			}
 			other.earlier = append(other.earlier, n)
+		}
+		// Just before one that has no command would be too late for it.
+		if last := p.byName[lastPerCommand]; n.floats && s.Replaces == "" && s.Predicted != nil && len(s.Follows) == 0 {
+			last.earlier = append(last.earlier, n)
 		}
 	}
 	return nil

@@ -73,6 +73,9 @@ func TestASystemRunsWhereItAsksTo(t *testing.T) {
 		"damage B A triggers":            {between("A", "shots", ""), between("B", "damage", "A")},
 		"damage C B A triggers deaths":   {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
 		"presses B A C animation":        {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
+		"animation A quantise history":   {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
+		"animation B quantise":           {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
+		"presses A movement":             {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage movement")}},
 		"shots B swings":                 {between("A", "shots", ""), {Name: "B", Replaces: "A"}},
 	} {
 		s, err := scheduleOf(own)
@@ -142,7 +145,8 @@ func TestABadScheduleIsAnErrorThatNamesTheSystem(t *testing.T) {
 		`"A": it may give one stage`:   {{Name: "A", Before: ecs.Input, After: ecs.Input}},
 		`"B": it may give one stage`:   {{Name: "B", After: ecs.Replication + 1}},
 		`"A": it needs either`:         {{Name: "A", Predicted: idlePredicted, Server: idleServer}},
-		`tags": it is declared twice`:  {{Name: "afterblow.tags"}},
+		`"A": it is declared twice`:    {{Name: "A"}, {Name: "A"}},
+		`tags": a built-in system has`: {{Name: "afterblow.tags"}},
 		`system "": it needs a Name`:   {{}},
 	} {
 		if _, err := scheduleOf(own); err == nil || !strings.Contains(err.Error(), want) {

@@ -22,9 +22,11 @@ type System struct {
 	Server func(*World) func()
 
 	// Follows and Precedes name systems that it runs after, and before. Without a
-	// stage, it runs as soon after the first as it can, or else just before the second.
+	// stage, it runs as soon after the first as it can, or else just before the second,
+	// or for a predicted one as late as it may.
 	Follows, Precedes []string
-	// Replaces names a system in whose place it runs, and to whose name it also answers.
+	// Replaces names a system in whose place it runs. Follows and Precedes may use
+	// either name; its time is counted under its own.
 	Replaces string
 }
 
