@@ -3,6 +3,7 @@ package ecs_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -153,4 +154,55 @@ func TestAClientKnowsWhoseChildEachEntityIs(t *testing.T) {
 	if expect("at last", matchID); drawn.Exists(cart) {
 		t.Error("a child outlived its parent")
 	}
+}
+
+func TestAClientCannotChangeWhatReplicationKeeps(t *testing.T) {
+	for want, change := range map[string]func(w *ecs.World, own, thing ecs.ID){
+		"spawned an entity":                func(w *ecs.World, _, _ ecs.ID) { ecs.Set(w, w.Spawn(), Small{9}) },
+		"despawned entity 3":               func(w *ecs.World, own, _ ecs.ID) { w.Despawn(own) },
+		"despawned entity 4":               func(w *ecs.World, _, thing ecs.ID) { w.Despawn(thing) },
+		"removed the ecs_test.Small":       func(w *ecs.World, _, thing ecs.ID) { ecs.Remove[Small](w, thing) },
+		"removed the components.Transform": func(w *ecs.World, own, _ ecs.ID) { ecs.Remove[components.Transform](w, own) },
+		"gave entity 3 a ecs_test.Small":   func(w *ecs.World, own, _ ecs.ID) { ecs.Set(w, own, Small{9}) },
+		"gave entity 4 a ecs.Parent":       func(w *ecs.World, _, thing ecs.ID) { ecs.Set(w, thing, ecs.Parent{ID: 99}) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			m := newMatch(t)
+			p := join(t, m)
+			thing, drawn := spawn(m.World().Entities(), 1, matchID), p.Frame().Entities
+			m.Run(settle)
+			change(drawn, p.Character().ID(), thing)
+			m.Run(settle)
+			var seen []uint16
+			for _, small := range ecs.Each[Small](drawn) {
+				seen = append(seen, small.N)
+			}
+			same(t, "what the client has", seen, 1)
+			if got := m.Mistakes(); len(got) != 1 || !strings.Contains(got[0], "on a client") || !strings.Contains(got[0], want) {
+				t.Errorf("the mistakes are %q", got)
+			}
+		})
+	}
+}
+
+func TestWhatAPredictedSystemSpawnsIsSeenOnce(t *testing.T) {
+	m := newMatch(t, systems.System{Name: "summon", Predicted: func(w *systems.World) func(*systems.Character) {
+		return func(c *systems.Character) {
+			if c.Input().Pressed != 0 {
+				ecs.Set(w.Entities(), w.Entities().Spawn(), Small{1})
+				ecs.Set(w.Entities(), w.SpawnCharacter(systems.Spawn{}).ID(), Small{2})
+			}
+		}
+	}})
+	p := join(t, m)
+	p.Press(1)
+	m.Run(settle)
+	var seen []uint16
+	for _, small := range ecs.Each[Small](p.Frame().Entities) {
+		seen = append(seen, small.N)
+	}
+	same(t, "what the client has", seen, 1, 2)
+	same(t, "the mistakes", m.Mistakes(),
+		`system "summon": on a client, where only replication may do so, it spawned an entity`,
+		`system "summon": it spawned a character on a client, so that was despawned at once`)
 }

@@ -19,18 +19,32 @@ type World store.World
 
 func (w *World) store() *store.World { return (*store.World)(w) }
 
-// Spawn makes an entity with no components.
-func (w *World) Spawn() ID { return ID(w.store().Spawn(store.Mask{}).ID) }
+// serversJob starts the mistake of changing what replication keeps.
+const serversJob = "on a client, where only replication may do so, it "
+
+// Spawn makes an entity with no components. On a client it returns zero.
+func (w *World) Spawn() ID {
+	s := w.store()
+	if s.Replica() {
+		s.Caller().Mistake(serversJob + "spawned an entity")
+		return 0
+	}
+	return ID(s.Spawn(store.Mask{}).ID)
+}
 
 // Despawn removes an entity, after its children. The match's entity and a
 // player's are not the game's to remove.
 func (w *World) Despawn(id ID) {
 	s := w.store()
-	if h := s.Find(uint32(id)); h != nil && h.Permanent {
+	switch h := s.Find(uint32(id)); {
+	case h == nil:
+	case s.Replica():
+		s.Caller().Mistake(serversJob+"despawned entity %d", id)
+	case h.Permanent:
 		s.Caller().Mistake("it despawned entity %d, which is the match or a player: use World.End or Player.Kick", id)
-		return
+	default:
+		s.Despawn(uint32(id))
 	}
-	s.Despawn(uint32(id))
 }
 
 // Exists reports whether the entity is in this world.
@@ -48,6 +62,10 @@ func Set[T any](w *World, id ID, value T) {
 	s := w.store()
 	i, h := s.Index(reflect.TypeFor[T]()), s.Find(uint32(id))
 	if h == nil {
+		return
+	}
+	if s.Replicated(i) && (!h.Mask.Has(i) || i == store.ParentComponent) {
+		s.Caller().Mistake(serversJob+"gave entity %d a %v", id, reflect.TypeFor[T]())
 		return
 	}
 	if parent, ok := any(&value).(*Parent); ok && !w.adopt(h, parent.ID) {
@@ -71,6 +89,8 @@ func Remove[T any](w *World, id ID) {
 	s := w.store()
 	switch i, h := s.Index(reflect.TypeFor[T]()), s.Find(uint32(id)); {
 	case h == nil:
+	case s.Replicated(i) && h.Mask.Has(i):
+		s.Caller().Mistake(serversJob+"removed the %v of entity %d", reflect.TypeFor[T](), id)
 	case h.Required.Has(i):
 		s.Caller().Mistake("it removed the %v of entity %d, which cannot do without it", reflect.TypeFor[T](), id)
 	default:

@@ -19,6 +19,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -154,11 +155,14 @@ func (m *Match) Mispredictions() (all []client.Misprediction) {
 }
 
 // Mistakes returns what a server would log of the game's mistakes: names that look
-// misspelt, then the system and the cause of the first of each other sort. They
-// also go to slog's default logger.
+// misspelt, then the system and the cause of the first of each other sort. It adds
+// those made on clients, which log none. They also go to slog's default logger.
 func (m *Match) Mistakes() []string { return m.mistakes }
 
 func (m *Match) mistake(system, cause string) {
-	slog.Error("a mistake in the game's code", "system", system, "cause", cause)
-	m.mistakes = append(m.mistakes, fmt.Sprintf("system %q: %s", system, cause))
+	// Predicted code makes the same one on the server and on each client.
+	if text := fmt.Sprintf("system %q: %s", system, cause); !slices.Contains(m.mistakes, text) {
+		slog.Error("a mistake in the game's code", "system", system, "cause", cause)
+		m.mistakes = append(m.mistakes, text)
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -71,6 +72,9 @@ func (p *Player) connect(resume string) error {
 	m.clock.Every(time.Second/time.Duration(m.config.FPS), func() bool { return p.client == c && p.draw() })
 	if !m.RunUntil(time.Minute, func() bool { return p.err != nil || p.frame.Ready }) {
 		return errors.New("gametest: the player was not seated within a minute")
+	}
+	if p.frame.Ready {
+		(*store.World)(p.frame.Entities).Caller().Report = m.mistake
 	}
 	// The first commands take a round trip, and then spend the lag of the wait.
 	m.RunUntil(p.link.RTT+time.Second, func() bool { return p.err != nil || c.Stats().Lag == 0 })

@@ -70,7 +70,10 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	kind := w.rules.Kinds.Must(cmp.Or(s.Kind, w.rules.Kinds.Names[0]))
 	p := s.Player
 	absent := p != nil && (p.left || p.w != w)
-	if absent {
+	if !w.core.Server {
+		w.caller.Mistake("it spawned a character on a client, so that was despawned at once")
+		p, absent = nil, true
+	} else if absent {
 		w.caller.Mistake("it spawned a character for a player who is not in the match, so that was despawned at once")
 		p = nil
 	}
@@ -91,7 +94,7 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	if w.space.fresh = false; absent {
 		displaced = c.id
 	}
-	w.Entities().Despawn(displaced)
+	w.core.Store.Despawn(uint32(displaced))
 	w.core.Store.Announce()
 	return c
 }

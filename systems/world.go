@@ -39,6 +39,8 @@ func newWorld(core *engine.Core) *World {
 		m := w.matchState()
 		m.Began, m.PhaseBegan = core.Tick, core.Tick
 		w.SetRewind(RewindMode(core.Rewind), core.Every)
+	} else {
+		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}
 	return w
 }

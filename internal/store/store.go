@@ -35,14 +35,15 @@ type World struct {
 	Moved func()
 
 	index
-	arche     arche.World
-	idColumn  arche.ID
-	columns   []column
-	byType    map[reflect.Type]int
-	sealed    Mask
-	checks    map[int]func(id uint32)
-	tables    map[Mask]*table
-	add, drop []arche.ID
+	arche      arche.World
+	idColumn   arche.ID
+	columns    []column
+	byType     map[reflect.Type]int
+	sealed     Mask
+	replicated Mask
+	checks     map[int]func(id uint32)
+	tables     map[Mask]*table
+	add, drop  []arche.ID
 
 	queries map[reflect.Type]*Query
 	sorted  []*Query // those that keep their order
@@ -124,6 +125,15 @@ func (w *World) Seal(mask Mask) { w.sealed = mask }
 
 // Sealed reports whether Seal has marked a component.
 func (w *World) Sealed(component int) bool { return w.sealed.Has(component) }
+
+// Replicate marks the world as a client's, and the components that a server sends it.
+func (w *World) Replicate(sent Mask) { w.replicated = sent }
+
+// Replica reports whether the world is a client's.
+func (w *World) Replica() bool { return !w.replicated.Empty() }
+
+// Replicated reports whether Replicate has marked a component.
+func (w *World) Replicated(component int) bool { return w.replicated.Has(component) }
 
 // Check adds what runs after a game has set a component, and may mend it.
 func (w *World) Check(component int, check func(id uint32)) { w.checks[component] = check }
