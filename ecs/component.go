@@ -71,7 +71,8 @@ func Server[T any](name string) Component {
 	return Component{Name: name, Type: reflect.TypeFor[T](), Visibility: ServerOnly}
 }
 
-// To returns the declaration with another visibility.
+// To returns the declaration with another visibility. It replaces that of
+// [Server] too, which makes the component a replicated one.
 func (c Component) To(v Visibility) Component {
 	c.Visibility = v
 	return c
