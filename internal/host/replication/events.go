@@ -19,6 +19,7 @@ type eventCache struct {
 	batch           wire.Batch
 	batchEncoder    wire.Encoder
 	batchBytes      []byte
+	optional        []optional // of wanted
 }
 
 // selection is what one player is told of a send's events.
@@ -60,7 +61,7 @@ func (r *Replicator) sendEvents(peer *Peer, number uint32, congested bool) int {
 }
 
 func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
-	out.picks, out.needs = out.picks[:0], out.needs[:0]
+	out.picks, out.needs, r.optional = out.picks[:0], out.needs[:0], r.optional[:0]
 	b, room := &peer.backlog, mostOthers
 	if b.reserved = 0; congested {
 		room = 0
@@ -87,7 +88,9 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 			continue
 		}
 		if others {
-			room--
+			if room--; peer.ration.short && (own == 0 || e.Target != own) {
+				r.optional = append(r.optional, optional{len(out.picks), max(peer.weight(e.Source), peer.weight(e.Target))})
+			}
 		} else if e.Kind == wire.EventMessage {
 			at := len(out.needs)
 			for _, id := range e.Needs {
@@ -100,6 +103,9 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 		}
 		p.needs = int32(len(out.needs))
 		out.picks = append(out.picks, p)
+	}
+	if len(r.optional) > 0 {
+		r.thin(peer, out)
 	}
 }
 

@@ -26,9 +26,9 @@ type link struct {
 	// told is true while the client may have it, and known once it is sure to
 	// have had it.
 	told, known bool
-	// priority grows, and waited counts, while a change is deferred.
-	priority float32
-	waited   int
+	// priority grows by weight, and waited counts, while a change is deferred.
+	priority, weight float32
+	waited           int
 
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
@@ -126,6 +126,7 @@ func (l *link) follow(serial uint64) {
 // otherwise lists an entry.
 func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, weight float32, needed bool) (settled bool) {
 	l.follow(f.serial)
+	l.weight = weight
 	age := l.current.and(peer.applied).newest()
 	l.known = l.known || age < Remembered
 	switch {
@@ -161,7 +162,10 @@ func (peer *Peer) sees(id ecs.ID) bool {
 }
 
 // watches is sees for an entity that is not global.
-func (peer *Peer) watches(id ecs.ID) bool {
+func (peer *Peer) watches(id ecs.ID) bool { return peer.weight(id) > 0 }
+
+// weight returns that of an entity which the player watches, or else zero.
+func (peer *Peer) weight(id ecs.ID) float32 {
 	lo, hi := 0, len(peer.links)
 	for lo < hi {
 		if mid := (lo + hi) / 2; peer.links[mid].id < id {
@@ -170,5 +174,8 @@ func (peer *Peer) watches(id ecs.ID) bool {
 			hi = mid
 		}
 	}
-	return lo < len(peer.links) && peer.links[lo].id == id && peer.links[lo].serial != 0
+	if lo == len(peer.links) || peer.links[lo].id != id || peer.links[lo].serial == 0 {
+		return 0
+	}
+	return peer.links[lo].weight
 }

@@ -22,6 +22,7 @@ type Peer struct {
 	// acknowledged is true once the client has any snapshot.
 	acknowledged bool
 	backlog      backlog
+	ration       ration
 
 	// placed is the own character as it has been sent from snapshot placedAt on,
 	// and drawn as the player last saw it. They outlast a connection.
@@ -51,7 +52,7 @@ func (peer *Peer) Release() {
 		peer.r.freeLink(l.link)
 	}
 	peer.links, peer.globals, peer.retained.poses = peer.links[:0], peer.globals[:0], peer.retained.poses[:0]
-	peer.sent, peer.applied, peer.acknowledged = window{}, window{}, false
+	peer.sent, peer.applied, peer.acknowledged, peer.ration = window{}, window{}, false, ration{}
 }
 
 // Disconnect lets go of the connection, and of the messages that wait for it.

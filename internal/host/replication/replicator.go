@@ -104,5 +104,5 @@ func (r *Replicator) reserve() {
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
 	}
-	r.batch.Events = make([]wire.Event, 0, events)
+	r.batch.Events, r.optional = make([]wire.Event, 0, events), make([]optional, 0, events)
 }

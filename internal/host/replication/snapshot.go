@@ -26,6 +26,7 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 	peer.place(&v)
 	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
 	congested := budget < SmallestSnapshot
+	peer.ration.refill(budget)
 	budget -= r.sendEvents(peer, r.number, congested)
 	if congested {
 		r.stats.SnapshotsSkipped++
@@ -39,7 +40,9 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 		h.Baseline = age
 	}
 	h.Write(&r.snapshot)
+	deferred := r.stats.EntitiesDeferred
 	r.choose(8*(min(budget, r.settings.SnapshotBytes)-r.snapshot.Size()), h.Baseline)
+	peer.ration.short = budget < r.settings.SnapshotBytes && r.stats.EntitiesDeferred > deferred
 	r.write(h.Baseline)
 
 	how, data := transport.Latest, r.snapshot.Bytes()

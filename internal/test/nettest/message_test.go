@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -143,4 +144,45 @@ func TestCongestedLinkIsSparedOthersCuesButNotMessages(t *testing.T) {
 	want(t, "messages", len(eventsOf[client.Message](p)), 2)
 	want(t, "own cues confirmed", cues[true], 2)
 	want(t, "the other's cues", cues[false], 1)
+}
+
+func TestFarFightLeavesANarrowLinkRoomForSnapshotsAndNearCues(t *testing.T) {
+	g := newGame(60)
+	g.Abilities[gun-1].Cooldown = ability.Cooldown{Time: 250 * ms}
+	r := newRig(t, g, match.Config{})
+	link := transport.Link{RTT: 50 * ms}
+	p := r.join("ann", link)
+	var crowd []*systems.Character
+	for i := range 60 { // the last is the nearest, and all fire at the sky
+		crowd = append(crowd, r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(62 - i), Z: 3}}))
+	}
+	r.afterTick = func() {
+		for i, c := range crowd {
+			tick := int(r.World().Tick())
+			in := ability.Input{Yaw: float32(tick%600) / 100, Pitch: 1}
+			if (tick+i)%20 == 0 {
+				in.Pressed = Fire
+			}
+			c.Drive(in)
+		}
+	}
+	play := func(capacity int) (near, all int, bytes uint64) {
+		link.BytesPerSecond = capacity
+		p.near.SetLink(link)
+		r.Advance(3 * time.Second)
+		had, before := len(eventsOf[client.Cue](p)), r.Stats().SnapshotBytes
+		r.Advance(5 * time.Second)
+		for _, cue := range eventsOf[client.Cue](p)[had:] {
+			if all++; cue.Source == crowd[59].ID() {
+				near++
+			}
+		}
+		return near, all, (r.Stats().SnapshotBytes - before) / 5
+	}
+	near, all, bytes := play(10_000)
+	between(t, "bytes of snapshots a second, of 10,000", bytes, 5000, 10_000)
+	between(t, "cues, of 900", all, 100, 500)
+	want(t, "cues of the nearest", near, 15)
+	_, all, _ = play(0)
+	between(t, "cues once the link is back", all, 885, 915)
 }

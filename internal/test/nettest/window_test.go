@@ -16,14 +16,20 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
-// congestion is what a player of a match with 500 busy props gets, after a warm-up.
+// congestion is what a player of a crowded match gets, after a warm-up.
 type congestion struct {
 	frames, frozen int
 	last           history.Moment
-	bytes          uint64
+	rate           float64 // bytes of snapshots a second
 }
 
-const congestionWarmUp, congestionLength = 10 * time.Second, 100 * time.Second
+// crowd is what fills the match, and for how long it is watched.
+type crowd struct {
+	monsters, props int
+	length          time.Duration
+}
+
+const congestionWarmUp = 10 * time.Second
 
 func (c *congestion) see(f *client.Frame) {
 	if c.frames++; f.Moment == c.last {
@@ -33,14 +39,13 @@ func (c *congestion) see(f *client.Frame) {
 }
 
 func (c *congestion) share() float64 { return float64(c.frozen) / float64(c.frames) }
-func (c *congestion) rate() float64  { return float64(c.bytes) / congestionLength.Seconds() }
 
 func (c *congestion) String() string {
-	return fmt.Sprintf("%.0f B/s, %.3f frozen", c.rate(), c.share())
+	return fmt.Sprintf("%.0f B/s, %.3f frozen", c.rate, c.share())
 }
 
-func simulatedCongestion(config gametest.Config) *congestion {
-	config.Game, _ = timedGame(60, 0, 500)
+func simulatedCongestion(scene crowd, config gametest.Config) *congestion {
+	config.Game, _ = timedGame(60, scene.monsters, scene.props)
 	m, c := must(gametest.New(config)), new(congestion)
 	p := must(m.Join("ann"))
 	p.OnFrame = func(*client.Frame) { brawl(float32(m.Elapsed().Seconds()), &p.Input) }
@@ -50,23 +55,23 @@ func simulatedCongestion(config gametest.Config) *congestion {
 		play(f)
 		c.see(f)
 	}
-	m.Run(congestionLength)
-	c.bytes = m.Stats().SnapshotBytes - before
+	m.Run(scene.length)
+	c.rate = float64(m.Stats().SnapshotBytes-before) / scene.length.Seconds()
 	return c
 }
 
-func realCongestion(t *testing.T, settings afterblow.Settings, link transport.Link) *congestion {
+func realCongestion(t *testing.T, scene crowd, settings afterblow.Settings, link transport.Link) *congestion {
 	c := new(congestion)
 	synctest.Test(t, func(t *testing.T) {
-		g, _ := timedGame(60, 0, 500)
+		g, _ := timedGame(60, scene.monsters, scene.props)
 		l := newLive(t, g)
 		m := must(l.StartMatch(server.MatchConfig{Settings: settings}))
 		p := must(l.join(link, ""))
 		defer p.Close()
 		want(t, "the error", p.play(congestionWarmUp, 60, func(*client.Frame) {}), nil)
 		before := m.Stats().SnapshotBytes
-		want(t, "the error", p.play(congestionLength, 60, c.see), nil)
-		c.bytes = m.Stats().SnapshotBytes - before
+		want(t, "the error", p.play(scene.length, 60, c.see), nil)
+		c.rate = float64(m.Stats().SnapshotBytes-before) / scene.length.Seconds()
 	})
 	return c
 }
@@ -79,12 +84,27 @@ func TestSimulatedCongestionIsLikeQUICs(t *testing.T) {
 	inEachMode(t, func(t *testing.T, config match.Config) {
 		settings, link := config.Settings, transport.Link{RTT: 150 * ms, Loss: 0.05}
 		settings.SnapshotBytes = 8000
-		actual := realCongestion(t, settings, link)
-		with := simulatedCongestion(gametest.Config{Settings: settings, Link: link, CongestionControl: true})
-		without := simulatedCongestion(gametest.Config{Settings: settings, Link: link})
+		scene := crowd{props: 500, length: 100 * time.Second}
+		actual := realCongestion(t, scene, settings, link)
+		with := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link, CongestionControl: true})
+		without := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link})
 		t.Logf("QUIC %v; simulated %v; with no window %v", actual, with, without)
-		between(t, "the rate with a window, over QUIC's", with.rate()/actual.rate(), 0.8, 1.25)
-		between(t, "the rate with none, over QUIC's", without.rate()/actual.rate(), 1.5, 100)
+		between(t, "the rate with a window, over QUIC's", with.rate/actual.rate, 0.8, 1.25)
+		between(t, "the rate with none, over QUIC's", without.rate/actual.rate, 1.5, 100)
 		between(t, "the difference in frozen frames", math.Abs(with.share()-actual.share()), 0, 0.03)
 	})
+}
+
+func TestBrawlOf200FreezesFewFramesOverQUICAndItsModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow under the race detector")
+	}
+	scene, link := crowd{monsters: 200, length: 30 * time.Second}, transport.Link{RTT: 150 * ms, Loss: 0.05}
+	settings := afterblow.Settings{SnapshotBytes: 8000}
+	actual := realCongestion(t, scene, settings, link)
+	model := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link, CongestionControl: true})
+	t.Logf("QUIC %v; simulated %v", actual, model)
+	between(t, "the model's rate, over QUIC's", model.rate/actual.rate, 0.65, 1.5)
+	between(t, "frozen frames over QUIC", actual.share(), 0, 0.02)
+	between(t, "frozen frames in the model", model.share(), 0, 0.02)
 }

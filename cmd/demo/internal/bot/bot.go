@@ -43,7 +43,10 @@ type Bot struct {
 }
 
 // New returns a bot whose choices follow from a seed.
-func New(seed uint64) *Bot { return &Bot{random: rand.New(rand.NewPCG(seed, 0xb07))} }
+func New(seed uint64) *Bot {
+	level.Waypoints() // finding the routes in a frame would take long enough to stall
+	return &Bot{random: rand.New(rand.NewPCG(seed, 0xb07))}
+}
 
 // Play returns the input for the frame after f.
 func (b *Bot) Play(f *client.Frame) ability.Input {
