@@ -33,6 +33,8 @@ linters:
             - github.com/afterblow/afterblow/geom
             - github.com/afterblow/afterblow/anim
             - github.com/afterblow/afterblow/importer
+            - github.com/afterblow/afterblow/components
+            - github.com/afterblow/afterblow/level
             - github.com/afterblow/afterblow/internal/base/pose
         transport:
           list-mode: lax
@@ -54,7 +56,7 @@ linters:
             - github.com/afterblow/afterblow/history
         ability:
           list-mode: lax
-          files: ["${config-path}/ability/**", "${config-path}/internal/core/wire/**", "!$test"]
+          files: ["${config-path}/ability/**", "${config-path}/level/**", "${config-path}/internal/core/wire/**", "!$test"]
           deny:
             - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
           allow:
@@ -75,6 +77,7 @@ linters:
             - github.com/afterblow/afterblow/history
             - github.com/afterblow/afterblow/components
             - github.com/afterblow/afterblow/ability
+            - github.com/afterblow/afterblow/level
             - github.com/afterblow/afterblow/systems
             - github.com/afterblow/afterblow/internal/store
             - github.com/afterblow/afterblow/internal/core/wire

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -27,6 +28,12 @@ type Game struct {
 
 	// Level stops characters and shots. Nil is an endless floor at height zero.
 	Level geom.Level
+	// Levels are others that a match may choose, or change to, by name. They may have
+	// parts that move. The first is the default, unless Level is set.
+	Levels []level.Def
+	// Props are bodies and triggers that can be put in any level, by
+	// systems.World.SpawnProp or by ability.Place. Their Position and Yaw are not used.
+	Props []level.Node
 	// Kinds are the sorts of character. With none there is one: a plain capsule
 	// that has every ability.
 	Kinds []Kind

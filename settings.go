@@ -9,6 +9,8 @@ import (
 // Settings is how a server runs one match of a game. Clients need not agree on
 // it. A zero field takes the default.
 type Settings struct {
+	// Level names the one of Game.Levels that the match starts in.
+	Level string
 	// MaxPlayers counts those who have dropped and may resume. The default is 16.
 	MaxPlayers int
 
@@ -19,6 +21,10 @@ type Settings struct {
 	// RewindCap is how far back a shot may be judged. The default, 500 ms,
 	// serves about 350 ms of round trip. It may span up to 120 sends.
 	RewindCap time.Duration
+	// BodyCap is how far back a character may still walk into the bodies that its
+	// player saw, and so how long after a door closes it may be passed. The default
+	// is nine tenths of RewindCap, and it may not exceed RewindCap.
+	BodyCap time.Duration
 	// MaxDelay is how far behind its newest snapshot a client may draw. The
 	// default is 250 ms.
 	MaxDelay time.Duration

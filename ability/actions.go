@@ -78,6 +78,24 @@ type Launch string
 // Do launches along the present aim.
 func (l Launch) Do(c Context) { c.Launch(string(l), c.Self().Input().Aim()) }
 
+// Place puts down one of the game's Props, such as a wall, on the character's team and
+// on any body that it rides. Until the server confirms it, its owner's frame has it as a
+// body that is Predicted, and stops nothing.
+type Place struct {
+	Prop string
+	// Offset is from the feet to the prop's origin, with Z ahead. A wall in between
+	// stops it short.
+	Offset geom.Vec3
+	// Life is how long it stays. Zero is until it is despawned.
+	Life time.Duration
+}
+
+// Do places the prop, facing as the character did at the press.
+func (p Place) Do(c Context) {
+	yaw := c.Press().Yaw
+	c.Place(p.Prop, c.Self().Position().Add(p.Offset.Turn(yaw)), yaw, p.Life)
+}
+
 // Dash pushes the character the way that it was moving at the press, or else
 // the way that it faced.
 type Dash struct {

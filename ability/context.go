@@ -57,6 +57,8 @@ type Context interface {
 	Burst(b Burst, center geom.Vec3)
 	// Launch starts one of the game's Projectiles from the eye.
 	Launch(projectile string, direction geom.Vec3)
+	// Place puts down one of the game's Props, as the action of that name does.
+	Place(prop string, at geom.Vec3, yaw float32, life time.Duration)
 }
 
 // Character is the part of systems.Character that an action needs, and is

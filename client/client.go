@@ -21,6 +21,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -78,7 +79,10 @@ type Client struct {
 	prediction
 	predicted predictedEvents
 	frame     Frame
-	roster    [2][]Player // the last frame's, and a spare
+	// scene is the frame's view, and stood the own character's base in the one before.
+	scene  engine.Scene
+	stood  components.Base
+	roster [2][]Player // the last frame's, and a spare
 	// turnover is true if an entity has come or gone since the last was drawn.
 	turnover bool
 	// looped is true if a Parent was refused. Taken one at a time, changes of
@@ -106,6 +110,7 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
 	c.core.Rules, c.layouts.Schema = g.Rules, g.Schema
 	c.world = g.Schedule.Start(&c.core)
+	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
 	c.startCommands()
 	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{
 		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume,

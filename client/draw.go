@@ -25,7 +25,8 @@ func (c *Client) draw(elapsed float64) {
 	f.Ready, f.View, f.Player, f.Entities = true, c.view, c.welcome.Player, c.core.Entities()
 	f.Moment = history.Between(r.TickOf(c.view.from), r.TickOf(c.view.to), c.view.blend())
 	f.Characters, f.Projectiles, f.Self = f.Characters[:0], f.Projectiles[:0], c.world.Character(c.self)
-	c.core.Tick = f.Moment.Tick
+	c.core.Tick, c.core.BodyIDs, f.Turned = f.Moment.Tick, c.bodies, 0
+	c.scene.View, c.scene.Own = engine.View{From: c.view.from, To: c.view.to, Fraction: c.view.blend()}, engine.Drawn{}
 
 	// Every entity comes or goes before any is read, so that references resolve.
 	for _, e := range c.entities {
@@ -37,9 +38,12 @@ func (c *Client) draw(elapsed float64) {
 			c.show(e, rec.layout)
 		}
 	}
+	if c.self != 0 { // first, since it may carry others
+		c.placeSelf(elapsed)
+	}
 	for _, e := range c.entities {
 		if e.still = e.still && !c.turnover; e.id == c.self {
-			c.drawSelf(e, elapsed)
+			c.drawSelf(e)
 		} else if e.shown {
 			c.drawEntity(e)
 		}
@@ -54,9 +58,10 @@ func (c *Client) draw(elapsed float64) {
 	c.deliver()
 	c.audit()
 	c.drawOwnProjectiles()
+	c.drawBodies()
 	f.Match, f.Elapsed = c.world.Match(), 0
 	if f.Phase, f.PhaseElapsed = c.world.Phase(); c.core.Entities().Exists(f.Match) {
-		f.Elapsed = c.world.Elapsed()
+		f.Elapsed, f.Level = c.world.Elapsed(), c.rules.Level(engine.Component[components.MatchState](&c.core, f.Match, rules.MatchState).Level).Name
 	} else {
 		f.PhaseElapsed = 0
 	}
@@ -102,7 +107,7 @@ func (c *Client) hide(e *entity) {
 }
 
 func (c *Client) drawEntity(e *entity) {
-	between := e.between(&engine.View{From: c.view.from, To: c.view.to, Fraction: c.view.blend()})
+	between := e.between(&c.scene.View)
 	from, to, p, s := between.from, between.to, &c.pointers, c.core.Store
 	// It has the components of the present, and only what moves gains by a delay.
 	if from.layout != e.shape || between.delayed && !e.shape.Blends() {
@@ -125,7 +130,12 @@ func (c *Client) drawEntity(e *entity) {
 		layout.Blend(p, from.row, to.row, between.fraction)
 	}
 	if from.kind != nil {
-		c.drawCharacter(e, from.identity, between.drawn(e.id))
+		d := between.drawn(e.id)
+		if d.From.Base.Entity|d.To.Base.Entity != 0 {
+			c.scene.Place(&d)
+			(*components.Transform)(p[rules.Transform]).Position, e.still = d.Position(), false
+		}
+		c.drawCharacter(e, from.identity, d)
 	} else if layout.Mask.Has(rules.Projectile) {
 		flight := (*components.Projectile)(p[rules.Projectile])
 		if layout.Mask.Covers(engine.Flying) {
@@ -138,31 +148,38 @@ func (c *Client) drawEntity(e *entity) {
 	}
 }
 
-// drawSelf draws the own character between its last two commands, with what
+// placeSelf puts the own character between its last two commands, with what
 // is left of its corrections.
-func (c *Client) drawSelf(e *entity, elapsed float64) {
-	c.locate()
-	layout := c.owned.layout
-	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
-	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
-	c.relate(e)
-	from, to := c.before, c.pose()
+func (c *Client) placeSelf(elapsed float64) {
+	c.drawn = [...]components.PoseRecord{c.before, c.pose()}
+	from, to := &c.drawn[0], &c.drawn[1]
 	c.offset = c.offset.Scale(float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds)))
 	if more := int8(to.Transform.Teleports - c.teleports); more != 0 {
 		// The count falls when a predicted teleport is undone, or a game overwrites
 		// the Transform. That is a jump, but Facing is then an older teleport's.
 		if c.teleports, c.offset = to.Transform.Teleports, (geom.Vec3{}); more > 0 {
-			c.emit(Teleport{(*components.Motion)(c.pointers[rules.Motion]).Facing})
+			c.emit(Teleport{engine.Component[components.Motion](&c.core, c.self, rules.Motion).Facing})
 		}
 	}
 	if from.Transform.Teleports != to.Transform.Teleports {
-		from = to
+		*from = *to
 	}
 	from.Tags, from.Transform.Stance = to.Tags, to.Transform.Stance
-	from.Transform.Position, to.Transform.Position = from.Transform.Position.Add(c.offset), to.Transform.Position.Add(c.offset)
-	d := engine.NewDrawn(e.id, c.owned.kind, &from, &to, float32(c.view.subTick)/wire.FractionUnits)
+	d := &c.scene.Own
+	*d = engine.NewDrawn(c.self, c.owned.kind, from, to, float32(c.view.subTick)/wire.FractionUnits)
+	c.scene.Place(d)
+	d.MoveTo(d.Position().Add(c.offset))
 	c.frame.Eye = d.Position().Add(geom.Vec3{Y: d.Kind.Eye(to.Transform.Stance)})
-	c.drawCharacter(e, c.owned.identity, d)
+	c.turnWith(&to.Base)
+}
+
+func (c *Client) drawSelf(e *entity) {
+	c.locate()
+	layout := c.owned.layout
+	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
+	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
+	c.relate(e)
+	c.drawCharacter(e, c.owned.identity, c.scene.Own)
 }
 
 // drawCharacter reads the attributes through c.pointers.
@@ -173,8 +190,11 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 	shown := Character{
 		ID: e.id, Player: identity.Player, Team: identity.Team, Kind: c.rules.Kinds.Names[identity.Kind],
 		Position: d.Position(), Yaw: d.Yaw(), Stance: d.From.Transform.Stance,
-		client: c, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction,
+		client: c, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction, feet: d.Position(),
 		attributes: *(*components.Attributes)(c.pointers[rules.Attributes]),
+	}
+	if base := &d.From.Base; base.Entity == d.To.Base.Entity && base.Entity != 0 && c.core.Entities().Exists(base.Entity) {
+		shown.Base, shown.Attached = base.Entity, base.Attached
 	}
 	if s, rig := &d.From.Animation.State, d.Kind.Rig; rig != nil && s.Montage > 0 && int(s.Montage) <= len(rig.Montages()) {
 		if m := rig.Montages()[s.Montage-1]; int(s.Section) < len(m.Sections) {

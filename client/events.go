@@ -55,10 +55,10 @@ type Impact struct {
 	Source     ecs.ID
 	Generation components.Generation
 	Index      int
-	// Target is zero for a miss.
-	Target ecs.ID
-	Hitbox string
-	Point  geom.Vec3
+	// Target is zero for a miss, and Body is the one that was hit, if any.
+	Target, Body ecs.ID
+	Hitbox       string
+	Point        geom.Vec3
 
 	// Predicted is true for the client's own test against what it drew. Only
 	// then are a shot's Ray, and the View that it was tested in, set.

@@ -33,10 +33,17 @@ type Frame struct {
 	Self *systems.Character
 	// Eye is where to put a first-person camera.
 	Eye geom.Vec3
+	// Turned is by how much the own character's base has turned since the last frame.
+	// Add it to the yaw, and the player turns with a platform.
+	Turned float32
 
 	// Characters includes the own one. They are in order of ID.
 	Characters  []Character
 	Projectiles []Projectile
+	// Level is the name of the one being played. Bodies are its parts that can move,
+	// in order of ID, and then those that are Predicted.
+	Level  string
+	Bodies []Body
 	// Entities has everything that this client is sent, for package ecs. It is
 	// the same world in every frame, so a query on it can be kept.
 	Entities *ecs.World
@@ -97,6 +104,9 @@ type Character struct {
 	Position geom.Vec3
 	Yaw      float32
 	Stance   components.Stance
+	// Base is what it stands on, or if Attached is true what carries it, or zero.
+	Base     ecs.ID
+	Attached bool
 	// Montage and Section are what it is playing, if anything, and SectionTime
 	// is how far in.
 	Montage, Section string
@@ -106,11 +116,14 @@ type Character struct {
 	kind       *rules.Kind
 	from, to   components.PoseRecord
 	fraction   float32
+	feet       geom.Vec3
 	attributes components.Attributes
 }
 
 func (c *Character) drawn() engine.Drawn {
-	return engine.NewDrawn(c.ID, c.kind, &c.from, &c.to, c.fraction)
+	d := engine.NewDrawn(c.ID, c.kind, &c.from, &c.to, c.fraction)
+	d.MoveTo(c.feet)
+	return d
 }
 
 // Has reports whether the character has a tag, or one under it.

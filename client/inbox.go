@@ -57,7 +57,7 @@ func (c *Client) readBatch(data []byte) error {
 		case wire.EventMessage:
 			codes = len(r.Messages)
 		}
-		if int(e.Code) >= codes || e.Kind > wire.EventGone {
+		if int(e.Code) >= codes || e.Kind > wire.EventPlace {
 			return errors.New("an event names something that the game does not declare")
 		}
 		if e.Kind == wire.EventGone {
@@ -137,6 +137,7 @@ func (c *Client) dispatch(q *queuedEvent) {
 	predicted := c.predicted.confirm(e)
 	resolve(&e.Source)
 	resolve(&e.Target)
+	resolve(&e.Wall)
 	switch e.Kind {
 	case wire.EventCue:
 		cue := cueOf(e, tick)
@@ -181,7 +182,7 @@ func (c *Client) impact(e *wire.Event, tick uint32) Impact {
 	}
 	i := Impact{
 		Tick: tick, Kind: attackKinds[e.Kind], Cause: names[e.Code], Source: e.Source,
-		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Point: e.Point(),
+		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Body: e.Wall, Point: e.Point(),
 	}
 	if target := c.find(e.Target); target != nil {
 		for _, rec := range target.records {

@@ -8,9 +8,10 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/systems"
 )
 
-// predictedEvents remembers the cues and projectiles that prediction has shown, so that
+// predictedEvents remembers the cues, projectiles and props that prediction has shown, so that
 // each starts once however often its command is run, and ends once.
 type predictedEvents struct {
 	entries []*predictedEvent
@@ -27,7 +28,7 @@ type key struct {
 	generation components.Generation
 	index      uint16
 	cue        string
-	projectile bool
+	kind       wire.EventKind // a cue, a launch or a placement
 }
 
 type predictedEvent struct {
@@ -35,6 +36,7 @@ type predictedEvent struct {
 	command uint32 // on which it was last predicted
 	settled bool
 	cue     Cue
+	prop    engine.Placement
 
 	flight components.Projectile
 	flown  int // ticks of it that have been tested against the level
@@ -50,12 +52,18 @@ func (p *predictedEvent) settle() bool {
 }
 
 func flightKey(flight *components.Projectile) key {
-	return key{source: flight.Shooter, generation: flight.Generation, index: flight.Index, projectile: true}
+	return key{source: flight.Shooter, generation: flight.Generation, index: flight.Index, kind: wire.EventLaunch}
 }
 
 func eventKey(e *wire.Event) key {
-	return key{e.Source, e.Generation, e.Index, e.Name, e.Kind != wire.EventCue}
+	k := key{e.Source, e.Generation, e.Index, e.Name, e.Kind}
+	if e.Kind == wire.EventImpact || e.Kind == wire.EventGone {
+		k.kind = wire.EventLaunch
+	}
+	return k
 }
+
+func (k *key) projectile() bool { return k.kind == wire.EventLaunch }
 
 func (ps *predictedEvents) find(k key) *predictedEvent {
 	for _, p := range ps.entries {
@@ -90,6 +98,11 @@ func (c *Client) predictLaunch(command uint32, flight components.Projectile) {
 	p.flight = flight
 }
 
+func (c *Client) predictPlacement(command uint32, prop engine.Placement) {
+	p, _ := c.predicted.enter(key{source: prop.By, generation: prop.Generation, index: prop.Index, kind: wire.EventPlace}, command)
+	p.prop = prop
+}
+
 // end cuts a flight short where the server did.
 func (ps *predictedEvents) end(e *wire.Event) {
 	if p := ps.find(eventKey(e)); p != nil {
@@ -99,16 +112,13 @@ func (ps *predictedEvents) end(e *wire.Event) {
 
 // disown leaves the projectiles of a former character to be drawn like anyone's.
 func (ps *predictedEvents) disown() {
-	ps.entries = slices.DeleteFunc(ps.entries, func(p *predictedEvent) bool { return p.projectile })
+	ps.entries = slices.DeleteFunc(ps.entries, func(p *predictedEvent) bool { return p.projectile() })
 }
 
 // confirm returns the predicted event that a server's event speaks of, if any.
 func (ps *predictedEvents) confirm(e *wire.Event) *predictedEvent {
-	if e.Kind != wire.EventCue && e.Kind != wire.EventLaunch && e.Kind != wire.EventImpact {
-		return nil
-	}
 	p := ps.find(eventKey(e))
-	if p != nil && p.projectile {
+	if p != nil && p.kind != wire.EventCue {
 		p.settled, p.landed = true, p.landed || e.Kind == wire.EventImpact
 	}
 	return p
@@ -136,14 +146,14 @@ func (c *Client) audit() {
 	ps.entries = slices.DeleteFunc(ps.entries, func(p *predictedEvent) bool {
 		past := history.Since(ran, p.command)
 		if past >= 0 && p.settle() {
-			if p.landed = true; !p.projectile {
+			if p.landed = true; p.kind == wire.EventCue {
 				p.cue.State = CueCancelled
 				c.emit(p.cue)
 			}
 		}
 		// It outlives the server's copy, which it hides.
 		life := staleSeconds * c.rules.TickRate
-		if p.projectile {
+		if p.projectile() {
 			life += c.rules.Ticks(c.rules.Projectiles.All[p.flight.Def].Life)
 		}
 		return past > life
@@ -154,17 +164,17 @@ func (c *Client) audit() {
 // command clock, which keeps step with the targets as they are drawn.
 func (c *Client) drawOwnProjectiles() {
 	for _, p := range c.predicted.entries {
-		if !p.projectile {
+		if !p.projectile() {
 			continue
 		}
 		age := history.Since(c.next-1, p.command)
 		for !p.landed && p.flown < min(age, p.lasts) {
 			p.flown++
 			ray, length := engine.Leg(c.rules, &p.flight, p.flown)
-			distance, stopped := engine.Wall(c.rules, ray, length)
+			wall, stopped := c.frame.Self.Obstacles(systems.Attacking).Raycast(ray, length)
 			if p.landed = stopped; stopped {
-				e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(p.flight.Def)}
-				e.SetPoint(ray.At(distance))
+				e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(p.flight.Def), Wall: wall.Body}
+				e.SetPoint(ray.At(wall.Distance))
 				impact := c.impact(&e, c.core.Tick)
 				impact.Predicted = true
 				c.emit(impact)

@@ -2,6 +2,7 @@ package client
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -19,6 +20,8 @@ type prediction struct {
 	owned record
 	// before is how it was before the last command, to draw it in between.
 	before components.PoseRecord
+	// drawn is what it was last drawn between.
+	drawn [2]components.PoseRecord
 	// offset is the part of past corrections that is not shown yet.
 	offset geom.Vec3
 	// teleports is its count as the player last saw it.
@@ -51,6 +54,7 @@ func (c *Client) pose() components.PoseRecord {
 		Transform: *engine.Component[components.Transform](&c.core, c.self, rules.Transform),
 		Animation: *engine.Component[components.Animation](&c.core, c.self, rules.Animation),
 		Tags:      *engine.Component[components.Tags](&c.core, c.self, rules.Tags),
+		Base:      *engine.Component[components.Base](&c.core, c.self, rules.Base),
 	}
 }
 
@@ -96,33 +100,59 @@ func (c *Client) reconcile() {
 		*was = command{Command: wire.Neutral, row: was.row}
 	}
 	if was.predicted && !reshaped {
-		if slices.Equal(was.row, actual) {
+		if c.forgive(was.row, actual); slices.Equal(was.row, actual) {
 			return
 		}
 		c.stats.Corrections++
 		c.report(Misprediction{Command: h.Ran, Stalled: stalled}, was.row, actual)
 	}
 	was.row, was.predicted = append(was.row[:0], actual...), true
-	shown := c.pose().Transform
+	shown := c.placed(c.pose())
 	c.restore(actual, h.Ran)
 	c.before = c.pose()
 	for n := h.Ran + 1; c.started && history.Since(c.next, n) > 0 && c.made.At(n) != nil; n++ {
 		c.run(n, c.made.At(n), false)
 		c.collect(n, nil)
 	}
-	switch now := c.pose().Transform; {
+	switch now := c.pose(); {
 	case !replaced:
-		c.offset = c.offset.Add(shown.Position.Sub(now.Position))
+		c.offset = c.offset.Add(shown.Sub(c.placed(now)))
 	case c.self == c.welcome.Character:
 		c.teleports = c.welcome.Teleports
 	default:
-		c.teleports = now.Teleports - 1
+		c.teleports = now.Transform.Teleports - 1
 	}
 }
 
+// forgive takes a rider's position in the world from the server, which has its base
+// elsewhere. Only its place on the base is state.
+func (c *Client) forgive(predicted, actual []int32) {
+	if c.owned.pose.Base.Entity == 0 {
+		return
+	}
+	for i, column := range c.owned.layout.Columns[:len(actual)] {
+		if column.Component == rules.Transform && strings.HasPrefix(column.Name, "Position.") {
+			predicted[i] = actual[i]
+		}
+	}
+}
+
+// placed returns where the own character's feet are in the last frame's view.
+func (c *Client) placed(pose components.PoseRecord) geom.Vec3 {
+	if anchor, ok := c.scene.Anchor(&pose.Base); ok {
+		return anchor.ToWorld(pose.Base.Position)
+	}
+	return pose.Transform.Position
+}
+
 func (c *Client) run(number uint32, cmd *command, choose bool) {
-	c.before = c.pose()
-	c.core.Predicting = engine.Prediction{Character: c.self, Number: number, Command: &cmd.Command, Sight: sight{c}, Choose: choose}
+	c.before, c.core.BodyIDs = c.pose(), c.bodies
+	c.core.Predicting = engine.Prediction{
+		Character: c.self, Number: number, Command: &cmd.Command, Sight: sight{c}, Newest: c.header.Number, Choose: choose,
+	}
+	if last := c.made.At(number - 1); last != nil {
+		c.core.Predicting.Last = &last.Command
+	}
 	c.core.Simulation.Step()
 	cmd.row, cmd.predicted = c.pack(cmd.row), true
 }
@@ -182,5 +212,8 @@ func (c *Client) collect(number uint32, fresh *command) {
 	for _, p := range c.core.Launches {
 		c.predictLaunch(number, p)
 	}
-	c.core.Events, c.core.Launches = c.core.Events[:0], c.core.Launches[:0]
+	for _, p := range c.core.Placements {
+		c.predictPlacement(number, p)
+	}
+	c.core.Events, c.core.Launches, c.core.Placements = c.core.Events[:0], c.core.Launches[:0], c.core.Placements[:0]
 }

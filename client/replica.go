@@ -23,11 +23,15 @@ const (
 	kept = 128
 )
 
-var characterMask = store.MaskOf(rules.Transform, rules.Animation, rules.Tags, rules.Attributes, rules.Identity)
+var (
+	characterMask = store.MaskOf(rules.Transform, rules.Animation, rules.Tags, rules.Attributes, rules.Identity)
+	bodyMask      = store.MaskOf(rules.Transform, rules.Body)
+)
 
 // replica is what the server has said, by entity and by snapshot.
 type replica struct {
 	entities []*entity // sorted by ID
+	bodies   []ecs.ID  // those of them that have been a body
 	applied  []uint32  // numbers of the recent snapshots, oldest first
 	// header is the newest snapshot's, which came at headerAt.
 	header          wire.SnapshotHeader
@@ -74,10 +78,13 @@ type record struct {
 	row    []int32
 	late   bool // as in engine.Updates
 
-	// For a character.
-	kind     *rules.Kind
+	// A character has a kind and a pose, and a body has a body.
 	identity components.Identity
+	kind     *rules.Kind
 	pose     components.PoseRecord
+	body     *engine.BodyRecord
+	// room backs body, and outlasts the record's reuse.
+	room *engine.BodyRecord
 }
 
 func (r *replica) search(id ecs.ID) (int, bool) {
@@ -121,18 +128,20 @@ func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
 	} else {
 		rec = new(record)
 	}
-	*rec = record{number: number, layout: layout, row: append(rec.row[:0], make([]int32, width)...)}
+	*rec = record{number: number, layout: layout, room: rec.room, row: append(rec.row[:0], make([]int32, width)...)}
 	return rec
 }
 
 func (r *replica) spare(width int) *[]*record { return &r.free[bits.Len(uint(width))] }
 
-// describe unpacks what drawing and hit tests need of a character.
+// describe unpacks what drawing and hit tests need of a character or a body.
 func (c *Client) describe(rec *record) bool {
-	if !rec.layout.Mask.Covers(characterMask) {
+	p := &c.decoding
+	if p[rules.Body], p[rules.Base] = nil, nil; !rec.layout.Mask.Covers(characterMask) {
+		c.describeBody(rec)
 		return true
 	}
-	p := &c.decoding
+	p[rules.Base] = unsafe.Pointer(&rec.pose.Base)
 	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&rec.pose.Transform), unsafe.Pointer(&rec.pose.Animation)
 	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(&rec.pose.Tags), unsafe.Pointer(&rec.identity)
 	rec.layout.Unpack(p, rec.row, 0)
@@ -141,6 +150,21 @@ func (c *Client) describe(rec *record) bool {
 	}
 	rec.kind = &c.rules.Kinds.All[rec.identity.Kind]
 	return true
+}
+
+func (c *Client) describeBody(rec *record) {
+	if !rec.layout.Mask.Covers(bodyMask) {
+		return
+	}
+	if rec.room == nil {
+		rec.room = new(engine.BodyRecord)
+	}
+	p := &c.decoding
+	rec.body, p[rules.Animation], p[rules.Tags] = rec.room, nil, nil
+	p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&rec.body.Transform), unsafe.Pointer(&rec.body.Body), unsafe.Pointer(&rec.identity)
+	rec.layout.Unpack(p, rec.row, 0)
+	rec.body.Team = rec.identity.Team
+	rec.body.Orient()
 }
 
 // playable reports whether a record is of a character that this client controls.
@@ -157,6 +181,11 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 		r.entities = slices.Insert(r.entities, i, &entity{id: id})
 	}
 	e := r.entities[i]
+	if rec.body != nil {
+		if at, listed := slices.BinarySearch(r.bodies, id); !listed {
+			r.bodies = slices.Insert(r.bodies, at, id)
+		}
+	}
 	e.anyLate = e.anyLate || rec.late
 	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
 }
@@ -180,56 +209,5 @@ func (r *replica) prune() {
 		last := e.records[len(e.records)-1]
 		return last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
 	})
-}
-
-// sight is the client as the hit tests see it.
-type sight struct{ *Client }
-
-// Drawn implements engine.Sight.
-func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
-	for _, e := range c.entities {
-		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
-			out = append(out, e.between(v).drawn(e.id))
-		}
-	}
-	return out
-}
-
-// span is the two records that an entity is drawn between. The second may be nil.
-type span struct {
-	from, to *record
-	fraction float32
-	delayed  bool
-}
-
-// between returns the span of an entity that is in a view.
-func (e *entity) between(v *engine.View) span {
-	s := span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction}
-	if !e.anyLate {
-		return s
-	}
-	var u engine.Updates
-	for n := e.upTo(v.To) - 1; n >= 0 && v.To-e.records[n].number < 64; n-- {
-		if rec, bit := e.records[n], uint64(1)<<(v.To-e.records[n].number); rec.layout != nil {
-			if u.Carried |= bit; rec.late {
-				u.Late |= bit
-			}
-		}
-	}
-	if own, ok := u.Delay(v); ok {
-		if from := e.at(own.From); from != nil && from.kind == s.from.kind {
-			return span{from, e.at(own.To), own.Fraction, true}
-		}
-	}
-	return s
-}
-
-func (s span) drawn(id ecs.ID) engine.Drawn {
-	var next *components.PoseRecord
-	if s.to != nil && s.to.kind != nil {
-		next = &s.to.pose
-	}
-	d := engine.NewDrawn(id, s.from.kind, &s.from.pose, next, s.fraction)
-	d.Delayed = s.delayed
-	return d
+	r.bodies = slices.DeleteFunc(r.bodies, func(id ecs.ID) bool { return r.find(id) == nil })
 }

@@ -1,88 +1,72 @@
-// Package components is the plain data that the framework keeps on entities.
-// Read it with ecs.Get, on the server or on a client.
-//
-//   - Where a thing is: [Transform], [Motion], [Animation], [PoseHistory].
-//   - Whose it is: [Identity], [PlayerState].
-//   - What a character can do: [Attributes], [Tags], [Modifiers], [Cooldowns],
-//     [Abilities], [Effects], [Combo], on its [Clock] and during its [Life].
-//   - The rest of a match: [MatchState], [Projectile], [Trigger].
-//
-// A game writes Transform, Motion, Identity and Trigger directly. It changes
-// the others through systems.Character, systems.Player and systems.World,
-// which keep them consistent with each other. Arrays are indexed in the order
-// of the game's declaration.
 package components
 
 import (
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
 )
 
-// Stance is how a character holds itself.
-type Stance uint8
+// Body makes an entity with a Transform part of the level: a lift, a door, a
+// barrier, a barrel. Only the server moves it, by writing the Transform. A command
+// meets it where its player saw it, so nobody predicts a body.
+//
+// Its shape is a box around the Transform, grown on every side by Radius. A sphere
+// has only a Radius, and a capsule a Radius and half its axis in HalfSize.Y.
+type Body struct {
+	HalfSize geom.Vec3
+	Radius   float32
+	// Mesh, unless it is zero, is the shape instead. It is the Node.Number of a
+	// level.Node that has a Mesh, and the framework sets it as it spawns one.
+	Mesh uint16
+	// Rotation tilts the shape, before the Transform's Yaw turns it. Zero is none.
+	Rotation geom.Quat `net:"step=1/32768"`
 
-// A character that is Down cannot be hit.
+	// Off takes it out of everything's way.
+	Off bool
+	// Characters, Attacks and Sight say whose it stops, by the Team in its Identity.
+	Characters, Attacks, Sight Blocks
+
+	// Health, above zero, makes it take hits. One that runs out of it is turned Off.
+	Health float32 `net:"step=1/256"`
+}
+
+// Blocks says whom a body stops.
+type Blocks uint8
+
+// An ally is on the body's team, and nobody is the ally of a body with none.
 const (
-	Standing Stance = iota
-	Crouching
-	Down
+	BlocksAll Blocks = iota
+	BlocksEnemies
+	BlocksAllies
+	BlocksNone
 )
 
-// Transform is where an entity is. A character's position is that of its feet.
-type Transform struct {
+// Base is what an entity moves with. A character's is the body that it stands on,
+// or what it is attached to, and only the framework writes it. A game may put one on
+// any other entity with a Transform, such as a trigger or a body, which the server
+// then keeps in place on its base.
+type Base struct {
+	// Entity is a body, a character, or zero.
+	Entity ecs.ID
+	// Position and Yaw are relative to it. A character keeps its own yaw.
 	Position geom.Vec3 `net:"step=1/1024,coarse=2"`
-	Yaw      float32   `net:"step=1/8192,coarse=5,angle"`
-	Stance   Stance
-	// Teleports counts jumps in position. Nothing is blended across a change.
-	Teleports uint8
+	Yaw      float32   `net:"step=1/8192,angle"`
+	// Socket is an index in a character's rig's sockets plus one, or zero for its feet.
+	Socket uint8
+	// Attached is true for a character that is carried, and so cannot walk.
+	Attached bool
 }
 
-// Motion is the character controller's state.
-type Motion struct {
-	Velocity geom.Vec3 `net:"step=1/256"`
-	// Step is how far the last command moved the character.
-	Step     geom.Vec3 `net:"step=1/1024"`
-	Pitch    float32   `net:"step=1/8192"`
-	Grounded bool
-	// Push replaces the character's own horizontal velocity for PushFor more
-	// commands.
-	Push    geom.Vec3 `net:"step=1/256"`
-	PushFor uint16
-	// Facing is the yaw that the last teleport asked for.
-	Facing  float32 `net:"step=1/8192"`
-	Overlap Overlap
+// Node marks an entity that was made from a level.Node.
+type Node struct {
+	// Number counts from one, through the game's Props and then each level's Nodes.
+	Number uint16
 }
 
-// Overlap is a solid character's memory of another that has run deep into it.
-type Overlap struct {
-	With ecs.ID
-	// Side is the way out, and Teleports the other's count as the overlap began.
-	Side      geom.Vec3 `net:"step=1/1024"`
-	Teleports uint8
-	// Commands is how long it has lasted.
-	Commands uint16
-}
-
-// Animation is the record from which a character's pose is evaluated.
-type Animation struct {
-	State anim.State
-}
-
-// PoseRecord is a character at one tick, exactly as other players were sent it.
-type PoseRecord struct {
-	Transform Transform
-	Animation Animation
-	Tags      Tags
-	// Life counts the character's spawn and respawns. It is not sent.
-	Life uint32
-	// Hitboxes are in model space. They are empty except on the ticks on which
-	// every-Nth rewind evaluated the pose.
-	Hitboxes []geom.Capsule
-}
-
-// PoseHistory is a character's recent past, on the server only.
-type PoseHistory struct {
-	Records *history.Ring[PoseRecord]
+// Trigger makes a shape around an entity's Transform report the characters that
+// enter and leave it. It is a box grown by Radius, as a Body is.
+type Trigger struct {
+	HalfSize geom.Vec3
+	Radius   float32
+	// Turns makes the shape follow the Transform's Yaw. Otherwise it keeps to the axes.
+	Turns bool
 }

@@ -46,6 +46,8 @@ type MatchState struct {
 	CombatOff         bool
 	// Rewind is the systems.RewindMode in force.
 	Rewind uint8
+	// Level is the index of the one being played. Game.Level, if set, comes first.
+	Level uint8
 }
 
 // Projectile is a flight from which any position follows, so it is sent once.
@@ -58,10 +60,4 @@ type Projectile struct {
 	Born     uint32
 	Origin   geom.Vec3
 	Velocity geom.Vec3
-}
-
-// Trigger makes a box around an entity's Transform report the characters that
-// enter and leave it.
-type Trigger struct {
-	HalfSize geom.Vec3
 }

@@ -31,11 +31,11 @@ type attack struct {
 func (w *World) land(a *attack, kind wire.EventKind, h Hit, from geom.Vec3) {
 	e := wire.Event{
 		Kind: kind, Source: a.by.id, Generation: a.generation, Index: a.index,
-		Code: uint16(a.ability.Index), Target: h.Target, Hitbox: h.hitbox,
+		Code: uint16(a.ability.Index), Target: h.Target, Hitbox: h.hitbox, Wall: h.Body,
 	}
 	e.SetPoint(h.Point)
 	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray})
-	if h.Target != 0 && w.core.Server {
+	if h.struck() != 0 && w.core.Server {
 		w.queues.blows = append(w.queues.blows, blow{source: a.source, hit: h, from: from, cause: a.ability.Name, impact: a.impact})
 	}
 }

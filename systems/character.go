@@ -46,6 +46,7 @@ type parts struct {
 	combo      *components.Combo
 	clock      *components.Clock
 	life       *components.Life
+	base       *components.Base
 	history    *components.PoseHistory `ecs:"optional"` // the server's
 	attackers  *attackers
 	*control
@@ -87,6 +88,9 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
 	w.judging.spawned++
 	c.abilities.Granted, c.driven.Yaw, h.Required = c.kind.Granted, s.Yaw, h.Mask
+	if c.enterLevel(); p != nil {
+		c.identity.Team = p.team
+	}
 	c.Respawn(s.Position, s.Yaw)
 	// An observer of the last character's despawn may have given the player another.
 	displaced := p.take(c)
@@ -179,7 +183,15 @@ func (c *Character) Teleport(position geom.Vec3, yaw float32) {
 	yaw = geom.WrapAngle(yaw)
 	c.transform.Position, c.transform.Yaw = position, yaw
 	c.transform.Teleports++
-	*c.motion = components.Motion{Pitch: c.motion.Pitch, Facing: yaw}
+	c.stop()
+	c.motion.Facing, *c.base = yaw, components.Base{}
+	c.alight()
+}
+
+// stop takes all of its motion from the character.
+func (c *Character) stop() {
+	m := c.motion
+	*m = components.Motion{Pitch: m.Pitch, Facing: m.Facing, Level: m.Level, LevelAt: m.LevelAt}
 }
 
 // Respawn brings the character, dead or not, to a place with its initial

@@ -126,8 +126,8 @@ func (x *context) Burst(b ability.Burst, center geom.Vec3) {
 	a.ray.Origin, a.radius, a.vantage = center, b.Radius, center
 	if b.Ahead != 0 {
 		ray, length := engine.Towards(x.c.Position().Lerp(x.c.Eye(), 0.5), center)
-		if distance, stopped := engine.Wall(x.c.w.rules, ray, length); stopped {
-			a.vantage = ray.At(distance - clearance)
+		if wall, stopped := x.c.obstacles(&x.c.w.scratch.action, Attacking).Raycast(ray, length); stopped {
+			a.vantage = ray.At(wall.Distance - clearance)
 		}
 	}
 	x.c.w.queues.attacks = append(x.c.w.queues.attacks, a)

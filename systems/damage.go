@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -13,7 +14,7 @@ import (
 // assistTime is how long damage counts towards a kill.
 const assistTime = 10 * time.Second
 
-// Damage is one blow on its way to a character. Hooks may change Amount and
+// Damage is one blow on its way to a character, or to a body with health. Hooks may change Amount and
 // Blocked.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
@@ -33,16 +34,18 @@ type Damage struct {
 	// from an Attacker.
 	Owner *Player
 	Team  uint8
+	// Body is the one that was hit, and Target is then nil.
+	Body ecs.ID
 
 	tags rules.TagSet
 }
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
 // it if the game has ProtectionAsSeen.
-func (d *Damage) TargetHas(tag string) bool { return d.Target.w.hasTag(d.tags, tag) }
+func (d *Damage) TargetHas(tag string) bool { return d.Target != nil && d.Target.w.hasTag(d.tags, tag) }
 
 // Death is the end of a character's life. It lies where it fell until the game
-// respawns or despawns it.
+// respawns or despawns it. A body that runs out of health is turned Off.
 type Death struct {
 	// Killer dealt the last damage, and may be nil.
 	Victim, Killer *Character
@@ -52,6 +55,8 @@ type Death struct {
 	// Owner is that of the last damage: the player to credit, even if the killer
 	// was its pet or has despawned.
 	Owner *Player
+	// Body is the one that was broken, and Victim is then nil.
+	Body ecs.ID
 }
 
 // OnDamage adds a hook that sees each blow before it lands.
@@ -65,9 +70,7 @@ func (w *World) OnDeath(f func(Death)) { w.hooks.death.Add(w.caller, f) }
 // A negative Amount is a mistake.
 func (w *World) Hurt(d Damage) bool {
 	switch {
-	case d.Target == nil:
-		return false
-	case d.Target.w != w:
+	case d.Target != nil && d.Target.w != w:
 		w.caller.Mistake("it hurt a character of another match")
 		return false
 	case !(d.Amount >= 0):
@@ -80,7 +83,9 @@ func (w *World) Hurt(d Damage) bool {
 			from.player = d.Owner.id
 		}
 	}
-	d.tags = d.Target.tags.Bits
+	if d.Target != nil {
+		d.tags, d.Body = d.Target.tags.Bits, 0
+	}
 	return w.hurt(d, from)
 }
 
@@ -107,8 +112,17 @@ type damageStack struct {
 
 func (w *World) hurt(damage Damage, from source) bool {
 	c := damage.Target
+	var team uint8
+	var life uint32
+	if body, ok := w.breakable(damage.Body); c != nil && c.Alive() {
+		team, life = c.Team(), c.lives
+	} else if !ok {
+		return false
+	} else if body.identity != nil {
+		team = body.identity.Team
+	}
 	// A blow that no hook could see would pass a game's shields, so it is dropped.
-	if !c.Alive() || w.matchState().CombatOff || !w.caller.Allows() {
+	if w.matchState().CombatOff || !w.caller.Allows() {
 		return false
 	}
 	if w.damages.depth == maxNesting {
@@ -118,11 +132,14 @@ func (w *World) hurt(damage Damage, from source) bool {
 	d := &w.damages.damages[w.damages.depth]
 	*d = damage
 	d.Owner, d.Team = w.Player(from.player), from.team
-	friend, life := d.Attacker != c && from.team != 0 && from.team == c.Team(), c.lives
+	friend := (c == nil || d.Attacker != c) && from.team != 0 && from.team == team
 	d.Blocked = d.Blocked || friend && !w.rules.FriendlyFire || d.tags.Any(w.rules.Invulnerable)
 	w.damages.depth++
 	w.hooks.damage.Call(w.caller, func(f func(*Damage)) { f(d) })
 	w.damages.depth--
+	if c == nil {
+		return !d.Blocked && w.wear(damage.Body, d)
+	}
 	if d.Blocked || w.living(c.id, life) == nil {
 		return false
 	}
@@ -136,6 +153,25 @@ func (w *World) hurt(damage Damage, from source) bool {
 		c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner})
 	}
 	return true
+}
+
+// breakable returns a body that can be hurt.
+func (w *World) breakable(id ecs.ID) (liveBody, bool) {
+	e, ok := w.bodies.live.Get(id)
+	return e, ok && e.body.Health > 0 && !e.body.Off
+}
+
+// wear takes a blow out of a body's health.
+func (w *World) wear(id ecs.ID, d *Damage) bool {
+	e, ok := w.breakable(id)
+	if ok && d.Amount > 0 {
+		if e.body.Health -= d.Amount; e.body.Health < 1.0/512 {
+			e.body.Health, e.body.Off = 0, true
+			death := Death{Body: id, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner}
+			w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
+		}
+	}
+	return ok
 }
 
 func (c *Character) wounded(from source) {

@@ -10,6 +10,8 @@
 //   - The match: [World.SetPhase], [World.SetCombat], [World.End].
 //   - Messages: [Send], [OnMessage].
 //   - Who is sent what: [World.OnInterest].
+//   - Levels and bodies: [World.SetLevel], [World.Named], [World.SpawnProp], [World.OnCrush], [Character.Attach].
+//   - Rays and sweeps against them: [World.Obstacles], [Character.Obstacles].
 //   - Pickups and zones: [World.OnTrigger].
 //   - Hit tests against what a player saw: [Character.Rewind]; [World.OnJudge] explains them.
 //   - A HUD: [Character.Cooldown], [Character.Casting], [Character.Combo], [Character.Effect].

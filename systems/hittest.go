@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -45,18 +46,18 @@ func (r *Rewind) Pellets(origin geom.Vec3, directions []geom.Vec3, limit float32
 // Sweep is Ray for a sphere. Walls stop its centre, and shelter whoever it would
 // touch through them. When it meets nothing, the Hit holds the end of the ray.
 func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
-	return r.sweep(ray, radius, limit, false)
+	return r.sweep(ray, radius, limit, nil)
 }
 
-// sweep is for a sphere that takes no time, or else a tick, in which the
-// characters come to where they are now.
-func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, takesATick bool) (Hit, bool) {
-	distance, stopped := engine.Wall(r.w.rules, ray, limit)
+// sweep is for a sphere that takes no time, or else the tick since an earlier
+// outlook, in which the characters and the bodies come to where they are now.
+func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (Hit, bool) {
+	distance, body, stopped := r.walls.wall(ray, limit, earlier)
 	target, hitbox := -1, 0
 	for i := range r.seen {
 		// Its path as the character sees it, and a metre of that along its own.
 		path, length, scale := ray, limit, float32(1)
-		if d := &r.seen[i]; takesATick {
+		if d := &r.seen[i]; earlier != nil {
 			if step := stepTo(d.From, d.Past, d.At.Tick); step != (geom.Vec3{}) {
 				path, length = engine.Towards(ray.Origin.Add(step), ray.At(limit))
 				scale = limit / max(length, 1e-6)
@@ -78,7 +79,7 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, takesATick bool) (Hi
 			}
 		}
 	}
-	h := Hit{Point: ray.At(distance)}
+	h := Hit{Point: ray.At(distance), Body: body}
 	if target >= 0 {
 		h = r.hit(target, hitbox, h.Point)
 	}
@@ -98,7 +99,7 @@ func stepTo(record *components.PoseRecord, past *history.Ring[components.PoseRec
 // given in the hitbox's frame and in the world.
 func (r *Rewind) shelters(hitbox geom.Capsule, relative, world geom.Vec3) bool {
 	ray, length := engine.Towards(relative, hitbox.Closest(relative))
-	_, hidden := engine.Wall(r.w.rules, geom.Ray{Origin: world, Dir: ray.Dir}, max(length-hitbox.Radius, 0))
+	_, hidden := r.walls.Raycast(geom.Ray{Origin: world, Dir: ray.Dir}, max(length-hitbox.Radius, 0))
 	return hidden
 }
 
@@ -123,14 +124,22 @@ func (r *Rewind) Overlap(shape geom.Capsule, out []Hit) []Hit {
 	return out
 }
 
-// exposed returns the characters in a shape that no wall hides from a point.
+// exposed returns the characters, and the bodies with health, in a shape that no wall
+// hides from a point.
 // The result is good until the next call.
 func (r *Rewind) exposed(shape geom.Capsule, from geom.Vec3) []Hit {
 	r.found = r.Overlap(shape, r.found[:0])
+	r.walls.search(collide.Swept(shape, geom.Vec3{}), nil)
+	for i := range r.walls.near {
+		if b := &r.walls.near[i]; b.breakable && !r.w.matchState().CombatOff {
+			if at, ok := b.Overlap(shape); ok {
+				r.found = append(r.found, Hit{Body: b.id, Point: at.Point})
+			}
+		}
+	}
 	kept := r.found[:0]
 	for _, h := range r.found {
-		ray, distance := engine.Towards(from, h.Point)
-		if _, hidden := engine.Wall(r.w.rules, ray, distance); !hidden {
+		if wall, hidden := r.walls.Raycast(engine.Towards(from, h.Point)); !hidden || h.Body != 0 && wall.Body == h.Body {
 			kept = append(kept, h)
 		}
 	}

@@ -35,6 +35,7 @@ type control struct {
 	}
 	decay decay
 	path  path
+	riding
 }
 
 // path is the steps of the commands that ran in a tick.

@@ -87,7 +87,7 @@ func TestTheServerGoesOnFromWhatItSentHoweverItsGameWroteIt(t *testing.T) {
 
 func TestEvaluatingPosesCountsAsAnimation(t *testing.T) {
 	s := newDuel(t, game(), gametest.Config{}).Stats()
-	equal(t, "the snapshot stage", s.StageTime[ecs.Snapshot], s.SystemTime.Of("afterblow.history"))
+	equal(t, "the snapshot stage", s.StageTime[ecs.Snapshot], s.SystemTime.Of("afterblow.history")+s.SystemTime.Of("afterblow.bodies"))
 	var want time.Duration
 	for _, name := range append(builtIns("animation quantise poses"), "probe") {
 		want += s.SystemTime.Of(name)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/hook"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -15,6 +17,7 @@ import (
 var private = []reflect.Type{
 	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
 	reflect.TypeFor[control](), reflect.TypeFor[poseCache](), reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](), reflect.TypeFor[flight](),
+	reflect.TypeFor[expiry](),
 }
 
 const characterComponent, playerComponent = 0, 1
@@ -40,10 +43,13 @@ type resources struct {
 	strays   *strays
 	hooks    *hooks
 	unknown  *unknownNames
+	bodies   *bodies
+	scratch  *scratch
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
 	identities *ecs.Query[identified]
+	nodes      *ecs.Query[nodeEntity]
 	// characterMask and flightMask are the private components of each.
 	characterMask, flightMask store.Mask
 }
@@ -62,6 +68,17 @@ type queues struct {
 	// launches is a server's. A client's go to its driver.
 	launches []flight
 	blows    []blow
+	// placements is a server's too, and placing those that are being spawned.
+	placements, placing []placement
+}
+
+// scratch is the room in which characters meet the level. Each user has its own, so
+// that none disturbs another.
+type scratch struct {
+	terrain       terrain
+	action, query Obstacles
+	scene         engine.Scene
+	solid         collide.Solid
 }
 
 type hooks struct {
@@ -71,6 +88,8 @@ type hooks struct {
 	tag      hook.List[func(*Character, string, bool)]
 	trigger  hook.List[func(ecs.ID, *Character, bool)]
 	judge    hook.List[func(*Judgement)]
+	crush    hook.List[func(*Character, ecs.ID)]
+	place    hook.List[func(ecs.ID, *Character)]
 	interest hook.List[func(*Player, ecs.ID) float32]
 }
 
@@ -83,7 +102,8 @@ func (w *World) makeResources() {
 		pass: ecs.Resource[pass](e), queues: ecs.Resource[queues](e), judging: ecs.Resource[judging](e),
 		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
 		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
-		unknown: ecs.Resource[unknownNames](e),
+		unknown: ecs.Resource[unknownNames](e), bodies: ecs.Resource[bodies](e), scratch: ecs.Resource[scratch](e),
+		nodes: ecs.NewQuery[nodeEntity](e),
 
 		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
 		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),
@@ -91,7 +111,12 @@ func (w *World) makeResources() {
 		flightMask: w.maskOf(reflect.TypeFor[flight]()),
 	}
 	ecs.NewQuery[parts](e) // for store.Pin
-	w.judging.every, w.judging.rewind.w, w.judging.bodies.w, w.judging.query.w = 4, w, w, w
+	w.judging.every, w.scratch.scene.Posers = 4, w.core.Posers
+	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query} {
+		r.w, r.walls.w, r.scene.Posers = w, w, w.core.Posers
+	}
+	w.scratch.terrain.w, w.scratch.action.w, w.scratch.query.w = w, w, w
+	w.bodies.start(w)
 	w.mailbox.types = make([]messageType, len(w.rules.Messages))
 	w.rounding.start(w)
 	w.space.start(w)
@@ -107,7 +132,7 @@ func (w *World) makeResources() {
 func (w *World) reserve() {
 	const n = 16
 	c, r := w.core, &w.judging.rewind
-	*w.queues = queues{make([]attack, 0, n), make([]swing, 0, n), make([]flight, 0, n), make([]blow, 0, 2*n)}
+	*w.queues = queues{attacks: make([]attack, 0, n), swings: make([]swing, 0, n), launches: make([]flight, 0, n), blows: make([]blow, 0, 2*n)}
 	w.damages.assists, r.found, r.store = make([]*Character, 0, n), make([]Hit, 0, n), make([]geom.Capsule, 0, n*n)
 	c.Events = slices.Grow(c.Events, 2*n)
 	c.Bodies, c.Refs = slices.Grow(c.Bodies, 64*n), slices.Grow(c.Refs, 2*n)

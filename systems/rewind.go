@@ -40,20 +40,25 @@ type judging struct {
 
 // Hit is where a test stopped.
 type Hit struct {
-	// Target is zero for the level. It may have died, respawned or despawned
+	// Target is zero for the level or a body. It may have died, respawned or despawned
 	// since it was seen: see World.Victim.
 	Target ecs.ID
 	Hitbox string
 	Point  geom.Vec3
 	// Distance is along a ray.
 	Distance float32
+	// Body is the one that was hit, or zero.
+	Body ecs.ID
 
 	hitbox uint16 // as in an event
 	life   uint32
 	seen   rules.TagSet
 }
 
-// Rewind is the other characters as one character saw them. It leaves out the
+// struck returns the character or the body.
+func (h *Hit) struck() ecs.ID { return h.Target | h.Body }
+
+// Rewind is the other characters and the bodies as one character saw them. It leaves out the
 // dead, those that its player was never sent, and everyone while combat is
 // off. It reads history, and never moves the live world.
 type Rewind struct {
@@ -64,6 +69,12 @@ type Rewind struct {
 	posed  [][]geom.Capsule // nil until a test comes near
 	store  []geom.Capsule
 	found  []Hit
+
+	walls   Obstacles
+	earlier outlook // a projectile's, a tick before
+	// scene puts riders on their bases, and own is the viewer as a base.
+	scene engine.Scene
+	own   components.PoseRecord
 }
 
 // Rewind returns what the character's player saw at its latest command; a
@@ -95,6 +106,16 @@ func (r *Rewind) open(c *Character, v *engine.View, s geom.Sphere) {
 		r.openAt(r.w.core.Tick, c.id, s)
 	} else if r.seen = r.seen[:0]; !v.Blind {
 		r.seen = c.sight.Drawn(v, r.seen)
+		r.scene.Sight = nil
+		for i := range r.seen {
+			if d := &r.seen[i]; d.From.Base.Entity|d.To.Base.Entity != 0 {
+				if r.scene.Sight == nil {
+					r.own = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Base: *c.base}
+					r.scene.Sight, r.scene.View, r.scene.Own = c.sight, *v, engine.NewDrawn(c.id, c.kind, &r.own, nil, 0)
+				}
+				r.scene.Place(d)
+			}
+		}
 	}
 }
 
@@ -133,11 +154,14 @@ func (r *Rewind) openAt(tick uint32, except ecs.ID, s geom.Sphere) {
 
 // aim readies the tests for a view, within a sphere.
 func (r *Rewind) aim(c *Character, v *engine.View, s geom.Sphere) {
+	at := c.outlookOf(v, r.w.core.HistoryTicks-1)
 	if r.w.judging.mode == NoRewind {
 		r.openAt(r.w.core.Tick, c.id, s)
+		at = r.w.outlookAt(r.w.bodies.tick)
 	} else {
 		r.open(c, v, s)
 	}
+	r.walls.open(at, r.w.rules.Level(c.motion.Level).Static, Attacking, c.identity.Team)
 	r.prepare()
 }
 

@@ -40,10 +40,10 @@ func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 	for i := range r.seen {
 		other := &r.seen[i]
 		apart, theirs := feet.Sub(other.Position()), other.Kind.Body(other.From.Transform.Stance)
-		if !other.Kind.Solid || other.From.Transform.Stance == components.Down || apart.Y >= theirs.Height || -apart.Y >= body.Height {
+		if !other.Kind.Solid || other.From.Transform.Stance == components.Down || other.From.Base.Attached || apart.Y >= theirs.Height || -apart.Y >= body.Height {
 			continue
 		}
-		apart = level(apart)
+		apart = flat(apart)
 		away, width := apart.Unit(), body.Radius+theirs.Radius
 		if away == (geom.Vec3{}) {
 			if away.X = 1; c.id < other.ID {
@@ -90,5 +90,11 @@ func (c *Character) unseenTravel(other *engine.Drawn, ticks float32) geom.Vec3 {
 		return geom.Vec3{}
 	}
 	span := max(history.Since(c.view.To, c.view.From)*c.w.rules.SendEvery, 1)
-	return level(other.To.Transform.Position.Sub(other.From.Transform.Position)).Scale(ticks / float32(span))
+	travel := other.To.Transform.Position.Sub(other.From.Transform.Position)
+	if from, to := &other.From.Base, &other.To.Base; from.Entity != to.Entity {
+		return geom.Vec3{}
+	} else if from.Entity != 0 && from.Entity == c.base.Entity {
+		travel = c.anchor.Rotation.Rotate(to.Position.Sub(from.Position))
+	}
+	return flat(travel).Scale(ticks / float32(span))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/spatial"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -62,7 +63,7 @@ func (s *space) search(box geom.Box) []int32 {
 				if b = c.sweptBox(); c.history != nil {
 					record := c.newest()
 					at := record.Transform.Position
-					b = including(including(b, at), at.Sub(stepTo(record, c.history.Records, c.w.core.Tick)))
+					b = collide.Union(b, collide.Around(at, at.Sub(stepTo(record, c.history.Records, c.w.core.Tick))))
 				}
 			}
 			s.grid.Add(b)
@@ -71,13 +72,6 @@ func (s *space) search(box geom.Box) []int32 {
 	}
 	s.found = s.grid.Search(box, s.found[:0])
 	return s.found
-}
-
-func including(b geom.Box, p geom.Vec3) geom.Box {
-	return geom.Box{
-		Min: geom.Vec3{X: min(b.Min.X, p.X), Y: min(b.Min.Y, p.Y), Z: min(b.Min.Z, p.Z)},
-		Max: geom.Vec3{X: max(b.Max.X, p.X), Y: max(b.Max.Y, p.Y), Z: max(b.Max.Z, p.Z)},
-	}
 }
 
 func boxAround(center, half geom.Vec3) geom.Box {
@@ -94,10 +88,7 @@ func (c *Character) boxAt(feet geom.Vec3) geom.Box {
 func (c *Character) sweptBox() geom.Box {
 	box := c.boxAt(c.transform.Position)
 	for _, s := range c.steps() {
-		for _, feet := range [...]geom.Vec3{s.from, s.to} {
-			b := c.boxAt(feet)
-			box = including(including(box, b.Min), b.Max)
-		}
+		box = collide.Union(box, collide.Union(c.boxAt(s.from), c.boxAt(s.to)))
 	}
 	return box
 }

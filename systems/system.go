@@ -35,6 +35,7 @@ type System struct {
 var builtIn = []entry{
 	{System: System{Name: "afterblow.receive", Server: receiveSystem}, stage: ecs.Input, apart: true, essential: true},
 	{System: System{Name: "afterblow.commands", Server: commandSystem}, stage: ecs.Input, shared: true, essential: true},
+	{System: System{Name: "afterblow.riding", Predicted: ridingSystem}, stage: ecs.Input, charged: ecs.Movement, essential: true},
 	{System: System{Name: "afterblow.effects", Predicted: effectSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.activations", Predicted: activationSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.presses", Predicted: pressSystem}, stage: ecs.Ability},
@@ -42,6 +43,7 @@ var builtIn = []entry{
 	{System: System{Name: "afterblow.animation", Predicted: animationSystem}, stage: ecs.Animation},
 	{System: System{Name: "afterblow.quantise", Predicted: quantiseSystem}, stage: ecs.Animation, apart: true, essential: true},
 	{System: System{Name: "afterblow.history", Server: historySystem}, stage: ecs.Snapshot, essential: true},
+	{System: System{Name: "afterblow.bodies", Server: bodySystem}, stage: ecs.Snapshot, essential: true},
 	{System: System{Name: "afterblow.poses", Server: poseSystem}, stage: ecs.Snapshot, charged: ecs.Animation},
 	{System: System{Name: "afterblow.shots", Server: shotSystem}, stage: ecs.Rewind, shared: true},
 	{System: System{Name: "afterblow.swings", Server: swingSystem}, stage: ecs.Rewind, shared: true},

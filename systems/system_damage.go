@@ -32,8 +32,12 @@ func damageSystem(w *World) func() {
 }
 
 func (w *World) strike(b blow) {
+	if !b.outlives && w.rules.TradeTicks == 0 && w.living(b.source.character, b.source.life) == nil {
+		return
+	}
 	target := w.Victim(b.hit)
-	if target == nil || !b.outlives && w.rules.TradeTicks == 0 && w.living(b.source.character, b.source.life) == nil {
+	if target == nil {
+		w.hurt(Damage{Attacker: w.credited(b.source), Body: b.hit.Body, Amount: b.impact.Damage, Cause: b.cause, Point: b.hit.Point}, b.source)
 		return
 	}
 	d := Damage{
@@ -57,6 +61,6 @@ func (w *World) strike(b blow) {
 		target.applyEffect(w.rules.Effects.Must(effect), b.source.character, b.source)
 	}
 	if b.impact.Knockback > 0 {
-		target.Push(level(target.Position().Sub(b.from)).Unit().Scale(b.impact.Knockback), b.impact.KnockbackFor)
+		target.Push(flat(target.Position().Sub(b.from)).Unit().Scale(b.impact.Knockback), b.impact.KnockbackFor)
 	}
 }

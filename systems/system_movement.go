@@ -11,7 +11,7 @@ import (
 func movementSystem(*World) func(*Character) { return move }
 
 func move(c *Character) {
-	if c.kind.Still {
+	if c.kind.Still || c.held() {
 		return
 	}
 	c.crouch()
@@ -21,7 +21,7 @@ func move(c *Character) {
 	m := c.motion
 	pushEnds := m.PushFor == 1
 	if c.Slide(v); pushEnds {
-		m.Velocity = shorten(level(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
+		m.Velocity = shorten(flat(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
 	}
 }
 
@@ -38,8 +38,10 @@ func (c *Character) crouch() {
 	case c.life.Dead:
 	case c.input.Held&k.Crouch != 0:
 		t.Stance = components.Crouching
-	case t.Stance == components.Crouching && walk.CanGrow(c.w.rules.Level, k.Crouching, t.Position, k.Standing.Height):
-		t.Stance = components.Standing
+	case t.Stance == components.Crouching:
+		if around, _ := c.surroundings(k.Standing.Height); walk.CanGrow(ground(around), k.Crouching, t.Position, k.Standing.Height) {
+			t.Stance = components.Standing
+		}
 	}
 }
 
@@ -63,7 +65,7 @@ func (c *Character) steer(speed float32) geom.Vec3 {
 			return travel.Turn(c.transform.Yaw).Scale(float32(r.TickRate))
 		}
 	}
-	gain, v := k.AirGain, level(m.Velocity)
+	gain, v := k.AirGain, flat(m.Velocity)
 	if m.Grounded {
 		gain = k.GroundGain
 	}

@@ -74,7 +74,9 @@ func (w *World) fly(f *flight) bool {
 		ray, length := engine.Leg(w.rules, &f.Projectile, f.age)
 		r.openAt(f.Born+uint32(f.age), shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
 		r.prepare()
-		if h, stopped := r.sweep(ray, def.Radius, length, true); stopped {
+		r.walls.open(w.outlookAt(f.Born+uint32(f.age)), w.Level(), Attacking, f.source.team)
+		r.earlier = w.outlookAt(f.Born + uint32(f.age) - 1)
+		if h, stopped := r.sweep(ray, def.Radius, length, &r.earlier); stopped {
 			w.burst(f, ray, h)
 			return false
 		}
@@ -84,11 +86,11 @@ func (w *World) fly(f *flight) bool {
 
 func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
 	def := &w.rules.Projectiles.All[f.Def]
-	e := wire.Event{Kind: wire.EventImpact, Source: f.Shooter, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def), Target: h.Target, Hitbox: h.hitbox}
+	e := wire.Event{Kind: wire.EventImpact, Source: f.Shooter, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def), Target: h.Target, Hitbox: h.hitbox, Wall: h.Body}
 	e.SetPoint(h.Point)
 	w.emit(e, 0)
 	w.explainFlight(f, ray, h)
-	if h.Target != 0 {
+	if h.struck() != 0 {
 		w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: h, from: ray.Origin, cause: def.Name, impact: def.Impact, outlives: true})
 	}
 	if def.SplashRadius == 0 {
@@ -96,7 +98,7 @@ func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
 	}
 	center := ray.At(h.Distance - clearance)
 	for _, near := range w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: def.SplashRadius}, center) {
-		if near.Target != h.Target {
+		if near.struck() != h.struck() {
 			w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: near, from: center, cause: def.Name, impact: def.Splash, outlives: true})
 		}
 	}

@@ -21,6 +21,7 @@ func quantiseSystem(w *World) func(*Character) {
 		if at := c.transform.Position; w.core.Server {
 			c.path.n = len(append(c.steps(), step{at.Sub(c.motion.Step), at}))
 		}
+		c.keepPlace()
 		c.clock.Lowered = c.decay.end(c.locate(), c.clock.Command, c.clock.Lowered)
 		if c.round(); !w.core.Server {
 			*w.core.Predicting.Command = c.command
@@ -40,7 +41,7 @@ type rounding struct {
 
 func (r *rounding) start(w *World) {
 	r.activations = w.core.Layouts.Get(store.MaskOf(rules.Abilities), ecs.Owner)
-	r.shown = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone)
+	r.shown = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation, rules.Base), ecs.Everyone)
 	r.owned = w.rules.Predicted.Without(store.MaskOf(rules.Abilities, rules.Modifiers))
 	r.games = r.owned.Without(r.owned.Below(rules.Parent))
 }
@@ -53,7 +54,7 @@ func (c *Character) locate() *store.Pointers {
 		c.decay.reshape(c.rounded.layout)
 	}
 	p := &r.pointers
-	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation)
+	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation), unsafe.Pointer(c.base)
 	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.attributes), unsafe.Pointer(c.abilities)
 	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
 	return p

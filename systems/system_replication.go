@@ -17,6 +17,7 @@ func replicationSystem(w *World) func() {
 		for c := range characters.All() {
 			c.history.Records.At(w.core.Tick).Tags = *c.tags
 		}
+		w.bodies.record()  // those that are new since the snapshot stage
 		w.mendIdentities() // hooks may have written any
 		w.core.Replicate()
 	}

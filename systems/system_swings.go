@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
@@ -73,6 +74,8 @@ func (w *World) judgeSwing(s *swing) {
 	for i := range r.seen {
 		inReach = inReach || r.near(i, s.ray, s.radius, s.reach) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
 	}
+	r.walls.search(collide.Swept(geom.Capsule{A: s.ray.Origin, B: s.ray.Origin, Radius: s.radius}, s.ray.Dir.Scale(s.reach)), nil)
+	inReach = inReach || slices.ContainsFunc(r.walls.near, func(b obstacle) bool { return b.breakable })
 	if !inReach || !w.sweep(s) {
 		w.explain(&s.attack, Hit{Point: s.to.Transform.Position}, false)
 	}
@@ -80,7 +83,9 @@ func (w *World) judgeSwing(s *swing) {
 
 // sweep lands the swing on those that it has not hit yet.
 func (w *World) sweep(s *swing) (landed bool) {
-	c := s.by
+	// A rider has since been moved to where its base is now.
+	c, feet := s.by, s.to.Transform.Position
+	eye := feet.Add(geom.Vec3{Y: c.kind.Eye(s.to.Transform.Stance)})
 	first, last := s.baked(s.start), s.baked(s.end)
 	steps := min(int(max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())/subStep)+1, maxSubSteps)
 	for i := range steps + 1 {
@@ -88,13 +93,13 @@ func (w *World) sweep(s *swing) (landed bool) {
 			continue // the command before ended here
 		}
 		blade := w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
-		for _, h := range w.judging.rewind.exposed(blade, c.Eye()) {
+		for _, h := range w.judging.rewind.exposed(blade, eye) {
 			free := slices.Index(c.combo.Struck[:], 0)
-			if free < 0 || slices.Contains(c.combo.Struck[:], h.Target) {
+			if free < 0 || slices.Contains(c.combo.Struck[:], h.struck()) {
 				continue
 			}
-			c.combo.Struck[free], landed = h.Target, true
-			w.land(&s.attack, wire.EventSwing, h, c.Position())
+			c.combo.Struck[free], landed = h.struck(), true
+			w.land(&s.attack, wire.EventSwing, h, feet)
 			w.explain(&s.attack, h, true)
 		}
 	}

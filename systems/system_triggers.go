@@ -7,6 +7,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
 )
 
 // OnTrigger adds a hook for living characters that enter and leave entities
@@ -38,18 +39,25 @@ func triggerSystem(w *World) func() {
 		transform *components.Transform
 	}](w.Entities())
 	was, is := make([]contact, 0, 16), make([]contact, 0, 16)
-	lay, lie := make([]placement, 0, 16), make([]placement, 0, 16)
+	lay, lie := make([]lastPlace, 0, 16), make([]lastPlace, 0, 16)
 	return func() {
 		if len(w.hooks.trigger) == 0 {
 			return
 		}
 		was, is, lay, lie = is, was[:0], lie, lay[:0]
 		for t := range triggers.ByID() {
-			box := boxAround(t.transform.Position, t.trigger.HalfSize)
-			lie = append(lie, placement{t.id, *t.transform})
+			box, shaped := boxAround(t.transform.Position, t.trigger.HalfSize), t.trigger.Turns || t.trigger.Radius > 0
+			solid := collide.Solid{Pose: collide.Upright(t.transform.Position, 0), Shape: collide.Convex(t.trigger.HalfSize, t.trigger.Radius)}
+			if t.trigger.Turns {
+				solid.Pose = collide.Upright(t.transform.Position, t.transform.Yaw)
+			}
+			if shaped {
+				box = solid.Bounds()
+			}
+			lie = append(lie, lastPlace{t.id, *t.transform})
 			moved := w.moved(lay, t.id, t.transform)
-			for _, i := range w.space.search(including(including(box, box.Min.Sub(moved)), box.Max.Sub(moved))) {
-				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) {
+			for _, i := range w.space.search(collide.Union(box, geom.Box{Min: box.Min.Sub(moved), Max: box.Max.Sub(moved)})) {
+				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) && (!shaped || c.met(&solid, moved)) {
 					is = append(is, contact{trigger: t.id, character: c})
 				}
 			}
@@ -59,8 +67,8 @@ func triggerSystem(w *World) func() {
 	}
 }
 
-// placement is where a trigger was on a tick. Lists are sorted by ID.
-type placement struct {
+// lastPlace is where a trigger was on a tick. Lists are sorted by ID.
+type lastPlace struct {
 	trigger ecs.ID
 	components.Transform
 }
@@ -70,8 +78,8 @@ type placement struct {
 const fastestTrigger = 100
 
 // moved returns how far a trigger has come since the last tick.
-func (w *World) moved(last []placement, trigger ecs.ID, now *components.Transform) geom.Vec3 {
-	i, ok := slices.BinarySearchFunc(last, trigger, func(p placement, id ecs.ID) int { return cmp.Compare(p.trigger, id) })
+func (w *World) moved(last []lastPlace, trigger ecs.ID, now *components.Transform) geom.Vec3 {
+	i, ok := slices.BinarySearchFunc(last, trigger, func(p lastPlace, id ecs.ID) int { return cmp.Compare(p.trigger, id) })
 	if ok && last[i].Teleports == now.Teleports {
 		if moved := now.Position.Sub(last[i].Position); moved.Len() <= fastestTrigger*w.rules.Seconds {
 			return moved
@@ -91,12 +99,35 @@ func (c *Character) touched(box geom.Box, moved geom.Vec3) bool {
 	body := c.boxAt(geom.Vec3{})
 	box = geom.Box{Min: box.Min.Sub(body.Max), Max: box.Max.Sub(body.Min)}
 	for i, s := range steps {
-		toCome := func(done int) geom.Vec3 { return moved.Scale(1 - float32(done)/float32(len(steps))) }
-		if crosses(box, s.from.Add(toCome(i)), s.to.Add(toCome(i+1))) {
+		if crosses(box, s.from.Add(toCome(moved, i, len(steps))), s.to.Add(toCome(moved, i+1, len(steps)))) {
 			return true
 		}
 	}
 	return len(steps) == 0 && crosses(box, at.Add(moved), at)
+}
+
+// met is touched for a shape within the box.
+func (c *Character) met(solid *collide.Solid, moved geom.Vec3) bool {
+	body, at, steps := c.kind.Body(c.transform.Stance), c.transform.Position, c.steps()
+	passes := func(from, to geom.Vec3) bool {
+		_, inside := solid.Overlap(body.Capsule(to))
+		_, enters := solid.Sweep(body.Capsule(from), to.Sub(from))
+		return inside || enters
+	}
+	for i, s := range steps {
+		if passes(s.from.Add(toCome(moved, i, len(steps))), s.to.Add(toCome(moved, i+1, len(steps)))) {
+			return true
+		}
+	}
+	if len(steps) > 0 {
+		moved = geom.Vec3{}
+	}
+	return passes(at.Add(moved), at)
+}
+
+// toCome returns what is left of a trigger's move after some of a character's steps.
+func toCome(moved geom.Vec3, done, steps int) geom.Vec3 {
+	return moved.Scale(1 - float32(done)/float32(steps))
 }
 
 // crosses reports whether a segment meets a box.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -37,8 +36,9 @@ func newWorld(core *engine.Core) *World {
 		h := core.Store.Spawn(store.MaskOf(rules.MatchState))
 		w.match, h.Required, h.Permanent = ecs.ID(h.ID), h.Mask, true
 		m := w.matchState()
-		m.Began, m.PhaseBegan = core.Tick, core.Tick
+		m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
 		w.SetRewind(RewindMode(core.Rewind), core.Every)
+		w.spawnNodes()
 	} else {
 		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}
@@ -58,9 +58,6 @@ func (w *World) despawning(id uint32) {
 
 // Entities returns the entities and their components, for package ecs.
 func (w *World) Entities() *ecs.World { return w.core.Entities() }
-
-// Level returns the game's level, which may be nil.
-func (w *World) Level() geom.Level { return w.rules.Level }
 
 // Tick returns the number of the present tick. It wraps: compare ticks with
 // history.Since. Predicted code must not read it.

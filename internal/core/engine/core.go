@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -26,6 +27,9 @@ type Core struct {
 	// Rewind and Every are what a server's systems.World.SetRewind starts with.
 	Rewind uint8
 	Every  int
+	// Level is the one that a server starts in, and BodyCap is Settings.BodyCap in ticks.
+	Level   uint8
+	BodyCap int
 	// Unpruned tests every character in a rewind, to check and time the pruning.
 	Unpruned bool
 	// Tick is the present one on a server, and the one drawn on a client.
@@ -36,6 +40,8 @@ type Core struct {
 	Report             func(system, cause string)
 	// Predicting is what a client's next Step runs.
 	Predicting Prediction
+	// BodyIDs lists, in order, the entities that may be bodies in a client's views.
+	BodyIDs []ecs.ID
 
 	Store      *store.World
 	Layouts    wire.Layouts
@@ -51,12 +57,13 @@ type Core struct {
 	JudgedSight Sight
 	JudgedView  View
 
-	// Events, and on a client Launches, are output, which the driver empties. Bodies and Refs
+	// Events, and on a client Launches and Placements, are output, which the driver empties. Bodies and Refs
 	// back the events' slices.
-	Events   []Event
-	Launches []components.Projectile
-	Bodies   []byte
-	Refs     []ecs.ID
+	Events     []Event
+	Launches   []components.Projectile
+	Placements []Placement
+	Bodies     []byte
+	Refs       []ecs.ID
 }
 
 // Prediction is one command of a client's own character.
@@ -65,6 +72,9 @@ type Prediction struct {
 	Number    uint32
 	Command   *wire.Command
 	Sight     Sight
+	// Last is the command before, or nil, and Newest the newest snapshot.
+	Last   *wire.Command
+	Newest uint32
 	// Choose starts what the buttons ask for, and writes that into the command.
 	// Without it, what the command says is started, as on the server.
 	Choose bool
@@ -100,6 +110,8 @@ type Simulation interface {
 	// Adopt makes a client's entity its own character.
 	Adopt(character ecs.ID)
 
+	// BodyPast returns the history of a server's body, or nil.
+	BodyPast(body ecs.ID) *history.Ring[BodyRecord]
 	// Join adds a player.
 	Join(name, subject string, team uint8, seat Seat) ecs.ID
 	SetActive(player ecs.ID, active bool)

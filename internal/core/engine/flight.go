@@ -41,15 +41,3 @@ func Towards(from, to geom.Vec3) (geom.Ray, float32) {
 	d := to.Sub(from)
 	return geom.Ray{Origin: from, Dir: d.Unit()}, d.Len()
 }
-
-// Wall returns how far along a ray the level stops it, or else the limit.
-func Wall(r *rules.Rules, ray geom.Ray, limit float32) (float32, bool) {
-	if r.Level != nil {
-		if contact, ok := r.Level.Raycast(ray, limit); ok {
-			return contact.Distance, true
-		}
-	} else if ray.Dir.Y < 0 && ray.Origin.Y >= 0 && ray.Origin.Y/-ray.Dir.Y <= limit {
-		return ray.Origin.Y / -ray.Dir.Y, true
-	}
-	return limit, false
-}

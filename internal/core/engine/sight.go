@@ -35,7 +35,12 @@ type View struct {
 	Clamp   Clamp
 	// Blind is true for a neutral command, which saw nobody.
 	Blind bool
+	// gap is the sends between a delayed entity's two updates.
+	gap int
 }
+
+// Sends returns how far apart the records lie that are drawn in the view.
+func (v *View) Sends() int { return max(history.Since(v.To, v.From), v.gap) }
 
 // ViewOf returns the view that a command claims.
 func ViewOf(r *rules.Rules, cmd *wire.Command) View {
@@ -58,6 +63,9 @@ func (v *View) Moment(r *rules.Rules) history.Moment {
 type Sight interface {
 	// Drawn appends the other characters in a view, in order of ID.
 	Drawn(v *View, out []Drawn) []Drawn
+	// Character returns one of those, and Body one of the view's bodies.
+	Character(v *View, id ecs.ID) (Drawn, bool)
+	Body(v *View, id ecs.ID) (Body, bool)
 }
 
 // Drawn is a character between two records. Both sides sample it with the
@@ -72,6 +80,9 @@ type Drawn struct {
 	// At and Past are set on a server.
 	At   history.Moment
 	Past *history.Ring[components.PoseRecord]
+
+	position geom.Vec3
+	moved    bool
 }
 
 // NewDrawn holds the first record where there is no second, or where the two
@@ -85,8 +96,14 @@ func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, frac
 
 // Position returns where the feet are.
 func (d *Drawn) Position() geom.Vec3 {
+	if d.moved {
+		return d.position
+	}
 	return d.From.Transform.Position.Lerp(d.To.Transform.Position, d.Fraction)
 }
+
+// MoveTo puts the feet somewhere other than the records say, as on a base.
+func (d *Drawn) MoveTo(position geom.Vec3) { d.position, d.moved = position, true }
 
 // Yaw returns the way that the character faces.
 func (d *Drawn) Yaw() float32 {

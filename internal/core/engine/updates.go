@@ -40,6 +40,7 @@ func (u Updates) Delay(v *View) (delayed View, ok bool) {
 	if newer := bits.Len64(u.Carried&(1<<older-1)) - 1; newer >= 0 {
 		start := min(older+bits.TrailingZeros64(u.Carried>>older), newer+MaxEntityDelay+1)
 		delayed.To, delayed.Fraction = v.To-uint32(newer), max(float32(start)-age, 0)/float32(start-newer)
+		delayed.gap = start - newer
 	}
 	return delayed, true
 }

@@ -39,6 +39,9 @@ const (
 	Projectile
 	Trigger
 	PoseHistory
+	Body
+	Base
+	Node
 	Parent = store.ParentComponent
 )
 
@@ -62,7 +65,12 @@ type Rules struct {
 	// Tick and Seconds are the length of a tick.
 	Tick    anim.Time
 	Seconds float32
-	Level   geom.Level
+
+	// Levels has at least one. Nodes is by components.Node.Number, less one, and
+	// Props has the numbers of those that belong to no level.
+	Levels Table[Level]
+	Nodes  []NodeDef
+	Props  Table[uint16]
 
 	Types  []reflect.Type
 	Schema *wire.Schema
@@ -311,6 +319,9 @@ func Components() []ecs.Component {
 		ecs.Replicated[components.Projectile]("projectile"),
 		ecs.Replicated[components.Trigger]("trigger"),
 		ecs.Replicated[components.PoseHistory]("history").To(ecs.ServerOnly),
+		ecs.Replicated[components.Body]("afterblow.body"),
+		ecs.Predicted[components.Base]("afterblow.base").To(ecs.Everyone),
+		ecs.Replicated[components.Node]("afterblow.node"),
 		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}
 }

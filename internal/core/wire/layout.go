@@ -20,6 +20,8 @@ type Schema struct {
 	Columns []Column
 	// Visible is the mask of the components that each audience is sent.
 	Visible [ecs.ServerOnly]store.Mask
+	// Exact is the components of entities of which nobody is sent a coarse column.
+	Exact store.Mask
 
 	// shared holds layouts by layoutKey, so that all of a server's matches read
 	// the same memory. It takes the first maxCached.
@@ -134,7 +136,7 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 			continue
 		}
 		k := cell{offset: uint32(c.Offset), step: c.Step, scale: 1 / c.Step, component: uint8(c.Component), kind: c.Kind}
-		if audience != ecs.Owner {
+		if audience != ecs.Owner && mask.And(s.Exact).Empty() {
 			k.shift = c.Coarse
 		}
 		k.order = c.Order - min(k.shift, c.Order)

@@ -88,6 +88,7 @@ const (
 	EventImpact                   // projectile Code stopped at Point
 	EventMessage                  // the game's message Code, in Body
 	EventGone                     // to the shooter: a projectile is gone, after Flown ticks
+	EventPlace                    // to the owner: the prop that it placed is Target
 )
 
 // PointUnits is how many of an event's units make a metre.
@@ -114,6 +115,8 @@ type Event struct {
 	// Needs lists the entities in Body that this client is being sent.
 	Needs []ecs.ID `cbor:"13,keyasint,omitempty"`
 	Flown uint32   `cbor:"14,keyasint,omitempty"`
+	// Wall is the body that an attack hit.
+	Wall ecs.ID `cbor:"15,keyasint,omitempty"`
 }
 
 // SetPoint quantises p into the event.

@@ -175,6 +175,9 @@ func (c *compiler) action(a ability.Action) {
 		c.require(a.For > 0, "a Dash needs a For")
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))
+	case ability.Place:
+		find(c, &c.Props, a.Prop)
+		c.durations("Life", a.Life)
 	case ability.Apply:
 		find(c, &c.Effects, string(a))
 	case ability.Add:

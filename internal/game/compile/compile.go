@@ -56,14 +56,14 @@ func New(g *afterblow.Game) (*Game, error) {
 		return nil, errors.New("afterblow: no Game was given")
 	}
 	c := &compiler{game: g, Rules: &rules.Rules{
-		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2), Level: g.Level,
+		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2),
 		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance,
 		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)),
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
 	for _, step := range []func(){
-		c.timing, c.axes, c.builtInNames, c.compileAttributes, c.effects, c.projectiles,
+		c.timing, c.levels, c.axes, c.builtInNames, c.compileAttributes, c.effects, c.projectiles,
 		c.abilities, c.kinds, c.schema, c.messages, c.systems, c.spelling, c.hash,
 	} {
 		c.where = "Game"

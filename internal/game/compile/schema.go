@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // maxComponents is how many a game may declare. The rest of the store's are the
@@ -57,6 +58,7 @@ func (c *compiler) schema() {
 		}
 	}
 	c.Schema = wire.NewSchema(all, columns)
+	c.Schema.Exact = store.MaskOf(rules.Body) // a coarse yaw would shake the rim of a platform
 	c.predictedByKind(&names, len(builtIn))
 }
 
@@ -86,6 +88,9 @@ var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
 func (c *compiler) used(column *wire.Column) bool {
 	if column.Component == rules.Clock && column.Name == "Command" {
 		return false // it is in each snapshot's header
+	}
+	if column.Component == rules.Motion && strings.HasPrefix(column.Name, "Level") {
+		return len(c.Levels.All) > 1 || len(c.Nodes) > 0
 	}
 	if column.Name == "Epoch" || strings.HasPrefix(column.Name, "Overlap.") {
 		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Solid })

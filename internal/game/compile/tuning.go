@@ -19,13 +19,14 @@ var busiest = []string{
 	"animation.State.Blend", "animation.State.OutMontage", "animation.State.OutTime", "animation.State.OutWeight",
 	"animation.State.Plays", "animation.State.Montage", "animation.State.Section", "animation.State.OutSection",
 	"animation.State.Fade", "animation.State.FadeRate", "animation.State.FadePhase", "animation.State.Current", "animation.State.Previous",
-	"transform.Stance",
+	"transform.Stance", "afterblow.base.Position.X", "afterblow.base.Position.Z", "afterblow.base.Position.Y",
 }
 
 // orders gives wire.Column.Order where the default for its kind is far out. A
 // name with no subscript stands for any.
 var orders = map[string]uint8{
 	"transform.Position.X": 10, "transform.Position.Y": 9, "transform.Position.Z": 10, "transform.Yaw": 11,
+	"afterblow.base.Position.X": 10, "afterblow.base.Position.Y": 9, "afterblow.base.Position.Z": 10,
 	"animation.State.Phase": 14, "animation.State.Params": 5, "animation.State.Params[2]": 3, "animation.State.MontageTime": 19,
 	"animation.State.Fade": 8, "animation.State.FadeRate": 5, "animation.State.FadePhase": 6, "animation.State.Blend": 8,
 	"animation.State.OutMontage": 1, "animation.State.OutWeight": 1, "animation.State.Plays": 1, "animation.State.Montage": 1,

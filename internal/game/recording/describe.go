@@ -121,7 +121,7 @@ func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
 		s.Kinds = append(s.Kinds, Kind{r.Kinds.Names[i], rigs[k.Rig], body(components.Standing), body(components.Crouching)})
 	}
 	// A level that embeds a geom.Mesh has its triangles too.
-	if mesh, ok := r.Level.(interface {
+	if mesh, ok := r.Level(0).Static.(interface {
 		Triangles() ([]geom.Vec3, []uint32)
 	}); ok {
 		s.Vertices, s.Indices = mesh.Triangles()

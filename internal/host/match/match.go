@@ -57,6 +57,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	m := &Match{config: config, game: g}
 	m.core = engine.Core{
 		Rules: g.Rules, Server: true, Tick: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
+		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap),
 		Receive: func() { m.seats.Receive() }, Replicate: m.replicate,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/replication"
@@ -17,6 +18,7 @@ func withDefaults(s afterblow.Settings, r *rules.Rules) afterblow.Settings {
 	s.MaxPlayers, s.SnapshotBytes = cmp.Or(s.MaxPlayers, 16), cmp.Or(s.SnapshotBytes, 1100)
 	s.StallLimit, s.MaxDelay = cmp.Or(s.StallLimit, 250*time.Millisecond), cmp.Or(s.MaxDelay, 250*time.Millisecond)
 	s.RewindCap = cmp.Or(s.RewindCap, min(500*time.Millisecond, r.Duration(wire.MaxViewSpan*r.SendEvery)))
+	s.BodyCap = cmp.Or(s.BodyCap, s.RewindCap*9/10)
 	s.Silence, s.Grace = cmp.Or(s.Silence, 10*time.Second), cmp.Or(s.Grace, 30*time.Second)
 	return s
 }
@@ -24,8 +26,11 @@ func withDefaults(s afterblow.Settings, r *rules.Rules) afterblow.Settings {
 // check takes the settings as the game gave them.
 func check(s afterblow.Settings, r *rules.Rules) error {
 	longest := r.Duration(wire.MaxViewSpan * r.SendEvery)
-	switch {
-	case min(s.RewindCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace) < 0 || s.MaxPlayers < 0:
+	_, declared := r.Levels.Index[s.Level]
+	switch filled := withDefaults(s, r); {
+	case s.Level != "" && !declared:
+		return fmt.Errorf("the game declares no level %q%s", s.Level, spell.Hint(s.Level, r.Levels.Names))
+	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace) < 0 || s.MaxPlayers < 0:
 		return errors.New("a duration or MaxPlayers is negative")
 	case s.Rewind > systems.NoRewind:
 		return fmt.Errorf("there is no rewind mode %d", s.Rewind)
@@ -33,6 +38,8 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 		return fmt.Errorf("the N of every-Nth rewind must lie from 1 to 64, not %d", s.Every)
 	case max(s.RewindCap, s.MaxDelay) > longest:
 		return fmt.Errorf("the rewind cap and MaxDelay may span %d sends, which is %v in this game", wire.MaxViewSpan, longest)
+	case filled.BodyCap > filled.RewindCap:
+		return fmt.Errorf("BodyCap may be up to the rewind cap of %v, not %v", filled.RewindCap, s.BodyCap)
 	case s.StallLimit > time.Second:
 		return fmt.Errorf("StallLimit may be up to 1s, not %v", s.StallLimit)
 	case s.SnapshotBytes != 0 && s.SnapshotBytes < replication.SmallestSnapshot || s.SnapshotBytes > 1<<17:

@@ -2,59 +2,128 @@ package replication
 
 import (
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// Drawn implements engine.Sight. For each of the view's two snapshots, a
-// character's source is the newest one up to then that the client applied and
-// that said anything of it.
-func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
-	r := peer.r
-	fromAge, toAge := history.Since(r.number, v.From), history.Since(r.number, v.To)
+// sources is the snapshots from which a client drew a view.
+type sources struct {
+	*Peer
+	view *engine.View
+	// has is those that it applied. The others are those of them up to each of the view's two.
+	has, upToFrom, upToTo window
+	toAge                 int
+}
+
+func (peer *Peer) sources(v *engine.View) sources {
+	fromAge, toAge := history.Since(peer.r.number, v.From), history.Since(peer.r.number, v.To)
 	has := peer.applied.or(only(fromAge)).or(only(toAge))
 	if v.Clamp != engine.Unclamped {
 		has = peer.sent
 	}
-	upToFrom, upToTo := has.and(from(fromAge)), has.and(from(toAge))
+	return sources{peer, v, has, has.and(from(fromAge)), has.and(from(toAge)), toAge}
+}
+
+// delayed returns the sources of an entity that is drawn behind the rest, in its own view.
+func (s *sources) delayed(l *link) (own engine.View, upToFrom, upToTo window, ok bool) {
+	if l.late != (window{}) {
+		updates := engine.Updates{Carried: l.carried.and(s.has).since(s.toAge), Late: l.late.and(s.has).since(s.toAge)}
+		if own, ok = updates.Delay(s.view); ok {
+			upToFrom, upToTo = s.has.and(from(history.Since(s.r.number, own.From))), s.has.and(from(history.Since(s.r.number, own.To)))
+		}
+	}
+	return own, upToFrom, upToTo, ok
+}
+
+// source returns the tick of the newest of some snapshots that said anything of an
+// entity. It is remembered unless that is too long ago, and there unless that removed it.
+func (s *sources) source(l *link, among window) (tick uint32, remembered, there bool) {
+	age := l.current.or(l.removed).and(among).newest()
+	return s.r.rules.TickOf(s.r.number - uint32(age)), age < Remembered, !l.removed.has(age)
+}
+
+// Drawn implements engine.Sight.
+func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
+	s := peer.sources(v)
 	for _, l := range peer.links {
-		if l.past == nil {
-			continue
-		}
-		first, firstTick := peer.source(l, upToFrom)
-		if first == nil {
-			continue
-		}
-		second, secondTick := peer.source(l, upToTo)
-		fraction, delayed := v.Fraction, false
-		if l.late != (window{}) {
-			updates := engine.Updates{Carried: l.carried.and(has).since(toAge), Late: l.late.and(has).since(toAge)}
-			if own, ok := updates.Delay(v); ok {
-				if record, tick := peer.source(l, has.and(from(history.Since(r.number, own.From)))); record != nil {
-					first, firstTick, fraction, delayed = record, tick, own.Fraction, true
-					second, secondTick = peer.source(l, has.and(from(history.Since(r.number, own.To))))
-				}
+		if l.past != nil {
+			if out = append(out, engine.Drawn{}); !s.character(l, &out[len(out)-1]) {
+				out = out[:len(out)-1]
 			}
 		}
-		d := engine.NewDrawn(l.id, l.kind, first, second, fraction)
-		d.Delayed = delayed
-		d.At, d.Past = history.Between(firstTick, secondTick, d.Fraction), l.past
-		out = append(out, d)
 	}
 	return out
 }
 
-func (peer *Peer) source(l *link, has window) (*components.PoseRecord, uint32) {
-	age := l.current.or(l.removed).and(has).newest()
-	if l.removed.has(age) {
+// Character implements engine.Sight.
+func (peer *Peer) Character(v *engine.View, id ecs.ID) (d engine.Drawn, ok bool) {
+	if l := peer.link(id); l != nil && l.past != nil {
+		s := peer.sources(v)
+		ok = s.character(l, &d)
+	}
+	return d, ok
+}
+
+func (s *sources) character(l *link, d *engine.Drawn) bool {
+	first, firstTick := s.pose(l, s.upToFrom)
+	if first == nil {
+		return false
+	}
+	upToTo, fraction := s.upToTo, s.view.Fraction
+	own, ownFrom, ownTo, delayed := s.delayed(l)
+	if delayed {
+		record, tick := s.pose(l, ownFrom)
+		if delayed = record != nil; delayed {
+			first, firstTick, upToTo, fraction = record, tick, ownTo, own.Fraction
+		}
+	}
+	second, secondTick := s.pose(l, upToTo)
+	*d = engine.NewDrawn(l.id, l.kind, first, second, fraction)
+	d.Delayed, d.At, d.Past = delayed, history.Between(firstTick, secondTick, d.Fraction), l.past
+	return true
+}
+
+func (s *sources) pose(l *link, among window) (*components.PoseRecord, uint32) {
+	tick, remembered, there := s.source(l, among)
+	if !there {
 		return nil, 0
 	}
-	tick := peer.r.rules.TickOf(peer.r.number - uint32(age))
-	if record := l.past.At(tick); record != nil && age < Remembered {
+	if record := l.past.At(tick); record != nil && remembered {
 		return record, tick
 	}
-	if old := peer.retained.find(l.id); old != nil {
+	if old := s.retained.find(l.id); old != nil {
 		return &old.record, old.tick
 	}
 	return nil, 0
+}
+
+// Body implements engine.Sight. No record of one is retained, since none older than
+// history counts.
+func (peer *Peer) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
+	l, past := peer.link(id), peer.r.core.Simulation.BodyPast(id)
+	if l == nil || past == nil {
+		return engine.Body{}, false
+	}
+	s := peer.sources(v)
+	find := func(among window) (*engine.BodyRecord, uint32) {
+		if tick, remembered, there := s.source(l, among); remembered && there {
+			return past.At(tick), tick
+		}
+		return nil, 0
+	}
+	first, firstTick := find(s.upToFrom)
+	if first == nil {
+		return engine.Body{}, false
+	}
+	upToTo, fraction, sends := s.upToTo, v.Fraction, v.Sends()
+	if own, ownFrom, ownTo, ok := s.delayed(l); ok {
+		if record, tick := find(ownFrom); record != nil {
+			first, firstTick, upToTo, fraction, sends = record, tick, ownTo, own.Fraction, own.Sends()
+		}
+	}
+	second, secondTick := find(upToTo)
+	b := engine.NewBody(id, first, second, fraction, sends*peer.r.rules.SendEvery)
+	b.At = history.Between(firstTick, secondTick, b.Fraction)
+	return b, true
 }

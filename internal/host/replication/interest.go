@@ -103,6 +103,10 @@ func (r *Replicator) inView(v *viewer) []relevant {
 		} else if v.at != nil && t.placed {
 			apart := t.position.Sub(v.at.Position)
 			squared := apart.Dot(apart)
+			if t.body != nil {
+				gap := max(apart.Len()-t.reach, 0)
+				squared = gap * gap
+			}
 			if weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight)); squared > limit && limit > 0 || !(weight > 0) {
 				continue
 			}
@@ -137,15 +141,15 @@ func (r *Replicator) candidates(v *viewer) []*tracked {
 	}
 	half := geom.Vec3{X: d, Y: d, Z: d}
 	r.near = r.world.Near(geom.Box{Min: v.at.Position.Sub(half), Max: v.at.Position.Add(half)}, r.near[:0])
-	found, rest, unplaced := r.inRange[:0], r.scoped, r.unplaced
+	found, rest, unindexed := r.inRange[:0], r.scoped, r.unindexed
 	for _, id := range r.near {
-		for ; len(unplaced) > 0 && unplaced[0].id < id; unplaced = unplaced[1:] {
-			found = append(found, unplaced[0])
+		for ; len(unindexed) > 0 && unindexed[0].id < id; unindexed = unindexed[1:] {
+			found = append(found, unindexed[0])
 		}
-		if rest = seek(rest, id); len(rest) > 0 && rest[0].id == id && rest[0].placed {
+		if rest = seek(rest, id); len(rest) > 0 && rest[0].id == id && rest[0].indexed() {
 			found, rest = append(found, rest[0]), rest[1:]
 		}
 	}
-	r.inRange = append(found, unplaced...)
+	r.inRange = append(found, unindexed...)
 	return r.inRange
 }

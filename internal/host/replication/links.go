@@ -33,6 +33,8 @@ type link struct {
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
 	past *history.Ring[components.PoseRecord]
+	// body is true for one that has been a body, which a view may also still have.
+	body bool
 }
 
 // entry is something that a snapshot has to say.
@@ -68,7 +70,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		} else {
 			l = r.newLink(v, t)
 		}
-		is = append(is, l)
+		is, l.body = append(is, l), l.body || t.body != nil
 		if f.fresh || f.captured != r.number {
 			r.capture(t, f)
 		}
@@ -148,7 +150,7 @@ func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
 	l.follow(0)
 	if l.told = l.told && l.removed.and(peer.applied).newest() > l.run; l.told {
 		r.entries = append(r.entries, entry{link: l, needed: true})
-	} else if l.past == nil || l.current == (window{}) {
+	} else if l.past == nil && !l.body || l.current == (window{}) {
 		r.freeLink(l)
 		return false
 	}
@@ -166,6 +168,13 @@ func (peer *Peer) watches(id ecs.ID) bool { return peer.weight(id) > 0 }
 
 // weight returns that of an entity which the player watches, or else zero.
 func (peer *Peer) weight(id ecs.ID) float32 {
+	if l := peer.link(id); l != nil && l.serial != 0 {
+		return l.weight
+	}
+	return 0
+}
+
+func (peer *Peer) link(id ecs.ID) *link {
 	lo, hi := 0, len(peer.links)
 	for lo < hi {
 		if mid := (lo + hi) / 2; peer.links[mid].id < id {
@@ -174,8 +183,8 @@ func (peer *Peer) weight(id ecs.ID) float32 {
 			hi = mid
 		}
 	}
-	if lo == len(peer.links) || peer.links[lo].id != id || peer.links[lo].serial == 0 {
-		return 0
+	if lo == len(peer.links) || peer.links[lo].id != id {
+		return nil
 	}
-	return peer.links[lo].weight
+	return peer.links[lo]
 }

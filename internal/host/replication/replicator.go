@@ -31,7 +31,7 @@ type Replicator struct {
 
 	tracked, spareTracked []tracked  // sorted by ID
 	global, scoped        []*tracked // the two parts of tracked
-	unplaced, inRange     []*tracked // parts of scoped
+	unindexed, inRange    []*tracked // parts of scoped
 	relevant              []relevant // to one peer
 	near                  []ecs.ID
 	projections           projectionPool
@@ -98,7 +98,7 @@ func (r *Replicator) Finish() {
 func (r *Replicator) reserve() {
 	const entities, events = 64, 32
 	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
-	r.unplaced, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
+	r.unindexed, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
 	r.entries, r.queue = make([]entry, 0, entities), make([]*entry, 0, entities)
 	r.relevant = make([]relevant, 0, entities)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {

@@ -34,6 +34,9 @@ type tracked struct {
 	mask        store.Mask
 	entity      *store.Handle
 	past        *history.Ring[components.PoseRecord] // nil unless it is a character
+	// body is this tick's record, if it is one, and reach how far that extends.
+	body  *engine.BodyRecord
+	reach float32
 }
 
 // projection is the recent rows of one entity for one audience.
@@ -75,15 +78,21 @@ func (r *Replicator) track() {
 	for i := range was {
 		r.release(&was[i])
 	}
-	r.tracked, r.spareTracked, r.global, r.scoped, r.unplaced = is, r.tracked, r.global[:0], r.scoped[:0], r.unplaced[:0]
+	r.tracked, r.spareTracked, r.global, r.scoped, r.unindexed = is, r.tracked, r.global[:0], r.scoped[:0], r.unindexed[:0]
 	for i := range is {
 		if t := &is[i]; t.global {
 			r.global = append(r.global, t)
-		} else if r.scoped = append(r.scoped, t); !t.placed {
-			r.unplaced = append(r.unplaced, t)
+		} else if r.scoped = append(r.scoped, t); !t.indexed() {
+			r.unindexed = append(r.unindexed, t)
 		}
 	}
 }
+
+// indexed reports whether the spatial index knows all of the entity: a body may reach
+// into a range from far outside it.
+func (t *tracked) indexed() bool { return t.placed && t.body == nil }
+
+var bodily = store.MaskOf(rules.Transform, rules.Body)
 
 // commanded is what only a character's controller has a use for.
 var commanded = store.MaskOf(rules.Motion, rules.Modifiers, rules.Cooldowns, rules.Abilities, rules.Effects, rules.Combo, rules.Clock, rules.Life)
@@ -106,6 +115,14 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 			t.owner = player.ID()
 		} else {
 			mask = mask.Without(commanded)
+		}
+	} else if mask.Has(rules.Body) || t.body != nil {
+		// It is a body to clients for just the ticks on which it is one in history.
+		t.body, t.reach, mask = nil, 0, mask.Without(store.MaskOf(rules.Body))
+		if past := r.core.Simulation.BodyPast(t.id); past != nil && past.At(r.core.Tick) != nil {
+			t.body, mask = past.At(r.core.Tick), mask.Or(bodily)
+			shape := r.rules.Shape(&t.body.Body)
+			t.reach, t.identity.Team = shape.Reach(), t.body.Team
 		}
 	}
 	if mask != t.mask {
@@ -146,12 +163,14 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 		f.baselines = newBaselines(f.layout)
 	}
 	p := &r.pointers
-	r.core.Store.Locate(t.entity, f.layout.Mask, p)
+	r.core.Store.Locate(t.entity, f.layout.Mask.And(t.entity.Mask), p)
 	if t.past != nil && (f.layout.Audience != ecs.Owner || !t.controlled) {
 		// What all but its controller draw is what history holds, whatever has changed since.
 		record := t.past.At(r.core.Tick)
 		p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&record.Transform), unsafe.Pointer(&record.Animation)
-		p[rules.Tags] = unsafe.Pointer(&record.Tags)
+		p[rules.Tags], p[rules.Base] = unsafe.Pointer(&record.Tags), unsafe.Pointer(&record.Base)
+	} else if t.body != nil {
+		p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&t.body.Transform), unsafe.Pointer(&t.body.Body), unsafe.Pointer(&t.identity)
 	} else if t.past == nil && f.layout.Mask.Covers(engine.Flying) {
 		r.strayed = *(*components.Transform)(p[rules.Transform])
 		flown := engine.Flown(r.rules, (*components.Projectile)(p[rules.Projectile]), history.Moment{Tick: r.core.Tick})

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "dd2ab92efd3d03368483455c740d1f02c9c02c774fcc91b420e9ef8370cc97d1"
+const digest = "72406e3e4f365dfc89edcad36d0beab6fc4726a6e3a05d98f3d97a1bf90f006d"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {

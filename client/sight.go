@@ -1,0 +1,83 @@
+package client
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+)
+
+// sight is the client as the hit tests see it.
+type sight struct{ *Client }
+
+// Drawn implements engine.Sight.
+func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
+	for _, e := range c.entities {
+		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
+			out = append(out, e.between(v).drawn(e.id))
+		}
+	}
+	return out
+}
+
+// Character implements engine.Sight.
+func (c sight) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
+	e := c.find(id)
+	if from := e.at(v.From); from == nil || from.kind == nil || c.playable(from) {
+		return engine.Drawn{}, false
+	}
+	return e.between(v).drawn(id), true
+}
+
+// Body implements engine.Sight.
+func (c sight) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
+	e := c.find(id)
+	if from := e.at(v.From); from == nil || from.body == nil {
+		return engine.Body{}, false
+	}
+	s := e.between(v)
+	var next *engine.BodyRecord
+	if s.to != nil {
+		next = s.to.body
+	}
+	return engine.NewBody(id, s.from.body, next, s.fraction, s.sends*c.rules.SendEvery), true
+}
+
+// span is the two records that an entity is drawn between. The second may be nil.
+type span struct {
+	from, to *record
+	fraction float32
+	sends    int // between the two
+	delayed  bool
+}
+
+// between returns the span of an entity that is in a view.
+func (e *entity) between(v *engine.View) span {
+	s := span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction, sends: v.Sends()}
+	if !e.anyLate {
+		return s
+	}
+	var u engine.Updates
+	for n := e.upTo(v.To) - 1; n >= 0 && v.To-e.records[n].number < 64; n-- {
+		if rec, bit := e.records[n], uint64(1)<<(v.To-e.records[n].number); rec.layout != nil {
+			if u.Carried |= bit; rec.late {
+				u.Late |= bit
+			}
+		}
+	}
+	if own, ok := u.Delay(v); ok {
+		if from := e.at(own.From); from != nil && from.kind == s.from.kind && (from.body == nil) == (s.from.body == nil) {
+			return span{from, e.at(own.To), own.Fraction, own.Sends(), true}
+		}
+	}
+	return s
+}
+
+func (s span) drawn(id ecs.ID) engine.Drawn {
+	var next *components.PoseRecord
+	if s.to != nil && s.to.kind != nil {
+		next = &s.to.pose
+	}
+	d := engine.NewDrawn(id, s.from.kind, &s.from.pose, next, s.fraction)
+	d.Delayed = s.delayed
+	return d
+}

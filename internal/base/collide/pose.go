@@ -1,0 +1,50 @@
+// Package collide tests rays and capsules against shapes that can be moved and
+// turned, with the same bits on every processor.
+package collide
+
+import "github.com/afterblow/afterblow/geom"
+
+// Pose is where a thing is, and how it is turned.
+type Pose struct {
+	Position geom.Vec3
+	Rotation geom.Quat // of length one
+}
+
+// Upright returns a pose that is turned only about the Y axis.
+func Upright(position geom.Vec3, yaw float32) Pose {
+	sin, cos := geom.SinCos(yaw / 2)
+	return Pose{position, geom.Quat{Y: sin, W: cos}}
+}
+
+// ToWorld takes a point out of the pose's frame.
+func (p Pose) ToWorld(local geom.Vec3) geom.Vec3 { return p.Position.Add(p.Rotation.Rotate(local)) }
+
+// ToLocal takes a point into the pose's frame.
+func (p Pose) ToLocal(world geom.Vec3) geom.Vec3 { return p.Unturn(world.Sub(p.Position)) }
+
+// Unturn takes a direction into the pose's frame.
+func (p Pose) Unturn(v geom.Vec3) geom.Vec3 {
+	q := p.Rotation
+	return geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: -q.W}.Rotate(v)
+}
+
+// Yaw returns the heading of the pose's Z axis.
+func (p Pose) Yaw() float32 {
+	ahead := p.Rotation.Rotate(geom.Vec3{Z: 1})
+	return geom.Atan2(ahead.X, ahead.Z)
+}
+
+// Blend returns the pose that lies the fraction t of the way to another.
+func (p Pose) Blend(to Pose, t float32) Pose {
+	out, a, b := Pose{p.Position.Lerp(to.Position, t), p.Rotation}, p.Rotation, to.Rotation
+	if a == b || t == 0 {
+		return out
+	}
+	u, v := geom.Vec3{X: a.X, Y: a.Y, Z: a.Z}, geom.Vec3{X: b.X, Y: b.Y, Z: b.Z}
+	if u.Dot(v)+float32(a.W*b.W) < 0 { // the short way round
+		v, b.W = v.Scale(-1), -b.W
+	}
+	u = u.Lerp(v, t)
+	out.Rotation = geom.Quat{X: u.X, Y: u.Y, Z: u.Z, W: a.W + float32((b.W-a.W)*t)}.Unit()
+	return out
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
+)
+
+// MaxStack is how many bases may lie under one entity.
+const MaxStack = 8
+
+// Scene is what one view holds. It puts each rider on its base as that view has the
+// base, which is how a client draws it and how the server rewinds it.
+type Scene struct {
+	Sight  Sight
+	View   View
+	Posers Posers
+	// Own is the viewer's character, which no Sight has, or has no ID.
+	Own Drawn
+}
+
+// Place puts a character on its base. Where the view lacks that, the character stays
+// where the server had it.
+func (s *Scene) Place(d *Drawn) {
+	if d.From.Base.Entity|d.To.Base.Entity != 0 {
+		s.place(d, 0)
+	}
+}
+
+func (s *Scene) place(d *Drawn, depth int) {
+	// Another's records are of the same two ticks as the bodies', so between two bases
+	// the straight way is the true one.
+	if d.From.Base.Entity != d.To.Base.Entity && d.ID != s.Own.ID && !d.Delayed {
+		return
+	}
+	at := func(r *components.PoseRecord) geom.Vec3 {
+		if anchor, ok := s.anchor(&r.Base, depth); ok {
+			return anchor.ToWorld(r.Base.Position)
+		}
+		return r.Transform.Position
+	}
+	d.MoveTo(at(d.From).Lerp(at(d.To), d.Fraction))
+}
+
+// Anchor returns the frame in which a base's Position lies.
+func (s *Scene) Anchor(b *components.Base) (collide.Pose, bool) { return s.anchor(b, 0) }
+
+func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
+	if b.Entity == 0 || depth == MaxStack {
+		return collide.Pose{}, false
+	}
+	if body, ok := s.Sight.Body(&s.View, b.Entity); ok {
+		return body.Pose(), true
+	}
+	d, ok := s.Own, true
+	if d.ID != b.Entity {
+		if d, ok = s.Sight.Character(&s.View, b.Entity); !ok {
+			return collide.Pose{}, false
+		}
+	}
+	if !d.moved && d.From.Base.Entity|d.To.Base.Entity != 0 {
+		s.place(&d, depth+1)
+	}
+	origin := d.Position()
+	if b.Socket != 0 && d.Kind.Animated() && int(b.Socket) <= len(d.Kind.Rig.Sockets()) {
+		origin = d.Socket(s.Posers, int(b.Socket)-1).A
+	}
+	return collide.Upright(origin, d.Yaw()), true
+}

@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/level"
+)
+
+// Level is one that a match can be played in.
+type Level struct {
+	*level.Def
+	// Numbers has each node's components.Node.Number, in the order of Def.Nodes.
+	Numbers Table[uint16]
+}
+
+// NodeDef is a level.Node with what follows from it.
+type NodeDef struct {
+	*level.Node
+	// Bounds holds its Mesh.
+	Bounds geom.Box
+}
+
+// Level returns the level of an index, which on a client comes from the server.
+func (r *Rules) Level(i uint8) *Level { return &r.Levels.All[min(int(i), len(r.Levels.All)-1)] }
+
+// Node returns the node of a number, or nil.
+func (r *Rules) Node(number uint16) *NodeDef {
+	if number == 0 || int(number) > len(r.Nodes) {
+		return nil
+	}
+	return &r.Nodes[number-1]
+}
+
+// Shape returns a body's. A mesh that the game lacks has no size.
+func (r *Rules) Shape(b *components.Body) collide.Shape {
+	if b.Mesh == 0 {
+		return collide.Convex(b.HalfSize, b.Radius)
+	}
+	if n := r.Node(b.Mesh); n != nil && n.Mesh != nil {
+		return collide.Shape{Box: n.Bounds, Mesh: n.Mesh}
+	}
+	return collide.Shape{}
+}

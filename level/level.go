@@ -1,0 +1,51 @@
+// Package level declares the places that a game is played in: what stands still,
+// and the named things that move, report or mark a spot. Write one by hand, or read
+// an artist's with importer.Map, and list it in afterblow.Game.Levels.
+package level
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+)
+
+// Def is one level. It is only read, so any number of matches may share it.
+type Def struct {
+	Name string
+	// Static is the part that never moves. Nil is an endless floor at height zero.
+	Static geom.Level
+	// Nodes with a Body or a Trigger are spawned as the level begins, and despawned
+	// as it ends. Any other only marks a place.
+	Nodes []Node
+	// Spawns are places for the game to put characters.
+	Spawns []Node
+}
+
+// Node is a named thing in a level, or one of a game's Props.
+type Node struct {
+	Name     string
+	Position geom.Vec3
+	Yaw      float32
+
+	Body *components.Body
+	// Mesh, if set, is the Body's shape, around the node's own origin.
+	Mesh    *geom.Mesh
+	Trigger *components.Trigger
+	// Team goes into the entity's Identity. For a spawn it means what the game says.
+	Team uint8
+	// On names an earlier node's body, which this one then rides from where it starts.
+	On string
+
+	// Extras is a JSON object of the game's own, such as a lift's speed, or empty.
+	Extras json.RawMessage
+}
+
+// Node returns the one of Nodes that has a name, or nil.
+func (d *Def) Node(name string) *Node {
+	if i := slices.IndexFunc(d.Nodes, func(n Node) bool { return n.Name == name }); i >= 0 {
+		return &d.Nodes[i]
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/spell"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// Attachment is where a character is carried.
+type Attachment struct {
+	// To is a body or a character.
+	To ecs.ID
+	// Socket, if set, names one of that character's rig. Its first end stands for the feet.
+	Socket string
+	// Offset is where the feet go, in the frame of a body, or turned by a character's yaw.
+	Offset geom.Vec3
+}
+
+// Attach seats the character on a body, or has another carry it, on the server. It can
+// still aim and use abilities, but does not move itself or meet the level. It is let go
+// by Detach, by a teleport or a respawn, and when its carrier is despawned.
+//
+// Attach returns false if either of the two is gone, or if the character is itself
+// carrying the other.
+func (c *Character) Attach(a Attachment) bool {
+	w, base := c.w, components.Base{Entity: a.To, Position: a.Offset, Attached: true}
+	carrier := w.Character(a.To)
+	if _, isBody := w.bodies.live.Get(a.To); c.gone() || !w.core.Server || !w.Entities().Exists(a.To) || w.carries(c.id, a.To) {
+		return false
+	} else if carrier == nil && !isBody {
+		w.caller.Mistake("it attached a character to entity %d, which is neither a body nor a character", a.To)
+		return false
+	}
+	if a.Socket != "" {
+		var names []string
+		if carrier != nil && carrier.kind.Rig != nil {
+			for i, socket := range carrier.kind.Rig.Sockets() {
+				if names = append(names, socket.Name); socket.Name == a.Socket {
+					base.Socket = uint8(i + 1)
+				}
+			}
+		}
+		if base.Socket == 0 {
+			w.caller.Mistake("it attached a character to the socket %q, which its carrier lacks%s", a.Socket, spell.Hint(a.Socket, names))
+			return false
+		}
+	}
+	if !c.base.Attached {
+		c.clear = c.transform.Position
+	}
+	*c.base = base
+	c.stop()
+	c.motion.Grounded = true
+	return true
+}
+
+// carries reports whether an entity is another or lies under it, or the stack is full.
+func (w *World) carries(under, id ecs.ID) bool {
+	for range engine.MaxStack {
+		base := engine.Component[components.Base](w.core, id, rules.Base)
+		if id == under || base == nil || base.Entity == 0 {
+			return id == under
+		}
+		id = base.Entity
+	}
+	return true
+}
+
+// Detach lets go of an attached character, on the server, as near to where it is as the
+// level allows. It goes on with its carrier's velocity.
+func (c *Character) Detach() {
+	if !c.base.Attached || !c.w.core.Server {
+		return
+	}
+	under, at := c.base.Entity, c.clear
+	c.stop()
+	for range engine.MaxStack {
+		if carrier := c.w.Character(under); carrier != nil {
+			c.motion.Velocity, under = c.motion.Velocity.Add(carrier.motion.Velocity), carrier.base.Entity
+		}
+	}
+	*c.base, c.transform.Position, c.placed = components.Base{}, at, at
+	if body, ok := c.w.bodies.at(under, c.w.bodies.tick); ok {
+		c.anchor = body.Pose()
+		*c.base = components.Base{Entity: under, Position: c.anchor.ToLocal(at)}
+	}
+}
