@@ -55,7 +55,15 @@ func (q *Query[T]) ByID() iter.Seq[*T] { return q.visit(true) }
 func (q *Query[T]) visit(sorted bool) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		c := q.query.Open(sorted)
-		for row := (*T)(c.Row()); (c.Step() || c.Next()) && yield(row); {
+		for row := (*T)(c.Row()); ; {
+			if c.InTable() {
+				c.Finish(c.Step())
+			} else if !c.Next() {
+				break
+			}
+			if !yield(row) {
+				break
+			}
 		}
 		c.Close()
 	}

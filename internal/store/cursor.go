@@ -15,19 +15,24 @@ const maxWalking = 32
 // structure changes, and from then on a list of the IDs that were left.
 type Cursor struct {
 	// ids is the present table's column, and next the place in it after the row's.
-	ids          []cell
-	next         int
-	id           *uint32 // where the row takes its ID
+	ids  []cell
+	next int
+	id   *uint32 // where the row takes its ID
+	// pair is two of the plain fields, which need no loop. Where a row has fewer,
+	// they lead to unusedField. more is true if plain or boxed holds any others.
+	pair         [2]stride
+	more         bool
 	plain, boxed []stride
 
 	row    Row
 	tables arche.Query
 	// inTables is true while tables is open, and so locks arche.
-	inTables bool
-	left     []uint32
-	taken    int
-	unusedID uint32
-	idle     *Cursor
+	inTables    bool
+	left        []uint32
+	taken       int
+	unusedID    uint32
+	unusedField unsafe.Pointer
+	idle        *Cursor
 }
 
 // stride leads one field of the row down a column.
@@ -71,32 +76,39 @@ func (q *Query) Open(sorted bool) *Cursor {
 // Row returns the address of the struct that Next fills.
 func (c *Cursor) Row() unsafe.Pointer { return c.row.at }
 
-// Step is the part of Next that stays within a table, and is small enough to inline.
-func (c *Cursor) Step() bool {
-	i := c.next
-	if uint(i) >= uint(len(c.ids)) || len(c.boxed) > 0 {
-		return false
-	}
-	c.next, *c.id = i+1, uint32(c.ids[i])
-	for _, s := range c.plain {
-		*s.field = unsafe.Add(s.first, uintptr(i)*s.size)
-	}
-	return true
+// A loop is split into InTable, Step and Finish so that each is small enough to inline.
+
+// InTable reports whether the present table has another entity.
+func (c *Cursor) InTable() bool { return uint(c.next) < uint(len(c.ids)) }
+
+// Step moves to that entity, and fills the row's ID and the pair.
+func (c *Cursor) Step() uintptr {
+	i := uintptr(c.next)
+	c.next, *c.id = int(i+1), uint32(c.ids[i])
+	a, b := &c.pair[0], &c.pair[1]
+	*a.field, *b.field = unsafe.Add(a.first, i*a.size), unsafe.Add(b.first, i*b.size)
+	return i
 }
 
-// Next moves to the next entity, and reports whether there was one.
-func (c *Cursor) Next() bool {
-	if c.next == len(c.ids) && !c.nextTable() {
-		return c.nextListed()
+// Finish fills the other fields, given what Step returned.
+func (c *Cursor) Finish(i uintptr) {
+	if !c.more {
+		return
 	}
-	i := uintptr(c.next)
-	c.next, *c.id = c.next+1, uint32(c.ids[i])
 	for _, s := range c.plain {
 		*s.field = unsafe.Add(s.first, i*s.size)
 	}
 	for _, s := range c.boxed {
 		*s.field = *(*unsafe.Pointer)(unsafe.Add(s.first, i*s.size))
 	}
+}
+
+// Next moves to the next entity, and reports whether there was one.
+func (c *Cursor) Next() bool {
+	if !c.InTable() && !c.nextTable() {
+		return c.nextListed()
+	}
+	c.Finish(c.Step())
 	return true
 }
 
@@ -135,6 +147,13 @@ func (c *Cursor) nextTable() bool {
 			c.plain = append(c.plain, s)
 		}
 	}
+	for i := range c.pair {
+		c.pair[i] = stride{field: &c.unusedField}
+		if last := len(c.plain) - 1; last >= 0 {
+			c.pair[i], c.plain = c.plain[last], c.plain[:last]
+		}
+	}
+	c.more = len(c.plain)+len(c.boxed) > 0
 	return true
 }
 
