@@ -5,7 +5,10 @@
 //   - Find what lies either side of a moment: [Moment], [Ring.Around].
 package history
 
-import "math/bits"
+import (
+	"math/bits"
+	"sync/atomic"
+)
 
 // Since returns how far the counter a is ahead of b, negative if it is behind.
 // Ticks, commands and snapshots are counted in 32 bits and wrap.
@@ -33,7 +36,12 @@ func (m Moment) Since(o Moment) float32 {
 // Ring holds a value for each of the most recent ticks. Ticks may be skipped.
 type Ring[T any] struct {
 	slots []slot[T]
+	// skew turns the ring. Rings of one size lie alike in their pages, so without it
+	// a crowd's slots for one tick would all compete for a few sets of the CPU's cache.
+	skew uint32
 }
+
+var rings atomic.Uint32
 
 type slot[T any] struct {
 	tick  uint32
@@ -43,13 +51,15 @@ type slot[T any] struct {
 
 // NewRing returns a ring that spans at least the given number of ticks.
 func NewRing[T any](ticks int) *Ring[T] {
-	return &Ring[T]{make([]slot[T], 1<<bits.Len(uint(max(ticks, 1)-1)))}
+	return &Ring[T]{make([]slot[T], 1<<bits.Len(uint(max(ticks, 1)-1))), rings.Add(1)}
 }
+
+func (r *Ring[T]) slot(tick uint32) *slot[T] { return &r.slots[(tick+r.skew)&uint32(len(r.slots)-1)] }
 
 // Put claims the place for a tick and returns it. The place still holds what
 // an older tick left there, so that the caller can reuse its buffers.
 func (r *Ring[T]) Put(tick uint32) *T {
-	s := &r.slots[tick&uint32(len(r.slots)-1)]
+	s := r.slot(tick)
 	s.tick, s.used = tick, true
 	return &s.value
 }
@@ -57,7 +67,7 @@ func (r *Ring[T]) Put(tick uint32) *T {
 // At returns the value of a tick, or nil if it was never put or has been
 // overwritten.
 func (r *Ring[T]) At(tick uint32) *T {
-	if s := &r.slots[tick&uint32(len(r.slots)-1)]; s.used && s.tick == tick {
+	if s := r.slot(tick); s.used && s.tick == tick {
 		return &s.value
 	}
 	return nil

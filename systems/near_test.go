@@ -76,3 +76,32 @@ func TestNearFindsWhatLookingAtEveryEntityFinds(t *testing.T) {
 		t.Errorf("only %d were found", found)
 	}
 }
+
+func TestSolidMonstersMeetWhomTheyWouldIfEachLookedAtAll(t *testing.T) {
+	var ends [2][]geom.Vec3
+	for i := range ends {
+		m, err := gametest.New(gametest.Config{Game: &afterblow.Game{TickRate: 30, Kinds: []afterblow.Kind{
+			{Name: "slim", Movement: afterblow.Movement{Solid: true}},
+			{Name: "stout", Movement: afterblow.Movement{Solid: true, Radius: 0.6}},
+		}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, random := m.World(), rand.New(rand.NewPCG(5, 6))
+		systems.SetUnpruned(w, i == 1)
+		for n := range 40 {
+			w.SpawnCharacter(systems.Spawn{Kind: []string{"slim", "stout"}[n%2], Position: geom.Vec3{X: 9 * random.Float32(), Z: 9 * random.Float32()}})
+		}
+		for range 10 {
+			for c := range w.Characters() {
+				yaw, _ := geom.Vec3{X: 4, Z: 4}.Sub(c.Position()).Angles()
+				c.Drive(ability.Input{Forward: 1, Yaw: yaw + random.Float32()})
+			}
+			m.Run(300 * ms)
+		}
+		for c := range w.Characters() {
+			ends[i] = append(ends[i], c.Position())
+		}
+	}
+	same(t, "where they end", ends[0], ends[1]...)
+}

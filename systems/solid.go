@@ -28,8 +28,12 @@ const (
 func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, m := c.kind.Body(c.transform.Stance), c.transform.Position, c.motion
 	r, rate := &c.w.judging.bodies, float32(c.w.rules.TickRate)
-	// The search adds a reach that covers any body's height or width. An eighth more covers both at once.
-	r.open(c, &c.view, geom.Sphere{Center: feet, Radius: body.Radius + float32(c.w.space.reach/8) + float32(v.Len()*c.w.rules.Seconds)})
+	if c.sight == nil && c.w.core.Server && !c.w.core.Unpruned {
+		// Those who overlap it may add to its speed.
+		r.openBeside(c, body.Radius+float32((v.Len()+2*parting)*c.w.rules.Seconds))
+	} else {
+		r.open(c, &c.view, everywhere)
+	}
 	limit := func(away geom.Vec3, least float32) {
 		if has := v.Dot(away); has < least {
 			v = v.Add(away.Scale(least - has))
@@ -73,6 +77,18 @@ func (c *Character) avoid(v geom.Vec3) geom.Vec3 {
 		}
 	}
 	return v
+}
+
+// openBeside is open for a monster, and for only those whose bodies may come
+// within a level distance of its feet.
+func (r *Rewind) openBeside(c *Character, distance float32) {
+	s := r.w.space
+	r.seen, distance = r.seen[:0], distance+s.widest
+	for _, i := range s.search(boxAround(c.transform.Position, geom.Vec3{X: distance, Y: s.reach, Z: distance})) {
+		if other := s.entries[i].character; other != nil && other != c && !other.gone() {
+			r.seen = append(r.seen, engine.NewDrawn(other.id, other.kind, other.newest(), nil, 0))
+		}
+	}
 }
 
 // viewAge returns the ticks from what the player saw to its command's being due.

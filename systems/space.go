@@ -21,8 +21,9 @@ type space struct {
 	// fresh is true once the running system has filled it. Between steps, where
 	// stepping is false, it is filled for each search.
 	fresh, stepping bool
-	// reach is how far from its feet any character can be hit or bumped.
-	reach float32
+	// reach is how far from its feet any character can be hit or bumped, and
+	// widest is the largest radius of a body.
+	reach, widest float32
 }
 
 type placed struct {
@@ -41,7 +42,8 @@ func (s *space) start(w *World) {
 	s.entries, s.found = make([]located, 0, 64), make([]int32, 0, 64)
 	s.grid.Reserve(64)
 	for i := range w.rules.Kinds.All {
-		s.reach = max(s.reach, reachOf(&w.rules.Kinds.All[i]))
+		k := &w.rules.Kinds.All[i]
+		s.reach, s.widest = max(s.reach, reachOf(k)), max(s.widest, k.Standing.Radius, k.Crouching.Radius)
 	}
 }
 
