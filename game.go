@@ -39,6 +39,7 @@ type Game struct {
 	Kinds []Kind
 
 	Axes        []ability.Axis
+	Slots       []ability.Slot
 	Attributes  []ability.Attribute
 	Abilities   []ability.Def
 	Effects     []ability.Effect
@@ -71,7 +72,9 @@ type Kind struct {
 	Movement Movement
 	// Abilities are granted when it spawns. Nil grants all of the game's.
 	Abilities []string
-	// Attributes replaces initial values.
+	// Slots names the ability that each slot holds when it spawns.
+	Slots map[string]string
+	// Attributes replaces initial values, and lists its PerKind attributes.
 	Attributes ability.Amounts
 	// Predicted names ecs.Predicted components that only this kind spawns with,
 	// and any other that lists them.

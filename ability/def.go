@@ -3,6 +3,7 @@
 //   - An instant, cast, channelled, held or triggered ability: [Def].
 //   - What it does: [Shot], [Burst], [Launch], [Dash], [Heal], [Add], [Apply],
 //     [Cue], [All], or the game's own [Func], which is handed a [Context].
+//   - Weapons that are swapped and picked up: [Slot], [Equip], [Swap], [Grant], [Revoke].
 //   - A chain of melee swings: [Combo].
 //   - Numbers and what changes them over time: [Attribute], [Effect], [Modifiers].
 //   - What a player or a monster asks for: [Input], [Button], [Axis].
@@ -40,7 +41,8 @@ const (
 // unless it Cancels a tag that it Owns.
 type Def struct {
 	Name string
-	// Button starts it. A client cannot start an ability that has none.
+	// Button starts it, as does that of any Slot that it is in. A client cannot start
+	// an ability that has neither.
 	Button Button
 	// Repeat starts it again whenever it is ready and the button is held.
 	Repeat bool

@@ -19,7 +19,7 @@ const (
 	CooldownPercent = "CooldownPercent"
 )
 
-// Attribute declares a number that every character has, in steps of 1/256.
+// Attribute declares a number that characters have, in steps of 1/256.
 type Attribute struct {
 	Name string
 	// Initial is the value at each spawn and respawn.
@@ -31,6 +31,9 @@ type Attribute struct {
 	Limit string
 	// Visibility cannot be ServerOnly, since the owner predicts it.
 	Visibility ecs.Visibility
+	// PerKind gives it only to the kinds that list it in their Attributes, and costs
+	// the others nothing. For them it stays as near to zero as its limits allow.
+	PerKind bool
 }
 
 // Endless is the Duration of an effect that lasts until it is dispelled.

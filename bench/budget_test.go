@@ -30,6 +30,12 @@ func TestTenPlayersStayWithinTheirBudgets(t *testing.T) {
 	}
 }
 
+func TestHeroesThatNobodyPlaysCostNoBytes(t *testing.T) {
+	if f := must(rosterBytes(5 * time.Second))(t); !(f.value <= 1.1) {
+		t.Errorf("fifty heroes take %s", f.note)
+	}
+}
+
 func TestFewPosesAreEvaluated(t *testing.T) {
 	for mode, budget := range map[systems.RewindMode]float64{systems.EveryNth: 0.3, systems.OnDemand: 0.2} {
 		s := gunfightScene(mode, 4)

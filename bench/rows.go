@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/afterblow/afterblow/systems"
 )
@@ -37,6 +38,8 @@ var rows = []row{
 	{"scale-spawn", atMost, 2, scaleSpawn},
 	{"scale-solid", atMost, 13, func() (figure, error) { return scaleCrowd(0) }},
 	{"scale-triggers", atMost, 13, func() (figure, error) { return scaleCrowd(10) }},
+	{"roster-bytes", atMost, 1.1, func() (figure, error) { return rosterBytes(20 * time.Second) }},
+	{"roster-tick", atMost, 1.1, rosterTick},
 	{"added-delay", atMost, 46, addedDelay},
 	{"match-memory", atMost, 2, matchMemory},
 	{"matches-per-core", atLeast, 15, func() (figure, error) { return matchesPerCore(true) }},

@@ -78,8 +78,13 @@ func scalePlayers() (figure, error) {
 	if err != nil {
 		return figure{}, err
 	}
+	return tickRatio(large, small, 9)
+}
+
+// tickRatio replays two matches by turns.
+func tickRatio(large, small *recording, turns int) (figure, error) {
 	var p pairs
-	for range 9 {
+	for range turns {
 		over, err := large.tickCost()
 		if err != nil {
 			return figure{}, err
@@ -90,7 +95,7 @@ func scalePlayers() (figure, error) {
 		}
 		p.add(over, under)
 	}
-	return noted(median(p.ratios), "%.0f µs over %.1f µs", median(p.over)/1e3, median(p.under)/1e3), nil
+	return noted(median(p.ratios), "%.1f µs over %.1f µs", median(p.over)/1e3, median(p.under)/1e3), nil
 }
 
 // tickCost replays the match, and returns its mean tick in nanoseconds of CPU.

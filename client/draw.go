@@ -182,6 +182,9 @@ func (c *Client) drawSelf(e *entity) {
 	c.drawCharacter(e, c.owned.identity, c.scene.Own)
 }
 
+// noOverflow stands in for that of a figure that a game has put together itself.
+var noOverflow components.Overflow
+
 // drawCharacter reads the attributes through c.pointers.
 func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn) {
 	if !c.core.Entities().Exists(identity.Player) { // an owner who has left
@@ -205,9 +208,20 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 			shown.Montage, shown.Section, shown.SectionTime = m.Name, m.Sections[s.Section].Name, at.Duration()
 		}
 	}
+	if c.rules.Predicted.Has(rules.Overflow) {
+		now := &noOverflow
+		if e.shape.Mask.Has(rules.Overflow) {
+			now = (*components.Overflow)(c.pointers[rules.Overflow])
+		}
+		if e.overflow == nil || *e.overflow != *now {
+			e.overflow = new(*now)
+		}
+		shown.overflow = e.overflow
+	}
 	c.frame.Characters = append(c.frame.Characters, shown)
-	c.rules.TagChanges(e.tags, d.From.Tags.Bits, func(tag string, has bool) { c.emit(TagChange{e.id, tag, has}) })
-	e.tags = d.From.Tags.Bits
+	var tags rules.TagSet
+	tags.Load(&d.From.Tags, shown.overflow)
+	c.rules.UpdateTags(&e.tags, &tags, func(tag string, has bool) { c.emit(TagChange{e.id, tag, has}) })
 }
 
 func (c *Client) drawProjectile(p *components.Projectile, age float32) {

@@ -118,6 +118,7 @@ type Character struct {
 	fraction   float32
 	feet       geom.Vec3
 	attributes components.Attributes
+	overflow   *components.Overflow // never written to
 }
 
 func (c *Character) drawn() engine.Drawn {
@@ -127,13 +128,18 @@ func (c *Character) drawn() engine.Drawn {
 }
 
 // Has reports whether the character has a tag, or one under it.
-func (c *Character) Has(tag string) bool { return c.client.rules.HasTag(c.from.Tags.Bits, tag) }
+func (c *Character) Has(tag string) bool {
+	var tags rules.TagSet
+	tags.Load(&c.from.Tags, c.overflow)
+	i, ok := c.client.rules.Tags.Index[tag]
+	return ok && tags.Has(i)
+}
 
 // Attribute returns an attribute. One that this client may not see is at the
 // nearest to zero that its limits allow.
 func (c *Character) Attribute(name string) float32 {
 	r := c.client.rules
-	return r.Value(&c.attributes, r.Attributes.Must(name))
+	return rules.Values{Rules: r, Kind: c.kind, First: &c.attributes, More: c.overflow}.Value(r.Attributes.Must(name))
 }
 
 // Hitboxes appends the hitboxes, in the world, in the order of the kind's rig.

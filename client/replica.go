@@ -53,6 +53,8 @@ type entity struct {
 	// shown is true while it is in the world, and tags are those last reported.
 	shown bool
 	tags  rules.TagSet
+	// overflow is a copy that frames share until it changes.
+	overflow *components.Overflow
 	// shape is the layout whose components it has in the world.
 	shape *wire.Layout
 	// unpacked is the layout that its components were last filled from.

@@ -6,14 +6,16 @@ import (
 	"github.com/afterblow/afterblow/geom"
 )
 
-// Limits on what a game declares, and on what one character does at once.
+// The lengths of the arrays here. A game may declare more abilities, attributes,
+// effects, modifiers and tags than these: see [Overflow].
 const (
 	MaxAbilities   = 64
 	MaxActivations = 4 // running at once
 	MaxAttributes  = 32
 	MaxAxes        = 8
 	MaxEffects     = 64
-	MaxModifiers   = 64  // keys, counting each category
+	MaxModifiers   = 64 // keys, counting each category
+	MaxSlots       = 16
 	MaxTags        = 128 // counting each parent
 	MaxStruck      = 8   // targets of one swing
 )
@@ -92,7 +94,8 @@ type Cooldowns struct {
 type Activation struct {
 	// Generation is zero in a free slot.
 	Generation Generation
-	Ability    uint8
+	// The ability's index is 256 times Page, plus Ability.
+	Ability, Page uint8
 	// Committed is set once the cost is paid and the cooldown has begun.
 	Committed bool
 	// Started is the command on which the cast, or else the channel, began.
@@ -120,6 +123,8 @@ type Abilities struct {
 	// Paid is, for each ability with a cost or a cooldown, the last activation
 	// that could still be refunded.
 	Paid [MaxAbilities]Generation
+	// Equipped is, for each of the game's slots, an ability's index plus one, or zero.
+	Equipped [MaxSlots]uint16
 }
 
 // Effect is one lasting effect on a character.

@@ -4,7 +4,7 @@
 //   - Where a thing is: [Transform], [Motion], [Animation], [PoseHistory].
 //   - Whose it is: [Identity], [PlayerState].
 //   - What a character can do: [Attributes], [Tags], [Modifiers], [Cooldowns],
-//     [Abilities], [Effects], [Combo], on its [Clock] and during its [Life].
+//     [Abilities], [Effects], [Combo] and [Overflow], on its [Clock] and during its [Life].
 //   - The rest of a match: [MatchState], [Projectile].
 //   - A level that moves: [Body], [Base], [Trigger], [Node].
 //

@@ -26,7 +26,7 @@ type Cast struct {
 
 // Casting returns the newest running ability that is not a combo.
 func (c *Character) Casting() (cast Cast, ok bool) {
-	for slot := range c.w.rules.Slots {
+	for slot := range c.rules.Slots {
 		a, act := c.runningIn(slot), &c.abilities.Running[slot]
 		if a == nil || a.Combo != nil || ok && int32(act.Generation-cast.Generation) < 0 {
 			continue
@@ -35,7 +35,7 @@ func (c *Character) Casting() (cast Cast, ok bool) {
 		if act.Committed {
 			length = a.ChannelTicks
 		}
-		cast, ok = Cast{a.Name, act.Generation, act.Committed, c.w.rules.Duration(elapsed), 1}, true
+		cast, ok = Cast{a.Name, act.Generation, act.Committed, c.rules.Duration(elapsed), 1}, true
 		if elapsed < length {
 			cast.Progress = float32(elapsed) / float32(length)
 		}
@@ -46,7 +46,7 @@ func (c *Character) Casting() (cast Cast, ok bool) {
 // Interrupt ends an activation without completing it. It does nothing, and
 // returns false, if that activation has already ended.
 func (c *Character) Interrupt(g components.Generation) bool {
-	for slot := range c.w.rules.Slots {
+	for slot := range c.rules.Slots {
 		if g != 0 && c.abilities.Running[slot].Generation == g {
 			c.end(slot, true)
 			return true
@@ -58,7 +58,7 @@ func (c *Character) Interrupt(g components.Generation) bool {
 // Emit completes the running abilities that await an event, then starts those
 // that it triggers. Up to 11 can start in one command.
 func (c *Character) Emit(e ability.Event) {
-	r := c.w.rules
+	r := c.rules
 	if !r.Listens || c.gone() {
 		return
 	}
@@ -69,7 +69,8 @@ func (c *Character) Emit(e ability.Event) {
 			c.complete(slot, a, e.Tag)
 		}
 	}
-	for i := range r.Abilities.All {
+	had := c.had()
+	for i := range had.Below(len(r.Abilities.All)) {
 		a, slot := &r.Abilities.All[i], wire.MaxPresses+int(c.clock.Triggered)
 		if !rules.Matches(e.Tag, a.Trigger) || slot+1 >= generationSlots {
 			continue
@@ -84,8 +85,9 @@ func (c *Character) Emit(e ability.Event) {
 // runningIn returns the ability in a slot, or nil.
 func (c *Character) runningIn(slot int) *rules.Ability {
 	// On a client the index comes from the server.
-	if act := &c.abilities.Running[slot]; act.Generation != 0 && int(act.Ability) < len(c.w.rules.Abilities.All) {
-		return &c.w.rules.Abilities.All[act.Ability]
+	act := &c.abilities.Running[slot]
+	if i := int(act.Page)<<8 | int(act.Ability); act.Generation != 0 && i < len(c.rules.Abilities.All) {
+		return &c.rules.Abilities.All[i]
 	}
 	return nil
 }
@@ -95,12 +97,12 @@ func (c *Character) activate(a *rules.Ability, g components.Generation, v verdic
 	c.w.core.Activations++
 	in := &c.input
 	act := components.Activation{
-		Generation: g, Ability: uint8(a.Index), Started: c.clock.Command, Debt: v.debt,
+		Generation: g, Ability: uint8(a.Index), Page: uint8(a.Index >> 8), Started: c.clock.Command, Debt: v.debt,
 		Forward: in.Forward, Strafe: in.Strafe, Yaw: in.Yaw, Pitch: in.Pitch, Target: in.Target,
 		Axes: [components.MaxAxes]int32(c.command[wire.CmdAxes:]), Entity: e.Entity, Amount: e.Amount, Point: e.Point,
 	}
 	free := 0
-	for slot := c.w.rules.Slots - 1; slot >= 0; slot-- {
+	for slot := c.rules.Slots - 1; slot >= 0; slot-- {
 		if v.ends&(1<<slot) != 0 {
 			c.end(slot, true)
 		}
@@ -138,13 +140,13 @@ func (c *Character) pay(a *rules.Ability, act *components.Activation) {
 	}
 	c.startCooldown(a, act)
 	if act.Committed = true; a.Timer >= 0 || len(a.Costs) > 0 {
-		c.abilities.Paid[a.Index] = act.Generation
+		c.notePaid(a, act.Generation)
 	}
 }
 
 // complete pays for an ability, then does it or begins its channel.
 func (c *Character) complete(slot int, a *rules.Ability, eventTag string) {
-	if c.shortOf(a) >= 0 {
+	if c.shortOf(a) >= 0 || c.crowded(a) {
 		c.end(slot, true)
 		return
 	}

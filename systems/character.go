@@ -21,9 +21,11 @@ import (
 // It is also a component, so a query can ask for a *Character. On a client only
 // the own character has one.
 type Character struct {
-	w    *World
-	id   ecs.ID
-	kind *rules.Kind
+	w  *World
+	id ecs.ID
+	// rules and kind have the numbers that its commands run under.
+	rules *rules.Rules
+	kind  *rules.Kind
 	// kindIndex is what the Identity should say, which a game can overwrite.
 	kindIndex uint8
 	// row keeps parts pointing at the entity's components, and at last copies
@@ -47,6 +49,7 @@ type parts struct {
 	clock      *components.Clock
 	life       *components.Life
 	base       *components.Base
+	overflow   *components.Overflow    `ecs:"optional"` // a large game's
 	history    *components.PoseHistory `ecs:"optional"` // the server's
 	attackers  *attackers
 	*control
@@ -87,7 +90,8 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	c.history.Records, c.attackers.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make([]wound, 0, 16)
 	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
 	w.judging.spawned++
-	c.abilities.Granted, c.driven.Yaw, h.Required = c.kind.Granted, s.Yaw, h.Mask
+	c.driven.Yaw, h.Required = s.Yaw, h.Mask
+	c.outfit()
 	if c.enterLevel(); p != nil {
 		c.identity.Team = p.team
 	}
@@ -106,10 +110,10 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 // adopt makes the handle of an entity that has a character's components.
 func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
-	c.w, c.id = w, ecs.ID(h.ID)
+	c.w, c.id, c.rules = w, ecs.ID(h.ID), w.rules
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
 	c.kind, c.kindIndex = &w.rules.Kinds.All[c.identity.Kind], c.identity.Kind
-	c.attackers.effects = make([]source, len(w.rules.Effects.All))
+	c.attackers.effects = make([]source, rules.Places(len(w.rules.Effects.All)))
 	return c
 }
 
@@ -196,15 +200,17 @@ func (c *Character) stop() {
 
 // Respawn brings the character, dead or not, to a place with its initial
 // attributes. Casts and combos end, as do the cooldowns and effects that do
-// not survive death. Granted abilities and the game's own components stay.
+// not survive death. Granted abilities, slots and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	*c.life = components.Life{}
 	c.lives, c.path = c.lives+1, path{}
-	*c.attributes = c.kind.Initial
+	if *c.attributes = c.kind.Initial; c.overflow != nil {
+		c.overflow.Attributes = c.kind.InitialMore
+	}
 	c.endEverything()
-	for i, timer := range c.w.rules.Timers {
-		if !timer.SurvivesDeath {
-			c.cooldowns.Timers[i] = components.Cooldown{}
+	for at, timers := 0, c.timerPlaces(); at < timers.len(); at++ {
+		if !c.timerAt(at).SurvivesDeath {
+			c.cooldowns.Timers[at] = components.Cooldown{}
 		}
 	}
 	c.abilities.Paid = [components.MaxAbilities]components.Generation{}
@@ -217,9 +223,9 @@ func (c *Character) endEverything() {
 	for slot := range c.abilities.Running {
 		c.vacate(slot, true)
 	}
-	for i := range c.w.rules.Effects.All {
-		if !c.w.rules.Effects.All[i].SurvivesDeath {
-			c.effects.Slots[i] = components.Effect{}
+	for at, e := range c.lasting() {
+		if !e.SurvivesDeath {
+			c.effects.Slots[at] = components.Effect{}
 		}
 	}
 	c.derive()

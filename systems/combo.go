@@ -1,6 +1,10 @@
 package systems
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -36,7 +40,7 @@ func (c *Character) Combo() (ComboStep, bool) {
 }
 
 func (c *Character) comboAbility() *rules.Ability {
-	for slot := range c.w.rules.Slots {
+	for slot := range c.rules.Slots {
 		if c.combo.Generation != 0 && c.abilities.Running[slot].Generation == c.combo.Generation {
 			return c.runningIn(slot)
 		}
@@ -62,7 +66,7 @@ func (c *Character) link() (*rules.Chain, *rules.Link) {
 
 func (c *Character) comboYieldsTo(a *rules.Ability) bool {
 	_, link := c.link()
-	return link != nil && link.CancelledBy&(1<<a.Index) != 0 && c.animation.State.MontageTime >= link.Cancel
+	return link != nil && slices.Contains(link.CancelledBy, a.Index) && c.animation.State.MontageTime >= link.Cancel
 }
 
 func (c *Character) atMaxLength(a *rules.Ability) bool {
@@ -85,14 +89,16 @@ func (c *Character) advanceCombo(slot int, a *rules.Ability) {
 		c.end(slot, true)
 		return
 	}
+	own := c.buttons(a)
+	button := func(b rules.Branch) ability.Button { return cmp.Or(b.Button, own) }
 	now, landed := c.animation.State.MontageTime, c.combo.Struck[0] != 0
 	if now >= link.Listen && now <= link.Close && !c.atMaxLength(a) {
 		pressed := c.input.Pressed
 		if a.Repeat && c.combo.Buffered == 0 {
-			pressed |= c.input.Held & a.Button
+			pressed |= c.input.Held & own
 		}
 		for i := len(link.Next) - 1; i >= 0; i-- {
-			if pressed&link.Next[i].Button != 0 {
+			if pressed&button(link.Next[i]) != 0 {
 				c.combo.Buffered = uint8(i + 1)
 			}
 		}
@@ -100,7 +106,7 @@ func (c *Character) advanceCombo(slot int, a *rules.Ability) {
 	if kept := int(c.combo.Buffered) - 1; kept >= 0 && kept < len(link.Next) && now >= link.Open && now <= link.Close {
 		// Of the branches on the kept button, the first that is open is taken.
 		for _, b := range link.Next[kept:] {
-			if b.Button == link.Next[kept].Button && (landed || !b.NeedsHit) {
+			if button(b) == button(link.Next[kept]) && (landed || !b.NeedsHit) {
 				c.beginStep(slot, a, b.Link)
 				return
 			}

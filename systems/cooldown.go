@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/anim"
@@ -29,11 +31,16 @@ func (c *Character) Cooldown(ability string) Gauge {
 	if i < 0 {
 		return Gauge{Charges: 1, Rate: 1}
 	}
-	t, def := c.cooldowns.Timers[i], c.w.rules.Timers[i]
-	g := Gauge{Charges: def.Charges, Rate: c.modifiers.Products[def.Rate], Generation: t.Generation}
-	if spent := min(c.spent(i), int64(def.Charges)); spent > 0 {
+	def, at := c.rules.Timers[i], c.timerPlaces().find(i)
+	g := Gauge{Charges: def.Charges, Rate: c.modifiers.Products[def.Rate]}
+	if at < 0 {
+		return g
+	}
+	t := c.cooldowns.Timers[at]
+	g.Generation = t.Generation
+	if spent := min(c.spent(at), int64(def.Charges)); spent > 0 {
 		span := max(int64(t.Span), 1)
-		left := c.left(i) - (spent-1)*span
+		left := c.left(at) - (spent-1)*span
 		g.Charges -= int(spent)
 		g.Remaining, g.Fraction = anim.Time(left).Duration(), min(float32(left)/float32(span), 1)
 	}
@@ -42,11 +49,11 @@ func (c *Character) Cooldown(ability string) Gauge {
 
 // ReduceCooldown takes time off an ability's running cooldown.
 func (c *Character) ReduceCooldown(ability string, by time.Duration) {
-	c.reduce(c.named(ability).Timer, anim.TimeOf(max(by, 0)))
+	c.reduce(c.timerOf(c.named(ability)), anim.TimeOf(max(by, 0)))
 }
 
 // ResetCooldown gives back all of an ability's charges.
-func (c *Character) ResetCooldown(ability string) { c.reduce(c.named(ability).Timer, 1<<31-1) }
+func (c *Character) ResetCooldown(ability string) { c.reduce(c.timerOf(c.named(ability)), 1<<31-1) }
 
 // IgnoreCooldowns is a debug switch under which the character starts none.
 func (c *Character) IgnoreCooldowns(ignore bool) {
@@ -59,30 +66,86 @@ func (c *Character) IgnoreCooldowns(ignore bool) {
 // nothing, and returns false, the second time, and once a newer activation has
 // paid for the same ability or started the same cooldown.
 func (c *Character) Refund(g components.Generation) bool {
-	for i := range c.w.rules.Abilities.All {
-		a := &c.w.rules.Abilities.All[i]
-		if g == 0 || c.abilities.Paid[i] != g || a.Timer >= 0 && !c.cooldowns.Ignored && c.cooldowns.Timers[a.Timer].Generation != g {
-			continue
-		}
-		c.abilities.Paid[i] = 0
-		for _, cost := range a.Costs {
-			c.repay(cost)
-		}
-		if a.Timer >= 0 {
-			c.returnCharge(a.Timer)
-		}
-		return true
+	paid := c.paidPlaces()
+	at := slices.Index(c.abilities.Paid[:paid.len()], g)
+	if g == 0 || at < 0 {
+		return false
 	}
-	return false
+	a := &c.rules.Abilities.All[paid.holder(at)]
+	timer := c.timerOf(a)
+	if a.Timer >= 0 && !c.cooldowns.Ignored && (timer < 0 || c.cooldowns.Timers[timer].Generation != g) {
+		return false
+	}
+	c.abilities.Paid[at] = 0
+	for _, cost := range a.Costs {
+		c.repay(cost)
+	}
+	if timer >= 0 {
+		c.returnCharge(timer)
+	}
+	return true
 }
 
+// notePaid lets an activation be refunded. With no place left, the oldest no longer can be.
+func (c *Character) notePaid(a *rules.Ability, g components.Generation) {
+	paid := c.paidPlaces()
+	at := paid.find(a.Index)
+	if at < 0 {
+		at = paid.len()
+	}
+	if paid.keys != nil && at == len(paid.keys) {
+		all := c.abilities.Paid[:at]
+		at = slices.Index(all, slices.MaxFunc(all, func(a, b components.Generation) int { return cmp.Compare(g-a, g-b) }))
+	}
+	paid.take(at, a.Index)
+	c.abilities.Paid[at] = g
+}
+
+// From here on, a timer is a place in components.Cooldowns.
+
+// timerOf returns an ability's timer, or -1 if it has none running.
+func (c *Character) timerOf(a *rules.Ability) int { return c.timerPlaces().find(a.Timer) }
+
+func (c *Character) timerAt(timer int) *rules.Timer {
+	return &c.rules.Timers[c.timerPlaces().holder(timer)]
+}
+
+// roomFor returns the place that one of the game's timers has or would take, or -1.
+func (c *Character) roomFor(i int) int {
+	timers := c.timerPlaces()
+	if at := timers.find(i); at >= 0 {
+		return at
+	}
+	if at := timers.len(); at < rules.Keyed {
+		return at
+	}
+	for at := range rules.Keyed {
+		if c.left(at) <= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// claimTimer takes the place that roomFor has found.
+func (c *Character) claimTimer(i int) int {
+	at := c.roomFor(i)
+	if c.timerPlaces().take(at, i) {
+		c.cooldowns.Timers[at] = components.Cooldown{}
+	}
+	return at
+}
+
+// crowded reports whether too many other cooldowns are running for an ability to start its own.
+func (c *Character) crowded(a *rules.Ability) bool { return a.Timer >= 0 && c.roomFor(a.Timer) < 0 }
+
 func (c *Character) named(ability string) *rules.Ability {
-	return &c.w.rules.Abilities.All[c.w.rules.Abilities.Must(ability)]
+	return &c.rules.Abilities.All[c.rules.Abilities.Must(ability)]
 }
 
 // progress returns how far a timer runs in some time, at its present rate.
 func (c *Character) progress(timer int, elapsed int64) int64 {
-	rate := wire.Quantise(c.modifiers.Products[c.w.rules.Timers[timer].Rate] * modifierUnits)
+	rate := wire.Quantise(c.modifiers.Products[c.timerAt(timer).Rate] * modifierUnits)
 	return min(elapsed, 1<<36) * int64(rate) / modifierUnits
 }
 
@@ -90,7 +153,7 @@ func (c *Character) progress(timer int, elapsed int64) int64 {
 // ago the timer ran out.
 func (c *Character) left(timer int) int64 {
 	t := &c.cooldowns.Timers[timer]
-	return int64(t.Left) - c.progress(timer, int64(c.clock.Command-t.At)*int64(c.w.rules.Tick))
+	return int64(t.Left) - c.progress(timer, int64(c.clock.Command-t.At)*int64(c.rules.Tick))
 }
 
 // spent returns how many charges are out now.
@@ -125,19 +188,20 @@ func (c *Character) reduce(timer int, by anim.Time) {
 // the next cooldown: the time by which it was early, or less than zero for the
 // part of a tick by which it was late, which keeps a held button's rate exact.
 func (c *Character) ready(a *rules.Ability, tolerant bool) (debt anim.Time, ok bool) {
-	if a.Timer < 0 {
+	timer := c.timerOf(a)
+	if timer < 0 {
 		return 0, true
 	}
-	t, charges := c.cooldowns.Timers[a.Timer], int64(c.w.rules.Timers[a.Timer].Charges)
-	if charges > 1 && c.spent(a.Timer) < charges {
+	t, charges := c.cooldowns.Timers[timer], int64(c.rules.Timers[a.Timer].Charges)
+	if charges > 1 && c.spent(timer) < charges {
 		return 0, true
 	}
-	early := c.left(a.Timer) - (charges-1)*int64(t.Span)
-	if early > 0 && (!tolerant || early > min(c.progress(a.Timer, int64(c.w.rules.Tolerance)), int64(t.Span)/10)) {
+	early := c.left(timer) - (charges-1)*int64(t.Span)
+	if early > 0 && (!tolerant || early > min(c.progress(timer, int64(c.rules.Tolerance)), int64(t.Span)/10)) {
 		return 0, false
 	}
 	// With several charges the debt is still on the timer when the next is added.
-	if charges > 1 || early <= -c.progress(a.Timer, int64(c.w.rules.Tick)) {
+	if charges > 1 || early <= -c.progress(timer, int64(c.rules.Tick)) {
 		return 0, true
 	}
 	return anim.Time(early), true
@@ -148,14 +212,15 @@ func (c *Character) startCooldown(a *rules.Ability, act *components.Activation) 
 		return
 	}
 	span := int64(a.CooldownTime)
-	if c.w.rules.Timers[a.Timer].Rate == rules.CooldownRateModifier {
+	if c.rules.Timers[a.Timer].Rate == rules.CooldownRateModifier {
 		const units = attributeUnits
 		span -= int64(wire.Quantise(c.value(rules.CooldownFlat)*units)) * int64(anim.Second/units)
 		kept := 100*units - int64(wire.Quantise(c.value(rules.CooldownPercent)*units))
 		span = min(max(span, 0)*max(kept, 0)/(100*units), 1<<31-1)
 	}
-	t, spent := &c.cooldowns.Timers[a.Timer], c.spent(a.Timer)
-	left := min(max(c.left(a.Timer), int64(act.Debt))+span, 1<<31-1)
+	timer := c.claimTimer(a.Timer)
+	t, spent := &c.cooldowns.Timers[timer], c.spent(timer)
+	left := min(max(c.left(timer), int64(act.Debt))+span, 1<<31-1)
 	if spent > 0 {
 		if span == 0 {
 			return // the charge is back at once

@@ -84,7 +84,7 @@ func (w *World) Hurt(d Damage) bool {
 		}
 	}
 	if d.Target != nil {
-		d.tags, d.Body = d.Target.tags.Bits, 0
+		d.tags, d.Body = d.Target.tagSet(), 0
 	}
 	return w.hurt(d, from)
 }
@@ -99,7 +99,7 @@ type wound struct {
 type attackers struct {
 	// wounds are this life's, from which its death takes its assists.
 	wounds []wound
-	// effects has the source of each lasting effect, by index.
+	// effects has the source of each lasting effect, by place.
 	effects []source
 }
 

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
@@ -15,18 +17,23 @@ import (
 // returns false if the character is immune or gone, or dead and the effect would
 // not survive that.
 func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
-	return c.applyEffect(c.w.rules.Effects.Must(effect), source, c.w.Character(source).source())
+	return c.applyEffect(c.rules.Effects.Must(effect), source, c.w.Character(source).source())
 }
 
 // applyEffect takes the entity that the effect names, and whom it credits.
 func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
-	e := &c.w.rules.Effects.All[i]
-	if c.gone() || e.Blocking.Any(c.tags.Bits) || c.life.Dead && !e.SurvivesDeath {
+	e := &c.rules.Effects.All[i]
+	if tags := c.tagSet(); c.gone() || tags.Any(e.Blocking) || c.life.Dead && !e.SurvivesDeath {
 		return false
 	}
 	c.dispel(e.Dispelled)
 	if e.Duration != 0 {
-		slot := &c.effects.Slots[i]
+		at := c.claimEffect(i)
+		if at < 0 {
+			c.w.caller.Mistake("it applied %q to a character that has %d other lasting effects, which is the limit", e.Name, rules.Keyed)
+			return false
+		}
+		slot := &c.effects.Slots[at]
 		if slot.Stacks == 0 {
 			slot.Began = c.clock.Command
 		}
@@ -34,7 +41,7 @@ func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
 			slot.Ends = c.clock.Command + uint32(e.Ticks)
 		}
 		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), entity
-		c.attackers.effects[i] = from
+		c.attackers.effects[at] = from
 	}
 	c.derive()
 	if e.Period == 0 {
@@ -43,38 +50,68 @@ func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
 	return true
 }
 
+// claimEffect returns an effect's place in components.Effects, or -1 if there is no room.
+func (c *Character) claimEffect(i int) int {
+	effects := c.effectPlaces()
+	at := effects.find(i)
+	if at < 0 {
+		at = slices.IndexFunc(c.effects.Slots[:rules.Keyed], func(e components.Effect) bool { return e.Stacks == 0 })
+	}
+	if at >= 0 {
+		effects.take(at, i)
+	}
+	return at
+}
+
+// lasting visits the effects that the character has, with their places.
+func (c *Character) lasting() iter.Seq2[int, *rules.Effect] {
+	return func(yield func(int, *rules.Effect) bool) {
+		effects := c.effectPlaces()
+		for at := range effects.len() {
+			if c.effects.Slots[at].Stacks > 0 && !yield(at, &c.rules.Effects.All[effects.holder(at)]) {
+				return
+			}
+		}
+	}
+}
+
 // Dispel ends the effects that grant a tag, or one under it.
 func (c *Character) Dispel(tag string) {
-	if i, ok := c.w.lookUp(&c.w.rules.Tags, tag); ok {
-		c.dispel(rules.TagSet{}.With(i))
+	if i, ok := c.w.lookUp(&c.rules.Tags, tag); ok {
+		c.dispel(rules.TagList{i})
 		c.derive()
 	}
 }
 
 // RemoveEffect ends an effect, with all of its stacks.
 func (c *Character) RemoveEffect(effect string) {
-	c.effects.Slots[c.w.rules.Effects.Must(effect)] = components.Effect{}
-	c.derive()
+	if at := c.effectPlaces().find(c.rules.Effects.Must(effect)); at >= 0 {
+		c.effects.Slots[at] = components.Effect{}
+		c.derive()
+	}
 }
 
 // Effect returns how many stacks of an effect the character has, and the time
 // that they have left, which may be ability.Endless.
 func (c *Character) Effect(effect string) (stacks int, left time.Duration) {
-	i := c.w.rules.Effects.Must(effect)
-	slot := c.effects.Slots[i]
+	i := c.rules.Effects.Must(effect)
+	var slot components.Effect
+	if at := c.effectPlaces().find(i); at >= 0 {
+		slot = c.effects.Slots[at]
+	}
 	switch {
 	case slot.Stacks == 0:
 		return 0, 0
-	case c.w.rules.Effects.All[i].Duration == ability.Endless:
+	case c.rules.Effects.All[i].Duration == ability.Endless:
 		return int(slot.Stacks), ability.Endless
 	}
-	return int(slot.Stacks), c.w.rules.Duration(history.Since(slot.Ends, c.clock.Command))
+	return int(slot.Stacks), c.rules.Duration(history.Since(slot.Ends, c.clock.Command))
 }
 
-func (c *Character) dispel(tags rules.TagSet) {
-	for i := range c.w.rules.Effects.All {
-		if c.w.rules.Effects.All[i].Granted.Any(tags) {
-			c.effects.Slots[i] = components.Effect{}
+func (c *Character) dispel(tags rules.TagList) {
+	for at, e := range c.lasting() {
+		if e.Granted.Any(tags) {
+			c.effects.Slots[at] = components.Effect{}
 		}
 	}
 }

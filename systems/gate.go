@@ -16,26 +16,6 @@ func (c *Character) generation(slot int) components.Generation {
 	return components.Generation(c.clock.Command*generationSlots + uint32(slot) + 1)
 }
 
-// Grant lets the character use an ability, until it is revoked.
-func (c *Character) Grant(ability string) {
-	a := c.named(ability)
-	if c.kind.Montages[a.Index] < 0 && (a.Combo != nil || a.Montage != "") {
-		c.w.caller.Mistake("it granted %q to a character of kind %q, which has no Rig with that ability's montage", a.Name, c.Kind())
-	}
-	c.abilities.Granted |= 1 << a.Index
-}
-
-// Revoke takes an ability away, and interrupts it if it is running.
-func (c *Character) Revoke(ability string) {
-	a := c.named(ability)
-	c.abilities.Granted &^= 1 << a.Index
-	for slot := range c.w.rules.Slots {
-		if c.runningIn(slot) == a {
-			c.end(slot, true)
-		}
-	}
-}
-
 // Refusal returns why a press of an ability would be refused now, or zero.
 func (c *Character) Refusal(name string) ability.Reason { return c.gate(c.named(name), false).reason }
 
@@ -50,15 +30,17 @@ type verdict struct {
 // gate decides whether an ability may start. It changes nothing, which is why
 // a refusal leaves nothing to undo.
 func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
-	r := c.w.rules
-	if c.abilities.Granted&(1<<a.Index) == 0 || a.Combo != nil && c.kind.Chains[a.Index] == nil {
+	r := c.rules
+	if !c.usable(a) || a.Combo != nil && c.kind.Chains[a.Index] == nil {
 		return verdict{reason: ability.NotGranted}
 	}
 	if c.life.Dead && (!a.Instant || !c.trading()) {
 		return verdict{reason: ability.Blocked, over: ability.Dead}
 	}
 	var v verdict
-	tags, busy, free := rules.TagSet(c.tags.Bits), false, a.Instant
+	var tags rules.TagSet
+	tags.Load(c.tags, c.overflow)
+	busy, free := false, a.Instant
 	for slot := range r.Slots {
 		switch running := c.runningIn(slot); {
 		case running == nil:
@@ -71,11 +53,11 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 			busy = true
 		}
 	}
-	if tags.Any(a.Blocking) {
-		return verdict{reason: ability.Blocked, over: r.Tags.Names[tags.And(a.Blocking).First()]}
+	if tag := tags.First(a.Blocking, true); tag >= 0 {
+		return verdict{reason: ability.Blocked, over: r.Tags.Names[tag]}
 	}
-	if missing := a.Required.Without(tags); missing != (rules.TagSet{}) {
-		return verdict{reason: ability.MissingTag, over: r.Tags.Names[missing.First()]}
+	if tag := tags.First(a.Required, false); tag >= 0 {
+		return verdict{reason: ability.MissingTag, over: r.Tags.Names[tag]}
 	}
 	var ok bool
 	if v.debt, ok = c.ready(a, tolerant); !ok {
@@ -84,7 +66,7 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 	if short := c.shortOf(a); short >= 0 {
 		return verdict{reason: ability.CannotAfford, over: r.Attributes.Names[short]}
 	}
-	if busy || !free {
+	if busy || !free || c.crowded(a) {
 		return verdict{reason: ability.Busy}
 	}
 	return v
@@ -93,7 +75,7 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 // trading reports whether a dead character's command was made before its
 // player could have known.
 func (c *Character) trading() bool {
-	r := c.w.rules
+	r := c.rules
 	return c.sight != nil && history.Since(c.clock.Command, c.life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
 		history.Since(r.TickOf(c.view.Newest), c.life.DiedTick) < 0
 }

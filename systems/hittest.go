@@ -22,7 +22,7 @@ func (r *Rewind) near(i int, ray geom.Ray, radius, limit float32) bool {
 
 func (r *Rewind) hit(i, hitbox int, point geom.Vec3) Hit {
 	d := &r.seen[i]
-	h := Hit{Target: d.ID, Hitbox: "body", Point: point, life: d.From.Life, seen: d.From.Tags.Bits}
+	h := Hit{Target: d.ID, Hitbox: "body", Point: point, life: d.From.Life, seen: d.From.Tags.Bits, seenAll: r.w.allTags(d)}
 	if !r.capsule(d) {
 		h.Hitbox, h.hitbox = d.Kind.Rig.Hitboxes()[hitbox].Name, uint16(hitbox+1)
 	}

@@ -5,7 +5,9 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -36,6 +38,7 @@ type control struct {
 	decay decay
 	path  path
 	riding
+	pastTags *history.Ring[rules.TagSet]
 }
 
 // path is the steps of the commands that ran in a tick.

@@ -33,7 +33,12 @@ type Player struct {
 	seat          engine.Seat
 	character     *Character
 	// cooldowns are those that its last character left running.
-	cooldowns [components.MaxAbilities]components.Cooldown
+	cooldowns []keptCooldown
+}
+
+type keptCooldown struct {
+	timer int
+	components.Cooldown
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -81,7 +86,10 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 		p.keepCooldowns()
 	}
 	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
-	p.character, c.cooldowns.Timers = c, p.cooldowns
+	p.character = c
+	for _, kept := range p.cooldowns {
+		c.cooldowns.Timers[c.claimTimer(kept.timer)] = kept.Cooldown
+	}
 	if c.kind.Solid {
 		c.clock.Epoch = p.w.core.Tick - p.seat.Due()
 	}
@@ -92,10 +100,12 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 // keepCooldowns notes those that survive death, for the player's next character.
 // The command clock is the seat's, so they run on meanwhile.
 func (p *Player) keepCooldowns() {
-	for i, timer := range p.w.rules.Timers {
-		if timer.SurvivesDeath {
-			p.character.bank(i)
-			p.cooldowns[i] = p.character.cooldowns.Timers[i]
+	c, timers := p.character, p.character.timerPlaces()
+	p.cooldowns = p.cooldowns[:0]
+	for at := range timers.len() {
+		if c.timerAt(at).SurvivesDeath {
+			c.bank(at)
+			p.cooldowns = append(p.cooldowns, keptCooldown{timers.holder(at), c.cooldowns.Timers[at]})
 		}
 	}
 }

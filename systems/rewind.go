@@ -50,9 +50,10 @@ type Hit struct {
 	// Body is the one that was hit, or zero.
 	Body ecs.ID
 
-	hitbox uint16 // as in an event
-	life   uint32
-	seen   rules.TagSet
+	hitbox  uint16 // as in an event
+	life    uint32
+	seen    [components.MaxTags / 64]uint64
+	seenAll *rules.TagSet // in a game with more tags than that
 }
 
 // struck returns the character or the body.

@@ -19,7 +19,7 @@ func (c *Character) advanceActivation(slot int) {
 	}
 	act := &c.abilities.Running[slot]
 	elapsed := int(c.clock.Command - act.Started)
-	released := a.Hold && c.input.Held&a.Button == 0
+	released := a.Hold && c.input.Held&c.buttons(a) == 0
 	switch {
 	case a.Combo != nil:
 		c.advanceCombo(slot, a)

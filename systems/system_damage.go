@@ -42,10 +42,10 @@ func (w *World) strike(b blow) {
 	}
 	d := Damage{
 		Attacker: w.credited(b.source), Target: target, Amount: b.impact.Damage, Cause: b.cause,
-		Hitbox: b.hit.Hitbox, Point: b.hit.Point, tags: target.tags.Bits,
+		Hitbox: b.hit.Hitbox, Point: b.hit.Point, tags: target.tagSet(),
 	}
 	if w.rules.ProtectionAsSeen {
-		d.tags = b.hit.seen
+		d.tags = target.tagsAsSeen(&b.hit)
 	}
 	if factor, ok := b.impact.Hitboxes[d.Hitbox]; ok {
 		d.Amount *= factor

@@ -11,19 +11,15 @@ func effectSystem(*World) func(*Character) { return advanceEffects }
 
 func advanceEffects(c *Character) {
 	ended := false
-	for i := range c.w.rules.Effects.All {
-		slot := c.effects.Slots[i]
-		if slot.Stacks == 0 {
-			continue
-		}
-		e := &c.w.rules.Effects.All[i]
+	for at, e := range c.lasting() {
+		slot := c.effects.Slots[at]
 		if age := c.clock.Command - slot.Began; e.Period > 0 && age > 0 {
 			for range c.w.periods(age, e.PeriodTime) - c.w.periods(age-1, e.PeriodTime) {
-				c.pulse(e, slot.Stacks, c.attackers.effects[i])
+				c.pulse(e, slot.Stacks, c.attackers.effects[at])
 			}
 		}
 		if e.Duration != ability.Endless && history.Since(c.clock.Command, slot.Ends) >= 0 {
-			c.effects.Slots[i], ended = components.Effect{}, true
+			c.effects.Slots[at], ended = components.Effect{}, true
 		}
 	}
 	if ended {

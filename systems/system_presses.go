@@ -20,63 +20,105 @@ func pressSystem(*World) func(*Character) {
 
 // obey starts what a client has chosen, if the gate agrees.
 func (c *Character) obey() {
-	for slot := range wire.MaxPresses {
-		i := int(uint8(c.command[wire.CmdActivations]>>(8*slot))) - 1
-		if i < 0 || i >= len(c.w.rules.Abilities.All) {
+	for press := range wire.MaxPresses {
+		i := c.command.Activation(press)
+		if i < 0 || i >= len(c.rules.Abilities.All) {
 			continue
 		}
-		a := &c.w.rules.Abilities.All[i]
-		v := c.gate(a, true)
-		if a.Button == 0 {
-			v = verdict{reason: ability.NotGranted}
+		a := &c.rules.Abilities.All[i]
+		v := verdict{reason: ability.NotGranted}
+		if c.buttons(a) != 0 {
+			v = c.gate(a, true)
+		} else if c.substitute(press) {
+			continue
 		}
 		if v.reason != 0 {
-			c.refuse(a, c.generation(slot), v)
+			c.refuse(a, c.generation(press), v)
 			continue
 		}
-		c.activate(a, c.generation(slot), v, ability.Event{})
+		c.activate(a, c.generation(press), v, ability.Event{})
 	}
+}
+
+// substitute takes a press of an ability that the server has since replaced in its slot.
+// It starts what is in the slot now, if that is ready, and reports whether the command
+// has any slot's button down.
+func (c *Character) substitute(press int) (meant bool) {
+	for slot, button := range c.rules.SlotButtons.All {
+		if (c.input.Pressed|c.input.Held)&button == 0 {
+			continue
+		}
+		if a := c.inSlot(slot); a != nil && asks(a, button, c.input.Pressed, c.input.Held) && !c.names(a) {
+			if v := c.gate(a, false); v.reason == 0 {
+				c.activate(a, c.generation(press), v, ability.Event{})
+				return true
+			}
+		}
+		meant = true
+	}
+	return meant
+}
+
+// names reports whether the command starts an ability by one of its presses.
+func (c *Character) names(a *rules.Ability) bool {
+	for press := range wire.MaxPresses {
+		if c.command.Activation(press) == a.Index {
+			return true
+		}
+	}
+	return false
+}
+
+func asks(a *rules.Ability, buttons, pressed, held ability.Button) bool {
+	return pressed&buttons != 0 || a.Repeat && held&buttons != 0
 }
 
 // choose starts what the buttons ask for, with no tolerance, and writes it
 // into the command. What it refuses is never sent.
 func (c *Character) choose() {
-	c.command[wire.CmdActivations] = 0
+	c.command[wire.CmdActivations], c.command[wire.CmdActivationsHigh] = 0, 0
 	pressed, held := c.input.Pressed, c.input.Held
 	if chain, _ := c.link(); chain != nil {
-		pressed, held = pressed&^chain.Buttons, held&^chain.Buttons
+		taken := chain.Buttons | c.buttons(c.comboAbility())
+		pressed, held = pressed&^taken, held&^taken
 	}
-	slot := 0
-	for i := range c.w.rules.Abilities.All {
-		a := &c.w.rules.Abilities.All[i]
-		fresh := pressed&a.Button != 0
-		if !fresh && (!a.Repeat || held&a.Button == 0) {
+	if pressed|held == 0 {
+		return
+	}
+	press, unbound, had := 0, pressed, c.had()
+	for i := range had.Below(len(c.rules.Abilities.All)) {
+		a := &c.rules.Abilities.All[i]
+		buttons := c.buttons(a)
+		if unbound &^= buttons; !asks(a, buttons, pressed, held) {
 			continue
 		}
 		v := c.gate(a, false)
-		if v.reason == 0 && slot == wire.MaxPresses {
+		if v.reason == 0 && press == wire.MaxPresses {
 			v.reason = ability.Busy
 		}
 		switch {
 		case v.reason == 0:
-			c.command[wire.CmdActivations] |= int32(i+1) << (8 * slot)
-			c.activate(a, c.generation(slot), v, ability.Event{})
-			slot++
-		case fresh && !c.w.core.Server && (v.reason != ability.NotGranted || !c.bound(a.Button)):
+			c.command.Activate(press, i)
+			c.activate(a, c.generation(press), v, ability.Event{})
+			press++
+		case pressed&buttons != 0 && !c.w.core.Server:
 			c.refuse(a, 0, v)
 		}
 	}
+	if !c.w.core.Server {
+		c.refuseUnbound(unbound)
+	}
 }
 
-// bound reports whether any granted ability uses a button, as when a game
-// swaps weapons by granting one of several.
-func (c *Character) bound(b ability.Button) bool {
-	for i := range c.w.rules.Abilities.All {
-		if c.w.rules.Abilities.All[i].Button&b != 0 && c.abilities.Granted&(1<<i) != 0 {
-			return true
+// refuseUnbound answers each button that starts nothing, in the name of the first
+// ability that it would start if that were granted.
+func (c *Character) refuseUnbound(buttons ability.Button) {
+	for i := 0; i < len(c.rules.Abilities.All) && buttons != 0; i++ {
+		if a := &c.rules.Abilities.All[i]; a.Button&buttons != 0 {
+			buttons &^= a.Button
+			c.refuse(a, 0, verdict{reason: ability.NotGranted})
 		}
 	}
-	return false
 }
 
 func (c *Character) refuse(a *rules.Ability, g components.Generation, v verdict) {

@@ -56,6 +56,7 @@ func (c *Character) locate() *store.Pointers {
 	p := &r.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation), unsafe.Pointer(c.base)
 	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.attributes), unsafe.Pointer(c.abilities)
+	p[rules.Overflow] = unsafe.Pointer(c.overflow)
 	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
 	return p
 }

@@ -1,21 +1,17 @@
 package systems
 
 import (
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 )
 
 // replicationSystem sends each player what it has yet to be told, on every
 // SendEvery-th tick.
 func replicationSystem(w *World) func() {
-	characters := ecs.NewQuery[struct {
-		tags    *components.Tags
-		history *components.PoseHistory
-	}](w.Entities())
+	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	return func() {
 		// Tags are sent as they are now, and history must hold what is sent.
 		for c := range characters.All() {
-			c.history.Records.At(w.core.Tick).Tags = *c.tags
+			c.keepTags()
 		}
 		w.bodies.record()  // those that are new since the snapshot stage
 		w.mendIdentities() // hooks may have written any

@@ -16,9 +16,8 @@ func tagSystem(w *World) func() {
 	}](w.Entities())
 	return func() {
 		for c := range characters.ByID() {
-			was := c.reported.TagSet
-			c.reported.TagSet = c.tags.Bits
-			w.rules.TagChanges(was, c.tags.Bits, func(tag string, has bool) {
+			tags := c.tagSet()
+			w.rules.UpdateTags(&c.reported.TagSet, &tags, func(tag string, has bool) {
 				w.hooks.tag.Call(w.caller, func(f func(*Character, string, bool)) { f(c.Character, tag, has) })
 			})
 		}

@@ -42,6 +42,7 @@ const (
 	Body
 	Base
 	Node
+	Overflow
 	Parent = store.ParentComponent
 )
 
@@ -90,12 +91,18 @@ type Rules struct {
 	Messages     []Message
 	MessageNames []string // by index of Messages
 	Timers       []Timer
+	// SlotButtons is the game's ability.Slots.
+	SlotButtons Table[ability.Button]
+	// Products has each modifier's place in components.Modifiers, or -1 for one that
+	// is worked out when it is asked for. Stored is how many have one.
+	Products []int
+	Stored   int
 	// Slots is how many activations can run at once in this game.
 	Slots int
 	// Listens is true if an event can start or complete any ability.
 	Listens bool
 
-	Dead, Invulnerable TagSet
+	Dead, Invulnerable TagList
 	FriendlyFire       bool
 	ProtectionAsSeen   bool
 	TradeTicks         int
@@ -146,26 +153,6 @@ func (t *Table[T]) Must(name string) int {
 	return i
 }
 
-// Attribute is a number that characters have.
-type Attribute struct {
-	Min, Max float32
-	Limit    int // another attribute, or -1
-}
-
-// Value returns an attribute of a character.
-func (r *Rules) Value(a *components.Attributes, i int) float32 {
-	return r.Clamp(a, i, a.Base[i]+a.Bonus[i])
-}
-
-// Clamp brings v within an attribute's limits.
-func (r *Rules) Clamp(a *components.Attributes, i int, v float32) float32 {
-	def := &r.Attributes.All[i]
-	if def.Limit >= 0 {
-		v = min(v, r.Value(a, def.Limit))
-	}
-	return min(max(v, def.Min), def.Max)
-}
-
 // Amount is a quantity of an attribute.
 type Amount struct {
 	Attribute int
@@ -181,7 +168,7 @@ type Factor struct {
 // Timer is the cooldown of an ability or of a group.
 type Timer struct {
 	Charges       int
-	Rate          int // a modifier
+	Rate          int // a modifier's place
 	SurvivesDeath bool
 }
 
@@ -197,7 +184,7 @@ type Ability struct {
 	Costs                                 []Amount
 	Factors                               []Factor
 	// Blocking includes Interrupting.
-	Required, Blocking, Owned, Cancelled, Interrupting TagSet
+	Required, Blocking, Owned, Cancelled, Interrupting TagList
 }
 
 // Effect is an ability.Effect with its names resolved.
@@ -207,14 +194,21 @@ type Effect struct {
 	PeriodTime                   anim.Time
 	Adds, Bonuses                []Amount
 	Factors                      []Factor
-	Granted, Blocking, Dispelled TagSet
+	Granted, Blocking, Dispelled TagList
 }
 
 // Kind is a sort of character.
 type Kind struct {
-	Rig     *anim.Rig
-	Granted uint64
-	Initial components.Attributes
+	Rig *anim.Rig
+	// These are what it spawns with.
+	Granted  AbilitySet
+	Equipped [components.MaxSlots]uint16
+	Initial  components.Attributes
+	// InitialMore is for components.Overflow.
+	InitialMore [MaxAttributes/components.MaxAttributes - 1]components.Attributes
+	// Attributes lists those that it has, and Has says the same by index.
+	Attributes []int
+	Has        []bool
 	// Predicted is the predicted components that it spawns with.
 	Predicted store.Mask
 	// Montages and Chains are indexed by ability. They hold -1 and nil where
@@ -248,7 +242,7 @@ func (k *Kind) Animated() bool { return k.Rig != nil && k.Rig.HasClips() }
 // Chain is a combo on one rig.
 type Chain struct {
 	Socket  int
-	Buttons ability.Button // all that it listens to
+	Buttons ability.Button // all that it listens to, but the ability's own
 	Links   []Link
 }
 
@@ -260,13 +254,13 @@ type Link struct {
 	Length, Hit, HitEnd anim.Time
 	Listen, Open, Close anim.Time
 	Cancel              anim.Time
-	CancelledBy         uint64 // abilities
+	CancelledBy         []int // abilities
 	Next                []Branch
 }
 
 // Branch leads to another link.
 type Branch struct {
-	Button   ability.Button
+	Button   ability.Button // zero for the ability's own
 	Link     int
 	NeedsHit bool
 }
@@ -322,6 +316,7 @@ func Components() []ecs.Component {
 		ecs.Replicated[components.Body]("afterblow.body"),
 		ecs.Predicted[components.Base]("afterblow.base").To(ecs.Everyone),
 		ecs.Replicated[components.Node]("afterblow.node"),
+		ecs.Predicted[components.Overflow]("afterblow.overflow").To(ecs.Everyone),
 		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}
 }

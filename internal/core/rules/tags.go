@@ -1,61 +1,76 @@
 package rules
 
 import (
-	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/afterblow/afterblow/components"
 )
 
-// TagSet is a set of tags, one bit each. A set that a character has includes
-// each tag's parents; a set that is asked about does not.
-type TagSet [components.MaxTags / 64]uint64
+// TagList is the tags that a declaration names, in rising order. One that is given
+// includes each tag's parents; one that is asked about does not.
+type TagList []int
 
-// With returns the set with one more tag.
-func (s TagSet) With(tag int) TagSet {
-	s[tag/64%len(s)] |= 1 << (tag % 64)
-	return s
+// Has reports whether the tag is in the list.
+func (l TagList) Has(tag int) bool { return slices.Contains(l, tag) }
+
+// Any reports whether the two lists share a tag.
+func (l TagList) Any(o TagList) bool { return slices.ContainsFunc(l, o.Has) }
+
+// TagSet is the tags that a character has, one bit each.
+type TagSet [MaxTags / 64]uint64
+
+const firstWords = components.MaxTags / 64
+
+// Load reads a character's. more may be nil.
+func (s *TagSet) Load(first *components.Tags, more *components.Overflow) {
+	if copy(s[:], first.Bits[:]); more != nil {
+		copy(s[firstWords:], more.Tags[:])
+	}
+}
+
+// Store is the reverse of Load.
+func (s *TagSet) Store(first *components.Tags, more *components.Overflow) {
+	if copy(first.Bits[:], s[:]); more != nil {
+		copy(more.Tags[:], s[firstWords:])
+	}
+}
+
+// Add puts tags in the set.
+func (s *TagSet) Add(l TagList) {
+	for _, tag := range l {
+		s[tag/64] |= 1 << (tag % 64)
+	}
 }
 
 // Has reports whether the tag is in the set.
-func (s TagSet) Has(tag int) bool { return s[tag/64]&(1<<(tag%64)) != 0 }
+func (s *TagSet) Has(tag int) bool { return s[tag/64]&(1<<(tag%64)) != 0 }
 
-// Or returns the union.
-func (s TagSet) Or(o TagSet) TagSet { return TagSet{s[0] | o[0], s[1] | o[1]} }
-
-// And returns the intersection.
-func (s TagSet) And(o TagSet) TagSet { return TagSet{s[0] & o[0], s[1] & o[1]} }
-
-// Without returns the difference.
-func (s TagSet) Without(o TagSet) TagSet { return TagSet{s[0] &^ o[0], s[1] &^ o[1]} }
-
-// Any reports whether the two sets share a tag.
-func (s TagSet) Any(o TagSet) bool { return s.And(o) != TagSet{} }
-
-// First returns the lowest tag of a set that is not empty.
-func (s TagSet) First() int {
-	if s[0] != 0 {
-		return bits.TrailingZeros64(s[0])
+// First returns the first tag of a list that the set has, or else lacks; or -1.
+func (s *TagSet) First(l TagList, has bool) int {
+	for _, tag := range l {
+		if s.Has(tag) == has {
+			return tag
+		}
 	}
-	return 64 + bits.TrailingZeros64(s[1])
+	return -1
 }
 
-// HasTag reports whether a set has the named tag. Nobody has a tag that the
-// game never mentions.
-func (r *Rules) HasTag(s TagSet, name string) bool {
-	i, ok := r.Tags.Index[name]
-	return ok && s.Has(i)
-}
+// Any reports whether the set has any tag of a list.
+func (s *TagSet) Any(l TagList) bool { return s.First(l, true) >= 0 }
 
-// TagChanges reports each tag that is in one of the sets only.
-func (r *Rules) TagChanges(was, is TagSet, changed func(tag string, has bool)) {
-	if was == is {
+// UpdateTags makes one set equal to another, and reports each tag that this changes.
+func (r *Rules) UpdateTags(was, is *TagSet, changed func(tag string, has bool)) {
+	if *was == *is {
 		return
 	}
-	for i, name := range r.Tags.Names {
-		if was.Has(i) != is.Has(i) {
-			changed(name, is.Has(i))
-		}
+	differ := *was
+	for i := range differ {
+		differ[i] ^= is[i]
+	}
+	*was = *is
+	for i := range members(differ[:], len(r.Tags.Names)) {
+		changed(r.Tags.Names[i], is.Has(i))
 	}
 }
 

@@ -34,10 +34,11 @@ const (
 	CmdViewNewest  // from the view's first snapshot to the newest that the client had
 	CmdViewFrom    // the number of its first
 	CmdViewSpan    // from there to its second
-	CmdActivations // a byte each, from the lowest: the ability's index plus one
+	CmdActivations // a byte each, from the lowest: the low byte of the ability's index plus one
 	CmdHeld
 	CmdPressed
-	CmdNeutral // 1 for a command that stands in for a missing one
+	CmdActivationsHigh // the high bytes
+	CmdNeutral         // 1 for a command that stands in for a missing one
 	CmdTargetX
 	CmdTargetY
 	CmdTargetZ
@@ -48,6 +49,17 @@ const (
 // Command is one tick of a player's intent. It never holds a position, nor
 // names an entity: it can only move the character of the seat that sent it.
 type Command [commandFields]int32
+
+// Activation returns the index of the ability that one of its presses starts, or -1.
+func (c *Command) Activation(press int) int {
+	return int(uint8(c[CmdActivations]>>(8*press))) + int(uint8(c[CmdActivationsHigh]>>(8*press)))<<8 - 1
+}
+
+// Activate fills in a press that is empty.
+func (c *Command) Activate(press, ability int) {
+	c[CmdActivations] |= int32(uint8(ability+1)) << (8 * press)
+	c[CmdActivationsHigh] |= int32((ability+1)>>8) << (8 * press)
+}
 
 // Neutral keeps the aim, and cancels holds without firing them.
 var Neutral = Command{CmdNeutral: 1}
@@ -64,7 +76,7 @@ func NewCommandLimits() CommandLimits {
 	} {
 		l.Min[field], l.Max[field] = -limit, limit
 	}
-	for _, field := range []int{CmdViewFrom, CmdActivations, CmdHeld, CmdPressed} {
+	for _, field := range []int{CmdViewFrom, CmdActivations, CmdActivationsHigh, CmdHeld, CmdPressed} {
 		l.Min[field], l.Max[field] = -1<<31, 1<<31-1
 	}
 	l.Max[CmdViewFraction], l.Max[CmdSubTick] = FractionUnits-1, FractionUnits-1

@@ -76,7 +76,7 @@ const (
 var (
 	firstOrders  = [busyFields]uint8{15, 11, 8, 8, 8, 8}
 	secondOrders = [busyFields]uint8{7, 5, 7, 7, 2, 2}
-	restOrders   = [commandFields]uint8{CmdViewNewest: 1, CmdViewFrom: 1, CmdViewSpan: 1, CmdActivations: 1, CmdHeld: 3, CmdPressed: 3,
+	restOrders   = [commandFields]uint8{CmdViewNewest: 1, CmdViewFrom: 1, CmdViewSpan: 1, CmdActivations: 1, CmdActivationsHigh: 1, CmdHeld: 3, CmdPressed: 3,
 		CmdTargetX: 6, CmdTargetY: 6, CmdTargetZ: 6, CmdAxes: 3, 3, 3, 3, 3, 3, 3, 3}
 )
 

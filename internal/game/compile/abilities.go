@@ -5,13 +5,13 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -37,29 +37,28 @@ func (c *compiler) lineage(t *rules.Table[struct{}], name, what string, limit in
 	return indices
 }
 
-// tagSet takes the first depth entries of each tag's lineage.
-func (c *compiler) tagSet(tags []string, depth int) (s rules.TagSet) {
+// tagList takes the first depth entries of each tag's lineage.
+func (c *compiler) tagList(tags []string, depth int) (l rules.TagList) {
 	for _, tag := range tags {
-		line := c.lineage(&c.Tags, tag, "tag", components.MaxTags)
-		for _, i := range line[:min(depth, len(line))] {
-			s = s.With(i)
-		}
+		line := c.lineage(&c.Tags, tag, "tag", rules.MaxTags)
+		l = append(l, line[:min(depth, len(line))]...)
 	}
-	return s
+	slices.Sort(l)
+	return slices.Compact(l)
 }
 
-func (c *compiler) held(tags []string) rules.TagSet {
+func (c *compiler) held(tags []string) rules.TagList {
 	c.note(&c.uses.given, tags...)
-	return c.tagSet(tags, math.MaxInt)
+	return c.tagList(tags, math.MaxInt)
 }
 
-func (c *compiler) asked(tags []string) rules.TagSet {
+func (c *compiler) asked(tags []string) rules.TagList {
 	c.note(&c.uses.asked, tags...)
-	return c.tagSet(tags, 1)
+	return c.tagList(tags, 1)
 }
 
 func (c *compiler) modifier(key string) []int {
-	return c.lineage(&c.Modifiers, key, "modifier", components.MaxModifiers)
+	return c.lineage(&c.Modifiers, key, "modifier", rules.MaxModifiers)
 }
 
 // factors and amounts sort by name, since floats multiply and add differently
@@ -81,42 +80,9 @@ func (c *compiler) amounts(m ability.Amounts) (out []rules.Amount) {
 	return out
 }
 
-func (c *compiler) compileAttributes() {
-	c.attributes = []ability.Attribute{
-		rules.Health:          {Name: ability.Health, Initial: 100, Max: 100},
-		rules.MoveSpeed:       {Name: ability.MoveSpeed, Initial: 6, Max: 100, Visibility: ecs.Owner},
-		rules.CooldownFlat:    {Name: ability.CooldownFlat, Max: 1800, Visibility: ecs.Owner},
-		rules.CooldownPercent: {Name: ability.CooldownPercent, Max: 100, Visibility: ecs.Owner},
-	}
-	builtIn, replaced := len(c.attributes), map[string]bool{}
-	for _, a := range c.game.Attributes {
-		i := slices.IndexFunc(c.attributes[:builtIn], func(b ability.Attribute) bool { return b.Name == a.Name })
-		if i >= 0 && !replaced[a.Name] {
-			c.attributes[i], replaced[a.Name] = a, true
-		} else {
-			c.attributes = append(c.attributes, a)
-		}
-	}
-	for _, a := range c.attributes {
-		declare(c, &c.Attributes, a.Name, components.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Limit: -1})
-		c.require(-1e6 <= a.Min && a.Min <= a.Initial && a.Initial <= a.Max && a.Max <= 1e6 && a.Min < a.Max,
-			"it needs Min below Max, Initial between them, and all within a million of zero")
-		c.require(a.Visibility < ecs.ServerOnly, "its owner predicts it, so it cannot be ServerOnly")
-	}
-	for i, a := range c.attributes {
-		if a.Limit != "" {
-			c.where = "attribute \"" + a.Name + "\""
-			limit := find(c, &c.Attributes, a.Limit)
-			c.require(c.attributes[limit].Limit == "", "its Limit may not have a Limit of its own")
-			c.require(c.attributes[limit].Visibility <= a.Visibility, "its Limit must be at least as visible as it is")
-			c.Attributes.All[i].Limit = limit
-		}
-	}
-}
-
 func (c *compiler) effects() {
 	for _, def := range c.game.Effects {
-		e := declare(c, &c.Effects, def.Name, components.MaxEffects, rules.Effect{Effect: def})
+		e := declare(c, &c.Effects, def.Name, rules.MaxEffects, rules.Effect{Effect: def})
 		if def.Duration != ability.Endless {
 			c.durations("Duration", def.Duration)
 			e.Ticks = max(c.Ticks(def.Duration), 1)
@@ -182,13 +148,24 @@ func (c *compiler) action(a ability.Action) {
 		find(c, &c.Effects, string(a))
 	case ability.Add:
 		find(c, &c.Attributes, a.Attribute)
+	case ability.Equip:
+		if find(c, &c.SlotButtons, a.Slot); a.Ability != "" {
+			find(c, &c.Abilities, a.Ability)
+		}
+	case ability.Swap:
+		find(c, &c.SlotButtons, a.Slot)
+		find(c, &c.SlotButtons, a.With)
+	case ability.Grant:
+		find(c, &c.Abilities, string(a))
+	case ability.Revoke:
+		find(c, &c.Abilities, string(a))
 	}
 }
 
 func (c *compiler) abilities() {
 	groups := map[string]int{}
 	for i, def := range c.game.Abilities {
-		a := declare(c, &c.Abilities, def.Name, components.MaxAbilities, rules.Ability{Def: def, Index: i})
+		a := declare(c, &c.Abilities, def.Name, rules.MaxAbilities, rules.Ability{Def: def, Index: i})
 		c.durations("Cast, Timeout, Channel and Pulse", def.Cast, def.Timeout, def.Channel, def.Pulse)
 		a.CastTicks, a.TimeoutTicks, a.ChannelTicks = c.Ticks(def.Cast), c.Ticks(def.Timeout), c.Ticks(def.Channel)
 		a.PulseTime = anim.TimeOf(max(cmp.Or(def.Pulse, def.Channel), time.Millisecond))
@@ -201,19 +178,47 @@ func (c *compiler) abilities() {
 		a.Costs, a.Factors = c.amounts(def.Cost), c.factors(def.While)
 		a.Required, a.Owned, a.Cancelled = c.asked(def.Requires), c.held(def.Owns), c.asked(def.Cancels)
 		a.Interrupting = c.asked(def.InterruptedBy)
-		a.Blocking = c.asked(def.BlockedBy).Or(a.Interrupting)
+		a.Blocking = c.asked(slices.Concat(def.BlockedBy, def.InterruptedBy))
 		c.cooldown(a, groups)
-		c.action(def.Start)
-		c.action(def.Do)
 
-		c.require(def.Button != 0 || def.Trigger != "", "nothing starts it: it needs a Button or a Trigger")
-		c.require(def.Button != 0 || !def.Repeat && !def.Hold, "Repeat and Hold need a Button")
+		pressed := def.Button != 0 || len(c.game.Slots) > 0
+		c.require(pressed || def.Trigger != "", "nothing starts it: it needs a Button or a Trigger, or a slot to go in")
+		c.require(pressed || !def.Repeat && !def.Hold, "Repeat and Hold need a Button")
 		c.require(!def.Hold || def.Await == "", "it may Hold or Await, not both")
 		c.require(def.Pulse <= def.Channel, "Pulse must fit in Channel")
 		c.require(def.Combo == nil || !phased && def.Montage == "", "a Combo has no Cast, Hold, Await, Channel or Montage")
 		c.require(!a.Instant || len(def.Owns)+len(def.While) == 0,
 			"it is instant, so Owns and While would last no time: give it a Channel, or Apply an effect")
 		c.require(!a.Owned.Any(a.Interrupting), "it is InterruptedBy a tag that it Owns")
+	}
+	// An action may name a later ability.
+	for _, def := range c.game.Abilities {
+		c.where = "ability " + strconv.Quote(def.Name)
+		c.action(def.Start)
+		c.action(def.Do)
+	}
+}
+
+func (c *compiler) slots() {
+	for _, s := range c.game.Slots {
+		declare(c, &c.SlotButtons, s.Name, components.MaxSlots, s.Button)
+	}
+}
+
+// placeModifiers stores every modifier if they all fit, and else only those that
+// the framework reads.
+func (c *compiler) placeModifiers() {
+	for i := range c.Modifiers.All {
+		place := -1
+		if len(c.Modifiers.All) <= components.MaxModifiers || i <= rules.CooldownRateModifier ||
+			slices.ContainsFunc(c.Timers, func(t rules.Timer) bool { return t.Rate == i }) {
+			place, c.Stored = c.Stored, c.Stored+1
+		}
+		c.Products = append(c.Products, place)
+	}
+	c.require(c.Stored <= components.MaxModifiers, "its cooldowns may have at most %d different Rates", components.MaxModifiers-2)
+	for i := range c.Timers {
+		c.Timers[i].Rate = c.Products[c.Timers[i].Rate]
 	}
 }
 

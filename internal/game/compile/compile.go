@@ -43,6 +43,7 @@ type compiler struct {
 	*rules.Rules
 	game       *afterblow.Game
 	attributes []ability.Attribute
+	places     [][]int // the attributes at each
 	schedule   *systems.Schedule
 	uses       uses
 	warnings   []string
@@ -62,9 +63,10 @@ func New(g *afterblow.Game) (*Game, error) {
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
+	c.SlotButtons.What = "slot"
 	for _, step := range []func(){
-		c.timing, c.levels, c.axes, c.builtInNames, c.compileAttributes, c.effects, c.projectiles,
-		c.abilities, c.kinds, c.schema, c.messages, c.systems, c.spelling, c.hash,
+		c.timing, c.levels, c.axes, c.slots, c.builtInNames, c.compileAttributes, c.placeAttributes, c.effects, c.projectiles,
+		c.abilities, c.placeModifiers, c.kinds, c.schema, c.messages, c.systems, c.spelling, c.hash,
 	} {
 		c.where = "Game"
 		if step(); c.err != nil {

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/afterblow/afterblow"
@@ -21,25 +22,28 @@ func (c *compiler) kinds() {
 	for _, def := range kinds {
 		k := declare(c, &c.Kinds, def.Name, 255, rules.Kind{Rig: def.Rig})
 		c.movement(k, def.Movement)
-		for i, a := range c.attributes {
-			k.Initial.Base[i] = a.Initial
-		}
-		for _, a := range c.amounts(def.Attributes) {
-			limits := c.attributes[a.Attribute]
-			c.require(a.Value >= limits.Min && a.Value <= limits.Max, "its %q is outside that attribute's Min and Max", limits.Name)
-			k.Initial.Base[a.Attribute] = a.Value
-		}
-		if def.Abilities == nil {
-			k.Granted = 1<<len(c.Abilities.All) - 1
-		}
-		for _, name := range def.Abilities {
-			k.Granted |= 1 << find(c, &c.Abilities, name)
-		}
+		c.kindAttributes(k, def)
+		c.loadout(k, def)
 		for i := range c.Abilities.All {
 			a := &c.Abilities.All[i]
-			c.where = fmt.Sprintf("ability %q on kind %q", a.Name, def.Name)
+			if a.Montage != "" || a.Combo != nil {
+				c.where = fmt.Sprintf("ability %q on kind %q", a.Name, def.Name)
+			}
 			c.animate(k, a)
 		}
+	}
+}
+
+func (c *compiler) loadout(k *rules.Kind, def afterblow.Kind) {
+	names := def.Abilities
+	if names == nil {
+		names = c.Abilities.Names
+	}
+	for _, name := range names {
+		k.Granted.Add(find(c, &c.Abilities, name))
+	}
+	for _, slot := range slices.Sorted(maps.Keys(def.Slots)) {
+		k.Equipped[find(c, &c.SlotButtons, slot)] = uint16(find(c, &c.Abilities, def.Slots[slot]) + 1)
 	}
 }
 
@@ -72,7 +76,9 @@ func (c *compiler) animate(k *rules.Kind, a *rules.Ability) {
 	if k.Rig != nil {
 		montage = slices.IndexFunc(k.Rig.Montages(), func(m anim.MontageInfo) bool { return m.Name == name })
 	}
-	c.require(montage >= 0 || name == "" && a.Combo == nil || k.Granted&(1<<a.Index) == 0, "the kind has no Rig with the montage %q", name)
+	if montage < 0 && (name != "" || a.Combo != nil) {
+		c.require(!k.Granted.Has(a.Index) && !slices.Contains(k.Equipped[:], uint16(a.Index+1)), "the kind has no Rig with the montage %q", name)
+	}
 	var chain *rules.Chain
 	if a.Combo != nil && montage >= 0 {
 		chain = c.chain(k.Rig, k.Rig.Montages()[montage], a)
@@ -82,7 +88,7 @@ func (c *compiler) animate(k *rules.Kind, a *rules.Ability) {
 
 func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Ability) *rules.Chain {
 	combo := a.Combo
-	chain := &rules.Chain{Socket: -1, Buttons: a.Button}
+	chain := &rules.Chain{Socket: -1}
 	for i, socket := range rig.Sockets() {
 		if socket.Name == combo.Socket {
 			chain.Socket = i
@@ -105,7 +111,7 @@ func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Abili
 		link.Section = section
 		c.require(!link.Strikes || chain.Socket >= 0, "the rig has no socket %q", combo.Socket)
 		for _, b := range step.Next {
-			next := rules.Branch{Button: cmp.Or(b.Button, a.Button), Link: stepOf(b.Section), NeedsHit: b.NeedsHit}
+			next := rules.Branch{Button: b.Button, Link: stepOf(b.Section), NeedsHit: b.NeedsHit}
 			c.require(next.Link >= 0, "step %q leads to %q, which is not a step", step.Section, b.Section)
 			c.require(!b.NeedsHit || link.Strikes, "a branch of step %q needs a hit, but it has no %q notify", step.Section, ability.HitNotify)
 			link.Next, chain.Buttons = append(link.Next, next), chain.Buttons|next.Button
@@ -137,7 +143,7 @@ func (c *compiler) link(combo *ability.Combo, step *ability.Step, section anim.S
 		link.Close = link.Open + min(anim.TimeOf(combo.Window), section.Length-link.Open)
 	}
 	for _, name := range step.CancelledBy {
-		link.CancelledBy |= 1 << find(c, &c.Abilities, name)
+		link.CancelledBy = append(link.CancelledBy, find(c, &c.Abilities, name))
 	}
 	c.impact(step.Impact)
 	c.require(opens || len(step.Next) == 0, "section %q has no %q notify, so its step cannot go on", section.Name, ability.WindowNotify)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -38,7 +39,9 @@ func (c *compiler) schema() {
 		c.require(component.Type != nil, "it needs a Type")
 		c.require(!slices.Contains(c.Types, component.Type), "its type %v is already a component", component.Type)
 		c.require(component.Sync <= ecs.SyncPredicted && component.Visibility <= ecs.ServerOnly, "its Sync or Visibility is unknown")
-		c.Types = append(c.Types, component.Type)
+		if c.Types = append(c.Types, component.Type); i == rules.Overflow && !c.overflows() {
+			continue
+		}
 		if component.Sync == ecs.SyncPredicted {
 			c.require(!serverOnly(component), "it is predicted, so its owner must see it")
 			c.Predicted = c.Predicted.With(i)
@@ -81,6 +84,11 @@ func (c *compiler) predictedByKind(names *rules.Table[struct{}], builtIn int) {
 	}
 }
 
+// overflows reports whether characters need a components.Overflow.
+func (c *compiler) overflows() bool {
+	return max(len(c.Abilities.All), len(c.Effects.All)) > rules.Direct || len(c.Tags.All) > components.MaxTags || len(c.places) > components.MaxAttributes
+}
+
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
 
 // used reports whether this game can ever change a built-in column, whose
@@ -95,42 +103,72 @@ func (c *compiler) used(column *wire.Column) bool {
 	if column.Name == "Epoch" || strings.HasPrefix(column.Name, "Overlap.") {
 		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Solid })
 	}
+	if strings.HasSuffix(column.Name, ".Page") && len(c.Abilities.All) <= 256 {
+		return false
+	}
+	page := 0
 	for _, match := range subscript.FindAllStringSubmatch(column.Name, -1) {
 		i, _ := strconv.Atoi(match[2])
-		if !c.usedElement(match[1], i) {
-			return false
-		}
-		if column.Component == rules.Attributes {
-			if column.Visibility = c.attributes[i].Visibility; match[1] == "Spent" || match[1] == "Carry" {
+		switch array := match[1]; array {
+		case "Attributes":
+			page = i + 1
+		case "Base", "Bonus", "Spent", "Carry":
+			return c.usedPlace(column, array, page*components.MaxAttributes+i)
+		default:
+			if column.Component == rules.Overflow && array != "Tags" {
 				column.Visibility = ecs.Owner
+			}
+			if !c.usedElement(array, i) {
+				return false
 			}
 		}
 	}
 	return true
 }
 
-func (c *compiler) usedElement(array string, i int) bool {
-	switch array {
-	case "Base", "Carry":
-		return i < len(c.attributes)
-	case "Bonus", "Spent":
-		return i < len(c.attributes) && slices.ContainsFunc(c.Effects.All, func(e rules.Effect) bool {
+func (c *compiler) usedPlace(column *wire.Column, array string, place int) bool {
+	if place >= len(c.places) {
+		return false
+	}
+	if column.Visibility = c.attributes[c.places[place][0]].Visibility; array == "Spent" || array == "Carry" {
+		column.Visibility = ecs.Owner
+	}
+	return array == "Base" || array == "Carry" || slices.ContainsFunc(c.places[place], func(i int) bool {
+		return slices.ContainsFunc(c.Effects.All, func(e rules.Effect) bool {
 			return slices.ContainsFunc(e.Bonuses, func(a rules.Amount) bool { return a.Attribute == i || a.Attribute == c.Attributes.All[i].Limit })
 		})
+	})
+}
+
+func (c *compiler) usedElement(array string, i int) bool {
+	abilities, effects := c.Abilities.All, c.Effects.All
+	switch array {
 	case "Bits":
 		return i*64 < len(c.Tags.All)
+	case "Tags":
+		return components.MaxTags+i*64 < len(c.Tags.All)
+	case "Granted":
+		return components.MaxAbilities+i*64 < len(abilities)
+	case "Equipped":
+		return i < len(c.SlotButtons.All)
 	case "Products":
-		return i < len(c.Modifiers.All)
+		return i < c.Stored
 	case "Timers":
-		return i < len(c.Timers)
+		return i < rules.Places(len(c.Timers))
 	case "Running":
 		return i < c.Slots
 	case "Axes":
 		return i < len(c.Axes)
 	case "Paid":
-		return i < len(c.Abilities.All) && (c.Abilities.All[i].Timer >= 0 || len(c.Abilities.All[i].Costs) > 0)
+		return i < rules.Places(len(abilities)) && (len(abilities) > rules.Direct || abilities[i].Timer >= 0 || len(abilities[i].Costs) > 0)
 	case "Slots":
-		return i < len(c.Effects.All) && c.Effects.All[i].Duration != 0
+		return i < rules.Places(len(effects)) && (len(effects) > rules.Direct || effects[i].Duration != 0)
+	case "TimerKeys":
+		return len(c.Timers) > rules.Direct
+	case "EffectKeys":
+		return len(effects) > rules.Direct
+	case "PaidKeys":
+		return len(abilities) > rules.Direct
 	}
 	return true
 }

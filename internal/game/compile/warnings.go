@@ -22,7 +22,12 @@ type uses struct {
 
 func (c *compiler) note(list *[]use, names ...string) {
 	for _, name := range names {
-		if u := (use{c.where, name}); !slices.Contains(*list, u) {
+		// Those of one part lie together, at the end.
+		u, i := use{c.where, name}, len(*list)
+		for i > 0 && (*list)[i-1].where == u.where && (*list)[i-1] != u {
+			i--
+		}
+		if i == 0 || (*list)[i-1] != u {
 			*list = append(*list, u)
 		}
 	}
@@ -44,7 +49,8 @@ func covered(list []use) (names []string) {
 	for _, u := range list {
 		names = append(names, withParents(u.name)...)
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (c *compiler) spelling() {
@@ -78,6 +84,8 @@ func (c *compiler) spelling() {
 
 // slips warns of the names that just miss one that is read.
 func (c *compiler) slips(what string, list []use, read []string) {
+	slices.Sort(read)
+	read = slices.Compact(read)
 	for _, u := range list {
 		for _, name := range withParents(u.name) {
 			if slices.Contains(read, name) {

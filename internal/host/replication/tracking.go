@@ -193,6 +193,10 @@ func newBaselines(l *wire.Layout) *wire.Baselines {
 	if l.Mask.Covers(engine.Flying) {
 		settled = settled.Or(engine.Flying)
 	}
+	// A large game's characters have far more places than they use.
+	if l.Mask.Has(rules.Overflow) {
+		settled = settled.Or(store.MaskOf(rules.Overflow, rules.Cooldowns, rules.Abilities, rules.Effects))
+	}
 	return wire.NewBaselines(l, settled)
 }
 

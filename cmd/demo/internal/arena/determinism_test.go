@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "72406e3e4f365dfc89edcad36d0beab6fc4726a6e3a05d98f3d97a1bf90f006d"
+const digest = "8a9eaae27c3c291f01f4322c7f7a8d92b34718101be0fe3fc07fe4a80d08b946"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {

@@ -1,0 +1,47 @@
+package ability
+
+// Slot declares a place for one ability, such as the weapon in hand. A character
+// has the ability in each of its slots, whether or not that is granted.
+type Slot struct {
+	Name string
+	// Button starts the ability in the slot. A slot with none is a holster.
+	Button Button
+}
+
+// loadout is the part of systems.Character that these actions need.
+type loadout interface {
+	Equip(slot, ability string)
+	Swap(a, b string)
+	Grant(ability string)
+	Revoke(ability string)
+}
+
+// Equip puts an ability in one of the character's own slots, in place of any other.
+type Equip struct {
+	Slot string
+	// Ability is left out to empty the slot.
+	Ability string
+}
+
+// Do fills the slot.
+func (e Equip) Do(c Context) { c.Self().(loadout).Equip(e.Slot, e.Ability) }
+
+// Swap exchanges what is in two of the character's own slots.
+type Swap struct {
+	Slot, With string
+}
+
+// Do exchanges the abilities.
+func (s Swap) Do(c Context) { c.Self().(loadout).Swap(s.Slot, s.With) }
+
+// Grant gives the character itself the named ability, on that ability's own Button.
+type Grant string
+
+// Do grants the ability.
+func (g Grant) Do(c Context) { c.Self().(loadout).Grant(string(g)) }
+
+// Revoke takes the named ability from the character itself, and out of its slots.
+type Revoke string
+
+// Do revokes the ability.
+func (r Revoke) Do(c Context) { c.Self().(loadout).Revoke(string(r)) }
