@@ -3,6 +3,7 @@ package gametest_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,5 +77,25 @@ func TestJoinReturnsTheRefusal(t *testing.T) {
 	m.Run(time.Second)
 	if _, err := m.Join("bob"); !errors.Is(err, client.ErrMatchEnded) || !errors.Is(p.Err(), client.ErrMatchEnded) {
 		t.Errorf("after the end: %v for a newcomer, and %v for a player", err, p.Err())
+	}
+}
+
+func TestLossGivenInPerCentIsRefused(t *testing.T) {
+	if _, err := gametest.New(gametest.Config{Game: game, Link: transport.Link{Loss: 5}}); !strings.Contains(fmt.Sprint(err), "Link.Loss is 5") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestNarrowLinkKeepsNoStandingQueue(t *testing.T) {
+	for _, window := range []bool{false, true} {
+		m, p := seated(t, gametest.Config{CongestionControl: window, FPS: 144, Link: transport.Link{RTT: 60 * time.Millisecond, BytesPerSecond: 4500}})
+		p.Input.Forward = 1
+		p.OnFrame = func(*client.Frame) { p.Input.Yaw += 0.01 }
+		m.Run(10 * time.Second)
+		stalls := m.Stats().Stalls
+		m.Run(5 * time.Second)
+		if wait := p.Client().Stats().ServerWait; wait > 150*time.Millisecond || m.Stats().Stalls > stalls {
+			t.Errorf("with CongestionControl %v, an answer waits %v, with %d stalls", window, wait, m.Stats().Stalls-stalls)
+		}
 	}
 }

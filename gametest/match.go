@@ -68,10 +68,13 @@ type Match struct {
 	mistakes []string
 }
 
-// New starts a match. An error is a mistake in the game or the settings.
+// New starts a match. An error is a mistake in the game, the settings or the link.
 func New(config Config) (*Match, error) { return start(config, 0) }
 
 func start(config Config, origin uint32) (*Match, error) {
+	if config.Link.Loss > 1 {
+		return nil, fmt.Errorf("gametest: Link.Loss is %v, but is a share from 0 to 1: 0.05 is 5%%", config.Link.Loss)
+	}
 	g, err := compile.New(config.Game)
 	if err != nil {
 		return nil, err

@@ -84,7 +84,11 @@ func (c *Conn) Send(how transport.Delivery, data []byte) {
 	}
 	drop := c.Filter != nil && c.Filter(how, data)
 	m := c.newMessage(c, how, data)
-	c.spent = max(c.spent, c.clock.now-c.burst()) + c.carry(len(data)+m.missing*packetOverhead)
+	cost := c.carry(len(data) + m.missing*packetOverhead)
+	if c.out.busyUntil-c.clock.now > 2*c.interval {
+		cost += cost / 4 // at the link's own rate, a queue would stand for ever
+	}
+	c.spent = max(c.spent, c.clock.now-c.burst()) + cost
 	c.post(m, drop)
 }
 
