@@ -87,11 +87,17 @@ type Drawn struct {
 
 // NewDrawn holds the first record where there is no second, or where the two
 // lie either side of a teleport.
-func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) Drawn {
+func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) (d Drawn) {
+	d.Fill(id, kind, from, to, fraction)
+	return d
+}
+
+// Fill is NewDrawn in place, for a Drawn that is zero.
+func (d *Drawn) Fill(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) {
 	if to == nil || to.Transform.Teleports != from.Transform.Teleports {
 		to, fraction = from, 0
 	}
-	return Drawn{ID: id, Kind: kind, From: from, To: to, Fraction: fraction}
+	d.ID, d.Kind, d.From, d.To, d.Fraction = id, kind, from, to, fraction
 }
 
 // Position returns where the feet are.

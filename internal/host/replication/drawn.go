@@ -70,16 +70,16 @@ func (s *sources) character(l *link, d *engine.Drawn) bool {
 	if first == nil {
 		return false
 	}
-	upToTo, fraction := s.upToTo, s.view.Fraction
-	own, ownFrom, ownTo, delayed := s.delayed(l)
-	if delayed {
-		record, tick := s.pose(l, ownFrom)
-		if delayed = record != nil; delayed {
-			first, firstTick, upToTo, fraction = record, tick, ownTo, own.Fraction
+	upToTo, fraction, delayed := s.upToTo, s.view.Fraction, false
+	if l.late != (window{}) { // most never were, and the call is a fair part of a shot
+		if own, ownFrom, ownTo, ok := s.delayed(l); ok {
+			if record, tick := s.pose(l, ownFrom); record != nil {
+				first, firstTick, upToTo, fraction, delayed = record, tick, ownTo, own.Fraction, true
+			}
 		}
 	}
 	second, secondTick := s.pose(l, upToTo)
-	*d = engine.NewDrawn(l.id, l.kind, first, second, fraction)
+	d.Fill(l.id, l.kind, first, second, fraction)
 	d.Delayed, d.At, d.Past = delayed, history.Between(firstTick, secondTick, d.Fraction), l.past
 	return true
 }
