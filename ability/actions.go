@@ -93,7 +93,7 @@ type Place struct {
 // Do places the prop, facing as the character did at the press.
 func (p Place) Do(c Context) {
 	yaw := c.Press().Yaw
-	c.Place(p.Prop, c.Self().Position().Add(p.Offset.Turn(yaw)), yaw, p.Life)
+	c.(Placer).Place(p.Prop, c.Self().Position().Add(p.Offset.Turn(yaw)), yaw, p.Life)
 }
 
 // Dash pushes the character the way that it was moving at the press, or else

@@ -57,6 +57,10 @@ type Context interface {
 	Burst(b Burst, center geom.Vec3)
 	// Launch starts one of the game's Projectiles from the eye.
 	Launch(projectile string, direction geom.Vec3)
+}
+
+// Placer is a further power of the Context that an action is given: c.(Placer).
+type Placer interface {
 	// Place puts down one of the game's Props, as the action of that name does.
 	Place(prop string, at geom.Vec3, yaw float32, life time.Duration)
 }
