@@ -33,7 +33,8 @@ type Player struct {
 	seat          engine.Seat
 	character     *Character
 	// cooldowns are those that its last character left running.
-	cooldowns []keptCooldown
+	cooldowns [rules.Direct]keptCooldown
+	kept      int
 }
 
 type keptCooldown struct {
@@ -87,7 +88,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 	}
 	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character = c
-	for _, kept := range p.cooldowns {
+	for _, kept := range p.cooldowns[:p.kept] {
 		c.cooldowns.Timers[c.claimTimer(kept.timer)] = kept.Cooldown
 	}
 	if c.kind.Solid {
@@ -101,11 +102,12 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 // The command clock is the seat's, so they run on meanwhile.
 func (p *Player) keepCooldowns() {
 	c, timers := p.character, p.character.timerPlaces()
-	p.cooldowns = p.cooldowns[:0]
+	p.kept = 0
 	for at := range timers.len() {
 		if c.timerAt(at).SurvivesDeath {
 			c.bank(at)
-			p.cooldowns = append(p.cooldowns, keptCooldown{timers.holder(at), c.cooldowns.Timers[at]})
+			p.cooldowns[p.kept] = keptCooldown{timers.holder(at), c.cooldowns.Timers[at]}
+			p.kept++
 		}
 	}
 }
