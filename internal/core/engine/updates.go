@@ -27,8 +27,9 @@ func (u Updates) Delay(v *View) (delayed View, ok bool) {
 	var delay float32
 	for late := u.Late; late != 0; late &= late - 1 {
 		i := bits.TrailingZeros64(late)
-		gap := min(bits.TrailingZeros64(u.Carried>>i>>1), MaxEntityDelay)
-		delay = max(delay, float32(float32(gap)*min((delayOver-float32(i)+age)/(delayOver-delayHeld), 1)))
+		if gap := float32(min(bits.TrailingZeros64(u.Carried>>i>>1), MaxEntityDelay)); gap > delay {
+			delay = max(delay, float32(gap*min((delayOver-float32(i)+age)/(delayOver-delayHeld), 1)))
+		}
 	}
 	if delay == 0 {
 		return delayed, false
