@@ -24,6 +24,9 @@ type Combo struct {
 	Socket string
 	// Steps begins with the step that the ability's press plays.
 	Steps []Step
+	// Targets and Filter say whom the weapon meets.
+	Targets Targets
+	Filter  Filter
 	// MaxLength ends a chain after this many steps. Zero means no limit.
 	MaxLength int
 	// Buffer is how long before the window a press is kept. Zero keeps a press

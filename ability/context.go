@@ -32,7 +32,7 @@ type Event struct {
 }
 
 // Context is one run of an action, valid until the action returns. Only the
-// framework implements it, and may add methods.
+// framework implements it. ScopeOf gives the rest of what an action can do.
 type Context interface {
 	// Self returns the character that acts. It is a *systems.Character.
 	Self() Character
@@ -57,12 +57,6 @@ type Context interface {
 	Burst(b Burst, center geom.Vec3)
 	// Launch starts one of the game's Projectiles from the eye.
 	Launch(projectile string, direction geom.Vec3)
-}
-
-// Placer is a further power of the Context that an action is given: c.(Placer).
-type Placer interface {
-	// Place puts down one of the game's Props, as the action of that name does.
-	Place(prop string, at geom.Vec3, yaw float32, life time.Duration)
 }
 
 // Character is the part of systems.Character that an action needs, and is

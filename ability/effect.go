@@ -34,6 +34,9 @@ type Attribute struct {
 	// PerKind gives it only to the kinds that list it in their Attributes, and costs
 	// the others nothing. For them it stays as near to zero as its limits allow.
 	PerKind bool
+	// Absorbs is the share of damage that comes out of it before any comes out of Health:
+	// 1 for a shield, less for armour. Several take their turns in the order of declaration.
+	Absorbs float32
 }
 
 // Endless is the Duration of an effect that lasts until it is dispelled.
@@ -52,7 +55,8 @@ type Effect struct {
 	// Add changes attributes for good.
 	Add Amounts
 	// Damage goes through the damage path, on the server, from the effect's source.
-	Damage float32
+	// So does Heal.
+	Damage, Heal float32
 
 	// Bonus, Grants and Modifiers last as long as the effect.
 	Bonus     Amounts

@@ -41,7 +41,8 @@ func (f *Frame) Body(id ecs.ID) *Body {
 func (c *Client) drawBodies() {
 	c.frame.Bodies = c.frame.Bodies[:0]
 	for _, id := range c.bodies {
-		if b, ok := c.scene.Sight.Body(&c.scene.View, id); ok {
+		// A projectile that can be shot down is drawn as a projectile.
+		if b, ok := c.scene.Sight.Body(&c.scene.View, id); ok && !c.find(id).at(c.view.from).layout.Mask.Has(rules.Projectile) {
 			var number uint16
 			if node := engine.Component[components.Node](&c.core, id, rules.Node); node != nil {
 				number = node.Number

@@ -5,6 +5,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -43,6 +44,7 @@ type command struct {
 	// row is the predicted state after it, if predicted is true.
 	row       []int32
 	predicted bool
+	reads     engine.Reads
 }
 
 func (c *Client) startCommands() {

@@ -20,6 +20,7 @@ const smoothingSeconds = 0.08
 // draw brings the world to the moment being drawn, and fills the frame.
 func (c *Client) draw(elapsed float64) {
 	c.advanceView(elapsed)
+	c.fade = float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds))
 	c.view.subTick = uint8(c.due * wire.FractionUnits)
 	f, r := &c.frame, c.rules
 	f.Ready, f.View, f.Player, f.Entities = true, c.view, c.welcome.Player, c.core.Entities()
@@ -39,7 +40,7 @@ func (c *Client) draw(elapsed float64) {
 		}
 	}
 	if c.self != 0 { // first, since it may carry others
-		c.placeSelf(elapsed)
+		c.placeSelf()
 	}
 	for _, e := range c.entities {
 		if e.still = e.still && !c.turnover; e.id == c.self {
@@ -137,23 +138,32 @@ func (c *Client) drawEntity(e *entity) {
 		}
 		c.drawCharacter(e, from.identity, d)
 	} else if layout.Mask.Has(rules.Projectile) {
-		flight := (*components.Projectile)(p[rules.Projectile])
-		if layout.Mask.Covers(engine.Flying) {
-			t := (*components.Transform)(p[rules.Transform])
-			t.Position, e.still = t.Position.Add(engine.Flown(c.rules, flight, c.frame.Moment)), false
+		c.drawFlight(e, (*components.Projectile)(p[rules.Projectile]), layout)
+	}
+}
+
+func (c *Client) drawFlight(e *entity, flight *components.Projectile, layout *wire.Layout) {
+	t := (*components.Transform)(c.pointers[rules.Transform])
+	if engine.Flies(layout.Mask) {
+		t.Position, e.still = t.Position.Add(engine.Flown(c.rules, flight, c.frame.Moment)), false
+	}
+	if int(flight.Def) < len(c.rules.Projectiles.All) {
+		position, velocity := engine.Flight(c.rules, flight, max(c.frame.Moment.Since(history.Moment{Tick: flight.Born}), 0))
+		if flight.Resting && layout.Mask.Has(rules.Transform) { // it moves with what it is stuck to
+			position = t.Position
 		}
-		if int(flight.Def) < len(c.rules.Projectiles.All) && c.predicted.find(flightKey(flight)) == nil {
-			c.drawProjectile(flight, c.frame.Moment.Since(history.Moment{Tick: flight.Born}))
+		if c.takeOver(flight, &position) {
+			c.drawProjectile(flight, position, velocity)
 		}
 	}
 }
 
 // placeSelf puts the own character between its last two commands, with what
 // is left of its corrections.
-func (c *Client) placeSelf(elapsed float64) {
+func (c *Client) placeSelf() {
 	c.drawn = [...]components.PoseRecord{c.before, c.pose()}
 	from, to := &c.drawn[0], &c.drawn[1]
-	c.offset = c.offset.Scale(float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds)))
+	c.offset = c.offset.Scale(c.fade)
 	if more := int8(to.Transform.Teleports - c.teleports); more != 0 {
 		// The count falls when a predicted teleport is undone, or a game overwrites
 		// the Transform. That is a jump, but Facing is then an older teleport's.
@@ -224,8 +234,7 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 	c.rules.UpdateTags(&e.tags, &tags, func(tag string, has bool) { c.emit(TagChange{e.id, tag, has}) })
 }
 
-func (c *Client) drawProjectile(p *components.Projectile, age float32) {
-	position, velocity := engine.Flight(c.rules, p, max(age, 0))
+func (c *Client) drawProjectile(p *components.Projectile, position, velocity geom.Vec3) {
 	c.frame.Projectiles = append(c.frame.Projectiles, Projectile{
 		c.rules.Projectiles.Names[p.Def], p.Shooter, p.Generation, int(p.Index), position, velocity,
 	})

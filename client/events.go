@@ -43,8 +43,9 @@ type Cue struct {
 	Point      geom.Vec3
 }
 
-// Impact is where a shot or a projectile stopped, or whom a swing or a burst
-// hit. One's own comes twice: as predicted, and as the server judged it. That
+// Impact is where a shot or a projectile stopped, or whom a swing, a burst or
+// a splash hit. A shot has one for each thing that it passed through too.
+// One's own comes twice: as predicted, and as the server judged it. That
 // of one's own projectile comes only once if the server's word arrives first,
 // as it does for any that hits a character.
 type Impact struct {
@@ -60,8 +61,15 @@ type Impact struct {
 	Hitbox       string
 	Point        geom.Vec3
 
-	// Predicted is true for the client's own test against what it drew. Only
-	// then are a shot's Ray, and the View that it was tested in, set.
+	// The server says what came of it. Amount is the damage, after the game's hooks and
+	// before shields, and Healed what was gained. Where Health is not for everyone to
+	// see, only the attacker and the target are told those two.
+	Amount, Healed  float32
+	Blocked, Killed bool
+
+	// Predicted is true for the client's own test against what it drew. Only then is
+	// the View that it was tested in set. So is the Ray, and also for any attack that did
+	// not start at its source's eye, such as a ricochet.
 	Predicted bool
 	Ray       geom.Ray
 	View      View

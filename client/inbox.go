@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -51,13 +52,15 @@ func (c *Client) readBatch(data []byte) error {
 		codes := 1
 		switch e.Kind {
 		case wire.EventRefusal, wire.EventShot, wire.EventSwing, wire.EventBurst:
-			codes = len(r.Abilities.All)
-		case wire.EventLaunch, wire.EventImpact:
+			if e.Name == "" || e.Kind == wire.EventRefusal {
+				codes = len(r.Abilities.All)
+			}
+		case wire.EventLaunch, wire.EventImpact, wire.EventSplash:
 			codes = len(r.Projectiles.All)
 		case wire.EventMessage:
 			codes = len(r.Messages)
 		}
-		if int(e.Code) >= codes || e.Kind > wire.EventPlace {
+		if int(e.Code) >= codes || e.Kind > wire.EventSplash {
 			return errors.New("an event names something that the game does not declare")
 		}
 		if e.Kind == wire.EventGone {
@@ -150,7 +153,7 @@ func (c *Client) dispatch(q *queuedEvent) {
 		}
 	case wire.EventRefusal:
 		c.emit(c.refusal(e, tick, false))
-	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact:
+	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact, wire.EventSplash:
 		c.emit(c.impact(e, tick))
 	case wire.EventMessage:
 		wire.EachRef(q.body.Elem(), resolve)
@@ -172,17 +175,17 @@ func (c *Client) refusal(e *wire.Event, tick uint32, local bool) Refusal {
 
 var attackKinds = [...]systems.AttackKind{
 	wire.EventShot: systems.ShotAttack, wire.EventSwing: systems.SwingAttack,
-	wire.EventBurst: systems.BurstAttack, wire.EventImpact: systems.ProjectileAttack,
+	wire.EventBurst: systems.BurstAttack, wire.EventImpact: systems.ProjectileAttack, wire.EventSplash: systems.BurstAttack,
 }
 
 func (c *Client) impact(e *wire.Event, tick uint32) Impact {
-	names := c.rules.Abilities.Names
-	if e.Kind == wire.EventImpact {
-		names = c.rules.Projectiles.Names
-	}
 	i := Impact{
-		Tick: tick, Kind: attackKinds[e.Kind], Cause: names[e.Code], Source: e.Source,
+		Tick: tick, Kind: attackKinds[e.Kind], Cause: c.rules.Cause(e), Source: e.Source,
 		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Body: e.Wall, Point: e.Point(),
+		Amount: float32(max(e.Amount, 0)) / 256, Healed: float32(max(-e.Amount, 0)) / 256, Blocked: e.Outcome == wire.Blocked, Killed: e.Outcome == wire.Killed,
+	}
+	if e.From != [3]int32{} {
+		i.Ray, _ = engine.Towards(i.Point.Add(wire.Metres(e.From)), i.Point)
 	}
 	if target := c.find(e.Target); target != nil {
 		for _, rec := range target.records {

@@ -1,10 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -38,10 +40,11 @@ type predictedEvent struct {
 	cue     Cue
 	prop    engine.Placement
 
-	flight components.Projectile
-	flown  int // ticks of it that have been tested against the level
+	flight engine.Course
 	lasts  int // ticks that it flies at the most
-	landed bool
+	// yielded is true once the server's copy, which has been turned, is drawn in its place.
+	landed, yielded bool
+	offset          geom.Vec3
 }
 
 // settle reports whether this is the first word on the predicted event.
@@ -90,12 +93,30 @@ func (c *Client) predictCue(command uint32, e *wire.Event) {
 	}
 }
 
-func (c *Client) predictLaunch(command uint32, flight components.Projectile) {
-	p, fresh := c.predicted.enter(flightKey(&flight), command)
-	if fresh || p.flight.Def != flight.Def {
-		p.lasts = c.rules.Ticks(c.rules.Projectiles.All[flight.Def].Life)
+func (c *Client) predictLaunch(command uint32, flight engine.Course) {
+	p, fresh := c.predicted.enter(flightKey(&flight.Projectile), command)
+	if def := &c.rules.Projectiles.All[flight.Def]; fresh || p.flight.Def != flight.Def {
+		p.lasts = c.rules.Ticks(cmp.Or(def.Fuse, def.Life))
 	}
-	p.flight = flight
+	if !p.flight.Turned {
+		p.flight.Projectile, p.flight.Target = flight.Projectile, flight.Target
+	}
+}
+
+// takeOver reports whether a server's projectile is drawn, and not the one that
+// prediction has. It then eases its position away from that one's.
+func (c *Client) takeOver(flight *components.Projectile, position *geom.Vec3) bool {
+	p := c.predicted.find(flightKey(flight))
+	if p == nil || !p.yielded && !flight.Turned {
+		return p == nil
+	}
+	if !p.yielded && !p.landed {
+		own, _ := p.flight.Now(c.rules)
+		p.offset = own.Sub(*position)
+	}
+	p.yielded, p.offset = true, p.offset.Scale(c.fade)
+	*position = position.Add(p.offset)
+	return true
 }
 
 func (c *Client) predictPlacement(command uint32, prop engine.Placement) {
@@ -164,24 +185,40 @@ func (c *Client) audit() {
 // command clock, which keeps step with the targets as they are drawn.
 func (c *Client) drawOwnProjectiles() {
 	for _, p := range c.predicted.entries {
-		if !p.projectile() {
+		if !p.projectile() || p.yielded {
 			continue
 		}
-		age := history.Since(c.next-1, p.command)
-		for !p.landed && p.flown < min(age, p.lasts) {
-			p.flown++
-			ray, length := engine.Leg(c.rules, &p.flight, p.flown)
-			wall, stopped := c.frame.Self.Obstacles(systems.Attacking).Raycast(ray, length)
-			if p.landed = stopped; stopped {
-				e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(p.flight.Def), Wall: wall.Body}
-				e.SetPoint(ray.At(wall.Distance))
-				impact := c.impact(&e, c.core.Tick)
-				impact.Predicted = true
-				c.emit(impact)
-			}
+		f, age := &p.flight, history.Since(c.next-1, p.command)
+		for !p.landed && f.Flown < min(age, p.lasts) {
+			c.fly(p)
 		}
 		if !p.landed && age <= p.lasts {
-			c.drawProjectile(&p.flight, float32(age-1)+float32(c.due))
+			position, velocity := engine.Flight(c.rules, &f.Projectile, max(float32(f.Age+age-f.Flown-1)+float32(c.due), 0))
+			c.drawProjectile(&f.Projectile, position, velocity)
 		}
+	}
+}
+
+// fly takes an own projectile a tick on. It meets walls, and leaves characters to the server.
+func (c *Client) fly(p *predictedEvent) {
+	f, def := &p.flight, &c.rules.Projectiles.All[p.flight.Def]
+	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); ok && def.Homing > 0 && !f.Resting {
+		c.scene.Place(&target)
+		f.Steer(c.rules, &target)
+	}
+	ray, length := f.Step(c.rules)
+	wall, stopped := c.frame.Self.Obstacles(systems.Attacking).Raycast(ray, length)
+	switch {
+	case !stopped || f.Resting:
+	case f.Bounces(c.rules):
+		f.Bounce(c.rules, wall.Point, wall.Normal)
+	case def.Sticks:
+		f.Rest(ray.At(wall.Distance - engine.Clearance))
+	default:
+		e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(f.Def), Wall: wall.Body}
+		e.SetPoint(ray.At(wall.Distance))
+		impact := c.impact(&e, c.core.Tick)
+		impact.Predicted, p.landed = true, true
+		c.emit(impact)
 	}
 }

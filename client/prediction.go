@@ -22,8 +22,10 @@ type prediction struct {
 	before components.PoseRecord
 	// drawn is what it was last drawn between.
 	drawn [2]components.PoseRecord
-	// offset is the part of past corrections that is not shown yet.
+	// offset is the part of past corrections that is not shown yet, and fade the share
+	// of such a one that this frame keeps.
 	offset geom.Vec3
+	fade   float32
 	// teleports is its count as the player last saw it.
 	teleports uint8
 	// compared is the command of the last snapshot that was reconciled.
@@ -68,7 +70,7 @@ func (c *Client) reconcile() {
 	h := &c.header
 	c.catchUp()
 	c.predicted.mark(h)
-	stalled := c.lostSince(c.compared + 1)
+	since, stalled := c.compared, c.lostSince(c.compared+1)
 	c.compared = h.Ran
 	replaced := h.Self != c.self
 	if replaced {
@@ -100,7 +102,7 @@ func (c *Client) reconcile() {
 		*was = command{Command: wire.Neutral, row: was.row}
 	}
 	if was.predicted && !reshaped {
-		if c.forgive(was.row, actual); slices.Equal(was.row, actual) {
+		if c.forgive(was.row, actual); slices.Equal(was.row, actual) || c.absorb(since, was.row, actual) {
 			return
 		}
 		c.stats.Corrections++
@@ -153,8 +155,11 @@ func (c *Client) run(number uint32, cmd *command, choose bool) {
 	if last := c.made.At(number - 1); last != nil {
 		c.core.Predicting.Last = &last.Command
 	}
+	s := c.core.Store
+	c.core.Reads, s.Asked = engine.Reads{}, s.Queried
 	c.core.Simulation.Step()
-	cmd.row, cmd.predicted = c.pack(cmd.row), true
+	cmd.row, cmd.predicted, cmd.reads = c.pack(cmd.row), true, c.core.Reads
+	cmd.reads.Components = s.Asked
 }
 
 // predict runs a new command, which chooses its activations as it goes.
@@ -203,7 +208,7 @@ func (c *Client) collect(number uint32, fresh *command) {
 		case fresh == nil:
 		case e.Kind == wire.EventRefusal:
 			c.emit(c.refusal(&e.Event, c.core.Tick, true))
-		case e.Kind == wire.EventShot, e.Kind == wire.EventSwing, e.Kind == wire.EventBurst:
+		case e.Kind == wire.EventShot, e.Kind == wire.EventSwing, e.Kind == wire.EventBurst, e.Kind == wire.EventSplash:
 			impact := c.impact(&e.Event, c.core.Tick)
 			impact.Predicted, impact.Ray, impact.View = true, e.Ray, fresh.view
 			c.emit(impact)

@@ -150,7 +150,7 @@ func (c *Client) describe(rec *record) bool {
 	if int(rec.identity.Kind) >= len(c.rules.Kinds.All) {
 		return false
 	}
-	rec.kind = &c.rules.Kinds.All[rec.identity.Kind]
+	rec.kind, rec.pose.Team = &c.rules.Kinds.All[rec.identity.Kind], rec.identity.Team
 	return true
 }
 

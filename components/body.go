@@ -27,6 +27,9 @@ type Body struct {
 
 	// Health, above zero, makes it take hits. One that runs out of it is turned Off.
 	Health float32 `net:"step=1/256"`
+	// Resistance is how many metres of ordinary wall a metre of it counts as, to a shot
+	// that penetrates. Zero means one.
+	Resistance float32 `net:"step=1/256"`
 }
 
 // Blocks says whom a body stops.

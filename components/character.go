@@ -81,6 +81,7 @@ type PoseRecord struct {
 	Animation Animation
 	Tags      Tags
 	Base      Base
+	Team      uint8
 	// Life counts the character's spawn and respawns. It is not sent.
 	Life uint32
 	// Hitboxes are in model space. They are empty except on the ticks on which

@@ -50,14 +50,34 @@ type MatchState struct {
 	Level uint8
 }
 
-// Projectile is a flight from which any position follows, so it is sent once.
+// Projectile is a flight from which any position follows, so it is sent only as it
+// begins, and each time that it is turned.
 type Projectile struct {
 	Def        uint8 // index in the game's Projectiles
 	Shooter    ecs.ID
 	Generation Generation
 	Index      uint16 // among the things that the activation launched
-	// Born is the tick that the shooter saw at the launch.
+	// Born is the tick that the shooter saw at the launch, or that of the last turn.
 	Born     uint32
 	Origin   geom.Vec3
 	Velocity geom.Vec3
+	// Turned is true once it has bounced, homed or been deflected, and Resting while it
+	// lies still or is stuck to something.
+	Turned, Resting bool
+}
+
+// Blasts are the splashes of a character's own projectiles that both sides foresee.
+type Blasts struct {
+	Due [4]Blast
+}
+
+// Blast is where and on which command a projectile will meet the level.
+type Blast struct {
+	// Generation is zero in a free slot.
+	Generation Generation
+	Index      uint16
+	Def        uint8
+	Command    uint32
+	// Point is in 1/256 m.
+	Point [3]int32
 }

@@ -21,6 +21,15 @@ type Def struct {
 	Nodes []Node
 	// Spawns are places for the game to put characters.
 	Spawns []Node
+	// Materials say where Static is not ordinary wall. The first that holds a point counts.
+	Materials []Material
+}
+
+// Material is what the walls within a box are made of.
+type Material struct {
+	Within geom.Box
+	// Resistance is as in components.Body.
+	Resistance float32
 }
 
 // Node is a named thing in a level, or one of a game's Props.

@@ -260,7 +260,7 @@ func TestCueStartsOnceThroughCorrections(t *testing.T) {
 		})}), gametest.Config{Link: transport.Link{RTT: 500 * ms, Duplicate: 0.1}})
 		watcher := d.join("watcher")
 		d.Run(4 * time.Second)
-		d.afterTick = func(_ int, c *systems.Character) { c.AddAttribute("Count", 1) } // each snapshot is a correction
+		d.afterTick = func(_ int, c *systems.Character) { c.AddAttribute(ability.MoveSpeed, 0.01) } // each snapshot is a correction
 		if refused {
 			d.on(39, func(c *systems.Character) { c.ApplyEffect("stun", 0) })
 		}

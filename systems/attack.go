@@ -1,41 +1,146 @@
 package systems
 
 import (
+	"cmp"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// attack is a ray, a burst or a swing that waits for the rewind stage.
+// attack is a query, a hit or a swing that waits for the rewind stage.
 type attack struct {
-	kind       AttackKind
-	by         *Character
-	source     source
-	ability    *rules.Ability
+	kind AttackKind
+	// by is nil for a server system's, which has no view.
+	by      *Character
+	source  source
+	view    engine.View
+	subTick int32
+	feet    geom.Vec3
+
+	// event is how clients are told of it, and cause is the name behind that.
+	event      wire.EventKind
+	code       uint16
+	cause      string
 	generation components.Generation
 	index      uint16
-	view       engine.View
-	subTick    int32
-	impact     ability.Impact
+	// named is true if the cause is no ability or projectile, and remote if the attack
+	// starts somewhere that clients could not tell.
+	named, remote bool
 
-	ray           geom.Ray
-	reach, radius float32
-	vantage       geom.Vec3 // a burst hits those who can be seen from here
-	sameView      bool      // a pellet after the first
+	query  ability.Query
+	impact ability.Impact
+	// given is true if the game has found the hit itself.
+	given bool
+	hit   Hit
+	sequel
 }
 
-// land tells clients where an attack ended, and queues what it does there.
-func (w *World) land(a *attack, kind wire.EventKind, h Hit, from geom.Vec3) {
+// sequel is an action that runs at each of an attack's hits.
+type sequel struct {
+	then    ability.Action
+	ability *rules.Ability
+	act     components.Activation
+	// depth counts the attacks that led to this one.
+	depth uint8
+}
+
+func (a *attack) ray() geom.Ray { return geom.Ray{Origin: a.query.Origin, Dir: a.query.Direction} }
+
+// aim gives the attack a query, and the kind that goes with it.
+func (a *attack) aim(q ability.Query, impact ability.Impact) {
+	if q.Direction.Dot(q.Direction) > 1.001 || q.Direction.Dot(q.Direction) < 0.999 {
+		q.Direction = q.Direction.Unit()
+	}
+	if a.query, a.impact, a.kind, a.event = q, impact, BurstAttack, wire.EventBurst; q.Range > 0 {
+		a.kind, a.event = ShotAttack, wire.EventShot
+	} else {
+		a.query.Range = 0
+	}
+}
+
+// maxAttacks bounds those of one tick, since each hit may set off more.
+const maxAttacks = 1 << 14
+
+func (w *World) queue(a *attack) {
+	if len(w.queues.attacks) == maxAttacks || a.depth > maxNesting {
+		w.caller.Mistake("its attacks set each other off %d deep, or %d times in one tick, so the chain was cut", maxNesting, maxAttacks)
+		return
+	}
+	w.queues.attacks = append(w.queues.attacks, *a)
+}
+
+// land tells clients of a hit, and queues the blow. from is what knockback is away from.
+func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 	e := wire.Event{
-		Kind: kind, Source: a.by.id, Generation: a.generation, Index: a.index,
-		Code: uint16(a.ability.Index), Target: h.Target, Hitbox: h.hitbox, Wall: h.Body,
+		Kind: a.event, Source: a.source.character, Generation: a.generation, Index: a.index, Code: a.code,
+		Target: h.Target, Hitbox: h.hitbox, Wall: h.Body,
 	}
-	e.SetPoint(h.Point)
-	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray})
-	if h.struck() != 0 && w.core.Server {
-		w.queues.blows = append(w.queues.blows, blow{source: a.source, hit: h, from: from, cause: a.ability.Name, impact: a.impact})
+	if e.SetPoint(h.Point); a.named {
+		e.Name = a.cause
 	}
+	if a.remote {
+		e.From = wire.Units(a.query.Origin.Sub(h.Point))
+	}
+	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray()})
+	if h.Target == 0 && (h.Body == 0 || !a.query.Targets.Has(ability.Bodies)) {
+		return
+	}
+	b := blow{
+		kind: a.kind, source: a.source, generation: a.generation, hit: h, from: from, cause: a.cause, impact: a.impact,
+		outlives: a.by == nil || a.event == wire.EventSplash, friendly: a.query.Targets&ability.Allies != 0, event: len(w.core.Events),
+	}
+	if c := a.by; c != nil && h.Target == c.id && !c.gone() {
+		c.Impulse(b.impulse())
+		c.round()
+		b.impact.Impulse = 0
+	}
+	if w.core.Server {
+		w.queues.blows = append(w.queues.blows, b)
+	}
+}
+
+// Attack has any entity attack, on the server: a turret, a mine, a trap. It is judged in
+// the next rewind stage, against the present, and may outlast the entity. The team, and
+// the owner who gets the credit, are those of its Identity. Clients are told the cause.
+func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
+	a := attack{source: w.sourceOf(from), cause: cmp.Or(cause, "attack"), named: true, remote: true, generation: w.generation()}
+	if a.aim(q, impact); w.core.Server {
+		w.queue(&a)
+	}
+}
+
+// generation tells apart what things that run no commands do in different ticks.
+func (w *World) generation() components.Generation {
+	return components.Generation(w.core.Tick * generationSlots)
+}
+
+// Find returns what a query from an entity meets now, on the server, nearest first. It is
+// good until the next call, or the next to Character.Rewind.
+func (w *World) Find(from ecs.ID, q ability.Query) []ability.Hit {
+	r := &w.judging.query
+	r.question = attack{source: w.sourceOf(from)}
+	r.question.aim(q, ability.Impact{})
+	r.face(&r.question, false)
+	return r.answer(&r.question.query, &r.question.source)
+}
+
+// face readies the tests for an attack. A blast meets those who were hidden too.
+func (r *Rewind) face(a *attack, blast bool) {
+	s := sphereOf(&a.query)
+	if a.by == nil {
+		r.aimAt(r.w.core.Tick, &a.source, s)
+	} else if r.aim(a.by, &a.view, s); a.query.Range == 0 {
+		if blast {
+			r.addHidden(a.by, &a.view, s)
+		}
+		if a.query.Targets.Has(ability.Self) && !a.by.gone() {
+			r.addSelf(a.by, a.feet)
+		}
+	}
+	r.prepare()
 }

@@ -26,7 +26,17 @@ func (c *Character) values() rules.Values {
 	return rules.Values{Rules: c.rules, Kind: c.kind, First: c.attributes, More: c.overflow}
 }
 
-func (c *Character) value(attribute int) float32 { return c.values().Value(attribute) }
+func (c *Character) value(attribute int) float32 {
+	c.read(attribute)
+	return c.values().Value(attribute)
+}
+
+// read tells a client that its prediction depends on an attribute.
+func (c *Character) read(attribute int) {
+	if !c.w.core.Server {
+		c.w.core.Reads.Attribute(c.rules, attribute)
+	}
+}
 
 // affords forgives the rounding of the carry, so that ten costs of 0.1 fit in 1.
 func (c *Character) affords(cost rules.Amount) bool {
@@ -46,6 +56,7 @@ func (c *Character) add(i int, amount float32) {
 	if amount != amount || !c.kind.Has[i] { // NaN
 		return
 	}
+	c.read(i)
 	a, at := c.values().At(i)
 	floor, ceiling := c.rules.Attributes.All[i].Min, c.ceiling(i)
 	exact := float64(a.Base[at]) + float64(a.Carry[at]) + float64(min(max(amount, -1e7), 1e7))
@@ -61,7 +72,7 @@ func (c *Character) add(i int, amount float32) {
 		a.Carry[at] = 0
 	}
 	for _, j := range c.rules.Attributes.All[i].Limits {
-		if c.kind.Has[j] {
+		if c.read(j); c.kind.Has[j] {
 			c.settle(j, 0)
 		}
 	}
@@ -135,12 +146,21 @@ func (c *Character) setBonuses() {
 			}
 		}
 	}
+	// What follows leaves an attribute as it is, unless its bonus or its limit's changes.
+	reads := c.w.core.Reads
+	defer func() { c.w.core.Reads = reads }()
 	for _, i := range c.kind.Attributes {
 		temporary[i] = c.temporary(i)
 	}
 	for _, i := range c.kind.Attributes {
 		a, at := c.values().At(i)
-		a.Bonus[at] = wholeSteps(float64(sums[i])) - a.Spent[at]
+		if bonus := wholeSteps(float64(sums[i])) - a.Spent[at]; bonus != a.Bonus[at] {
+			a.Bonus[at] = bonus
+			reads.Attribute(c.rules, i)
+			for _, limited := range c.rules.Attributes.All[i].Limits {
+				reads.Attribute(c.rules, limited)
+			}
+		}
 	}
 	// A limit is settled before what it limits.
 	for _, limited := range [...]bool{false, true} {

@@ -50,6 +50,7 @@ type parts struct {
 	life       *components.Life
 	base       *components.Base
 	overflow   *components.Overflow    `ecs:"optional"` // a large game's
+	blasts     *components.Blasts      `ecs:"optional"` // in a game with rocket jumps
 	history    *components.PoseHistory `ecs:"optional"` // the server's
 	attackers  *attackers
 	*control
@@ -207,7 +208,9 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	if *c.attributes = c.kind.Initial; c.overflow != nil {
 		c.overflow.Attributes = c.kind.InitialMore
 	}
-	c.endEverything()
+	if c.endEverything(); c.blasts != nil {
+		*c.blasts = components.Blasts{}
+	}
 	for at, timers := 0, c.timerPlaces(); at < timers.len(); at++ {
 		if !c.timerAt(at).SurvivesDeath {
 			c.cooldowns.Timers[at] = components.Cooldown{}

@@ -1,21 +1,18 @@
 package systems
 
 import (
-	"slices"
-	"time"
+	"cmp"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// assistTime is how long damage counts towards a kill.
-const assistTime = 10 * time.Second
-
-// Damage is one blow on its way to a character, or to a body with health. Hooks may change Amount and
-// Blocked.
+// Damage is one blow on its way to a character, or to a body with health. It may hurt,
+// heal or push. Hooks may change Amount, Heal, Impulse, Knockback and Blocked.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
 	// taken another character since the attack, it is that one.
@@ -26,8 +23,8 @@ type Damage struct {
 	Hitbox string
 	Point  geom.Vec3
 	// Blocked stops the damage, and the effects and knockback that come with
-	// it. It starts true for an invulnerable target, and for a teammate unless
-	// the game has FriendlyFire.
+	// it. Unless the blow helps, it starts true for an invulnerable target, and for
+	// a teammate unless the game has FriendlyFire.
 	Blocked bool
 	// Owner and Team are the attacker's as they were at the launch, and outlast
 	// it. Owner is nil if there was none, or it has left. Hurt fills them in
@@ -37,27 +34,30 @@ type Damage struct {
 	// Body is the one that was hit, and Target is then nil.
 	Body ecs.ID
 
-	tags rules.TagSet
+	// Source is the entity that attacked, which may be a turret, and may be gone.
+	Source     ecs.ID
+	Kind       AttackKind
+	Generation components.Generation
+	// Type is the Impact's.
+	Type string
+	// Direction is the way that the attack was going, or outward from a blast.
+	Direction geom.Vec3
+
+	// Heal is added to the attribute Restores, which is Health by default. A blow that has
+	// both loses its Amount if the target is an ally or the attacker, and otherwise its Heal.
+	Heal     float32
+	Restores string
+	// Impulse is added to the target's velocity. Knockback is the Impact's speed.
+	Impulse   geom.Vec3
+	Knockback float32
+
+	friendly bool
+	tags     rules.TagSet
 }
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
 // it if the game has ProtectionAsSeen.
 func (d *Damage) TargetHas(tag string) bool { return d.Target != nil && d.Target.w.hasTag(d.tags, tag) }
-
-// Death is the end of a character's life. It lies where it fell until the game
-// respawns or despawns it. A body that runs out of health is turned Off.
-type Death struct {
-	// Killer dealt the last damage, and may be nil.
-	Victim, Killer *Character
-	// Assists are the others who hurt the victim in its last ten seconds.
-	Assists       []*Character
-	Cause, Hitbox string
-	// Owner is that of the last damage: the player to credit, even if the killer
-	// was its pet or has despawned.
-	Owner *Player
-	// Body is the one that was broken, and Victim is then nil.
-	Body ecs.ID
-}
 
 // OnDamage adds a hook that sees each blow before it lands.
 func (w *World) OnDamage(f func(*Damage)) { w.hooks.damage.Add(w.caller, f) }
@@ -73,12 +73,17 @@ func (w *World) Hurt(d Damage) bool {
 	case d.Target != nil && d.Target.w != w:
 		w.caller.Mistake("it hurt a character of another match")
 		return false
+	case !(d.Heal >= 0):
+		w.caller.Mistake("it called Hurt with a Heal of %v", d.Heal)
+		return false
 	case !(d.Amount >= 0):
-		w.caller.Mistake("it called Hurt with an Amount of %v: to heal, use AddAttribute", d.Amount)
+		w.caller.Mistake("it called Hurt with an Amount of %v: to heal, use Heal", d.Amount)
 		return false
 	}
 	from := d.Attacker.source()
-	if d.Attacker == nil {
+	if d.Kind = OtherAttack; d.Attacker == nil && d.Source != 0 {
+		from = w.sourceOf(d.Source)
+	} else if d.Attacker == nil {
 		if from.team = d.Team; d.Owner != nil {
 			from.player = d.Owner.id
 		}
@@ -86,7 +91,7 @@ func (w *World) Hurt(d Damage) bool {
 	if d.Target != nil {
 		d.tags, d.Body = d.Target.tagSet(), 0
 	}
-	return w.hurt(d, from)
+	return w.hurt(&d, from).landed
 }
 
 // wound is the latest damage from one attacker.
@@ -110,49 +115,96 @@ type damageStack struct {
 	assists []*Character
 }
 
-func (w *World) hurt(damage Damage, from source) bool {
-	c := damage.Target
-	var team uint8
+// result is what came of a blow.
+type result struct {
+	landed  bool
+	outcome wire.Outcome
+	// amount is the damage, or below zero the healing.
+	amount float32
+}
+
+// hurt shows a blow to the hooks, and applies it as they have left it.
+func (w *World) hurt(blow *Damage, from source) result {
+	c := blow.Target
+	var relation ability.Targets
 	var life uint32
-	if body, ok := w.breakable(damage.Body); c != nil && c.Alive() {
-		team, life = c.Team(), c.lives
+	if body, ok := w.breakable(blow.Body); c != nil && c.Alive() {
+		relation, life = w.relation(&from, c.id, c.Team()), c.lives
 	} else if !ok {
-		return false
-	} else if body.identity != nil {
-		team = body.identity.Team
+		return result{}
+	} else if relation = ability.Enemies; body.identity != nil {
+		relation = w.relation(&from, body.id, body.identity.Team)
 	}
 	// A blow that no hook could see would pass a game's shields, so it is dropped.
 	if w.matchState().CombatOff || !w.caller.Allows() {
-		return false
+		return result{}
 	}
 	if w.damages.depth == maxNesting {
 		w.caller.Mistake("its damage sets off damage %d deep, so the chain was cut", maxNesting)
-		return false
+		return result{}
 	}
-	d := &w.damages.damages[w.damages.depth]
-	*d = damage
-	d.Owner, d.Team = w.Player(from.player), from.team
-	friend := (c == nil || d.Attacker != c) && from.team != 0 && from.team == team
-	d.Blocked = d.Blocked || friend && !w.rules.FriendlyFire || d.tags.Any(w.rules.Invulnerable)
+	d, attacker := &w.damages.damages[w.damages.depth], blow.Attacker
+	*d = *blow
+	d.Owner, d.Team, d.Source = w.Player(from.player), from.team, from.character
+	w.shape(d, relation)
 	w.damages.depth++
 	w.hooks.damage.Call(w.caller, func(f func(*Damage)) { f(d) })
 	w.damages.depth--
-	if c == nil {
-		return !d.Blocked && w.wear(damage.Body, d)
+	switch *blow = *d; {
+	case d.Blocked:
+		return result{outcome: wire.Blocked}
+	case c == nil:
+		return w.wear(blow)
+	case w.living(c.id, life) == nil:
+		return result{}
+	case d.Attacker != attacker: // a hook has given another the credit
+		from = d.Attacker.source()
+		blow.Owner = w.Player(from.player)
 	}
-	if d.Blocked || w.living(c.id, life) == nil {
-		return false
-	}
-	if d.Amount > 0 {
-		c.add(rules.Health, -d.Amount)
-		if d.Attacker != damage.Attacker { // a hook has given another the credit
-			from = d.Attacker.source()
-			d.Owner = w.Player(from.player)
+	return c.take(blow, from)
+}
+
+// shape settles whether a blow hurts or helps, and whether it is blocked.
+func (w *World) shape(d *Damage, relation ability.Targets) {
+	if d.Heal > 0 && d.Amount > 0 {
+		if relation == ability.Enemies {
+			d.Heal = 0
+		} else {
+			d.Amount = 0
 		}
-		c.wounded(from)
-		c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner})
 	}
-	return true
+	if helps := d.Heal > 0 || d.Amount == 0 && d.friendly && relation == ability.Allies; !helps {
+		d.Blocked = d.Blocked || relation == ability.Allies && !w.rules.FriendlyFire || d.tags.Any(w.rules.Invulnerable)
+	}
+}
+
+// take applies a blow to a living character.
+func (c *Character) take(d *Damage, from source) result {
+	done := result{landed: true}
+	if d.Heal > 0 {
+		i := c.rules.Attributes.Must(cmp.Or(d.Restores, ability.Health))
+		before := c.value(i)
+		c.add(i, d.Heal)
+		done.amount = before - c.value(i)
+	}
+	if d.Impulse != (geom.Vec3{}) {
+		c.Impulse(d.Impulse)
+	}
+	if left := d.Amount; left > 0 {
+		for _, i := range c.kind.Attributes {
+			if def := &c.rules.Attributes.All[i]; def.Absorbs > 0 {
+				absorbed := min(float32(left*def.Absorbs), c.value(i)-def.Min)
+				c.add(i, -absorbed)
+				left -= absorbed
+			}
+		}
+		c.add(rules.Health, -left)
+		c.wounded(from)
+		if done.amount = d.Amount; c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
+			done.outcome = wire.Killed
+		}
+	}
+	return done
 }
 
 // breakable returns a body that can be hurt.
@@ -161,52 +213,20 @@ func (w *World) breakable(id ecs.ID) (liveBody, bool) {
 	return e, ok && e.body.Health > 0 && !e.body.Off
 }
 
-// wear takes a blow out of a body's health.
-func (w *World) wear(id ecs.ID, d *Damage) bool {
-	e, ok := w.breakable(id)
+// wear applies a blow to a body. Only one that was made from a node heals, up to that one's health.
+func (w *World) wear(d *Damage) result {
+	e, ok := w.breakable(d.Body)
+	done := result{landed: ok}
+	if n := w.Node(d.Body); ok && d.Heal > 0 && n != nil && n.Body != nil {
+		done.amount = -min(d.Heal, max(n.Body.Health-e.body.Health, 0))
+		e.body.Health -= done.amount
+	}
 	if ok && d.Amount > 0 {
-		if e.body.Health -= d.Amount; e.body.Health < 1.0/512 {
-			e.body.Health, e.body.Off = 0, true
-			death := Death{Body: id, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner}
+		if done.amount, e.body.Health = d.Amount, e.body.Health-d.Amount; e.body.Health < 1.0/512 {
+			e.body.Health, e.body.Off, done.outcome = 0, true, wire.Killed
+			death := Death{Body: d.Body, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner}
 			w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
 		}
 	}
-	return ok
-}
-
-func (c *Character) wounded(from source) {
-	a := c.attackers
-	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.character == from.character || c.w.forgotten(old) })
-	if from.character != 0 {
-		a.wounds = append(a.wounds, wound{from, c.w.core.Tick})
-	}
-}
-
-func (w *World) forgotten(old wound) bool {
-	return history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
-}
-
-func (c *Character) dieIfSpent(death Death) {
-	w := c.w
-	// Less than half a step is zero once it is quantised.
-	if !c.Alive() || c.value(rules.Health) >= 1.0/512 {
-		return
-	}
-	*c.life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.clock.Command}
-	c.transform.Stance, c.motion.Push, c.motion.PushFor = components.Down, geom.Vec3{}, 0
-	c.endEverything()
-	if c.kind.Rig != nil {
-		c.kind.Rig.Stop(&c.animation.State)
-	}
-	at := len(w.damages.assists)
-	for _, old := range c.attackers.wounds {
-		by := w.credited(old.source)
-		if by != nil && by != death.Killer && by != c && !w.forgotten(old) && !slices.Contains(w.damages.assists[at:], by) {
-			w.damages.assists = append(w.damages.assists, by)
-		}
-	}
-	death.Victim, death.Assists = c, w.damages.assists[at:]
-	// Past any bound too, or the game would never respawn the victim.
-	w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
-	w.damages.assists = w.damages.assists[:at]
+	return done
 }

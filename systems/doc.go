@@ -7,6 +7,7 @@
 //   - Players: [World.OnRoster], [World.Players], [Player].
 //   - Characters: [World.SpawnCharacter], [Character]; [Character.Drive] for monsters.
 //   - Damage and death: [World.OnDamage], [World.OnDeath], [World.Hurt], [Character.Respawn].
+//   - Turrets and mines: [World.Find], [World.Attack], [World.Launch]. Projectiles: [World.OnImpact].
 //   - The match: [World.SetPhase], [World.SetCombat], [World.End].
 //   - Messages: [Send], [OnMessage].
 //   - Who is sent what: [World.OnInterest].

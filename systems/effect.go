@@ -34,7 +34,7 @@ func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
 			return false
 		}
 		slot := &c.effects.Slots[at]
-		if slot.Stacks == 0 {
+		if c.w.core.Reads.Effect(at); slot.Stacks == 0 {
 			slot.Began = c.clock.Command
 		}
 		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
@@ -98,6 +98,7 @@ func (c *Character) Effect(effect string) (stacks int, left time.Duration) {
 	var slot components.Effect
 	if at := c.effectPlaces().find(i); at >= 0 {
 		slot = c.effects.Slots[at]
+		c.w.core.Reads.Effect(at)
 	}
 	switch {
 	case slot.Stacks == 0:
@@ -125,13 +126,13 @@ func (c *Character) pulse(e *rules.Effect, stacks uint8, from source) {
 		c.add(a.Attribute, float32(a.Value*float32(stacks)))
 	}
 	switch q := c.w.queues; {
-	case e.Damage == 0 || !c.w.core.Server:
+	case e.Damage+e.Heal == 0 || !c.w.core.Server:
 	case e.Period == 0 && len(q.blows) >= maxBlows:
 		c.w.caller.Mistake("its effects have queued %d blows for one tick, so the rest deal no damage", maxBlows)
 	default:
 		q.blows = append(q.blows, blow{
-			source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: c.tags.Bits}, cause: e.Name,
-			impact: ability.Impact{Damage: e.Damage * float32(stacks)}, outlives: true,
+			kind: EffectAttack, source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: c.tags.Bits}, cause: e.Name,
+			impact: ability.Impact{Damage: e.Damage * float32(stacks), Heal: e.Heal * float32(stacks)}, outlives: true,
 		})
 	}
 }

@@ -16,7 +16,9 @@ const (
 	ShotAttack       AttackKind = iota // one ray or pellet
 	SwingAttack                        // one command of a hit window, or one target that it hit
 	BurstAttack                        // one target that it hit, or its miss
-	ProjectileAttack                   // the step on which it stopped
+	ProjectileAttack                   // the step on which it stopped; its splash is a burst
+	EffectAttack                       // only in a Damage: an effect's
+	OtherAttack                        // only in a Damage: from World.Hurt
 )
 
 // Clamp is why the server did not judge at the moment that a command claimed.
@@ -90,21 +92,20 @@ func (w *World) explain(a *attack, h Hit, stopped bool) {
 	}
 	viewed := w.moment(a.by, &a.view)
 	j := Judgement{
-		Kind: a.kind, Attacker: a.by.id, Generation: a.generation, Index: int(a.index), Cause: a.ability.Name,
-		Claimed: a.view.Claimed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray, Hit: h,
+		Kind: a.kind, Attacker: a.source.character, Generation: a.generation, Index: int(a.index), Cause: a.cause,
+		Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(), Hit: h,
 	}
-	if a.by.sight == nil {
-		j.Claimed = viewed
+	if w.core.JudgedSight = nil; a.by != nil && a.by.sight != nil {
+		j.Claimed, w.core.JudgedSight, w.core.JudgedView = a.view.Claimed, a.by.sight, a.view
 	}
-	w.core.JudgedSight, w.core.JudgedView = a.by.sight, a.view
-	w.report(j, a.radius, a.reach, stopped)
+	w.report(j, a.query.Radius, a.query.Range, stopped)
 }
 
 func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 	if len(w.hooks.judge) == 0 {
 		return
 	}
-	def, at := &w.rules.Projectiles.All[f.Def], history.Moment{Tick: f.Born + uint32(f.age)}
+	def, at := &w.rules.Projectiles.All[f.Def], history.Moment{Tick: f.Tick()}
 	w.core.JudgedSight = nil
 	w.report(Judgement{
 		Kind: ProjectileAttack, Attacker: f.Shooter, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
@@ -116,7 +117,7 @@ func (w *World) report(j Judgement, radius, reach float32, stopped bool) {
 	r, evaluations := &w.judging.rewind, w.core.PoseEvaluations
 	j.Tick, j.Mode, j.Result, j.Candidates = w.core.Tick, w.judging.mode, Wide, w.judging.verdict.Candidates[:0]
 	for i := range r.seen {
-		if !r.near(i, j.Ray, radius, reach) {
+		if !r.near(i, j.Ray, radius, reach) || r.seen[i].ID == j.Attacker && j.Hit.Target != j.Attacker {
 			continue
 		}
 		candidate := Candidate{ID: r.seen[i].ID, Rewound: r.hitboxes(i)}

@@ -1,15 +1,13 @@
 package systems
 
 import (
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
-
-// clearance is how far short of a wall to look out from, in metres.
-const clearance = 0.02
 
 // near is the sphere cast: whether something of a radius, moving along a ray,
 // comes within a character's bounds.
@@ -23,7 +21,7 @@ func (r *Rewind) near(i int, ray geom.Ray, radius, limit float32) bool {
 func (r *Rewind) hit(i, hitbox int, point geom.Vec3) Hit {
 	d := &r.seen[i]
 	h := Hit{Target: d.ID, Hitbox: "body", Point: point, life: d.From.Life, seen: d.From.Tags.Bits, seenAll: r.w.allTags(d)}
-	if !r.capsule(d) {
+	if !r.capsule(d) && hitbox >= 0 {
 		h.Hitbox, h.hitbox = d.Kind.Rig.Hitboxes()[hitbox].Name, uint16(hitbox+1)
 	}
 	return h
@@ -52,8 +50,8 @@ func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
 // sweep is for a sphere that takes no time, or else the tick since an earlier
 // outlook, in which the characters and the bodies come to where they are now.
 func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (Hit, bool) {
-	distance, body, stopped := r.walls.wall(ray, limit, earlier)
-	target, hitbox := -1, 0
+	wall, stopped := r.walls.wall(ray, limit, earlier)
+	distance, target, hitbox := wall.Distance, -1, 0
 	for i := range r.seen {
 		// Its path as the character sees it, and a metre of that along its own.
 		path, length, scale := ray, limit, float32(1)
@@ -63,7 +61,7 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 				scale = limit / max(length, 1e-6)
 			}
 		}
-		if !r.near(i, path, radius, length) {
+		if !r.near(i, path, radius, length) || !r.admits(i) {
 			continue
 		}
 		for j, c := range r.hitboxes(i) {
@@ -79,11 +77,11 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 			}
 		}
 	}
-	h := Hit{Point: ray.At(distance), Body: body}
+	h := Hit{Point: ray.At(distance), Body: wall.Body, normal: wall.Normal}
 	if target >= 0 {
 		h = r.hit(target, hitbox, h.Point)
 	}
-	h.Distance = distance
+	h.Distance, h.direction = distance, ray.Dir
 	return h, stopped || target >= 0
 }
 
@@ -108,7 +106,7 @@ func (r *Rewind) shelters(hitbox geom.Capsule, relative, world geom.Vec3) bool {
 func (r *Rewind) Overlap(shape geom.Capsule, out []Hit) []Hit {
 	axis, length := engine.Towards(shape.A, shape.B)
 	for i := range r.seen {
-		if !r.near(i, axis, shape.Radius, length) {
+		if !r.near(i, axis, shape.Radius, length) || !r.admits(i) {
 			continue
 		}
 		deepest, hitbox, point := float32(0), -1, geom.Vec3{}
@@ -118,7 +116,11 @@ func (r *Rewind) Overlap(shape geom.Capsule, out []Hit) []Hit {
 			}
 		}
 		if hitbox >= 0 {
-			out = append(out, r.hit(i, hitbox, point))
+			h, body := r.hit(i, hitbox, point), r.seen[i].Body()
+			if h.direction = body.A.Lerp(body.B, 0.5).Sub(shape.A).Unit(); r.query != nil {
+				h.Distance = max(deepest+shape.Radius, 0)
+			}
+			out = append(out, h)
 		}
 	}
 	return out
@@ -131,9 +133,9 @@ func (r *Rewind) exposed(shape geom.Capsule, from geom.Vec3) []Hit {
 	r.found = r.Overlap(shape, r.found[:0])
 	r.walls.search(collide.Swept(shape, geom.Vec3{}), nil)
 	for i := range r.walls.near {
-		if b := &r.walls.near[i]; b.breakable && !r.w.matchState().CombatOff {
+		if b := &r.walls.near[i]; b.breakable && r.query.Targets.Has(ability.Bodies) && !r.w.matchState().CombatOff {
 			if at, ok := b.Overlap(shape); ok {
-				r.found = append(r.found, Hit{Body: b.id, Point: at.Point})
+				r.found = append(r.found, Hit{Body: b.id, Point: at.Point, Distance: max(shape.Radius-at.Distance, 0), direction: at.Normal.Scale(-1)})
 			}
 		}
 	}

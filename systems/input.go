@@ -25,7 +25,11 @@ type control struct {
 	view    engine.View
 	// choosing is true where the buttons decide what starts, and not the command.
 	choosing bool
-	swung    bool
+	// swung is true if a verdict of this tick may change the character, so that the
+	// next command must wait for it.
+	swung bool
+	// sequels counts what the command's attacks have gone on to put out.
+	sequels  uint16
 	started  components.Transform
 	flags    anim.Flags
 	notifies []anim.Notify

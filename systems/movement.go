@@ -17,6 +17,19 @@ func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 	}
 }
 
+// Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
+// the ground.
+func (c *Character) Impulse(velocity geom.Vec3) {
+	m := c.motion
+	if c.base.Attached || !(velocity.Len() < 1e6) {
+		return
+	}
+	if m.Grounded {
+		m.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
+	}
+	m.Velocity, m.Grounded = m.Velocity.Add(velocity), m.Grounded && velocity.Y == 0
+}
+
 // Slide moves the character through the level for one command, along walls,
 // up slopes and steps, onto bodies and around solid characters. A Push replaces the
 // horizontal velocity. What remains of the velocity is the next Velocity. The

@@ -27,6 +27,8 @@ type Obstacles struct {
 	static  geom.Level
 	passage Passage
 	team    uint8
+	// ignored is the body that attacks, or is the projectile.
+	ignored ecs.ID
 	// near is the bodies that the last search found, in order of ID.
 	near []obstacle
 	ids  []ecs.ID
@@ -66,7 +68,7 @@ func (c *Character) obstacles(o *Obstacles, p Passage) *Obstacles {
 }
 
 func (o *Obstacles) open(at outlook, static geom.Level, p Passage, team uint8) *Obstacles {
-	o.outlook, o.static, o.passage, o.team, o.near = at, static, p, team, o.near[:0]
+	o.outlook, o.static, o.passage, o.team, o.ignored, o.near = at, static, p, team, 0, o.near[:0]
 	return o
 }
 
@@ -120,7 +122,7 @@ func (o *Obstacles) search(box geom.Box, earlier *outlook) {
 	o.near, o.ids = o.near[:0], o.w.bodies.candidates(o.sight, box, o.ids[:0])
 	for _, id := range o.ids {
 		body, ok := o.w.body(&o.outlook, id)
-		if !ok || !o.stops(&body) {
+		if !ok || id == o.ignored || !o.stops(&body) {
 			continue
 		}
 		b := obstacle{Solid: body.Solid(o.w.rules), id: id, breakable: body.From.Body.Health > 0}
@@ -158,28 +160,27 @@ func (w *World) body(o *outlook, id ecs.ID) (engine.Body, bool) {
 	return w.bodies.at(id, o.oldest)
 }
 
-// wall returns how far along a ray an obstacle stops it, or else the limit. With an
+// wall returns where along a ray an obstacle stops it, or else the limit. With an
 // earlier outlook, the ray takes the time in which the bodies come from there.
-func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *outlook) (distance float32, body ecs.ID, stopped bool) {
+func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *outlook) (first Contact, stopped bool) {
 	if earlier == nil {
-		if c, ok := o.Raycast(ray, limit); ok {
-			return c.Distance, c.Body, true
-		}
-		return limit, 0, false
+		first, stopped = o.Raycast(ray, limit)
+	} else {
+		first.Contact, stopped = o.level().Raycast(ray, limit)
+		o.search(collide.Around(ray.Origin, ray.At(limit)), earlier)
 	}
-	first, stopped := o.level().Raycast(ray, limit)
-	if distance = limit; stopped {
-		distance = first.Distance
+	if !stopped {
+		first.Distance = limit
 	}
-	o.search(collide.Around(ray.Origin, ray.At(limit)), earlier)
-	for i := range o.near {
+	for i := 0; earlier != nil && i < len(o.near); i++ {
 		b := &o.near[i]
 		path, length := engine.Towards(b.carry(ray.Origin), ray.At(limit))
-		if c, hit := b.Raycast(path, length); hit && c.Distance/length*limit <= distance {
-			distance, body, stopped = c.Distance/length*limit, b.id, true
+		if c, hit := b.Raycast(path, length); hit && c.Distance/length*limit <= first.Distance {
+			c.Distance = c.Distance / length * limit
+			first, stopped = Contact{c, b.id}, true
 		}
 	}
-	return distance, body, stopped
+	return first, stopped
 }
 
 // carry returns where a point would be now, had it moved with the body.

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -31,8 +30,6 @@ type expiring struct {
 // OnPlace adds a hook for each prop that an ability has placed, to which a game can add
 // components. The character is nil if it has despawned.
 func (w *World) OnPlace(f func(prop ecs.ID, by *Character)) { w.hooks.place.Add(w.caller, f) }
-
-var _ ability.Placer = (*context)(nil)
 
 func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Duration) {
 	c, w := x.c, x.c.w

@@ -77,6 +77,7 @@ type queues struct {
 type scratch struct {
 	terrain       terrain
 	action, query Obstacles
+	collision     Collision
 	scene         engine.Scene
 	solid         collide.Solid
 }
@@ -89,6 +90,7 @@ type hooks struct {
 	trigger  hook.List[func(ecs.ID, *Character, bool)]
 	judge    hook.List[func(*Judgement)]
 	crush    hook.List[func(*Character, ecs.ID)]
+	impact   hook.List[func(*Collision)]
 	place    hook.List[func(ecs.ID, *Character)]
 	interest hook.List[func(*Player, ecs.ID) float32]
 }
@@ -111,8 +113,9 @@ func (w *World) makeResources() {
 		flightMask: w.maskOf(reflect.TypeFor[flight]()),
 	}
 	ecs.NewQuery[parts](e) // for store.Pin
+	w.core.Store.Queried = store.Mask{}
 	w.judging.every, w.scratch.scene.Posers = 4, w.core.Posers
-	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query} {
+	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query, &w.judging.acting} {
 		r.w, r.walls.w, r.scene.Posers = w, w, w.core.Posers
 	}
 	w.scratch.terrain.w, w.scratch.action.w, w.scratch.query.w = w, w, w

@@ -1,12 +1,16 @@
 package systems
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -32,10 +36,10 @@ type judging struct {
 	every int
 	// spawned counts characters, to stagger their poses.
 	spawned int
-	// rewind is for the built-in attacks, bodies for solid characters, and query
-	// for the game, so that a hook can disturb none that is in use.
-	rewind, bodies, query Rewind
-	verdict               Judgement
+	// rewind is for the built-in attacks, bodies for solid characters, query for the
+	// game and acting for its actions, so that a hook can disturb none that is in use.
+	rewind, bodies, query, acting Rewind
+	verdict                       Judgement
 }
 
 // Hit is where a test stopped.
@@ -50,14 +54,23 @@ type Hit struct {
 	// Body is the one that was hit, or zero.
 	Body ecs.ID
 
-	hitbox  uint16 // as in an event
-	life    uint32
-	seen    [components.MaxTags / 64]uint64
-	seenAll *rules.TagSet // in a game with more tags than that
+	// normal, direction and loss are as in ability.Hit.
+	normal, direction geom.Vec3
+	loss              float32
+	hitbox            uint16 // as in an event
+	life              uint32
+	seen              [components.MaxTags / 64]uint64
+	seenAll           *rules.TagSet // in a game with more tags than that
 }
 
 // struck returns the character or the body.
 func (h *Hit) struck() ecs.ID { return h.Target | h.Body }
+
+func (h *Hit) public() ability.Hit {
+	return ability.Hit{
+		Target: h.Target, Body: h.Body, Hitbox: h.Hitbox, Point: h.Point, Normal: h.normal, Direction: h.direction, Distance: h.Distance, Loss: h.loss,
+	}
+}
 
 // Rewind is the other characters and the bodies as one character saw them. It leaves out the
 // dead, those that its player was never sent, and everyone while combat is
@@ -71,11 +84,20 @@ type Rewind struct {
 	store  []geom.Capsule
 	found  []Hit
 
+	// asked is the query being answered, and passed the characters that it has pierced.
+	asked
+	// question and hits are a game's query and its answer.
+	question attack
+	hits     []ability.Hit
+
+	level   *rules.Level
+	solid   collide.Solid
 	walls   Obstacles
 	earlier outlook // a projectile's, a tick before
 	// scene puts riders on their bases, and own is the viewer as a base.
 	scene engine.Scene
 	own   components.PoseRecord
+	self  components.PoseRecord // the viewer as a target
 }
 
 // Rewind returns what the character's player saw at its latest command; a
@@ -85,6 +107,7 @@ type Rewind struct {
 func (c *Character) Rewind() *Rewind {
 	r := &c.w.judging.query
 	r.aim(c, &c.view, everywhere)
+	r.prepare()
 	return r
 }
 
@@ -92,7 +115,7 @@ func (c *Character) Rewind() *Rewind {
 func (c *Character) viewed() history.Moment { return c.w.moment(c, &c.view) }
 
 func (w *World) moment(c *Character, v *engine.View) history.Moment {
-	if c.sight == nil || w.judging.mode == NoRewind {
+	if c == nil || c.sight == nil || w.judging.mode == NoRewind {
 		return history.Moment{Tick: w.core.Tick}
 	}
 	return v.Moment(w.rules)
@@ -129,31 +152,35 @@ func (r *Rewind) openAt(tick uint32, except ecs.ID, s geom.Sphere) {
 	if s.Radius += w.space.reach; w.core.Unpruned {
 		s = everywhere
 	}
-	list := func(c *Character, record *components.PoseRecord) {
-		if record == nil || c.id == except {
-			return
-		}
-		reach := s.Radius + stepTo(record, c.history.Records, tick).Len()
-		if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) {
-			d := engine.NewDrawn(c.id, c.kind, record, nil, 0)
-			d.At, d.Past = history.Moment{Tick: tick}, c.history.Records
-			r.seen = append(r.seen, d)
-		}
-	}
 	if tick != w.core.Tick { // the index knows only the present
 		for c := range w.Characters() {
-			list(c, c.history.Records.At(tick))
+			if c.id != except {
+				r.list(c, c.history.Records.At(tick), tick, s)
+			}
 		}
 		return
 	}
 	for _, i := range w.space.search(boxAround(s.Center, geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})) {
-		if c := w.space.entries[i].character; c != nil && !c.gone() {
-			list(c, c.newest())
+		if c := w.space.entries[i].character; c != nil && !c.gone() && c.id != except {
+			r.list(c, c.newest(), tick, s)
 		}
 	}
 }
 
-// aim readies the tests for a view, within a sphere.
+// list adds a character at a tick, if its feet came within a sphere.
+func (r *Rewind) list(c *Character, record *components.PoseRecord, tick uint32, s geom.Sphere) {
+	if record == nil {
+		return
+	}
+	reach := s.Radius + stepTo(record, c.history.Records, tick).Len()
+	if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) {
+		d := engine.NewDrawn(c.id, c.kind, record, nil, 0)
+		d.At, d.Past = history.Moment{Tick: tick}, c.history.Records
+		r.seen = append(r.seen, d)
+	}
+}
+
+// aim opens the characters and the walls of a view, within a sphere.
 func (r *Rewind) aim(c *Character, v *engine.View, s geom.Sphere) {
 	at := c.outlookOf(v, r.w.core.HistoryTicks-1)
 	if r.w.judging.mode == NoRewind {
@@ -162,8 +189,40 @@ func (r *Rewind) aim(c *Character, v *engine.View, s geom.Sphere) {
 	} else {
 		r.open(c, v, s)
 	}
-	r.walls.open(at, r.w.rules.Level(c.motion.Level).Static, Attacking, c.identity.Team)
-	r.prepare()
+	r.level = c.rules.Level(c.motion.Level)
+	r.walls.open(at, r.level.Static, Attacking, c.identity.Team)
+}
+
+// aimAt is aim for a source with no view, at a tick of the server's history.
+func (r *Rewind) aimAt(tick uint32, from *source, s geom.Sphere) {
+	w := r.w
+	r.openAt(tick, 0, s)
+	if history.Since(tick, w.bodies.tick) > 0 {
+		tick = w.bodies.tick
+	}
+	r.level = w.level()
+	r.walls.open(w.outlookAt(tick), r.level.Static, Attacking, from.team).ignored = from.character
+}
+
+// addHidden adds those in a sphere whom a character's player was not sent.
+func (r *Rewind) addHidden(c *Character, v *engine.View, s geom.Sphere) {
+	w, sent := r.w, len(r.seen)
+	if !w.core.Server || c.sight == nil || w.judging.mode == NoRewind {
+		return
+	}
+	tick := v.Moment(w.rules).Tick
+	for other := range w.Characters() {
+		if _, seen := slices.BinarySearchFunc(r.seen[:sent], other.id, func(d engine.Drawn, id ecs.ID) int { return cmp.Compare(d.ID, id) }); !seen && other != c {
+			r.list(other, other.history.Records.At(tick), tick, geom.Sphere{Center: s.Center, Radius: s.Radius + w.space.reach})
+		}
+	}
+}
+
+// addSelf adds a character to its own view, with its feet at a point.
+func (r *Rewind) addSelf(c *Character, feet geom.Vec3) {
+	r.self = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Team: c.identity.Team, Life: c.lives}
+	r.self.Transform.Position = feet
+	r.seen = append(r.seen, engine.NewDrawn(c.id, c.kind, &r.self, nil, 0))
 }
 
 // prepare drops those who cannot be hit, and bounds the rest. Each sphere is
@@ -171,6 +230,7 @@ func (r *Rewind) aim(c *Character, v *engine.View, s geom.Sphere) {
 func (r *Rewind) prepare() {
 	match := r.w.matchState()
 	r.mode, r.bounds, r.posed, r.store = RewindMode(match.Rewind), r.bounds[:0], r.posed[:0], r.store[:0]
+	r.ask(nil, nil)
 	kept := 0
 	for i := range r.seen {
 		d := &r.seen[i]

@@ -25,6 +25,8 @@ type yard struct {
 	watcher *gametest.Player
 	// move runs on the server before each tick's commands.
 	move func()
+	// corrections counts those since it was set up for firing.
+	corrections func() int
 }
 
 func slab(name string, at, half geom.Vec3) level.Node {

@@ -165,7 +165,7 @@ func TestAPrintedScheduleShowsEachSystemsStageAndSide(t *testing.T) {
 		{Name: "hover", Predicted: idlePredicted, Replaces: "afterblow.movement"},
 		between("two\nlines", "projectiles", ""), between("Early", "", "history"),
 		between("Old", "animation", ""), between("Older", "poses", ""), {Name: "New", Replaces: "Older"},
-	}, builtIns("effects activations swings triggers deaths tags Old")...)
+	}, builtIns("effects blasts activations swings triggers deaths tags Old")...)
 	if err != nil {
 		t.Fatal(err)
 	}

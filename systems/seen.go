@@ -10,10 +10,11 @@ import (
 // A pose record has only the first tags. The rest are kept beside it, and only in a
 // game that has any and judges protection as it was seen.
 
-// keepTags writes the character's tags into this tick's history.
+// keepTags writes the character's tags and team into this tick's history.
 func (c *Character) keepTags() {
 	w := c.w
-	c.history.Records.At(w.core.Tick).Tags = *c.tags
+	record := c.history.Records.At(w.core.Tick)
+	record.Tags, record.Team = *c.tags, c.identity.Team
 	if !w.rules.ProtectionAsSeen || len(w.rules.Tags.All) <= components.MaxTags {
 		return
 	}

@@ -37,6 +37,7 @@ var builtIn = []entry{
 	{System: System{Name: "afterblow.commands", Server: commandSystem}, stage: ecs.Input, shared: true, essential: true},
 	{System: System{Name: "afterblow.riding", Predicted: ridingSystem}, stage: ecs.Input, charged: ecs.Movement, essential: true},
 	{System: System{Name: "afterblow.effects", Predicted: effectSystem}, stage: ecs.Ability},
+	{System: System{Name: "afterblow.blasts", Predicted: blastSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.activations", Predicted: activationSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.presses", Predicted: pressSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.movement", Predicted: movementSystem}, stage: ecs.Movement},

@@ -5,6 +5,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // animationSystem advances the graph and the montage, fires notifies and queues
@@ -57,11 +58,12 @@ func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before comp
 	}
 	c.swung = true
 	span := float32(step.To - step.From)
+	combo := c.comboAbility()
+	a := c.attack(ability.Query{Targets: combo.Combo.Targets, Filter: combo.Combo.Filter}, *link.Impact)
+	a.kind, a.event, a.code, a.cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
+	a.generation, a.index = c.combo.Generation, uint16(c.combo.Length)
 	c.w.queues.swings = append(c.w.queues.swings, swing{
-		attack: attack{
-			kind: SwingAttack, by: c, source: c.source(), ability: c.comboAbility(), generation: c.combo.Generation,
-			index: uint16(c.combo.Length), view: c.view, impact: *link.Impact,
-		},
+		attack: a,
 		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,
 		from:  components.PoseRecord{Transform: c.started, Animation: before},
 		to:    components.PoseRecord{Transform: *c.transform, Animation: *c.animation},

@@ -20,7 +20,7 @@ func bodySystem(w *World) func() {
 	b, scene := w.bodies, &engine.Scene{Posers: w.core.Posers}
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	carried := ecs.NewQuery[carriedEntity](w.Entities())
-	placed := ecs.NewQuery[expiring](w.Entities())
+	placed, projectiles := ecs.NewQuery[expiring](w.Entities()), ecs.NewQuery[shootable](w.Entities())
 	return func() {
 		for i := 0; i < len(b.crushes); i++ {
 			if k := b.crushes[i]; k.character.Alive() {
@@ -29,6 +29,7 @@ func bodySystem(w *World) func() {
 		}
 		b.crushes = b.crushes[:0]
 		w.place(placed)
+		w.leadBodies(projectiles)
 		scene.Sight, scene.View.Claimed.Tick = &b.present, w.core.Tick
 		for e := range carried.ByID() {
 			e.follow(carried, scene, 0)

@@ -47,7 +47,7 @@ func commandSystem(w *World) func() {
 // begin starts the command in c.command.
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
-	c.clock.Command, c.clock.Triggered = number, 0
+	c.clock.Command, c.clock.Triggered, c.sequels = number, 0, 0
 	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
 	c.decay.begin(c.locate())
 	if c.neutral() {

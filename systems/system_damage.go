@@ -4,63 +4,79 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // blow is a verdict that waits for the resolve stage.
 type blow struct {
-	source source
-	hit    Hit
-	from   geom.Vec3
-	cause  string
-	impact ability.Impact
-	// outlives is true for what lands even if its attacker has died.
-	outlives bool
+	kind       AttackKind
+	source     source
+	generation components.Generation
+	hit        Hit
+	from       geom.Vec3
+	cause      string
+	impact     ability.Impact
+	// outlives is true for what lands even if its attacker has died, and friendly for
+	// what was meant to meet allies.
+	outlives, friendly bool
+	// event is the place, from one, of the core's event that is to report it.
+	event int
 }
+
+func (b *blow) power() float32 { return b.impact.Power(b.hit.public()) }
+
+func (b *blow) impulse() geom.Vec3 { return b.hit.direction.Scale(b.impact.Impulse * b.power()) }
 
 // damageSystem sends the tick's blows down the damage path.
 func damageSystem(w *World) func() {
 	q := w.queues
+	var b blow
 	return func() {
 		// Effects that these apply may queue more, which wait for the next tick.
 		n := len(q.blows)
 		for i := range n {
-			w.strike(q.blows[i])
+			b = q.blows[i]
+			done := w.strike(&b)
+			// A game may have put this system before the one that judged.
+			if events := w.core.Events; b.event > 0 && b.event <= len(events) && events[b.event-1].Tick == w.core.Tick && events[b.event-1].Generation == b.generation {
+				events[b.event-1].Amount, events[b.event-1].Outcome = wire.Quantise(done.amount*attributeUnits), done.outcome
+			}
 		}
 		q.blows = slices.Delete(q.blows, 0, n)
 	}
 }
 
-func (w *World) strike(b blow) {
+// strike shapes a blow for its target, and applies it.
+func (w *World) strike(b *blow) result {
 	if !b.outlives && w.rules.TradeTicks == 0 && w.living(b.source.character, b.source.life) == nil {
-		return
+		return result{}
 	}
-	target := w.Victim(b.hit)
-	if target == nil {
-		w.hurt(Damage{Attacker: w.credited(b.source), Body: b.hit.Body, Amount: b.impact.Damage, Cause: b.cause, Point: b.hit.Point}, b.source)
-		return
-	}
+	target, power := w.Victim(b.hit), b.power()
 	d := Damage{
-		Attacker: w.credited(b.source), Target: target, Amount: b.impact.Damage, Cause: b.cause,
-		Hitbox: b.hit.Hitbox, Point: b.hit.Point, tags: target.tagSet(),
+		Attacker: w.credited(b.source), Target: target, Body: b.hit.Body, Cause: b.cause, Hitbox: b.hit.Hitbox, Point: b.hit.Point,
+		Kind: b.kind, Type: b.impact.Type, Generation: b.generation, Direction: b.hit.direction, friendly: b.friendly,
+		Amount: b.impact.Damage * power, Heal: b.impact.Heal * power, Restores: b.impact.Restores, Impulse: b.impulse(), Knockback: b.impact.Knockback,
 	}
-	if w.rules.ProtectionAsSeen {
-		d.tags = target.tagsAsSeen(&b.hit)
+	if target != nil {
+		if d.tags = target.tagSet(); w.rules.ProtectionAsSeen {
+			d.tags = target.tagsAsSeen(&b.hit)
+		}
 	}
 	if factor, ok := b.impact.Hitboxes[d.Hitbox]; ok {
 		d.Amount *= factor
 	}
-	if !w.hurt(d, b.source) {
-		return
-	}
+	done := w.hurt(&d, b.source)
 	// The blow, or a hook, may have ended the life that it was aimed at.
-	if w.Victim(b.hit) == nil {
-		return
+	if !done.landed || w.Victim(b.hit) == nil {
+		return done
 	}
 	for _, effect := range b.impact.Effects {
 		target.applyEffect(w.rules.Effects.Must(effect), b.source.character, b.source)
 	}
-	if b.impact.Knockback > 0 {
-		target.Push(flat(target.Position().Sub(b.from)).Unit().Scale(b.impact.Knockback), b.impact.KnockbackFor)
+	if d.Knockback > 0 {
+		target.Push(flat(target.Position().Sub(b.from)).Unit().Scale(d.Knockback), b.impact.KnockbackFor)
 	}
+	return done
 }

@@ -22,7 +22,7 @@ func historySystem(w *World) func() {
 // Replication reads it from there, so a later change waits for the next tick.
 func (c *Character) record() {
 	r := c.history.Records.Put(c.w.core.Tick)
-	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Base: *c.base, Life: c.lives}
+	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Base: *c.base, Team: c.identity.Team, Life: c.lives}
 	p := &c.w.rounding.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation), unsafe.Pointer(&r.Base)
 	c.w.rounding.shown.Round(p)

@@ -1,8 +1,10 @@
 package systems
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -15,91 +17,170 @@ import (
 
 // flight is the server's own account of a projectile.
 type flight struct {
-	components.Projectile
+	engine.Course
+	id     ecs.ID // zero while it catches up
 	source source
-	age    int // ticks flown
+	// at is where it is, and stuck what it rests on, if that can move.
+	at    geom.Vec3
+	stuck components.Base
+	// passed is the last character that it went through, or bounced off.
+	passed ecs.ID
+	// foreseen is the Flown at which its shooter's commands meet its splash, or zero.
+	foreseen int
+	burst    bool
+}
+
+func (w *World) newFlight(r *rules.Rules, from source, projectile string, along geom.Ray, target ecs.ID) flight {
+	def := r.Projectiles.Must(projectile)
+	return flight{source: from, at: along.Origin, Course: engine.Course{Target: target, Projectile: components.Projectile{
+		Def: uint8(def), Shooter: from.character, Born: w.core.Tick, Origin: along.Origin, Velocity: along.Dir.Unit().Scale(r.Projectiles.All[def].Speed),
+	}}}
+}
+
+// Launch starts one of the game's Projectiles from any entity, on the server, as Attack
+// does a shot. One that homes goes for a target, unless that is zero.
+func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
+	f := w.newFlight(w.rules, w.sourceOf(from), projectile, along, target)
+	if f.Generation, f.Index = w.generation(), uint16(len(w.queues.launches)); w.core.Server {
+		w.queues.launches = append(w.queues.launches, f)
+	}
+}
+
+type flying struct {
+	id         ecs.ID
+	flight     *flight
+	projectile *components.Projectile
+	transform  *components.Transform
+	identity   *components.Identity
+	body       *components.Body `ecs:"optional"`
+}
+
+// publish writes a flight into its entity.
+func (e *flying) publish(f *flight) {
+	f.id, e.transform.Position, *e.projectile = e.id, f.at, f.Projectile
+	*e.flight, *e.identity = *f, components.Identity{Player: f.source.player, Team: f.source.team}
 }
 
 // projectileSystem flies the projectiles, and makes an entity of each new one
 // that is still in the air once it has caught up with the present.
 func projectileSystem(w *World) func() {
-	flying := ecs.NewQuery[struct {
-		id        ecs.ID
-		flight    *flight
-		transform *components.Transform
-	}](w.Entities())
-	q := w.queues
-	var launched flight
+	all, q := ecs.NewQuery[flying](w.Entities()), w.queues
+	var f flight // a copy, since hooks may move the entity or despawn it
 	return func() {
-		for e := range flying.ByID() {
-			if w.fly(e.flight) {
-				e.transform.Position, _ = engine.Flight(w.rules, &e.flight.Projectile, float32(e.flight.age))
-			} else {
-				w.Entities().Despawn(e.id)
+		for e := range all.ByID() {
+			f = *e.flight
+			goesOn := (e.body == nil || !e.body.Off) && w.fly(&f)
+			if now, ok := all.Get(f.id); ok {
+				if now.publish(&f); !goesOn {
+					w.Entities().Despawn(f.id)
+				}
 			}
 		}
 		// What hooks launch waits for the next tick.
 		n := len(q.launches)
 		for i := range n {
-			if launched = q.launches[i]; w.fly(&launched) {
-				w.spawnProjectile(&launched)
+			if f = q.launches[i]; w.fly(&f) {
+				w.spawnProjectile(all, &f)
+			} else if !f.burst {
+				w.gone(&f)
 			}
 		}
-		q.launches = slices.Delete(q.launches, 0, n)
+		q.launches = slices.Delete(q.launches, 0, min(n, len(q.launches)))
 	}
 }
 
-func (w *World) spawnProjectile(f *flight) {
-	h := w.core.Store.Spawn(w.flightMask.Or(store.MaskOf(rules.Projectile, rules.Transform, rules.Identity)))
-	id := ecs.ID(h.ID)
+func (w *World) spawnProjectile(all *ecs.Query[flying], f *flight) {
+	def, mask := &w.rules.Projectiles.All[f.Def], w.flightMask.Or(store.MaskOf(rules.Projectile, rules.Transform, rules.Identity))
+	if def.Health > 0 {
+		mask = mask.With(rules.Body)
+	}
+	h := w.core.Store.Spawn(mask)
 	h.Required = h.Mask
-	*ecs.Get[flight](w.Entities(), id), *engine.Component[components.Projectile](w.core, id, rules.Projectile) = *f, f.Projectile
-	engine.Component[components.Transform](w.core, id, rules.Transform).Position, _ = engine.Flight(w.rules, &f.Projectile, float32(f.age))
-	*engine.Component[components.Identity](w.core, id, rules.Identity) = components.Identity{Player: f.source.player, Team: f.source.team}
+	e, _ := all.Get(ecs.ID(h.ID))
+	if e.publish(f); e.body != nil {
+		*e.body = components.Body{
+			Radius: def.Radius, Health: def.Health, Characters: components.BlocksNone, Attacks: components.BlocksEnemies, Sight: components.BlocksNone,
+		}
+	}
 	w.core.Store.Announce()
 }
 
+// gone tells a projectile's shooter, who draws it from prediction and would draw it on.
+func (w *World) gone(f *flight) {
+	w.unforesee(f)
+	if c := w.Character(f.Shooter); c != nil && c.player != nil {
+		w.emit(wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.Flown)}, c.player.id)
+	}
+}
+
 // fly brings a projectile up to the present, testing each step against that
-// step's own tick, and reports whether it is still in the air.
+// step's own tick, and reports whether it is still there.
 func (w *World) fly(f *flight) bool {
 	def, r := &w.rules.Projectiles.All[f.Def], &w.judging.rewind
-	shooter := f.Shooter
-	if c := w.credited(f.source); c != nil {
-		shooter = c.id
-	}
-	for f.age < history.Since(w.core.Tick, f.Born) {
-		if f.age++; f.age > w.rules.Ticks(def.Life) {
+	for history.Since(w.core.Tick, f.Tick()) > 0 {
+		if f.Flown >= w.rules.Ticks(def.Life) {
 			return false
 		}
-		ray, length := engine.Leg(w.rules, &f.Projectile, f.age)
-		r.openAt(f.Born+uint32(f.age), shooter, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
+		ray, length := w.advance(f, def)
+		due := f.Flown == w.rules.Ticks(def.Fuse)
+		if f.Resting && !due {
+			continue
+		}
+		r.aimAt(f.Tick(), &f.source, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
 		r.prepare()
-		r.walls.open(w.outlookAt(f.Born+uint32(f.age)), w.Level(), Attacking, f.source.team)
-		r.earlier = w.outlookAt(f.Born + uint32(f.age) - 1)
-		if h, stopped := r.sweep(ray, def.Radius, length, &r.earlier); stopped {
-			w.burst(f, ray, h)
+		r.walls.ignored, r.earlier = cmp.Or(f.id, r.walls.ignored), w.outlookAt(f.Tick()-1)
+		if !f.Resting {
+			r.question.query = ability.Query{Range: 1, Targets: def.Targets, Filter: def.Filter, Except: f.passed}
+			r.ask(&r.question.query, &f.source)
+			if h, stopped := r.sweep(ray, def.Radius, length, &r.earlier); stopped && !w.collide(f, ray, h) {
+				return false
+			}
+		}
+		if due {
+			w.burst(f, geom.Ray{Origin: f.at, Dir: ray.Dir}, Hit{Point: f.at}, f.at)
 			return false
 		}
 	}
 	return true
 }
 
-func (w *World) burst(f *flight, ray geom.Ray, h Hit) {
-	def := &w.rules.Projectiles.All[f.Def]
-	e := wire.Event{Kind: wire.EventImpact, Source: f.Shooter, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def), Target: h.Target, Hitbox: h.hitbox, Wall: h.Body}
-	e.SetPoint(h.Point)
-	w.emit(e, 0)
-	w.explainFlight(f, ray, h)
-	if h.struck() != 0 {
-		w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: h, from: ray.Origin, cause: def.Name, impact: def.Impact, outlives: true})
-	}
-	if def.SplashRadius == 0 {
-		return
-	}
-	center := ray.At(h.Distance - clearance)
-	for _, near := range w.judging.rewind.exposed(geom.Capsule{A: center, B: center, Radius: def.SplashRadius}, center) {
-		if near.struck() != h.struck() {
-			w.queues.blows = append(w.queues.blows, blow{source: f.source, hit: near, from: center, cause: def.Name, impact: def.Splash, outlives: true})
+// advance steers a projectile and flies it a tick, or moves it with what it rests on.
+func (w *World) advance(f *flight, def *ability.Projectile) (geom.Ray, float32) {
+	scene := &w.scratch.scene
+	scene.Sight, scene.View = recorded{w}, engine.View{Claimed: history.Moment{Tick: f.Tick() + 1}}
+	if f.stuck.Entity != 0 {
+		body, _ := w.bodies.at(f.stuck.Entity, f.Tick()+1)
+		if anchor, ok := scene.Anchor(&f.stuck); ok && (body.From == nil || !body.From.Body.Off) {
+			f.at = anchor.ToWorld(f.stuck.Position)
+		} else {
+			f.Turn(f.at, geom.Vec3{})
+			f.stuck = components.Base{}
+		}
+	} else if def.Homing > 0 && !f.Resting {
+		if target, ok := scene.Sight.Character(&scene.View, f.Target); ok && target.From.Transform.Stance != components.Down {
+			f.Steer(w.rules, &target)
 		}
 	}
+	ray, length := f.Step(w.rules)
+	if f.Resting {
+		return geom.Ray{Origin: f.at}, 0
+	}
+	f.at, _ = f.Now(w.rules)
+	return ray, length
+}
+
+// leadBodies puts the projectiles that can be shot down where this tick will fly them,
+// since history takes the bodies before that.
+func (w *World) leadBodies(all *ecs.Query[shootable]) {
+	for e := range all.All() {
+		if f := e.flight; !f.Resting {
+			e.transform.Position, _ = engine.Flight(w.rules, &f.Projectile, float32(history.Since(w.core.Tick, f.Born)))
+		}
+	}
+}
+
+type shootable struct {
+	flight    *flight
+	transform *components.Transform
+	body      *components.Body
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // A weapon is tested each time that an end of it has moved subStep metres, at
@@ -64,17 +63,19 @@ func (w *World) judgeSwing(s *swing) {
 	if c.combo.Generation != s.generation || c.combo.Length != uint8(s.index) {
 		return
 	}
-	s.ray, s.reach = engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
-	s.radius = c.kind.Rig.Reach()
-	r.aim(c, &s.view, geom.Sphere{Center: s.ray.Origin, Radius: s.reach + s.radius})
-	if r.mode == EveryNth {
+	path, length := engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
+	q := &s.query
+	q.Origin, q.Direction, q.Range, q.Radius = path.Origin, path.Dir, length, c.kind.Rig.Reach()
+	r.aim(c, &s.view, sphereOf(q))
+	r.prepare()
+	if r.ask(q, &s.source); r.mode == EveryNth {
 		r.mode = OnDemand // a sword's tip is too fast for blended poses
 	}
 	inReach := false
 	for i := range r.seen {
-		inReach = inReach || r.near(i, s.ray, s.radius, s.reach) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
+		inReach = inReach || r.near(i, path, q.Radius, length) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
 	}
-	r.walls.search(collide.Swept(geom.Capsule{A: s.ray.Origin, B: s.ray.Origin, Radius: s.radius}, s.ray.Dir.Scale(s.reach)), nil)
+	r.walls.search(collide.Swept(geom.Capsule{A: path.Origin, B: path.Origin, Radius: q.Radius}, path.Dir.Scale(length)), nil)
 	inReach = inReach || slices.ContainsFunc(r.walls.near, func(b obstacle) bool { return b.breakable })
 	if !inReach || !w.sweep(s) {
 		w.explain(&s.attack, Hit{Point: s.to.Transform.Position}, false)
@@ -99,7 +100,8 @@ func (w *World) sweep(s *swing) (landed bool) {
 				continue
 			}
 			c.combo.Struck[free], landed = h.struck(), true
-			w.land(&s.attack, wire.EventSwing, h, feet)
+			h.Distance, h.direction = 0, flat(h.Point.Sub(feet)).Unit()
+			w.land(&s.attack, h, feet)
 			w.explain(&s.attack, h, true)
 		}
 	}

@@ -48,11 +48,8 @@ func newWorld(core *engine.Core) *World {
 // despawning runs as a character or a projectile goes.
 func (w *World) despawning(id uint32) {
 	w.Character(ecs.ID(id)).release()
-	// A shooter draws its own from prediction, and would draw it on.
 	if f := ecs.Get[flight](w.Entities(), ecs.ID(id)); f != nil {
-		if c := w.Character(f.Shooter); c != nil && c.player != nil {
-			w.emit(wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.age)}, c.player.id)
-		}
+		w.gone(f)
 	}
 }
 

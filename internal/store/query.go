@@ -58,6 +58,7 @@ func (w *World) Query(t reflect.Type, terms func(*World, reflect.Type) Terms) *Q
 	q := &Query{world: w, typ: t, id: asked.ID, with: asked.With, without: asked.Without}
 	for _, term := range asked.Fields {
 		q.fields = append(q.fields, field{w.columns[term.Component], term.Offset, term.Component})
+		w.Queried = w.Queried.With(term.Component)
 	}
 	filter := arche.All(w.list(nil, q.with)...).Without(w.list(nil, q.without)...)
 	q.filter, w.queries[t] = w.arche.Cache().Register(&filter), q

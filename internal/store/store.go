@@ -25,6 +25,10 @@ const MaxComponents = 239
 // It is the underlying type of ecs.World, so an exported field here is public.
 // The four that there are were released, and no more may be added.
 type World struct {
+	// Asked is the components that have been looked up by type, and Queried those that
+	// some query points at. Their reader empties them.
+	Asked, Queried Mask
+
 	// Entities is sorted by ID. One that is despawned stays, with no mask, until Compact.
 	Entities []Entity
 	// Despawning runs before an entity goes that has any of the first 64
@@ -111,6 +115,7 @@ func (w *World) Index(t reflect.Type) int {
 	if !ok {
 		panic(fmt.Sprintf("ecs: %v is not among the game's Components", t))
 	}
+	w.Asked[i/64] |= 1 << (i % 64)
 	return i
 }
 

@@ -6,7 +6,6 @@ package engine
 import (
 	"time"
 
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -52,6 +51,8 @@ type Core struct {
 	// Ended is set once the game has ended the match.
 	Ended bool
 	Counters
+	// Reads is what the commands have looked at, since a client last emptied it.
+	Reads Reads
 	// JudgedSight and JudgedView are the attacker's while OnJudge hooks run, for
 	// the recorder. The first is nil for a projectile, or an attacker with no client.
 	JudgedSight Sight
@@ -60,7 +61,7 @@ type Core struct {
 	// Events, and on a client Launches and Placements, are output, which the driver empties. Bodies and Refs
 	// back the events' slices.
 	Events     []Event
-	Launches   []components.Projectile
+	Launches   []Course
 	Placements []Placement
 	Bodies     []byte
 	Refs       []ecs.ID

@@ -10,14 +10,20 @@ import (
 
 // Flight returns a projectile's position and velocity at an age in ticks.
 func Flight(r *rules.Rules, p *components.Projectile, age float32) (position, velocity geom.Vec3) {
+	if p.Resting {
+		return p.Origin, velocity
+	}
 	t := float32(age * r.Seconds)
 	fall := geom.Vec3{Y: -r.Projectiles.All[p.Def].Gravity}.Scale(t)
 	return p.Origin.Add(p.Velocity.Add(fall.Scale(0.5)).Scale(t)), p.Velocity.Add(fall)
 }
 
-// Flying is the components of an entity whose position is sent as its distance
-// from Flown. For a built-in projectile that stays zero, and so is sent once.
+// Flying is the components of a projectile.
 var Flying = store.MaskOf(rules.Transform, rules.Projectile)
+
+// Flies reports whether an entity's position is sent as its distance from Flown. For a
+// built-in projectile that stays zero, and so is sent once.
+func Flies(mask store.Mask) bool { return mask.Covers(Flying) && !mask.Has(rules.Body) }
 
 // Flown returns where a flight has got to at a moment, or zero for one that the
 // game does not declare.
@@ -27,13 +33,6 @@ func Flown(r *rules.Rules, p *components.Projectile, at history.Moment) geom.Vec
 	}
 	position, _ := Flight(r, p, max(at.Since(history.Moment{Tick: p.Born}), 0))
 	return position
-}
-
-// Leg returns the path of a projectile over the tick that brings it to an age.
-func Leg(r *rules.Rules, p *components.Projectile, age int) (geom.Ray, float32) {
-	from, _ := Flight(r, p, float32(age-1))
-	to, _ := Flight(r, p, float32(age))
-	return Towards(from, to)
 }
 
 // Towards returns the ray from one point to another, and their distance.

@@ -4,8 +4,8 @@ import "github.com/afterblow/afterblow/components"
 
 // Attribute is a number that characters have.
 type Attribute struct {
-	Min, Max float32
-	Limit    int // another attribute, or -1
+	Min, Max, Absorbs float32
+	Limit             int // another attribute, or -1
 	// Limits lists those whose Limit it is.
 	Limits []int
 	// Place counts through components.Attributes, then those of components.Overflow.

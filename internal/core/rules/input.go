@@ -47,3 +47,14 @@ func (r *Rules) Axis(i int, steps int32) float32 {
 	a := &r.Axes[i]
 	return min(max(float32(float32(steps)*a.Step), a.Min), a.Max)
 }
+
+// Cause returns the name of what made an attack's event.
+func (r *Rules) Cause(e *wire.Event) string {
+	switch {
+	case e.Name != "":
+		return e.Name
+	case e.Kind == wire.EventImpact || e.Kind == wire.EventSplash:
+		return r.Projectiles.Names[e.Code]
+	}
+	return r.Abilities.Names[e.Code]
+}

@@ -42,3 +42,13 @@ func (r *Rules) Shape(b *components.Body) collide.Shape {
 	}
 	return collide.Shape{}
 }
+
+// Resistance returns that of the static part at a point.
+func (l *Level) Resistance(at geom.Vec3) float32 {
+	for _, m := range l.Materials {
+		if m.Within.Overlaps(geom.Box{Min: at, Max: at}) {
+			return m.Resistance
+		}
+	}
+	return 0
+}

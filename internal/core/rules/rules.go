@@ -43,6 +43,7 @@ const (
 	Base
 	Node
 	Overflow
+	Blasts
 	Parent = store.ParentComponent
 )
 
@@ -103,11 +104,13 @@ type Rules struct {
 	Listens bool
 
 	Dead, Invulnerable TagList
-	FriendlyFire       bool
-	ProtectionAsSeen   bool
-	TradeTicks         int
-	Tolerance          anim.Time
-	ViewDistance       float32
+	// OpenHealth is true if everyone may see it.
+	OpenHealth       bool
+	FriendlyFire     bool
+	ProtectionAsSeen bool
+	TradeTicks       int
+	Tolerance        anim.Time
+	ViewDistance     float32
 }
 
 // Ticks returns how many ticks cover d. It forgives a microsecond, so that a
@@ -317,6 +320,7 @@ func Components() []ecs.Component {
 		ecs.Predicted[components.Base]("afterblow.base").To(ecs.Everyone),
 		ecs.Replicated[components.Node]("afterblow.node"),
 		ecs.Predicted[components.Overflow]("afterblow.overflow").To(ecs.Everyone),
+		ecs.Predicted[components.Blasts]("afterblow.blasts"),
 		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}
 }

@@ -89,6 +89,7 @@ const (
 	EventMessage                  // the game's message Code, in Body
 	EventGone                     // to the shooter: a projectile is gone, after Flown ticks
 	EventPlace                    // to the owner: the prop that it placed is Target
+	EventSplash                   // the splash of projectile Code hit, or it stuck to its Target
 )
 
 // PointUnits is how many of an event's units make a metre.
@@ -117,16 +118,41 @@ type Event struct {
 	Flown uint32   `cbor:"14,keyasint,omitempty"`
 	// Wall is the body that an attack hit.
 	Wall ecs.ID `cbor:"15,keyasint,omitempty"`
+	// Amount is the damage, or below zero the healing, in 1/256.
+	Amount  int32   `cbor:"16,keyasint,omitempty"`
+	Outcome Outcome `cbor:"17,keyasint,omitempty"`
+	// From is where an attack began, less its point, unless that was its source's eye.
+	From [3]int32 `cbor:"18,keyasint,omitzero"`
+}
+
+// Outcome is what became of a blow.
+type Outcome uint8
+
+// Any other landed, or found its target gone.
+const (
+	Blocked Outcome = iota + 1
+	Killed
+)
+
+// Units quantises a vector as an event's point is.
+func Units(p geom.Vec3) [3]int32 {
+	return [...]int32{Quantise(p.X * PointUnits), Quantise(p.Y * PointUnits), Quantise(p.Z * PointUnits)}
+}
+
+// Metres is the reverse of Units.
+func Metres(u [3]int32) geom.Vec3 {
+	return geom.Vec3{X: float32(u[0]), Y: float32(u[1]), Z: float32(u[2])}.Scale(1.0 / PointUnits)
 }
 
 // SetPoint quantises p into the event.
 func (e *Event) SetPoint(p geom.Vec3) {
-	e.X, e.Y, e.Z = Quantise(p.X*PointUnits), Quantise(p.Y*PointUnits), Quantise(p.Z*PointUnits)
+	u := Units(p)
+	e.X, e.Y, e.Z = u[0], u[1], u[2]
 }
 
 // Point returns where the event happened.
 func (e *Event) Point() geom.Vec3 {
-	return geom.Vec3{X: float32(e.X), Y: float32(e.Y), Z: float32(e.Z)}.Scale(1.0 / PointUnits)
+	return Metres([...]int32{e.X, e.Y, e.Z})
 }
 
 // CheckName returns why a player's name cannot be shown as it is, or nil.

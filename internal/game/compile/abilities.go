@@ -88,7 +88,7 @@ func (c *compiler) effects() {
 			e.Ticks = max(c.Ticks(def.Duration), 1)
 		}
 		c.durations("Period", def.Period)
-		c.positive("Damage", def.Damage)
+		c.positive("Damage and Heal", def.Damage, def.Heal)
 		c.require(def.MaxStacks >= 0 && def.MaxStacks <= 255, "MaxStacks must lie from 0 to 255")
 		c.require(def.Duration != 0 || def.Period == 0 && len(def.Bonus)+len(def.Grants)+len(def.Modifiers) == 0,
 			"Period, Bonus, Grants and Modifiers need a Duration")
@@ -96,69 +96,6 @@ func (c *compiler) effects() {
 		e.PeriodTime, e.MaxStacks = anim.TimeOf(def.Period), max(def.MaxStacks, 1)
 		e.Adds, e.Bonuses, e.Factors = c.amounts(def.Add), c.amounts(def.Bonus), c.factors(def.Modifiers)
 		e.Granted, e.Blocking, e.Dispelled = c.held(def.Grants), c.asked(def.BlockedBy), c.asked(def.Dispels)
-	}
-}
-
-func (c *compiler) impact(i ability.Impact) {
-	c.positive("Damage and Knockback", i.Damage, i.Knockback)
-	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
-	for _, name := range i.Effects {
-		find(c, &c.Effects, name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(i.Hitboxes)) {
-		c.positive("a hitbox's multiplier", i.Hitboxes[name])
-		c.note(&c.uses.hitboxes, name)
-	}
-}
-
-func (c *compiler) projectiles() {
-	for _, def := range c.game.Projectiles {
-		def.Life = cmp.Or(def.Life, 5*time.Second)
-		declare(c, &c.Projectiles, def.Name, 255, def)
-		c.positive("Speed, Gravity, Radius and SplashRadius", def.Speed, def.Gravity, def.Radius, def.SplashRadius)
-		c.durations("Life", def.Life)
-		c.impact(def.Impact)
-		c.impact(def.Splash)
-	}
-}
-
-// action checks what it can see into: the built-in actions.
-func (c *compiler) action(a ability.Action) {
-	switch a := a.(type) {
-	case ability.All:
-		for _, each := range a {
-			c.require(each != nil, "All holds a nil action")
-			c.action(each)
-		}
-	case ability.Shot:
-		c.positive("Range, Radius and Spread", a.Range, a.Radius, a.Spread)
-		c.require(a.Pellets >= 0 && a.Pellets <= 64, "Pellets must lie from 0 to 64")
-		c.impact(a.Impact)
-	case ability.Burst:
-		c.positive("Radius", a.Radius)
-		c.impact(a.Impact)
-	case ability.Dash:
-		c.require(a.For > 0, "a Dash needs a For")
-	case ability.Launch:
-		find(c, &c.Projectiles, string(a))
-	case ability.Place:
-		find(c, &c.Props, a.Prop)
-		c.durations("Life", a.Life)
-	case ability.Apply:
-		find(c, &c.Effects, string(a))
-	case ability.Add:
-		find(c, &c.Attributes, a.Attribute)
-	case ability.Equip:
-		if find(c, &c.SlotButtons, a.Slot); a.Ability != "" {
-			find(c, &c.Abilities, a.Ability)
-		}
-	case ability.Swap:
-		find(c, &c.SlotButtons, a.Slot)
-		find(c, &c.SlotButtons, a.With)
-	case ability.Grant:
-		find(c, &c.Abilities, string(a))
-	case ability.Revoke:
-		find(c, &c.Abilities, string(a))
 	}
 }
 

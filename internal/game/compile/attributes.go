@@ -30,11 +30,14 @@ func (c *compiler) compileAttributes() {
 		}
 	}
 	for _, a := range c.attributes {
-		declare(c, &c.Attributes, a.Name, rules.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Limit: -1})
+		declare(c, &c.Attributes, a.Name, rules.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Absorbs: a.Absorbs, Limit: -1})
+		c.shares("Absorbs", a.Absorbs)
+		c.require(a.Absorbs == 0 || a.Name != ability.Health, "damage comes out of it last, so it Absorbs none")
 		c.require(-1e6 <= a.Min && a.Min <= a.Initial && a.Initial <= a.Max && a.Max <= 1e6 && a.Min < a.Max,
 			"it needs Min below Max, Initial between them, and all within a million of zero")
 		c.require(a.Visibility < ecs.ServerOnly, "its owner predicts it, so it cannot be ServerOnly")
 	}
+	c.OpenHealth = c.attributes[rules.Health].Visibility == ecs.Everyone
 	for i, a := range c.attributes {
 		if a.Limit != "" {
 			c.where = "attribute " + strconv.Quote(a.Name)

@@ -27,6 +27,9 @@ func (c *compiler) levels() {
 	for i := range c.game.Levels {
 		def := &c.game.Levels[i]
 		l := declare(c, &c.Levels, def.Name, maxLevels, rules.Level{Def: def})
+		for _, m := range def.Materials {
+			c.positive("a Material's Resistance", m.Resistance)
+		}
 		l.Numbers.What = fmt.Sprintf("level %q, node", def.Name)
 		for j := range def.Nodes {
 			n := &def.Nodes[j]
@@ -46,7 +49,7 @@ func (c *compiler) node(n *level.Node) uint16 {
 	c.require(len(n.Extras) == 0 || json.Valid(n.Extras), "its Extras are not JSON")
 	c.require(n.Position.Len() < 1e6 && n.Yaw == n.Yaw, "its Position or Yaw is out of range")
 	if b := n.Body; b != nil {
-		c.positive("a Body's HalfSize, Radius and Health", b.HalfSize.X, b.HalfSize.Y, b.HalfSize.Z, b.Radius, b.Health)
+		c.positive("a Body's HalfSize, Radius, Health and Resistance", b.HalfSize.X, b.HalfSize.Y, b.HalfSize.Z, b.Radius, b.Health, b.Resistance)
 		c.require(n.Mesh != nil || b.Radius > 0 || b.HalfSize != geom.Vec3{}, "its Body needs a HalfSize, a Radius or a Mesh")
 		c.require(max(b.Characters, b.Attacks, b.Sight) <= components.BlocksNone, "its Body has an unknown Blocks")
 	}

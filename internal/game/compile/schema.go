@@ -9,6 +9,7 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
@@ -39,7 +40,8 @@ func (c *compiler) schema() {
 		c.require(component.Type != nil, "it needs a Type")
 		c.require(!slices.Contains(c.Types, component.Type), "its type %v is already a component", component.Type)
 		c.require(component.Sync <= ecs.SyncPredicted && component.Visibility <= ecs.ServerOnly, "its Sync or Visibility is unknown")
-		if c.Types = append(c.Types, component.Type); i == rules.Overflow && !c.overflows() {
+		if c.Types = append(c.Types, component.Type); i == rules.Overflow && !c.overflows() ||
+			i == rules.Blasts && !slices.ContainsFunc(c.game.Projectiles, engine.Foreseen) {
 			continue
 		}
 		if component.Sync == ecs.SyncPredicted {

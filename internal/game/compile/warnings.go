@@ -2,11 +2,11 @@ package compile
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/internal/base/spell"
 )
 
@@ -17,7 +17,7 @@ import (
 type use struct{ where, name string }
 
 type uses struct {
-	given, asked, scaled, rates, hitboxes []use
+	given, asked, scaled, rates, hitboxes, sockets []use
 }
 
 func (c *compiler) note(list *[]use, names ...string) {
@@ -79,7 +79,8 @@ func (c *compiler) spelling() {
 		}
 	}
 	c.slips("modifier", c.uses.scaled, read)
-	c.hitboxNames()
+	c.shapeNames("hitbox", c.uses.hitboxes, (*anim.Rig).Hitboxes, "body")
+	c.shapeNames("socket", c.uses.sockets, (*anim.Rig).Sockets)
 }
 
 // slips warns of the names that just miss one that is read.
@@ -99,18 +100,19 @@ func (c *compiler) slips(what string, list []use, read []string) {
 	}
 }
 
-func (c *compiler) hitboxNames() {
-	known := map[string]bool{"body": true}
+// shapeNames warns of the hitboxes, or the sockets, that no rig has.
+func (c *compiler) shapeNames(what string, list []use, of func(*anim.Rig) []anim.Shape, known ...string) {
 	for _, k := range c.Kinds.All {
 		if k.Rig != nil {
-			for _, h := range k.Rig.Hitboxes() {
-				known[h.Name] = true
+			for _, shape := range of(k.Rig) {
+				known = append(known, shape.Name)
 			}
 		}
 	}
-	for _, u := range c.uses.hitboxes {
-		if !known[u.name] {
-			c.warn(u, "it names the hitbox %q, which no kind has%s", u.name, spell.Hint(u.name, slices.Sorted(maps.Keys(known))))
+	slices.Sort(known)
+	for _, u := range list {
+		if !slices.Contains(known, u.name) {
+			c.warn(u, "it names the %s %q, which no kind has%s", what, u.name, spell.Hint(u.name, known))
 		}
 	}
 }

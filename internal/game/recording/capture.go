@@ -185,11 +185,11 @@ func (c *capture) events() {
 			e.Kind, e.Name = Refusal, r.Abilities.Names[from.Code]
 			e.Index, e.Reason, e.Over = 0, ability.Reason(from.Index), from.Name
 		case wire.EventShot:
-			e.Kind, e.Name = Shot, r.Abilities.Names[from.Code]
+			e.Kind, e.Name = Shot, r.Cause(&from.Event)
 		case wire.EventSwing:
-			e.Kind, e.Name = Swing, r.Abilities.Names[from.Code]
-		case wire.EventBurst:
-			e.Kind, e.Name = Burst, r.Abilities.Names[from.Code]
+			e.Kind, e.Name = Swing, r.Cause(&from.Event)
+		case wire.EventBurst, wire.EventSplash:
+			e.Kind, e.Name = Burst, r.Cause(&from.Event)
 		case wire.EventImpact:
 			e.Kind, e.Name = Impact, r.Projectiles.Names[from.Code]
 		case wire.EventMessage:

@@ -30,9 +30,9 @@ type selection struct {
 
 // pick is an index into the core's events, and what is left in of that event.
 type pick struct {
-	event          int32
-	needs          int32 // where its part of the selection's ends
-	source, target bool
+	event                  int32
+	needs                  int32 // where its part of the selection's ends
+	source, target, amount bool
 }
 
 // Flush sends a peer the game's last messages, ahead of a close.
@@ -84,9 +84,11 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 			continue
 		}
 		p := pick{event: int32(i), source: !others || peer.watches(e.Source), target: e.Target != 0 && peer.watches(e.Target)}
-		if !p.source && !p.target {
+		// A blast hits those who are hidden too, and must not say where they are.
+		if area := e.Kind == wire.EventBurst || e.Kind == wire.EventSplash; !p.target && (!p.source || area && e.Target != 0) {
 			continue
 		}
+		p.amount = e.Amount != 0 && (r.rules.OpenHealth || !others || own != 0 && e.Target == own)
 		if others {
 			if room--; peer.ration.short && (own == 0 || e.Target != own) {
 				r.optional = append(r.optional, optional{len(out.picks), max(peer.weight(e.Source), peer.weight(e.Target))})
@@ -116,7 +118,10 @@ func (r *Replicator) encodeEvents(selected *selection, number uint32) {
 		queued := &r.core.Events[p.event]
 		e := queued.Event
 		if !p.source {
-			e.Source, e.Generation = 0, 0
+			e.Source, e.Generation, e.From = 0, 0, [3]int32{}
+		}
+		if !p.amount {
+			e.Amount = 0
 		}
 		if !p.target {
 			e.Target, e.Hitbox = 0, 0

@@ -52,7 +52,7 @@ func (peer *Peer) Retain() {
 		}
 		tick := r.rules.TickOf(r.number - uint32(oldest))
 		if record := l.past.At(tick); record != nil && l.current.and(peer.applied).has(oldest) {
-			is = append(is, retainedPose{l.id, tick, components.PoseRecord{Transform: record.Transform, Animation: record.Animation, Tags: record.Tags, Base: record.Base, Life: record.Life}})
+			is = append(is, retainedPose{l.id, tick, components.PoseRecord{Transform: record.Transform, Animation: record.Animation, Tags: record.Tags, Base: record.Base, Team: record.Team, Life: record.Life}})
 		} else if old := held.find(l.id); old != nil && !l.removed.and(peer.applied).has(oldest) {
 			is = append(is, *old)
 		}

@@ -95,7 +95,7 @@ func (t *tracked) indexed() bool { return t.placed && t.body == nil }
 var bodily = store.MaskOf(rules.Transform, rules.Body)
 
 // commanded is what only a character's controller has a use for.
-var commanded = store.MaskOf(rules.Motion, rules.Modifiers, rules.Cooldowns, rules.Abilities, rules.Effects, rules.Combo, rules.Clock, rules.Life)
+var commanded = store.MaskOf(rules.Motion, rules.Modifiers, rules.Cooldowns, rules.Abilities, rules.Effects, rules.Combo, rules.Clock, rules.Blasts, rules.Life)
 
 func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	w := r.core.Store
@@ -171,7 +171,7 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 		p[rules.Tags], p[rules.Base] = unsafe.Pointer(&record.Tags), unsafe.Pointer(&record.Base)
 	} else if t.body != nil {
 		p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&t.body.Transform), unsafe.Pointer(&t.body.Body), unsafe.Pointer(&t.identity)
-	} else if t.past == nil && f.layout.Mask.Covers(engine.Flying) {
+	} else if t.past == nil && engine.Flies(f.layout.Mask) {
 		r.strayed = *(*components.Transform)(p[rules.Transform])
 		flown := engine.Flown(r.rules, (*components.Projectile)(p[rules.Projectile]), history.Moment{Tick: r.core.Tick})
 		r.strayed.Position, p[rules.Transform] = r.strayed.Position.Sub(flown), unsafe.Pointer(&r.strayed)
@@ -190,7 +190,7 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 // newBaselines counts on names, teams and flights to stay as they are.
 func newBaselines(l *wire.Layout) *wire.Baselines {
 	settled := store.MaskOf(rules.Identity, rules.PlayerState)
-	if l.Mask.Covers(engine.Flying) {
+	if engine.Flies(l.Mask) {
 		settled = settled.Or(engine.Flying)
 	}
 	// A large game's characters have far more places than they use.

@@ -1,0 +1,15 @@
+module github.com/afterblow/afterblow/examples/heroes
+
+go 1.26.0
+
+require github.com/afterblow/afterblow v0.0.0
+
+require (
+	github.com/fxamacker/cbor/v2 v2.10.0 // indirect
+	github.com/klauspost/compress v1.20.5 // indirect
+	github.com/mlange-42/arche v0.15.3 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
+	golang.org/x/sys v0.48.0 // indirect
+)
+
+replace github.com/afterblow/afterblow => ../..

@@ -1,0 +1,56 @@
+// Heroes plays a payload match between two teams of six bots, in virtual time, and
+// reports how far the shooters' screens and the server agreed.
+//
+//	go run . sim --json
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/transport"
+)
+
+func main() {
+	if err := run(os.Args[1:], os.Stdout); err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "heroes:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string, out io.Writer) error {
+	if len(args) == 0 || args[0] != "sim" {
+		return errors.New("the one command is sim: try sim --help")
+	}
+	var link transport.Link
+	flags := flag.NewFlagSet("sim", flag.ContinueOnError)
+	flags.DurationVar(&link.RTT, "rtt", 150*time.Millisecond, "each player's round trip")
+	flags.Float64Var(&link.Loss, "loss", 0.05, "the share of packets that are lost, each way")
+	seconds, seed := flags.Int("seconds", 120, "how long to play, up to 3,600"), flags.Uint64("seed", 1, "the same seed gives the same match")
+	asJSON := flags.Bool("json", false, "print the report as JSON")
+	if err := flags.Parse(args[1:]); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 || *seconds < 1 || *seconds > 3600 || link.RTT < 0 || link.RTT > 2*time.Second || !(link.Loss >= 0 && link.Loss <= 0.5) {
+		return errors.New("sim takes only flags: --seconds from 1 to 3600, --rtt up to 2s, and --loss up to 0.5")
+	}
+	r, err := simulate(time.Duration(*seconds)*time.Second, link, *seed)
+	if err != nil {
+		return err
+	}
+	if *asJSON {
+		return json.NewEncoder(out).Encode(r)
+	}
+	fmt.Fprintf(out, "%d shots, %d seen hitting, %d agreed; %d kills\n", r.Shots, r.ShotsSeenHitting, r.ShotsAgreed, r.Kills)
+	for _, name := range slices.Sorted(maps.Keys(r.Uses)) {
+		fmt.Fprintf(out, "%8s %d\n", name, r.Uses[name])
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestBotsUseEveryAbilityAndHitWhatTheySee(t *testing.T) {
+	var out bytes.Buffer
+	if err := run([]string{"sim", "--json", "--seconds", "40"}, &out); err != nil {
+		t.Fatal(err)
+	}
+	var r report
+	if err := json.Unmarshal(out.Bytes(), &r); err != nil {
+		t.Fatal(err)
+	}
+	if r.ShotsSeenHitting < 100 || r.ShotsAgreed < r.Shots*99/100 || r.Kills == 0 || len(r.Uses) != 12 || slices.Min(slices.Collect(maps.Values(r.Uses))) == 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestBadArgumentsAreRefused(t *testing.T) {
+	for _, args := range []string{"", "play", "sim extra", "sim --seconds 0", "sim --loss 5", "sim --rtt -1s"} {
+		if run(strings.Fields(args), io.Discard) == nil {
+			t.Errorf("%q was accepted", args)
+		}
+	}
+}

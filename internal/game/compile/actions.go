@@ -1,0 +1,125 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+)
+
+func (c *compiler) impact(i ability.Impact) {
+	c.positive("Damage and Knockback", i.Damage, i.Knockback)
+	c.positive("Heal, and a Falloff's distances,", i.Heal, i.Falloff.From, i.Falloff.To)
+	c.shares("a Falloff's Least", i.Falloff.Least)
+	c.require(i.Falloff == ability.Falloff{} || i.Falloff.From < i.Falloff.To, "a Falloff needs a To beyond its From")
+	c.require(i.Impulse >= -1000 && i.Impulse <= 1000, "Impulse must lie within 1,000 of zero")
+	if i.Restores != "" {
+		find(c, &c.Attributes, i.Restores)
+	}
+	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
+	for _, name := range i.Effects {
+		find(c, &c.Effects, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(i.Hitboxes)) {
+		c.positive("a hitbox's multiplier", i.Hitboxes[name])
+		c.note(&c.uses.hitboxes, name)
+	}
+}
+
+func (c *compiler) projectiles() {
+	for _, def := range c.game.Projectiles {
+		def.Life, def.Seek = cmp.Or(def.Life, max(5*time.Second, def.Fuse)), cmp.Or(def.Seek, 0.5)
+		declare(c, &c.Projectiles, def.Name, 255, def)
+		c.positive("Speed, Gravity, Radius and SplashRadius", def.Speed, def.Gravity, def.Radius, def.SplashRadius)
+		c.positive("Homing, Seek and Health", def.Homing, def.Seek, def.Health, float32(def.Bounces))
+		c.shares("Bounce", def.Bounce)
+		c.durations("Life", def.Life)
+		c.durations("Fuse", def.Fuse)
+		c.require(def.Fuse <= def.Life, "its Life would end before its Fuse")
+		c.require(def.Health == 0 || def.Radius > 0, "it has Health, and so needs a Radius to be hit by")
+		c.targets(def.Targets | def.SplashTargets)
+		c.impact(def.Impact)
+		c.impact(def.Splash)
+	}
+}
+
+func (c *compiler) shares(what string, values ...float32) {
+	for _, v := range values {
+		c.require(v >= 0 && v <= 1, "%s must lie from 0 to 1", what)
+	}
+}
+
+func (c *compiler) targets(t ability.Targets) {
+	c.require(t < 2*ability.Bodies, "its Targets are unknown")
+}
+
+func (c *compiler) shot(s ability.Shot) {
+	c.positive("Range, Radius and Spread", s.Range, s.Radius, s.Spread)
+	c.positive("Pierce and Penetration", float32(s.Pierce), s.Penetration)
+	c.shares("PierceLoss", s.PierceLoss)
+	c.require(s.Pellets >= 0 && s.Pellets <= 64, "Pellets must lie from 0 to 64")
+	c.targets(s.Targets)
+	c.impact(s.Impact)
+	c.action(s.Then)
+	if s.Socket != "" {
+		c.note(&c.uses.sockets, s.Socket)
+	}
+	if n := len(s.Recoil.Pattern); n > 0 || s.Recoil.Effect != "" {
+		if i := find(c, &c.Effects, s.Recoil.Effect); c.err == nil {
+			e := &c.Effects.All[i]
+			c.require(e.Duration != 0 && e.MaxStacks >= n-1, "the effect of its Recoil needs a Duration, and MaxStacks of at least %d", n-1)
+		}
+	}
+}
+
+// action checks what it can see into: the built-in actions.
+func (c *compiler) action(a ability.Action) {
+	switch a := a.(type) {
+	case ability.All:
+		for _, each := range a {
+			c.require(each != nil, "All holds a nil action")
+			c.action(each)
+		}
+	case ability.Shot:
+		c.shot(a)
+	case ability.Ricochet:
+		c.shot(a.Shot)
+	case ability.Chain:
+		c.require(a.Range > 0 && a.Jumps >= 0 && a.Jumps <= 16, "a Chain needs a Range, and Jumps from 0 to 16")
+		c.targets(a.Targets)
+		c.impact(a.Impact)
+	case ability.Burst:
+		c.positive("Radius", a.Radius)
+		c.targets(a.Targets)
+		c.impact(a.Impact)
+	case ability.Cone:
+		c.require(a.Range > 0 && a.Angle > 0 && a.Angle <= math.Pi, "a Cone needs a Range, and an Angle of up to pi radians")
+		c.targets(a.Targets)
+		c.impact(a.Impact)
+	case ability.Dash:
+		c.require(a.For > 0, "a Dash needs a For")
+	case ability.Launch:
+		find(c, &c.Projectiles, string(a))
+	case ability.Place:
+		find(c, &c.Props, a.Prop)
+		c.durations("Life", a.Life)
+	case ability.Apply:
+		find(c, &c.Effects, string(a))
+	case ability.Add:
+		find(c, &c.Attributes, a.Attribute)
+	case ability.Equip:
+		if find(c, &c.SlotButtons, a.Slot); a.Ability != "" {
+			find(c, &c.Abilities, a.Ability)
+		}
+	case ability.Swap:
+		find(c, &c.SlotButtons, a.Slot)
+		find(c, &c.SlotButtons, a.With)
+	case ability.Grant:
+		find(c, &c.Abilities, string(a))
+	case ability.Revoke:
+		find(c, &c.Abilities, string(a))
+	}
+}

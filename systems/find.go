@@ -1,0 +1,154 @@
+package systems
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/sealed"
+	"github.com/afterblow/afterblow/internal/core/engine"
+)
+
+// maxHits bounds what one ray meets.
+const maxHits = 64
+
+// asked is the query that a Rewind is answering, if any.
+type asked struct {
+	query *ability.Query
+	by    *source
+	// passed are the characters that a ray has gone through.
+	passed    []ecs.ID
+	candidate candidate
+}
+
+// ask narrows the tests that follow to what a query meets.
+func (r *Rewind) ask(q *ability.Query, by *source) { r.query, r.by, r.passed = q, by, r.passed[:0] }
+
+// admits is the filter.
+func (r *Rewind) admits(i int) bool {
+	q, d := r.query, &r.seen[i]
+	if q == nil {
+		return true
+	}
+	relation := r.w.relation(r.by, d.ID, d.From.Team)
+	if !q.Targets.Has(relation) || relation == ability.Self && q.Range > 0 || d.ID == q.Except || slices.Contains(r.passed, d.ID) ||
+		q.Angle > 0 && q.Range == 0 && !inCone(q, d.Body()) {
+		return false
+	}
+	r.candidate = candidate{w: r.w, d: d}
+	return q.Filter == nil || q.Filter(&r.candidate)
+}
+
+// inCone reports whether any of a capsule lies within a query's angle.
+func inCone(q *ability.Query, c geom.Capsule) bool {
+	axis := geom.Capsule{A: q.Origin, B: q.Origin.Add(q.Direction.Scale(q.Radius))}
+	at := c.Closest(axis.Closest(c.A.Lerp(c.B, 0.5)))
+	inward := axis.Closest(at).Sub(at)
+	way := at.Add(shorten(inward, c.Radius)).Sub(q.Origin)
+	_, cos := geom.SinCos(q.Angle)
+	return way.Dot(q.Direction) >= float32(cos*way.Len())
+}
+
+// candidate implements ability.Candidate.
+type candidate struct {
+	sealed.Mark
+	w *World
+	d *engine.Drawn
+}
+
+func (c *candidate) ID() ecs.ID          { return c.d.ID }
+func (c *candidate) Team() uint8         { return c.d.From.Team }
+func (c *candidate) Position() geom.Vec3 { return c.d.Position() }
+
+func (c *candidate) Has(tag string) bool {
+	i, known := c.w.lookUp(&c.w.rules.Tags, tag)
+	if i >= components.MaxTags {
+		c.w.caller.Mistake("its Filter asked for %q, and history holds only the first %d tags that a game names", tag, components.MaxTags)
+		return false
+	}
+	return known && c.d.From.Tags.Bits[i/64]&(1<<(i%64)) != 0
+}
+
+// sphereOf returns one around all that a query can meet.
+func sphereOf(q *ability.Query) geom.Sphere {
+	return geom.Sphere{Center: q.Origin, Radius: q.Range + q.Radius}
+}
+
+// find returns what a query meets, nearest first. The result is good until the next test.
+func (r *Rewind) find(q *ability.Query, by *source) []Hit {
+	if r.ask(q, by); q.Range > 0 {
+		return r.trace()
+	}
+	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, q.Origin.Add(q.Vantage))
+	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+		return h.Body != 0 && q.Angle > 0 && !inCone(q, geom.Capsule{A: h.Point, B: h.Point})
+	})
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Distance, b.Distance) })
+	return hits
+}
+
+// answer is find for the game's code.
+func (r *Rewind) answer(q *ability.Query, by *source) []ability.Hit {
+	r.hits = r.hits[:0]
+	for _, h := range r.find(q, by) {
+		r.hits = append(r.hits, h.public())
+	}
+	return r.hits
+}
+
+// trace follows a ray through all that it can pass.
+func (r *Rewind) trace() []Hit {
+	q := r.query
+	ray, power, left := geom.Ray{Origin: q.Origin, Dir: q.Direction}, float32(1), q.Penetration
+	r.found = r.found[:0]
+	for flown := float32(0); flown < q.Range && len(r.found) < maxHits; {
+		h, stopped := r.sweep(ray, q.Radius, q.Range-flown, nil)
+		h.Distance, h.loss = h.Distance+flown, 1-power
+		if r.found = append(r.found, h); !stopped || h.Target != 0 && len(r.passed) >= q.Pierce {
+			break
+		}
+		if h.Target != 0 {
+			r.passed, power = append(r.passed, h.Target), float32(power*(1-q.PierceLoss))
+			continue
+		}
+		thickness, cost, ok := r.through(&h, left)
+		if !ok {
+			break
+		}
+		power, left = float32(power*(1-cost/left)), left-cost
+		flown = h.Distance + thickness + skin
+		ray.Origin = q.Origin.Add(q.Direction.Scale(flown))
+	}
+	return r.found
+}
+
+// skin is how far past a face a ray goes on from, in metres.
+const skin = 0.001
+
+// through returns how thick the wall of a hit is along its ray, and what that costs, if
+// less than some penetration. A face with no other behind it is endless.
+func (r *Rewind) through(h *Hit, penetration float32) (thickness, cost float32, ok bool) {
+	if !(penetration > 0) {
+		return 0, 0, false
+	}
+	inside := geom.Ray{Origin: h.Point.Add(h.direction.Scale(skin)), Dir: h.direction}
+	wall, resistance, convex := r.walls.level(), r.level.Resistance(inside.Origin), false
+	if body, is := r.w.body(&r.walls.outlook, h.Body); is {
+		r.solid = body.Solid(r.w.rules)
+		wall, resistance, convex = &r.solid, body.From.Body.Resistance, r.solid.Mesh == nil
+	}
+	resistance = cmp.Or(resistance, 1)
+	reach := min(penetration/resistance, 1000)
+	if convex { // a ray passes out of one unseen, so it is met from the far side
+		exit, found := wall.Raycast(geom.Ray{Origin: inside.At(reach), Dir: h.direction.Scale(-1)}, reach)
+		thickness, ok = reach-exit.Distance+skin, found
+	} else {
+		exit, found := wall.Raycast(inside, reach)
+		thickness, ok = exit.Distance+skin, found
+	}
+	cost = float32(thickness * resistance)
+	return thickness, cost, ok && cost < penetration
+}

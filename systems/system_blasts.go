@@ -1,0 +1,79 @@
+package systems
+
+import (
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// A rocket jump is predicted. As a projectile is launched, both sides fly it against the
+// level alone, and note the command on which it will splash. That command then meets
+// the splash. If the server's projectile ends any other way, it takes the note back.
+
+// longestForeseen bounds that flight. After longer, the shooter is seldom near.
+const longestForeseen = time.Second
+
+// foresee notes the blast of a projectile, and returns the ticks until it, or zero.
+func (c *Character) foresee(f engine.Course) int {
+	r := c.rules
+	def := &r.Projectiles.All[f.Def]
+	if c.blasts == nil || !engine.Foreseen(*def) {
+		return 0
+	}
+	free := slices.IndexFunc(c.blasts.Due[:], func(b components.Blast) bool { return b.Generation == 0 })
+	level := c.obstacles(&c.w.scratch.action, Attacking).level()
+	for free >= 0 && f.Flown < r.Ticks(min(def.Life, longestForeseen)) {
+		ray, length := f.Step(r)
+		wall, stopped := level.Raycast(ray, length)
+		if stopped {
+			length = wall.Distance - engine.Clearance
+		}
+		if stopped || f.Flown == r.Ticks(def.Fuse) {
+			c.blasts.Due[free] = components.Blast{
+				Generation: f.Generation, Index: f.Index, Def: f.Def, Command: c.clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
+			}
+			return f.Flown
+		}
+	}
+	return 0
+}
+
+// unforesee takes back a projectile's blast, and reports whether that is yet to meet its shooter.
+func (w *World) unforesee(f *flight) (toCome bool) {
+	if toCome, f.foreseen = f.foreseen == 0, 0; toCome {
+		return true
+	}
+	if c := w.Character(f.Shooter); c != nil {
+		for i, b := range c.blasts.Due {
+			if b.Generation == f.Generation && b.Index == f.Index {
+				c.blasts.Due[i], toCome = components.Blast{}, true
+			}
+		}
+	}
+	return toCome
+}
+
+// blastSystem has a character meet the splashes that are due.
+func blastSystem(*World) func(*Character) { return meetBlasts }
+
+func meetBlasts(c *Character) {
+	for i := 0; c.blasts != nil && i < len(c.blasts.Due); i++ {
+		b := c.blasts.Due[i]
+		if b.Generation == 0 || history.Since(c.clock.Command, b.Command) < 0 {
+			continue
+		}
+		// On a client the index comes from the server.
+		if c.blasts.Due[i] = (components.Blast{}); int(b.Def) < len(c.rules.Projectiles.All) {
+			def := &c.rules.Projectiles.All[b.Def]
+			a := c.attack(ability.Query{Origin: wire.Metres(b.Point), Radius: def.SplashRadius, Targets: ability.Self, Filter: def.Filter}, def.Splash)
+			a.event, a.code, a.cause, a.generation, a.index = wire.EventSplash, uint16(b.Def), def.Name, b.Generation, b.Index
+			c.swung = true
+			c.w.queue(&a)
+		}
+	}
+}
