@@ -19,7 +19,7 @@ func TestBotsUseEveryAbilityAndHitWhatTheySee(t *testing.T) {
 	if err := json.Unmarshal(out.Bytes(), &r); err != nil {
 		t.Fatal(err)
 	}
-	if r.ShotsSeenHitting < 100 || r.ShotsAgreed < r.Shots*99/100 || r.Kills == 0 || len(r.Uses) != 12 || slices.Min(slices.Collect(maps.Values(r.Uses))) == 0 {
+	if r.ShotsSeenHitting < 100 || r.ShotsAgreed < r.Shots*999/1000 || r.Kills == 0 || len(r.Uses) != 12 || slices.Min(slices.Collect(maps.Values(r.Uses))) == 0 {
 		t.Errorf("%+v", r)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/examples/heroes/bot"
 	"github.com/afterblow/afterblow/examples/heroes/rules"
 	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -21,10 +22,10 @@ import (
 // report is what sim prints.
 type report struct {
 	// Shots counts those that both sides fired. One that a player fires before it has
-	// heard of its own death is Unjudged.
+	// heard of its own death, or that it is staggered, is Unjudged.
 	Shots            int `json:"shots"`
 	ShotsSeenHitting int `json:"shots_seen_hitting"`
-	// ShotsAgreed met the same characters, hitboxes and bodies on both sides.
+	// ShotsAgreed met the same characters and hitboxes, at the same points, on both sides.
 	ShotsAgreed   int `json:"shots_agreed"`
 	ShotsUnjudged int `json:"shots_unjudged"`
 	Kills         int `json:"kills"`
@@ -40,8 +41,9 @@ type (
 		index      int
 	}
 	met struct {
-		target, body ecs.ID
-		hitbox       string
+		target ecs.ID
+		point  geom.Vec3
+		hitbox string
 	}
 )
 
@@ -55,7 +57,7 @@ func (t *tally) watch(f *client.Frame) {
 			if i.Predicted {
 				side = t.drawn
 			}
-			side[s] = append(side[s], met{i.Target, i.Body, i.Hitbox})
+			side[s] = append(side[s], met{i.Target, i.Point, i.Hitbox})
 		}
 	}
 }

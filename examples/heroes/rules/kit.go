@@ -29,17 +29,20 @@ var attributes = []ability.Attribute{
 
 var effects = []ability.Effect{
 	{Name: "spray", Duration: 400 * ms, MaxStacks: 3},
-	{Name: "grabbed", Duration: time.Second, KeepTimer: true, Grants: []string{"State.Grabbed"}},
+	{Name: "grabbed", Duration: time.Second, KeepTimer: true, Grants: []string{"State.Staggered.Grabbed"}},
+	{Name: "staggered", Duration: 400 * ms, Grants: []string{"State.Staggered"}},
 }
+
+var staggered = []string{"State.Staggered"}
 
 func every(d time.Duration) ability.Cooldown { return ability.Cooldown{Time: d} }
 
 var abilities = []ability.Def{
-	{Name: "rifle", Button: Primary, Cooldown: every(time.Second), Do: ability.Shot{
+	{Name: "rifle", BlockedBy: staggered, Button: Primary, Cooldown: every(time.Second), Do: ability.Shot{
 		Targets: foes, Pierce: 2, PierceLoss: 0.25, Penetration: 1,
 		Impact: ability.Impact{Damage: 80, Hitboxes: map[string]float32{"head": 2}, Falloff: ability.Falloff{From: 30, To: 50, Least: 0.5}},
 	}},
-	{Name: "pistol", Button: Secondary, Repeat: true, Cooldown: every(125 * ms), Do: ability.Shot{
+	{Name: "pistol", BlockedBy: staggered, Button: Secondary, Repeat: true, Cooldown: every(125 * ms), Do: ability.Shot{
 		Targets: foes, Impact: ability.Impact{Damage: 8},
 		Recoil: ability.Recoil{Effect: "spray", Pattern: []ability.Kick{{}, {Pitch: 0.004}, {Pitch: 0.008}, {Pitch: 0.01, Yaw: 0.004}}},
 	}},
@@ -47,12 +50,12 @@ var abilities = []ability.Def{
 	{Name: "rocket", Button: Primary, Cooldown: every(time.Second), Do: ability.Launch("rocket")},
 	{Name: "grenade", Button: Secondary, Cooldown: every(4 * time.Second), Do: ability.Launch("grenade")},
 
-	{Name: "beam", Button: Primary, Hold: true, Channel: time.Minute, Pulse: 125 * ms, Do: ability.Shot{
+	{Name: "beam", InterruptedBy: staggered, Button: Primary, Hold: true, Channel: time.Minute, Pulse: 125 * ms, Do: ability.Shot{
 		Range: 15, Radius: 0.4, Targets: ability.Allies, Impact: ability.Impact{Heal: 5},
 	}},
 	{Name: "dart", Button: Secondary, Cooldown: every(3 * time.Second), Do: ability.Launch("dart")},
 
-	{Name: "hook", Button: Primary, Cooldown: every(3 * time.Second), Do: ability.Shot{
+	{Name: "hook", BlockedBy: staggered, Button: Primary, Cooldown: every(3 * time.Second), Do: ability.Shot{
 		Range: 18, Radius: 0.25, Targets: foes, Impact: ability.Impact{Damage: 30, Effects: []string{"grabbed"}},
 	}},
 	{Name: "barrier", Button: Secondary, Cooldown: every(10 * time.Second), Do: ability.Place{Prop: "barrier", Offset: geom.Vec3{Y: 1.5, Z: 3}, Life: 6 * time.Second}},
@@ -60,7 +63,7 @@ var abilities = []ability.Def{
 	{Name: "turret", Button: Primary, Cooldown: every(12 * time.Second), Do: ability.Place{Prop: "turret", Offset: geom.Vec3{Y: 0.5, Z: 1.5}, Life: 12 * time.Second}},
 	{Name: "mine", Button: Secondary, Cooldown: every(6 * time.Second), Do: ability.Place{Prop: "mine", Offset: geom.Vec3{Y: 0.1, Z: 1}, Life: 30 * time.Second}},
 
-	{Name: "combo", Button: Primary, Owns: []string{"State.Swinging"}, InterruptedBy: []string{"State.Grabbed"}, Combo: &ability.Combo{
+	{Name: "combo", Button: Primary, Owns: []string{"State.Swinging"}, InterruptedBy: staggered, Combo: &ability.Combo{
 		Montage: "combo", Socket: "blade", Targets: foes, Steps: []ability.Step{
 			{Section: "left", Impact: ability.Impact{Damage: 30}, Next: []ability.Branch{{Section: "right"}}},
 			{Section: "right", Impact: ability.Impact{Damage: 30}, Next: []ability.Branch{{Section: "finish", NeedsHit: true}}},

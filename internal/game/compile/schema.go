@@ -17,7 +17,7 @@ import (
 
 // maxComponents is how many a game may declare. The rest of the store's are the
 // framework's.
-const maxComponents = 208
+const maxComponents = 200
 
 func serverOnly(c ecs.Component) bool { return c.Visibility == ecs.ServerOnly }
 
