@@ -49,7 +49,7 @@ func times64[T any]() []gauge {
 	return slices.Concat(times16[[0]T](), times16[[1]T](), times16[[2]T](), times16[[3]T]())
 }
 
-var gauges = slices.Concat(times64[int8](), times64[int16](), times64[int32](), times16[int64]())
+var gauges = slices.Concat(times64[int8](), times64[int16](), times64[int32](), times4[int64](), times4[uint64]())
 
 // wideGame has as many components as a game may. The last is predicted.
 func wideGame() *afterblow.Game {
@@ -57,7 +57,7 @@ func wideGame() *afterblow.Game {
 	for i, each := range gauges[len(g.Components):] {
 		g.Components = append(g.Components, ecs.Component{Name: fmt.Sprint("gauge", i), Type: each.typ})
 	}
-	g.Components[207].Sync = ecs.SyncPredicted
+	g.Components[199].Sync = ecs.SyncPredicted
 	return g
 }
 
@@ -75,7 +75,7 @@ func TestEveryComponentThatAGameMayHaveIsSentAndRecorded(t *testing.T) {
 			for n, id := range ids {
 				for i, g := range used {
 					var value int32
-					if i%[]int{1, 3, 64, 204}[(stage+n)%4] == 0 || i == 204 {
+					if i%[]int{1, 3, 64, 196}[(stage+n)%4] == 0 || i == 196 {
 						value = int32(1 + i + 1000*stage)
 					}
 					g.set(w, id, value)
@@ -103,7 +103,7 @@ func TestEveryComponentThatAGameMayHaveIsSentAndRecorded(t *testing.T) {
 
 	g := wideGame()
 	g.Components = append(g.Components, ecs.Server[int]("one too many"))
-	if _, err := gametest.New(gametest.Config{Game: g}); err == nil || !strings.Contains(err.Error(), "at most 208") {
-		t.Errorf("with 209: %v", err)
+	if _, err := gametest.New(gametest.Config{Game: g}); err == nil || !strings.Contains(err.Error(), "at most 200") {
+		t.Errorf("with 201: %v", err)
 	}
 }
