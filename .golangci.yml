@@ -36,6 +36,7 @@ linters:
             - github.com/afterblow/afterblow/components
             - github.com/afterblow/afterblow/level
             - github.com/afterblow/afterblow/internal/base/pose
+            - github.com/afterblow/afterblow/internal/base/yamlfile
         transport:
           list-mode: lax
           files: ["${config-path}/transport/**", "!$test"]
@@ -84,6 +85,13 @@ linters:
             - github.com/afterblow/afterblow/internal/core/rules
             - github.com/afterblow/afterblow/internal/core/engine
             - github.com/afterblow/afterblow/internal/base
+        kit:
+          list-mode: lax
+          files: ["${config-path}/kit/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
         record:
           list-mode: lax
           files: ["${config-path}/record/**", "${config-path}/internal/game/recording/**", "!$test"]

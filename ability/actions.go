@@ -27,6 +27,7 @@ func (p Place) Do(c Context) {
 // Dash pushes the character the way that it was moving at the press, or else
 // the way that it faced.
 type Dash struct {
+	// Speed is in metres a second, and For is how long it lasts.
 	Speed float32
 	For   time.Duration
 }

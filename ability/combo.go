@@ -19,6 +19,7 @@ const (
 // Combo is a chain of swings, each a section of one montage. All of its times
 // follow the montage, and so hold when the montage does.
 type Combo struct {
+	// Montage names one of the rig's.
 	Montage string
 	// Socket is the weapon that is swept through each hit window.
 	Socket string
@@ -38,10 +39,12 @@ type Combo struct {
 
 // Step is one swing of a combo.
 type Step struct {
+	// Section is the part of the montage that it plays.
 	Section string
 	// Impact lands once on each target of the swing.
 	Impact Impact
-	Next   []Branch
+	// Next lists the steps that a press can lead to.
+	Next []Branch
 	// CancelledBy names abilities that may start during this step, and end the
 	// combo, although its tags would block them.
 	CancelledBy []string

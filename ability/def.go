@@ -69,7 +69,8 @@ type Def struct {
 	Montage string
 
 	Cooldown Cooldown
-	Cost     Amounts
+	// Cost is taken from attributes as the cooldown starts.
+	Cost Amounts
 
 	// Requires and BlockedBy are tags that the character must have all of, and
 	// none of, at the press.

@@ -21,6 +21,7 @@ type GameFlags struct {
 	Character string `placeholder:"FILE" xor:"character" help:"A character file (YAML) to play instead of the mannequin."`
 	Model     string `placeholder:"FILE" xor:"model" help:"A glTF model: in place of the character file's own, or alone, with the rest guessed."`
 	Rig       string `placeholder:"FILE" xor:"character,model" help:"A rig that 'rig bake' wrote."`
+	Kit       string `placeholder:"FILE" help:"A kit to play instead of the one that 'demo kit' prints. A server follows each save."`
 	TickRate  int    `default:"128" help:"Ticks a second."`
 	SendEvery int    `default:"2" help:"Ticks between two messages, each way."`
 }
@@ -41,7 +42,7 @@ func (f GameFlags) game() (*afterblow.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return arena.New(options), nil
+	return arena.Load(options, f.Kit)
 }
 
 // rig returns nil for the mannequin.

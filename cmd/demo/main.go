@@ -17,6 +17,7 @@ type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Host matches for other processes to join."`
 	Bots   botsCommand   `cmd:"" help:"Join a server with bots."`
 	Ticket ticketCommand `cmd:"" help:"Print a join ticket, as a matchmaker would."`
+	Kit    kitCommand    `cmd:"" help:"Print the arena's kit: its abilities, effects and their numbers."`
 	Sim    simCommand    `cmd:"" help:"Run a match of bots on a bad link, and report how well the two sides agreed."`
 }
 

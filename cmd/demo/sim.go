@@ -69,8 +69,12 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 		settings.RewindCap = min(2*need, longestRewind*time.Duration(c.SendEvery)*time.Second/time.Duration(c.TickRate))
 		fmt.Fprintf(os.Stderr, "--harmless raises the rewind cap to %v for this link\n", settings.RewindCap)
 	}
+	game, err := arena.Load(options, c.Kit)
+	if err != nil {
+		return err
+	}
 	config := sim.Config{
-		Game: arena.New(options), Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
+		Game: game, Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
 	}
 	if c.Record != "" {

@@ -2,12 +2,9 @@
 package character
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/importer/internal/model"
+	"github.com/afterblow/afterblow/internal/base/yamlfile"
 )
 
 const (
@@ -37,21 +35,14 @@ type File struct {
 
 // Parse checks a file's syntax, version and top-level keys.
 func Parse(text []byte) (*File, error) {
-	var doc, second yaml.Node
-	dec := yaml.NewDecoder(bytes.NewReader(text))
-	err := dec.Decode(&doc)
+	doc, err := yamlfile.Parse(text, "character")
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New(`it is empty; "rig init MODEL" writes a character file`)
 	}
-	if err == nil {
-		if err = dec.Decode(&second); err == nil && second.Content[0].ShortTag() != "!!null" {
-			return nil, fmt.Errorf("line %d: a second document starts here; a file holds one character", second.Line)
-		}
+	if err != nil {
+		return nil, err
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, syntaxError(err, text)
-	}
-	root := value{r: new(reader)}.child("the file", doc.Content[0])
+	root := value{r: new(reader)}.child("the file", doc)
 	// The version comes first, as it explains any keys that a later one adds.
 	for _, v := range root.entries(maxValues) {
 		if v.key == "version" && v.number(1, 1e6) != Version && v.present() {
@@ -63,20 +54,6 @@ func Parse(text []byte) (*File, error) {
 	f.top["version"].required()
 	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].line
 	return f, root.r.err
-}
-
-var invisible = regexp.MustCompile(`(?m)^ *\t|^[^#\n]*\x{a0}`)
-
-// syntaxError adds the two causes that cannot be seen in an editor, and one that pasting brings.
-func syntaxError(err error, text []byte) error {
-	message := "not valid YAML: " + strings.TrimPrefix(err.Error(), "yaml: ")
-	if at := invisible.FindIndex(text); at != nil {
-		message += fmt.Sprintf(" (line %d has a tab or a no-break space where YAML needs plain spaces)", 1+bytes.Count(text[:at[0]], []byte("\n")))
-	}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
-		message += " (remove the ``` lines of Markdown around it)"
-	}
-	return errors.New(message)
 }
 
 // resolver holds what the names in a file can refer to.

@@ -29,7 +29,7 @@ func (c *compiler) lineage(t *rules.Table[struct{}], name, what string, limit in
 	for _, name := range withParents(name) {
 		i, ok := t.Index[name]
 		if !ok {
-			c.require(len(t.All) < limit, "the %s %q is past the limit of %d, counting parents", what, name, limit)
+			c.fits(len(t.All) < limit, "the %s %q is past the limit of %d, counting parents", what, name, limit)
 			i = t.Add(name, struct{}{})
 		}
 		indices = append(indices, i)
@@ -165,13 +165,11 @@ func (c *compiler) cooldown(a *rules.Ability, groups map[string]int) {
 		return
 	}
 	timer := rules.Timer{Charges: cmp.Or(def.Charges, 1), SurvivesDeath: def.SurvivesDeath}
-	if keys := c.modifier(cmp.Or(def.Rate, ability.CooldownRateModifier)); c.err == nil {
-		timer.Rate = keys[0]
-	}
+	timer.Rate = c.modifier(cmp.Or(def.Rate, ability.CooldownRateModifier))[0]
 	c.note(&c.uses.rates, cmp.Or(def.Rate, ability.CooldownRateModifier))
 	c.require(def.Time > 0, "its Cooldown needs a Time")
 	c.require(timer.Charges >= 1 && timer.Charges <= 255, "Charges must lie from 0 to 255")
-	c.durations("Cooldown.Time, times its charges,", def.Time, def.Time*time.Duration(timer.Charges))
+	c.durations("Cooldown.Time, times its charges,", max(def.Time, def.Time*time.Duration(min(timer.Charges, 255))))
 	a.CooldownTime = anim.TimeOf(def.Time)
 	if i, ok := groups[def.Group]; ok && def.Group != "" {
 		c.require(c.Timers[i] == timer, "the cooldown group %q must agree on Charges, Rate and SurvivesDeath", def.Group)

@@ -38,7 +38,7 @@ func (g *Game) SystemTimes(times []time.Duration) afterblow.SystemTimes {
 	return afterblow.SystemTimes(text)
 }
 
-// compiler keeps the first mistake, so that each step can go on without checks.
+// compiler collects mistakes, so that each step can go on without checks.
 type compiler struct {
 	*rules.Rules
 	game       *afterblow.Game
@@ -48,7 +48,10 @@ type compiler struct {
 	uses       uses
 	warnings   []string
 	where      string // what is being compiled
-	err        error
+	err        error  // the first mistake
+	mistakes   []Mistake
+	// overfull is true once a table is past its limit, which later steps rely on.
+	overfull bool
 }
 
 // New compiles a game. An error names what is wrong, and where.
@@ -56,6 +59,33 @@ func New(g *afterblow.Game) (*Game, error) {
 	if g == nil {
 		return nil, errors.New("afterblow: no Game was given")
 	}
+	c := newCompiler(g)
+	if c.compile(); c.err != nil {
+		return nil, c.err
+	}
+	return &Game{c.Rules, c.schedule, c.warnings}, nil
+}
+
+// Mistake is one thing that is wrong with a game.
+type Mistake struct {
+	// Where is such as `ability "rifle"`, and may go on with ` on kind "knight"`.
+	Where, Text string
+	// Values are those that the text quotes.
+	Values []any
+}
+
+// maxMistakes bounds those that are kept, and the search for the names that they meant.
+const maxMistakes = 1000
+
+// Check returns every mistake in a game's attributes, abilities, effects, projectiles and
+// kinds, or else the first of any other sort.
+func Check(g *afterblow.Game) []Mistake {
+	c := newCompiler(g)
+	c.compile()
+	return c.mistakes
+}
+
+func newCompiler(g *afterblow.Game) *compiler {
 	c := &compiler{game: g, Rules: &rules.Rules{
 		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2),
 		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance,
@@ -64,23 +94,42 @@ func New(g *afterblow.Game) (*Game, error) {
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
 	c.SlotButtons.What = "slot"
+	return c
+}
+
+func (c *compiler) compile() {
 	for _, step := range []func(){
-		c.timing, c.levels, c.axes, c.slots, c.builtInNames, c.compileAttributes, c.placeAttributes, c.effects, c.projectiles,
-		c.abilities, c.placeModifiers, c.kinds, c.schema, c.messages, c.systems, c.spelling, c.hash,
+		c.timing, c.levels, c.axes, c.builtInNames, c.kit, c.schema, c.messages, c.systems, c.spelling, c.hash,
 	} {
 		c.where = "Game"
 		if step(); c.err != nil {
-			return nil, c.err
+			return
 		}
 	}
-	return &Game{c.Rules, c.schedule, c.warnings}, nil
+}
+
+// kit compiles all that a kit file can declare, and goes on past a mistake.
+func (c *compiler) kit() {
+	for _, step := range []func(){c.slots, c.compileAttributes, c.placeAttributes, c.effects, c.projectiles, c.abilities, c.placeModifiers, c.kinds} {
+		if c.where = "Game"; !c.overfull {
+			step()
+		}
+	}
 }
 
 func (c *compiler) require(ok bool, format string, args ...any) bool {
-	if !ok && c.err == nil {
-		c.err = fmt.Errorf("afterblow: %s: %w", c.where, fmt.Errorf(format, args...))
+	if !ok && len(c.mistakes) < maxMistakes {
+		err := fmt.Errorf(format, args...)
+		if c.mistakes = append(c.mistakes, Mistake{c.where, err.Error(), args}); c.err == nil {
+			c.err = fmt.Errorf("afterblow: %s: %w", c.where, err)
+		}
 	}
 	return ok
+}
+
+// fits requires that a table has room.
+func (c *compiler) fits(ok bool, format string, args ...any) {
+	c.overfull = c.overfull || !c.require(ok, format, args...)
 }
 
 // declare starts on a named thing, and adds it to its table.
@@ -89,14 +138,14 @@ func declare[T any](c *compiler, t *rules.Table[T], name string, limit int, v T)
 	_, taken := t.Index[name]
 	c.require(name != "", "it needs a Name")
 	c.require(!taken, "it is declared twice")
-	c.require(len(t.All) < limit, "a game may declare at most %d", limit)
+	c.fits(len(t.All) < limit, "a game may declare at most %d", limit)
 	return &t.All[t.Add(name, v)]
 }
 
 // find resolves a name that the thing being compiled refers to.
 func find[T any](c *compiler, t *rules.Table[T], name string) int {
 	i, ok := t.Index[name]
-	c.require(ok, "it names the %s %q, which the game does not declare%s", t.What, name, hint(!ok, name, t.Names))
+	c.require(ok, "it names the %s %q, which the game does not declare%s", t.What, name, hint(!ok && len(c.mistakes) < maxMistakes/10, name, t.Names))
 	return i
 }
 
@@ -168,4 +217,8 @@ func (c *compiler) messages() {
 	}
 }
 
-func (c *compiler) systems() { c.schedule, c.err = c.game.Schedule() }
+func (c *compiler) systems() {
+	if c.schedule, c.err = c.game.Schedule(); c.err != nil {
+		c.mistakes = append(c.mistakes, Mistake{Where: c.where, Text: c.err.Error()})
+	}
+}

@@ -4,13 +4,10 @@ package arena
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
-	"github.com/afterblow/afterblow/cmd/demo/internal/mannequin"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -52,32 +49,17 @@ type Buy struct {
 	Perk string
 }
 
-// New returns the game.
-func New(o Options) *afterblow.Game {
-	if o.Rig == nil {
-		o.Rig = mannequin.Rig()
-	}
+// New returns the game with the usual kit, which must fit the rig.
+func New(o Options) *afterblow.Game { return must(Load(o, "")) }
+
+// rest returns all of the game that is not in its kit.
+func rest(o Options) *afterblow.Game {
 	return &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery, Level: level.Mesh(),
-		Kinds:      []afterblow.Kind{{Name: "fighter", Rig: o.Rig, Movement: afterblow.Movement{Jump: Jump, Crouch: Crouch}}},
-		Attributes: attributes, Abilities: fitted(abilities(), o.Rig), Effects: effects, Projectiles: projectiles,
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},
 		Messages:   []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy")},
 		Systems: []systems.System{{Name: "rounds", Server: func(w *systems.World) func() {
 			return newReferee(w, o.Harmless).tick
 		}}},
 	}
-}
-
-// fitted leaves out the montages that a rig lacks, and with its montage the combo.
-func fitted(defs []ability.Def, rig *anim.Rig) []ability.Def {
-	lacks := func(montage string) bool {
-		return !slices.ContainsFunc(rig.Montages(), func(m anim.MontageInfo) bool { return m.Name == montage })
-	}
-	for i := range defs {
-		if lacks(defs[i].Montage) {
-			defs[i].Montage = ""
-		}
-	}
-	return slices.DeleteFunc(defs, func(d ability.Def) bool { return d.Combo != nil && lacks(d.Combo.Montage) })
 }

@@ -1,0 +1,164 @@
+# The arena's kit. To change it, save it with `demo kit > arena.yaml`, and play with
+# `demo --kit arena.yaml`: each save then retunes the running match. docs/kits.md explains
+# every key, and `demo kit --schema` prints a schema for your editor.
+version: 1
+
+attributes:
+  Ammo: {initial: 30, max: 30, visibility: owner}
+
+abilities:
+  stunnable:
+    template: true
+    interrupted_by: [State.Stunned]
+  handed:
+    template: true
+    extends: stunnable
+    blocked_by: [State.Casting, State.Swinging]
+
+  rifle:
+    extends: handed
+    button: fire
+    repeat: true
+    cooldown: {time: 100ms, rate: Modifier.FireRate}
+    cost: {Ammo: 1}
+    do:
+      shot:
+        spread: 0.004
+        impact:
+          damage: 6
+          hitboxes: {head: 2.5, hand.l: 0.5, hand.r: 0.5, shin.l: 0.75, shin.r: 0.75, foot.l: 0.5, foot.r: 0.5}
+  reload:
+    extends: handed
+    button: reload
+    cast: 900ms
+    owns: [State.Casting.Reload]
+    do:
+      add: {attribute: Ammo, amount: 30}
+  grenade:
+    extends: handed
+    button: throw
+    cast: 200ms
+    montage: throw
+    cooldown: {time: 7s, charges: 2}
+    owns: [State.Casting.Throw]
+    do: {launch: grenade}
+  combo:
+    extends: stunnable
+    button: light
+    owns: [State.Swinging]
+    blocked_by: [State.Casting]
+    while: {Modifier.MoveSpeed.Swinging: 0.75}
+    do: cue_section
+    combo:
+      montage: combo
+      socket: weapon
+      steps:
+        - section: light1
+          impact: {damage: 20}
+          cancelled_by: [dash]
+          next:
+            - {section: light2}
+            - {section: heavy, button: heavy, needs_hit: true}
+        - section: light2
+          impact: {damage: 20, effects: [slow]}
+          cancelled_by: [dash]
+          next:
+            - {section: light3}
+            - {section: heavy, button: heavy, needs_hit: true}
+        - section: light3
+          impact: {damage: 35}
+        - section: heavy
+          impact: {damage: 30, effects: [stun], knockback: 9, knockback_for: 250ms}
+  dash:
+    extends: handed
+    button: dash
+    cooldown: {time: 2s}
+    do:
+      - dash: {speed: 18, for: 180ms}
+      - cue: dash
+  heal:
+    extends: handed
+    button: heal
+    cast: 1500ms
+    montage: heal
+    cooldown: {time: 10s}
+    owns: [State.Casting.Heal]
+    while: {Modifier.MoveSpeed.Casting: 0.5}
+    do:
+      - heal: 60
+      - cue: heal
+  shield:
+    extends: stunnable
+    button: shield
+    cooldown: {time: 12s}
+    do:
+      - apply: shield
+      - cue: shield
+  haste:
+    extends: stunnable
+    button: haste
+    cooldown: {time: 20s, survives_death: true}
+    do:
+      - apply: haste
+      - cue: haste
+
+projectiles:
+  grenade:
+    speed: 22
+    gravity: 12
+    radius: 0.12
+    impact: {damage: 35, effects: [poison, slow]}
+    splash: {damage: 15, effects: [poison, slow]}
+    splash_radius: 3
+
+effects:
+  shield:
+    duration: 2s
+    grants: [State.Shielded]
+    dispels: [State.Ailing]
+  haste:
+    duration: 4s
+    grants: [State.Hasted]
+    modifiers: {Modifier.CooldownRate.Haste: 2}
+  slow:
+    duration: 1500ms
+    grants: [State.Ailing.Slowed]
+    blocked_by: [State.Shielded]
+    modifiers: {Modifier.MoveSpeed.Slow: 0.6}
+  poison:
+    duration: 3s
+    period: 500ms
+    damage: 2
+    max_stacks: 3
+    grants: [State.Ailing.Poisoned]
+    blocked_by: [State.Shielded]
+  stun:
+    duration: 800ms
+    grants: [State.Stunned]
+    blocked_by: [State.Shielded]
+    modifiers: {Modifier.MoveSpeed.Stun: 0}
+
+  # These are on sale in the buy phase. A player has one at a time.
+  perk:
+    template: true
+    duration: endless
+    survives_death: true
+    dispels: [Perk]
+  boots:
+    extends: perk
+    grants: [Perk.boots]
+    modifiers: {Modifier.MoveSpeed.Boots: 1.1}
+  trigger:
+    extends: perk
+    grants: [Perk.trigger]
+    modifiers: {Modifier.FireRate.Trigger: 1.15}
+  focus:
+    extends: perk
+    grants: [Perk.focus]
+    bonus: {CooldownPercent: 20}
+
+kinds:
+  fighter:
+    rig: fighter
+    attributes: {MoveSpeed: 6}
+    movement: {jump: jump, crouch: crouch}

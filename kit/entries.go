@@ -1,0 +1,128 @@
+package kit
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/afterblow/afterblow"
+)
+
+// section is a list in a Game, of things that have a Name.
+type section struct {
+	key, field string
+	// what is what the compiler calls one.
+	what string
+}
+
+var sections = []section{
+	{"slots", "Slots", "slot"}, {"attributes", "Attributes", "attribute"}, {"effects", "Effects", "effect"},
+	{"projectiles", "Projectiles", "projectile"}, {"abilities", "Abilities", "ability"}, {"kinds", "Kinds", "kind"},
+}
+
+func (s section) entryType() reflect.Type {
+	f, _ := reflect.TypeFor[afterblow.Game]().FieldByName(s.field)
+	return f.Type.Elem()
+}
+
+// fields leaves out the Name, which is the entry's key.
+func (s section) fields() []field {
+	return slices.DeleteFunc(slices.Clone(fieldsOf(s.entryType())), func(f field) bool { return f.Name == "Name" })
+}
+
+// entry is one named thing in a section.
+type entry struct {
+	pair
+	fields   []pair
+	extends  *value
+	template bool
+
+	// notes are what it was given, inherited values first.
+	notes []note
+	// misread is true if any of that could not be read.
+	misread bool
+}
+
+// note is a value that went into a Go field.
+type note struct {
+	value
+	field string
+	read  any
+}
+
+func (e *entry) note(v value, field string, read any) {
+	if s := reflect.ValueOf(read); s.Kind() == reflect.String {
+		read = s.String()
+	}
+	e.notes = append(e.notes, note{v, field, read})
+}
+
+func (r *reader) section(list pair) {
+	pairs, ok := list.pairs()
+	r.incomplete = r.incomplete || !ok
+	for _, p := range pairs {
+		if first := r.named[[2]string{list.key, p.key}]; first != nil {
+			p.fail("it is declared twice; the first is in %q, on line %d", first.file, first.line)
+			continue
+		}
+		e := &entry{pair: p}
+		r.reading = e
+		e.fields, _ = p.pairs()
+		for _, f := range e.fields {
+			switch f.key {
+			case "extends":
+				e.extends = &f.value
+			case "template":
+				e.template, _ = f.boolean()
+			}
+		}
+		r.entries[list.key], r.named[[2]string{list.key, p.key}], r.reading = append(r.entries[list.key], e), e, nil
+	}
+}
+
+// declare adds every entry but the templates to a game. Those are read for their mistakes.
+func (r *reader) declare(g *afterblow.Game) {
+	for _, s := range sections {
+		list, fields := reflect.ValueOf(g).Elem().FieldByName(s.field), s.fields()
+		list.Set(list.Slice3(0, list.Len(), list.Len()))
+		for _, e := range r.entries[s.key] {
+			if r.reading = e; e.exhausted() {
+				break
+			}
+			declared := reflect.New(s.entryType()).Elem()
+			for _, from := range slices.Backward(r.lineage(s, e)) {
+				setFields(declared, from.fields, fields, "extends", "template")
+			}
+			if declared.FieldByName("Name").SetString(e.key); !e.template {
+				list.Set(reflect.Append(list, declared))
+			}
+		}
+	}
+	r.reading = nil
+}
+
+// lineage returns an entry, then what it extends, and so on.
+func (r *reader) lineage(s section, e *entry) []*entry {
+	line := []*entry{e}
+	for e.extends != nil {
+		name, ok := e.extends.text("the name of another "+s.what, maxName)
+		parent := r.named[[2]string{s.key, name}]
+		switch {
+		case !ok:
+		case parent == nil:
+			var known []string
+			for i := 0; i < len(r.entries[s.key]) && len(r.mistakes) < maxMistakes; i++ {
+				known = append(known, r.entries[s.key][i].key)
+			}
+			e.extends.unknown(s.what, name, known)
+		case slices.Contains(line, parent):
+			e.extends.fail("it extends %q, which leads back to it", name)
+		case len(line) == maxDepth:
+			line[0].extends.fail("it extends a chain of more than %d", maxDepth)
+		default:
+			e, line = parent, append(line, parent)
+			continue
+		}
+		break
+	}
+	return line
+}

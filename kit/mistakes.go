@@ -1,0 +1,136 @@
+package kit
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/game/compile"
+)
+
+// maxMistakes is how many are reported.
+const maxMistakes = 100
+
+// Mistakes is all that is wrong with a kit, up to 100, in order of file and line.
+type Mistakes []Mistake
+
+// Mistake is one thing that is wrong with a kit.
+type Mistake struct {
+	File string
+	// Line is zero, and Field empty, for a mistake that has no one place.
+	Line int
+	// Field is a path such as "abilities.rifle.cooldown.time".
+	Field string
+	Text  string
+}
+
+// Error has a line for each, in the form that editors follow.
+func (all Mistakes) Error() string {
+	lines := make([]string, len(all))
+	for i, m := range all {
+		place := m.File
+		if m.Line > 0 {
+			place += ":" + strconv.Itoa(m.Line)
+		}
+		if m.Field != "" {
+			place += ": " + m.Field
+		}
+		// A file's text must not start a line of its own.
+		lines[i] = strings.Map(func(r rune) rune { return max(r, ' ') }, place+": "+m.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// fail reports a mistake once, however many entries inherit it.
+func (v value) fail(format string, args ...any) {
+	if v.r.reading != nil {
+		v.r.reading.misread = true
+	}
+	if len(v.r.mistakes) >= maxMistakes {
+		return
+	}
+	if m := (Mistake{v.file, v.line, v.path, fmt.Sprintf(format, args...)}); !slices.Contains(v.r.mistakes, m) {
+		v.r.mistakes = append(v.r.mistakes, m)
+	}
+}
+
+// abandon reports a mistake that leaves part of the kit unread.
+func (v value) abandon(format string, args ...any) {
+	v.r.incomplete = true
+	v.fail(format, args...)
+}
+
+func (r *reader) sorted() Mistakes {
+	slices.SortStableFunc(r.mistakes, func(a, b Mistake) int {
+		return cmp.Or(slices.Index(r.files, a.File)-slices.Index(r.files, b.File), a.Line-b.Line)
+	})
+	return r.mistakes
+}
+
+// check finds the places of the mistakes that a server would find.
+func (r *reader) check(g *afterblow.Game) {
+	taken := map[blamed]bool{}
+	for _, m := range compile.Check(g) {
+		e, rest := r.entryAt(m.Where)
+		if e == nil {
+			value{r: r, file: r.files[0]}.fail("%s: %s", m.Where, m.Text)
+			continue
+		}
+		// What is missing from an entry may only have been misread.
+		if at, sure := e.blame(m, taken); !e.misread || sure {
+			at.fail("%s%s", rest, reword(m.Text, ""))
+		}
+	}
+}
+
+// entryAt returns the entry that a mistake is in, and any more that is said of its place.
+func (r *reader) entryAt(where string) (e *entry, rest string) {
+	what, where, _ := strings.Cut(where, " ")
+	quoted, _ := strconv.QuotedPrefix(where)
+	name, _ := strconv.Unquote(quoted)
+	if rest = strings.TrimSpace(where[len(quoted):]); rest != "" {
+		rest += ", "
+	}
+	for _, s := range sections {
+		if s.what == what {
+			e = r.named[[2]string{s.key, name}]
+		}
+	}
+	return e, rest
+}
+
+type blamed struct {
+	where, text string
+	note        int
+}
+
+var word = regexp.MustCompile(`\w+`)
+
+// blame picks the entry's value that a mistake quotes, or else a field that it names.
+// A mistake that is made twice is put in two places. It is sure of a value that was read.
+func (e *entry) blame(m compile.Mistake, taken map[blamed]bool) (at value, sure bool) {
+	words, best, most := word.FindAllString(m.Text, -1), -1, 0
+	for i, n := range e.notes {
+		score := 0
+		if n.read != nil && n.read != "" && slices.Contains(m.Values, n.read) {
+			score = 2 * len(words)
+		}
+		if at := slices.Index(words, n.field); at >= 0 {
+			score += len(words) - at
+		}
+		if score >= max(most, 1) && !taken[blamed{m.Where, m.Text, i}] {
+			best, most = i, score
+		}
+	}
+	if best < 0 {
+		return e.value, false
+	}
+	taken[blamed{m.Where, m.Text, best}] = true
+	n := e.notes[best]
+	return n.value, n.read != nil && !reflect.ValueOf(n.read).IsZero()
+}
