@@ -35,6 +35,7 @@ linters:
             - github.com/afterblow/afterblow/importer
             - github.com/afterblow/afterblow/components
             - github.com/afterblow/afterblow/level
+            - github.com/afterblow/afterblow/internal/base/collide
             - github.com/afterblow/afterblow/internal/base/pose
             - github.com/afterblow/afterblow/internal/base/yamlfile
         transport:

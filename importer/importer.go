@@ -2,11 +2,12 @@
 //
 //   - Load a character that a YAML file describes: [Character].
 //   - Play a bare model, or start a character file for it: [Guess].
-//   - Load a level's static meshes: [Level].
+//   - Load a level, with its bodies, triggers and spawn points: [Map]. For one mesh of it all: [Level].
 //   - Describe a character in Go instead of YAML: [Model].
 //
 // Every error is one line, which starts with the name of the file at fault. A game that ships baked rigs
-// (see [anim.Load]) need not link this package. docs/characters.md is the reference for character files.
+// (see [anim.Load]) need not link this package. docs/characters.md is the reference for character files,
+// and docs/levels.md for maps.
 package importer
 
 import (
@@ -24,6 +25,8 @@ import (
 	"github.com/afterblow/afterblow/importer/internal/character"
 	"github.com/afterblow/afterblow/importer/internal/guess"
 	"github.com/afterblow/afterblow/importer/internal/model"
+	"github.com/afterblow/afterblow/importer/internal/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // Options changes how Character reads a file. The zero value works.
@@ -157,6 +160,25 @@ func Level(path string) (*geom.Mesh, error) {
 	}
 	mesh, err := geom.NewMesh(vertices, indices)
 	return mesh, inFile(path, err)
+}
+
+// Map reads a level, and names it after its file. A node whose name begins with the word "body",
+// "trigger", "spawn" or "marker", as "body_lift" and "Spawn.001" do, becomes one of the level's Nodes or
+// Spawns, under its whole name and with its extras. One that lies under a body rides it. Every other mesh
+// is part of the nearest such node above it, or else of the level's Static part.
+//
+// Of a node's extras, Map reads "team", "shape", "health", "off", "characters", "attacks" and "sight".
+func Map(path string) (level.Def, error) {
+	m, err := model.Open(path)
+	if err != nil {
+		return level.Def{}, inFile(path, err)
+	}
+	def, err := scene.Read(m)
+	if err != nil {
+		return level.Def{}, inFile(path, err)
+	}
+	def.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return def, nil
 }
 
 func openAnimated(path string) (*model.Model, error) {

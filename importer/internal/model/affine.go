@@ -63,8 +63,8 @@ func (a Affine) finite() bool {
 	return a.X.Len()+a.Y.Len()+a.Z.Len()+a.Origin.Len() < 1e12
 }
 
-// split returns the rotation and scale of a transform without shear. A mirror goes to the X axis.
-func (a Affine) split() (geom.Quat, geom.Vec3) {
+// Split returns the rotation and scale of a transform without shear. A mirror goes to the X axis.
+func (a Affine) Split() (geom.Quat, geom.Vec3) {
 	scale := geom.Vec3{X: a.X.Len(), Y: a.Y.Len(), Z: a.Z.Len()}
 	u := a.Unscaled(1)
 	if u.volume() < 0 {

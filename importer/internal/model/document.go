@@ -42,6 +42,7 @@ type node struct {
 	Children                             []int
 	Mesh, Skin                           *int
 	Matrix, Translation, Rotation, Scale []float64
+	Extras                               json.RawMessage
 	Extensions                           struct {
 		Instancing *unread `json:"EXT_mesh_gpu_instancing"`
 	}

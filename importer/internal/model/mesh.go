@@ -22,8 +22,8 @@ func (p *primitive) mode() int {
 	return *p.Mode
 }
 
-// eachSurface visits the triangle primitives of the default scene, or of every node if there is no scene.
-func (m *Model) eachSurface(visit func(node int, p *primitive) error) error {
+// Shown reports which nodes are in the default scene. With no scene, all are.
+func (m *Model) Shown() ([]bool, error) {
 	shown := make([]bool, len(m.Nodes))
 	if len(m.doc.Scenes) > 0 {
 		scene := 0
@@ -31,19 +31,31 @@ func (m *Model) eachSurface(visit func(node int, p *primitive) error) error {
 			scene = *m.doc.Scene
 		}
 		if err := inRange("scene", scene, len(m.doc.Scenes)); err != nil {
-			return err
+			return nil, err
 		}
 		for _, root := range m.doc.Scenes[scene].Nodes {
 			if err := inRange("node", root, len(m.Nodes)); err != nil {
-				return fmt.Errorf("scene %d: %w", scene, err)
+				return nil, fmt.Errorf("scene %d: %w", scene, err)
 			}
 			shown[root] = true
 		}
 	}
+	for _, node := range m.Order {
+		parent := m.Nodes[node].Parent
+		shown[node] = shown[node] || len(m.doc.Scenes) == 0 || parent >= 0 && shown[parent]
+	}
+	return shown, nil
+}
+
+// eachSurface visits the triangle primitives of the nodes that are Shown.
+func (m *Model) eachSurface(visit func(node int, p *primitive) error) error {
+	shown, err := m.Shown()
+	if err != nil {
+		return err
+	}
 	visits := 0
 	for _, node := range m.Order {
-		parent, mesh := m.Nodes[node].Parent, m.doc.Nodes[node].Mesh
-		shown[node] = shown[node] || len(m.doc.Scenes) == 0 || parent >= 0 && shown[parent]
+		mesh := m.doc.Nodes[node].Mesh
 		if !shown[node] || mesh == nil {
 			continue
 		}
@@ -74,9 +86,26 @@ func (m *Model) compressed(p *primitive) bool {
 	return p.Extensions.Draco != nil && i >= 0 && i < len(m.doc.Accessors) && m.doc.Accessors[i].BufferView == nil
 }
 
-// Triangles returns the scene's surfaces in the model's space, wound as they are drawn.
+// Surface is triangles in the model's space, three indices to each, wound as they are drawn.
+type Surface struct {
+	Vertices []geom.Vec3
+	Indices  []uint32
+}
+
+// Triangles returns the whole scene as one Surface.
 func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) {
-	err = m.eachSurface(func(node int, p *primitive) error {
+	var all Surface
+	if err = m.Gather(func(int) *Surface { return &all }); err == nil && len(all.Indices) == 0 {
+		err = errors.New("its scene has no triangles")
+	}
+	return all.Vertices, all.Indices, err
+}
+
+// Gather adds the triangles of each node in the scene to the surface that is chosen for it.
+func (m *Model) Gather(into func(node int) *Surface) error {
+	gathered := 0
+	return m.eachSurface(func(node int, p *primitive) error {
+		s := into(node)
 		if p.mode() < 0 || p.mode() > triangleFan {
 			return fmt.Errorf("mode %d is unknown", p.mode())
 		}
@@ -93,7 +122,7 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 		if err != nil {
 			return err
 		}
-		base, count := len(vertices), len(positions)/3
+		base, count := len(s.Vertices), len(positions)/3
 		corners, err := m.corners(p, count)
 		if err != nil {
 			return err
@@ -102,11 +131,11 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 		if p.mode() != triangles {
 			total, step = len(corners)-2, 1
 		}
-		if len(indices)/3+total > maxTriangles {
+		if gathered += total; gathered > maxTriangles {
 			return fmt.Errorf("the scene is past the limit of %d triangles", maxTriangles)
 		}
 		for v := range slices.Chunk(positions, 3) {
-			vertices = append(vertices, m.Rest[node].Point(vec(v)))
+			s.Vertices = append(s.Vertices, m.Rest[node].Point(vec(v)))
 		}
 		mirrored := m.Rest[node].volume() < 0
 		for t := range total {
@@ -117,14 +146,10 @@ func (m *Model) Triangles() (vertices []geom.Vec3, indices []uint32, err error) 
 			if mirrored != (p.mode() == triangleStrip && t%2 == 1) {
 				b, c = c, b
 			}
-			indices = append(indices, uint32(base+int(a)), uint32(base+int(b)), uint32(base+int(c)))
+			s.Indices = append(s.Indices, uint32(base+int(a)), uint32(base+int(b)), uint32(base+int(c)))
 		}
 		return nil
 	})
-	if err == nil && len(indices) == 0 {
-		err = errors.New("its scene has no triangles")
-	}
-	return vertices, indices, err
 }
 
 // corners returns the order in which p uses its vertices.

@@ -3,6 +3,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -121,7 +122,7 @@ func (m *Model) placeNodes() error {
 		if matrix := [16]float64(n.Matrix); matrix != identity && matrix != [16]float64{} {
 			local = fromColumns(n.Matrix)
 			j.Translation = local.Origin
-			j.Rotation, j.Scale = local.split()
+			j.Rotation, j.Scale = local.Split()
 		} else {
 			axis := vec(n.Rotation)
 			j.Rotation = geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: float32(n.Rotation[3])}.Unit()
@@ -142,6 +143,9 @@ func (m *Model) placeNodes() error {
 	}
 	return nil
 }
+
+// Extras returns what a node's author added to it, which may be any JSON, or empty.
+func (m *Model) Extras(node int) json.RawMessage { return m.doc.Nodes[node].Extras }
 
 // Under reports whether node is ancestor or lies below it.
 func (m *Model) Under(node, ancestor int) bool {
