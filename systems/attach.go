@@ -84,7 +84,7 @@ func (c *Character) Detach() {
 	}
 	*c.base, c.transform.Position, c.placed = components.Base{}, at, at
 	if body, ok := c.w.bodies.at(under, c.w.bodies.tick); ok {
-		c.anchor = body.Pose()
+		c.anchor, c.displaced = body.Pose(), true
 		*c.base = components.Base{Entity: under, Position: c.anchor.ToLocal(at)}
 	}
 }

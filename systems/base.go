@@ -62,8 +62,8 @@ func (c *Character) keepPlace() {
 
 // heed follows what a game's server code has written to a rider's position.
 func (c *Character) heed() {
-	if by := c.transform.Position.Sub(c.placed); c.w.core.Server && c.base.Entity != 0 && by.Len() > walk.Rest {
-		c.base.Position, c.placed = c.base.Position.Add(c.anchor.Unturn(by)), c.transform.Position
+	if by := c.transform.Position.Sub(c.placed); c.base.Entity != 0 && c.w.core.Server && by.Len() > walk.Rest {
+		c.base.Position, c.placed, c.displaced = c.base.Position.Add(c.anchor.Unturn(by)), c.transform.Position, true
 	}
 }
 
@@ -79,7 +79,7 @@ func (c *Character) alight() {
 	t.stillOnly, t.except = false, 0
 	t.open(outlook{sight: &w.bodies.present}, w.Level(), Walking, c.identity.Team).search(collide.Grow(c.boxAt(feet), within), nil)
 	if o := t.underfoot(body, feet, within, 0); o != nil {
-		c.anchor, c.placed = o.Pose, feet
+		c.anchor, c.placed, c.displaced = o.Pose, feet, true
 		*c.base = components.Base{Entity: o.id, Position: o.ToLocal(feet)}
 	}
 }

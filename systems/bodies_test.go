@@ -250,3 +250,22 @@ func TestLargeBodyIsSentFromBeyondTheViewDistance(t *testing.T) {
 	equal(t, "bodies", len(y.player.Frame().Bodies), 1)
 	equal(t, "base", y.server().Base(), y.World().Named("bridge"))
 }
+
+func TestMisspeltNodeIsAMistake(t *testing.T) {
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Levels: []level.Def{{Name: "yard", Nodes: []level.Node{deck("lift", 0, 0, 0)}}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m.World().Named("lifts"); len(m.Mistakes()) != 1 || !strings.Contains(m.Mistakes()[0], `"lift"`) {
+		t.Errorf("the mistakes are %q", m.Mistakes())
+	}
+}
+
+func TestNodeTurnsWithABaseThatLiesOnItsSide(t *testing.T) {
+	disc, flag := slab("disc", geom.Vec3{X: 10}, geom.Vec3{X: 3, Y: 3, Z: 0.1}), slab("flag", geom.Vec3{X: 12, Y: 1}, geom.Vec3{Y: 1, Z: 1})
+	disc.Body.Rotation, flag.On = geom.AxisAngle(geom.Vec3{X: 1}, math.Pi/2), "disc"
+	y := newYard(t, game(), gametest.Config{}, disc, flag)
+	y.at("disc").Yaw = 2
+	y.Run(100 * ms)
+	near(t, "its yaw", y.at("flag").Yaw, 2, 0.001)
+}

@@ -1,10 +1,13 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/store"
@@ -116,7 +119,8 @@ func (w *World) SpawnProp(name string, position geom.Vec3, yaw float32) ecs.ID {
 }
 
 // Named returns the entity of one of the present level's nodes, or zero if it has none.
-// It looks at every node, so keep the answer until the level changes.
+// It looks at every node, so keep the answer until the level changes. A name that no
+// level has is a mistake.
 func (w *World) Named(name string) ecs.ID {
 	l := w.level()
 	if i, ok := l.Numbers.Index[name]; ok {
@@ -125,6 +129,8 @@ func (w *World) Named(name string) ecs.ID {
 				return e.id
 			}
 		}
+	} else if !slices.ContainsFunc(w.rules.Levels.All, func(other rules.Level) bool { return other.Node(name) != nil }) {
+		w.caller.Mistake("it asked for the node %q, which no level has%s", name, spell.Hint(name, l.Numbers.Names))
 	}
 	return 0
 }

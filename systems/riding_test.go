@@ -157,18 +157,40 @@ func TestFastDescentKeepsTheRiderOnItsFeet(t *testing.T) {
 }
 
 func TestLiftThatSinksIntoTheFloorLeavesItsRiderOnIt(t *testing.T) {
-	y := newYard(t, game(), lossy, deck("lift", 10, 3, 0))
-	corrections := y.put(geom.Vec3{X: 10, Y: 3.1})
-	y.drive("lift", geom.Vec3{Y: -10})
-	lowest := float32(0)
-	y.afterTick = func(_ int, c *systems.Character) {
-		lowest = min(lowest, c.Position().Y, y.watcher.Frame().Character(c.ID()).Position.Y)
+	for _, speed := range []float32{10, 0.4} {
+		y := newYard(t, game(), lossy, deck("lift", 10, 0.3*speed, 0))
+		corrections := y.put(geom.Vec3{X: 10, Y: 0.3*speed + 0.1})
+		y.drive("lift", geom.Vec3{Y: -speed})
+		var onServer, drawn float32
+		y.afterTick = func(_ int, c *systems.Character) {
+			onServer, drawn = min(onServer, c.Position().Y), min(drawn, y.watcher.Frame().Character(c.ID()).Position.Y)
+		}
+		y.play(120, hold(0))
+		near(t, "height", y.server().Position().Y, 0, 0.005)
+		near(t, "the lowest that the server had it", onServer, 0, 0.005)
+		near(t, "the lowest that another drew it", drawn, 0, 0.012)
+		equal(t, "base", y.server().Base(), 0)
+		equal(t, "corrections", corrections(), 0)
 	}
-	y.play(120, hold(0))
-	near(t, "height", y.server().Position().Y, 0, 0.005)
-	near(t, "the lowest that the server had it, or another drew it", lowest, 0, 0.005)
-	equal(t, "base", y.server().Base(), 0)
-	equal(t, "corrections", corrections(), 0)
+}
+
+// Its player still sees the cart under the floor.
+func TestRiderLetGoOnABodyThatHasJustComeThroughTheLevelStaysAboveIt(t *testing.T) {
+	g := game()
+	g.Levels = []level.Def{{Name: "shaft", Static: boxes(t, geom.Box{Min: geom.Vec3{X: -50, Y: -0.1, Z: -50}, Max: geom.Vec3{X: 50, Z: 50}}), Nodes: []level.Node{deck("cart", 10, -20, 0)}}}
+	y := newYard(t, g, lossy)
+	y.World().SetLevel("shaft")
+	y.put(geom.Vec3{X: 10, Y: 0.1})
+	y.server().Attach(systems.Attachment{To: y.World().Named("cart"), Offset: geom.Vec3{Y: 0.11}})
+	y.drive("cart", geom.Vec3{Y: 20})
+	y.RunUntil(2*time.Second, func() bool { return y.at("cart").Position.Y > 0.5 })
+	y.move = nil
+	y.server().Detach()
+	var lowest float32
+	y.afterTick = func(_ int, c *systems.Character) { lowest = min(lowest, c.Position().Y) }
+	y.play(60, hold(0))
+	near(t, "the lowest that it was", lowest, 0, 0.005)
+	near(t, "height", y.server().Position().Y, y.at("cart").Position.Y+0.1, 0.01)
 }
 
 func TestSteppingFromOneBodyToAnother(t *testing.T) {

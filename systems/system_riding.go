@@ -25,6 +25,9 @@ type riding struct {
 	// On a server, placed is where the framework last put it, and clear is as near to
 	// where it is attached as the level has let it come.
 	placed, clear geom.Vec3
+	// displaced is true once the server has put it somewhere on a base as that is now. In
+	// its last command's view, that place may be anywhere.
+	displaced bool
 }
 
 // ridingSystem brings a character to where the bodies have taken it since its last
@@ -32,6 +35,9 @@ type riding struct {
 func ridingSystem(*World) func(*Character) { return ride }
 
 func ride(c *Character) {
+	if !c.base.Attached {
+		c.heed()
+	}
 	continuous := c.look()
 	c.anchored, c.crushedBy = false, 0
 	if m := c.motion; m.LevelAt != 0 && history.Since(c.outlook.view.Claimed.Tick, m.LevelAt) >= 0 {
@@ -46,7 +52,6 @@ func ride(c *Character) {
 			c.transform.Position = c.anchor.ToWorld(c.base.Position)
 		}
 	case c.base.Entity != 0 || c.w.bodies.any():
-		c.heed()
 		if from, to, ok := c.carried(continuous); ok {
 			c.transform.Position = c.pushed(from, to, continuous)
 		}
@@ -65,9 +70,10 @@ func (c *Character) look() (continuous bool) {
 	}
 	c.outlook = c.outlookOf(&c.view, core.BodyCap)
 	// After a stall the view falls back from the present, and no body has gone that way.
-	if continuous = c.earlier.sight != nil && (!c.earlier.view.Blind || c.view.Blind); !continuous {
+	if continuous = c.earlier.sight != nil && (!c.earlier.view.Blind || c.view.Blind) && !c.displaced; !continuous {
 		c.earlier = c.outlook
 	}
+	c.displaced = false
 	return continuous
 }
 
@@ -92,10 +98,10 @@ func (c *Character) carried(continuous bool) (from, to geom.Vec3, ok bool) {
 	case !had:
 		was = is
 	}
-	from = was.Pose().ToWorld(c.base.Position)
+	to = was.Pose().ToWorld(c.base.Position)
 	c.motion.Velocity, c.motion.Grounded = c.motion.Velocity.Add(was.Velocity(c.w.rules, c.base.Position)), false
 	*c.base = components.Base{}
-	return from, from, true
+	return from, to, true
 }
 
 // pushed returns where a character ends that is carried from one place to another while

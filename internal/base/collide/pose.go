@@ -28,10 +28,14 @@ func (p Pose) Unturn(v geom.Vec3) geom.Vec3 {
 	return geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: -q.W}.Rotate(v)
 }
 
-// Yaw returns the heading of the pose's Z axis.
+// Yaw returns how far the pose is turned about the Y axis, whatever its tilt. The heading
+// of its Z axis would not do: that flips as a log rolls, and may point straight up.
 func (p Pose) Yaw() float32 {
-	ahead := p.Rotation.Rotate(geom.Vec3{Z: 1})
-	return geom.Atan2(ahead.X, ahead.Z)
+	q := p.Rotation
+	if float32(q.Y*q.Y)+float32(q.W*q.W) < 1e-6 { // upside down, where the X axis tells
+		return geom.WrapAngle(-2 * geom.Atan2(q.Z, q.X))
+	}
+	return geom.WrapAngle(2 * geom.Atan2(q.Y, q.W))
 }
 
 // Blend returns the pose that lies the fraction t of the way to another.

@@ -52,8 +52,9 @@ func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
 	if body, ok := s.Sight.Body(&s.View, b.Entity); ok {
 		return body.Pose(), true
 	}
-	d, ok := s.Own, true
+	d := s.Own
 	if d.ID != b.Entity {
+		var ok bool
 		if d, ok = s.Sight.Character(&s.View, b.Entity); !ok {
 			return collide.Pose{}, false
 		}
