@@ -89,6 +89,7 @@ type Pacer struct {
 	}
 	base      [2]time.Duration // lowest RTT in this and the last baseMemory
 	baseStart time.Time
+	highest   time.Duration // of the rounds' lowest, since baseStart
 }
 
 func (p *Pacer) floor() float64 {
@@ -162,11 +163,9 @@ func (p *Pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 		return
 	}
 	if now.Sub(p.baseStart) > baseMemory {
-		if min(p.base[0], r.lowest)-p.base[1] > 2*queueLimit+2*r.jitter {
-			p.restart(path.RTT) // it was no queue, since slowing down did not drain it
-		}
-		p.base, p.baseStart = [2]time.Duration{r.lowest, p.base[0]}, now
+		p.forget(now, path)
 	}
+	p.highest = max(p.highest, r.lowest)
 	p.base[0] = min(p.base[0], r.lowest)
 	queue, sent := r.lowest-min(p.base[0], p.base[1]), float64(path.BytesSent-r.sent)/elapsed.Seconds()
 	if queue <= queueLimit+2*r.jitter {
@@ -176,6 +175,21 @@ func (p *Pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	}
 	p.queue = queue
 	r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
+}
+
+// forget starts a new baseMemory. An RTT that has risen and holds level is that of a
+// longer route. One that moves on a starved link is a queue, however slowly it drains.
+func (p *Pacer) forget(now time.Time, path Path) {
+	r, last := &p.round, p.base[0]
+	margin, lowest := 2*queueLimit+2*r.jitter, min(p.base[0], r.lowest)
+	switch {
+	case lowest-p.base[1] <= margin:
+	case p.starved && p.highest-lowest > margin:
+		last = p.base[1]
+	default:
+		p.restart(path.RTT)
+	}
+	p.base, p.baseStart, p.highest = [2]time.Duration{r.lowest, last}, now, 0
 }
 
 func (p *Pacer) lower(now time.Time, queue time.Duration, sent float64) {
