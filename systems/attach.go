@@ -51,7 +51,7 @@ func (c *Character) Attach(a Attachment) bool {
 	if !c.base.Attached {
 		c.clear = c.transform.Position
 	}
-	*c.base = base
+	*c.base, w.bodies.ridden = base, true
 	c.stop()
 	c.motion.Grounded = true
 	return true

@@ -55,7 +55,10 @@ func (c *Character) takeBase(t *terrain) {
 
 // keepPlace ends a command.
 func (c *Character) keepPlace() {
-	if c.placed = c.transform.Position; c.anchored && c.base.Entity != 0 && !c.base.Attached {
+	if c.base.Entity == 0 {
+		return
+	}
+	if c.placed = c.transform.Position; c.anchored && !c.base.Attached {
 		c.base.Position = c.anchor.ToLocal(c.placed)
 	}
 }

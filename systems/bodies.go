@@ -38,6 +38,8 @@ type bodies struct {
 	// rounded is what clients are sent of one.
 	rounded *wire.Layout
 	crushes []crush
+	// ridden is true if any character may have a base.
+	ridden bool
 }
 
 type liveBody struct {

@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // A game may write an Identity, but clients rely on a character's kind and on who
@@ -24,6 +25,14 @@ func (w *World) watchIdentities() {
 			w.mend(&e)
 		}
 	})
+}
+
+// mendAfterGame is mendIdentities, if the game's code can have had one in hand.
+func (w *World) mendAfterGame() {
+	if s := w.core.Store; s.Asked.Has(rules.Identity) || s.Queried.Has(rules.Identity) {
+		s.Asked = store.Mask{}
+		w.mendIdentities()
+	}
 }
 
 // mendIdentities finds what was written through pointers.

@@ -145,6 +145,9 @@ func (o *Obstacles) stops(b *engine.Body) bool {
 // body returns one as an outlook has it. A player gains nothing by an older one than
 // the cap allows, nor by never having been sent one.
 func (w *World) body(o *outlook, id ecs.ID) (engine.Body, bool) {
+	if o.sight == nil { // there were none to look at
+		return engine.Body{}, false
+	}
 	b, ok := o.sight.Body(&o.view, id)
 	if !o.capped || ok && history.Since(b.At.Tick, o.oldest) >= 0 {
 		return b, ok

@@ -113,7 +113,6 @@ func (w *World) makeResources() {
 		flightMask: w.maskOf(reflect.TypeFor[flight]()),
 	}
 	ecs.NewQuery[parts](e) // for store.Pin
-	w.core.Store.Queried = store.Mask{}
 	w.judging.every, w.scratch.scene.Posers = 4, w.core.Posers
 	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query, &w.judging.acting} {
 		r.w, r.walls.w, r.scene.Posers = w, w, w.core.Posers
@@ -128,6 +127,7 @@ func (w *World) makeResources() {
 		w.reserve()
 		w.watchIdentities()
 	}
+	w.core.Store.Queried = store.Mask{} // it is to tell of the game's own
 }
 
 // reserve makes room for a busy tick in a small match. The buffers grow by

@@ -36,10 +36,14 @@ func (s *Schedule) Start(core *engine.Core) *World {
 		e := &s.entries[i]
 		w.caller.Running, sim.running[i].entry = e.Name, e
 		sim.running[i].games = !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
+		queried := core.Store.Queried
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)
 		} else if core.Server || e.shared {
 			sim.running[i].tick = e.Server(w)
+		}
+		if !sim.running[i].games {
+			core.Store.Queried = queried
 		}
 	}
 	w.caller.Running = outside
@@ -55,7 +59,7 @@ func (s *simulation) Step() {
 	if s.core.Server {
 		s.core.Tick++
 		s.lapped = time.Now()
-		s.mendIdentities()
+		s.mendAfterGame()
 	}
 	s.caller.Renew()
 	s.space.stepping, s.pass.first = true, true
@@ -96,7 +100,7 @@ func (s *simulation) run(start, end int) {
 		}
 		if s.core.Server {
 			if r.games {
-				s.mendIdentities()
+				s.mendAfterGame()
 			}
 			d := time.Since(s.lapped)
 			s.core.SystemTime[i] += d

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -59,10 +60,15 @@ func (w *World) unforesee(f *flight) (toCome bool) {
 }
 
 // blastSystem has a character meet the splashes that are due.
-func blastSystem(*World) func(*Character) { return meetBlasts }
+func blastSystem(w *World) func(*Character) {
+	if !w.rules.Predicted.Has(rules.Blasts) {
+		return nil
+	}
+	return meetBlasts
+}
 
 func meetBlasts(c *Character) {
-	for i := 0; c.blasts != nil && i < len(c.blasts.Due); i++ {
+	for i := range c.blasts.Due {
 		b := c.blasts.Due[i]
 		if b.Generation == 0 || history.Since(c.clock.Command, b.Command) < 0 {
 			continue

@@ -35,10 +35,14 @@ func bodySystem(w *World) func() {
 			e.follow(carried, scene, 0)
 		}
 		b.record()
-		scene.Sight = recorded{w}
+		if len(b.tracks) == 0 && !b.ridden {
+			return
+		}
+		scene.Sight, b.ridden = recorded{w}, false
 		for c := range characters.ByID() {
 			if c.base.Entity != 0 {
 				c.follow(scene)
+				b.ridden = true
 			}
 		}
 	}

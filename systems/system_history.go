@@ -5,14 +5,24 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // historySystem writes each character into history.
 func historySystem(w *World) func() {
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
+	rings := make([]*history.Ring[components.PoseRecord], 0, 64)
 	return func() {
-		for c := range characters.All() {
+		// In a crowd each slot is a cache miss. Claimed together, those overlap.
+		rings = rings[:0]
+		for c := range characters.ByID() {
+			rings = append(rings, c.history.Records)
+		}
+		for _, ring := range rings {
+			ring.Put(w.core.Tick).Hitboxes = nil
+		}
+		for c := range characters.ByID() {
 			c.record()
 		}
 	}
@@ -25,7 +35,9 @@ func (c *Character) record() {
 	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Base: *c.base, Team: c.identity.Team, Life: c.lives}
 	p := &c.w.rounding.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation), unsafe.Pointer(&r.Base)
-	c.w.rounding.shown.Round(p)
+	if c.w.rounding.shown.Round(p); r.Base.Entity != 0 {
+		c.w.rounding.base.Round(p)
+	}
 }
 
 // newest returns this tick's record, or the last tick's until there is one.

@@ -23,7 +23,7 @@ func poseSystem(w *World) func() {
 		if w.judging.mode != EveryNth || w.matchState().CombatOff {
 			return
 		}
-		for c := range characters.All() {
+		for c := range characters.ByID() {
 			if (w.core.Tick+uint32(c.cache.stagger))%uint32(w.judging.every) == 0 && c.kind.Animated() && !c.life.Dead {
 				r := c.newest()
 				r.Hitboxes = c.cache.take(len(c.kind.Rig.Hitboxes()), w.core.HistoryTicks/w.judging.every+3)

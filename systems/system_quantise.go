@@ -31,8 +31,8 @@ func quantiseSystem(w *World) func(*Character) {
 
 // rounding is what rounds any character.
 type rounding struct {
-	// activations is part of what its owner is sent, and shown is what others are.
-	activations, shown *wire.Layout
+	// activations is part of what its owner is sent, and shown and base what others are.
+	activations, shown, base *wire.Layout
 	// owned is the rest of the owner's, less the modifiers, which are exact
 	// already; games is the part of it that the game declared.
 	owned, games store.Mask
@@ -41,7 +41,8 @@ type rounding struct {
 
 func (r *rounding) start(w *World) {
 	r.activations = w.core.Layouts.Get(store.MaskOf(rules.Abilities), ecs.Owner)
-	r.shown = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation, rules.Base), ecs.Everyone)
+	r.shown = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone)
+	r.base = w.core.Layouts.Get(store.MaskOf(rules.Base), ecs.Everyone)
 	r.owned = w.rules.Predicted.Without(store.MaskOf(rules.Abilities, rules.Modifiers))
 	r.games = r.owned.Without(r.owned.Below(rules.Parent))
 }

@@ -10,7 +10,7 @@ func replicationSystem(w *World) func() {
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	return func() {
 		// Tags are sent as they are now, and history must hold what is sent.
-		for c := range characters.All() {
+		for c := range characters.ByID() {
 			c.keepTags()
 		}
 		w.bodies.record()  // those that are new since the snapshot stage

@@ -35,6 +35,12 @@ type riding struct {
 func ridingSystem(*World) func(*Character) { return ride }
 
 func ride(c *Character) {
+	if !c.w.bodies.any() && c.base.Entity == 0 && c.motion.LevelAt == 0 {
+		if c.outlook.sight != nil {
+			c.riding = riding{}
+		}
+		return
+	}
 	if !c.base.Attached {
 		c.heed()
 	}
@@ -51,7 +57,7 @@ func ride(c *Character) {
 		if c.anchor, c.anchored = scene.Anchor(c.base); c.anchored {
 			c.transform.Position = c.anchor.ToWorld(c.base.Position)
 		}
-	case c.base.Entity != 0 || c.w.bodies.any():
+	default:
 		if from, to, ok := c.carried(continuous); ok {
 			c.transform.Position = c.pushed(from, to, continuous)
 		}

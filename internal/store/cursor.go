@@ -30,6 +30,7 @@ type Cursor struct {
 	inTables    bool
 	left        []uint32
 	taken       int
+	listing     int // of the query, which left is a copy of
 	unusedID    uint32
 	unusedField unsafe.Pointer
 	idle        *Cursor
@@ -55,10 +56,10 @@ func (q *Query) Open(sorted bool) *Cursor {
 	w := q.world
 	q.idle, c.ids, c.next, c.left, c.taken = c.idle, nil, 0, c.left[:0], 0
 	if sorted && q.ordered {
-		c.left = append(c.left, q.ids...)
+		c.left, c.listing = append(c.left, q.ids...), q.listings
 		return c
 	}
-	if len(w.walking) == maxWalking {
+	if c.listing = -1; len(w.walking) == maxWalking {
 		w.suspendQueries()
 	}
 	c.tables, c.inTables = w.arche.Query(&q.filter), true
@@ -66,9 +67,9 @@ func (q *Query) Open(sorted bool) *Cursor {
 		c.suspend()
 		slices.Sort(c.left)
 		if q.ids == nil {
-			q.ids, w.sorted = make([]uint32, 0, cap(c.left)), append(w.sorted, q)
+			q.ids, q.boxes, w.sorted = make([]uint32, 0, cap(c.left)), make([]unsafe.Pointer, 0, cap(c.left)), append(w.sorted, q)
 		}
-		q.ids, q.ordered = append(q.ids[:0], c.left...), true
+		q.list(c.left)
 	}
 	return c
 }
@@ -160,7 +161,13 @@ func (c *Cursor) nextTable() bool {
 func (c *Cursor) nextListed() bool {
 	c.row.release()
 	for q := c.row.query; c.taken < len(c.left); {
-		c.taken++
+		if c.taken++; q.fixed && q.ordered && c.listing == q.listings {
+			*c.id = c.left[c.taken-1]
+			for i := range q.fields {
+				*q.fields[i].in(c.row.at) = q.boxes[(c.taken-1)*len(q.fields)+i]
+			}
+			return true
+		}
 		if h := q.Match(c.left[c.taken-1]); h != nil {
 			q.Follow(&c.row, c.row.at, h)
 			return true

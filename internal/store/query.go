@@ -36,6 +36,11 @@ type Query struct {
 	// sorted loop, and again after one has come or gone.
 	ids     []uint32
 	ordered bool
+	// boxes has, for each of ids, its fields' addresses, if the query is fixed: one whose
+	// fields are all boxed and required, and so never move. listings counts the sorts.
+	boxes    []unsafe.Pointer
+	fixed    bool
+	listings int
 }
 
 type field struct {
@@ -55,9 +60,10 @@ func (w *World) Query(t reflect.Type, terms func(*World, reflect.Type) Terms) *Q
 		return q
 	}
 	asked := terms(w, t)
-	q := &Query{world: w, typ: t, id: asked.ID, with: asked.With, without: asked.Without}
+	q := &Query{world: w, typ: t, id: asked.ID, with: asked.With, without: asked.Without, fixed: true}
 	for _, term := range asked.Fields {
 		q.fields = append(q.fields, field{w.columns[term.Component], term.Offset, term.Component})
+		q.fixed = q.fixed && w.columns[term.Component].boxed && q.with.Has(term.Component)
 		w.Queried = w.Queried.With(term.Component)
 	}
 	filter := arche.All(w.list(nil, q.with)...).Without(w.list(nil, q.without)...)
@@ -107,4 +113,15 @@ func (q *Query) Count() int {
 	n := tables.Count()
 	tables.Close()
 	return n
+}
+
+// list notes the entities in order.
+func (q *Query) list(ids []uint32) {
+	q.ids, q.boxes, q.ordered = append(q.ids[:0], ids...), q.boxes[:0], true
+	q.listings++
+	for i := 0; q.fixed && i < len(ids); i++ {
+		for f := range q.fields {
+			q.boxes = append(q.boxes, q.world.at(q.world.Find(ids[i]), &q.fields[f].column))
+		}
+	}
 }

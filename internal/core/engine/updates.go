@@ -25,10 +25,13 @@ type Updates struct{ Carried, Late uint64 }
 func (u Updates) Delay(v *View) (delayed View, ok bool) {
 	age := float32(float32(history.Since(v.To, v.From)) * (1 - v.Fraction))
 	var delay float32
-	for late := u.Late; late != 0; late &= late - 1 {
+	for late, longest := u.Late, 0; late != 0; late &= late - 1 {
 		i := bits.TrailingZeros64(late)
-		if gap := float32(min(bits.TrailingZeros64(u.Carried>>i>>1), MaxEntityDelay)); gap > delay {
-			delay = max(delay, float32(gap*min((delayOver-float32(i)+age)/(delayOver-delayHeld), 1)))
+		gap := min(bits.TrailingZeros64(u.Carried>>i>>1), MaxEntityDelay)
+		delay = max(delay, float32(float32(gap)*min((delayOver-float32(i)+age)/(delayOver-delayHeld), 1)))
+		// An older update counts for no more, so only a longer gap can matter.
+		for ; longest <= gap; longest++ {
+			late &^= u.Carried >> (longest + 1) &^ (1 << i)
 		}
 	}
 	if delay == 0 {

@@ -89,13 +89,23 @@ func (t *Baselines) WriteDelta(w *Writer, age int) Run {
 			continue
 		}
 		w.reserve(blockColumns * longestChange)
+		// Most changes are a few bits, so several are gathered for each put.
+		var held uint64
+		var length uint
 		for mask := differing(was, is); mask != 0; mask &= mask - 1 {
 			i := bits.TrailingZeros32(mask) % blockColumns
 			column := b*blockColumns + i
 			k := &t.layout.cells[column]
-			w.change(column-next, k.wrap(is[i]-was[i]), k.order)
-			next = column + 1
+			skip, m := code(skipOver(column-next), 0)
+			v, n := code(zigzag(k.wrap(is[i]-was[i]))-1, k.order)
+			if next = column + 1; length+m+n > mostBits {
+				w.put(held, length)
+				w.put(skip, m)
+				held, length, skip, m = 0, 0, 0, 0
+			}
+			held, length = (held<<(m%64)|skip)<<(n%64)|v, length+m+n
 		}
+		w.put(held, length)
 	}
 	w.number(endOfDelta, 0)
 	return w.since(start)

@@ -61,7 +61,7 @@ func (w *Writer) reserve(n int) {
 	}
 }
 
-// put adds n bits, from 1 to mostBits, for which there is room. v has no others.
+// put adds n bits, up to mostBits, for which there is room. v has no others.
 func (w *Writer) put(v uint64, n uint) {
 	w.tail = w.tail<<(n%64) | v
 	binary.BigEndian.PutUint64(w.buf[w.end/8:], w.tail<<((64-w.end%8-n)%64))
