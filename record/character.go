@@ -25,14 +25,19 @@ type Character struct {
 	Eye        geom.Vec3
 	Yaw, Pitch float32
 	Stance     components.Stance
+	// Base is what it stands on, or if Attached is true what carries it, or zero.
+	Base     ecs.ID
+	Attached bool
 	// Montage and Section are what it is playing, if anything, and SectionTime
 	// is how far in.
 	Montage, Section string
 	SectionTime      time.Duration
 
-	entity   entity
-	kind     *rules.Kind
-	from, to components.PoseRecord
+	entity    entity
+	kind      *rules.Kind
+	from, to  components.PoseRecord
+	feet      geom.Vec3
+	eyeHeight float32
 }
 
 func (e *entity) character() (Character, bool) {
@@ -47,11 +52,15 @@ func (e *entity) character() (Character, bool) {
 		Pitch: e.part("motion").blended("Pitch"), entity: *e, kind: &e.game.kinds[kind],
 		from: poseRecord(transform, animation), to: poseRecord(transform.next(), animation.next()),
 	}
-	d, body := c.drawn(), def.Standing
-	if c.Position, c.Yaw, c.Stance = d.Position(), d.Yaw(), c.from.Transform.Stance; c.Stance == components.Crouching {
-		body = def.Crouching
+	base := e.part("afterblow.base")
+	if c.from.Base, c.to.Base = baseOf(base), baseOf(base.next()); c.from.Base.Entity == c.to.Base.Entity {
+		c.Base, c.Attached = c.from.Base.Entity, c.from.Base.Attached
 	}
-	c.Eye = c.Position.Add(geom.Vec3{Y: body.Eye})
+	d := c.unplaced()
+	if c.Yaw, c.Stance, c.eyeHeight = d.Yaw(), c.from.Transform.Stance, def.Standing.Eye; c.Stance == components.Crouching {
+		c.eyeHeight = def.Crouching.Eye
+	}
+	c.moveTo(d.Position())
 	if s, rig := &c.from.Animation.State, c.kind.Rig; rig != nil && s.Montage > 0 && int(s.Montage) <= len(rig.Montages()) {
 		if m := rig.Montages()[s.Montage-1]; int(s.Section) < len(m.Sections) {
 			at := s.MontageTime
@@ -64,11 +73,24 @@ func (e *entity) character() (Character, bool) {
 	return c, true
 }
 
-// poseRecord binds the names in files to today's structs.
-func poseRecord(t, a part) (r components.PoseRecord) {
-	r.Transform = components.Transform{
+func (c *Character) moveTo(feet geom.Vec3) {
+	c.feet, c.Position, c.Eye = feet, feet, feet.Add(geom.Vec3{Y: c.eyeHeight})
+}
+
+// transformOf, baseOf and poseRecord bind the names in files to today's structs.
+
+func transformOf(t part) components.Transform {
+	return components.Transform{
 		Position: t.vec("Position"), Yaw: t.float("Yaw"), Stance: components.Stance(t.int("Stance")), Teleports: uint8(t.int("Teleports")),
 	}
+}
+
+func baseOf(b part) components.Base {
+	return components.Base{Entity: ecs.ID(b.int("Entity")), Position: b.vec("Position"), Socket: uint8(b.int("Socket")), Attached: b.int("Attached") != 0}
+}
+
+func poseRecord(t, a part) (r components.PoseRecord) {
+	r.Transform = transformOf(t)
 	u8 := func(name string) uint8 { return uint8(a.int(name)) }
 	s := &r.Animation.State
 	*s = anim.State{
@@ -88,8 +110,15 @@ func poseRecord(t, a part) (r components.PoseRecord) {
 	return r
 }
 
-func (c *Character) drawn() engine.Drawn {
+// unplaced returns it where its own transforms have it, whatever it rides.
+func (c *Character) unplaced() engine.Drawn {
 	return engine.NewDrawn(c.ID, c.kind, &c.from, &c.to, c.entity.fraction)
+}
+
+func (c *Character) drawn() engine.Drawn {
+	d := c.unplaced()
+	d.MoveTo(c.feet)
+	return d
 }
 
 // Has reports whether the character has a tag, or one under it.

@@ -39,12 +39,14 @@ type Event struct {
 	// Source is the character that acted, and Target the one that it hit, if
 	// any. To is the only player that was told, or zero.
 	Source, Target, To ecs.ID
-	Generation         components.Generation
-	Index              int
-	Hitbox             string
-	Origin, Point      geom.Vec3
-	Reason             ability.Reason
-	Over               string
+	// Body is the one that was hit, if any.
+	Body          ecs.ID
+	Generation    components.Generation
+	Index         int
+	Hitbox        string
+	Origin, Point geom.Vec3
+	Reason        ability.Reason
+	Over          string
 
 	body []byte
 }
@@ -62,8 +64,9 @@ func (e *Event) Decode(v any) error {
 type Judgement struct {
 	systems.Judgement
 
-	sighted bool
-	sights  []recording.Sight
+	sighted        bool
+	sights, bodies []recording.Sight
+	riders         []recording.Rider
 }
 
 // Events visits the events from one tick to another, both included, in order.
@@ -72,7 +75,7 @@ type Judgement struct {
 func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Event { return p.Events }, func(e *recording.Event) (uint32, Event) {
 		return e.Tick, Event{
-			Tick: e.Tick, Kind: EventKind(e.Kind), Name: e.Name, Source: e.Source, Target: e.Target, To: e.To,
+			Tick: e.Tick, Kind: EventKind(e.Kind), Name: e.Name, Source: e.Source, Target: e.Target, To: e.To, Body: e.Wall,
 			Generation: e.Generation, Index: e.Index, Hitbox: e.Hitbox, Origin: e.Origin, Point: e.Point,
 			Reason: e.Reason, Over: e.Over, body: e.Body,
 		}
@@ -82,7 +85,7 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
-		return j.Tick, Judgement{j.Judgement, j.Sighted, j.Sights}
+		return j.Tick, Judgement{j.Judgement, j.Sighted, j.Sights, j.Bodies, j.Riders}
 	})
 }
 
@@ -121,9 +124,36 @@ func (r *Reader) Drawn(j Judgement) ([]Character, error) {
 		}
 		return slices.DeleteFunc(f.Characters, func(c Character) bool { return c.ID == j.Attacker }), nil
 	}
+	drawn, err := rebuild(r, j.sights, (*entity).character)
+	feet := map[ecs.ID]geom.Vec3{}
+	for _, rider := range j.riders {
+		feet[rider.ID] = rider.Feet
+	}
+	for i := range drawn {
+		if at, rides := feet[drawn[i].ID]; rides {
+			drawn[i].moveTo(at)
+		}
+	}
+	return drawn, err
+}
+
+// DrawnBodies is Drawn for the bodies.
+func (r *Reader) DrawnBodies(j Judgement) ([]Body, error) {
+	if j.sighted {
+		return rebuild(r, j.bodies, (*entity).body)
+	}
+	f, err := r.Frame(j.Claimed)
+	if err != nil || f.Missing {
+		return nil, err
+	}
+	return f.Bodies, nil
+}
+
+// rebuild draws each of some entities between its own two snapshots.
+func rebuild[T any](r *Reader, sights []recording.Sight, draw func(*entity) (T, bool)) ([]T, error) {
 	// Looking each tick up once bounds the work, however a file orders them.
 	var ticks []uint32
-	for _, s := range j.sights {
+	for _, s := range sights {
 		ticks = append(ticks, s.From, s.To)
 	}
 	slices.SortFunc(ticks, func(a, b uint32) int { return cmp.Compare(r.place(b), r.place(a)) })
@@ -140,10 +170,10 @@ func (r *Reader) Drawn(j Judgement) ([]Character, error) {
 			rows[tick] = snapshot.Rows
 		}
 	}
-	var drawn []Character
-	for _, s := range j.sights {
+	var drawn []T
+	for _, s := range sights {
 		e := r.game.between(s.ID, rows[s.From], rows[s.To], s.Fraction)
-		if c, ok := e.character(); ok && rows[s.To] != nil {
+		if c, ok := draw(&e); ok && rows[s.To] != nil {
 			drawn = append(drawn, c)
 		}
 	}

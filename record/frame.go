@@ -28,6 +28,9 @@ type Frame struct {
 	Players     []Player
 	Characters  []Character
 	Projectiles []Projectile
+	Bodies      []Body
+	// Level is the name of the one being played: see Reader.LevelNamed.
+	Level string
 
 	// Match is the match's entity. Elapsed is the time since it began, and
 	// PhaseElapsed since its Phase did.
@@ -103,14 +106,21 @@ func (r *Reader) Frame(at history.Moment) (*Frame, error) {
 		if c, ok := e.character(); ok {
 			f.Characters = append(f.Characters, c)
 		}
+		if b, ok := e.body(); ok {
+			f.Bodies = append(f.Bodies, b)
+		}
 		f.addPlayer(&e)
 		f.addProjectile(&e)
 		if m := e.part("match"); m.def != nil {
 			f.Match, f.Phase = row.ID, uint8(m.int("Phase"))
+			if i := m.int("Level"); uint64(i) < uint64(len(r.game.Levels)) {
+				f.Level = r.game.Levels[i].Name
+			}
 			f.CombatOff, f.Rewind = m.int("CombatOff") != 0, systems.RewindMode(m.int("Rewind"))
 			f.Elapsed, f.PhaseElapsed = r.duration(at.Tick-uint32(m.int("Began"))), r.duration(at.Tick-uint32(m.int("PhaseBegan")))
 		}
 	}
+	f.placeRiders()
 	return f, nil
 }
 
@@ -164,6 +174,9 @@ func (f *Frame) addProjectile(e *entity) {
 	}
 	def, velocity := f.game.Projectiles[p.int("Def")], p.vec("Velocity")
 	t := max(f.Moment.Since(history.Moment{Tick: uint32(p.int("Born"))}), 0) / float32(f.game.TickRate)
+	if p.int("Resting") != 0 {
+		t = 0
+	}
 	fall := geom.Vec3{Y: -def.Gravity}.Scale(t)
 	f.Projectiles = append(f.Projectiles, Projectile{
 		ID: e.from.ID, Name: def.Name, Radius: def.Radius,

@@ -56,6 +56,7 @@ func view(t *testing.T, r *record.Reader) {
 	for _, tick := range []uint32{s.First - 1, s.First + 1, s.First + (s.Last-s.First)/2, s.Last, s.First + 1<<31} {
 		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.5}))
 		look(f.Characters)
+		r.LevelNamed(f.Level)
 		for _, id := range f.Entities[:min(len(f.Entities), 4)] {
 			for field := range f.Fields(id) {
 				_ = field
@@ -73,6 +74,7 @@ func view(t *testing.T, r *record.Reader) {
 		}
 		if i < 8 {
 			look(must(r.Drawn(j)))
+			must(r.DrawnBodies(j))
 		}
 	}
 	if shots != s.Shots {

@@ -130,6 +130,9 @@ func referee(w *systems.World) func() {
 		}
 	})
 	w.OnDamage(func(d *systems.Damage) {
+		if d.Body != 0 {
+			return
+		}
 		score := ecs.Get[Score](w.Entities(), w.Match())
 		score.Hits[1]++
 		score.Leader = d.Target.ID()

@@ -46,7 +46,7 @@ func (r *Reader) open(size int64) error {
 	if err != nil {
 		return err
 	}
-	if r.game, err = newGame(contents); err != nil {
+	if r.game, err = newGame(version, contents); err != nil {
 		return corrupt(b.offset, err)
 	}
 	g := r.game

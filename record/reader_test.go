@@ -21,7 +21,7 @@ import (
 	"github.com/afterblow/afterblow/record"
 )
 
-const opening = recording.Magic + "\x01"
+const opening = recording.Magic + string(rune(recording.Version))
 
 var packer, unpacker = recording.NewPacker(), recording.NewUnpacker()
 
@@ -183,7 +183,9 @@ func TestAFileWithGoodChecksumsIsStillHeldToTheLimits(t *testing.T) {
 		"should be the schema":    join(first),
 		"a rate is zero":          join(block{Head: schema.Head, contents: varints(0, 0, 0, 0, 2)}),
 		"components is 100000000": join(block{Head: schema.Head, contents: varints(0, 0, 0, 60, 2, 1e8)}),
-		"rig 1: not a baked rig":  join(block{Head: schema.Head, contents: varints(0, 0, 0, 60, 2, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0)}),
+		"rig 1: not a baked rig":  join(block{Head: schema.Head, contents: varints(0, 0, 0, 60, 2, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0)}),
+		"there is no level":       join(block{Head: schema.Head, contents: varints(0, 0, 0, 60, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)}),
+		"a mesh's number is 1":    join(block{Head: schema.Head, contents: varints(0, 0, 0, 60, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0)}),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

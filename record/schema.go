@@ -17,6 +17,8 @@ import (
 type Schema struct {
 	Components                                               []Component
 	Abilities, Attributes, Effects, Kinds, Projectiles, Tags []string
+	// Levels begins with one that has no name, if the game had a Level or no Levels.
+	Levels []string
 }
 
 // Component names a replicated component and its fields, each a path such as
@@ -29,10 +31,20 @@ type Component struct {
 // Schema returns the names in the recording.
 func (r *Reader) Schema() Schema { return r.game.names }
 
-// Level returns the level's triangles, three indices to each. It has none
-// unless it was a geom.Mesh.
+// Level is LevelNamed for the one that the match began in.
 func (r *Reader) Level() (vertices []geom.Vec3, indices []uint32) {
-	return r.game.Vertices, r.game.Indices
+	return r.LevelNamed(r.game.Levels[r.game.Opening].Name)
+}
+
+// LevelNamed returns the triangles of a level's static part, three indices to each.
+// It has none unless that was a geom.Mesh.
+func (r *Reader) LevelNamed(name string) (vertices []geom.Vec3, indices []uint32) {
+	g := r.game
+	if i := slices.Index(g.names.Levels, name); i >= 0 && g.Levels[i].Mesh > 0 {
+		m := &g.Meshes[g.Levels[i].Mesh-1]
+		return m.Vertices, m.Indices
+	}
+	return nil, nil
 }
 
 // Rig returns the rig of a kind of character, or nil.
@@ -50,11 +62,12 @@ type game struct {
 	components map[string]int
 	fields     []map[string]int // by component
 	kinds      []rules.Kind     // with only what engine.Drawn reads
+	shapes     []*geom.Mesh     // by mesh, for those that a node has
 	posers     sync.Pool        // of engine.Posers
 }
 
-func newGame(contents []byte) (*game, error) {
-	s, err := recording.DecodeSchema(contents)
+func newGame(format int, contents []byte) (*game, error) {
+	s, err := recording.DecodeSchema(format, contents)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +87,17 @@ func newGame(contents []byte) (*game, error) {
 	}
 	for _, p := range s.Projectiles {
 		g.names.Projectiles = append(g.names.Projectiles, p.Name)
+	}
+	for _, l := range s.Levels {
+		g.names.Levels = append(g.names.Levels, l.Name)
+	}
+	g.shapes = make([]*geom.Mesh, len(s.Meshes)+1)
+	for _, n := range s.Nodes {
+		if n.Mesh > 0 && g.shapes[n.Mesh] == nil {
+			if g.shapes[n.Mesh], err = geom.NewMesh(s.Meshes[n.Mesh-1].Vertices, s.Meshes[n.Mesh-1].Indices); err != nil {
+				return nil, fmt.Errorf("node %q: %w", n.Name, err)
+			}
+		}
 	}
 	rigs, tables := []*anim.Rig{nil}, 0
 	for i, baked := range s.Rigs {

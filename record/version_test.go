@@ -20,9 +20,22 @@ func transcript(r *record.Reader) string {
 	line(s.Format, s.Game, s.GameVersion, s.TickRate, s.SendEvery, s.First, s.Last, s.Duration, s.Ticks, s.Shots, s.CutShort, s.Gaps)
 	line(names.Abilities, names.Attributes, names.Effects, names.Kinds, names.Projectiles, names.Tags)
 	line(r.Level())
+	bodies := func(all []record.Body) {
+		for _, b := range all {
+			c := b.Collider
+			line(" body", b.ID, b.Name, b.Team, b.Position, b.Rotation, c.HalfSize, c.Radius, c.Off, c.Characters, c.Attacks, c.Sight, c.Health)
+			if b.Mesh != nil {
+				line(b.Mesh.Triangles())
+			}
+		}
+	}
 	for tick := s.First + 9; tick < s.Last; tick += 17 {
 		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.25}))
 		line("frame", tick, f.Entities, f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, int(f.Rewind))
+		if bodies(f.Bodies); f.Level != "" {
+			vertices, indices := r.LevelNamed(f.Level)
+			line(" level", f.Level, vertices, indices)
+		}
 		for _, p := range f.Players {
 			line(" player", p.ID, p.Name, p.Team, p.Active, p.Character)
 		}
@@ -45,10 +58,17 @@ func transcript(r *record.Reader) string {
 			must(0, e.Decode(&body))
 		}
 		line("event", e.Tick, int(e.Kind), e.Name, e.Source, e.Target, e.To, e.Generation, e.Index, e.Hitbox, e.Origin, e.Point, e.Reason, e.Over, body)
+		if e.Body != 0 {
+			line("  on", e.Body)
+		}
 	}
 	for _, j := range collect(r.Judgements(s.First, s.Last)) {
 		line("judgement", j.Tick, int(j.Kind), j.Attacker, j.Generation, j.Index, j.Cause, int(j.Mode), j.Claimed, j.Viewed, int(j.Clamp), j.Ray, int(j.Result))
 		line("  ", j.Hit.Target, j.Hit.Hitbox, j.Hit.Point, j.Hit.Distance)
+		if j.Hit.Body != 0 {
+			line("  on", j.Hit.Body)
+			bodies(must(r.DrawnBodies(j)))
+		}
 		for _, c := range j.Candidates {
 			line(" candidate", c.ID, c.Rewound, c.Present)
 		}
@@ -66,6 +86,9 @@ func TestVersion1OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/
 
 // Its match entity has components on both sides of each 64th.
 func TestVersion2OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v2") }
+
+// It has riders, bodies that stop shots, and a change of level.
+func TestVersion3OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v3") }
 
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))

@@ -101,6 +101,14 @@ func (s *simulation) BodyPast(id ecs.ID) *history.Ring[engine.BodyRecord] {
 	return nil
 }
 
+// PastBodies implements engine.Simulation.
+func (s *simulation) PastBodies(out []ecs.ID) []ecs.ID {
+	for i := range s.bodies.tracks {
+		out = append(out, s.bodies.tracks[i].id)
+	}
+	return out
+}
+
 // candidates appends, in order, the bodies that a sight may have within a box.
 func (b *bodies) candidates(sight engine.Sight, box geom.Box, out []ecs.ID) []ecs.ID {
 	switch {

@@ -113,6 +113,8 @@ type Simulation interface {
 
 	// BodyPast returns the history of a server's body, or nil.
 	BodyPast(body ecs.ID) *history.Ring[BodyRecord]
+	// PastBodies appends, in order, those that have one.
+	PastBodies(out []ecs.ID) []ecs.ID
 	// Join adds a player.
 	Join(name, subject string, team uint8, seat Seat) ecs.ID
 	SetActive(player ecs.ID, active bool)

@@ -10,9 +10,11 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -34,6 +36,10 @@ type capture struct {
 	event     Event
 	judgement Judgement
 	drawn     []engine.Drawn
+	bodies    []ecs.ID
+	scene     engine.Scene
+	own       components.PoseRecord
+	identity  components.Identity
 }
 
 type table struct {
@@ -57,7 +63,11 @@ func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error 
 	w.core, w.cells, w.start, w.log = core, cells, core.Tick, log
 	w.head = Head{Kind: PlayBlock, First: core.Tick, Last: core.Tick}
 	w.snapshot()
-	go w.drain(func() ([]byte, error) { return describe(core.Rules, match, flat) })
+	var opening uint8
+	for _, state := range ecs.Each[components.MatchState](core.Entities()) {
+		opening = state.Level
+	}
+	go w.drain(func() ([]byte, error) { return describe(core.Rules, match, opening, flat) })
 	return nil
 }
 
@@ -105,14 +115,10 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	}
 	w.events()
 	j := &w.judgement
-	j.Judgement, j.Sights = *verdict, j.Sights[:0]
+	j.Judgement, j.Sights, j.Bodies, j.Riders = *verdict, j.Sights[:0], j.Bodies[:0], j.Riders[:0]
 	// A clamped view no longer says which snapshots were drawn.
 	if j.Sighted = w.core.JudgedSight != nil && j.Clamp == systems.Unclamped && !w.core.JudgedView.Blind; j.Sighted {
-		w.drawn = w.core.JudgedSight.Drawn(&w.core.JudgedView, w.drawn[:0])
-		for i := range w.drawn {
-			d := &w.drawn[i]
-			j.Sights = append(j.Sights, Sight{d.ID, w.tickOf(d, d.From, ^uint32(0)), w.tickOf(d, d.To, 1), d.Fraction})
-		}
+		w.see(j)
 	}
 	w.entry(judgementEntry, verdict.Tick)
 	if j.code(&w.open); j.Kind == systems.ShotAttack {
@@ -120,12 +126,44 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	}
 }
 
-// tickOf finds one of a drawn character's records in its history, by stepping
-// away from the moment that lies between them.
-func (c *capture) tickOf(d *engine.Drawn, record *components.PoseRecord, step uint32) uint32 {
-	tick := d.At.Tick
-	for n := 0; n < c.core.HistoryTicks && d.Past.At(tick) != record; n++ {
-		tick += step
+// see notes what an attacker drew.
+func (c *capture) see(j *Judgement) {
+	sight, view := c.core.JudgedSight, &c.core.JudgedView
+	c.drawn, c.bodies = sight.Drawn(view, c.drawn[:0]), c.core.Simulation.PastBodies(c.bodies[:0])
+	c.scene = engine.Scene{Sight: sight, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
+	for i := range c.drawn {
+		d := &c.drawn[i]
+		j.Sights = append(j.Sights, Sight{d.ID, tickOf(c, d.Past, d.At, d.From, -1), tickOf(c, d.Past, d.At, d.To, 1), d.Fraction})
+		if d.From.Base.Entity|d.To.Base.Entity != 0 {
+			c.scene.Place(d)
+			j.Riders = append(j.Riders, Rider{d.ID, d.Position()})
+		}
+	}
+	for _, id := range c.bodies {
+		if b, ok := sight.Body(view, id); ok {
+			past := c.core.Simulation.BodyPast(id)
+			j.Bodies = append(j.Bodies, Sight{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
+		}
+	}
+}
+
+// viewer returns an attacker as the base of those whom it carries, as a rewind has it.
+func (c *capture) viewer(id ecs.ID) engine.Drawn {
+	identity, at := engine.Component[components.Identity](c.core, id, rules.Identity), engine.Component[components.Transform](c.core, id, rules.Transform)
+	animation, base := engine.Component[components.Animation](c.core, id, rules.Animation), engine.Component[components.Base](c.core, id, rules.Base)
+	if identity == nil || at == nil || animation == nil || base == nil || int(identity.Kind) >= len(c.core.Rules.Kinds.All) {
+		return engine.Drawn{}
+	}
+	c.own = components.PoseRecord{Transform: *at, Animation: *animation, Base: *base}
+	return engine.NewDrawn(id, &c.core.Rules.Kinds.All[identity.Kind], &c.own, nil, 0)
+}
+
+// tickOf finds one of the two records that something was drawn from in its history, by
+// stepping away from the moment that lies between them.
+func tickOf[T any](c *capture, past *history.Ring[T], between history.Moment, record *T, step int) uint32 {
+	tick := between.Tick
+	for n := 0; n < c.core.HistoryTicks && past.At(tick) != record; n++ {
+		tick += uint32(step)
 	}
 	return tick
 }
@@ -143,15 +181,20 @@ func (c *capture) snapshot() {
 		row, start := Row{ID: ecs.ID(e.ID), Mask: e.Mask.And(c.core.Rules.Schema.Visible[ecs.Owner])}, len(t.values)
 		// What others draw is what history holds, whatever has changed since.
 		var shown *components.PoseRecord
+		var body *engine.BodyRecord
 		if past := (*components.PoseHistory)(world.Get(e, rules.PoseHistory)); past != nil && past.Records != nil {
 			shown = past.Records.At(c.core.Tick)
+		} else if past := c.core.Simulation.BodyPast(row.ID); past != nil && past.At(c.core.Tick) != nil {
+			body, row.Mask = past.At(c.core.Tick), row.Mask.With(rules.Transform).With(rules.Body)
+		} else if c.core.Tick != c.start { // before the first tick there is no history
+			row.Mask = row.Mask.Without(store.MaskOf(rules.Body))
 		}
 		for component := range row.Mask.All() {
 			p := world.Get(e, component)
-			if shown != nil && component == rules.Transform {
-				p = unsafe.Pointer(&shown.Transform)
-			} else if shown != nil && component == rules.Animation {
-				p = unsafe.Pointer(&shown.Animation)
+			if shown != nil {
+				p = posed(shown, component, p)
+			} else if body != nil {
+				p = c.embodied(body, component, p)
 			}
 			cells, at := c.cells[component], len(t.values)
 			t.values = slices.Grow(t.values, len(cells))[:at+len(cells)]
@@ -168,12 +211,40 @@ func (c *capture) snapshot() {
 	c.tables[0], c.tables[1] = c.tables[1], c.tables[0]
 }
 
+// posed and embodied return a component as a record has it, or else as it is.
+
+func posed(r *components.PoseRecord, component int, live unsafe.Pointer) unsafe.Pointer {
+	switch component {
+	case rules.Transform:
+		return unsafe.Pointer(&r.Transform)
+	case rules.Animation:
+		return unsafe.Pointer(&r.Animation)
+	case rules.Base:
+		return unsafe.Pointer(&r.Base)
+	}
+	return live
+}
+
+func (c *capture) embodied(r *engine.BodyRecord, component int, live unsafe.Pointer) unsafe.Pointer {
+	switch component {
+	case rules.Transform:
+		return unsafe.Pointer(&r.Transform)
+	case rules.Body:
+		return unsafe.Pointer(&r.Body)
+	case rules.Identity:
+		c.identity = *(*components.Identity)(live)
+		c.identity.Team = r.Team
+		return unsafe.Pointer(&c.identity)
+	}
+	return live
+}
+
 func (c *capture) events() {
 	r := c.core.Rules
 	for ; c.taken < len(c.core.Events); c.taken++ {
 		from, e := &c.core.Events[c.taken], &c.event
 		*e = Event{
-			Source: from.Source, Target: from.Target, To: from.To, Generation: from.Generation, Index: int(from.Index),
+			Source: from.Source, Target: from.Target, To: from.To, Wall: from.Wall, Generation: from.Generation, Index: int(from.Index),
 			Origin: from.Ray.Origin, Point: from.Point(), Body: from.Body,
 		}
 		switch from.Kind {

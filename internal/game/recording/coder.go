@@ -16,11 +16,16 @@ import (
 type coder struct {
 	data    []byte // written so far, or still to read
 	reading bool
+	// format is the version of a file that is being read.
+	format int
 	// spent is the memory that a reader needs for it all. A writer counts it
 	// too, so that it never makes a block that cannot be read.
 	spent int
 	err   error
 }
+
+// since reports whether the file has what a version added.
+func (c *coder) since(version int) bool { return !c.reading || c.format >= version }
 
 func (c *coder) require(ok bool, fault string) bool {
 	if !ok && c.err == nil {

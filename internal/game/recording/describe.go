@@ -95,9 +95,9 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 }
 
 // describe returns the contents of a SchemaBlock.
-func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
+func describe(r *rules.Rules, match string, opening uint8, flat []Component) ([]byte, error) {
 	s := Schema{
-		Game: r.Name, GameVersion: r.Version, Match: match, TickRate: r.TickRate, SendEvery: r.SendEvery,
+		Game: r.Name, GameVersion: r.Version, Match: match, TickRate: r.TickRate, SendEvery: r.SendEvery, Opening: int(opening),
 		Components: flat, Tags: r.Tags.Names, Abilities: r.Abilities.Names, Effects: r.Effects.Names,
 	}
 	for i, a := range r.Attributes.All {
@@ -120,13 +120,35 @@ func describe(r *rules.Rules, match string, flat []Component) ([]byte, error) {
 		body := func(s components.Stance) Body { return Body{k.Body(s).Radius, k.Body(s).Height, k.Eye(s)} }
 		s.Kinds = append(s.Kinds, Kind{r.Kinds.Names[i], rigs[k.Rig], body(components.Standing), body(components.Crouching)})
 	}
-	// A level that embeds a geom.Mesh has its triangles too.
-	if mesh, ok := r.Level(0).Static.(interface {
-		Triangles() ([]geom.Vec3, []uint32)
-	}); ok {
-		s.Vertices, s.Indices = mesh.Triangles()
-	}
+	s.addLevels(r)
 	var c coder
 	s.code(&c)
 	return c.data, c.err
+}
+
+// addLevels stores once a mesh that several levels or nodes share.
+func (s *Schema) addLevels(r *rules.Rules) {
+	// A level that embeds a geom.Mesh has its triangles too.
+	type triangles interface {
+		Triangles() ([]geom.Vec3, []uint32)
+	}
+	numbers := map[*geom.Mesh]int{}
+	add := func(shape geom.Level) int {
+		mesh, plain := shape.(*geom.Mesh)
+		source, ok := shape.(triangles)
+		if !ok || plain && (mesh == nil || numbers[mesh] != 0) {
+			return numbers[mesh]
+		}
+		vertices, indices := source.Triangles()
+		if s.Meshes = append(s.Meshes, Mesh{vertices, indices}); plain {
+			numbers[mesh] = len(s.Meshes)
+		}
+		return len(s.Meshes)
+	}
+	for _, l := range r.Levels.All {
+		s.Levels = append(s.Levels, Named{l.Name, add(l.Static)})
+	}
+	for _, n := range r.Nodes {
+		s.Nodes = append(s.Nodes, Named{n.Name, add(n.Mesh)})
+	}
 }

@@ -50,13 +50,15 @@ type Event struct {
 	Kind               EventKind
 	Name               string
 	Source, Target, To ecs.ID
-	Generation         components.Generation
-	Index              int
-	Hitbox             string
-	Origin, Point      geom.Vec3
-	Reason             ability.Reason
-	Over               string
-	Body               []byte
+	// Wall is the body that was hit.
+	Wall          ecs.ID
+	Generation    components.Generation
+	Index         int
+	Hitbox        string
+	Origin, Point geom.Vec3
+	Reason        ability.Reason
+	Over          string
+	Body          []byte
 }
 
 func (e *Event) code(c *coder) {
@@ -78,6 +80,9 @@ func (e *Event) code(c *coder) {
 		if c.vec(&e.Point); e.Kind == Shot {
 			c.vec(&e.Origin)
 		}
+		if c.since(3) {
+			word(c, &e.Wall)
+		}
 	case Message:
 		c.bytes(&e.Body)
 	}
@@ -89,11 +94,18 @@ func (e *Event) code(c *coder) {
 type Judgement struct {
 	systems.Judgement
 	// Sighted is false where the server does not know what was drawn.
-	Sighted bool
-	Sights  []Sight
+	Sighted        bool
+	Sights, Bodies []Sight
+	Riders         []Rider
 }
 
-// Sight is a character drawn between the snapshots of two ticks.
+// Rider is where one of the characters was drawn, on its base.
+type Rider struct {
+	ID   ecs.ID
+	Feet geom.Vec3
+}
+
+// Sight is a character or a body drawn between the snapshots of two ticks.
 type Sight struct {
 	ID       ecs.ID
 	From, To uint32
@@ -123,13 +135,23 @@ func (j *Judgement) code(c *coder) {
 		list(c, "the count of capsules", &v.Present, maxItems, (*coder).capsule)
 	})
 	c.flag(&j.Sighted)
-	list(c, "the count of characters drawn", &j.Sights, maxItems, func(c *coder, s *Sight) {
-		word(c, &s.ID)
-		word(c, &s.From)
-		word(c, &s.To)
-		c.fraction(&s.Fraction)
-	})
+	list(c, "the count of characters drawn", &j.Sights, maxItems, (*coder).sight)
+	if c.since(3) {
+		word(c, &j.Hit.Body)
+		list(c, "the count of bodies drawn", &j.Bodies, maxItems, (*coder).sight)
+		list(c, "the count of riders", &j.Riders, maxItems, func(c *coder, r *Rider) {
+			word(c, &r.ID)
+			c.vec(&r.Feet)
+		})
+	}
 	c.spend(2 * int(unsafe.Sizeof(*j)))
+}
+
+func (c *coder) sight(s *Sight) {
+	word(c, &s.ID)
+	word(c, &s.From)
+	word(c, &s.To)
+	c.fraction(&s.Fraction)
 }
 
 func (c *coder) fraction(f *float32) {
@@ -150,7 +172,7 @@ func (c *coder) capsule(v *geom.Capsule) {
 
 // DecodePlay reads the contents of a PlayBlock. The result refers to them.
 func DecodePlay(s *Schema, h *Head, contents []byte) (*Play, error) {
-	p, c := new(Play), &coder{data: contents, reading: true}
+	p, c := new(Play), &coder{data: contents, reading: true, format: s.Format}
 	var at, shots uint32
 	var last Snapshot
 	for len(c.data) > 0 && c.err == nil {

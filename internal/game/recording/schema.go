@@ -16,6 +16,8 @@ const (
 	maxNames      = 1024
 	maxRigs       = 255
 	maxTriangles  = 1 << 21
+	maxLevels     = 256
+	maxNodes      = 1<<16 - 1
 )
 
 // maxRigBytes bounds the tables of all the rigs, which a few baked bytes can
@@ -32,6 +34,9 @@ func CountRig(total *int, rig *anim.Rig) error {
 
 // Schema is all that a file says of its game.
 type Schema struct {
+	// Format is the file's version, which is not coded here.
+	Format int
+
 	Game, GameVersion, Match string
 	TickRate, SendEvery      int
 
@@ -41,9 +46,26 @@ type Schema struct {
 	Projectiles              []Projectile
 	Kinds                    []Kind
 	// Rigs are baked, in package anim's own versioned format.
-	Rigs     [][]byte
+	Rigs   [][]byte
+	Meshes []Mesh
+	// Levels has at least one, and Opening is the index of the one that the match began in.
+	Levels  []Named
+	Opening int
+	// Nodes is in the order of components.Node.Number.
+	Nodes []Named
+}
+
+// Mesh has three indices to a triangle.
+type Mesh struct {
 	Vertices []geom.Vec3
 	Indices  []uint32
+}
+
+// Named is a level, or one of the game's nodes or props.
+type Named struct {
+	Name string
+	// Mesh is an index in Schema.Meshes, plus one.
+	Mesh int
 }
 
 // Component is a replicated component, flattened.
@@ -100,8 +122,8 @@ type Kind struct {
 type Body struct{ Radius, Height, Eye float32 }
 
 // DecodeSchema reads the contents of a SchemaBlock.
-func DecodeSchema(contents []byte) (*Schema, error) {
-	s, c := new(Schema), &coder{data: contents, reading: true}
+func DecodeSchema(format int, contents []byte) (*Schema, error) {
+	s, c := &Schema{Format: format}, &coder{data: contents, reading: true, format: format}
 	s.code(c)
 	c.require(len(c.data) == 0, "something follows the schema")
 	return s, c.err
@@ -149,12 +171,29 @@ func (s *Schema) code(c *coder) {
 			c.float(&b.Eye)
 		}
 	})
-	list(c, "the count of vertices", &s.Vertices, 3*maxTriangles, (*coder).vec)
-	list(c, "the count of indices", &s.Indices, 3*maxTriangles, func(c *coder, i *uint32) {
+	if !c.since(3) {
+		s.Meshes, s.Levels = make([]Mesh, 1), []Named{{Mesh: 1}}
+		c.mesh(&s.Meshes[0])
+		return
+	}
+	named := func(c *coder, n *Named) {
+		c.text(&n.Name)
+		number(c, "a mesh's number", &n.Mesh, len(s.Meshes))
+	}
+	list(c, "the count of meshes", &s.Meshes, maxLevels+maxNodes, (*coder).mesh)
+	list(c, "the count of levels", &s.Levels, maxLevels, named)
+	c.require(len(s.Levels) > 0, "there is no level")
+	number(c, "the opening level", &s.Opening, len(s.Levels)-1)
+	list(c, "the count of nodes", &s.Nodes, maxNodes, named)
+}
+
+func (c *coder) mesh(m *Mesh) {
+	list(c, "the count of vertices", &m.Vertices, 3*maxTriangles, (*coder).vec)
+	list(c, "the count of indices", &m.Indices, 3*maxTriangles, func(c *coder, i *uint32) {
 		word(c, i)
-		c.require(*i < uint32(len(s.Vertices)), "a triangle names a vertex that is not there")
+		c.require(*i < uint32(len(m.Vertices)), "a triangle names a vertex that is not there")
 	})
-	c.require(len(s.Indices)%3 == 0, "the last triangle lacks a corner")
+	c.require(len(m.Indices)%3 == 0, "the last triangle lacks a corner")
 }
 
 // Width returns how many fields the components in a mask have.
