@@ -45,6 +45,10 @@ type Game struct {
 	Effects     []ability.Effect
 	Projectiles []ability.Projectile
 	Combat      Combat
+	// Tunable lets a server change the numbers in Attributes, Abilities, Effects,
+	// Projectiles and Kinds while it runs. Clients then take those from the server, and
+	// the handshake leaves them out. A game that has a kit is always Tunable.
+	Tunable bool
 
 	Components []ecs.Component
 	Messages   []Message

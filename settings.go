@@ -32,6 +32,10 @@ type Settings struct {
 	// runs a neutral one in its place, up to 1 s. The default is 250 ms.
 	StallLimit time.Duration
 
+	// RetuneGrace is how long after a retune a client may still run its commands under
+	// the numbers before it, while the new ones reach it. The default is 3 s.
+	RetuneGrace time.Duration
+
 	// Datagrams sends commands and snapshots as datagrams, not on streams.
 	Datagrams bool
 	// SnapshotBytes caps a snapshot on a good link. The default, 1,100, fits

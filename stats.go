@@ -22,6 +22,8 @@ type Stats struct {
 	// Players and Dropped are present counts: active, and waiting to resume.
 	Players, Dropped int
 
+	// Retunes counts the times that the match took new numbers.
+	Retunes uint64
 	// Stalls counts the times that a player's commands ran out for longer than
 	// the stall limit.
 	Stalls uint64

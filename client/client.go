@@ -67,10 +67,11 @@ type Client struct {
 	// The timer also touches these.
 	replica
 	commands
-	inbox   inbox
-	reader  wire.Reader
-	encoder wire.Encoder
-	writer  wire.Writer
+	revisions revisions
+	inbox     inbox
+	reader    wire.Reader
+	encoder   wire.Encoder
+	writer    wire.Writer
 
 	// Only Frame touches these.
 	core     engine.Core
@@ -108,7 +109,10 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
-	c.core.Rules, c.layouts.Schema = g.Rules, g.Schema
+	if c.revisions.game, c.frame.Game = g, config.Game; g.Tunable {
+		c.rules = new(*g.Rules)
+	}
+	c.core.Rules, c.layouts.Schema = c.rules, g.Schema
 	c.world = g.Schedule.Start(&c.core)
 	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
 	c.startCommands()
@@ -174,6 +178,7 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 	if len(c.applied) == 0 {
 		return &c.frame, c.err
 	}
+	c.retune()
 	elapsed := c.advanceClock()
 	if c.err == nil {
 		c.latch(in, seen)
@@ -189,7 +194,7 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 // may take up to 2 kB. A server closes a client that sends more than 20 a
 // second, after a burst of 64.
 func Send[T any](c *Client, message T) error {
-	index := c.rules.MessageIndex(reflect.TypeFor[T](), true)
+	index := c.revisions.game.MessageIndex(reflect.TypeFor[T](), true)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.err != nil {

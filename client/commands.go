@@ -99,6 +99,7 @@ func (c *Client) makeCommands(elapsed float64) {
 		cmd[wire.CmdViewFrom], cmd[wire.CmdViewSpan] = int32(seen.from), int32(seen.to-seen.from)
 		cmd[wire.CmdViewFraction], cmd[wire.CmdSubTick] = int32(seen.fraction), int32(seen.subTick)
 		cmd[wire.CmdViewNewest] = int32(min(seen.newest-seen.from, kept))
+		cmd[wire.CmdRevision] = int32(c.rules.Revision)
 		c.issue(cmd, seen)
 		c.made.At(c.next - 1).leads = c.next-1 == leader
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Event is one of [Cue], [Impact], [Refusal], [Message], [RosterChange],
-// [TagChange], [Presence], [Teleport] and [Misprediction]. Later releases may
+// [TagChange], [Presence], [Teleport], [Retune] and [Misprediction]. Later releases may
 // add more. An event is the game's to keep.
 //
 // The server's events come in the frame that draws their tick, and only once
@@ -122,6 +122,12 @@ type Teleport struct {
 	Yaw float32
 }
 
+// Retune says that the server has changed the game's numbers, which Frame.Game now has.
+type Retune struct {
+	// Revision counts the match's retunes.
+	Revision int
+}
+
 // Misprediction is a predicted state that turned out wrong. It is expected
 // after another character's act or a stall, and a fault at any other time.
 type Misprediction struct {
@@ -164,6 +170,7 @@ func (Message) event()       {}
 func (RosterChange) event()  {}
 func (TagChange) event()     {}
 func (Presence) event()      {}
+func (Retune) event()        {}
 func (Teleport) event()      {}
 func (Misprediction) event() {}
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -25,6 +26,9 @@ type Frame struct {
 	Moment history.Moment
 	// Events are those since the last frame.
 	Events []Event
+
+	// Game is Config.Game, with the server's numbers if it is Tunable. Do not change it.
+	Game *afterblow.Game
 
 	// Player is this client's own entity.
 	Player ecs.ID

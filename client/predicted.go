@@ -95,7 +95,7 @@ func (c *Client) predictCue(command uint32, e *wire.Event) {
 
 func (c *Client) predictLaunch(command uint32, flight engine.Course) {
 	p, fresh := c.predicted.enter(flightKey(&flight.Projectile), command)
-	if def := &c.rules.Projectiles.All[flight.Def]; fresh || p.flight.Def != flight.Def {
+	if def := c.rules.ProjectileOf(&flight.Projectile); fresh || p.flight.Def != flight.Def {
 		p.lasts = c.rules.Ticks(cmp.Or(def.Fuse, def.Life))
 	}
 	if !p.flight.Turned {
@@ -175,7 +175,7 @@ func (c *Client) audit() {
 		// It outlives the server's copy, which it hides.
 		life := staleSeconds * c.rules.TickRate
 		if p.projectile() {
-			life += c.rules.Ticks(c.rules.Projectiles.All[p.flight.Def].Life)
+			life += c.rules.Ticks(c.rules.ProjectileOf(&p.flight.Projectile).Life)
 		}
 		return past > life
 	})
@@ -201,7 +201,7 @@ func (c *Client) drawOwnProjectiles() {
 
 // fly takes an own projectile a tick on. It meets walls, and leaves characters to the server.
 func (c *Client) fly(p *predictedEvent) {
-	f, def := &p.flight, &c.rules.Projectiles.All[p.flight.Def]
+	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
 	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); ok && def.Homing > 0 && !f.Resting {
 		c.scene.Place(&target)
 		f.Steer(c.rules, &target)

@@ -33,6 +33,8 @@ func (c *Client) receive() {
 		c.heard, c.arrival = now, min(now-m.Waited.Seconds()*float64(c.rules.TickRate), latest)
 		var err error
 		switch {
+		case m.Ordered && wire.IsTuning(m.Data):
+			err = c.readTuning(m.Data)
 		case m.Ordered && c.welcome == nil:
 			c.welcome = new(wire.Welcome)
 			err = wire.Decode(m.Data, c.welcome)

@@ -65,7 +65,7 @@ func (e *entity) between(v *engine.View) span {
 		}
 	}
 	if own, ok := u.Delay(v); ok {
-		if from := e.at(own.From); from != nil && from.kind == s.from.kind && (from.body == nil) == (s.from.body == nil) {
+		if from := e.at(own.From); from != nil && (from.kind == nil) == (s.from.kind == nil) && from.identity.Kind == s.from.identity.Kind && (from.body == nil) == (s.from.body == nil) {
 			return span{from, e.at(own.To), own.Fraction, own.Sends(), true}
 		}
 	}

@@ -35,6 +35,8 @@ type Clock struct {
 	Epoch uint32
 	// Lowered marks the floats that rounding has just taken a step towards zero.
 	Lowered uint32
+	// Revision counts the retunes of the match that its commands have taken up.
+	Revision uint32
 }
 
 // Life says whether a character is dead, and since when.

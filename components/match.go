@@ -61,6 +61,8 @@ type Projectile struct {
 	Born     uint32
 	Origin   geom.Vec3
 	Velocity geom.Vec3
+	// Revision is the Clock.Revision of its launch, whose numbers it keeps.
+	Revision uint32
 	// Turned is true once it has bounced, homed or been deflected, and Resting while it
 	// lies still or is stuck to something.
 	Turned, Resting bool
@@ -80,4 +82,6 @@ type Blast struct {
 	Command    uint32
 	// Point is in 1/256 m.
 	Point [3]int32
+	// Revision is the projectile's.
+	Revision uint32
 }

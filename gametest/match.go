@@ -145,6 +145,13 @@ func (m *Match) Elapsed() time.Duration { return m.clock.Now().Sub(m.began) }
 // server system would.
 func (m *Match) World() *systems.World { return m.match.World() }
 
+// Retune is server.Server.Retune.
+func (m *Match) Retune(g *afterblow.Game) error {
+	t, err := m.game.Retuned(g)
+	m.match.Retune(t)
+	return err
+}
+
 // Stats returns the server's counts.
 func (m *Match) Stats() afterblow.Stats { return m.match.Stats() }
 

@@ -4,7 +4,7 @@
 //
 //   - Say what a kit may name: [Loader].
 //   - Read one: [Loader.Load], or [Loader.LoadFS] for one that is embedded.
-//   - Follow a designer's edits: [Loader.Watch].
+//   - Follow a designer's edits: [Loader.Watch], and server.Server.Retune.
 //   - Give editors completion: [Loader.Schema].
 //   - Show what is wrong in an editor of your own: [Mistakes].
 package kit
@@ -80,6 +80,7 @@ func (l Loader) load(from source, name string) (*afterblow.Game, error) {
 	if l.Game != nil {
 		*g = *l.Game
 	}
+	g.Tunable = true
 	// With a file missing, every name in it would be reported too.
 	if r.include(name, value{r: r, file: name}); !r.incomplete {
 		r.declare(g)

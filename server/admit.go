@@ -142,6 +142,7 @@ func (m *Match) admit(ctx context.Context, conn transport.Conn, a match.Arrival)
 	began := false
 	err := m.call(ctx, func() {
 		began = true
+		m.inner.Retune(m.server.tuning.Load()) // an empty match has not ticked
 		if why = m.inner.Admit(conn, a); why == nil {
 			m.links = append(m.links, link{conn: conn})
 		} else if why.Code == wire.CodeFull {

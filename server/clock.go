@@ -78,6 +78,7 @@ func (m *Match) play() {
 		if m.serveCalls(); m.over() {
 			return
 		}
+		m.inner.Retune(s.tuning.Load())
 		m.inner.Tick()
 		now = s.age()
 		c.TickTime.observe(now - began)

@@ -103,7 +103,7 @@ func newMatch(s *Server, config MatchConfig) (m *Match, err error) {
 		}
 	}()
 	m.inner, err = match.New(s.game, match.Config{
-		ID: id, Settings: config.Settings, Recorder: config.Recorder, Closed: m.counted.closed,
+		ID: id, Settings: config.Settings, Recorder: config.Recorder, Closed: m.counted.closed, Tuning: s.tuning.Load(),
 		Log: slog.New(relay{m.log.Handler(), &m.tickLog}),
 	})
 	return m, err

@@ -5,6 +5,7 @@
 //     from package transport/quic.
 //   - Say who may join: [Ticket], or Config.Open.
 //   - Reach into a running match: [Match.Do].
+//   - Change a game's numbers while it runs: [Server.Retune].
 //   - Stop: [Server.Drain] lets matches finish, and [Server.Close] does not.
 //   - Watch: [Server.Stats], [Server.Healthy], [Server.Ready], or package
 //     server/metrics.
@@ -23,6 +24,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -60,6 +62,7 @@ type Config struct {
 type Server struct {
 	config Config
 	game   *compile.Game
+	tuning atomic.Pointer[compile.Tuning] // the newest
 	log    *slog.Logger
 	// epoch is the origin of every match's deadlines, so that they wake together.
 	epoch time.Time
@@ -102,6 +105,7 @@ func New(config Config) (*Server, error) {
 		tickets:   ticketBook{key: bytes.Clone(config.TicketKey), audience: config.TicketAudience, spent: map[string]time.Time{}},
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
+	s.tuning.Store(g.Tuning)
 	for _, warning := range g.Warnings {
 		s.log.Warn("a name in the game may be misspelt", "cause", warning)
 	}

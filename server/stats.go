@@ -68,7 +68,7 @@ func (t *tally) closed(why *transport.CloseError) { t.closes[closeIndex(why)]++ 
 
 func (t *tally) add(o *tally) {
 	for _, pair := range [...][2]*uint64{
-		{&t.Ticks, &o.Ticks}, {&t.Stalls, &o.Stalls}, {&t.Activations, &o.Activations}, {&t.ComboSteps, &o.ComboSteps},
+		{&t.Ticks, &o.Ticks}, {&t.Stalls, &o.Stalls}, {&t.Retunes, &o.Retunes}, {&t.Activations, &o.Activations}, {&t.ComboSteps, &o.ComboSteps},
 		{&t.Shots, &o.Shots}, {&t.ShotsClamped, &o.ShotsClamped}, {&t.PoseEvaluations, &o.PoseEvaluations},
 		{&t.Snapshots, &o.Snapshots}, {&t.SnapshotBytes, &o.SnapshotBytes}, {&t.SnapshotsSkipped, &o.SnapshotsSkipped},
 		{&t.CommandMessages, &o.CommandMessages}, {&t.CommandBytes, &o.CommandBytes},

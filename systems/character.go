@@ -87,6 +87,11 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	}
 	h := w.core.Store.Spawn(w.rules.Kinds.All[kind].Predicted.Or(w.characterMask).With(rules.Identity).With(rules.PoseHistory))
 	*(*components.Identity)(w.core.Store.Get(h, rules.Identity)) = components.Identity{Team: s.Team, Kind: uint8(kind)}
+	// A player may not have the newest numbers yet.
+	clock := (*components.Clock)(w.core.Store.Get(h, rules.Clock))
+	if clock.Revision = w.rules.Revision; p != nil {
+		clock.Revision = p.seat.Revision()
+	}
 	c := w.adopt(h)
 	c.history.Records, c.attackers.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make([]wound, 0, 16)
 	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
@@ -111,9 +116,10 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 // adopt makes the handle of an entity that has a character's components.
 func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
-	c.w, c.id, c.rules = w, ecs.ID(h.ID), w.rules
+	c.w, c.id = w, ecs.ID(h.ID)
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
-	c.kind, c.kindIndex = &w.rules.Kinds.All[c.identity.Kind], c.identity.Kind
+	c.kindIndex = c.identity.Kind
+	c.useRevision()
 	c.attackers.effects = make([]source, rules.Places(len(w.rules.Effects.All)))
 	return c
 }

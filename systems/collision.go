@@ -57,7 +57,7 @@ func (w *World) OnImpact(f func(*Collision)) { w.hooks.impact.Add(w.caller, f) }
 
 // collide settles what a projectile does at a hit, and reports whether it goes on.
 func (w *World) collide(f *flight, ray geom.Ray, h Hit) bool {
-	def, k := &w.rules.Projectiles.All[f.Def], &w.scratch.collision
+	def, k := w.rules.ProjectileOf(&f.Projectile), &w.scratch.collision
 	*k = Collision{
 		Projectile: f.id, Name: def.Name, Attacker: w.credited(f.source), Owner: w.Player(f.source.player), Team: f.source.team,
 		Hit: h.public(), Target: w.Victim(h),
@@ -116,7 +116,7 @@ func (w *World) attackOf(f *flight, event wire.EventKind, q ability.Query, impac
 
 // direct lands a projectile's Impact, which falls off by the time that it has flown at its speed.
 func (w *World) direct(f *flight, event wire.EventKind, ray geom.Ray, h Hit) {
-	def := &w.rules.Projectiles.All[f.Def]
+	def := w.rules.ProjectileOf(&f.Projectile)
 	a := w.attackOf(f, event, ability.Query{Targets: def.Targets}, def.Impact)
 	a.kind, h.Distance = ProjectileAttack, h.Distance+float32(def.Speed*float32(float32(f.Flown-1)*w.rules.Seconds))
 	w.land(a, h, ray.Origin)
@@ -131,7 +131,7 @@ func (w *World) graze(f *flight, ray geom.Ray, h Hit) {
 
 // burst ends a projectile at a hit, and splashes from a centre.
 func (w *World) burst(f *flight, ray geom.Ray, h Hit, center geom.Vec3) {
-	def := &w.rules.Projectiles.All[f.Def]
+	def := w.rules.ProjectileOf(&f.Projectile)
 	w.direct(f, wire.EventImpact, ray, h)
 	w.explainFlight(f, ray, h)
 	q := ability.Query{Origin: center, Radius: def.SplashRadius, Targets: def.SplashTargets, Filter: def.Filter}

@@ -105,7 +105,7 @@ func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 	if len(w.hooks.judge) == 0 {
 		return
 	}
-	def, at := &w.rules.Projectiles.All[f.Def], history.Moment{Tick: f.Tick()}
+	def, at := w.rules.ProjectileOf(&f.Projectile), history.Moment{Tick: f.Tick()}
 	w.core.JudgedSight = nil
 	w.report(Judgement{
 		Kind: ProjectileAttack, Attacker: f.Shooter, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,

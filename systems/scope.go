@@ -135,7 +135,7 @@ func (x *context) Launch(projectile string, direction geom.Vec3) {
 
 func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 	c, w := x.c, x.c.w
-	f := w.newFlight(c.rules, c.source(), projectile, along, target)
+	f := w.newFlight(c.clock.Revision, c.source(), projectile, along, target)
 	if f.Generation, f.Index = x.act.Generation, x.index(); c.sight != nil {
 		if w.core.Server {
 			f.Born = c.viewed().Tick

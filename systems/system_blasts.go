@@ -21,8 +21,8 @@ const longestForeseen = time.Second
 
 // foresee notes the blast of a projectile, and returns the ticks until it, or zero.
 func (c *Character) foresee(f engine.Course) int {
-	r := c.rules
-	def := &r.Projectiles.All[f.Def]
+	r := c.w.rules
+	def := r.ProjectileOf(&f.Projectile)
 	if c.blasts == nil || !engine.Foreseen(*def) {
 		return 0
 	}
@@ -36,7 +36,8 @@ func (c *Character) foresee(f engine.Course) int {
 		}
 		if stopped || f.Flown == r.Ticks(def.Fuse) {
 			c.blasts.Due[free] = components.Blast{
-				Generation: f.Generation, Index: f.Index, Def: f.Def, Command: c.clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
+				Generation: f.Generation, Index: f.Index, Def: f.Def, Revision: f.Revision,
+				Command: c.clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
 			}
 			return f.Flown
 		}
@@ -75,7 +76,7 @@ func meetBlasts(c *Character) {
 		}
 		// On a client the index comes from the server.
 		if c.blasts.Due[i] = (components.Blast{}); int(b.Def) < len(c.rules.Projectiles.All) {
-			def := &c.rules.Projectiles.All[b.Def]
+			def := &c.w.rules.At(b.Revision).Projectiles.All[b.Def]
 			a := c.attack(ability.Query{Origin: wire.Metres(b.Point), Radius: def.SplashRadius, Targets: ability.Self, Filter: def.Filter}, def.Splash)
 			a.event, a.code, a.cause, a.generation, a.index = wire.EventSplash, uint16(b.Def), def.Name, b.Generation, b.Index
 			c.swung = true

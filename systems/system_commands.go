@@ -49,6 +49,9 @@ func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
 	c.clock.Command, c.clock.Triggered, c.sequels = number, 0, 0
 	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
+	if c.w.rules.Tunable {
+		c.retune()
+	}
 	c.decay.begin(c.locate())
 	if c.neutral() {
 		c.command = wire.Neutral

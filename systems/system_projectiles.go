@@ -30,17 +30,19 @@ type flight struct {
 	burst    bool
 }
 
-func (w *World) newFlight(r *rules.Rules, from source, projectile string, along geom.Ray, target ecs.ID) flight {
+func (w *World) newFlight(revision uint32, from source, projectile string, along geom.Ray, target ecs.ID) flight {
+	r := w.rules.At(revision)
 	def := r.Projectiles.Must(projectile)
 	return flight{source: from, at: along.Origin, Course: engine.Course{Target: target, Projectile: components.Projectile{
 		Def: uint8(def), Shooter: from.character, Born: w.core.Tick, Origin: along.Origin, Velocity: along.Dir.Unit().Scale(r.Projectiles.All[def].Speed),
+		Revision: revision,
 	}}}
 }
 
 // Launch starts one of the game's Projectiles from any entity, on the server, as Attack
 // does a shot. One that homes goes for a target, unless that is zero.
 func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
-	f := w.newFlight(w.rules, w.sourceOf(from), projectile, along, target)
+	f := w.newFlight(w.rules.Revision, w.sourceOf(from), projectile, along, target)
 	if f.Generation, f.Index = w.generation(), uint16(len(w.queues.launches)); w.core.Server {
 		w.queues.launches = append(w.queues.launches, f)
 	}
@@ -90,7 +92,7 @@ func projectileSystem(w *World) func() {
 }
 
 func (w *World) spawnProjectile(all *ecs.Query[flying], f *flight) {
-	def, mask := &w.rules.Projectiles.All[f.Def], w.flightMask.Or(store.MaskOf(rules.Projectile, rules.Transform, rules.Identity))
+	def, mask := w.rules.ProjectileOf(&f.Projectile), w.flightMask.Or(store.MaskOf(rules.Projectile, rules.Transform, rules.Identity))
 	if def.Health > 0 {
 		mask = mask.With(rules.Body)
 	}
@@ -116,7 +118,7 @@ func (w *World) gone(f *flight) {
 // fly brings a projectile up to the present, testing each step against that
 // step's own tick, and reports whether it is still there.
 func (w *World) fly(f *flight) bool {
-	def, r := &w.rules.Projectiles.All[f.Def], &w.judging.rewind
+	def, r := w.rules.ProjectileOf(&f.Projectile), &w.judging.rewind
 	for history.Since(w.core.Tick, f.Tick()) > 0 {
 		if f.Flown >= w.rules.Ticks(def.Life) {
 			return false

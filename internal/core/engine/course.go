@@ -61,7 +61,7 @@ func (c *Course) Steer(r *rules.Rules, target *Drawn) {
 	at, velocity := c.Now(r)
 	body, ahead := target.Body(), velocity.Unit()
 	want := body.A.Lerp(body.B, 0.5).Sub(at).Unit()
-	sin, cos := geom.SinCos(min(float32(r.Projectiles.All[c.Def].Homing*r.Seconds), 3))
+	sin, cos := geom.SinCos(min(float32(r.ProjectileOf(&c.Projectile).Homing*r.Seconds), 3))
 	if along := want.Dot(ahead); along < cos {
 		want = ahead.Scale(cos).Add(want.Sub(ahead.Scale(along)).Unit().Scale(sin))
 	}
@@ -70,7 +70,7 @@ func (c *Course) Steer(r *rules.Rules, target *Drawn) {
 
 // Bounces reports whether it would bounce off a wall.
 func (c *Course) Bounces(r *rules.Rules) bool {
-	def := &r.Projectiles.All[c.Def]
+	def := r.ProjectileOf(&c.Projectile)
 	return def.Bounce > 0 && (def.Bounces == 0 || c.bounces < def.Bounces)
 }
 
@@ -78,7 +78,7 @@ func (c *Course) Bounces(r *rules.Rules) bool {
 func (c *Course) Bounce(r *rules.Rules, point, normal geom.Vec3) {
 	const slow, floor = 1, 0.7 // metres a second, and the normal's Y
 	_, v := c.Now(r)
-	v = v.Sub(normal.Scale(2 * min(v.Dot(normal), 0))).Scale(cmp.Or(r.Projectiles.All[c.Def].Bounce, 1))
+	v = v.Sub(normal.Scale(2 * min(v.Dot(normal), 0))).Scale(cmp.Or(r.ProjectileOf(&c.Projectile).Bounce, 1))
 	if c.bounces++; v.Len() < slow && normal.Y > floor {
 		c.Rest(point.Add(normal.Scale(Clearance)))
 	} else {

@@ -14,7 +14,7 @@ func Flight(r *rules.Rules, p *components.Projectile, age float32) (position, ve
 		return p.Origin, velocity
 	}
 	t := float32(age * r.Seconds)
-	fall := geom.Vec3{Y: -r.Projectiles.All[p.Def].Gravity}.Scale(t)
+	fall := geom.Vec3{Y: -r.ProjectileOf(p).Gravity}.Scale(t)
 	return p.Origin.Add(p.Velocity.Add(fall.Scale(0.5)).Scale(t)), p.Velocity.Add(fall)
 }
 

@@ -31,6 +31,16 @@ func (v Values) At(i int) (*components.Attributes, int) {
 	return &v.More.Attributes[place/page-1], place % page
 }
 
+// Initial returns what the kind spawns with of an attribute that it has.
+func (v Values) Initial(i int) float32 {
+	const page = components.MaxAttributes
+	place := v.Rules.Attributes.All[i].Place
+	if place < page {
+		return v.Kind.Initial.Base[place]
+	}
+	return v.Kind.InitialMore[place/page-1].Base[place%page]
+}
+
 // Value returns an attribute, with its bonus and within its limits.
 func (v Values) Value(i int) float32 {
 	if !v.Kind.Has[i] {

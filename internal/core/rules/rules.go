@@ -59,7 +59,7 @@ const (
 	CooldownRateModifier = 1
 )
 
-// Rules is one game.
+// Rules is one game, with one revision of its numbers.
 type Rules struct {
 	Name, Version       string
 	Hash                [32]byte
@@ -111,6 +111,9 @@ type Rules struct {
 	TradeTicks       int
 	Tolerance        anim.Time
 	ViewDistance     float32
+
+	Tunable bool
+	revisions
 }
 
 // Ticks returns how many ticks cover d. It forgives a microsecond, so that a

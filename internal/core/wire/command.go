@@ -39,6 +39,7 @@ const (
 	CmdPressed
 	CmdActivationsHigh // the high bytes
 	CmdNeutral         // 1 for a command that stands in for a missing one
+	CmdRevision        // of the numbers that it ran under
 	CmdTargetX
 	CmdTargetY
 	CmdTargetZ
@@ -79,6 +80,7 @@ func NewCommandLimits() CommandLimits {
 	for _, field := range []int{CmdViewFrom, CmdActivations, CmdActivationsHigh, CmdHeld, CmdPressed} {
 		l.Min[field], l.Max[field] = -1<<31, 1<<31-1
 	}
+	l.Max[CmdRevision] = 1<<31 - 1
 	l.Max[CmdViewFraction], l.Max[CmdSubTick] = FractionUnits-1, FractionUnits-1
 	l.Max[CmdViewSpan], l.Max[CmdViewNewest], l.Max[CmdNeutral] = MaxViewSpan, 1<<16, 1
 	return l

@@ -23,6 +23,9 @@ type Game struct {
 	Schedule *systems.Schedule
 	// Warnings are of names that are allowed, but look misspelt.
 	Warnings []string
+	// Tuning is the game's own numbers, or nil unless it is Tunable.
+	Tuning *Tuning
+	shape  []string
 }
 
 // SystemTimes names a core's times, which are in the order of the schedule.
@@ -47,6 +50,8 @@ type compiler struct {
 	schedule   *systems.Schedule
 	uses       uses
 	warnings   []string
+	tuning     *Tuning
+	shape      []string
 	where      string // what is being compiled
 	err        error  // the first mistake
 	mistakes   []Mistake
@@ -63,7 +68,7 @@ func New(g *afterblow.Game) (*Game, error) {
 	if c.compile(); c.err != nil {
 		return nil, c.err
 	}
-	return &Game{c.Rules, c.schedule, c.warnings}, nil
+	return &Game{c.Rules, c.schedule, c.warnings, c.tuning, c.shape}, nil
 }
 
 // Mistake is one thing that is wrong with a game.
@@ -88,7 +93,7 @@ func Check(g *afterblow.Game) []Mistake {
 func newCompiler(g *afterblow.Game) *compiler {
 	c := &compiler{game: g, Rules: &rules.Rules{
 		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2),
-		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance,
+		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance, Tunable: g.Tunable,
 		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)),
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
@@ -99,7 +104,7 @@ func newCompiler(g *afterblow.Game) *compiler {
 
 func (c *compiler) compile() {
 	for _, step := range []func(){
-		c.timing, c.levels, c.axes, c.builtInNames, c.kit, c.schema, c.messages, c.systems, c.spelling, c.hash,
+		c.timing, c.levels, c.axes, c.builtInNames, c.kit, c.schema, c.messages, c.systems, c.spelling, c.numbers, c.hash,
 	} {
 		c.where = "Game"
 		if step(); c.err != nil {

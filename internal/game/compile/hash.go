@@ -15,6 +15,10 @@ func (c *compiler) hash() {
 	// A server may have systems and components that its clients are built without.
 	g.Systems, g.SystemsOff, g.Components = nil, nil, slices.DeleteFunc(slices.Clone(g.Components), serverOnly)
 	h := sha256.New()
+	if g.Tunable {
+		g.Attributes, g.Abilities, g.Effects, g.Projectiles, g.Kinds = nil, nil, nil, nil, nil
+		fmt.Fprintln(h, c.shape)
+	}
 	describe(h, reflect.ValueOf(g), 0)
 	for name, predicted := range c.schedule.All() {
 		if predicted {

@@ -105,6 +105,9 @@ func (c *compiler) used(column *wire.Column) bool {
 	if column.Name == "Epoch" || strings.HasPrefix(column.Name, "Overlap.") {
 		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Solid })
 	}
+	if strings.HasSuffix(column.Name, "Revision") {
+		return c.Tunable
+	}
 	if strings.HasSuffix(column.Name, ".Page") && len(c.Abilities.All) <= 256 {
 		return false
 	}

@@ -1,54 +1,182 @@
 package compile
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
 	"slices"
+	"time"
 
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// Both tables come from counting the deltas of the demo's bots at 150 ms. They
-// decide only the size of a snapshot, and are part of the protocol.
+// A Tunable game has a shape, which the handshake checks, and numbers, which the server
+// sends. Both sides make a revision's rules in one way, from their own game and the numbers.
 
-// busiest lists the columns that change most often, and next to each other those
-// that change together. Others are not sent motion, so it costs them no skip.
-var busiest = []string{
-	"animation.State.Phase", "transform.Position.X", "transform.Position.Z",
-	"motion.Velocity.X", "motion.Velocity.Z", "motion.Step.X", "motion.Step.Z",
-	"animation.State.Params[1]", "animation.State.Params[0]", "transform.Yaw", "animation.State.Params[2]", "motion.Pitch",
-	"transform.Position.Y", "motion.Step.Y", "motion.Velocity.Y", "attributes.Base[0]", "animation.State.MontageTime", "tags.Bits[0]",
-	"animation.State.Blend", "animation.State.OutMontage", "animation.State.OutTime", "animation.State.OutWeight",
-	"animation.State.Plays", "animation.State.Montage", "animation.State.Section", "animation.State.OutSection",
-	"animation.State.Fade", "animation.State.FadeRate", "animation.State.FadePhase", "animation.State.Current", "animation.State.Previous",
-	"transform.Stance", "afterblow.base.Position.X", "afterblow.base.Position.Z", "afterblow.base.Position.Y",
+// Tuning is one set of a game's numbers.
+type Tuning struct {
+	Game  *afterblow.Game
+	Rules *rules.Rules
+	// Numbers has a float's bits, or an integer.
+	Numbers []int64
 }
 
-// orders gives wire.Column.Order where the default for its kind is far out. A
-// name with no subscript stands for any.
-var orders = map[string]uint8{
-	"transform.Position.X": 10, "transform.Position.Y": 9, "transform.Position.Z": 10, "transform.Yaw": 11,
-	"afterblow.base.Position.X": 10, "afterblow.base.Position.Y": 9, "afterblow.base.Position.Z": 10,
-	"animation.State.Phase": 14, "animation.State.Params": 5, "animation.State.Params[2]": 3, "animation.State.MontageTime": 19,
-	"animation.State.Fade": 8, "animation.State.FadeRate": 5, "animation.State.FadePhase": 6, "animation.State.Blend": 8,
-	"animation.State.OutMontage": 1, "animation.State.OutWeight": 1, "animation.State.Plays": 1, "animation.State.Montage": 1,
-	"animation.State.LayerWeight": 6, "animation.State.LayerPhase": 14,
-	"tags.Bits": 12, "attributes.Base": 11, "attributes.Bonus": 11, "attributes.Spent": 11, "attributes.Carry": 11,
-	"motion.Velocity.X": 8, "motion.Velocity.Y": 11, "motion.Velocity.Z": 8, "motion.Step.X": 4, "motion.Step.Y": 5, "motion.Step.Z": 4,
-	"motion.Pitch": 9, "motion.Push.X": 12, "motion.Push.Z": 12, "modifiers.Products": 16,
-	"cooldowns.Timers.Left": 12, "cooldowns.Timers.At": 6, "cooldowns.Timers.Generation": 10, "cooldowns.Timers.Span": 20,
-	"abilities.Paid": 10, "abilities.Running.Generation": 18, "abilities.Running.Started": 14, "abilities.Running.Yaw": 15,
-	"abilities.Running.Pitch": 11, "effects.Slots.Began": 14, "effects.Slots.Ends": 14, "combo.Generation": 18,
-	"afterblow.overflow.Tags": 12, "afterblow.overflow.Attributes.Base": 11, "afterblow.overflow.EffectKeys": 7,
-}
-
-// tune sets the rank and the order of a built-in component's column.
-func tune(column *wire.Column, component string) {
-	name := component + "." + column.Name
-	if at := slices.Index(busiest, name); at >= 0 {
-		column.Rank = len(busiest) - at
+func (l leaf) bits() int64 {
+	switch {
+	case l.Kind() == reflect.Float32:
+		return int64(int32(math.Float32bits(float32(l.Float()))))
+	case l.CanFloat():
+		return int64(math.Float64bits(l.Float()))
+	case l.CanInt():
+		return l.Int()
 	}
-	for _, key := range []string{subscript.ReplaceAllString(name, "$1"), name} {
-		if order, ok := orders[key]; ok {
-			column.Order = order
+	return int64(l.Uint())
+}
+
+func (l leaf) set(bits int64) {
+	switch {
+	case l.Kind() == reflect.Float32:
+		l.SetFloat(float64(math.Float32frombits(uint32(bits))))
+	case l.CanFloat():
+		l.SetFloat(math.Float64frombits(uint64(bits)))
+	case l.CanInt():
+		l.SetInt(bits)
+	default:
+		l.SetUint(uint64(bits))
+	}
+}
+
+// numbers parts a Tunable game into its numbers and its shape, which is a line for each fact.
+func (c *compiler) numbers() {
+	if !c.Tunable {
+		return
+	}
+	c.tuning = &Tuning{Rules: c.Rules}
+	c.tuning.Game = leaves(c.game, func(l leaf) {
+		if l.number {
+			c.tuning.Numbers, c.shape = append(c.tuning.Numbers, l.bits()), append(c.shape, l.path)
+		} else if !l.IsZero() {
+			c.shape = append(c.shape, fmt.Sprintf("%s: %v", l.path, l.Value))
+		}
+	})
+	c.shape = append(c.shape, sorts(c.Rules)...)
+	c.require(len(wire.EncodeTuning(0, nil, c.tuning.Numbers)) <= wire.MaxTuningBytes, "it is Tunable, and its numbers take over %d kB", wire.MaxTuningBytes>>10)
+}
+
+// sorts lists the facts that follow from numbers, but decide what state a character has.
+func sorts(r *rules.Rules) (facts []string) {
+	for _, a := range r.Abilities.All {
+		if a.Instant {
+			facts = append(facts, "abilities."+a.Name+" is instant")
+		}
+		if a.Timer >= 0 {
+			facts = append(facts, "abilities."+a.Name+" has a cooldown")
 		}
 	}
+	for _, e := range r.Effects.All {
+		switch e.Duration {
+		case 0:
+			facts = append(facts, "effects."+e.Name+" is instant")
+		case ability.Endless:
+			facts = append(facts, "effects."+e.Name+" is endless")
+		}
+	}
+	for _, p := range r.Projectiles.All {
+		if engine.Foreseen(p) {
+			facts = append(facts, "projectiles."+p.Name+" pushes its shooter predictably")
+		}
+	}
+	for i, k := range r.Kinds.All {
+		facts = append(facts, fmt.Sprintf("kinds.%s has the abilities %x", r.Kinds.Names[i], k.Granted))
+	}
+	return facts
+}
+
+// Retuned returns the numbers of another declaration of the game, if it has the same shape.
+func (g *Game) Retuned(other *afterblow.Game) (*Tuning, error) {
+	if g.Tuning == nil {
+		return nil, errors.New("afterblow: the game cannot be retuned: set Game.Tunable, or read it from a kit")
+	}
+	next, err := New(other)
+	if err != nil {
+		return nil, err
+	}
+	if next.Hash != g.Hash {
+		return nil, fmt.Errorf("afterblow: that is more than a change of numbers, and needs a restart: %s", difference(g.shape, next.shape))
+	}
+	return g.Tuned(next.Tuning.Numbers)
+}
+
+// difference names the first fact that only one shape has.
+func difference(was, is []string) string {
+	only := func(these, not []string) (string, bool) {
+		not = slices.Sorted(slices.Values(not))
+		i := slices.IndexFunc(these, func(fact string) bool { _, both := slices.BinarySearch(not, fact); return !both })
+		if i < 0 {
+			return "", false
+		}
+		return these[i], true
+	}
+	if fact, ok := only(is, was); ok {
+		return fmt.Sprintf("%q is new", fact)
+	}
+	if fact, ok := only(was, is); ok && is != nil {
+		return fmt.Sprintf("%q is gone", fact)
+	}
+	if is != nil && !slices.Equal(was, is) {
+		return "its entries are in another order"
+	}
+	return "its slots, or something outside its kit, differ"
+}
+
+// Tuned returns the game, which is Tunable, with other numbers. On a client they come
+// from the server, so they pass every check that a declaration does.
+func (g *Game) Tuned(numbers []int64) (*Tuning, error) {
+	if slices.Equal(numbers, g.Tuning.Numbers) {
+		return g.Tuning, nil
+	}
+	rest := numbers
+	t := &Tuning{Numbers: numbers, Game: leaves(g.Tuning.Game, func(l leaf) {
+		if l.number {
+			l.set(rest[0])
+			rest = rest[1:]
+		}
+	})}
+	c := newCompiler(t.Game)
+	blank := *c.Rules
+	*c.Rules = *g.Rules
+	c.SlotButtons, c.Attributes, c.Effects, c.Projectiles = blank.SlotButtons, blank.Attributes, blank.Effects, blank.Projectiles
+	c.Abilities, c.Kinds, c.Timers, c.Products, c.Stored, c.Slots = blank.Abilities, blank.Kinds, nil, nil, 0, 0
+	if c.kit(); c.err == nil && !slices.Equal(sorts(c.Rules), sorts(g.Rules)) {
+		c.err = errors.New("afterblow: the numbers change the game's shape")
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	for i := range c.Kinds.All {
+		c.Kinds.All[i].Predicted = g.Kinds.All[i].Predicted
+	}
+	t.Rules = c.Rules
+	return t, nil
+}
+
+// Named visits each number by its path, with a time in seconds.
+func (t *Tuning) Named(each func(path string, value float64)) {
+	leaves(t.Game, func(l leaf) {
+		switch {
+		case !l.number:
+		case l.Type() == reflect.TypeFor[time.Duration]():
+			each(l.path, cmp.Or(min(float64(l.Int()), 0), time.Duration(l.Int()).Seconds()))
+		case l.CanFloat():
+			each(l.path, l.Float())
+		default:
+			each(l.path, float64(l.bits()))
+		}
+	})
 }

@@ -67,7 +67,8 @@ func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error 
 	for _, state := range ecs.Each[components.MatchState](core.Entities()) {
 		opening = state.Level
 	}
-	go w.drain(func() ([]byte, error) { return describe(core.Rules, match, opening, flat) })
+	first := core.Rules.At(0) // which no retune changes
+	go w.drain(func() ([]byte, error) { return describe(first, match, opening, flat) })
 	return nil
 }
 

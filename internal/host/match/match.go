@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"log/slog"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/internal/host/replication"
@@ -33,6 +35,8 @@ type Config struct {
 	Mistake func(system, cause string)
 	// Recorder, if set, records the match. The caller closes it.
 	Recorder *record.Writer
+	// Tuning, if set, has the numbers to start with, in place of the game's own.
+	Tuning *compile.Tuning
 	// Origin is where the snapshot and command counters start.
 	Origin uint32
 }
@@ -45,6 +49,7 @@ type Match struct {
 	world  *systems.World
 	seats  *seats.Table
 	stats  afterblow.Stats
+	tuning *compile.Tuning
 }
 
 // New starts a match, which runs the constructors of the game's systems.
@@ -62,6 +67,10 @@ func New(g *compile.Game, config Config) (*Match, error) {
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),
 	}
+	if m.tuning = cmp.Or(config.Tuning, g.Tuning); m.tuning != nil {
+		m.core.Rules = new(rules.Rules)
+		m.core.Rules.Adopt(m.tuning.Rules, 0)
+	}
 	m.world = g.Schedule.Start(&m.core)
 	m.seats = seats.New(&m.core, replication.New(&m.core, m.world, s, config.Origin, &m.stats),
 		seats.Config{ID: config.ID, Settings: s, Log: config.Log, Closed: config.Closed, Origin: config.Origin}, &m.stats)
@@ -70,7 +79,27 @@ func New(g *compile.Game, config Config) (*Match, error) {
 			return nil, fmt.Errorf("afterblow: %w", err)
 		}
 	}
+	if m.tuning != nil {
+		m.announce()
+	}
 	return m, nil
+}
+
+// Retune takes other numbers, between ticks. It does nothing for nil, or those that it has.
+func (m *Match) Retune(t *compile.Tuning) {
+	if t == nil || t == m.tuning {
+		return
+	}
+	same := slices.Equal(t.Numbers, m.tuning.Numbers)
+	if m.tuning = t; !same {
+		m.stats.Retunes++
+		m.core.Rules.Adopt(t.Rules, m.core.Rules.Revision+1)
+		m.announce()
+	}
+}
+
+func (m *Match) announce() {
+	m.seats.Retune(m.tuning.Numbers)
 }
 
 func (m *Match) replicate() {

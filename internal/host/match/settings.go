@@ -19,6 +19,7 @@ func withDefaults(s afterblow.Settings, r *rules.Rules) afterblow.Settings {
 	s.StallLimit, s.MaxDelay = cmp.Or(s.StallLimit, 250*time.Millisecond), cmp.Or(s.MaxDelay, 250*time.Millisecond)
 	s.RewindCap = cmp.Or(s.RewindCap, min(500*time.Millisecond, r.Duration(wire.MaxViewSpan*r.SendEvery)))
 	s.BodyCap = cmp.Or(s.BodyCap, s.RewindCap*9/10)
+	s.RetuneGrace = cmp.Or(s.RetuneGrace, 3*time.Second)
 	s.Silence, s.Grace = cmp.Or(s.Silence, 10*time.Second), cmp.Or(s.Grace, 30*time.Second)
 	return s
 }
@@ -30,7 +31,7 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 	switch filled := withDefaults(s, r); {
 	case s.Level != "" && !declared:
 		return fmt.Errorf("the game declares no level %q%s", s.Level, spell.Hint(s.Level, r.Levels.Names))
-	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace) < 0 || s.MaxPlayers < 0:
+	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace, s.RetuneGrace) < 0 || s.MaxPlayers < 0:
 		return errors.New("a duration or MaxPlayers is negative")
 	case s.Rewind > systems.NoRewind:
 		return fmt.Errorf("there is no rewind mode %d", s.Rewind)

@@ -79,7 +79,7 @@ func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 	if len(t.seats) >= t.config.Settings.MaxPlayers {
 		return refusal(wire.CodeFull, "all %d seats are taken", len(t.seats))
 	}
-	s := &seat{t: t, name: cmp.Or(a.Name, "player"), subject: a.Subject, token: rand.Text() + ":" + t.config.ID}
+	s := &seat{t: t, name: cmp.Or(a.Name, "player"), subject: a.Subject, token: rand.Text() + ":" + t.config.ID, revision: t.rules.Revision}
 	s.commands = commands{ran: t.config.Origin * uint32(t.rules.SendEvery), lag: t.stallLimit}
 	s.viewed = history.Moment{Tick: t.core.Tick}
 	// Seated first, so that Close reaches it should the game's hook panic.

@@ -115,6 +115,7 @@ func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 		}
 		*cmd, s.lost, s.stalled = wire.Neutral, 1, true
 	}
+	s.takeRevision(cmd[wire.CmdRevision])
 	*view = engine.ViewOf(s.t.rules, cmd)
 	if s.check(view, ack); !view.Blind {
 		s.Drew(view.Newest)

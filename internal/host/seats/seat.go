@@ -35,8 +35,9 @@ type seat struct {
 
 	replication.Peer
 	commands
-	viewed history.Moment // the last command's view
-	credit float32        // ticks by which the view may advance
+	revision uint32
+	viewed   history.Moment // the last command's view
+	credit   float32        // ticks by which the view may advance
 
 }
 
@@ -47,6 +48,7 @@ func (s *seat) connect(conn transport.Conn) {
 	latest, _ := t.replicator.Latest()
 	drawn := s.LastDrawn()
 	s.forget()
+	t.sendRevisions(conn)
 	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{
 		Player: s.player, Resume: s.token, Snapshot: latest,
 		StallLimit: uint16(t.stallLimit), MaxDelay: uint16(t.maxDelay), Datagrams: t.config.Settings.Datagrams,

@@ -35,9 +35,10 @@ type Table struct {
 	replicator *replication.Replicator
 	stats      *afterblow.Stats
 	seats      []*seat
+	revisions  []revision // oldest first
 
 	// Settings, in ticks.
-	stallLimit, rewindCap, maxDelay, silence, grace int
+	stallLimit, rewindCap, maxDelay, silence, grace, retuneGrace int
 
 	reader  wire.Reader
 	encoder wire.Encoder
@@ -49,7 +50,7 @@ func New(core *engine.Core, replicator *replication.Replicator, config Config, s
 	return &Table{
 		config: config, core: core, rules: r, replicator: replicator, stats: stats,
 		stallLimit: r.Ticks(s.StallLimit), rewindCap: r.Ticks(s.RewindCap), maxDelay: max(r.Ticks(s.MaxDelay), 2*r.SendEvery),
-		silence: r.Ticks(s.Silence), grace: r.Ticks(s.Grace),
+		silence: r.Ticks(s.Silence), grace: r.Ticks(s.Grace), retuneGrace: r.Ticks(s.RetuneGrace),
 	}
 }
 

@@ -40,7 +40,7 @@ func (c *cheat) poll() {
 		if !m.Ordered {
 			c.reader.Reset(m.Data)
 			c.header = wire.ReadSnapshotHeader(&c.reader)
-		} else if c.welcome.Player == 0 {
+		} else if c.welcome.Player == 0 && !wire.IsTuning(m.Data) {
 			want(c.r.t, "the welcome's error", wire.Decode(m.Data, &c.welcome), nil)
 		}
 	}

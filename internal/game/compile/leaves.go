@@ -1,0 +1,116 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/base/spell"
+)
+
+// leaf is a value in the tunable part of a game that has no parts of its own.
+type leaf struct {
+	// path is as in a kit, such as "abilities.rifle.cooldown.time".
+	path string
+	reflect.Value
+	// number is true for one that can be retuned. The rest make up the shape.
+	number bool
+}
+
+// fixed are numbers that others draw and hit a character by.
+var fixed = []string{"Radius", "Height", "CrouchHeight"}
+
+// leaves returns a copy of a game, and visits each leaf of the copy, which it may change.
+// A number is visited whether or not it is zero, so games of one shape agree on their order.
+func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
+	own := *g
+	w := walker{visit, map[string]string{}}
+	for _, section := range []string{"Attributes", "Effects", "Projectiles", "Abilities", "Kinds"} {
+		list := reflect.ValueOf(&own).Elem().FieldByName(section)
+		cloneSlice(list)
+		for i := range list.Len() {
+			w.walk(list.Index(i), w.snake(section)+"."+list.Index(i).FieldByName("Name").String(), 0)
+		}
+	}
+	return &own
+}
+
+type walker struct {
+	visit  func(leaf)
+	snakes map[string]string
+}
+
+func (w walker) snake(name string) string {
+	if _, ok := w.snakes[name]; !ok {
+		w.snakes[name] = spell.Snake(name)
+	}
+	return w.snakes[name]
+}
+
+func cloneSlice(v reflect.Value) {
+	if !v.IsNil() {
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+	}
+}
+
+// settable returns a copy of a value that can be changed.
+func settable(v reflect.Value) reflect.Value {
+	own := reflect.New(v.Type()).Elem()
+	own.Set(v)
+	return own
+}
+
+type hashed = interface{ Hash() [32]byte }
+
+func (w walker) walk(v reflect.Value, path string, depth int) {
+	const deepest = 64 // a game's own action may hold a loop of pointers
+	t := v.Type()
+	switch k := v.Kind(); {
+	case depth > deepest, (k == reflect.Pointer || k == reflect.Interface) && v.IsNil():
+	case t.Implements(reflect.TypeFor[hashed]()):
+		w.visit(leaf{path: path, Value: reflect.ValueOf(fmt.Sprintf("%x", v.Interface().(hashed).Hash()))})
+	case k == reflect.Pointer:
+		own := settable(v.Elem())
+		w.walk(own, path, depth+deepest/4)
+		v.Set(own.Addr().Convert(t))
+	case k == reflect.Interface:
+		own := settable(v.Elem())
+		if own.Kind() != reflect.Slice {
+			w.visit(leaf{path: path, Value: reflect.ValueOf(w.snake(own.Type().Name()))})
+			path += "." + w.snake(own.Type().Name())
+		}
+		w.walk(own, path, depth+1)
+		v.Set(own)
+	case k == reflect.Struct:
+		for f, field := range v.Fields() {
+			if name := path + "." + w.snake(f.Name); t == reflect.TypeFor[afterblow.Movement]() && slices.Contains(fixed, f.Name) {
+				w.visit(leaf{path: name, Value: field})
+			} else if f.IsExported() {
+				w.walk(field, name, depth+1)
+			}
+		}
+	case k == reflect.Slice, k == reflect.Array:
+		if k == reflect.Slice {
+			cloneSlice(v)
+		}
+		for i := range v.Len() {
+			w.walk(v.Index(i), path+"["+strconv.Itoa(i)+"]", depth+1)
+		}
+	case k == reflect.Map && !v.IsNil():
+		own, keys := reflect.MakeMap(t), v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		for _, key := range keys {
+			item := settable(v.MapIndex(key))
+			w.walk(item, path+"."+fmt.Sprint(key), depth+1)
+			own.SetMapIndex(key, item)
+		}
+		v.Set(own)
+	case v.CanFloat(), v.CanInt(), v.CanUint() && t.PkgPath() == "":
+		w.visit(leaf{path, v, true})
+	case v.CanUint(), k == reflect.Bool, k == reflect.String: // a named unsigned type is a choice, such as a button
+		w.visit(leaf{path: path, Value: v})
+	}
+}

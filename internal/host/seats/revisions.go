@@ -1,0 +1,64 @@
+package seats
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// revision is one set of a game's numbers.
+type revision struct {
+	number  uint32
+	numbers []int64
+	// change is the message that makes it of the one before, and whole of nothing.
+	change, whole []byte
+	// began is the tick on which it was sent.
+	began uint32
+}
+
+// Retune tells every client of the newest revision's numbers, and keeps them for those who join.
+func (t *Table) Retune(numbers []int64) {
+	r := revision{number: t.rules.Revision, numbers: numbers, began: t.core.Tick}
+	if n := len(t.revisions); n > 0 {
+		r.change = wire.EncodeTuning(r.number, t.revisions[n-1].numbers, numbers)
+		t.Conns(func(c transport.Conn) { c.Send(transport.Ordered, r.change) })
+	}
+	t.revisions = append(t.revisions, r)
+	t.revisions = slices.Delete(t.revisions, 0, max(len(t.revisions)-rules.KeptRevisions, 0))
+}
+
+// sendRevisions comes before a welcome. It includes the old ones, which projectiles may have.
+func (t *Table) sendRevisions(conn transport.Conn) {
+	for i := range t.revisions {
+		r := &t.revisions[i]
+		if i > 0 {
+			conn.Send(transport.Ordered, r.change)
+			continue
+		}
+		if r.whole == nil {
+			r.whole = wire.EncodeTuning(r.number, nil, r.numbers)
+		}
+		conn.Send(transport.Ordered, r.whole)
+	}
+}
+
+// Revision implements engine.Seat.
+func (s *seat) Revision() uint32 { return s.revision }
+
+// takeRevision moves on to the one that a command names. It never goes back, and does not
+// stay on one that was replaced more than the grace ago.
+func (s *seat) takeRevision(named int32) {
+	t := s.t
+	if s.revision == t.rules.Revision {
+		return
+	}
+	s.revision = min(max(s.revision, uint32(named), t.revisions[0].number), t.rules.Revision)
+	for _, r := range t.revisions {
+		if history.Since(t.core.Tick, r.began) > t.retuneGrace {
+			s.revision = max(s.revision, r.number)
+		}
+	}
+}
