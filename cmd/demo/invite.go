@@ -22,7 +22,7 @@ func (c *serveCommand) invite(listener *quic.Listener, matches []string, ticket 
 	if c.TickRate != 128 {
 		rate = strconv.Itoa(c.TickRate)
 	}
-	reach := shellWord(addr) + flagWords("--pin", listener.Pin(), "--tick-rate", rate, "--character", c.Character, "--model", c.Model, "--rig", c.Rig)
+	reach := shellWord(addr) + flagWords("--pin", listener.Pin(), "--tick-rate", rate, "--character", c.Character, "--model", c.Model, "--rig", c.Rig, "--kit", c.Kit)
 	join, bots := reach, reach+flagWords("-n", strconv.Itoa(max(len(matches)*c.MaxPlayers-1, 1)))
 	if !c.Open {
 		// The first match is named last, so that the free seat is in it.

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"os"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/server"
 )
 
 type kitCommand struct {
@@ -17,4 +20,18 @@ func (c *kitCommand) Run() error {
 	}
 	_, err := os.Stdout.Write(text)
 	return err
+}
+
+// follow retunes a server with each save of the kit, if there is one, until the context
+// ends. It tells of each save: why it changed nothing, or nil.
+func (f GameFlags) follow(ctx context.Context, options arena.Options, s *server.Server, saved func(error)) {
+	if f.Kit == "" {
+		return
+	}
+	arena.Loader(options).Watch(ctx, f.Kit, func(g *afterblow.Game, err error) {
+		if err == nil {
+			err = s.Retune(g)
+		}
+		saved(err)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/cmd/demo/internal/page"
 	"github.com/afterblow/afterblow/server"
@@ -32,7 +33,11 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	game, err := c.game()
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	game, err := arena.Load(options, c.Kit)
 	if err != nil {
 		return err
 	}
@@ -78,7 +83,12 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	go c.follow(ctx, options, s, func(err error) {
+		if seat.KitSaved(err); err != nil {
+			fmt.Fprintf(os.Stderr, "The kit was not applied:\n%v\n", err)
+		}
+	})
 	bots := squad{game: game, size: rivals, dial: dial, watch: func() func(*client.Frame) { return lab.Shots.Witness().See }}
-	fmt.Printf("To join from another terminal: demo join %s --pin %s\n", &addr, listener.Pin())
+	fmt.Printf("To join from another terminal: demo join %s --pin %s%s\n", &addr, listener.Pin(), flagWords("--kit", c.Kit))
 	return c.show(ctx, web, seat, seat.Run, bots.play, scoreboard(seat))
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/agones"
@@ -65,7 +66,11 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if c.LogFormat == "json" {
 		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	}
-	if config.Game, err = c.game(); err != nil {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	if config.Game, err = arena.Load(options, c.Kit); err != nil {
 		return err
 	}
 	if _, err := c.settings(); err != nil {
@@ -104,6 +109,13 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		ctx, cancel := context.WithTimeout(context.Background(), c.DrainTimeout)
 		defer cancel()
 		_ = s.Drain(ctx) // the log names each match that the deadline ended
+	})
+	go c.follow(ctx, options, s, func(err error) {
+		if err != nil {
+			for line := range strings.SplitSeq(err.Error(), "\n") {
+				config.Logger.Error("the kit was not applied", "cause", line)
+			}
+		}
 	})
 	if underAgones() {
 		return c.serveFleet(s, listener, config.Logger)

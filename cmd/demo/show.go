@@ -73,6 +73,9 @@ func scoreboard(seat *page.Seat) func(context.Context) error {
 			case <-time.After(wait):
 			}
 			board := "\n" + seat.Board().String()
+			if notice, _, _ := strings.Cut(seat.Notice(), "\n"); notice != "" {
+				board += fmt.Sprintf("%.79s\n", notice) // a line that wrapped would spoil the erasing
+			}
 			fmt.Print(erase, board)
 			if terminal {
 				erase = fmt.Sprintf("\x1b[%dF\x1b[J", strings.Count(board, "\n"))

@@ -34,6 +34,7 @@ type simCommand struct {
 	FPS      int           `name:"fps" default:"60" help:"The clients' frame rate."`
 	Harmless bool          `help:"Judge hits but let nobody affect anybody, so that every correction or refusal is a fault."`
 	QUIC     bool          `name:"quic" help:"Use real QUIC on loopback, in real time."`
+	Retune   string        `placeholder:"FILE" help:"A kit whose numbers are applied half-way."`
 	Record   string        `placeholder:"FILE" help:"Write a recording."`
 	JSON     bool          `name:"json" help:"Print one JSON object."`
 }
@@ -76,6 +77,11 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 	config := sim.Config{
 		Game: game, Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
+	}
+	if c.Retune != "" {
+		if config.Retune, err = arena.Load(options, c.Retune); err != nil {
+			return err
+		}
 	}
 	if c.Record != "" {
 		if config.Recorder, err = record.Create(c.Record); err != nil {

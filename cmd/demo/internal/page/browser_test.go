@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -137,6 +138,15 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	if outcome != "hit" || !strings.Contains(reason, otherName) || !strings.Contains(figures, "On demand") || !strings.HasSuffix(figures, "rewound0.0 mm") {
 		t.Errorf("the inspector says %q: %s %s", outcome, reason, figures)
 	}
+
+	retuned := arena.New(arena.Options{Harmless: true})
+	retuned.Abilities[0].Cooldown.Time *= 2
+	if err := r.server.Retune(retuned); err != nil {
+		t.Fatal(err)
+	}
+	p.Wait(`document.getElementById("notice").textContent === "Retuned: revision 1"`)
+	r.seat.KitSaved(errors.New(otherName))
+	p.Wait(fmt.Sprintf(`document.getElementById("notice").textContent === %q`, "The kit was not applied: "+otherName))
 	p.expectClean()
 }
 

@@ -109,7 +109,7 @@ func capsulesOf(all []geom.Capsule) []capsule {
 // frame is one picture, live or recorded. Its times are in seconds.
 type frame struct {
 	Serial int `json:"serial"`
-	// Notice says why there is nothing to draw, or why it stands still.
+	// Notice says why there is nothing to draw, why it stands still, or what became of the kit.
 	Notice string `json:"notice"`
 	Board
 	Rewind string `json:"rewind"`

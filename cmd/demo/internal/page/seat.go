@@ -46,6 +46,7 @@ type Seat struct {
 	err     error // why the client has ended
 	stepped time.Time
 	events  []event
+	tuning  tuning
 
 	input ability.Input
 	seen  client.View
@@ -150,6 +151,9 @@ func (s *Seat) step() {
 			shown.at = s.stepped
 			s.events = append(s.events[max(len(s.events)+1-keptEvents, 0):], shown)
 		}
+		if r, ok := e.(client.Retune); ok {
+			s.tuning.revision, s.tuning.retuned = r.Revision, s.stepped
+		}
 		if t, ok := e.(client.Teleport); ok && s.heard.IsZero() {
 			s.input.Yaw = t.Yaw
 		}
@@ -207,9 +211,7 @@ func (s *Seat) answer(r *request) *reply {
 	for i := range f.Events {
 		f.Events[i].Age = s.stepped.Sub(f.Events[i].at).Seconds()
 	}
-	if errors.Is(s.err, client.ErrTimedOut) {
-		f.Notice = "The connection dropped. Resuming…"
-	}
+	f.Notice = s.notice()
 	return &reply{Frame: f}
 }
 

@@ -75,5 +75,5 @@ func overQUIC(ctx context.Context, config *Config, witnesses []*witness) (stats 
 	if err != nil {
 		return stats, err
 	}
-	return bout(config, witnesses, m.Stats, wait)
+	return bout(config, witnesses, m.Stats, s.Retune, wait)
 }

@@ -34,6 +34,7 @@ type Report struct {
 	ComboMismatches    int `json:"combo_mismatches"`
 	Corrections        int `json:"corrections"`
 	Stalls             int `json:"stalls"`
+	Retunes            int `json:"retunes"`
 
 	AddedDelayMedian float64 `json:"added_delay_ms_median"`
 	AddedDelayP99    float64 `json:"added_delay_ms_p99"`
@@ -50,7 +51,7 @@ type Report struct {
 func compare(config *Config, stats afterblow.Stats, u *umpire, witnesses []*witness) Report {
 	r := Report{
 		Shots: len(u.shots), ShotsClamped: int(stats.ShotsClamped), Swings: len(u.swings),
-		Activations: int(stats.Activations), ComboSteps: int(stats.ComboSteps), Stalls: int(stats.Stalls),
+		Activations: int(stats.Activations), ComboSteps: int(stats.ComboSteps), Stalls: int(stats.Stalls), Retunes: int(stats.Retunes),
 		Ticks: int(stats.Ticks), PoseEvaluations: int(stats.PoseEvaluations), EntitiesDeferred: int(stats.EntitiesDeferred),
 		SnapshotBytesMean: rounded(float64(stats.SnapshotBytes) / float64(max(stats.Snapshots, 1))),
 		CommandBytesMean:  rounded(float64(stats.CommandBytes) / float64(max(stats.CommandMessages, 1))),
@@ -159,6 +160,7 @@ func (r Report) Print(out io.Writer) error {
 		share(r.SwingsSeenHitting, r.Swings), share(r.SwingsAgreed, r.Swings))
 	fmt.Fprintf(w, "Activations\t%d\n  refused by the server\t%d\n  gauge regressions\t%d\n", r.Activations, r.ActivationsRefused, r.GaugeRegressions)
 	fmt.Fprintf(w, "Combo steps\t%d\n  mismatched\t%d\nCorrections\t%d\nStalls\t%d\n", r.ComboSteps, r.ComboMismatches, r.Corrections, r.Stalls)
+	fmt.Fprintf(w, "Retunes\t%d\n", r.Retunes)
 	fmt.Fprintf(w, "Delay beyond the RTT\t%.1f ms at the median, %.1f ms at p99\n  frozen frames\t%.3f%%\n  waiting characters\t%.3f%%\n",
 		r.AddedDelayMedian, r.AddedDelayP99, 100*r.FrozenFrameShare, 100*r.WaitingShare)
 	fmt.Fprintf(w, "Pose evaluations\t%d in %d ticks\nSnapshot size\t%.0f bytes on average, %d changes deferred\n",

@@ -21,7 +21,9 @@ import (
 // Config describes a run.
 type Config struct {
 	// Game is the arena, with its TickRate given.
-	Game         *afterblow.Game
+	Game *afterblow.Game
+	// Retune, if set, has the numbers that are applied half-way.
+	Retune       *afterblow.Game
 	Settings     afterblow.Settings
 	Link         transport.Link
 	Players, FPS int
@@ -39,6 +41,9 @@ func (c *Config) settle() time.Duration { return 3*time.Second + 2*c.Link.RTT }
 
 // Run plays the match.
 func Run(ctx context.Context, config Config) (Report, error) {
+	if err := tryRetune(&config); err != nil {
+		return Report{}, err
+	}
 	game := *config.Game
 	game.SendEvery = cmp.Or(game.SendEvery, 2)
 	umpire := &umpire{sendEvery: game.SendEvery}
@@ -60,6 +65,18 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	return compare(&config, stats, umpire, witnesses), nil
 }
 
+// tryRetune spares the wait for a refusal half-way.
+func tryRetune(config *Config) error {
+	if config.Retune == nil {
+		return nil
+	}
+	m, err := gametest.New(gametest.Config{Game: config.Game, Settings: config.Settings})
+	if err != nil {
+		return err
+	}
+	return m.Retune(config.Retune)
+}
+
 func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterblow.Stats, error) {
 	m, err := gametest.New(gametest.Config{
 		Game: config.Game, Settings: config.Settings, Link: config.Link, Seed: config.Seed, FPS: config.FPS, Recorder: config.Recorder,
@@ -77,7 +94,7 @@ func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterbl
 		p.OnFrame = func(f *client.Frame) { p.Input = w.frame(f) }
 		players = append(players, p)
 	}
-	stats, err := bout(config, witnesses, m.Stats, func(d time.Duration) error {
+	stats, err := bout(config, witnesses, m.Stats, m.Retune, func(d time.Duration) error {
 		for end := m.Elapsed() + d; m.Elapsed() < end && ctx.Err() == nil; {
 			m.Run(min(end-m.Elapsed(), time.Second))
 		}
@@ -93,7 +110,9 @@ func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterbl
 
 // bout lets the seated bots play, and then rest. Bytes are counted only while
 // they play.
-func bout(config *Config, witnesses []*witness, stats func() afterblow.Stats, wait func(time.Duration) error) (afterblow.Stats, error) {
+func bout(config *Config, witnesses []*witness, stats func() afterblow.Stats, retune func(*afterblow.Game) error,
+	wait func(time.Duration) error,
+) (afterblow.Stats, error) {
 	phase := func(playing bool, d time.Duration) (afterblow.Stats, error) {
 		for _, w := range witnesses {
 			w.playing.Store(playing)
@@ -101,8 +120,17 @@ func bout(config *Config, witnesses []*witness, stats func() afterblow.Stats, wa
 		err := wait(d)
 		return stats(), err
 	}
-	before := stats()
-	during, err := phase(true, config.Length)
+	before, rest := stats(), config.Length
+	if config.Retune != nil {
+		half, err := phase(true, rest/2)
+		if rest -= rest / 2; err == nil {
+			err = retune(config.Retune)
+		}
+		if err != nil {
+			return half, err
+		}
+	}
+	during, err := phase(true, rest)
 	if err != nil {
 		return during, err
 	}
