@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/importer"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -75,6 +76,7 @@ func (f GameFlags) rig() (*anim.Rig, error) {
 
 // MatchFlags are the server's own choices.
 type MatchFlags struct {
+	Map       string         `default:"arena" enum:"arena,yard" help:"Where to play: ${enum}. The yard has lifts, doors, a turntable and payloads."`
 	Rewind    string         `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
 	Every     int            `default:"4" help:"The N of every-Nth rewind."`
 	RewindCap *time.Duration `placeholder:"500ms" help:"How far back a shot may be judged."`
@@ -93,6 +95,9 @@ func (f MatchFlags) settings() (afterblow.Settings, error) {
 		return afterblow.Settings{}, errors.New("--rewind-cap must be above zero")
 	}
 	s := afterblow.Settings{Rewind: rewindModes[f.Rewind], Every: f.Every, Datagrams: f.Datagrams}
+	if f.Map == level.Yard.Name {
+		s.Level = f.Map
+	}
 	if f.RewindCap != nil {
 		s.RewindCap = *f.RewindCap
 	}

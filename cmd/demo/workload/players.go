@@ -81,7 +81,7 @@ func (s *script) steer(now time.Duration, self *systems.Character, enemy geom.Ve
 		if here.Sub(s.goal).Len() < 1.5 {
 			s.goal = anywhere(s.random)
 		}
-		s.next = level.Toward(here, s.goal)
+		s.next = level.Arena.Toward(here, s.goal)
 		if self.Attribute(arena.Ammo) < 1 {
 			in.Pressed = arena.Reload
 		} else if len(s.kit) > 0 && s.random.IntN(8) == 0 {

@@ -48,7 +48,7 @@ func Gunfight() *afterblow.Game {
 // Crowd returns the game with ten copies of the level, out of each other's
 // view, which players fill a Squad at a time. It is for Soldier and Monsters.
 func Crowd() *afterblow.Game {
-	one, faces := level.Mesh().Triangles()
+	one, faces := level.Arena.Mesh().Triangles()
 	var vertices []geom.Vec3
 	var indices []uint32
 	for n := range arenas {
@@ -73,14 +73,14 @@ func origin(n int) geom.Vec3     { return geom.Vec3{X: float32(n * spacing)} }
 func home(p geom.Vec3) geom.Vec3 { return origin(int(p.X+spacing/2) / spacing) }
 
 func anywhere(random *rand.Rand) geom.Vec3 {
-	spots := level.Waypoints()
+	spots := level.Arena.Waypoints()
 	return spots[random.IntN(len(spots))]
 }
 
 // endless is the rules: teams, a tally, a kill feed, medkits and respawns.
 func endless(w *systems.World) func() {
 	random, e, joined := rand.New(rand.NewPCG(1, 2)), w.Entities(), 0
-	level.Waypoints() // works out the routes before the first tick
+	level.Arena.Waypoints() // works out the routes before the first tick
 	ecs.Set(e, w.Match(), arena.Score{})
 	w.OnRoster(func(p *systems.Player, change systems.RosterChange) {
 		if change != systems.Joined {

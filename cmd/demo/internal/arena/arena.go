@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/ecs"
+	levels "github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -55,11 +56,12 @@ func New(o Options) *afterblow.Game { return must(Load(o, "")) }
 // rest returns all of the game that is not in its kit.
 func rest(o Options) *afterblow.Game {
 	return &afterblow.Game{
-		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery, Level: level.Mesh(),
+		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
+		Level: level.Arena.Mesh(), Levels: []levels.Def{level.YardDef()},
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},
 		Messages:   []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy")},
 		Systems: []systems.System{{Name: "rounds", Server: func(w *systems.World) func() {
 			return newReferee(w, o.Harmless).tick
-		}}},
+		}}, {Name: "machinery", Before: ecs.Input, Server: machinery}},
 	}
 }

@@ -5,6 +5,7 @@ package bot
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
@@ -14,6 +15,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
 )
 
 const (
@@ -21,6 +23,7 @@ const (
 	turnSpeed  = 9    // radians a second
 	aimError   = 0.40 // metres at the target, as a standard deviation
 	swordReach = 2.2
+	rideTime   = 10 * time.Second // on top of a plan's, to get there and be carried
 )
 
 // Bot is one player's mind.
@@ -38,13 +41,17 @@ type Bot struct {
 	goal, next geom.Vec3
 	sidestep   float32
 	crouching  bool
+	// ride, if set, is the body that the plan is to stand on.
+	ride *level.Ride
 	// wander drifts towards drift, and spoils the aim.
 	wander, drift geom.Vec3
 }
 
 // New returns a bot whose choices follow from a seed.
 func New(seed uint64) *Bot {
-	level.Waypoints() // finding the routes in a frame would take long enough to stall
+	// Finding the routes in a frame would take long enough to stall.
+	level.Arena.Waypoints()
+	level.Yard.Waypoints()
 	return &Bot{random: rand.New(rand.NewPCG(seed, 0xb07))}
 }
 
@@ -91,7 +98,7 @@ func (b *Bot) look(f *client.Frame) *client.Character {
 			continue
 		}
 		to := chest(c).Sub(f.Eye)
-		_, hidden := level.Mesh().Raycast(geom.Ray{Origin: f.Eye, Dir: to.Unit()}, to.Len())
+		_, hidden := f.Self.Obstacles(systems.Seeing).Raycast(geom.Ray{Origin: f.Eye, Dir: to.Unit()}, to.Len())
 		cost := to.Len()
 		if hidden {
 			cost += 100
@@ -104,14 +111,16 @@ func (b *Bot) look(f *client.Frame) *client.Character {
 }
 
 func (b *Bot) think(f *client.Frame) {
-	enemy, here := b.look(f), f.Self.Position()
-	if b.now >= b.replan || here.Sub(b.goal).Len() < 1 && !b.brawling {
-		b.plan(enemy)
+	enemy, here, ground := b.look(f), f.Self.Position(), level.Named(f.Level)
+	if b.now >= b.replan || here.Sub(b.goal).Len() < 1 && !b.brawling && b.ride == nil {
+		b.plan(ground, enemy)
 	}
-	if b.brawling && enemy != nil {
+	if b.ride != nil {
+		b.board(f)
+	} else if b.brawling && enemy != nil {
 		b.goal = enemy.Position
 	}
-	if b.next = level.Toward(here, b.goal); b.chance(0.25) {
+	if b.next = ground.Toward(here, b.goal); b.chance(0.25) {
 		b.sidestep = float32(b.random.IntN(3)-1) * 0.6
 	}
 	normal := func() float32 { return float32(b.random.NormFloat64() * aimError) }
@@ -122,11 +131,27 @@ func (b *Bot) think(f *client.Frame) {
 	}
 }
 
-// plan picks a spot that is a good fighting distance from the enemy.
-func (b *Bot) plan(enemy *client.Character) {
+// board heads for the ride's spot, as that is now, or for its landing once that is level.
+func (b *Bot) board(f *client.Frame) {
+	i := slices.IndexFunc(f.Bodies, func(body client.Body) bool { return body.Name == b.ride.Body })
+	if i < 0 {
+		return
+	}
+	b.goal = f.Bodies[i].Position.Add(f.Bodies[i].Rotation.Rotate(b.ride.Spot))
+	if landing := b.ride.Landing; landing != (geom.Vec3{}) && f.Self.Position().Y > landing.Y-0.1 {
+		b.goal = landing
+	}
+}
+
+// plan picks a ride, or a spot that is a good fighting distance from the enemy.
+func (b *Bot) plan(ground *level.Map, enemy *client.Character) {
 	b.replan = b.now + 2*time.Second + time.Duration(b.random.Int64N(int64(3*time.Second)))
+	if b.ride = nil; len(ground.Rides) > 0 && b.chance(0.2) {
+		b.ride, b.brawling, b.replan = &ground.Rides[b.random.IntN(len(ground.Rides))], false, b.replan+rideTime
+		return
+	}
 	b.brawling = b.chance(0.14)
-	spots := level.Waypoints()
+	spots := ground.Waypoints()
 	for range 12 {
 		b.goal = spots[b.random.IntN(len(spots))]
 		if enemy == nil {
@@ -188,6 +213,9 @@ func (b *Bot) steer(f *client.Frame, dt float32) {
 	b.in.Yaw, b.in.Pitch = geom.WrapAngle(b.in.Yaw+min(max(off, -most), most)), b.in.Pitch+min(max(pitch-b.in.Pitch, -most), most)
 
 	own := way.Unit().Turn(-b.in.Yaw)
+	if b.ride != nil && b.next == b.goal && way.Len() < 0.5 {
+		own = geom.Vec3{}
+	}
 	b.in.Forward, b.in.Strafe = own.Z, -own.X
 	if b.brawling && distance < 1.2 {
 		b.in.Forward, b.in.Strafe = 0, b.sidestep

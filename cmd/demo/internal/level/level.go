@@ -1,8 +1,8 @@
-// Package level is the demo's arena: 44 by 32 metres, the same for both teams under a half turn.
-// Team 1 starts at -X and team 2 at +X.
+// Package level has the demo's two maps, [Arena] and [Yard]. Each is 44 by 32 metres, and the same for
+// both teams under a half turn. Team 1 starts at -X and team 2 at +X.
 //
-// [Mesh] collides, [Solids] are drawn, [Spawns] and [Pickups] place things, and [Toward] steers bots.
-// Slices that these return are shared, and must not be changed.
+// [Map.Mesh] collides, [Map.Solids] are drawn, [Spawns] and [Pickups] place things, and [Map.Toward] steers
+// bots. Slices that these return are shared, and must not be changed.
 package level
 
 import (
@@ -26,76 +26,52 @@ const (
 	paint      = 0.01
 )
 
-// half returns team 1's half of the arena. Whatever stands in the way fills whole one-metre cells,
-// or nearly, which the bots' routes rely on.
-func half() []Solid {
-	backWall := block(Wall, -HalfLength-1, -HalfLength, 0, wallHeight, -HalfWidth-1, HalfWidth+1)
-	parapet := block(Cover, -4, -3, deckHeight, deckHeight+waistHigh, 0, 4)
-	lintel := block(Wall, -7, -5, PassageHeight, 3, 12, 14)
-	solids := []Solid{
-		backWall,
-		block(Wall, -HalfLength, HalfLength, 0, wallHeight, HalfWidth, HalfWidth+1),
-		block(Ramp, -9, -4, 0, deckHeight, -4, -1),
-		parapet,
+// Map is the part of a level that stands still, and what bots know of the rest. Whatever stands in
+// the way fills whole one-metre cells, or nearly, which the bots' routes rely on.
+type Map struct {
+	// Name is the level's, as a frame has it.
+	Name string
+	// Rides are the bodies that bots go and stand on.
+	Rides []Ride
 
-		// The low passage, a short cut to a pickup.
-		block(Wall, -7, -5, 0, 3, 11, 12),
-		lintel,
-		block(Wall, -7, -5, 0, 3, 14, HalfWidth),
-
-		block(Cover, -12.9, -12.1, 0, waistHigh, 1, 4),
-		block(Cover, -14, -11, 0, waistHigh, 12.1, 12.9),
-		block(Cover, -8.9, -8.1, 0, waistHigh, -12, -9),
-		block(Cover, -3, 0, 0, waistHigh, 8.1, 8.9),
-		block(Cover, -14, -12, 0, 2, -13, -11),
-		block(Cover, -14, -13, 0, 0.8, -11, -10),
-		block(Cover, -4, -3, 0, 2, -14, -12),
-		block(Cover, -20, -18, 0, 0.8, 12, 14),
-
-		band(parapet, deckHeight+0.85, deckHeight+1),
-		band(lintel, PassageHeight+0.1, PassageHeight+0.3),
-		block(Trim, -HalfLength, -HalfLength+paint, 2.6, 3.4, -HalfWidth, HalfWidth),
-		block(Trim, -HalfLength, -8, 2.9, 3.1, HalfWidth-paint, HalfWidth),
-		block(Trim, -HalfLength, -8, 2.9, 3.1, -HalfWidth, -HalfWidth+paint),
-		block(Trim, -17.6, -17.4, 0, paint, -4.2, 4.2),
-		block(Trim, -HalfLength, -17.6, 0, paint, 4, 4.2),
-		block(Trim, -HalfLength, -17.6, 0, paint, -4.2, -4),
-	}
-	for _, upright := range []Solid{
-		block(Wall, -16.9, -16.1, 0, 3, 5, 8), // screens beside the spawns
-		block(Wall, -16.9, -16.1, 0, 3, -8, -5),
-		block(Wall, -10, -9, 0, wallHeight, 7, 8), // pillars
-		block(Wall, -12, -11, 0, wallHeight, -7, -6),
-	} {
-		solids = append(solids, upright, band(upright, 2.3, 2.6))
-	}
-	for i := range 5 {
-		near := -4 - float32(stepRun*float32(i))
-		far := -4 - float32(stepRun*float32(i+1))
-		solids = append(solids, block(Step, -3, 0, 0, stepRise*float32(5-i), far, near))
-	}
-	return solids
+	// shafts are where a lift comes and goes.
+	shafts []shaft
+	solids []Solid
+	mesh   *geom.Mesh
+	graph  func() *routes
 }
 
-var solids = sync.OnceValue(func() []Solid {
-	all := []Solid{
-		block(Floor, -HalfLength-1, HalfLength+1, -1, 0, -HalfWidth-1, HalfWidth+1),
-		block(Step, -4, 4, 0, deckHeight, -4, 4),
-		block(Wall, -1, 1, deckHeight, wallHeight+1, -1, 1),
+// Named returns the map of a frame's level.
+func Named(name string) *Map {
+	if name == Yard.Name {
+		return Yard
 	}
-	for _, s := range half() {
-		all = append(all, s, s.twin())
+	return Arena
+}
+
+// newMap walls in team 1's half and its twin, and what stands between them.
+func newMap(m Map, half func() []Solid, middle ...Solid) *Map {
+	m.solids = append([]Solid{block(Floor, -HalfLength-1, HalfLength+1, -1, 0, -HalfWidth-1, HalfWidth+1)}, middle...)
+	for _, s := range append([]Solid{
+		block(Wall, -HalfLength-1, -HalfLength, 0, wallHeight, -HalfWidth-1, HalfWidth+1),
+		block(Wall, -HalfLength, HalfLength, 0, wallHeight, HalfWidth, HalfWidth+1),
+	}, half()...) {
+		m.solids = append(m.solids, s, s.twin())
 	}
-	return all
-})
+	m.mesh, m.graph = meshOf(m.solids), sync.OnceValue(m.findRoutes)
+	return &m
+}
 
-// Solids returns everything there is to draw.
-func Solids() []Solid { return solids() }
+// Solids returns everything there is to draw, the floor first.
+func (m *Map) Solids() []Solid { return m.solids }
 
-var mesh = sync.OnceValue(func() *geom.Mesh {
+// Mesh returns the map's collision.
+func (m *Map) Mesh() *geom.Mesh { return m.mesh }
+
+func meshOf(solids []Solid) *geom.Mesh {
 	var vertices []geom.Vec3
 	var indices []uint32
-	for _, s := range Solids() {
+	for _, s := range solids {
 		for i := 0; i < len(s.Triangles) && s.Material != Trim; i += 3 {
 			// Nothing can reach an underside that rests on the floor, yet every step near it would test it.
 			t := s.Triangles[i : i+3]
@@ -108,13 +84,10 @@ var mesh = sync.OnceValue(func() *geom.Mesh {
 	}
 	m, err := geom.NewMesh(vertices, indices)
 	if err != nil {
-		panic(err) // only a mistake in the numbers above
+		panic(err) // only a mistake in the maps' numbers
 	}
 	return m
-})
-
-// Mesh returns the arena's collision.
-func Mesh() *geom.Mesh { return mesh() }
+}
 
 // Spawn is where a character starts.
 type Spawn struct {

@@ -18,7 +18,7 @@ const (
 )
 
 // walkTo steers a body at whatever aim returns until it is at goal, and reports where it ended.
-func walkTo(b walk.Body, feet, goal geom.Vec3, seconds int, aim func(feet geom.Vec3) geom.Vec3) (geom.Vec3, bool) {
+func walkTo(m *Map, b walk.Body, feet, goal geom.Vec3, seconds int, aim func(feet geom.Vec3) geom.Vec3) (geom.Vec3, bool) {
 	var velocity geom.Vec3
 	grounded := false
 	for range seconds * tickRate {
@@ -26,7 +26,7 @@ func walkTo(b walk.Body, feet, goal geom.Vec3, seconds int, aim func(feet geom.V
 		to.Y = 0
 		to = to.Unit().Scale(speed)
 		velocity = geom.Vec3{X: to.X, Y: velocity.Y - 20.0/tickRate, Z: to.Z}
-		feet, velocity, grounded = walk.Move(Mesh(), b, feet, velocity, grounded, 1.0/tickRate)
+		feet, velocity, grounded = walk.Move(m.Mesh(), b, feet, velocity, grounded, 1.0/tickRate)
 		if d := feet.Sub(goal); math.Hypot(float64(d.X), float64(d.Z)) < 0.1 && math.Abs(float64(d.Y)) < 0.3 {
 			return feet, true
 		}
@@ -35,12 +35,12 @@ func walkTo(b walk.Body, feet, goal geom.Vec3, seconds int, aim func(feet geom.V
 }
 
 func walkStraight(b walk.Body, from, to geom.Vec3) (geom.Vec3, bool) {
-	return walkTo(b, from, to, 1, func(geom.Vec3) geom.Vec3 { return to })
+	return walkTo(Arena, b, from, to, 1, func(geom.Vec3) geom.Vec3 { return to })
 }
 
 func TestEveryEdgeOfTheGraphCanBeWalked(t *testing.T) {
-	r, edges := graph(), 0
-	for _, from := range Waypoints() {
+	r, edges := Arena.graph(), 0
+	for _, from := range Arena.Waypoints() {
 		cell := cellAt(from)
 		for h := range headings {
 			if r.open[cell]>>h&1 == 0 {
@@ -53,13 +53,13 @@ func TestEveryEdgeOfTheGraphCanBeWalked(t *testing.T) {
 			}
 		}
 	}
-	if edges < 6*len(Waypoints()) || len(Waypoints()) < cells*3/4 {
-		t.Errorf("only %d waypoints and %d edges", len(Waypoints()), edges)
+	if edges < 6*len(Arena.Waypoints()) || len(Arena.Waypoints()) < cells*3/4 {
+		t.Errorf("only %d waypoints and %d edges", len(Arena.Waypoints()), edges)
 	}
 }
 
 func TestTowardLeadsFromAnywhereToAnywhere(t *testing.T) {
-	rng, points := rand.New(rand.NewPCG(1, 2)), Waypoints()
+	rng, points := rand.New(rand.NewPCG(1, 2)), Arena.Waypoints()
 	pickups := Pickups()
 	goals := append(pickups[:], geom.Vec3{X: 2.5, Y: deckHeight}, Spawns(2)[0].Position)
 	for range 400 {
@@ -67,7 +67,7 @@ func TestTowardLeadsFromAnywhereToAnywhere(t *testing.T) {
 	}
 	for _, goal := range goals {
 		from := points[rng.IntN(len(points))].Add(geom.Vec3{Y: 0.5})
-		if end, ok := walkTo(standing, from, goal, 12, func(feet geom.Vec3) geom.Vec3 { return Toward(feet, goal) }); !ok {
+		if end, ok := walkTo(Arena, standing, from, goal, 12, func(feet geom.Vec3) geom.Vec3 { return Arena.Toward(feet, goal) }); !ok {
 			t.Errorf("from %v to %v ended at %v", from, goal, end)
 		}
 	}
@@ -77,7 +77,7 @@ func TestTowardTakesAnyPointAndDoesNotAllocate(t *testing.T) {
 	nan := float32(math.NaN())
 	for _, from := range []geom.Vec3{{X: nan, Z: nan}, {X: 1e30, Z: -1e30}, {}} {
 		var got geom.Vec3
-		if n := testing.AllocsPerRun(10, func() { got = Toward(from, Pickups()[0]) }); n != 0 || !slices.Contains(Waypoints(), got) {
+		if n := testing.AllocsPerRun(10, func() { got = Arena.Toward(from, Pickups()[0]) }); n != 0 || !slices.Contains(Arena.Waypoints(), got) {
 			t.Errorf("from %v: got %v with %v allocations", from, got, n)
 		}
 	}
@@ -113,7 +113,7 @@ func TestSpawnsAreClearAndOutOfEachOthersSight(t *testing.T) {
 		}
 		for _, other := range Spawns(2) {
 			line := other.Position.Sub(own.Position)
-			if _, hidden := Mesh().Raycast(geom.Ray{Origin: own.Position.Add(eye), Dir: line.Unit()}, line.Len()); !hidden {
+			if _, hidden := Arena.Mesh().Raycast(geom.Ray{Origin: own.Position.Add(eye), Dir: line.Unit()}, line.Len()); !hidden {
 				t.Errorf("%v sees %v", own.Position, other.Position)
 			}
 		}
@@ -125,10 +125,10 @@ func TestSpawnsAreClearAndOutOfEachOthersSight(t *testing.T) {
 
 func TestTheArenaIsWalledAndTheSameForBothTeams(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for _, p := range Waypoints() {
+	for _, p := range Arena.Waypoints() {
 		ray := geom.Ray{Origin: p.Add(geom.Vec3{Y: 1}), Dir: geom.Direction(7*rng.Float32(), -0.1*rng.Float32())}
-		a, hit := Mesh().Raycast(ray, 60)
-		b, _ := Mesh().Raycast(geom.Ray{Origin: opposite(ray.Origin), Dir: opposite(ray.Dir)}, 60)
+		a, hit := Arena.Mesh().Raycast(ray, 60)
+		b, _ := Arena.Mesh().Raycast(geom.Ray{Origin: opposite(ray.Origin), Dir: opposite(ray.Dir)}, 60)
 		if !hit || opposite(a.Point).Sub(b.Point).Len() > 1e-3 {
 			t.Errorf("%v: hit %v at %v, and its twin at %v", ray, hit, a.Point, b.Point)
 		}
@@ -136,7 +136,7 @@ func TestTheArenaIsWalledAndTheSameForBothTeams(t *testing.T) {
 }
 
 func TestSolidsFaceOutwards(t *testing.T) {
-	for _, s := range Solids() {
+	for _, s := range Arena.Solids() {
 		inside := s.Bounds.Min.Lerp(s.Bounds.Max, 0.5)
 		inside.Y = s.Bounds.Min.Lerp(s.Bounds.Max, 0.25).Y
 		for c := range slices.Chunk(s.Triangles, 3) {
@@ -153,17 +153,17 @@ func BenchmarkMove(b *testing.B) {
 		feet, velocity geom.Vec3
 		grounded       bool
 	}
-	rng, points := rand.New(rand.NewPCG(5, 6)), Waypoints()
+	rng, points := rand.New(rand.NewPCG(5, 6)), Arena.Waypoints()
 	var running []state
 	s, goal := state{feet: points[0]}, points[0]
 	for len(running) < 1<<15 {
 		if s.feet.Sub(goal).Len() < 0.5 {
 			goal = points[rng.IntN(len(points))]
 		}
-		yaw, _ := Toward(s.feet, goal).Sub(s.feet).Angles()
+		yaw, _ := Arena.Toward(s.feet, goal).Sub(s.feet).Angles()
 		s.velocity = geom.Direction(yaw, 0).Scale(speed).Add(geom.Vec3{Y: s.velocity.Y - 20.0/128})
 		running = append(running, s)
-		s.feet, s.velocity, s.grounded = walk.Move(Mesh(), standing, s.feet, s.velocity, s.grounded, 1.0/128)
+		s.feet, s.velocity, s.grounded = walk.Move(Arena.Mesh(), standing, s.feet, s.velocity, s.grounded, 1.0/128)
 	}
 	for _, c := range []struct {
 		name   string
@@ -175,7 +175,7 @@ func BenchmarkMove(b *testing.B) {
 		{"rest", []state{{geom.Vec3{X: 15, Y: 0.003}, geom.Vec3{}, true}}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			for i, m := 0, Mesh(); b.Loop(); i++ {
+			for i, m := 0, Arena.Mesh(); b.Loop(); i++ {
 				s := &c.states[i&(len(c.states)-1)]
 				walk.Move(m, standing, s.feet, s.velocity, s.grounded, 1.0/128)
 			}
@@ -185,13 +185,13 @@ func BenchmarkMove(b *testing.B) {
 
 // BenchmarkRaycast times shots between random waypoints at eye height.
 func BenchmarkRaycast(b *testing.B) {
-	rng, points := rand.New(rand.NewPCG(7, 8)), Waypoints()
+	rng, points := rand.New(rand.NewPCG(7, 8)), Arena.Waypoints()
 	var rays [1024]geom.Ray
 	for i := range rays {
 		from, to := points[rng.IntN(len(points))], points[rng.IntN(len(points))]
 		rays[i] = geom.Ray{Origin: from.Add(geom.Vec3{Y: 1.6}), Dir: to.Sub(from).Unit()}
 	}
-	for i, m := 0, Mesh(); b.Loop(); i++ {
+	for i, m := 0, Arena.Mesh(); b.Loop(); i++ {
 		m.Raycast(rays[i%len(rays)], 100)
 	}
 }

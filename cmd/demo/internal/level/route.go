@@ -2,7 +2,6 @@ package level
 
 import (
 	"math"
-	"sync"
 
 	"github.com/afterblow/afterblow/geom"
 )
@@ -21,7 +20,24 @@ func neighbour(cell, heading int) int {
 	return cell + headings[heading].x + headings[heading].z*columns
 }
 
+// shaft is an area that no route crosses. A walk from it or to it goes by its way in.
+type shaft struct {
+	area  geom.Box
+	wayIn geom.Vec3
+}
+
+func (m *Map) shaftAt(p geom.Vec3) *shaft {
+	p.Y = 0
+	for i := range m.shafts {
+		if m.shafts[i].area.Overlaps(geom.Box{Min: p, Max: p}) {
+			return &m.shafts[i]
+		}
+	}
+	return nil
+}
+
 type routes struct {
+	*Map
 	middle  [cells]geom.Vec3
 	open    [cells]uint8        // a bit for each heading that can be walked
 	nearest [cells]int          // the cell itself if it is a waypoint
@@ -29,8 +45,8 @@ type routes struct {
 	points  []geom.Vec3
 }
 
-var graph = sync.OnceValue(func() *routes {
-	r := new(routes)
+func (m *Map) findRoutes() *routes {
+	r := &routes{Map: m}
 	r.link()
 	var reachable []int
 	for cell, cost := range r.lead(cellAt(Spawns(1)[0].Position)) {
@@ -40,6 +56,10 @@ var graph = sync.OnceValue(func() *routes {
 		}
 	}
 	for cell := range cells {
+		if s := m.shaftAt(r.middle[cell]); s != nil {
+			r.nearest[cell] = cellAt(s.wayIn)
+			continue
+		}
 		best := float32(math.MaxFloat32)
 		for _, other := range reachable {
 			d := r.middle[other].Sub(r.middle[cell])
@@ -49,19 +69,21 @@ var graph = sync.OnceValue(func() *routes {
 		}
 	}
 	return r
-})
+}
 
 // Waypoints returns places that can all be walked between with no jump or crouch. The first call
-// to it or to [Toward] works out every route, so make one before the match starts.
-func Waypoints() []geom.Vec3 { return graph().points }
+// to it or to [Map.Toward] works out every route, so make one before the match starts.
+func (m *Map) Waypoints() []geom.Vec3 { return m.graph().points }
 
 // Toward returns the point to walk straight at, to get from one place to another. Ask again as the
 // character moves: the answer is a few metres ahead at most, and is goal itself at the end.
-func Toward(from, goal geom.Vec3) geom.Vec3 {
-	r := graph()
+func (m *Map) Toward(from, goal geom.Vec3) geom.Vec3 {
+	r := m.graph()
 	cell, end := r.nearest[cellAt(from)], r.nearest[cellAt(goal)]
 	if cell == end {
 		return goal
+	} else if s := m.shaftAt(from); s != nil {
+		return s.wayIn
 	}
 	// Looking ahead along a straight run keeps the walk from weaving between the cells' middles.
 	hop := &r.hop[end]
@@ -86,13 +108,13 @@ func cellAt(p geom.Vec3) int {
 func (r *routes) link() {
 	for cell := range cells {
 		p := geom.Vec3{X: float32(cell%columns-HalfLength) + 0.5, Z: float32(cell/columns-HalfWidth) + 0.5}
-		p.Y = heightAt(p)
+		p.Y = r.heightAt(p)
 		r.middle[cell] = p
 	}
 	for cell, p := range r.middle {
 		for _, h := range [...]int{0, 2} {
 			along := geom.Vec3{X: float32(headings[h].x), Z: float32(headings[h].z)}
-			if next := neighbour(cell, h); next == cellAt(p.Add(along)) && gentle(p, along) {
+			if next := neighbour(cell, h); next == cellAt(p.Add(along)) && r.gentle(p, along) {
 				r.open[cell] |= 1 << h
 				r.open[next] |= 1 << (h + 4)
 			}
@@ -113,12 +135,12 @@ func (r *routes) link() {
 
 // gentle reports whether the ground rises or falls by no more than a step at a time, on a lane
 // as wide as a character that runs from p to p + along.
-func gentle(p, along geom.Vec3) bool {
+func (m *Map) gentle(p, along geom.Vec3) bool {
 	for _, side := range [...]float32{-0.45, 0, 0.45} {
 		start := p.Add(along.Cross(geom.Vec3{Y: side}))
-		last := heightAt(start)
+		last := m.heightAt(start)
 		for _, t := range [...]float32{0.33, 0.66, 1} {
-			h := heightAt(start.Add(along.Scale(t)))
+			h := m.heightAt(start.Add(along.Scale(t)))
 			if max(h-last, last-h) > stepRise+0.01 {
 				return false
 			}
@@ -129,9 +151,12 @@ func gentle(p, along geom.Vec3) bool {
 }
 
 // heightAt returns the height of the topmost surface over a point within the walls.
-func heightAt(p geom.Vec3) float32 {
+func (m *Map) heightAt(p geom.Vec3) float32 {
+	if m.shaftAt(p) != nil {
+		return wallHeight
+	}
 	p.Y = 2 * wallHeight
-	c, _ := Mesh().Raycast(geom.Ray{Origin: p, Dir: geom.Vec3{Y: -1}}, p.Y+1)
+	c, _ := m.mesh.Raycast(geom.Ray{Origin: p, Dir: geom.Vec3{Y: -1}}, p.Y+1)
 	return c.Point.Y
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
@@ -118,6 +119,7 @@ type Witness struct {
 type screen struct {
 	view       client.View
 	characters []client.Character
+	bodies     []level.Body
 }
 
 // Witness returns one for a bot's client.
@@ -150,10 +152,11 @@ func (w *Witness) See(f *client.Frame) {
 	w.frames++
 	s := &w.screens[w.frames%len(w.screens)]
 	s.view, s.characters = f.View, append(s.characters[:0], f.Characters...)
+	s.bodies = level.Drawn(s.bodies[:0], f)
 }
 
 func (w *Witness) fired(f *client.Frame, i client.Impact) {
-	a, hit := act{i.Source, i.Generation, i.Index}, systems.Hit{Target: i.Target, Hitbox: i.Hitbox, Point: i.Point}
+	a, hit := act{i.Source, i.Generation, i.Index}, systems.Hit{Target: i.Target, Body: i.Body, Hitbox: i.Hitbox, Point: i.Point}
 	if !i.Predicted {
 		w.book.amend(a, func(e *evidence) { e.own, e.told = w.own, &hit })
 		return
@@ -162,7 +165,7 @@ func (w *Witness) fired(f *client.Frame, i client.Impact) {
 	if at < 0 {
 		return
 	}
-	seen := &sight{ray: i.Ray, hit: hit}
+	seen := &sight{ray: i.Ray, hit: hit, bodies: slices.Clone(w.screens[at].bodies)}
 	for _, c := range w.screens[at].characters {
 		drawn := figure{id: c.ID, team: c.Team, position: c.Position, down: c.Stance == components.Down, body: c.Hitboxes(nil)}
 		if p := slices.IndexFunc(f.Players, func(p client.Player) bool { return p.ID == c.Player }); p >= 0 {

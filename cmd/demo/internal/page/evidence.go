@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -36,6 +37,7 @@ type sight struct {
 	ray     geom.Ray
 	hit     systems.Hit
 	figures []figure
+	bodies  []level.Body
 }
 
 type figure struct {
@@ -93,6 +95,8 @@ type shot struct {
 	Feet *point `json:"feet,omitzero"`
 	// Others are the rest of the living.
 	Others []character `json:"others,omitzero"`
+	// Movers are the level's bodies, as the shooter drew them.
+	Movers []mover `json:"movers,omitzero"`
 
 	// Error is the furthest that a rewound hitbox's end is from the drawn one,
 	// and Moved how far the target has gone since the moment that was drawn.
@@ -194,7 +198,7 @@ func (e *evidence) explain(hitboxes []string) *shot {
 	s := &shot{summary: e.summary(), From: pointOf(ray.Origin), To: pointOf(end), Target: target.name}
 	scene, judged := e.present, systems.Candidate{}
 	if e.sight != nil {
-		scene, s.Drawn = e.sight.figures, capsulesOf(target.body)
+		scene, s.Drawn, s.Movers = e.sight.figures, capsulesOf(target.body), moversOf(e.sight.bodies)
 	}
 	for _, f := range scene {
 		if f.id != id && f.body != nil && !f.down {
@@ -262,6 +266,8 @@ func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate,
 		why = fmt.Sprintf("The ray struck %s's %s.", name, cmp.Or(hit.Hitbox, "capsule"))
 	case v != nil && v.Result == systems.NoCombat:
 		return "Combat was off, so nobody could be hit."
+	case hit.Body != 0:
+		why = "A moving part of the level stopped the ray."
 	case v != nil && v.Result == systems.Sheltered:
 		why = "The level stopped the ray before it reached " + name + "."
 	case v != nil && len(body) == 0 && find(e.present, target.id).down:

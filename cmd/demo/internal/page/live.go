@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -18,7 +19,7 @@ import (
 
 // frameOf returns a client's frame, which is Ready, without its events.
 func frameOf(game *afterblow.Game, f *client.Frame) *frame {
-	out := &frame{Board: boardOf(f)}
+	out := &frame{Board: boardOf(f), Movers: moversOf(level.Drawn(nil, f))}
 	if state := ecs.Get[components.MatchState](f.Entities, f.Match); state != nil {
 		out.Rewind = modeName(systems.RewindMode(state.Rewind))
 	}

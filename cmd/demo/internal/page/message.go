@@ -72,19 +72,41 @@ type solid struct {
 	Triangles []point        `json:"triangles"`
 }
 
-func newSetup(mode string, hitboxes []string) setup {
+func newSetup(mode string, ground *level.Map, hitboxes []string) setup {
 	s := setup{Mode: mode, Hitboxes: hitboxes, Perks: arena.Perks, Buttons: map[string]ability.Button{
 		"jump": arena.Jump, "crouch": arena.Crouch, "rifle": arena.Fire, "reload": arena.Reload, "grenade": arena.Throw,
 		"combo": arena.Light, "heavy": arena.Heavy, "dash": arena.Dash, "heal": arena.Heal, "shield": arena.Shield, "haste": arena.Haste,
 	}}
-	for _, from := range level.Solids() {
-		to := solid{Material: from.Material, Team: from.Team, Min: pointOf(from.Bounds.Min), Max: pointOf(from.Bounds.Max)}
-		for _, corner := range from.Triangles {
-			to.Triangles = append(to.Triangles, pointOf(corner))
-		}
-		s.Solids = append(s.Solids, to)
+	for _, from := range ground.Solids() {
+		s.Solids = append(s.Solids, solidOf(from))
 	}
 	return s
+}
+
+func solidOf(from level.Solid) solid {
+	to := solid{Material: from.Material, Team: from.Team, Min: pointOf(from.Bounds.Min), Max: pointOf(from.Bounds.Max), Triangles: []point{}}
+	for _, corner := range from.Triangles {
+		to.Triangles = append(to.Triangles, pointOf(corner))
+	}
+	return to
+}
+
+// mover is one of the level's bodies: a solid in a frame of its own.
+type mover struct {
+	solid
+	Position point `json:"position"`
+	// Axes are the frame's X, Y and Z.
+	Axes [3]point `json:"axes"`
+}
+
+func moversOf(bodies []level.Body) (all []mover) {
+	for i := range bodies {
+		if b := &bodies[i]; !b.Collider.Off {
+			axis := func(v geom.Vec3) point { return pointOf(b.Rotation.Rotate(v)) }
+			all = append(all, mover{solidOf(b.Solid()), pointOf(b.Position), [3]point{axis(geom.Vec3{X: 1}), axis(geom.Vec3{Y: 1}), axis(geom.Vec3{Z: 1})}})
+		}
+	}
+	return all
 }
 
 type point [3]float32
@@ -115,6 +137,7 @@ type frame struct {
 	Rewind string `json:"rewind"`
 
 	Characters []character `json:"characters,omitzero"`
+	Movers     []mover     `json:"movers,omitzero"`
 	Grenades   []point     `json:"grenades,omitzero"`
 	Medkits    []point     `json:"medkits,omitzero"`
 	// Events are those since the last frame that the page was sent.
@@ -142,7 +165,7 @@ type character struct {
 var drawnTags = []string{arena.Shielded, arena.Stunned, "State.Hasted", "State.Ailing.Slowed", "State.Ailing.Poisoned"}
 
 type event struct {
-	// Type is "shot", "swing", "blast", "cue", "refusal", "kill" or "teleport".
+	// Type is "shot", "swing", "blast", "cue", "refusal", "kill", "teleport" or "turn".
 	Type string `json:"type"`
 	// Name is the ability's, the projectile's or the cue's.
 	Name string `json:"name"`

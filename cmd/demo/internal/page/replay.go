@@ -42,13 +42,17 @@ func NewReplay(reader *record.Reader) (*Replay, error) {
 }
 
 func (r *Replay) setup() setup {
-	s := newSetup("replay", r.hitboxes)
+	ground := level.Arena
+	if r.level != nil && r.level.Hash() == level.Yard.Mesh().Hash() {
+		ground = level.Yard
+	}
+	s := newSetup("replay", ground, r.hitboxes)
 	s.Seconds = r.summary.Duration.Seconds()
 	if r.summary.CutShort {
 		s.Notice = "This recording was cut short."
 	}
 	// A recording has a level's triangles, and not its materials or its paint.
-	if r.level != nil && r.level.Hash() != level.Mesh().Hash() {
+	if r.level != nil && r.level.Hash() != ground.Mesh().Hash() {
 		s.Solids = s.Solids[:1]
 		floor := &s.Solids[0]
 		floor.Triangles = nil
@@ -93,7 +97,7 @@ func (r *Replay) frame(at history.Moment, follow ecs.ID) (*frame, error) {
 		found, _ := f.Field(entity, component, name)
 		return found.Value
 	}
-	out := &frame{Rewind: modeName(f.Rewind)}
+	out := &frame{Rewind: modeName(f.Rewind), Movers: moversOf(recorded(f.Bodies))}
 	if f.Missing {
 		out.Notice = "Nothing was recorded of this moment."
 	}
@@ -126,6 +130,13 @@ func (r *Replay) frame(at history.Moment, follow ecs.ID) (*frame, error) {
 	}
 	out.Events, err = r.eventsUpTo(at.Tick)
 	return out, err
+}
+
+func recorded(bodies []record.Body) (all []level.Body) {
+	for _, b := range bodies {
+		all = append(all, level.Body{ID: b.ID, Position: b.Position, Rotation: b.Rotation, Collider: b.Collider, Mesh: b.Mesh})
+	}
+	return all
 }
 
 var recordedTypes = map[record.EventKind]string{

@@ -2,7 +2,9 @@ package page
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/record"
@@ -88,5 +91,26 @@ func TestReplayDrawsTheLevelThatWasRecorded(t *testing.T) {
 	solids := openReplay(t, file).setup().Solids
 	if len(solids) != 1 || len(solids[0].Triangles) != 3 || solids[0].Triangles[1].vec() != corners[1] {
 		t.Errorf("it draws %+v", solids)
+	}
+}
+
+func TestReplayAndItsInspectorShowTheYardsBodies(t *testing.T) {
+	game := arena.New(arena.Options{Harmless: true})
+	game.Level = nil // which leaves the yard
+	file, last := recordBots(t, game, 20*time.Second)
+	r := openReplay(t, file)
+	f := must[*frame](t)(r.frame(last.Moment, 0))
+	if live := frameOf(game, last).Movers; len(live) != 10 || !reflect.DeepEqual(f.Movers, live) || len(r.setup().Solids) != len(level.Yard.Solids()) {
+		t.Errorf("it draws %+v, and the client drew %+v", f.Movers, live)
+	}
+	stopped := 0
+	for _, line := range r.answer(&request{List: true, At: 20}).Shots {
+		s := r.answer(&request{Shot: line.ID}).Shot
+		if stopped += strings.Count(s.Reason, "A moving part"); len(s.Movers) != 10 || s.Disputed {
+			t.Errorf("a shot has %d bodies: %s", len(s.Movers), s.Reason)
+		}
+	}
+	if stopped == 0 {
+		t.Error("no shot is said to have met a body")
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
@@ -59,6 +58,10 @@ func (r *Replay) evidenceOf(j record.Judgement) (*evidence, error) {
 	if err != nil {
 		return nil, err
 	}
+	bodies, err := r.reader.DrawnBodies(j)
+	if err != nil {
+		return nil, err
+	}
 	if shooter := then.Character(j.Attacker); shooter != nil {
 		drawn = append(drawn, *shooter)
 	}
@@ -70,7 +73,7 @@ func (r *Replay) evidenceOf(j record.Judgement) (*evidence, error) {
 		return f
 	}
 	e := &evidence{
-		act: act{j.Attacker, j.Generation, j.Index}, sight: &sight{ray: j.Ray},
+		act: act{j.Attacker, j.Generation, j.Index}, sight: &sight{ray: j.Ray, bodies: recorded(bodies)},
 		verdict: verdictOf(&j.Judgement, time.Second/time.Duration(r.summary.TickRate)),
 	}
 	for i := range then.Characters {
@@ -81,19 +84,24 @@ func (r *Replay) evidenceOf(j record.Judgement) (*evidence, error) {
 		f.body = drawn[i].Hitboxes(nil)
 		e.sight.figures = append(e.sight.figures, f)
 	}
-	e.sight.hit.Target = r.firstInLine(j.Ray, j.Attacker, e.sight.figures)
+	e.sight.hit.Target = r.firstInLine(j.Attacker, e.sight)
 	return e, nil
 }
 
 // firstInLine repeats the test that the shooter's client made, which is not recorded.
-func (r *Replay) firstInLine(ray geom.Ray, shooter ecs.ID, figures []figure) (id ecs.ID) {
-	nearest := float32(longestShot)
+func (r *Replay) firstInLine(shooter ecs.ID, seen *sight) (id ecs.ID) {
+	ray, nearest := seen.ray, float32(longestShot)
 	if r.level != nil {
 		if wall, ok := r.level.Raycast(ray, nearest); ok {
 			nearest = wall.Distance
 		}
 	}
-	for _, f := range figures {
+	for i := range seen.bodies {
+		if d, ok := seen.bodies[i].Raycast(ray, nearest); ok {
+			nearest = d
+		}
+	}
+	for _, f := range seen.figures {
 		for _, hitbox := range f.body {
 			if d, ok := ray.Capsule(hitbox); ok && d < nearest && f.id != shooter && !f.down {
 				nearest, id = d, f.id

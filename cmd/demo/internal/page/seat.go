@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -47,6 +48,8 @@ type Seat struct {
 	stepped time.Time
 	events  []event
 	tuning  tuning
+	// turned is how far its base has turned the character since the page last heard.
+	turned float32
 
 	input ability.Input
 	seen  client.View
@@ -145,6 +148,7 @@ func (s *Seat) step() {
 	}
 	s.frame, s.err = s.client.Frame(s.input, s.seen)
 	s.stepped, s.input.Pressed = time.Now(), 0
+	s.turned += s.frame.Turned
 	s.witness.See(s.frame)
 	for _, e := range s.frame.Events {
 		if shown, ok := eventOf(e); ok {
@@ -173,12 +177,12 @@ func (s *Seat) Board() Board {
 func (s *Seat) setup() setup {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.events = nil
+	s.events, s.turned = nil, 0
 	mode := "local"
 	if s.config.Lab.SetRewind == nil {
 		mode = "remote"
 	}
-	out := newSetup(mode, s.config.Lab.Shots.hitboxes)
+	out := newSetup(mode, level.Named(s.frame.Level), s.config.Lab.Shots.hitboxes)
 	out.Link = s.config.Lab.link()
 	return out
 }
@@ -210,6 +214,9 @@ func (s *Seat) answer(r *request) *reply {
 	f.Events, s.events = s.events, nil
 	for i := range f.Events {
 		f.Events[i].Age = s.stepped.Sub(f.Events[i].at).Seconds()
+	}
+	if s.turned != 0 {
+		f.Events, s.turned = append(f.Events, event{Type: "turn", Yaw: s.turned}), 0
 	}
 	f.Notice = s.notice()
 	return &reply{Frame: f}

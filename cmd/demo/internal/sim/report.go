@@ -23,6 +23,11 @@ type Report struct {
 	HitboxErrorMax   float64 `json:"hitbox_error_mm_max"`
 	HitboxErrorP99   float64 `json:"hitbox_error_mm_p99"`
 
+	RideSeconds          float64 `json:"ride_seconds"`
+	RideErrorMax         float64 `json:"ride_error_mm_max"`
+	ShotsAtRiders        int     `json:"shots_at_riders"`
+	ShotsStoppedByBodies int     `json:"shots_stopped_by_bodies"`
+
 	Swings            int `json:"swings"`
 	SwingsSeenHitting int `json:"swings_seen_hitting"`
 	SwingsAgreed      int `json:"swings_agreed"`
@@ -66,6 +71,7 @@ func compare(config *Config, stats afterblow.Stats, u *umpire, witnesses []*witn
 		r.Corrections += int(w.stats.Corrections)
 	}
 	r.compareDelay(u, witnesses, config.Link.RTT)
+	r.compareRides(config, u, witnesses)
 	r.compareShots(u, owners, config.Settings.Rewind == systems.Capsule)
 	for a, judged := range u.swings {
 		seen := owners[a.by].swings[a]
@@ -91,7 +97,10 @@ func (r *Report) compareShots(u *umpire, owners map[ecs.ID]*witness, capsule boo
 		if seen.target != 0 {
 			r.ShotsSeenHitting++
 		}
-		if fired && seen.target == judged.target && (seen.hitbox == judged.hitbox || capsule) {
+		if judged.body != 0 {
+			r.ShotsStoppedByBodies++
+		}
+		if fired && seen.target == judged.target && seen.body == judged.body && (seen.hitbox == judged.hitbox || capsule) {
 			r.ShotsAgreed++
 		}
 		var worst float32
@@ -156,6 +165,10 @@ func (r Report) Print(out io.Writer) error {
 	fmt.Fprintf(w, "Shots judged\t%d\n  seen hitting\t%s\n  agreed\t%s\n  view clamped\t%d\n", r.Shots,
 		share(r.ShotsSeenHitting, r.Shots), share(r.ShotsAgreed, r.Shots), r.ShotsClamped)
 	fmt.Fprintf(w, "  hitbox error\t%.1f mm at most, %.1f mm at p99\n", r.HitboxErrorMax, r.HitboxErrorP99)
+	if r.RideSeconds > 0 || r.ShotsStoppedByBodies > 0 {
+		fmt.Fprintf(w, "  at riders\t%d\n  stopped by bodies\t%d\nRiding\t%.0f s\n  error\t%.1f mm at most\n",
+			r.ShotsAtRiders, r.ShotsStoppedByBodies, r.RideSeconds, r.RideErrorMax)
+	}
 	fmt.Fprintf(w, "Swings judged\t%d\n  seen hitting\t%s\n  agreed\t%s\n", r.Swings,
 		share(r.SwingsSeenHitting, r.Swings), share(r.SwingsAgreed, r.Swings))
 	fmt.Fprintf(w, "Activations\t%d\n  refused by the server\t%d\n  gauge regressions\t%d\n", r.Activations, r.ActivationsRefused, r.GaugeRegressions)

@@ -19,9 +19,9 @@ type act struct {
 
 // shot is one side's verdict, and the hitboxes near the ray that it came from.
 type shot struct {
-	target   ecs.ID
-	hitbox   string
-	hitboxes map[ecs.ID][]geom.Capsule
+	target, body ecs.ID
+	hitbox       string
+	hitboxes     map[ecs.ID][]geom.Capsule
 }
 
 // step is one step of a combo as the server ran it.
@@ -44,15 +44,19 @@ type umpire struct {
 	sends, waits int
 	sendEvery    int
 	playing      *atomic.Bool
+	// rides has each character's, in order. In play, rideTicks counts their ticks.
+	rides                    map[ecs.ID][]ride
+	rideTicks, shotsAtRiders int
 }
 
 func (u *umpire) watch(w *systems.World) func() {
 	u.shots, u.swings, u.steps = map[act]shot{}, map[act][]ecs.ID{}, map[ecs.ID][]step{}
-	u.ran = map[ecs.ID][]progress{}
+	u.ran, u.rides = map[ecs.ID][]progress{}, map[ecs.ID][]ride{}
 	w.OnJudge(u.judged)
 	return func() {
 		for c := range w.Characters() {
 			u.follow(w, c.ID())
+			u.carried(w, c)
 			now, ok := c.Combo()
 			if !ok {
 				continue
@@ -87,7 +91,10 @@ func (u *umpire) judged(j *systems.Judgement) {
 	a := act{j.Attacker, j.Generation, j.Index}
 	switch j.Kind {
 	case systems.ShotAttack:
-		s := shot{j.Hit.Target, j.Hit.Hitbox, map[ecs.ID][]geom.Capsule{}}
+		s := shot{j.Hit.Target, j.Hit.Body, j.Hit.Hitbox, map[ecs.ID][]geom.Capsule{}}
+		if slices.ContainsFunc(j.Candidates, func(c systems.Candidate) bool { return u.rideAt(c.ID, j.Viewed.Tick) != nil }) {
+			u.shotsAtRiders++
+		}
 		for _, c := range j.Candidates {
 			s.hitboxes[c.ID] = slices.Clone(c.Rewound)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -34,6 +35,7 @@ type witness struct {
 	swings      map[act][]ecs.ID
 	steps       map[act]string // its own, with their sections
 	sightings   map[ecs.ID][]sighting
+	footings    []footing
 	gauges      []systems.Gauge
 	regressions int
 	stats       client.Stats
@@ -42,6 +44,8 @@ type witness struct {
 type screen struct {
 	view       client.View
 	characters []client.Character
+	bodies     []level.Body
+	level      string
 }
 
 // sighting is a step of another's combo, when it was first drawn.
@@ -74,6 +78,8 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 	w.watchCombos(f)
 	s := &w.screens[w.frames%len(w.screens)]
 	s.view, s.characters = f.View, append(s.characters[:0], f.Characters...)
+	s.bodies, s.level = level.Drawn(s.bodies[:0], f), f.Level
+	w.watchFeet(f, s.bodies)
 	w.frames++
 	playing := w.playing.Load()
 	if w.last = (ability.Input{Yaw: w.last.Yaw, Pitch: w.last.Pitch}); playing {
@@ -91,7 +97,7 @@ func (w *witness) event(e client.Event) {
 			w.swings[a] = append(w.swings[a], e.Target)
 		}
 		if i := slices.IndexFunc(w.screens, func(s screen) bool { return s.view == e.View }); i >= 0 && e.Predicted && e.Kind == systems.ShotAttack {
-			w.shots[a] = w.test(e.Ray, w.screens[i].characters)
+			w.shots[a] = w.test(e.Ray, &w.screens[i])
 		}
 	case client.Cue:
 		if e.Source == w.self && e.State == client.CueStarted && w.isSection(e.Name) {
@@ -112,25 +118,30 @@ func (w *witness) isSection(cue string) bool {
 	})
 }
 
-// test is the shooter's own, against the hitboxes that it drew. It shares
+// test is the shooter's own, against the hitboxes and bodies that it drew. It shares
 // nothing with the framework's but the geometry.
-func (w *witness) test(ray geom.Ray, drawn []client.Character) shot {
+func (w *witness) test(ray geom.Ray, drawn *screen) shot {
 	s, nearest := shot{hitboxes: map[ecs.ID][]geom.Capsule{}}, float32(shotRange)
-	if wall, ok := w.game.Level.Raycast(ray, nearest); ok {
+	if wall, ok := level.Named(drawn.level).Mesh().Raycast(ray, nearest); ok {
 		nearest = wall.Distance
+	}
+	for i := range drawn.bodies {
+		if d, ok := drawn.bodies[i].Raycast(ray, nearest); ok {
+			nearest, s.body = d, drawn.bodies[i].ID
+		}
 	}
 	rig := w.game.Kinds[0].Rig
 	// Wide enough to hold the server's candidates even with rewind off.
 	around := rig.Bounds().Center.Len() + rig.Bounds().Radius + 2
-	for i := range drawn {
-		c := &drawn[i]
+	for i := range drawn.characters {
+		c := &drawn.characters[i]
 		if _, near := ray.Capsule(geom.Capsule{A: c.Position, B: c.Position, Radius: around}); !near || c.ID == w.self || c.Stance == components.Down {
 			continue
 		}
 		s.hitboxes[c.ID] = c.Hitboxes(nil)
 		for j, hitbox := range s.hitboxes[c.ID] {
 			if d, ok := ray.Capsule(hitbox); ok && d < nearest {
-				nearest, s.target, s.hitbox = d, c.ID, rig.Hitboxes()[j].Name
+				nearest, s.target, s.body, s.hitbox = d, c.ID, 0, rig.Hitboxes()[j].Name
 			}
 		}
 	}

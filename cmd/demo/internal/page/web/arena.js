@@ -37,6 +37,7 @@ export class Arena {
   compose(frame, events, camera, now) {
     const scene = new Scene(camera), effects = this.#effects, dt = clamp(now - effects.now, 0, 0.1), before = this.#characters;
     effects.now = now;
+    scene.movers = frame.movers ?? [];
     this.#characters = new Map(frame.characters?.map((c) => [c.id, c]));
     /** @type {Vec | undefined} */
     let ownMuzzle;

@@ -81,7 +81,7 @@ export class Board {
     for (const { id, player, team, position, body, down, health } of characters) {
       const head = add(position, UP, Math.max(...body.map((part) => part[4] - position[1])));
       const to = sub(head, eye), at = renderer.project(scene, add(head, UP, 0.24));
-      if (!at || down || (id === self?.id && length(to) < 5) || reach(this.solids, eye, unit(to), length(to)) < length(to)) continue;
+      if (!at || down || (id === self?.id && length(to) < 5) || reach(this.solids, scene.movers, eye, unit(to), length(to)) < length(to)) continue;
       let tag = this.#tags.get(id);
       if (!tag) {
         tag = make("div", "", make("span", "name"), make("i", ""));

@@ -1,4 +1,4 @@
-/** @import {Vec, Camera, Solid} from "./types.js" */
+/** @import {Vec, Camera, Mover, Solid} from "./types.js" */
 import { UP, add, axes, clamp, direction, ease, length, reach, scale, unit, wrap } from "./math.js";
 
 /** Keeps a camera this far from what it would run into. */
@@ -8,6 +8,8 @@ const margin = 0.2;
 export class Follower {
   /** From 0, at the eyes, to 1. */
   out = 1;
+  /** @type {Mover[]} */
+  movers = [];
   #yaw = 0;
   #pitch = 0;
   #height = 0;
@@ -35,7 +37,7 @@ export class Follower {
     const camera = { eye: [head.eye[0], feet + this.#height, head.eye[2]], yaw: this.#yaw, pitch: this.#pitch };
     const { forward, right } = axes(camera);
     const boom = scale(add(add(scale(forward, -2.7), right, 0.65), UP, 0.25), this.out * this.out * (3 - 2 * this.out));
-    const room = reach(this.solids, camera.eye, unit(boom), length(boom) + margin) - margin;
+    const room = reach(this.solids, this.movers, camera.eye, unit(boom), length(boom) + margin) - margin;
     return { ...camera, eye: add(camera.eye, unit(boom), Math.max(room, 0)) };
   }
 }
@@ -49,6 +51,8 @@ export class Orbit {
   distance = 30;
   /** Whether it answers the mouse. */
   active = false;
+  /** @type {Mover[]} */
+  movers = [];
 
   /**
    * @param {HTMLElement} surface
@@ -68,7 +72,7 @@ export class Orbit {
 
   /** @param {number} yaw */
   room(yaw) {
-    return reach(this.solids, this.focus, scale(direction(yaw, this.pitch), -1), this.distance + margin) - margin;
+    return reach(this.solids, this.movers, this.focus, scale(direction(yaw, this.pitch), -1), this.distance + margin) - margin;
   }
 
   /** @returns {Camera} */

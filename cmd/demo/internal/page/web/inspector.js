@@ -129,8 +129,9 @@ export class Inspector {
    * Looks at the target from the shooter's side, where there is room and its two places are apart.
    * @param {Shot} shot
    */
-  #aim({ from, to, drawn, rewound, present }) {
+  #aim({ from, to, drawn, rewound, present, movers }) {
     const { orbit } = this, body = drawn ?? rewound, along = sub(to, from), yaw = Math.atan2(along[0], along[2]);
+    orbit.movers = movers ?? [];
     const then = body ? middle(body) : mix(to, from, 0.4 / (length(along) || 1)), now = present ? middle(present) : then;
     const apart = length(sub(now, then)) < 4 ? length(sub(now, then)) : 0;
     Object.assign(orbit, { focus: apart ? mix(then, now, 0.5) : then, pitch: -0.24, distance: 2.1 + 0.45 * apart });
@@ -141,6 +142,7 @@ export class Inspector {
   compose() {
     const scene = new Scene(this.orbit.camera()), shot = this.#shot;
     if (!shot) return scene;
+    scene.movers = shot.movers ?? [];
     const [drawn, rewound, present] = layers.map((layer) => (byId(`show-${layer}`, HTMLInputElement).checked ? shot[layer] ?? [] : []));
     for (const { body, team } of shot.others ?? []) {
       if (length(sub(middle(body), scene.camera.eye)) < 1.2) continue;

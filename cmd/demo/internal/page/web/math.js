@@ -1,4 +1,4 @@
-/** @import {Vec, Capsule, Camera, Solid} from "./types.js" */
+/** @import {Vec, Capsule, Camera, Mover, Solid} from "./types.js" */
 
 /** @type {Vec} */
 export const UP = [0, 1, 0];
@@ -57,11 +57,17 @@ export function matrix(rows) {
  * Returns how far a ray gets among the level's boxes, up to a limit. It serves
  * cameras and name tags; shots are the Go client's business.
  * @param {Solid[]} solids
+ * @param {Mover[]} movers
  * @param {Vec} from
  * @param {Vec} way of length one
  * @param {number} limit
+ * @returns {number}
  */
-export function reach(solids, from, way, limit) {
+export function reach(solids, movers, from, way, limit) {
+  for (const mover of movers) {
+    const local = (/** @type {Vec} */ v) => /** @type {Vec} */ (mover.axes.map((axis) => dot(axis, v)));
+    limit = reach([mover], [], local(sub(from, mover.position)), local(way), limit);
+  }
   for (const { material, min, max } of solids) {
     let near = -Infinity, far = limit;
     for (let i = 0; i < 3; i++) {

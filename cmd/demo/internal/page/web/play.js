@@ -4,6 +4,7 @@ import { Follower } from "./camera.js";
 import { Controls, bindings } from "./controls.js";
 import { byId, make, write } from "./dom.js";
 import { Lab } from "./lab.js";
+import { wrap } from "./math.js";
 import { NetGraph } from "./netgraph.js";
 
 /** A live match. Its counterpart is Replay. */
@@ -70,16 +71,18 @@ export class Play {
    * Takes in the frame that is about to be drawn, and says where from.
    * @type {(frame: Frame, events: GameEvent[], dt: number) => Camera}
    */
-  direct({ serial, self, characters, net, rewind }, events, dt) {
+  direct({ serial, self, characters, movers, net, rewind }, events, dt) {
     const { controls } = this, own = characters?.find((c) => c.id === self?.id);
     this.now += dt;
     this.#seen = serial;
+    this.follower.movers = movers ?? [];
     this.lab.update(rewind);
     if (net) this.#graph.update(net, this.now);
     if (!self || !own) return { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
     if (!this.#seated) Object.assign(controls, { yaw: self.yaw, pitch: self.pitch });
     for (const { type, yaw } of events) {
       if (type === "teleport") Object.assign(controls, { yaw, pitch: 0 });
+      if (type === "turn" && this.#seated) controls.yaw = wrap(controls.yaw + yaw);
     }
     // The aim is the mouse's own, and does not wait for the Go client.
     const head = { eye: self.eye, yaw: controls.yaw, pitch: controls.pitch };

@@ -47,7 +47,8 @@ export class Replay {
   }
 
   /** @type {(frame: Frame, events: GameEvent[], dt: number) => Camera} */
-  direct({ self, characters, players = [] }, _events, dt) {
+  direct({ self, characters, movers, players = [] }, _events, dt) {
+    this.follower.movers = movers ?? [];
     const watching = document.body.dataset.state === "replay", angle = byId("angle", HTMLSelectElement).value;
     if (watching && !this.#paused) this.now = Math.min(this.now + dt * Number(byId("speed", HTMLSelectElement).value), this.seconds);
     this.#paused ||= this.now >= this.seconds;

@@ -6,6 +6,7 @@
 
 /** @typedef {{rtt: number, jitter: number, loss: number}} Link */
 /** @typedef {{material: string, team: number, min: Vec, max: Vec, triangles: Vec[]}} Solid */
+/** @typedef {Solid & {position: Vec, axes: [Vec, Vec, Vec]}} Mover A body of the level, in a frame of its own. */
 /**
  * @typedef {object} Setup
  * @property {"local" | "remote" | "replay"} mode
@@ -36,7 +37,7 @@
  */
 /**
  * @typedef {object} GameEvent
- * @property {"shot" | "swing" | "blast" | "cue" | "refusal" | "kill" | "teleport"} type
+ * @property {"shot" | "swing" | "blast" | "cue" | "refusal" | "kill" | "teleport" | "turn"} type
  * @property {string} name
  * @property {number} source
  * @property {number} target
@@ -70,6 +71,7 @@
  * @property {Player[]} [players]
  * @property {string} rewind
  * @property {Character[]} [characters]
+ * @property {Mover[]} [movers]
  * @property {Vec[]} [grenades]
  * @property {Vec[]} [medkits]
  * @property {GameEvent[]} [events]
@@ -90,6 +92,7 @@
  * @property {Capsule[]} [present]
  * @property {Vec} [feet]
  * @property {Character[]} [others]
+ * @property {Mover[]} [movers]
  * @property {number} [error]
  * @property {number} [moved]
  * @property {number} [depth]

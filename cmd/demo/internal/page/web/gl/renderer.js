@@ -1,4 +1,4 @@
-/** @import {Vec, Solid} from "../types.js" */
+/** @import {Vec, Mover, Solid} from "../types.js" */
 /** @import {Scene, Shapes} from "./scene.js" */
 import { axes, clamp, direction, dot, matrix, scale, sub } from "../math.js";
 import * as geometry from "./geometry.js";
@@ -10,6 +10,10 @@ const near = 0.04, far = 400;
 /** The tangent of half the vertical field of view. */
 const lens = Math.tan((70 / 2) * (Math.PI / 180));
 const shadowUnit = 0, groundUnit = 1;
+
+/** @type {(frame: Pick<Mover, "position" | "axes">) => Float32Array} */
+const placing = ({ position, axes: [x, y, z] }) => new Float32Array([...x, 0, ...y, 0, ...z, 0, ...position, 1]);
+const unmoved = placing({ position: [0, 0, 0], axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]] });
 
 export class Renderer {
   /**
@@ -31,6 +35,8 @@ export class Renderer {
       sky: new Program(gl, shaders.skyVertex, shaders.skyFragment),
     };
     this.level = new Mesh(gl, 5).load(geometry.level(solids));
+    /** @type {Mesh[]} one for each of a scene's movers */
+    this.movers = [];
     this.skyline = new Mesh(gl, 5).load(geometry.level(geometry.skyline()));
     this.capsule = new Mesh(gl, 2, 4).load(geometry.capsule(16, 4));
     this.roughCapsule = new Mesh(gl, 2, 4).load(geometry.capsule(6, 2));
@@ -67,6 +73,7 @@ export class Renderer {
   /** @param {Scene} scene */
   draw(scene) {
     this.#fit();
+    scene.movers.forEach((mover, i) => (this.movers[i] ??= new Mesh(this.gl, 5)).load(geometry.level([mover])));
     this.#drawShadows(scene);
     const { gl, canvas, programs } = this, { eye } = scene.camera, { forward, right, up } = scene.axes;
     const across = (lens * canvas.width) / canvas.height, stretch = (far + near) / (far - near);
@@ -84,8 +91,7 @@ export class Renderer {
     this.#drawShapes(scene.shadowless);
     programs.shape.use(uniforms);
     this.#drawShapes(scene.solid);
-    programs.level.use(uniforms);
-    this.level.draw();
+    this.#drawLevel(scene, programs.level, uniforms);
     this.skyline.draw();
     programs.sky.use(uniforms);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
@@ -123,7 +129,19 @@ export class Renderer {
     programs.shapeDepth.use(uniforms);
     this.#drawShapes(scene.solid, this.roughCapsule);
     this.#drawShapes(scene.unseen, this.roughCapsule);
-    programs.levelDepth.use(uniforms);
+    this.#drawLevel(scene, programs.levelDepth, uniforms);
+  }
+
+  /**
+   * Leaves the program ready for more that stands still.
+   * @type {(scene: Scene, program: Program, uniforms: Parameters<Program["use"]>[0]) => void}
+   */
+  #drawLevel(scene, program, uniforms) {
+    scene.movers.forEach((mover, i) => {
+      program.use({ ...uniforms, place: placing(mover) });
+      this.movers[i].draw();
+    });
+    program.use({ ...uniforms, place: unmoved });
     this.level.draw();
   }
 

@@ -1,4 +1,4 @@
-/** @import {Vec, Camera} from "../types.js" */
+/** @import {Vec, Camera, Mover} from "../types.js" */
 import { UP, add, axes, cross, direction, sub, unit } from "../math.js";
 
 /** Instances for shapeVertex. */
@@ -19,7 +19,7 @@ export class Shapes {
   }
 }
 
-/** One picture's worth of things to draw, besides the level. */
+/** One picture's worth of things to draw, besides the part of the level that stands still. */
 export class Scene {
   solid = new Shapes();
   /** One's own body, which only casts a shadow. */
@@ -27,6 +27,8 @@ export class Scene {
   /** One's own weapon, and the inspector's ray. */
   shadowless = new Shapes();
   ghosts = new Shapes();
+  /** @type {Mover[]} */
+  movers = [];
   /** @type {number[]} vertices for lightVertex */
   light = [];
 

@@ -49,11 +49,13 @@ layout(location = 1) in vec4 facing;
 layout(location = 2) in vec4 tint;
 layout(location = 3) in vec4 boxLow;
 layout(location = 4) in vec4 boxHigh;
-out vec3 at;
-flat out vec3 normal, albedo, low, high;
+uniform mat4 place; // from a mover's frame, in which it is painted, to the world
+out vec3 at, local;
+flat out vec3 normal, side, albedo, low, high;
 flat out int material;
 void main() {
-  at = corner.xyz; normal = facing.xyz; albedo = tint.rgb; low = boxLow.xyz; high = boxHigh.xyz;
+  local = corner.xyz; side = facing.xyz; at = (place * vec4(local, 1.0)).xyz; normal = mat3(place) * side;
+  albedo = tint.rgb; low = boxLow.xyz; high = boxHigh.xyz;
   material = int(corner.w);
   gl_Position = toScreen * vec4(at, 1.0);
 }`;
@@ -61,8 +63,8 @@ void main() {
 export const levelFragment = `${header}${surface}
 uniform sampler2D ground; // how open each spot is to the sky, and its height
 uniform vec4 groundArea;
-in vec3 at;
-flat in vec3 normal, albedo, low, high;
+in vec3 at, local;
+flat in vec3 normal, side, albedo, low, high;
 flat in int material;
 const int FLOOR = 0, WALL = 1, COVER = 2, RAMP = 3, STEP = 4, TRIM = 5, TOWER = 6;
 
@@ -75,10 +77,10 @@ float grid(vec2 p, vec2 size, float width) {
   return max(line.x, line.y);
 }
 
-vec2 flatten(vec3 p) { return abs(normal.y) > 0.5 ? p.xz : abs(normal.x) > 0.5 ? p.zy : p.xy; }
+vec2 flatten(vec3 p) { return abs(side.y) > 0.5 ? p.xz : abs(side.x) > 0.5 ? p.zy : p.xy; }
 
 void main() {
-  vec2 p = flatten(at), inset = min(p - flatten(low), flatten(high) - p);
+  vec2 p = flatten(local), inset = min(p - flatten(low), flatten(high) - p);
   float edge = min(inset.x, inset.y), blur = fwidth(edge) + 1e-4, glow = 0.0;
   vec3 c = albedo;
   if (material == FLOOR) {

@@ -1,0 +1,75 @@
+package level
+
+import (
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+)
+
+// Body is one as a client or a recording drew it. The demo's are all boxes, so it takes
+// any that is not a mesh for the box around it.
+type Body struct {
+	ID       ecs.ID
+	Position geom.Vec3
+	Rotation geom.Quat
+	Collider components.Body
+	Mesh     *geom.Mesh
+}
+
+func (b *Body) half() geom.Vec3 {
+	r := b.Collider.Radius
+	return b.Collider.HalfSize.Add(geom.Vec3{X: r, Y: r, Z: r})
+}
+
+// Local takes a point into the body's frame.
+func (b *Body) Local(p geom.Vec3) geom.Vec3 { return b.unturn(p.Sub(b.Position)) }
+
+func (b *Body) unturn(v geom.Vec3) geom.Vec3 {
+	q := b.Rotation
+	q.W = -q.W
+	return q.Rotate(v)
+}
+
+// Solid returns what to draw, in the body's frame. One that is low is drawn as a step.
+func (b *Body) Solid() Solid {
+	h, material := b.half(), Cover
+	if h.Y < min(h.X, h.Z)*1.5 {
+		material = Step
+	}
+	if b.Mesh == nil {
+		return block(material, -h.X, h.X, -h.Y, h.Y, -h.Z, h.Z)
+	}
+	s := Solid{Material: Floor} // which needs no bounds to be drawn
+	vertices, indices := b.Mesh.Triangles()
+	for _, i := range indices {
+		s.Triangles = append(s.Triangles, vertices[i])
+	}
+	return s
+}
+
+// Raycast returns how far a ray goes to enter the body, if that is under a limit. It is a
+// check on the framework's own test, and so does not use it.
+func (b *Body) Raycast(ray geom.Ray, limit float32) (float32, bool) {
+	from, dir, h := b.Local(ray.Origin), b.unturn(ray.Dir), b.half()
+	if b.Collider.Off {
+		return 0, false
+	} else if b.Mesh != nil {
+		c, hit := b.Mesh.Raycast(geom.Ray{Origin: from, Dir: dir}, limit)
+		return c.Distance, hit
+	}
+	enters, leaves := float32(0), limit
+	for _, axis := range [...][3]float32{{from.X, dir.X, h.X}, {from.Y, dir.Y, h.Y}, {from.Z, dir.Z, h.Z}} {
+		low, high := (-axis[2]-axis[0])/axis[1], (axis[2]-axis[0])/axis[1]
+		enters, leaves = max(enters, min(low, high)), min(leaves, max(low, high))
+	}
+	return enters, enters > 0 && enters < leaves
+}
+
+// Drawn appends a client's bodies.
+func Drawn(out []Body, f *client.Frame) []Body {
+	for _, b := range f.Bodies {
+		out = append(out, Body{b.ID, b.Position, b.Rotation, b.Collider, b.Mesh})
+	}
+	return out
+}
