@@ -38,6 +38,8 @@ var rows = []row{
 	{"scale-spawn", atMost, 2, scaleSpawn},
 	{"scale-solid", atMost, 13, func() (figure, error) { return scaleCrowd(0) }},
 	{"scale-triggers", atMost, 13, func() (figure, error) { return scaleCrowd(10) }},
+	{"scale-bodies", atMost, 13, scaleBodies},
+	{"no-bodies", atMost, 0.03, noBodies},
 	{"roster-bytes", atMost, 1.1, func() (figure, error) { return rosterBytes(20 * time.Second) }},
 	{"roster-tick", atMost, 1.1, rosterTick},
 	{"added-delay", atMost, 46, addedDelay},

@@ -8,6 +8,7 @@ import (
 
 func TestTheScalingRowsDoTheWorkThatTheyTime(t *testing.T) {
 	must(must(turnover(100))(t)())(t)
+	must(must(newFleet(100))(t).lap())(t)
 
 	c, nearest := must(newCrowd(100, 10))(t), float32(crowdSpacing)
 	must(c.lap())(t)
