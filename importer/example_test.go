@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/importer"
+	"github.com/afterblow/afterblow/level"
 )
 
 func Example() {
@@ -30,4 +32,13 @@ func ExampleGuess() {
 	// Output:
 	// scale: 0.01, which makes it 1.80 m tall
 	// combo
+}
+
+func ExampleMap() {
+	dock, err := importer.Map("dock.glb")
+	if err != nil {
+		log.Fatal(err)
+	}
+	game := &afterblow.Game{Levels: []level.Def{dock}}
+	fmt.Println(game.Levels[0].Name, len(dock.Spawns))
 }
