@@ -121,9 +121,15 @@ func (c *Character) drawn() engine.Drawn {
 	return d
 }
 
+// A large game keeps in its overflow what lies past the first tags and places.
+const overflow, firstTags, places = "afterblow.overflow", 128, 32
+
 // Has reports whether the character has a tag, or one under it.
 func (c *Character) Has(tag string) bool {
 	i := slices.Index(c.entity.game.Tags, tag)
+	if i >= firstTags {
+		return c.entity.part(overflow).int(item("Tags", (i-firstTags)/64))>>(i%64)&1 != 0
+	}
 	return i >= 0 && c.entity.part("tags").int(item("Bits", i/64))>>(i%64)&1 != 0
 }
 
@@ -139,8 +145,18 @@ func (c *Character) Attribute(name string) float32 {
 
 // attribute follows at most depth limits, since a file's may form a loop.
 func (c *Character) attribute(i, depth int) float32 {
-	def, p := c.entity.game.Attributes[i], c.entity.part("attributes")
-	v := p.blended(item("Base", i)) + p.blended(item("Bonus", i))
+	g := c.entity.game
+	def, p, page := g.Attributes[i], c.entity.part("attributes"), ""
+	if r := g.revision(c.entity.part("clock")); r != nil {
+		def.Min, def.Max = r.Limits[i][0], r.Limits[i][1]
+	}
+	if def.Place >= places {
+		p, page = c.entity.part(overflow), item("Attributes", def.Place/places-1)+"."
+	}
+	var v float32
+	if !slices.Contains(g.Kinds[c.entity.part("identity").int("Kind")].Lacks, i) {
+		v = p.blended(item(page+"Base", def.Place%places)) + p.blended(item(page+"Bonus", def.Place%places))
+	}
 	if def.Limit > 0 && depth > 0 {
 		v = min(v, c.attribute(def.Limit-1, depth-1))
 	}

@@ -173,6 +173,9 @@ func (f *Frame) addProjectile(e *entity) {
 		return
 	}
 	def, velocity := f.game.Projectiles[p.int("Def")], p.vec("Velocity")
+	if r := f.game.revision(p); r != nil {
+		def.Gravity, def.Radius = r.Flights[p.int("Def")][0], r.Flights[p.int("Def")][1]
+	}
 	t := max(f.Moment.Since(history.Moment{Tick: uint32(p.int("Born"))}), 0) / float32(f.game.TickRate)
 	if p.int("Resting") != 0 {
 		t = 0

@@ -109,7 +109,12 @@ func (r *Reader) scan(offset, size int64) error {
 		if offset = b.end(); b.Kind == recording.EndBlock && b.Stored == 0 && offset == size {
 			break
 		}
-		if err := r.add(b); err != nil {
+		if b.Kind == recording.RevisionBlock && r.game.Format >= 4 {
+			// One that ends in the zeros of a power cut is the last, and no play uses it.
+			if err := r.addRevision(b); err != nil && !r.blank(b.end()-1, size) {
+				return err
+			}
+		} else if err := r.add(b); err != nil {
 			return corrupt(b.offset, err)
 		}
 	}

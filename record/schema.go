@@ -59,6 +59,7 @@ func (r *Reader) Rig(kind string) *anim.Rig {
 type game struct {
 	*recording.Schema
 	names      Schema
+	revisions  recording.Revisions
 	components map[string]int
 	fields     []map[string]int // by component
 	kinds      []rules.Kind     // with only what engine.Drawn reads

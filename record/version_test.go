@@ -20,6 +20,9 @@ func transcript(r *record.Reader) string {
 	line(s.Format, s.Game, s.GameVersion, s.TickRate, s.SendEvery, s.First, s.Last, s.Duration, s.Ticks, s.Shots, s.CutShort, s.Gaps)
 	line(names.Abilities, names.Attributes, names.Effects, names.Kinds, names.Projectiles, names.Tags)
 	line(r.Level())
+	for _, revision := range r.Revisions() {
+		line("revision", revision.Tick, revision.Changed)
+	}
 	bodies := func(all []record.Body) {
 		for _, b := range all {
 			c := b.Collider
@@ -89,6 +92,9 @@ func TestVersion2OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/
 
 // It has riders, bodies that stop shots, and a change of level.
 func TestVersion3OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v3") }
+
+// It has a retune, over 128 tags and 32 attributes, and attributes that share a place.
+func TestVersion4OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v4") }
 
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))

@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -173,6 +174,9 @@ func (t *Tuning) Named(each func(path string, value float64)) {
 		case !l.number:
 		case l.Type() == reflect.TypeFor[time.Duration]():
 			each(l.path, cmp.Or(min(float64(l.Int()), 0), time.Duration(l.Int()).Seconds()))
+		case l.Kind() == reflect.Float32: // as it was written: 0.1, not 0.10000000149
+			written, _ := strconv.ParseFloat(strconv.FormatFloat(l.Float(), 'g', -1, 32), 64)
+			each(l.path, written)
 		case l.CanFloat():
 			each(l.path, l.Float())
 		default:

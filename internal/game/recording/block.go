@@ -20,7 +20,7 @@ import (
 //	CRC-32 of the frame u32 | CRC-32 of the head so far u32 | frame
 const (
 	Magic    = "AFTERREC"
-	Version  = 3
+	Version  = 4
 	HeadSize = 32
 
 	// MaxBlock bounds a block's contents, and MaxDecoded the memory made of them.
@@ -32,11 +32,12 @@ const (
 	window = 256 << 10
 )
 
-// The kinds of block, in the order in which they come.
+// The kinds of block. A revision comes before any play that uses it.
 const (
 	SchemaBlock = 1 + iota
 	PlayBlock
 	EndBlock
+	RevisionBlock
 )
 
 // Head describes a block.

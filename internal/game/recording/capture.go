@@ -56,8 +56,6 @@ func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error 
 		return errors.New("the Recorder must come from record.Create or record.NewWriter")
 	case w.closed || w.core != nil:
 		return errors.New("the Recorder is closed, or has a match already")
-	case core.Rules.Predicted.Has(rules.Overflow) || slices.ContainsFunc(core.Rules.Kinds.All, func(k rules.Kind) bool { return slices.Contains(k.Has, false) }):
-		return errors.New("the recording format has no room for a game this large, or with PerKind attributes")
 	}
 	flat, cells := flatten(core.Rules)
 	w.core, w.cells, w.start, w.log = core, cells, core.Tick, log

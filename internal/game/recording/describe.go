@@ -101,7 +101,7 @@ func describe(r *rules.Rules, match string, opening uint8, flat []Component) ([]
 		Components: flat, Tags: r.Tags.Names, Abilities: r.Abilities.Names, Effects: r.Effects.Names,
 	}
 	for i, a := range r.Attributes.All {
-		s.Attributes = append(s.Attributes, Attribute{r.Attributes.Names[i], a.Min, a.Max, a.Limit + 1})
+		s.Attributes = append(s.Attributes, Attribute{r.Attributes.Names[i], a.Min, a.Max, a.Limit + 1, a.Place})
 	}
 	for _, p := range r.Projectiles.All {
 		s.Projectiles = append(s.Projectiles, Projectile{p.Name, p.Gravity, p.Radius})
@@ -118,7 +118,13 @@ func describe(r *rules.Rules, match string, opening uint8, flat []Component) ([]
 			rigs[k.Rig] = len(s.Rigs)
 		}
 		body := func(s components.Stance) Body { return Body{k.Body(s).Radius, k.Body(s).Height, k.Eye(s)} }
-		s.Kinds = append(s.Kinds, Kind{r.Kinds.Names[i], rigs[k.Rig], body(components.Standing), body(components.Crouching)})
+		var lacks []int
+		for attribute, has := range k.Has {
+			if !has {
+				lacks = append(lacks, attribute)
+			}
+		}
+		s.Kinds = append(s.Kinds, Kind{r.Kinds.Names[i], rigs[k.Rig], body(components.Standing), body(components.Crouching), lacks})
 	}
 	s.addLevels(r)
 	var c coder

@@ -13,6 +13,7 @@ import (
 const (
 	maxComponents = 256
 	maxFields     = 4096
+	maxTags       = 2048
 	maxNames      = 1024
 	maxRigs       = 255
 	maxTriangles  = 1 << 21
@@ -102,6 +103,8 @@ type Attribute struct {
 	Min, Max float32
 	// Limit is the index, plus one, of an attribute that caps this one.
 	Limit int
+	// Place counts through the arrays of the attributes component, then the overflow's.
+	Place int
 }
 
 // Projectile is what a flight follows from.
@@ -116,6 +119,8 @@ type Kind struct {
 	// Rig is an index in Schema.Rigs, plus one.
 	Rig                 int
 	Standing, Crouching Body
+	// Lacks lists the attributes that it does not have.
+	Lacks []int
 }
 
 // Body is a character's one capsule in a stance.
@@ -147,7 +152,7 @@ func (s *Schema) code(c *coder) {
 			}
 		})
 	})
-	list(c, "the count of tags", &s.Tags, maxNames, (*coder).text)
+	list(c, "the count of tags", &s.Tags, maxTags, (*coder).text)
 	list(c, "the count of abilities", &s.Abilities, maxNames, (*coder).text)
 	list(c, "the count of effects", &s.Effects, maxNames, (*coder).text)
 	list(c, "the count of attributes", &s.Attributes, maxNames, func(c *coder, a *Attribute) {
@@ -155,7 +160,13 @@ func (s *Schema) code(c *coder) {
 		c.float(&a.Min)
 		c.float(&a.Max)
 		number(c, "an attribute's limit", &a.Limit, len(s.Attributes))
+		if c.since(4) {
+			number(c, "an attribute's place", &a.Place, maxNames)
+		}
 	})
+	for i := 0; !c.since(4) && i < len(s.Attributes); i++ {
+		s.Attributes[i].Place = i
+	}
 	list(c, "the count of projectiles", &s.Projectiles, maxNames, func(c *coder, p *Projectile) {
 		c.text(&p.Name)
 		c.float(&p.Gravity)
@@ -169,6 +180,9 @@ func (s *Schema) code(c *coder) {
 			c.float(&b.Radius)
 			c.float(&b.Height)
 			c.float(&b.Eye)
+		}
+		if c.since(4) {
+			list(c, "the count of attributes lacked", &k.Lacks, maxNames, func(c *coder, i *int) { number(c, "an attribute", i, len(s.Attributes)) })
 		}
 	})
 	if !c.since(3) {

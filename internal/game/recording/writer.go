@@ -29,8 +29,9 @@ type Writer struct {
 	// mu lets Close run beside the match. It is never held while writing.
 	mu sync.Mutex
 	capture
-	closed bool
-	lost   int // ticks
+	closed  bool
+	lost    int // ticks
+	retunes []retune
 
 	out  io.Writer
 	file *os.File // out, if it is ours to sync and close
@@ -48,6 +49,8 @@ type Writer struct {
 type block struct {
 	head     Head
 	contents []byte
+	// retunes go before it.
+	retunes []retune
 }
 
 // NewWriter returns a writer to out, which is file if that is not nil.
@@ -89,7 +92,8 @@ func (w *Writer) seal(last bool) {
 		w.lost += int(w.head.Last - w.head.First)
 	default:
 		w.waiting.Add(int64(cap(contents)))
-		w.queue <- block{w.head, contents}
+		w.queue <- block{w.head, contents, w.retunes}
+		w.retunes = nil
 		select {
 		case contents = <-w.spare:
 		default:
@@ -122,8 +126,17 @@ func (w *Writer) writeAll(describe func() ([]byte, error)) error {
 	}
 	var packed []byte
 	synced := time.Now()
+	var revisions Revisions
 	for b := range w.queue {
-		packed = packer.Append(packed[:0], b.head, b.contents)
+		packed = packed[:0]
+		for _, t := range b.retunes {
+			contents, err := revisions.encode(t)
+			if err = errors.Join(err, tooLarge(contents)); err != nil {
+				return fmt.Errorf("the game's revisions do not fit: %w", err)
+			}
+			packed = packer.Append(packed, Head{Kind: RevisionBlock, First: t.tick, Last: t.tick}, contents)
+		}
+		packed = packer.Append(packed, b.head, b.contents)
 		w.waiting.Add(-int64(cap(b.contents)))
 		select {
 		case w.spare <- b.contents:

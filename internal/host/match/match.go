@@ -99,7 +99,9 @@ func (m *Match) Retune(t *compile.Tuning) {
 }
 
 func (m *Match) announce() {
-	m.seats.Retune(m.tuning.Numbers)
+	if m.seats.Retune(m.tuning.Numbers); m.config.Recorder != nil {
+		(*recording.Writer)(m.config.Recorder).Retune(m.tuning.Named)
+	}
 }
 
 func (m *Match) replicate() {
