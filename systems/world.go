@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
@@ -55,6 +57,12 @@ func (w *World) despawning(id uint32) {
 
 // Entities returns the entities and their components, for package ecs.
 func (w *World) Entities() *ecs.World { return w.core.Entities() }
+
+// Ability returns a declaration with the newest numbers, for a server system that works
+// by those in its action. Predicted code must not read it. Do not change it.
+func (w *World) Ability(name string) *ability.Def {
+	return &w.rules.Abilities.All[w.rules.Abilities.Must(name)].Def
+}
 
 // Tick returns the number of the present tick. It wraps: compare ticks with
 // history.Since. Predicted code must not read it.

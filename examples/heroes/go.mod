@@ -6,9 +6,11 @@ require github.com/afterblow/afterblow v0.0.0
 
 require (
 	github.com/fxamacker/cbor/v2 v2.10.0 // indirect
+	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/sys v0.48.0 // indirect
 )
 

@@ -9,12 +9,20 @@ import (
 	"github.com/afterblow/afterblow/systems"
 )
 
-const turretRange, turretPause = 15, 250 * ms
+// Turret is the action that places one, with the numbers that it works by.
+type Turret struct {
+	ability.Place
+	Range        float32
+	Delay, Pause time.Duration
+	Impact       ability.Impact
+}
 
-var (
-	turretShot = ability.Impact{Damage: 6}
-	mineBlast  = ability.Impact{Damage: 100, Impulse: 6}
-)
+// Mine is the same for a mine.
+type Mine struct {
+	ability.Place
+	Radius float32
+	Impact ability.Impact
+}
 
 // turret is on the prop of that name.
 type turret struct{ Next time.Duration }
@@ -24,13 +32,14 @@ func engineer(w *systems.World) func() {
 	world := w.Entities()
 	w.OnPlace(func(prop ecs.ID, _ *systems.Character) {
 		if w.Node(prop).Name == "turret" {
-			ecs.Set(world, prop, turret{Next: w.Elapsed() + time.Second})
+			ecs.Set(world, prop, turret{Next: w.Elapsed() + w.Ability("turret").Do.(Turret).Delay})
 		}
 	})
 	w.OnDeath(func(d systems.Death) { world.Despawn(d.Body) })
 	w.OnTrigger(func(id ecs.ID, c *systems.Character, entered bool) {
 		if entered && w.Node(id).Name == "mine" && ecs.Get[components.Identity](world, id).Team != c.Team() {
-			w.Attack(id, "mine", ability.Query{Origin: ecs.Get[components.Transform](world, id).Position, Radius: 3, Targets: foes}, mineBlast)
+			mine := w.Ability("mine").Do.(Mine)
+			w.Attack(id, "mine", ability.Query{Origin: ecs.Get[components.Transform](world, id).Position, Radius: mine.Radius, Targets: foes}, mine.Impact)
 			world.Despawn(id)
 		}
 	})
@@ -40,14 +49,15 @@ func engineer(w *systems.World) func() {
 		At     *components.Transform
 	}](world)
 	return func() {
+		def := w.Ability("turret").Do.(Turret)
 		for t := range turrets.ByID() {
 			if w.Elapsed() < t.Turret.Next {
 				continue
 			}
-			t.Turret.Next += turretPause
-			q := ability.Query{Origin: t.At.Position, Radius: turretRange, Targets: ability.Enemies}
+			t.Turret.Next += def.Pause
+			q := ability.Query{Origin: t.At.Position, Radius: def.Range, Targets: ability.Enemies}
 			if near := w.Find(t.ID, q); len(near) > 0 {
-				w.Attack(t.ID, "turret", ability.Query{Origin: q.Origin, Direction: near[0].Direction, Range: turretRange, Targets: foes}, turretShot)
+				w.Attack(t.ID, "turret", ability.Query{Origin: q.Origin, Direction: near[0].Direction, Range: def.Range, Targets: foes}, def.Impact)
 			}
 		}
 	}

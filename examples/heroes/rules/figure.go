@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"time"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
 )
+
+const ms = time.Millisecond
 
 // figure is the rig that every hero has: a trunk that sways, a head, two legs that
 // stride, and an arm that swings a blade.

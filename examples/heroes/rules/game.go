@@ -28,10 +28,9 @@ var Heroes = []string{"sniper", "rocketeer", "medic", "guardian", "engineer", "d
 
 // New returns the game.
 func New() *afterblow.Game {
-	g := &afterblow.Game{
+	return withKit(&afterblow.Game{
 		Name: "heroes", Version: "1", TickRate: 64,
 		Levels: []level.Def{street()}, Props: props,
-		Attributes: attributes, Abilities: abilities, Effects: effects, Projectiles: projectiles,
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[turret]("turret").To(ecs.ServerOnly)},
 		Systems: []systems.System{
 			{Name: "payload", Before: ecs.Input, Server: payload},
@@ -41,12 +40,5 @@ func New() *afterblow.Game {
 			{Name: "guardian", Server: guardian},
 			{Name: "engineer", Before: ecs.Rewind, Server: engineer},
 		},
-	}
-	rig := figure()
-	for _, hero := range Heroes {
-		g.Kinds = append(g.Kinds, afterblow.Kind{
-			Name: hero, Rig: rig, Movement: afterblow.Movement{Jump: Jump}, Abilities: loadouts[hero], Attributes: armour[hero],
-		})
-	}
-	return g
+	})
 }

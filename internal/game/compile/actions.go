@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
@@ -121,5 +122,25 @@ func (c *compiler) action(a ability.Action) {
 		find(c, &c.Abilities, string(a))
 	case ability.Revoke:
 		find(c, &c.Abilities, string(a))
+	default:
+		c.ownAction(reflect.Indirect(reflect.ValueOf(a)))
+	}
+}
+
+// ownAction checks the impacts and the built-in actions among the fields of a game's own.
+func (c *compiler) ownAction(v reflect.Value) {
+	if v.Kind() != reflect.Struct || !c.Tunable { // without a kit, such a field may mean anything
+		return
+	}
+	for f, field := range v.Fields() {
+		if !f.IsExported() || field.IsZero() || field.Kind() == reflect.Pointer || field.Kind() == reflect.Interface && field.Elem().Kind() == reflect.Pointer {
+			continue // a pointer may lead back here
+		}
+		switch part := field.Interface().(type) {
+		case ability.Impact:
+			c.impact(part)
+		case ability.Action:
+			c.action(part)
+		}
 	}
 }
