@@ -114,6 +114,17 @@ func TestAJoinerTakesTheServersNumbers(t *testing.T) {
 	equal(t, "its corrections", late.Client().Stats().Corrections, 0)
 }
 
+func TestAJoinerDrawsAnOldProjectileOnItsOwnPath(t *testing.T) {
+	d := newDuel(t, tunable(1), gametest.Config{Link: rtt(50 * ms)})
+	d.play(1, presses(map[int]ability.Button{0: C}))
+	equal(t, "the retune's error", d.retune(3, nil), nil)
+	d.Run(3500 * ms)
+	drawn := d.join("late").Frame().Projectiles
+	if len(drawn) != 1 || drawn[0].Velocity.Y != 0 {
+		t.Errorf("it draws %+v", drawn)
+	}
+}
+
 func TestABadRetuneChangesNothingAndSaysWhy(t *testing.T) {
 	d := newDuel(t, tunable(1), gametest.Config{})
 	for want, edit := range map[string]func(*afterblow.Game){

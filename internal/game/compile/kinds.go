@@ -19,18 +19,16 @@ func (c *compiler) kinds() {
 	if len(kinds) == 0 {
 		kinds = []afterblow.Kind{{Name: "character"}}
 	}
+	chains := map[*anim.Rig][]*rules.Chain{} // which the kinds with one rig share
 	for _, def := range kinds {
 		k := declare(c, &c.Kinds, def.Name, 255, rules.Kind{Rig: def.Rig})
 		c.movement(k, def.Movement)
 		c.kindAttributes(k, def)
 		c.loadout(k, def)
 		for i := range c.Abilities.All {
-			a := &c.Abilities.All[i]
-			if a.Montage != "" || a.Combo != nil {
-				c.where = fmt.Sprintf("ability %q on kind %q", a.Name, def.Name)
-			}
-			c.animate(k, a)
+			c.animate(k, def.Name, &c.Abilities.All[i], chains[k.Rig])
 		}
+		chains[k.Rig] = k.Chains
 	}
 }
 
@@ -68,7 +66,7 @@ func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 
 // animate finds an ability's montage on a kind's rig. Only a kind that spawns
 // with the ability must have it.
-func (c *compiler) animate(k *rules.Kind, a *rules.Ability) {
+func (c *compiler) animate(k *rules.Kind, kind string, a *rules.Ability, shared []*rules.Chain) {
 	name, montage := a.Montage, -1
 	if a.Combo != nil {
 		name = a.Combo.Montage
@@ -76,11 +74,17 @@ func (c *compiler) animate(k *rules.Kind, a *rules.Ability) {
 	if k.Rig != nil {
 		montage = slices.IndexFunc(k.Rig.Montages(), func(m anim.MontageInfo) bool { return m.Name == name })
 	}
-	if montage < 0 && (name != "" || a.Combo != nil) {
-		c.require(!k.Granted.Has(a.Index) && !slices.Contains(k.Equipped[:], uint16(a.Index+1)), "the kind has no Rig with the montage %q", name)
-	}
+	lacking := montage < 0 && (name != "" || a.Combo != nil) && (k.Granted.Has(a.Index) || slices.Contains(k.Equipped[:], uint16(a.Index+1)))
 	var chain *rules.Chain
-	if a.Combo != nil && montage >= 0 {
+	switch {
+	case lacking:
+		c.where = fmt.Sprintf("ability %q on kind %q", a.Name, kind)
+		c.require(false, "the kind has no Rig with the montage %q", name)
+	case a.Combo == nil || montage < 0:
+	case shared != nil:
+		chain = shared[a.Index]
+	default:
+		c.where = fmt.Sprintf("ability %q on kind %q", a.Name, kind)
 		chain = c.chain(k.Rig, k.Rig.Montages()[montage], a)
 	}
 	k.Montages, k.Chains = append(k.Montages, montage), append(k.Chains, chain)

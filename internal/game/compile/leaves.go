@@ -13,8 +13,8 @@ import (
 
 // leaf is a value in the tunable part of a game that has no parts of its own.
 type leaf struct {
-	// path is as in a kit, such as "abilities.rifle.cooldown.time".
-	path string
+	// path is as in a kit, such as "abilities.rifle.cooldown.time". It is good until the next leaf.
+	path []byte
 	reflect.Value
 	// number is true for one that can be retuned. The rest make up the shape.
 	number bool
@@ -27,12 +27,13 @@ var fixed = []string{"Radius", "Height", "CrouchHeight"}
 // A number is visited whether or not it is zero, so games of one shape agree on their order.
 func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
 	own := *g
-	w := walker{visit, map[string]string{}}
+	w := walker{visit, map[string]string{}, map[reflect.Type][]walked{}}
+	path := make([]byte, 0, 256)
 	for _, section := range []string{"Attributes", "Effects", "Projectiles", "Abilities", "Kinds"} {
 		list := reflect.ValueOf(&own).Elem().FieldByName(section)
 		cloneSlice(list)
 		for i := range list.Len() {
-			w.walk(list.Index(i), w.snake(section)+"."+list.Index(i).FieldByName("Name").String(), 0)
+			w.walk(list.Index(i), step(append(path, w.snake(section)...), list.Index(i).FieldByName("Name").String()), 0)
 		}
 	}
 	return &own
@@ -41,7 +42,28 @@ func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
 type walker struct {
 	visit  func(leaf)
 	snakes map[string]string
+	fields map[reflect.Type][]walked
 }
+
+// walked is an exported field.
+type walked struct {
+	index int
+	name  string
+	fixed bool
+}
+
+func (w walker) fieldsOf(t reflect.Type) []walked {
+	all, ok := w.fields[t]
+	for i := 0; !ok && i < t.NumField(); i++ {
+		if f := t.Field(i); f.IsExported() {
+			all = append(all, walked{i, w.snake(f.Name), t == reflect.TypeFor[afterblow.Movement]() && slices.Contains(fixed, f.Name)})
+			w.fields[t] = all
+		}
+	}
+	return all
+}
+
+func step(path []byte, name string) []byte { return append(append(path, '.'), name...) }
 
 func (w walker) snake(name string) string {
 	if _, ok := w.snakes[name]; !ok {
@@ -65,12 +87,12 @@ func settable(v reflect.Value) reflect.Value {
 
 type hashed = interface{ Hash() [32]byte }
 
-func (w walker) walk(v reflect.Value, path string, depth int) {
+func (w walker) walk(v reflect.Value, path []byte, depth int) {
 	const deepest = 64 // a game's own action may hold a loop of pointers
 	t := v.Type()
 	switch k := v.Kind(); {
 	case depth > deepest, (k == reflect.Pointer || k == reflect.Interface) && v.IsNil():
-	case t.Implements(reflect.TypeFor[hashed]()):
+	case t.NumMethod() > 0 && t.Implements(reflect.TypeFor[hashed]()):
 		w.visit(leaf{path: path, Value: reflect.ValueOf(fmt.Sprintf("%x", v.Interface().(hashed).Hash()))})
 	case k == reflect.Pointer:
 		own := settable(v.Elem())
@@ -80,16 +102,16 @@ func (w walker) walk(v reflect.Value, path string, depth int) {
 		own := settable(v.Elem())
 		if own.Kind() != reflect.Slice {
 			w.visit(leaf{path: path, Value: reflect.ValueOf(w.snake(own.Type().Name()))})
-			path += "." + w.snake(own.Type().Name())
+			path = step(path, w.snake(own.Type().Name()))
 		}
 		w.walk(own, path, depth+1)
 		v.Set(own)
 	case k == reflect.Struct:
-		for f, field := range v.Fields() {
-			if name := path + "." + w.snake(f.Name); t == reflect.TypeFor[afterblow.Movement]() && slices.Contains(fixed, f.Name) {
-				w.visit(leaf{path: name, Value: field})
-			} else if f.IsExported() {
-				w.walk(field, name, depth+1)
+		for _, f := range w.fieldsOf(t) {
+			if f.fixed {
+				w.visit(leaf{path: step(path, f.name), Value: v.Field(f.index)})
+			} else {
+				w.walk(v.Field(f.index), step(path, f.name), depth+1)
 			}
 		}
 	case k == reflect.Slice, k == reflect.Array:
@@ -97,14 +119,14 @@ func (w walker) walk(v reflect.Value, path string, depth int) {
 			cloneSlice(v)
 		}
 		for i := range v.Len() {
-			w.walk(v.Index(i), path+"["+strconv.Itoa(i)+"]", depth+1)
+			w.walk(v.Index(i), append(strconv.AppendInt(append(path, '['), int64(i), 10), ']'), depth+1)
 		}
 	case k == reflect.Map && !v.IsNil():
 		own, keys := reflect.MakeMap(t), v.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 		for _, key := range keys {
 			item := settable(v.MapIndex(key))
-			w.walk(item, path+"."+fmt.Sprint(key), depth+1)
+			w.walk(item, step(path, fmt.Sprint(key)), depth+1)
 			own.SetMapIndex(key, item)
 		}
 		v.Set(own)

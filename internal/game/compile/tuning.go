@@ -61,7 +61,7 @@ func (c *compiler) numbers() {
 	c.tuning = &Tuning{Rules: c.Rules}
 	c.tuning.Game = leaves(c.game, func(l leaf) {
 		if l.number {
-			c.tuning.Numbers, c.shape = append(c.tuning.Numbers, l.bits()), append(c.shape, l.path)
+			c.tuning.Numbers, c.shape = append(c.tuning.Numbers, l.bits()), append(c.shape, string(l.path))
 		} else if !l.IsZero() {
 			c.shape = append(c.shape, fmt.Sprintf("%s: %v", l.path, l.Value))
 		}
@@ -150,6 +150,7 @@ func (g *Game) Tuned(numbers []int64) (*Tuning, error) {
 		}
 	})}
 	c := newCompiler(t.Game)
+	// Whatever kit appends to starts empty. The rest is shared with the game.
 	blank := *c.Rules
 	*c.Rules = *g.Rules
 	c.SlotButtons, c.Attributes, c.Effects, c.Projectiles = blank.SlotButtons, blank.Attributes, blank.Effects, blank.Projectiles
@@ -173,14 +174,14 @@ func (t *Tuning) Named(each func(path string, value float64)) {
 		switch {
 		case !l.number:
 		case l.Type() == reflect.TypeFor[time.Duration]():
-			each(l.path, cmp.Or(min(float64(l.Int()), 0), time.Duration(l.Int()).Seconds()))
+			each(string(l.path), cmp.Or(min(float64(l.Int()), 0), time.Duration(l.Int()).Seconds()))
 		case l.Kind() == reflect.Float32: // as it was written: 0.1, not 0.10000000149
 			written, _ := strconv.ParseFloat(strconv.FormatFloat(l.Float(), 'g', -1, 32), 64)
-			each(l.path, written)
+			each(string(l.path), written)
 		case l.CanFloat():
-			each(l.path, l.Float())
+			each(string(l.path), l.Float())
 		default:
-			each(l.path, float64(l.bits()))
+			each(string(l.path), float64(l.bits()))
 		}
 	})
 }

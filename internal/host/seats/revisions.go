@@ -2,6 +2,7 @@ package seats
 
 import (
 	"slices"
+	"time"
 
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -30,11 +31,15 @@ func (t *Table) Retune(numbers []int64) {
 	t.revisions = slices.Delete(t.revisions, 0, max(len(t.revisions)-rules.KeptRevisions, 0))
 }
 
-// sendRevisions comes before a welcome. It includes the old ones, which projectiles may have.
+// sendRevisions comes before a welcome. It includes the old ones that may still be in use.
 func (t *Table) sendRevisions(conn transport.Conn) {
-	for i := range t.revisions {
+	first := 0
+	for first+1 < len(t.revisions) && history.Since(t.core.Tick, t.revisions[first+1].began) > t.outlasts(t.revisions[first].number) {
+		first++
+	}
+	for i := first; i < len(t.revisions); i++ {
 		r := &t.revisions[i]
-		if i > 0 {
+		if i > first {
 			conn.Send(transport.Ordered, r.change)
 			continue
 		}
@@ -43,6 +48,15 @@ func (t *Table) sendRevisions(conn transport.Conn) {
 		}
 		conn.Send(transport.Ordered, r.whole)
 	}
+}
+
+// outlasts returns the most ticks for which a revision is used once it is replaced.
+func (t *Table) outlasts(revision uint32) int {
+	var life time.Duration
+	for _, p := range t.rules.At(revision).Projectiles.All {
+		life = max(life, p.Life)
+	}
+	return t.retuneGrace + t.rules.Ticks(life) + t.rewindCap
 }
 
 // Revision implements engine.Seat.
