@@ -157,7 +157,7 @@ func TestFastDescentKeepsTheRiderOnItsFeet(t *testing.T) {
 }
 
 func TestLiftThatSinksIntoTheFloorLeavesItsRiderOnIt(t *testing.T) {
-	for _, speed := range []float32{10, 0.4} {
+	for _, speed := range []float32{10, 0.2} {
 		y := newYard(t, game(), lossy, deck("lift", 10, 0.3*speed, 0))
 		corrections := y.put(geom.Vec3{X: 10, Y: 0.3*speed + 0.1})
 		y.drive("lift", geom.Vec3{Y: -speed})

@@ -112,7 +112,6 @@ func (c *Character) follow(scene *engine.Scene) {
 func (c *Character) shortOfLevel(to geom.Vec3) (at geom.Vec3, stopped bool) {
 	const scrape = 0.01
 	// The way from the last tick's place is short, and so follows a base round a corner.
-	// What it scrapes it does not enter, or a slow base would take it in little by little.
 	if last := c.history.Records.At(c.w.core.Tick - 1); last != nil && last.Transform.Teleports == c.transform.Teleports && !last.Base.Attached {
 		if at = c.shifted(last.Transform.Position, to); at.Sub(to).Len() < scrape {
 			return at, false
