@@ -32,6 +32,7 @@ const (
 // Arena returns the demo's game, for Bot.
 func Arena(tickRate int) *afterblow.Game {
 	g := arena.New(arena.Options{TickRate: tickRate})
+	g.Levels = nil // or a game with no Level would be played in the yard
 	g.Systems = []systems.System{{Name: "endless", Server: endless}}
 	return g
 }
