@@ -24,6 +24,8 @@ func (v value) decode(to reflect.Value, name string) {
 		return
 	case v.blank():
 		v.fail("it has no value: give it one, or remove it")
+	case v.null() && v.r.reading.extends == nil:
+		v.fail("null takes away an inherited value, and this entry extends nothing: give it a value, or remove it")
 	case v.null():
 		to.SetZero()
 	case isChoice:

@@ -206,6 +206,7 @@ func TestABadFileSaysWhy(t *testing.T) {
 		"version: 1\neffects: {a: &a {}, b: {<<: *a}}":  "merge keys",
 		"version: 1\neffects: {\"a\\nb\": {damage: x}}": `effects."a\nb".damage`,
 		"version: 1\nabilities: {a: {button: alt, do: {blink: {on_arrive: {apply: x}}}}}": `on_arrive.apply: it names the effect "x"`,
+		"version: 1\neffects: {a: {damage: null}}":                                        "extends nothing",
 		"version: 1\nabilities: {a: {do: heal}}":                                          "it needs a value",
 		"version: 1\nabilities: {a: {do: {heal: 1, cue: x}}}":                             "write a list",
 		"version: 1\nabilities: {a: {do: &a [*a]}}":                                       "the file is endless",
