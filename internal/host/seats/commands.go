@@ -3,6 +3,8 @@ package seats
 import (
 	"math/bits"
 
+	"github.com/afterblow/afterblow/components"
+
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -12,7 +14,9 @@ import (
 // commands is a seat's command clock and its jitter buffer.
 type commands struct {
 	buffer *history.Ring[buffered]
-	ran    uint32
+	// axes has the rest of each command, in a game that has any.
+	axes *history.Ring[[components.MaxAxes]int32]
+	ran  uint32
 	// ahead is how far past ran the highest buffered command is.
 	ahead int
 	// lag is the ticks elapsed less the commands run. Between ticks it lies
@@ -27,7 +31,7 @@ type commands struct {
 }
 
 type buffered struct {
-	wire.Command
+	fields [wire.CmdAxes]int32
 	// ack is the newest snapshot that the client admitted to when it sent this.
 	ack uint32
 	// early is by how many wire.EarlyUnits it beat its tick.
@@ -42,6 +46,9 @@ func (t *Table) window() int {
 // forget empties the buffer for a new connection, whose silence is no stall.
 func (s *seat) forget() {
 	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.t.window()), 0, true
+	if len(s.t.rules.Axes) > 0 {
+		s.axes = history.NewRing[[components.MaxAxes]int32](s.t.window())
+	}
 }
 
 func (s *seat) readCommands(message transport.Message) error {
@@ -66,7 +73,10 @@ func (s *seat) readCommands(message transport.Message) error {
 		early := (ahead-s.lag)*wire.EarlyUnits + waited
 		// Late, repeated and far-future commands are dropped: each number runs once.
 		if r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
-			*s.buffer.Put(number), s.ahead = buffered{*cmd, h.Ack, int32(early)}, max(s.ahead, ahead)
+			*s.buffer.Put(number), s.ahead = buffered{[wire.CmdAxes]int32(cmd[:]), h.Ack, int32(early)}, max(s.ahead, ahead)
+			if s.axes != nil {
+				copy(s.axes.Put(number)[:], cmd[wire.CmdAxes:])
+			}
 		}
 		if i == h.Repeated {
 			s.time(s.buffer.At(number), early)
@@ -107,7 +117,10 @@ func (s *seat) Next(cmd *wire.Command, view *engine.View) bool {
 	}
 	var ack uint32
 	if next != nil {
-		*cmd, ack = next.Command, next.ack
+		*cmd, ack = wire.Command{}, next.ack
+		if copy(cmd[:], next.fields[:]); s.axes != nil {
+			copy(cmd[wire.CmdAxes:], s.axes.At(s.ran)[:])
+		}
 		s.stalled = s.stalled && cmd[wire.CmdNeutral] != 0
 	} else {
 		if !s.stalled {
