@@ -9,10 +9,7 @@
 package quic
 
 import (
-	"cmp"
 	"crypto/x509"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"time"
@@ -90,33 +87,6 @@ type Limits struct {
 	// PendingHandshakes bounds, over all clients, the connections that Accept
 	// has not yet returned. More are refused. The default is 256.
 	PendingHandshakes int
-}
-
-func (l Limits) withDefaults() (Limits, error) {
-	if min(l.MessageSize, l.MessagesPerSecond, l.BytesPerSecond, l.OpenStreams,
-		l.QueuedInput, l.QueuedOutput, l.PendingHandshakes) < 0 || l.IdleTimeout < 0 {
-		return l, fmt.Errorf("a limit is negative in %+v", l)
-	}
-	if l.MessageSize > lane.ServerMessage {
-		return l, errors.New("the limit MessageSize is over 1 MiB")
-	}
-	l.MessageSize = cmp.Or(l.MessageSize, lane.ClientMessage)
-	l.MessagesPerSecond = cmp.Or(l.MessagesPerSecond, 512)
-	l.BytesPerSecond = cmp.Or(l.BytesPerSecond, 128<<10)
-	l.OpenStreams = cmp.Or(l.OpenStreams, lane.OpenStreams)
-	l.QueuedInput = cmp.Or(l.QueuedInput, max(256<<10, 4*l.MessageSize))
-	l.QueuedOutput = cmp.Or(l.QueuedOutput, lane.Queued)
-	l.IdleTimeout = cmp.Or(l.IdleTimeout, lane.IdleTimeout)
-	l.PendingHandshakes = cmp.Or(l.PendingHandshakes, 256)
-	return l, nil
-}
-
-func (l Limits) lanes() lane.Limits {
-	return lane.Limits{
-		SendSize: lane.ServerMessage, ReceiveSize: l.MessageSize,
-		MessagesPerSecond: l.MessagesPerSecond, BytesPerSecond: l.BytesPerSecond,
-		OpenStreams: l.OpenStreams, QueuedInput: l.QueuedInput, QueuedOutput: l.QueuedOutput,
-	}
 }
 
 // DialConfig configures a client. The zero value verifies the server's

@@ -23,7 +23,7 @@ import (
 
 // Listener is a QUIC server. Its methods are safe from any goroutine.
 type Listener struct {
-	limits     Limits
+	limits     lane.Policy
 	log        *slog.Logger
 	certs      *certificates
 	handshakes map[string]overquic.Handshake // by ALPN
@@ -73,7 +73,7 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 			l.socket.Close()
 		}
 	}()
-	if l.limits, err = config.Limits.withDefaults(); err != nil {
+	if l.limits, err = lane.Policy(config.Limits).WithDefaults(); err != nil {
 		return nil, err
 	}
 	if l.certs, err = newCertificates(config.CertFile, config.KeyFile, l.log); err != nil {
@@ -99,7 +99,7 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 		l.endpoint.Conn = l.socket
 	}
 	l.running, l.stop = context.WithCancelCause(context.Background())
-	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.lanes(), l.limits.IdleTimeout)); err != nil {
+	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.Lanes(), l.limits.IdleTimeout)); err != nil {
 		return nil, err
 	}
 	l.served.Go(l.acceptAll)
@@ -148,7 +148,7 @@ func (l *Listener) serve(raw *quicgo.Conn) {
 		_ = raw.CloseWithError(quicgo.ApplicationErrorCode(transport.Broken), lane.ClipReason(err.Error()))
 		return
 	}
-	conn := lane.New(session, l.limits.lanes())
+	conn := lane.New(session, l.limits.Lanes())
 	select {
 	case l.ready <- conn:
 		raw.Context().Value(placeKey{}).(func())()

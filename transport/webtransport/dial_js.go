@@ -7,14 +7,10 @@ import (
 	"fmt"
 	"strings"
 	"syscall/js"
-	"time"
 
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
 )
-
-// pingEvery is how often the round trip is measured. Browsers do not report it.
-const pingEvery = time.Second
 
 // DialConfig configures a browser's connection. The zero value verifies the
 // server's certificate against the browser's authorities.
@@ -68,23 +64,5 @@ func dial(ctx context.Context, url string, config DialConfig) (*lane.Conn, error
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w (check the address, the pin, and the server's allowed origins)", err))
 	}
 	conn := lane.New(s, lane.ClientLimits)
-	select {
-	case <-conn.Ping():
-	case <-conn.Done():
-		// A server that closed with a reason has answered: Err will give it.
-		if why, _ := errors.AsType[*transport.CloseError](conn.Err()); !why.Remote {
-			return nil, cmp.Or(ctx.Err(), conn.Err())
-		}
-	}
-	go func() {
-		for {
-			select {
-			case <-time.After(pingEvery):
-				conn.Ping()
-			case <-conn.Done():
-				return
-			}
-		}
-	}()
-	return conn, nil
+	return conn, conn.Greet(ctx)
 }

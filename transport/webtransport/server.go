@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	quicgo "github.com/quic-go/quic-go"
@@ -19,6 +16,7 @@ import (
 
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
+	"github.com/afterblow/afterblow/transport/internal/origin"
 	"github.com/afterblow/afterblow/transport/internal/overquic"
 	"github.com/afterblow/afterblow/transport/quic"
 )
@@ -35,47 +33,21 @@ type Config struct {
 // NewServer returns the value for quic.Config.WebTransport. It answers at any
 // path of https://host:port, and holds nothing that needs closing.
 func NewServer(config Config) (*quic.Extension, error) {
-	var allowed origins
-	for _, text := range config.Origins {
-		origin, err := parseOrigin(text)
-		if err != nil {
-			return nil, err
-		}
-		allowed = append(allowed, origin)
+	allowed, err := origin.Parse(config.Origins)
+	if err != nil {
+		return nil, err
 	}
-	return overquic.NewExtension(http3.NextProtoH3, allowed.handshake), nil
+	return overquic.NewExtension(http3.NextProtoH3, origins{allowed}.handshake), nil
 }
 
-// origins are spelled as a browser sends them.
-type origins []string
-
-func parseOrigin(text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "*" {
-		return text, nil
-	}
-	u, err := url.Parse(strings.ToLower(text))
-	if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || strings.TrimSuffix(u.String(), "/") != u.Scheme+"://"+u.Host {
-		return "", fmt.Errorf(`origin %q is neither "*" nor a scheme and one host, like "https://example.com"`, text)
-	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(u.Host, defaultPort), nil
-}
-
-func (o origins) allow(r *http.Request) bool {
-	origin := r.Header.Get("Origin")
-	if origin == "" || slices.Contains(o, "*") || slices.Contains(o, origin) {
-		return true
-	}
-	u, err := url.Parse(origin)
-	return len(o) == 0 && err == nil && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, u.Hostname())
-}
+type origins struct{ origin.List }
 
 // handshake gives the connection an HTTP/3 server of its own, which ends with it.
 func (o origins) handshake(ctx context.Context, conn *quicgo.Conn) (lane.Session, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	upgraded := make(chan *wt.Session)
-	server := &wt.Server{H3: &http3.Server{MaxHeaderBytes: 8 << 10}, CheckOrigin: o.allow}
+	server := &wt.Server{H3: &http3.Server{MaxHeaderBytes: 8 << 10}, CheckOrigin: o.Allows}
 	server.H3.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s, err := server.Upgrade(w, r)
 		if err != nil {

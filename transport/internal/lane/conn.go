@@ -1,6 +1,8 @@
 package lane
 
 import (
+	"cmp"
+	"context"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -197,4 +199,28 @@ func (c *Conn) end(why *transport.CloseError) {
 	c.session.Close(why.Code, why.Reason)
 	close(c.ended)
 	c.wakeWriter()
+}
+
+// Greet waits for the server's first answer, and from then on measures the round trip
+// each second. It is for a client whose session cannot.
+func (c *Conn) Greet(ctx context.Context) error {
+	select {
+	case <-c.Ping():
+	case <-c.Done():
+		// A server that closed with a reason has answered: Err will give it.
+		if why := c.err.Load(); !why.Remote {
+			return cmp.Or(ctx.Err(), error(why))
+		}
+	}
+	go func() {
+		for {
+			select {
+			case <-time.After(time.Second):
+				c.Ping()
+			case <-c.Done():
+				return
+			}
+		}
+	}()
+	return nil
 }
