@@ -69,6 +69,12 @@ type layer struct {
 
 func (r *Rig) buildGraph(def *Def) error {
 	g := &def.Graph
+	for _, c := range def.Clips {
+		r.clipNames = append(r.clipNames, c.Name)
+	}
+	for _, s := range g.States {
+		r.stateNames = append(r.stateNames, s.Name)
+	}
 	if err := cmp.Or(
 		checkNames("states", g.States, func(n Node) string { return n.Name }),
 		atMost("transitions", len(g.Transitions), maxTransitions),

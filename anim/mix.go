@@ -6,11 +6,19 @@ import (
 	"github.com/afterblow/afterblow/internal/base/pose"
 )
 
+// maxInputs is for four states, the layers and four sections.
+const maxInputs = 4*3 + MaxLayers*3 + 4
+
 // mix turns two records into the inputs of one blend.
 type mix struct {
-	inputs [4*3 + MaxLayers*3 + 4]pose.Input // four states, the layers and four sections
-	count  int
-	pitch  float32
+	inputs [maxInputs]pose.Input
+	// playing says what each input is.
+	playing [maxInputs]struct {
+		table   *pose.Table
+		seconds float32
+	}
+	count int
+	pitch float32
 }
 
 // voice is a state or a section that shows. A record has up to two of each, so two records have four.
@@ -180,10 +188,13 @@ func (m *mix) add(table *pose.Table, seconds, weight float32, mask []pose.Lanes)
 		m.count = 0 // nothing beneath it shows
 	}
 	in := &m.inputs[m.count]
+	m.playing[m.count].table, m.playing[m.count].seconds = table, seconds
 	m.count++
 	table.At(seconds, in)
 	in.Weight, in.Mask = weight, mask
 }
 
 // hold replaces the inputs with one pose.
-func (m *mix) hold(frame []pose.Block) { m.inputs[0], m.count = pose.Input{From: frame, To: frame}, 1 }
+func (m *mix) hold(frame []pose.Block) {
+	m.inputs[0], m.playing[0].table, m.count = pose.Input{From: frame, To: frame}, nil, 1
+}

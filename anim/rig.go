@@ -14,12 +14,13 @@ type Rig struct {
 	params []string
 	clips  []clip
 
-	states      []node
-	transitions []transition
-	layers      []layer
-	aim         aim
-	montages    []montage
-	infos       []MontageInfo
+	states                []node
+	transitions           []transition
+	layers                []layer
+	aim                   aim
+	montages              []montage
+	infos                 []MontageInfo
+	clipNames, stateNames []string
 
 	// baked holds what a rig without clips cannot work out: the bounds' centre and radius, the reach,
 	// and then each section's paths.

@@ -194,7 +194,7 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 // may take up to 2 kB. A server closes a client that sends more than 20 a
 // second, after a burst of 64.
 func Send[T any](c *Client, message T) error {
-	index := c.revisions.game.MessageIndex(reflect.TypeFor[T](), true)
+	index := c.revisions.game.MessageIndex(reflect.TypeOf(message), true)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.err != nil {
@@ -204,7 +204,7 @@ func Send[T any](c *Client, message T) error {
 	if len(body) > wire.MaxMessageBytes {
 		return fmt.Errorf("client: the message takes %d bytes, and the limit is %d", len(body), wire.MaxMessageBytes)
 	}
-	if err := wire.Decode(body, new(T)); err != nil {
+	if err := wire.Decode(body, reflect.New(reflect.TypeOf(message)).Interface()); err != nil {
 		return fmt.Errorf("client: the server would refuse the message: %w", err)
 	}
 	c.conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Request{Type: uint16(index), Body: body}))

@@ -136,7 +136,7 @@ func (c *Client) drawEntity(e *entity) {
 			c.scene.Place(&d)
 			(*components.Transform)(p[rules.Transform]).Position, e.still = d.Position(), false
 		}
-		c.drawCharacter(e, from.identity, d)
+		c.drawCharacter(e, from.identity, d, c.velocity(&d, between.sends))
 	} else if layout.Mask.Has(rules.Projectile) {
 		c.drawFlight(e, (*components.Projectile)(p[rules.Projectile]), layout)
 	}
@@ -189,14 +189,23 @@ func (c *Client) drawSelf(e *entity) {
 	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
 	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
 	c.relate(e)
-	c.drawCharacter(e, c.owned.identity, c.scene.Own)
+	c.drawCharacter(e, c.owned.identity, c.scene.Own, c.frame.Self.Velocity())
 }
 
 // noOverflow stands in for that of a figure that a game has put together itself.
 var noOverflow components.Overflow
 
+// velocity returns another's, between two records that lie some sends apart.
+func (c *Client) velocity(d *engine.Drawn, sends int) geom.Vec3 {
+	travel := d.To.Transform.Position.Sub(d.From.Transform.Position)
+	if anchor, ok := c.scene.Anchor(&d.From.Base); ok && d.From.Base.Entity == d.To.Base.Entity {
+		travel = anchor.Rotation.Rotate(d.To.Base.Position.Sub(d.From.Base.Position))
+	}
+	return travel.Scale(float32(c.rules.TickRate) / float32(max(sends, 1)*c.rules.SendEvery))
+}
+
 // drawCharacter reads the attributes through c.pointers.
-func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn) {
+func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn, velocity geom.Vec3) {
 	if !c.core.Entities().Exists(identity.Player) { // an owner who has left
 		identity.Player = 0
 	}
@@ -205,6 +214,11 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 		Position: d.Position(), Yaw: d.Yaw(), Stance: d.From.Transform.Stance,
 		client: c, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction, feet: d.Position(),
 		attributes: *(*components.Attributes)(c.pointers[rules.Attributes]),
+	}
+	pitch := d.From.Animation.State.Params[anim.Pitch]
+	shown.Pitch, shown.Velocity = pitch+(d.To.Animation.State.Params[anim.Pitch]-pitch)*d.Fraction, velocity
+	if shown.Grounded = !d.From.Transform.Airborne; d.Kind.Rig != nil {
+		shown.State = d.Kind.Rig.StateName(&d.From.Animation.State)
 	}
 	if base := &d.From.Base; base.Entity == d.To.Base.Entity && base.Entity != 0 && c.core.Entities().Exists(base.Entity) {
 		shown.Base, shown.Attached = base.Entity, base.Attached

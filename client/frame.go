@@ -108,6 +108,12 @@ type Character struct {
 	Position geom.Vec3
 	Yaw      float32
 	Stance   components.Stance
+	// Pitch is that of its aim. Velocity leaves out that of its Base.
+	Pitch    float32
+	Velocity geom.Vec3
+	Grounded bool
+	// State is that of its rig's graph.
+	State string
 	// Base is what it stands on, or if Attached is true what carries it, or zero.
 	Base     ecs.ID
 	Attached bool
@@ -172,5 +178,25 @@ func (c *Character) Joints(out []anim.JointPose) []anim.JointPose {
 	d, at := c.drawn(), len(out)
 	out = append(out, make([]anim.JointPose, len(c.kind.Rig.Joints()))...)
 	c.client.core.Posers.For(c.kind).Joints(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out[at:])
+	return out
+}
+
+// Locals appends each joint relative to its parent, in the order of the rig's Joints, whose
+// names are the glTF's. Those with no parent lie in the rig's Model.
+func (c *Character) Locals(out []anim.LocalPose) []anim.LocalPose {
+	if !c.kind.Animated() {
+		return out
+	}
+	d, at := c.drawn(), len(out)
+	out = append(out, make([]anim.LocalPose, len(c.kind.Rig.Joints()))...)
+	c.client.core.Posers.For(c.kind).Locals(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out[at:])
+	return out
+}
+
+// Playing appends the clips that make up its pose.
+func (c *Character) Playing(out []anim.Playing) []anim.Playing {
+	if d := c.drawn(); c.kind.Animated() {
+		out = c.client.core.Posers.For(c.kind).Playing(&d.From.Animation.State, &d.To.Animation.State, d.Fraction, out)
+	}
 	return out
 }

@@ -38,6 +38,8 @@ type Transform struct {
 	Stance   Stance
 	// Teleports counts jumps in position. Nothing is blended across a change.
 	Teleports uint8
+	// Airborne is true for a character that the controller has off the ground.
+	Airborne bool
 }
 
 // Motion is the character controller's state. Its vectors leave out the motion of a Base.

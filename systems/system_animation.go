@@ -14,7 +14,8 @@ func animationSystem(*World) func(*Character) { return animate }
 
 func animate(c *Character) {
 	rig := c.kind.Rig
-	if rig == nil {
+	if c.transform.Airborne = !c.motion.Grounded && !c.kind.Still; rig == nil {
+		c.animation.State.Params[anim.Pitch] = c.motion.Pitch
 		return
 	}
 	before, state := *c.animation, &c.animation.State
@@ -24,7 +25,7 @@ func animate(c *Character) {
 	if c.transform.Stance == components.Crouching {
 		c.flags |= anim.Crouched
 	}
-	if !c.motion.Grounded && !c.kind.Still {
+	if c.transform.Airborne {
 		c.flags |= anim.Airborne
 	}
 	if c.life.Dead {

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "8a9eaae27c3c291f01f4322c7f7a8d92b34718101be0fe3fc07fe4a80d08b946"
+const digest = "a9d76b0e60e3d536c2e2bc983c39ba63ea20e17fc94bedfe4b3c75a52c8cdef4"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
