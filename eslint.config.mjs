@@ -1,10 +1,12 @@
 import js from "@eslint/js";
 import globals from "globals";
+import ts from "typescript-eslint";
 
 export default [
   // Go's own script, which a build copies beside the wasm file.
-  { ignores: ["**/wasm_exec.js"] },
+  { ignores: ["**/wasm_exec.js", "**/dist", "bindings/ts/types"] },
   js.configs.recommended,
+  ...ts.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {
     rules: {
       eqeqeq: "error",
@@ -16,6 +18,6 @@ export default [
       ],
     },
   },
-  { ignores: ["bench/**"], languageOptions: { globals: globals.browser } },
-  { files: ["bench/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["bench/**", "bindings/checks/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/**", "bindings/checks/**"], languageOptions: { globals: globals.node } },
 ];

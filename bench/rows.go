@@ -43,6 +43,7 @@ var rows = []row{
 	{"roster-bytes", atMost, 1.1, func() (figure, error) { return rosterBytes(20 * time.Second) }},
 	{"roster-tick", atMost, 1.1, rosterTick},
 	{"added-delay", atMost, 46, addedDelay},
+	{"binding-frame", atMost, 1.5, bindingFrame},
 	{"match-memory", atMost, 2, matchMemory},
 	{"matches-per-core", atLeast, 15, func() (figure, error) { return matchesPerCore(true) }},
 	{"matches-per-core-streams", atLeast, 0, func() (figure, error) { return matchesPerCore(false) }},

@@ -31,17 +31,20 @@ func files(t *testing.T, suffix string) map[string]string {
 }
 
 // The tutorial's code is built by examples/tutorial instead.
-func TestGoInThePagesIsTakenFromCompiledCode(t *testing.T) {
+func TestCodeInThePagesIsTakenFromCompiledCode(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
-	var source strings.Builder
-	for _, text := range files(t, ".go") {
-		source.WriteString(squeeze(text))
-	}
-	block := regexp.MustCompile("(?s)```go\r?\n(.*?)```")
-	for path, text := range files(t, ".md") {
-		for _, match := range block.FindAllStringSubmatch(text, -1) {
-			if filepath.Base(path) != "tutorial.md" && !strings.Contains(source.String(), squeeze(match[1])) {
-				t.Errorf("%s: no Go file has:\n%s", path, match[1])
+	pages := files(t, ".md")
+	for language, suffix := range map[string]string{"go": ".go", "c": ".c", "csharp": ".cs", "js": ".js"} {
+		var source strings.Builder
+		for _, text := range files(t, suffix) {
+			source.WriteString(squeeze(text))
+		}
+		block := regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```")
+		for path, text := range pages {
+			for _, match := range block.FindAllStringSubmatch(text, -1) {
+				if filepath.Base(path) != "tutorial.md" && !strings.Contains(source.String(), squeeze(match[1])) {
+					t.Errorf("%s: no %s file has:\n%s", path, suffix, match[1])
+				}
 			}
 		}
 	}

@@ -1,5 +1,3 @@
-//go:build !js
-
 // Brawl is a top-down game for browsers. This program builds its client for
 // WebAssembly, serves the page, and runs one match.
 package main
@@ -14,12 +12,12 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
+	"github.com/afterblow/afterblow/bindings/ts"
 	"github.com/afterblow/afterblow/examples/brawl/rules"
 	"github.com/afterblow/afterblow/server"
-	"github.com/afterblow/afterblow/transport/quic"
-	"github.com/afterblow/afterblow/transport/webtransport"
 )
 
 const maxWalruses = 12
@@ -36,7 +34,7 @@ func main() {
 	if *walruses < 0 || *walruses > maxWalruses {
 		log.Fatalf("-walruses is %d, and must be from 0 to %d", *walruses, maxWalruses)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := run(ctx, *addr, strings.FieldsFunc(*origins, func(r rune) bool { return r == ',' }), *walruses); err != nil {
 		log.Fatal(err)
@@ -49,11 +47,11 @@ func run(ctx context.Context, addr string, origins []string, walruses int) error
 		return fmt.Errorf("%w; choose another -addr", err)
 	}
 	defer tcp.Close()
-	udp, err := listen(addr, origins)
+	listeners, err := ts.Listen(addr, origins)
 	if err != nil {
 		return err
 	}
-	defer udp.Close()
+	defer listeners.Close()
 	games, err := server.New(server.Config{Game: rules.Game(walruses), Open: true})
 	if err != nil {
 		return err
@@ -65,16 +63,16 @@ func run(ctx context.Context, addr string, origins []string, walruses int) error
 	}
 
 	fmt.Println("Building the browser's client…")
-	site, err := newSite(ctx, udp)
+	site, err := newSite(ctx, listeners)
 	if err != nil {
 		return err
 	}
 	pages := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}
 	defer pages.Close()
 	failed := make(chan error, 2)
-	go func() { failed <- games.Serve(udp) }()
+	go func() { failed <- listeners.Serve(games) }()
 	go func() { failed <- pages.Serve(tcp) }()
-	fmt.Printf("Play at http://%s/?name=Ann\nEach window is a player. Ctrl-C stops the server.\n", reachable(tcp.Addr(), "localhost"))
+	fmt.Printf("Play at http://%s/?name=Ann\nEach window is a player. Ctrl-C stops the server.\n", strings.NewReplacer("[::]", "localhost", "0.0.0.0", "localhost").Replace(tcp.Addr().String()))
 
 	select {
 	case <-ctx.Done():
@@ -84,13 +82,4 @@ func run(ctx context.Context, addr string, origins []string, walruses int) error
 	case err := <-failed:
 		return err
 	}
-}
-
-// listen takes browsers and native clients on one UDP port.
-func listen(addr string, origins []string) (*quic.Listener, error) {
-	browsers, err := webtransport.NewServer(webtransport.Config{Origins: origins})
-	if err != nil {
-		return nil, err
-	}
-	return quic.Listen(addr, quic.Config{WebTransport: browsers})
 }

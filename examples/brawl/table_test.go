@@ -1,5 +1,3 @@
-//go:build !js
-
 package main
 
 import (
@@ -14,6 +12,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/bindings/ts"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/examples/brawl/rules"
@@ -45,10 +44,10 @@ type table struct {
 func newTable(t *testing.T) *table {
 	browser.Find(t)
 	g := &table{T: t}
-	udp, err := listen("", nil)
+	listeners, err := ts.Listen("", nil)
 	g.check(err)
-	t.Cleanup(func() { udp.Close() })
-	site, err := newSite(t.Context(), udp)
+	t.Cleanup(func() { listeners.Close() })
+	site, err := newSite(t.Context(), listeners)
 	g.check(err)
 	pages := httptest.NewServer(site)
 	t.Cleanup(pages.Close)
@@ -60,9 +59,9 @@ func newTable(t *testing.T) *table {
 		StallLimit: stallLimit, Silence: silence, Grace: browser.Patience,
 	}})
 	g.check(err)
-	go func() { _ = games.Serve(udp) }()
+	go func() { _ = listeners.Serve(games) }()
 
-	conn, err := quic.Dial(t.Context(), udp.Addr().String(), quic.DialConfig{Pin: udp.Pin()})
+	conn, err := quic.Dial(t.Context(), listeners.UDP.Addr().String(), quic.DialConfig{Pin: listeners.UDP.Pin()})
 	g.check(err)
 	c, err := client.New(conn, client.Config{Game: rules.Game(0), Name: "Bob"})
 	g.check(err)

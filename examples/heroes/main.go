@@ -1,7 +1,7 @@
-// Heroes plays a payload match between two teams of six bots, in virtual time, and
-// reports how far the shooters' screens and the server agreed.
+// Heroes is a payload match between two teams of six.
 //
-//	go run . sim --json
+//	go run . serve        play it in a browser, with bots
+//	go run . sim --json   let bots play it in virtual time, and report
 package main
 
 import (
@@ -26,9 +26,16 @@ func main() {
 }
 
 func run(args []string, out io.Writer) error {
-	if len(args) == 0 || args[0] != "sim" {
-		return errors.New("the one command is sim: try sim --help")
+	switch {
+	case len(args) > 0 && args[0] == "serve":
+		return serve(args, out)
+	case len(args) > 0 && args[0] == "sim":
+		return sim(args, out)
 	}
+	return errors.New("the commands are serve and sim: try either with --help")
+}
+
+func sim(args []string, out io.Writer) error {
 	var link transport.Link
 	flags := flag.NewFlagSet("sim", flag.ContinueOnError)
 	flags.DurationVar(&link.RTT, "rtt", 150*time.Millisecond, "each player's round trip")

@@ -32,6 +32,7 @@ func New() *afterblow.Game {
 		Name: "heroes", Version: "1", TickRate: 64,
 		Levels: []level.Def{street()}, Props: props,
 		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[turret]("turret").To(ecs.ServerOnly)},
+		Messages:   []afterblow.Message{afterblow.ToServer[Pick]("pick")},
 		Systems: []systems.System{
 			{Name: "payload", Before: ecs.Input, Server: payload},
 			{Name: "roster", Server: roster},

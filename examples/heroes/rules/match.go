@@ -19,6 +19,9 @@ const (
 // Score is on each player, and counts its kills, its turrets' and its mines'.
 type Score struct{ Kills uint16 }
 
+// Pick is a player's choice of hero.
+type Pick struct{ Hero string }
+
 // roster fills the teams evenly, one of each hero, and brings the dead back.
 func roster(w *systems.World) func() {
 	w.OnRoster(func(p *systems.Player, change systems.RosterChange) {
@@ -36,6 +39,11 @@ func roster(w *systems.World) func() {
 		p.SetTeam(team)
 		ecs.Set(w.Entities(), p.ID(), Score{})
 		respawn(w, w.SpawnCharacter(systems.Spawn{Player: p, Kind: Heroes[size[team]%len(Heroes)]}))
+	})
+	systems.OnMessage(w, func(p *systems.Player, pick Pick) {
+		if slices.Contains(Heroes, pick.Hero) && p.Character().Alive() {
+			respawn(w, w.SpawnCharacter(systems.Spawn{Player: p, Kind: pick.Hero}))
+		}
 	})
 	w.OnDeath(func(d systems.Death) {
 		if d.Victim != nil && d.Owner != nil && d.Owner.Team() != d.Victim.Team() {
