@@ -3,11 +3,11 @@
 // loop, and builds for js/wasm.
 //
 //   - Join: dial with package transport/quic or transport/webtransport, then
-//     [New], and [Client.Wait] to block until it is seated.
+//     [New], and [Client.Wait] to block until it is seated. [Join] does all three.
 //   - Play: [Client.Frame] takes input and returns a [Frame] to draw.
 //   - React: [Frame.Events]; see [Event].
 //   - Talk to the game's server systems: [Send].
-//   - Come back after a drop: [Client.ResumeToken], [Config.Resume].
+//   - Come back after a drop: [Client.Resume], or [Client.ResumeToken] and [Config.Resume].
 //   - Tell why it ended: [ErrFull] and the others, with errors.Is.
 package client
 

@@ -1,0 +1,46 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/afterblow/afterblow/transport"
+)
+
+// Join dials, and returns a client once it has its first snapshot. The context bounds
+// only that wait.
+func Join(ctx context.Context, dial func(context.Context) (transport.Conn, error), config Config) (*Client, error) {
+	conn, err := dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := New(conn, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Wait(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Resume returns a new client in this one's seat, after [ErrTimedOut]. It tries once a
+// second until the server answers, with the seat or a refusal, or else until the context
+// ends, when it returns the context's cause. A server holds a seat for its Settings.Grace.
+func (c *Client) Resume(ctx context.Context, dial func(context.Context) (transport.Conn, error)) (*Client, error) {
+	config := c.config
+	config.Resume = c.ResumeToken()
+	for {
+		next, err := Join(ctx, dial, config)
+		if _, refused := errors.AsType[closed](err); err == nil || refused && !errors.Is(err, ErrTimedOut) {
+			return next, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(time.Second):
+		}
+	}
+}
