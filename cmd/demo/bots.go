@@ -1,20 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
-	"sync"
-	"sync/atomic"
+	"math/rand/v2"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/server"
-	"github.com/afterblow/afterblow/transport"
 )
 
 type botsCommand struct {
@@ -43,104 +41,52 @@ func (c *botsCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var seated atomic.Int64
-	s := squad{
-		game: game, size: c.Count,
-		dial:   func(ctx context.Context) (transport.Conn, error) { return c.dial(ctx, nil) },
-		ticket: func(int) (string, error) { return c.Ticket, nil },
-		watch: func() func(*client.Frame) {
-			if seated.Add(1) == int64(c.Count) {
-				fmt.Printf("%d bots are playing. Ctrl-C takes them out.\n", c.Count)
-			}
-			return func(*client.Frame) {}
-		},
-	}
+	var key []byte
 	if c.TicketKeyFile != "" && c.Ticket == "" {
-		key, err := readKey(c.TicketKeyFile)
-		if err != nil {
+		if key, err = server.ReadTicketKey(c.TicketKeyFile); err != nil {
 			return err
 		}
-		s.ticket = func(i int) (string, error) {
-			return server.Ticket{Subject: "bot " + rand.Text(), Match: c.Match[i%len(c.Match)], Audience: c.TicketAudience}.Sign(key)
-		}
 	}
-	return s.play(ctx)
-}
-
-// squad is some bots, each a real client on a connection of its own.
-type squad struct {
-	game *afterblow.Game
-	size int
-	dial func(context.Context) (transport.Conn, error)
-	// ticket, if set, returns the ith bot's.
-	ticket func(i int) (string, error)
-	// watch, if set, is called as each bot is seated. Its result sees that
-	// bot's frames, on the bot's goroutine.
-	watch func() func(*client.Frame)
-}
-
-// play runs until the context ends, or the server has sent every bot away. A
-// bot that cannot join stops them all; one that is lost later does not.
-func (s squad) play(parent context.Context) error {
-	ctx, fail := context.WithCancelCause(parent)
+	// A bot that cannot join stops them all. One that is lost later does not.
+	playing, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	var bots sync.WaitGroup
-	var lost atomic.Pointer[error]
-	door := make(chan struct{}, 16) // well under a server's limit on handshakes
-	for i := range s.size {
-		door <- struct{}{}
-		bots.Go(func() {
-			c, err := s.join(ctx, i)
-			if <-door; err != nil {
+	var joining, bots errgroup.Group
+	joining.SetLimit(16) // well under a server's limit on handshakes
+	for i := range c.Count {
+		joining.Go(func() error {
+			player, err := c.join(playing, game, key, i)
+			if err != nil {
 				fail(err)
-				return
+				return err
 			}
-			defer c.Close()
-			err = s.fight(ctx, c)
-			if ctx.Err() == nil && !errors.Is(err, client.ErrShuttingDown) && !errors.Is(err, client.ErrMatchEnded) {
-				lost.CompareAndSwap(nil, &err)
-			}
+			bots.Go(func() error { return lost(bot.Run(playing, player, 60, bot.New(rand.Uint64()).Play)) })
+			return nil
 		})
 	}
-	bots.Wait()
-	if err := lost.Load(); err != nil {
-		return *err
+	if joining.Wait() == nil {
+		fmt.Printf("%d bots are playing. Ctrl-C takes them out.\n", c.Count)
 	}
-	if parent.Err() != nil {
-		return nil
+	if err = bots.Wait(); ctx.Err() != nil {
+		return err
 	}
-	return context.Cause(ctx)
+	return cmp.Or(err, context.Cause(playing))
 }
 
-func (s squad) join(ctx context.Context, i int) (_ *client.Client, err error) {
-	config := client.Config{Game: s.game, Name: bot.Name(i)}
-	if s.ticket != nil {
-		if config.Ticket, err = s.ticket(i); err != nil {
+// join seats the ith bot, with a ticket of its own if there is a key.
+func (c *botsCommand) join(ctx context.Context, game *afterblow.Game, key []byte, i int) (_ *client.Client, err error) {
+	config := client.Config{Game: game, Name: bot.Name(i), Ticket: c.Ticket}
+	if key != nil {
+		if config.Ticket, err = bot.Ticket(c.Match[i%len(c.Match)], c.TicketAudience).Sign(key); err != nil {
 			return nil, err
 		}
 	}
-	conn, err := s.dial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c, err := client.New(conn, config)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.Wait(ctx); err != nil {
-		c.Close()
-		return nil, err
-	}
-	return c, nil
+	return client.Join(ctx, c.dial(nil), config)
 }
 
-func (s squad) fight(ctx context.Context, c *client.Client) error {
-	mind, watch := bot.New(mathrand.Uint64()), func(*client.Frame) {}
-	if s.watch != nil {
-		watch = s.watch()
+// lost returns nil for the ordinary ends of a bot's play.
+func lost(err error) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, client.ErrShuttingDown) || errors.Is(err, client.ErrMatchEnded) {
+		return nil
 	}
-	return bot.Run(ctx, c, 60, func(f *client.Frame) ability.Input {
-		watch(f)
-		return mind.Play(f)
-	})
+	return err
 }

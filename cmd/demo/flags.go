@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/importer"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -83,10 +87,6 @@ type MatchFlags struct {
 	Datagrams bool           `help:"Send commands and snapshots as datagrams, not on streams."`
 }
 
-var rewindModes = map[string]systems.RewindMode{
-	"nth": systems.EveryNth, "ondemand": systems.OnDemand, "capsule": systems.Capsule, "off": systems.NoRewind,
-}
-
 func (f MatchFlags) settings() (afterblow.Settings, error) {
 	switch {
 	case f.Every < 1 || f.Every > 64:
@@ -94,9 +94,8 @@ func (f MatchFlags) settings() (afterblow.Settings, error) {
 	case f.RewindCap != nil && *f.RewindCap <= 0:
 		return afterblow.Settings{}, errors.New("--rewind-cap must be above zero")
 	}
-	s := afterblow.Settings{Rewind: rewindModes[f.Rewind], Every: f.Every, Datagrams: f.Datagrams}
-	if f.Map == level.Yard.Name {
-		s.Level = f.Map
+	s := afterblow.Settings{
+		Level: level.Maps[f.Map].Name, Rewind: systems.RewindMode(slices.Index(screen.RewindModes, f.Rewind)), Every: f.Every, Datagrams: f.Datagrams,
 	}
 	if f.RewindCap != nil {
 		s.RewindCap = *f.RewindCap
@@ -111,6 +110,28 @@ type Remote struct {
 	Ticket string `placeholder:"JWT" help:"A join ticket, for a server that is not open."`
 }
 
-func (r Remote) dial(ctx context.Context, impairment *transport.Impairment) (transport.Conn, error) {
-	return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: impairment})
+func (r Remote) dial(link *transport.Impairment) func(context.Context) (transport.Conn, error) {
+	return func(ctx context.Context) (transport.Conn, error) {
+		return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: link})
+	}
+}
+
+// gone sends the server's port one byte, and reports whether its host answers that nothing
+// listens there. QUIC itself takes no notice of that answer.
+func (r Remote) gone(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	addr, err := net.ResolveUDPAddr("udp", r.Addr) // which prefers IPv4, as quic.Dial does
+	if err != nil {
+		return false
+	}
+	conn, err := net.DialUDP("udp", nil, addr)
+	if err != nil {
+		return false
+	}
+	context.AfterFunc(ctx, func() { conn.Close() })
+	if _, err = conn.Write([]byte{0}); err == nil {
+		_, err = conn.Read(make([]byte, 1))
+	}
+	return errors.Is(err, syscall.ECONNREFUSED)
 }

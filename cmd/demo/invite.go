@@ -11,24 +11,32 @@ import (
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
-// invite prints the commands that join this server.
-func (c *serveCommand) invite(listener *quic.Listener, matches []string, ticket string) {
+// reach returns the words with which a client finds a server, and plays the same game.
+func (f GameFlags) reach(listener *quic.Listener) string {
 	addr := listener.Addr().String()
 	if host, port, _ := net.SplitHostPort(addr); net.ParseIP(host).IsUnspecified() {
 		name, _ := os.Hostname()
 		addr = net.JoinHostPort(name, port)
 	}
-	rate := ""
-	if c.TickRate != 128 {
-		rate = strconv.Itoa(c.TickRate)
+	unless := func(n, usual int) string {
+		if n == usual {
+			return ""
+		}
+		return strconv.Itoa(n)
 	}
-	reach := shellWord(addr) + flagWords("--pin", listener.Pin(), "--tick-rate", rate, "--character", c.Character, "--model", c.Model, "--rig", c.Rig, "--kit", c.Kit)
-	join, bots := reach, reach+flagWords("-n", strconv.Itoa(max(len(matches)*c.MaxPlayers-1, 1)))
+	return shellWord(addr) + flagWords("--pin", listener.Pin(), "--tick-rate", unless(f.TickRate, 128), "--send-every", unless(f.SendEvery, 2),
+		"--character", f.Character, "--model", f.Model, "--rig", f.Rig, "--kit", f.Kit)
+}
+
+// invite prints the commands that join this server.
+func (c *serveCommand) invite(listener *quic.Listener, matches []string, ticket string) {
+	join, bots := c.reach(listener), c.reach(listener)+flagWords("-n", strconv.Itoa(max(len(matches)*c.MaxPlayers-1, 1)))
 	if !c.Open {
+		key := flagWords("--ticket-key-file", c.TicketKeyFile, "--ticket-audience", c.TicketAudience)
+		join += flagWords("--ticket", ticket) + "\nA ticket works once. Serve with --open to need none, or sign another:\n  demo ticket" +
+			key + flagWords("--match", matches[0], "--subject", "NAME")
 		// The first match is named last, so that the free seat is in it.
-		join += flagWords("--ticket", ticket)
-		bots += flagWords("--ticket-key-file", c.TicketKeyFile, "--ticket-audience", c.TicketAudience,
-			"--match", strings.Join(append(matches[1:], matches[0]), ","))
+		bots += key + flagWords("--match", strings.Join(append(matches[1:], matches[0]), ","))
 	}
 	fmt.Printf("To play:\n  demo join %s\nTo fill the other seats:\n  demo bots %s\n", join, bots)
 }

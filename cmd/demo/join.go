@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"github.com/afterblow/afterblow/client"
-	"github.com/afterblow/afterblow/cmd/demo/internal/page"
+	"github.com/afterblow/afterblow/cmd/demo/internal/inspector"
+	"github.com/afterblow/afterblow/cmd/demo/internal/seat"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -27,24 +28,16 @@ func (c *joinCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer web.Close()
-	lab := page.Lab{Link: transport.Impair(transport.Link{}), Shots: page.NewCasebook(game)}
-	var conn transport.Conn
-	seat, err := page.Join(ctx, page.SeatConfig{
-		Client: client.Config{Game: game, Name: c.Name, Ticket: c.Ticket}, Lab: lab,
-		Dial: func(ctx context.Context) (_ transport.Conn, err error) {
-			conn, err = c.dial(ctx, lab.Link)
-			return conn, err
-		},
+	link := transport.Impair(transport.Link{})
+	s, err := seat.Join(ctx, seat.Config{
+		Client: client.Config{Game: game, Name: c.Name, Ticket: c.Ticket}, Dial: c.dial(link), Link: link, Gone: c.gone, Shots: inspector.NewLog(game),
 	})
-	if err != nil {
+	if errors.Is(err, client.ErrTicket) {
+		return fmt.Errorf("%w; 'demo ticket' signs a new one, and 'demo serve --open' needs none", err)
+	} else if err != nil {
 		return err
 	}
-	err = c.show(ctx, web, seat, seat.Run, scoreboard(seat))
-	// Unless the goodbye gets out, the server keeps the seat for a resume.
-	if closing, ok := conn.(interface{ Done() <-chan struct{} }); ok {
-		<-closing.Done()
-	}
-	if errors.Is(err, client.ErrMatchEnded) {
+	if err = c.show(ctx, web, s, s.Run, scoreboard(s)); errors.Is(err, client.ErrMatchEnded) {
 		fmt.Println("The match is over.")
 		return nil
 	}

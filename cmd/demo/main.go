@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -21,18 +22,28 @@ type commands struct {
 	Sim    simCommand    `cmd:"" help:"Run a match of bots on a bad link, and report how well the two sides agreed."`
 }
 
+// hurry ends at a second signal, where a command's own context ends at the first.
+type hurry struct{ context.Context }
+
 func main() {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
+	now, stopNow := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancel(now)
 	k := kong.Parse(&commands{}, kong.Name("demo"), kong.Description("Afterblow's arena."),
-		kong.DefaultEnvars("AFTERBLOW"), kong.BindTo(ctx, (*context.Context)(nil)))
-	signals := make(chan os.Signal, 2)
+		kong.DefaultEnvars("AFTERBLOW"), kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(hurry{now}))
+	signals, ended := make(chan os.Signal, 2), make(chan error, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() { ended <- k.Run() }()
 	go func() {
 		<-signals
 		stop()
 		<-signals
-		k.Fatalf("stopped at once by a second signal")
+		stopNow()
+		time.Sleep(2 * time.Second) // at most, for a server's goodbyes to get out
+		ended <- nil
 	}()
-	k.FatalIfErrorf(k.Run())
+	if err := <-ended; now.Err() == nil {
+		k.FatalIfErrorf(err)
+	} else {
+		k.Fatalf("stopped at once by a second signal")
+	}
 }

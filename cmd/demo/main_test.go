@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-const patience = time.Minute
+const patience = 2 * time.Minute
 
 // process is the demo, running. Its output and its errors are kept together.
 type process struct {

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"time"
 
-	"github.com/afterblow/afterblow/cmd/demo/internal/page"
+	"github.com/afterblow/afterblow/cmd/demo/internal/replay"
+	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/record"
 )
 
@@ -28,6 +30,10 @@ type replaySummary struct {
 	Shots    int     `json:"shots"`
 	CutShort bool    `json:"cut_short"`
 	Gaps     int     `json:"gaps"`
+	// These are the scores at the end, team 1's and then team 2's.
+	Rounds  [2]uint8        `json:"rounds"`
+	Kills   [2]uint8        `json:"kills"`
+	Players []screen.Player `json:"players"`
 }
 
 func (c *replayCommand) Run(ctx context.Context) error {
@@ -40,17 +46,19 @@ func (c *replayCommand) Run(ctx context.Context) error {
 	if s.CutShort {
 		fmt.Fprintf(os.Stderr, "%s was cut short, after %v\n", c.File, s.Duration.Round(time.Millisecond))
 	}
+	show, err := replay.New(reader)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
 	if c.JSON {
-		if err := reader.Verify(); err != nil {
+		end, err := show.Scores()
+		if err = cmp.Or(reader.Verify(), err); err != nil {
 			return fmt.Errorf("%s: %w", c.File, err)
 		}
 		return json.NewEncoder(os.Stdout).Encode(replaySummary{
 			s.Format, s.Game, s.Match, s.TickRate, s.Duration.Seconds(), s.Ticks, s.Shots, s.CutShort, len(s.Gaps),
+			[2]uint8(end.Rounds[1:]), [2]uint8(end.Kills[1:]), append([]screen.Player{}, end.Players...),
 		})
-	}
-	show, err := page.NewReplay(reader)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	web, err := c.listen()
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/agones"
+	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
@@ -61,7 +62,7 @@ func (c *serveCommand) Validate() error {
 
 func underAgones() bool { return os.Getenv(agones.PortVariable) != "" }
 
-func (c *serveCommand) Run(ctx context.Context) (err error) {
+func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 	config := server.Config{Open: c.Open, TicketAudience: c.TicketAudience, Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	if c.LogFormat == "json" {
 		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
@@ -84,7 +85,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		defer os.Remove(c.TicketKeyFile)
 	}
 	if c.TicketKeyFile != "" {
-		if config.TicketKey, err = readKey(c.TicketKeyFile); err != nil {
+		if config.TicketKey, err = server.ReadTicketKey(c.TicketKeyFile); err != nil {
 			return err
 		}
 	}
@@ -106,8 +107,11 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		defer web.Close()
 	}
 	context.AfterFunc(ctx, func() {
-		ctx, cancel := context.WithTimeout(context.Background(), c.DrainTimeout)
+		ctx, cancel := context.WithTimeout(now, c.DrainTimeout)
 		defer cancel()
+		for _, m := range s.Matches() {
+			go m.Do(ctx, func(w *systems.World) { arena.Warn(w, c.DrainTimeout) }) //nolint:errcheck // one that has ended needs no warning
+		}
 		_ = s.Drain(ctx) // the log names each match that the deadline ended
 	})
 	go c.follow(ctx, options, s, func(err error) {

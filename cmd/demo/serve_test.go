@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -148,7 +149,34 @@ func TestSimOverQUICJudgesShotsAndRecordsThem(t *testing.T) {
 		return got
 	}
 	sim := figures("sim", "--quic", "--seconds", "5", "--rtt", "40ms", "--tick-rate", "32", "--fps", "30", "--harmless", "--record", path, "--json")
-	if replay := figures("replay", path, "--json"); sim["activations"] == 0.0 || replay["shots"] != sim["shots"] || replay["ticks"].(float64) < sim["ticks"].(float64) {
+	if replay := figures("replay", path, "--json"); sim["activations"] == 0.0 || replay["shots"] != sim["shots"] || replay["ticks"].(float64) < sim["ticks"].(float64) ||
+		len(replay["players"].([]any)) != 10 || len(replay["rounds"].([]any)) != 2 {
 		t.Errorf("the run gave %v, and its recording %v", sim, replay)
 	}
+}
+
+func TestASpentTicketPointsToTheCommandThatServePrinted(t *testing.T) {
+	serve := launch(t, "serve", "--listen", "127.0.0.1:0", "--tick-rate", "30", "--send-every", "1")
+	join := append(strings.Fields(serve.awaits(`demo (join .*)\n`)), "--no-browser")
+	launch(t, join...).awaits("Open")
+	launch(t, join...).awaits("'demo ticket'.*--open")
+	ticket := strings.TrimSpace(output(t, strings.Fields(serve.awaits(`demo (ticket .*)\n`))...))
+	launch(t, append(join, "--ticket", ticket)...).awaits("Open")
+}
+
+func TestAGuestTakesABotsPlaceAndGivesItBack(t *testing.T) {
+	host := launch(t, "--no-browser", "--tick-rate", "32")
+	guest := launch(t, append(strings.Fields(host.awaits(`demo (join .*)\n`)), "--no-browser")...)
+	fives := func(p *process, has, lacks string) {
+		t.Helper()
+		awaitText(t, "^5 5 true false", func() string {
+			boards := strings.Split(p.said(), " player\n")
+			last := boards[len(boards)-1]
+			return fmt.Sprintln(strings.Count(last, "Blue "), strings.Count(last, "Orange "), strings.Contains(last, has), strings.Contains(last, lacks), last)
+		})
+	}
+	fives(guest, "Host", "You")
+	fives(host, "Guest", "You")
+	guest.terminate()
+	fives(host, "Host", "Guest")
 }

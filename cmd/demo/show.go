@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/pkg/browser"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
 	"github.com/afterblow/afterblow/cmd/demo/internal/page"
+	"github.com/afterblow/afterblow/cmd/demo/internal/seat"
 )
 
 // PageFlags say where the page is served.
@@ -31,7 +33,7 @@ func (f PageFlags) listen() (net.Listener, error) {
 }
 
 // show serves the page beside some jobs. It returns the error of the first to
-// end, or nil after an interrupt, once all have stopped.
+// fail, or nil after an interrupt, once all have stopped.
 func (f PageFlags) show(ctx context.Context, l net.Listener, show page.Show, jobs ...func(context.Context) error) error {
 	url := "http://" + l.Addr().String() + "/"
 	fmt.Println("Open", url, "in a browser. Ctrl-C ends.")
@@ -41,26 +43,19 @@ func (f PageFlags) show(ctx context.Context, l net.Listener, show page.Show, job
 		go browser.OpenURL(url) //nolint:errcheck // the URL is on the screen if this fails
 	}
 
-	running, stop := context.WithCancel(ctx)
-	jobs = append(jobs, func(ctx context.Context) error { return page.Serve(ctx, l, show) })
-	ended := make(chan error)
-	for _, job := range jobs {
-		go func() { ended <- job(running) }()
+	group, running := errgroup.WithContext(ctx)
+	for _, job := range append(jobs, func(ctx context.Context) error { return page.Serve(ctx, l, show) }) {
+		group.Go(func() error { return job(running) })
 	}
-	err := <-ended
-	stop()
-	for range len(jobs) - 1 {
-		<-ended //nolint:errcheck // the first job to end gave the reason
+	if err := group.Wait(); ctx.Err() == nil {
+		return err
 	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
+	return nil
 }
 
 // scoreboard returns a job that prints a seat's board: over itself each second
 // on a terminal, and anew every five seconds to anything else.
-func scoreboard(seat *page.Seat) func(context.Context) error {
+func scoreboard(s *seat.Seat) func(context.Context) error {
 	return func(ctx context.Context) error {
 		terminal, every := term.IsTerminal(int(os.Stdout.Fd())), 5*time.Second
 		if terminal {
@@ -72,8 +67,8 @@ func scoreboard(seat *page.Seat) func(context.Context) error {
 				return nil
 			case <-time.After(wait):
 			}
-			board := "\n" + seat.Board().String()
-			if notice, _, _ := strings.Cut(seat.Notice(), "\n"); notice != "" {
+			board := "\n" + s.Board().String()
+			if notice, _, _ := strings.Cut(s.Notice(), "\n"); notice != "" {
 				board += fmt.Sprintf("%.79s\n", notice) // a line that wrapped would spoil the erasing
 			}
 			fmt.Print(erase, board)

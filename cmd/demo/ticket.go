@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"time"
-	"unicode/utf8"
 
 	"github.com/afterblow/afterblow/server"
 )
@@ -24,7 +21,7 @@ func (c *ticketCommand) Run() error {
 	if c.Lifetime <= 0 {
 		return fmt.Errorf("--lifetime must be above zero, not %v", c.Lifetime)
 	}
-	key, err := readKey(c.TicketKeyFile)
+	key, err := server.ReadTicketKey(c.TicketKeyFile)
 	if err != nil {
 		return err
 	}
@@ -36,17 +33,4 @@ func (c *ticketCommand) Run() error {
 	}
 	_, err = fmt.Println(ticket)
 	return err
-}
-
-// readKey reads a ticket key: the file's text, less what an editor puts around it.
-func readKey(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	key := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
-	if !utf8.Valid(key) || len(key) < 32 || bytes.ContainsAny(key, "\x00\r\n") {
-		return nil, fmt.Errorf("%s: a ticket key is one line of UTF-8 text, of at least 32 bytes, as from 'openssl rand -hex 32'", path)
-	}
-	return key, nil
 }

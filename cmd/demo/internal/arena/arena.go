@@ -10,7 +10,6 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/ecs"
 	levels "github.com/afterblow/afterblow/level"
-	"github.com/afterblow/afterblow/systems"
 )
 
 // Options varies the game. The zero value is the usual one.
@@ -26,7 +25,16 @@ type Options struct {
 
 // Score is on the match's entity. Its arrays are indexed by team, 1 or 2.
 type Score struct {
+	// Kills are those of the round, and between two rounds those of the last.
 	Rounds, Kills [3]uint8
+	// Played counts the match's finished rounds, drawn ones too.
+	Played uint8
+}
+
+// Closing is on the match's entity once its server has been told to stop.
+type Closing struct {
+	// Second is the match's age when the players will be sent away.
+	Second uint32
 }
 
 // Tally is on each player's entity.
@@ -50,18 +58,22 @@ type Buy struct {
 	Perk string
 }
 
+// NoSale answers a Buy that bought nothing.
+type NoSale struct {
+	Why string
+}
+
 // New returns the game with the usual kit, which must fit the rig.
 func New(o Options) *afterblow.Game { return must(Load(o, "")) }
 
-// rest returns all of the game that is not in its kit.
+// rest returns what the game has besides its kit and its systems.
 func rest(o Options) *afterblow.Game {
 	return &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
 		Level: level.Arena.Mesh(), Levels: []levels.Def{level.YardDef()},
-		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit")},
-		Messages:   []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy")},
-		Systems: []systems.System{{Name: "rounds", Server: func(w *systems.World) func() {
-			return newReferee(w, o.Harmless).tick
-		}}, {Name: "machinery", Before: ecs.Input, Server: machinery}},
+		Components: []ecs.Component{
+			ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit"), ecs.Replicated[Closing]("closing"),
+		},
+		Messages: []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy"), afterblow.ToClient[NoSale]("no_sale")},
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
-	"github.com/afterblow/afterblow/cmd/demo/internal/mannequin"
+	"github.com/afterblow/afterblow/anim/mannequin"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/kit"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -29,7 +30,8 @@ const (
 	Haste
 )
 
-var buttons = map[string]ability.Button{
+// Buttons has the names that the kit and the page know them by.
+var Buttons = map[string]ability.Button{
 	"jump": Jump, "crouch": Crouch, "fire": Fire, "reload": Reload, "throw": Throw, "light": Light, "heavy": Heavy,
 	"dash": Dash, "heal": Heal, "shield": Shield, "haste": Haste,
 }
@@ -64,9 +66,15 @@ func Loader(o Options) kit.Loader {
 		o.Rig = mannequin.Rig()
 	}
 	return kit.Loader{
-		Game: rest(o), Buttons: buttons, Rigs: map[string]*anim.Rig{"fighter": o.Rig},
+		Game: rest(o), Buttons: Buttons, Rigs: map[string]*anim.Rig{"fighter": o.Rig},
 		Actions: map[string]ability.Action{"cue_section": ability.Func(cueSection)},
-		Adjust:  func(g *afterblow.Game) { g.Abilities = fitted(g.Abilities, o.Rig) },
+		Adjust: func(g *afterblow.Game) {
+			g.Abilities = fitted(g.Abilities, o.Rig)
+			g.Systems = []systems.System{
+				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, o.Harmless).tick }},
+				{Name: "machinery", Before: ecs.Input, Server: machinery},
+			}
+		},
 	}
 }
 

@@ -35,10 +35,8 @@ type works struct {
 
 // machinery moves the yard's bodies. It never touches a character.
 func machinery(w *systems.World) func() {
-	if w.LevelDef().Name != level.Yard.Name {
-		return nil
-	}
-	halves, turntable := [2]works{newWorks(w, 1), newWorks(w, 2)}, w.Named("turntable")
+	var halves [2]works
+	var turntable ecs.ID
 	w.OnTrigger(func(trigger ecs.ID, c *systems.Character, entered bool) {
 		change := -1
 		if entered {
@@ -54,6 +52,11 @@ func machinery(w *systems.World) func() {
 	})
 	at := func(id ecs.ID) *components.Transform { return ecs.Get[components.Transform](w.Entities(), id) }
 	return func() {
+		if w.LevelDef().Name != level.Yard.Name {
+			return
+		} else if at(turntable) == nil { // the level has begun afresh
+			halves, turntable = [2]works{newWorks(w, 1), newWorks(w, 2)}, w.Named("turntable")
+		}
 		now, dt := w.Elapsed().Seconds(), float32(w.TickTime().Seconds())
 		at(turntable).Yaw = float32(math.Remainder(turntableSpeed*now, 2*math.Pi))
 		raised := min(max(0.5-0.6*float32(math.Cos(2*math.Pi*now/liftPeriod)), 0), 1)

@@ -1,7 +1,9 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
@@ -12,34 +14,29 @@ import (
 	"github.com/afterblow/afterblow/systems"
 )
 
-// The phases of a match. After the warm-up, buying and rounds alternate.
 const (
-	WarmUp uint8 = iota
-	Buying
-	Round
-)
-
-// PhaseLength is indexed by phase.
-var PhaseLength = [...]time.Duration{WarmUp: 20 * time.Second, Buying: 5 * time.Second, Round: 90 * time.Second}
-
-// A team wins a round with KillsToWin, or by leading when time is up, and the
-// match with RoundsToWin.
-const (
-	KillsToWin   = 20
-	RoundsToWin  = 3
+	// RespawnAfter is how long the dead wait.
 	RespawnAfter = 3 * time.Second
 	restockAfter = 15 * time.Second
 	// shieldPasses is the share of damage that gets through a shield.
 	shieldPasses = 0.25
 )
 
+// BotSubject begins the subject of a bot's ticket.
+const BotSubject = "bot "
+
+// IsBot goes by the player's ticket.
+func IsBot(p *systems.Player) bool { return strings.HasPrefix(p.Subject(), BotSubject) }
+
 // referee is one match's rules on the server.
 type referee struct {
-	w        *systems.World
-	harmless bool
-	spawned  [3]int // by team
-	fallen   []fallen
-	medkits  [2]medkit
+	w         *systems.World
+	abilities []ability.Def
+	harmless  bool
+	level     string
+	spawned   [3]int // by team
+	fallen    []fallen
+	medkits   [2]medkit
 }
 
 type fallen struct {
@@ -52,8 +49,8 @@ type medkit struct {
 	due    time.Duration
 }
 
-func newReferee(w *systems.World, harmless bool) *referee {
-	r := &referee{w: w, harmless: harmless}
+func newReferee(w *systems.World, abilities []ability.Def, harmless bool) *referee {
+	r := &referee{w: w, abilities: abilities, harmless: harmless, level: w.LevelDef().Name}
 	ecs.Set(w.Entities(), w.Match(), Score{})
 	w.OnRoster(r.seat)
 	w.OnDamage(r.damage)
@@ -70,17 +67,25 @@ func (r *referee) seat(p *systems.Player, change systems.RosterChange) {
 		return
 	}
 	if p.Team() != 1 && p.Team() != 2 {
-		var size [256]int
-		for c := range r.w.Characters() {
-			size[c.Team()]++
-		}
-		if p.SetTeam(1); size[2] < size[1] {
-			p.SetTeam(2)
-		}
+		p.SetTeam(r.smallerTeam())
 	}
 	ecs.Set(r.w.Entities(), p.ID(), Tally{})
 	at := r.spawn(p.Team())
 	r.w.SpawnCharacter(systems.Spawn{Player: p, Position: at.Position, Yaw: at.Yaw})
+}
+
+// smallerTeam settles a tie by which has fewer people.
+func (r *referee) smallerTeam() uint8 {
+	var size, people [256]int
+	for c := range r.w.Characters() {
+		if size[c.Team()]++; c.Player() != nil && !IsBot(c.Player()) {
+			people[c.Team()]++
+		}
+	}
+	if cmp.Or(size[2]-size[1], people[2]-people[1]) < 0 {
+		return 2
+	}
+	return 1
 }
 
 func (r *referee) spawn(team uint8) level.Spawn {
@@ -125,7 +130,13 @@ func (r *referee) death(d systems.Death) {
 }
 
 func (r *referee) buy(p *systems.Player, b Buy) {
-	if phase, _ := r.w.Phase(); phase == Buying && slices.Contains(Perks, b.Perk) {
+	if !slices.Contains(Perks, b.Perk) {
+		systems.Send(r.w, p, NoSale{"There is no such perk"})
+	} else if phase, _ := r.w.Phase(); phase != Buying {
+		systems.Send(r.w, p, NoSale{"Perks are on sale only in the buy phase"})
+	} else if stacks, _ := p.Character().Effect(b.Perk); stacks > 0 {
+		systems.Send(r.w, p, NoSale{"You have that perk already"})
+	} else {
 		p.Character().ApplyEffect(b.Perk, 0)
 	}
 }
@@ -157,36 +168,5 @@ func (r *referee) tick() {
 			ecs.Set(e, kit.entity, Medkit{Health: 50})
 		}
 	}
-	phase, elapsed := r.w.Phase()
-	won := phase == Round && max(r.score().Kills[1], r.score().Kills[2]) >= KillsToWin
-	if elapsed >= PhaseLength[phase] || won {
-		r.nextPhase(phase)
-	}
-}
-
-func (r *referee) nextPhase(ended uint8) {
-	s := r.score()
-	if r.w.SetCombat(ended == Buying); ended == Buying {
-		if s.Kills = [3]uint8{}; max(s.Rounds[1], s.Rounds[2]) >= RoundsToWin {
-			s.Rounds = [3]uint8{}
-		}
-		r.w.SetPhase(Round)
-		return
-	}
-	switch {
-	case ended == WarmUp:
-		s.Kills = [3]uint8{}
-		for _, t := range ecs.Each[Tally](r.w.Entities()) {
-			*t = Tally{}
-		}
-	case s.Kills[1] > s.Kills[2]:
-		s.Rounds[1]++
-	case s.Kills[2] > s.Kills[1]:
-		s.Rounds[2]++
-	}
-	r.w.SetPhase(Buying)
-	r.fallen, r.spawned = r.fallen[:0], [3]int{}
-	for c := range r.w.Characters() {
-		r.respawn(c)
-	}
+	r.keepTime()
 }

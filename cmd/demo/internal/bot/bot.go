@@ -126,7 +126,7 @@ func (b *Bot) think(f *client.Frame) {
 	normal := func() float32 { return float32(b.random.NormFloat64() * aimError) }
 	b.drift = geom.Vec3{X: normal(), Y: normal(), Z: normal()}
 	b.crouching = b.crouching && b.chance(0.8) || !b.brawling && b.chance(0.02)
-	if enemy != nil && f.Phase != arena.Buying {
+	if enemy != nil && arena.Fighting(f.Phase) {
 		b.in.Pressed = b.useKit(f, enemy.Position.Sub(here).Len())
 	}
 }
@@ -225,7 +225,7 @@ func (b *Bot) steer(f *client.Frame, dt float32) {
 	if b.crouching {
 		b.in.Held |= arena.Crouch
 	}
-	if enemy != nil && b.visible && distance > swordReach && max(off, -off) <= most+0.02 && f.Phase != arena.Buying {
+	if enemy != nil && b.visible && distance > swordReach && max(off, -off) <= most+0.02 && arena.Fighting(f.Phase) {
 		b.in.Held |= arena.Fire
 	}
 }

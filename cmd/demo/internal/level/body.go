@@ -5,6 +5,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/record"
 )
 
 // Body is one as a client or a recording drew it. The demo's are all boxes, so it takes
@@ -72,4 +73,12 @@ func Drawn(out []Body, f *client.Frame) []Body {
 		out = append(out, Body{b.ID, b.Position, b.Rotation, b.Collider, b.Mesh})
 	}
 	return out
+}
+
+// Recorded converts a recording's.
+func Recorded(bodies []record.Body) (all []Body) {
+	for _, b := range bodies {
+		all = append(all, Body{b.ID, b.Position, b.Rotation, b.Collider, b.Mesh})
+	}
+	return all
 }

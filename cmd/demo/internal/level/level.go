@@ -41,6 +41,9 @@ type Map struct {
 	graph  func() *routes
 }
 
+// Maps has each map by the name that players know.
+var Maps = map[string]*Map{"arena": Arena, "yard": Yard}
+
 // Named returns the map of a frame's level.
 func Named(name string) *Map {
 	if name == Yard.Name {

@@ -8,8 +8,27 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/cmd/demo/internal/inspector"
+	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 )
+
+// blank is a show with nothing in it.
+type blank struct{}
+
+func (blank) Setup() Setup                    { return Setup{Mode: "local"} }
+func (blank) Answer(*Request) *screen.Frame   { return &screen.Frame{Serial: 7} }
+func (blank) Leave()                          {}
+func (blank) Inspector() *inspector.Inspector { return nil }
+
+func must[T any](t *testing.T) func(T, error) T {
+	return func(v T, err error) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return v
+	}
+}
 
 // serve returns the URL of a show, which is served until the test ends.
 func serve(t *testing.T, show Show) string {
@@ -37,9 +56,7 @@ func TestPageListensOnlyOnLoopback(t *testing.T) {
 }
 
 func TestPageRefusesOtherOriginsAndHosts(t *testing.T) {
-	r := newRig(t, afterblow.Settings{})
-	r.sit(SeatConfig{Dial: r.pipe})
-	url := serve(t, r.seat)
+	url := serve(t, blank{})
 	// Every request goes to url. Only its headers name another host.
 	for _, c := range []struct {
 		host, origin string
@@ -72,9 +89,7 @@ func TestPageRefusesOtherOriginsAndHosts(t *testing.T) {
 }
 
 func TestNewestPageTakesOver(t *testing.T) {
-	r := newRig(t, afterblow.Settings{})
-	r.sit(SeatConfig{Dial: r.pipe})
-	url := serve(t, r.seat)
+	url := serve(t, blank{})
 	open := func() *websocket.Conn {
 		conn, _, err := websocket.Dial(t.Context(), url+"/socket", nil)
 		if err != nil {
@@ -82,21 +97,21 @@ func TestNewestPageTakesOver(t *testing.T) {
 		}
 		t.Cleanup(func() { _ = conn.CloseNow() })
 		conn.SetReadLimit(1 << 20)
-		var greeting reply
+		var greeting Reply
 		if err := wsjson.Read(t.Context(), conn, &greeting); err != nil || greeting.Setup.Mode != "local" {
 			t.Fatal(greeting, err)
 		}
 		return conn
 	}
 	first, second := open(), open()
-	if _, _, err := first.Read(t.Context()); websocket.CloseStatus(err) != websocket.StatusNormalClosure {
-		t.Errorf("the first page read %v", err)
+	var got Reply
+	if err := wsjson.Read(t.Context(), first, &got); err != nil || got.End == nil || !got.End.Reload {
+		t.Errorf("the first page read %+v, %v", got, err)
 	}
-	var got reply
-	if err := wsjson.Write(t.Context(), second, request{Draw: true}); err != nil {
+	if err := wsjson.Write(t.Context(), second, Request{Draw: true}); err != nil {
 		t.Fatal(err)
 	}
-	if err := wsjson.Read(t.Context(), second, &got); err != nil || len(got.Frame.Characters) != 1 {
+	if err := wsjson.Read(t.Context(), second, &got); err != nil || got.Frame.Serial != 7 {
 		t.Errorf("the second page read %+v, %v", got.Frame, err)
 	}
 }

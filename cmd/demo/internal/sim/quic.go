@@ -40,15 +40,12 @@ func overQUIC(ctx context.Context, config *Config, witnesses []*witness) (stats 
 
 	dial := quic.DialConfig{Pin: listener.Pin(), Impairment: transport.Impair(config.Link)}
 	play := func(i int, w *witness) error {
-		conn, err := quic.Dial(ctx, listener.Addr().String(), dial)
+		c, err := client.Join(ctx, func(ctx context.Context) (transport.Conn, error) {
+			return quic.Dial(ctx, listener.Addr().String(), dial)
+		}, client.Config{Game: config.Game, Name: bot.Name(i)})
 		if err != nil {
 			return err
 		}
-		c, err := client.New(conn, client.Config{Game: config.Game, Name: bot.Name(i)})
-		if err != nil {
-			return err
-		}
-		defer c.Close()
 		err = bot.Run(ctx, c, config.FPS, w.frame)
 		w.stats = c.Stats()
 		return err

@@ -1,23 +1,19 @@
 /** @import {Vec, Camera, Character, Frame, GameEvent, Setup} from "./types.js" */
 /** @import {Sound} from "./sound.js" */
-import { Effects } from "./effects.js";
+import * as effects from "./effects.js";
 import { Scene } from "./gl/scene.js";
 import { UP, add, clamp, ease, ends, length, sub, wrap } from "./math.js";
 import { drawAuras, drawCharacter, drawGrenade, drawHands, drawMedkit } from "./models.js";
 import { colours, teamColour } from "./palette.js";
 
-/** An event this many seconds old has nothing left to show. */
-const stale = 0.5;
+/** @type {Record<string, Vec | undefined>} by cue */
+const halos = { heal: colours.heal, shield: colours.frost, haste: colours.gold };
 
 /** Turns frames into scenes. */
 export class Arena {
-  #effects = new Effects();
-  /** @type {Map<number, Character>} */
-  #characters = new Map();
-  /** @type {Map<number, number>} when each character was last hit */
-  #hurt = new Map();
-  /** The first-person rifle, and what it remembers of the last frame. */
-  #hands = { sway: /** @type {Vec} */ ([0, 0, 0]), kick: 0, lowered: 0, stride: 0, pace: 0, turn: 0, yaw: 0 };
+  #trails = new effects.Trails();
+  /** What the first-person rifle remembers of the last frame. */
+  #gait = { lowered: 0, stride: 0, pace: 0, turn: 0, yaw: 0, position: UP };
 
   /**
    * @param {Setup} setup
@@ -30,85 +26,67 @@ export class Arena {
 
   /**
    * @param {Frame} frame
-   * @param {GameEvent[]} events those not yet shown
+   * @param {GameEvent[]} fresh those not yet heard
    * @param {Camera} camera
-   * @param {number} now in seconds; effects stand still while it does
+   * @param {number} now in seconds
+   * @param {number} dt which is zero while time stands still
    */
-  compose(frame, events, camera, now) {
-    const scene = new Scene(camera), effects = this.#effects, dt = clamp(now - effects.now, 0, 0.1), before = this.#characters;
-    effects.now = now;
+  compose(frame, fresh, camera, now, dt) {
+    const scene = new Scene(camera), { self } = frame, characters = new Map(frame.characters?.map((c) => [c.id, c]));
+    // One's own attack comes twice: a shot or a swing is shown as predicted, and a blast as judged.
+    const shown = (/** @type {GameEvent} */ { type, predicted, source }) => (type === "blast" ? !predicted : predicted || source !== self?.id || !self.gauges || type === "cue");
+    const events = frame.events?.filter(shown) ?? [];
+    /** @type {(seconds: number, which: (event: GameEvent) => boolean) => number} from 1, just after such an event, to 0 */
+    const glow = (seconds, which) => Math.max(0, ...events.filter(which).map(({ age }) => 1 - age / seconds));
     scene.movers = frame.movers ?? [];
-    this.#characters = new Map(frame.characters?.map((c) => [c.id, c]));
+    if (dt === 0) this.#trails.blades.clear();
     /** @type {Vec | undefined} */
     let ownMuzzle;
-    for (const c of this.#characters.values()) {
-      const inside = c.id === frame.self?.id && length(sub(camera.eye, frame.self.eye)) < 0.7;
-      const age = now - (this.#hurt.get(c.id) ?? -1);
-      drawCharacter(inside ? scene.unseen : scene.solid, c, this.setup.hitboxes, age < 0 ? 0 : Math.max(1 - age / 0.12, 0));
-      effects.trail(scene, c);
+    for (const c of characters.values()) {
+      const inside = c.id === self?.id && length(sub(camera.eye, self.eye)) < 0.7;
+      drawCharacter(inside ? scene.unseen : scene.solid, c, this.setup.hitboxes, glow(0.12, ({ target }) => target === c.id));
+      this.#trails.draw(scene, c, now);
       if (inside) {
-        this.#moveHands(camera, length(sub(c.position, (before.get(c.id) ?? c).position)), Boolean(frame.self?.cast), dt);
-        ownMuzzle = drawHands(scene, c.team, this.#hands);
+        const kick = glow(0.15, ({ type, source }) => type === "shot" && source === c.id) ** 2;
+        ownMuzzle = drawHands(scene, c.team, { ...this.#sway(camera.yaw, c.position, Boolean(self.cast), dt), kick });
       } else {
         drawAuras(scene, c, now);
       }
     }
     for (const at of frame.medkits ?? []) drawMedkit(scene, at, now);
-    for (const at of frame.grenades ?? []) {
-      if (length(sub(at, camera.eye)) < 1) continue;
-      drawGrenade(scene, at);
-      if (dt > 0) effects.ember(at);
+    for (const { position, velocity } of frame.grenades ?? []) {
+      if (length(sub(position, camera.eye)) > 1) drawGrenade(scene, position, velocity);
     }
-    for (const event of events.filter(({ age }) => age < stale)) {
-      effects.now = now - event.age;
-      this.#show(event, event.source === frame.self?.id ? ownMuzzle : undefined, frame, camera);
+    for (const event of events) draw(scene, event, characters, event.source === self?.id ? ownMuzzle : undefined);
+    for (const { type, name, source, point } of fresh.filter((event) => shown(event) && event.age < 0.5)) {
+      const voice = type !== "cue" ? type : halos[name] ? "boon" : name === "dash" ? "dash" : "swing";
+      const from = (type !== "blast" && characters.get(source)?.position) || point;
+      if (["cue", "shot", "blast"].includes(type)) this.sound.play(voice, length(sub(from, camera.eye)));
     }
-    effects.now = now;
-    effects.draw(scene);
     return scene;
   }
 
-  /** @type {(camera: Camera, moved: number, casting: boolean, dt: number) => void} */
-  #moveHands({ yaw }, moved, casting, dt) {
-    const hands = this.#hands;
-    if (dt === 0) return;
-    hands.pace += (Math.min(moved / dt / 6, 1) - hands.pace) * ease(8, dt);
-    hands.stride += hands.pace * dt * 10;
-    hands.turn += (clamp((wrap(yaw - hands.yaw) / dt) * 0.005, -0.03, 0.03) - hands.turn) * ease(12, dt);
-    hands.yaw = yaw;
-    hands.sway = [Math.sin(hands.stride) * 0.01 * hands.pace + hands.turn, -Math.abs(Math.cos(hands.stride)) * 0.012 * hands.pace, 0];
-    hands.kick -= hands.kick * ease(18, dt);
-    hands.lowered += (Number(casting) - hands.lowered) * ease(14, dt);
+  /** @type {(yaw: number, position: Vec, casting: boolean, dt: number) => {sway: Vec, lowered: number}} */
+  #sway(yaw, position, casting, dt) {
+    const gait = this.#gait;
+    if (dt === 0) return { sway: [0, 0, 0], lowered: Number(casting) };
+    gait.pace += (Math.min(length(sub(position, gait.position)) / dt / 6, 1) - gait.pace) * ease(8, dt);
+    gait.stride += gait.pace * dt * 10;
+    gait.turn += (clamp((wrap(yaw - gait.yaw) / dt) * 0.005, -0.03, 0.03) - gait.turn) * ease(12, dt);
+    gait.lowered += (Number(casting) - gait.lowered) * ease(14, dt);
+    Object.assign(gait, { yaw, position });
+    return { sway: [Math.sin(gait.stride) * 0.01 * gait.pace + gait.turn, -Math.abs(Math.cos(gait.stride)) * 0.012 * gait.pace, 0], lowered: gait.lowered };
   }
+}
 
-  /** @type {(event: GameEvent, ownMuzzle: Vec | undefined, frame: Frame, camera: Camera) => void} */
-  #show({ type, name, source, target, point, predicted }, ownMuzzle, frame, camera) {
-    const effects = this.#effects, by = this.#characters.get(source), victim = this.#characters.get(target);
-    const away = length(sub(type === "blast" || !by ? point : by.position, camera.eye));
-    if (type === "cue" && by) this.#cue(name, by, away);
-    if (type === "blast" && !predicted) {
-      effects.blast(point);
-      this.sound.play("blast", away);
-    }
-    // One's own attack comes twice, and is shown as predicted.
-    const repeated = !predicted && source === frame.self?.id && this.setup.mode !== "replay";
-    if ((type !== "shot" && type !== "swing") || repeated) return;
-    if (type === "shot" && by) {
-      effects.tracer(ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.04 : 0.2);
-      this.sound.play("shot", away);
-      if (ownMuzzle) this.#hands.kick = 1;
-    }
-    if (victim) this.#hurt.set(target, effects.now);
-    if ((victim || type === "shot") && length(sub(point, camera.eye)) > 1.2) {
-      effects.sparks(point, victim ? teamColour(victim.team) : colours.fire, type === "swing" ? 16 : 5, type === "swing" ? 6 : 3);
-    }
-  }
-
-  /** @type {(name: string, by: Character, away: number) => void} */
-  #cue(name, by, away) {
-    const halo = { heal: colours.heal, shield: colours.frost, haste: colours.gold }[name];
-    if (halo) this.#effects.halo(by.position, halo);
-    if (name === "dash") this.#effects.dash(by.position, () => (this.#characters.get(by.id) ?? by).position, by.team);
-    this.sound.play(halo ? "boon" : name === "dash" ? "dash" : "swing", away);
+/** @type {(scene: Scene, event: GameEvent, characters: Map<number, Character>, ownMuzzle: Vec | undefined) => void} */
+function draw(scene, { type, name, source, target, point, age }, characters, ownMuzzle) {
+  const by = characters.get(source), victim = characters.get(target), halo = halos[name];
+  if (type === "cue" && by && halo) effects.halo(scene, age, by.position, halo);
+  if (type === "cue" && by && name === "dash") effects.dash(scene, age, point, by);
+  if (type === "blast") effects.blast(scene, age, point);
+  if (type === "shot" && by) effects.tracer(scene, age, ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.04 : 0.2);
+  if ((type === "shot" || (type === "swing" && victim)) && length(sub(point, scene.camera.eye)) > 1.2) {
+    effects.sparks(scene, age, point, victim ? teamColour(victim.team) : colours.fire, type === "swing" ? 16 : 5, type === "swing" ? 6 : 3);
   }
 }

@@ -1,5 +1,6 @@
-/** @import {Vec, Camera, Mover, Solid} from "./types.js" */
-import { UP, add, axes, clamp, direction, ease, length, reach, scale, unit, wrap } from "./math.js";
+/** @import {Vec, Camera, Mover} from "./types.js" */
+import { reach } from "./level.js";
+import { UP, add, axes, clamp, direction, ease, length, scale, unit, wrap } from "./math.js";
 
 /** Keeps a camera this far from what it would run into. */
 const margin = 0.2;
@@ -14,30 +15,26 @@ export class Follower {
   #pitch = 0;
   #height = 0;
 
-  /** @param {Solid[]} solids */
-  constructor(solids) {
-    this.solids = solids;
-  }
-
   /**
    * @param {Camera} head where the character looks from, and which way
    * @param {number} feet their height
    * @param {{behind: boolean, lazy: boolean}} how a lazy camera turns late, which hides a bot's jerks
-   * @param {number} dt
+   * @param {number} dt or Infinity, to go straight there
    * @returns {Camera}
    */
   follow(head, feet, { behind, lazy }, dt) {
     this.out = clamp(this.out + (behind ? 7 : -7) * dt, 0, 1);
     const turn = lazy ? ease(4, dt) : 1;
-    this.#yaw += wrap(head.yaw - this.#yaw) * turn;
-    this.#pitch += ((lazy ? head.pitch / 2 - 0.14 : head.pitch) - this.#pitch) * turn;
+    const pitch = lazy ? head.pitch / 2 - 0.14 : head.pitch, height = head.eye[1] - feet;
+    this.#yaw = head.yaw + wrap(this.#yaw - head.yaw) * (1 - turn);
+    this.#pitch = pitch + (this.#pitch - pitch) * (1 - turn);
     // A crouch moves the eye at once. The camera takes a moment, and is otherwise where shots start.
-    this.#height += (head.eye[1] - feet - this.#height) * ease(30, dt);
+    this.#height = height + (this.#height - height) * (1 - ease(30, dt));
     /** @type {Camera} */
     const camera = { eye: [head.eye[0], feet + this.#height, head.eye[2]], yaw: this.#yaw, pitch: this.#pitch };
     const { forward, right } = axes(camera);
     const boom = scale(add(add(scale(forward, -2.7), right, 0.65), UP, 0.25), this.out * this.out * (3 - 2 * this.out));
-    const room = reach(this.solids, this.movers, camera.eye, unit(boom), length(boom) + margin) - margin;
+    const room = reach(this.movers, camera.eye, unit(boom), length(boom) + margin) - margin;
     return { ...camera, eye: add(camera.eye, unit(boom), Math.max(room, 0)) };
   }
 }
@@ -56,10 +53,10 @@ export class Orbit {
 
   /**
    * @param {HTMLElement} surface
-   * @param {Solid[]} solids those that it must stay in front of
+   * @param {boolean} indoors whether it must stay in front of the level's walls
    */
-  constructor(surface, solids) {
-    this.solids = solids;
+  constructor(surface, indoors) {
+    this.indoors = indoors;
     surface.addEventListener("pointermove", (event) => {
       if (!this.active || event.buttons === 0) return;
       this.yaw -= event.movementX * 0.006;
@@ -72,7 +69,8 @@ export class Orbit {
 
   /** @param {number} yaw */
   room(yaw) {
-    return reach(this.solids, this.movers, this.focus, scale(direction(yaw, this.pitch), -1), this.distance + margin) - margin;
+    if (!this.indoors) return this.distance;
+    return reach(this.movers, this.focus, scale(direction(yaw, this.pitch), -1), this.distance + margin) - margin;
   }
 
   /** @returns {Camera} */

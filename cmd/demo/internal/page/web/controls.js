@@ -3,8 +3,8 @@ import { clamp, wrap } from "./math.js";
 
 /** @type {[action: string, code: string, label: string][]} a code is a key's place, or a mouse button */
 export const bindings = [
-  ["rifle", "Mouse0", "LMB"], ["combo", "Mouse2", "RMB"], ["jump", "Space", "Space"], ["crouch", "KeyC", "C"],
-  ["dash", "ShiftLeft", "Shift"], ["heavy", "KeyF", "F"], ["grenade", "KeyG", "G"], ["reload", "KeyR", "R"],
+  ["fire", "Mouse0", "LMB"], ["light", "Mouse2", "RMB"], ["jump", "Space", "Space"], ["crouch", "KeyC", "C"],
+  ["dash", "ShiftLeft", "Shift"], ["heavy", "KeyF", "F"], ["throw", "KeyG", "G"], ["reload", "KeyR", "R"],
   ["heal", "KeyQ", "Q"], ["shield", "KeyE", "E"], ["haste", "KeyX", "X"],
 ];
 
@@ -25,7 +25,7 @@ export class Controls {
    */
   constructor(canvas, buttons, changed) {
     this.canvas = canvas;
-    this.bits = new Map(bindings.map(([action, code]) => [code, buttons[action]]));
+    this.bits = new Map(bindings.map(([action, code]) => [code, buttons[action]])).set("ShiftRight", buttons.dash);
     /** @type {(code: string, down: boolean) => void} */
     const set = (code, down) => {
       if (!this.locked || this.#down.has(code) === down) return;
@@ -38,7 +38,8 @@ export class Controls {
       changed();
     };
     addEventListener("keydown", (event) => {
-      if (this.locked && this.bits.has(event.code)) event.preventDefault();
+      // With the pointer free, Tab moves between the page's controls.
+      if (this.locked && (this.bits.has(event.code) || event.code === "Tab")) event.preventDefault();
       set(event.code, true);
     });
     addEventListener("keyup", (event) => set(event.code, false));
@@ -51,6 +52,11 @@ export class Controls {
       this.pitch = clamp(this.pitch - event.movementY * radiansPerPixel, -1.5, 1.5);
     });
     document.addEventListener("pointerlockchange", () => this.#down.clear());
+  }
+
+  /** @param {string} code */
+  holds(code) {
+    return this.#down.has(code);
   }
 
   get locked() {

@@ -29,6 +29,25 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @type {WeakMap<HTMLElement, string>} */
+const built = new WeakMap();
+
+/**
+ * Gives an element new children, but only if what they are made from has changed.
+ * @template T
+ * @param {HTMLElement} element
+ * @param {T} data
+ * @param {(data: T) => (string | Node)[]} build
+ */
+export function render(element, data, build) {
+  const key = JSON.stringify([data]);
+  if (built.get(element) !== key) element.replaceChildren(...build(data));
+  built.set(element, key);
+}
+
+/** @type {(who: {name: string, team: number}) => HTMLElement} */
+export const nameOf = ({ name, team }) => make("span", `name team${team}`, name);
+
 /**
  * Sets the --share, from 0 to 1, that the style sheets draw bars and gauges from.
  * @type {(element: HTMLElement, share: number, name?: string) => void}
@@ -37,10 +56,7 @@ export function fill(element, share, name = "--share") {
   element.style.setProperty(name, share.toFixed(3));
 }
 
-/** @type {(element: HTMLElement, milliseconds: number, from?: number) => void} */
-export function flash(element, milliseconds, from = 1) {
-  element.animate([{ opacity: from }, { opacity: from, offset: 0.4 }, { opacity: 0 }], milliseconds);
-}
-
 /** @type {(seconds: number) => string} */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+/** @type {(seconds: number) => string} */
+export const fineClock = (seconds) => `${clock(seconds)}.${Math.floor(seconds * 10) % 10}`;

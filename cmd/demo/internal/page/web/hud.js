@@ -1,7 +1,7 @@
-/** @import {Frame, GameEvent, Self, Setup} from "./types.js" */
+/** @import {Frame, GameEvent, Gauge, Meter, Self, Setup} from "./types.js" */
 /** @import {Sound} from "./sound.js" */
 import { bindings } from "./controls.js";
-import { byId, fill, flash, make, write } from "./dom.js";
+import { byId, fill, make, nameOf, render, write } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const perkNotes = { boots: "Run 10% faster", trigger: "Fire 15% faster", focus: "20% off cooldowns" };
@@ -9,10 +9,6 @@ const ailments = ["slow", "poison", "stun"];
 
 /** The own character's state: health, gauges, casts, and what came of each press. */
 export class Hud {
-  /** @type {Map<string, HTMLElement>} */
-  #gauges = new Map();
-  #last = { id: 0, health: 0 };
-
   /**
    * @param {Setup} setup
    * @param {Sound} sound
@@ -25,91 +21,75 @@ export class Hud {
 
   /**
    * @param {Frame} frame
-   * @param {GameEvent[]} events
+   * @param {GameEvent[]} fresh
    * @param {boolean} aiming whether the camera is at the character's eyes
    */
-  update(frame, events, aiming) {
-    const { self } = frame, own = frame.characters?.find((c) => c.id === self?.id);
+  update({ self, characters, events = [], shop }, fresh, aiming) {
+    const own = characters?.find((c) => c.id === self?.id), health = own?.health ?? 0;
+    /** @type {NonNullable<Self["effects"]>} */
+    const effects = self?.effects ?? [];
     byId("crosshair").hidden = !aiming;
     byId("vitals").hidden = !own;
-    if (!self || !own) return;
-    write(byId("health"), `${Math.ceil(own.health)}`);
-    fill(byId("health-bar"), own.health / 100);
-    byId("vitals").classList.toggle("low", own.health < 35);
-    if (own.id === this.#last.id && own.health < this.#last.health && aiming) flash(byId("wound"), 450, 0.8);
-    this.#last = own;
-    write(byId("ammo"), `${self.ammo ?? ""}`);
-    this.#showGauges(self);
-    this.#showActs(self);
-    this.#showEffects(self, frame.phase);
-    if (document.body.dataset.state === "paused") return;
-    for (const event of events.filter(({ age }) => age < 1)) this.#react(event, own.id, own.player);
-  }
-
-  /** @param {Self} self */
-  #showGauges({ gauges = [] }) {
-    for (const { name, charges, fraction, remaining } of gauges) {
-      let gauge = this.#gauges.get(name);
-      if (!gauge) {
-        gauge = make("div", "gauge", make("kbd", "", bindings.find(([action]) => action === name)?.[2] ?? ""), make("b", ""), name);
-        gauge.id = `gauge-${name}`;
-        this.#gauges.set(name, gauge);
-        byId("kit").append(gauge);
-      }
-      // The rifle's gauge would only flicker.
-      const ready = charges > 0 || name === "rifle";
-      gauge.classList.toggle("ready", ready);
-      fill(gauge, name === "rifle" ? 0 : fraction);
-      write(/** @type {HTMLElement} */ (gauge.children[1]), ready ? "●".repeat(charges || 1) : (Math.ceil(remaining * 10) / 10).toFixed(1));
-    }
-  }
-
-  /** @param {Self} self */
-  #showActs({ cast, combo }) {
-    const castBar = byId("cast"), comboBar = byId("combo");
-    castBar.hidden = !cast;
-    comboBar.hidden = !combo;
-    if (cast) {
-      write(byId("cast-name"), cast.name);
-      fill(castBar, cast.progress);
-    }
-    if (combo) {
-      const next = combo.opens >= 1 ? "" : combo.hit ? " · RMB, or F for the heavy" : " · RMB in the window";
-      write(byId("combo-name"), combo.section + next);
-      fill(comboBar, combo.progress);
-      fill(comboBar, combo.opens, "--opens");
-      fill(comboBar, combo.closes, "--closes");
-      comboBar.classList.toggle("buffered", combo.buffered);
-    }
-  }
-
-  /** @type {(self: Self, phase: string) => void} */
-  #showEffects({ effects = [] }, phase) {
-    const chips = effects.map(({ name, stacks, left }) => {
-      return make("span", ailments.includes(name) ? "ailing" : "", name + (stacks > 1 ? ` ×${stacks}` : "") + (left > 0 ? ` ${left.toFixed(1)}` : ""));
+    write(byId("health"), `${Math.ceil(health)}`);
+    fill(byId("health-bar"), health / 100);
+    byId("vitals").classList.toggle("low", health < 35);
+    write(byId("ammo"), `${self?.ammo ?? ""}`);
+    render(byId("effects"), effects.map(({ name, stacks, left }) => [name, name + (stacks > 1 ? ` ×${stacks}` : "") + (left > 0 ? ` ${left.toFixed(1)}` : "")]), (chips) => {
+      return chips.map(([name, text]) => make("span", ailments.includes(name) ? "ailing" : "", text));
     });
-    if (byId("effects").textContent !== chips.map((chip) => chip.textContent).join("")) byId("effects").replaceChildren(...chips);
-    const shop = byId("shop");
-    shop.hidden = phase !== "Buy phase" || document.body.dataset.state !== "playing";
-    this.setup.perks.forEach((perk, i) => shop.children[i].classList.toggle("owned", effects.some(({ name }) => name === perk)));
-  }
+    render(byId("death"), self?.death && { by: self.death.killer, left: Math.max(Math.ceil(self.death.left), 1) }, (death) => {
+      return death ? [make("p", "", "Taken down", ...(death.by.name ? [" by ", nameOf(death.by)] : [])), make("b", "", `Respawn in ${death.left}`)] : [];
+    });
+    byId("shop").hidden = !shop;
+    this.setup.perks.forEach((perk, i) => byId("shop").children[i].classList.toggle("owned", effects.some(({ name }) => name === perk)));
+    this.#showGauges(self?.gauges ?? []);
+    showMeter(byId("cast"), self?.cast);
+    showMeter(byId("combo"), self?.combo);
 
-  /** @type {(event: GameEvent, character: number, player: number) => void} */
-  #react({ type, name, source, target, detail, predicted }, character, player) {
-    const marker = byId("marker");
-    if (type === "refusal") {
-      write(byId("refusal"), `${name}: ${detail}${predicted ? "" : ", said the server"}`);
-      flash(byId("refusal"), 1400);
-      this.sound.play("refusal");
-    } else if (type === "kill" && source === player) {
-      marker.className = "kill";
-      flash(marker, 600);
-      this.sound.play("kill");
-    } else if (type !== "kill" && source === character && target !== 0) {
-      // Faint when predicted, and in full when the server agrees.
-      marker.className = detail === "head" ? "head" : "";
-      flash(marker, 220, predicted ? 0.45 : 1);
-      if (!predicted) this.sound.play("hit");
+    const landed = (/** @type {GameEvent} */ e) => (e.type === "kill" ? e.source === self?.player : e.source === self?.id && e.target !== 0);
+    const mark = events.findLast((e) => landed(e) && e.type === "kill") ?? events.findLast(landed), wound = events.findLast(({ target }) => target === self?.id);
+    byId("marker").className = mark?.type === "kill" ? "kill" : mark?.detail === "head" ? "head" : "";
+    // Faint when predicted, and in full when the server agrees.
+    fill(byId("marker"), mark ? fade(mark.age, mark.type === "kill" ? 0.6 : 0.22) * (mark.predicted ? 0.45 : 1) : 0);
+    fill(byId("wound"), wound && aiming ? fade(wound.age, 0.45) * 0.8 : 0);
+    for (const event of document.body.dataset.state === "playing" ? fresh : []) {
+      if (event.type === "refusal") this.#refuse(event.detail);
+      else if (landed(event) && !event.predicted) this.sound.play(event.type === "kill" ? "kill" : "hit");
     }
   }
+
+  /** @param {Gauge[]} gauges */
+  #showGauges(gauges) {
+    const label = (/** @type {number} */ button) => bindings.find(([action]) => this.setup.buttons[action] === button)?.[2] ?? "";
+    render(byId("kit"), gauges.map(({ name }) => name), () => gauges.map(({ name, button }) => {
+      return Object.assign(make("div", "gauge", make("kbd", "", label(button)), make("b", ""), name), { id: `gauge-${name}` });
+    }));
+    for (const { name, charges, fraction, remaining, why } of gauges) {
+      const gauge = byId(`gauge-${name}`), waiting = charges === 0 && remaining > 0 && why !== "dead";
+      gauge.className = `gauge ${!why ? "ready" : waiting ? "waiting" : "barred"}`;
+      fill(gauge, fraction);
+      write(/** @type {HTMLElement} */ (gauge.children[1]), !why ? "●".repeat(charges || 1) : waiting ? (Math.ceil(remaining * 10) / 10).toFixed(1) : why);
+    }
+  }
+
+  /** @param {string} words */
+  #refuse(words) {
+    write(byId("refusal"), words);
+    byId("refusal").animate([{ opacity: 1 }, { opacity: 1, offset: 0.6 }, { opacity: 0 }], 1800);
+    this.sound.play("refusal");
+  }
+}
+
+/** @type {(age: number, life: number) => number} */
+const fade = (age, life) => Math.max(Math.min((1 - age / life) / 0.6, 1), 0);
+
+/** @type {(bar: HTMLElement, meter: Meter | undefined) => void} */
+function showMeter(bar, meter) {
+  bar.hidden = !meter;
+  if (!meter) return;
+  write(/** @type {HTMLElement} */ (bar.firstElementChild), meter.name);
+  fill(bar, meter.progress);
+  fill(bar, meter.opens, "--opens");
+  fill(bar, meter.closes, "--closes");
+  bar.classList.toggle("buffered", meter.buffered);
 }

@@ -1,9 +1,8 @@
-/** @import {Capsule, Request, Send, Setup, Shot, Summary, Vec} from "./types.js" */
-import { nameOf } from "./board.js";
+/** @import {Capsule, Setup, Shot, Vec} from "./types.js" */
 import { Orbit } from "./camera.js";
-import { byId, make, write } from "./dom.js";
+import { byId, fineClock, make, write } from "./dom.js";
 import { Scene } from "./gl/scene.js";
-import { UP, add, cross, direction, ends, length, mix, scale, sub } from "./math.js";
+import { UP, add, clamp, cross, direction, dot, ends, length, mix, scale, sub } from "./math.js";
 import { colours, teamColour } from "./palette.js";
 
 /** @type {Record<string, string>} */
@@ -15,90 +14,40 @@ const millimetres = (metres) => `${(1000 * metres).toFixed(metres < 0.1 ? 1 : 0)
 /** @type {(body: Capsule[]) => Vec} */
 const middle = (body) => scale(body.flatMap(ends).reduce((sum, end) => add(sum, end)), 0.5 / body.length);
 
-/** A list of recent shots, and one of them frozen. */
+/**
+ * Whether any of a body is at the eye, or would cover any of someone who stands at a point.
+ * @type {(body: Capsule[], eye: Vec, point: Vec) => boolean}
+ */
+export function inTheWay(body, eye, point) {
+  const line = sub(point, eye);
+  return body.flatMap(ends).some((end) => {
+    const along = dot(sub(end, eye), line) / dot(line, line);
+    return along < 1.15 && length(sub(end, add(eye, line, clamp(along, 0, 1)))) < 0.9;
+  });
+}
+
+/** One shot, frozen. */
 export class Inspector {
-  open = false;
-  #ownOnly = true;
-  /** @type {Summary[]} */
-  #shots = [];
-  #picked = 0;
   /** @type {Shot | undefined} */
   #shot;
 
   /**
    * @param {Setup} setup
-   * @param {Send} send
    * @param {HTMLCanvasElement} canvas
-   * @param {() => Request} context says where a replay is
    */
-  constructor(setup, send, canvas, context) {
+  constructor(setup, canvas) {
     this.remote = setup.mode === "remote";
-    this.ask = (/** @type {Request} */ request) => send({ ...context(), ...request });
-    this.orbit = new Orbit(canvas, setup.solids);
-    const [own, all, refresh] = byId("whose").querySelectorAll("button");
-    if (setup.mode === "replay") write(own, "This player's");
-    refresh.hidden = setup.mode === "replay";
-    all.hidden = this.remote;
-    refresh.addEventListener("click", () => this.ask({ list: true }));
-    for (const button of [own, all]) {
-      button.addEventListener("click", () => {
-        this.#ownOnly = button === own;
-        this.#showList();
-      });
-    }
-    addEventListener("keydown", (event) => {
-      const step = { ArrowUp: -1, ArrowDown: 1 }[event.code], listed = this.#listed();
-      const next = step && listed[listed.findIndex(({ id }) => id === this.#picked) + step];
-      if (!this.open || !next) return;
-      event.preventDefault();
-      this.#pick(next.id);
-    });
+    this.orbit = new Orbit(canvas, true);
+    byId("refresh").hidden = setup.mode === "replay";
   }
 
-  toggle() {
-    this.open = this.orbit.active = !this.open;
-    if (this.open) this.ask({ list: true });
-  }
-
-  #listed() {
-    return this.#shots.filter(({ own }) => own || !this.#ownOnly);
-  }
-
-  /** @param {Summary[]} shots the newest first */
-  list(shots) {
-    this.#shots = shots;
-    this.#ownOnly = shots.some(({ own }) => own) || this.remote;
-    const listed = this.#listed(), first = listed.find(({ outcome, disputed }) => outcome === "hit" || disputed) ?? listed[0];
-    if (first) {
-      this.#pick(first.id);
-      return;
-    }
-    this.#showList();
+  /** @type {(heading: string, why: string) => void} */
+  clear(heading, why) {
     this.#shot = undefined;
-    write(byId("outcome"), "No shots yet");
-    write(byId("reason"), "Shots from the rifle are listed here.");
+    write(byId("outcome"), heading);
+    byId("outcome").className = "";
+    write(byId("reason"), why);
     byId("figures").replaceChildren();
-  }
-
-  /** @param {number} id */
-  #pick(id) {
-    this.#picked = id;
-    this.ask({ shot: id });
-    this.#showList();
-  }
-
-  #showList() {
-    const [own, all] = byId("whose").querySelectorAll("button");
-    own.ariaPressed = `${this.#ownOnly}`;
-    all.ariaPressed = `${!this.#ownOnly}`;
-    byId("shot-list").replaceChildren(...this.#listed().map(({ id, shooter, team, outcome, hitbox, disputed }) => {
-      const words = (hitbox || outcome) + (disputed ? ", disputed" : "");
-      const button = make("button", "", nameOf({ name: shooter, team }), make("span", disputed ? "disputed" : outcome, words));
-      button.ariaPressed = `${id === this.#picked}`;
-      button.addEventListener("click", () => this.#pick(id));
-      return make("li", "", button);
-    }));
-    byId("shot-list").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Shot} shot */
@@ -107,11 +56,13 @@ export class Inspector {
     write(byId("outcome"), shot.outcome);
     byId("outcome").className = shot.disputed ? "disputed" : shot.outcome;
     write(byId("reason"), shot.reason);
+    const range = length(sub(shot.drawn ? middle(shot.drawn) : shot.to, shot.from));
     /** @type {[string, string | false][]} */
     const figures = [
-      ["Shooter", shot.shooter],
-      ["Target", shot.target],
-      ["Range", `${length(sub(shot.drawn ? middle(shot.drawn) : shot.to, shot.from)).toFixed(1)} m`],
+      ["Time", fineClock(shot.time)],
+      ["Shooter", shot.shooter.name],
+      ["Target", shot.target.name],
+      ["Range", range > 0 && `${range.toFixed(1)} m`],
       ["Rewind mode", modes[shot.mode]],
       ["Rewound by", shot.depth !== undefined && `${shot.depth.toFixed(0)} ms`],
       ["Target had moved", shot.moved !== undefined && millimetres(shot.moved)],
@@ -144,8 +95,9 @@ export class Inspector {
     if (!shot) return scene;
     scene.movers = shot.movers ?? [];
     const [drawn, rewound, present] = layers.map((layer) => (byId(`show-${layer}`, HTMLInputElement).checked ? shot[layer] ?? [] : []));
+    const subjects = [this.orbit.focus, ...[drawn, rewound, present].filter((body) => body.length > 0).map(middle)];
     for (const { body, team } of shot.others ?? []) {
-      if (length(sub(middle(body), scene.camera.eye)) < 1.2) continue;
+      if (subjects.some((point) => inTheWay(body, scene.camera.eye, point))) continue;
       for (const part of body) scene.solid.capsule(...ends(part), part[6], mix(teamColour(team), colours.steel, 0.7));
     }
     for (const part of drawn) scene.solid.capsule(...ends(part), part[6], colours.drawn, 0.1);

@@ -1,4 +1,4 @@
-/** @import {Send, Setup} from "./types.js" */
+/** @import {Frame, Send, Setup} from "./types.js" */
 import { byId, write } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -9,9 +9,10 @@ const modeNotes = {
   off: "The server tests the present. Raise the round trip, and you must lead your shots.",
 };
 
-/** The sliders that spoil the link, and the switch for the server's rewind. */
+/** The sliders that spoil the link, and the switches for the server's rewind and its map. */
 export class Lab {
   #modes = [...byId("modes").querySelectorAll("button")];
+  #maps = [...byId("maps").querySelectorAll("button")];
 
   /**
    * @param {Setup} setup
@@ -31,15 +32,16 @@ export class Lab {
       });
       show();
     }
-    for (const button of this.#modes) {
+    for (const button of [...this.#modes, ...this.#maps]) {
       button.disabled = this.remote;
-      button.addEventListener("click", () => send({ rewind: button.value }));
+      button.addEventListener("click", () => send(this.#maps.includes(button) ? { map: button.value } : { rewind: button.value }));
     }
   }
 
-  /** @param {string} rewind the mode that the server says is in force */
-  update(rewind) {
+  /** @param {Frame} frame which says what is in force */
+  update({ rewind, level }) {
     for (const button of this.#modes) button.ariaPressed = `${button.value === rewind}`;
+    for (const button of this.#maps) button.ariaPressed = `${button.value === (level || "arena")}`;
     write(byId("mode-note"), this.remote ? "This server runs elsewhere, so its rewind mode cannot be switched from here." : modeNotes[rewind] ?? "");
   }
 }

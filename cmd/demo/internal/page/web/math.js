@@ -1,4 +1,4 @@
-/** @import {Vec, Capsule, Camera, Mover, Solid} from "./types.js" */
+/** @import {Vec, Capsule, Camera} from "./types.js" */
 
 /** @type {Vec} */
 export const UP = [0, 1, 0];
@@ -30,8 +30,11 @@ export const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
 export const ease = (rate, dt) => 1 - Math.exp(-rate * dt);
 /** @type {(c: Capsule) => [Vec, Vec]} */
 export const ends = (c) => [[c[0], c[1], c[2]], [c[3], c[4], c[5]]];
-/** @type {() => Vec} */
-export const scatter = () => unit([Math.random() - 0.5, Math.random() - 0.5, Math.random() - 0.5]);
+/**
+ * A number from 0 to 1 that looks random, and is the same for the same seed.
+ * @type {(seed: number) => number}
+ */
+export const noise = (seed) => Math.abs(Math.sin(seed * 12.9898) * 43758.5453) % 1;
 
 /**
  * As geom.Direction: a yaw of zero faces +Z, and pitch is upward.
@@ -51,31 +54,4 @@ export function axes({ yaw, pitch }) {
  */
 export function matrix(rows) {
   return new Float32Array([0, 1, 2, 3].flatMap((column) => rows.map(([normal, offset]) => normal[column] ?? offset)));
-}
-
-/**
- * Returns how far a ray gets among the level's boxes, up to a limit. It serves
- * cameras and name tags; shots are the Go client's business.
- * @param {Solid[]} solids
- * @param {Mover[]} movers
- * @param {Vec} from
- * @param {Vec} way of length one
- * @param {number} limit
- * @returns {number}
- */
-export function reach(solids, movers, from, way, limit) {
-  for (const mover of movers) {
-    const local = (/** @type {Vec} */ v) => /** @type {Vec} */ (mover.axes.map((axis) => dot(axis, v)));
-    limit = reach([mover], [], local(sub(from, mover.position)), local(way), limit);
-  }
-  for (const { material, min, max } of solids) {
-    let near = -Infinity, far = limit;
-    for (let i = 0; i < 3; i++) {
-      const a = (min[i] - from[i]) / way[i], b = (max[i] - from[i]) / way[i];
-      near = Math.max(near, Math.min(a, b));
-      far = Math.min(far, Math.max(a, b));
-    }
-    if (near > 0 && near < far && material !== "trim" && material !== "ramp") limit = near;
-  }
-  return limit;
 }

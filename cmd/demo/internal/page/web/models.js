@@ -115,8 +115,9 @@ export function drawMedkit(scene, at, now) {
   scene.ring(add(at, UP, -0.57), 0.55, 0.07, colours.heal, 1);
 }
 
-/** @type {(scene: Scene, at: Vec) => void} */
-export function drawGrenade(scene, at) {
+/** @type {(scene: Scene, at: Vec, velocity: Vec) => void} */
+export function drawGrenade(scene, at, velocity) {
+  scene.beam(add(at, velocity, -Math.min(0.12, length(sub(at, scene.camera.eye)) / 40)), at, 0.12, colours.poison, 0, 0.9);
   scene.solid.capsule(add(at, UP, -0.03), add(at, UP, 0.03), 0.075, colours.steel);
   scene.solid.capsule(at, at, 0.085, colours.poison, 2);
   scene.spark(at, 0.32, colours.poison, 0.7);

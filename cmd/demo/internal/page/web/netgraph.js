@@ -38,11 +38,12 @@ export class NetGraph {
     const then = this.#past[0] ?? { at: now - 1, net };
     this.#past = [...this.#past.slice(1 - span), { at: now, net }];
     byId("net").hidden = false;
+    byId("net").classList.toggle("silent", net.silent);
     for (const { read, values, figure, digits, unit, canvas, full, colour } of this.#rows) {
       // Totals start again with a resumed connection, and a packet thought lost may turn up.
-      const value = Math.max(read(net, then.net, now - then.at), 0);
+      const value = net.silent ? 0 : Math.max(read(net, then.net, now - then.at), 0);
       if (values.push(value) > samples) values.shift();
-      write(figure, value.toFixed(digits) + unit);
+      write(figure, net.silent ? "no signal" : value.toFixed(digits) + unit);
       const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), top = Math.max(full, ...values);
       pen.clearRect(0, 0, canvas.width, canvas.height);
       pen.fillStyle = colour;

@@ -11,11 +11,14 @@ import { NetGraph } from "./netgraph.js";
 export class Play {
   /** The clock for effects, in seconds. */
   now = 0;
+  /** The seconds of the match that the last picture took. */
+  elapsed = 0;
   /** False until the first click, while the Go side has the seat. */
   #seated = false;
   /** The serial of the frame on the screen, which shots are judged against. */
   #seen = 0;
   #graph = new NetGraph();
+  follower = new Follower();
 
   /**
    * @param {Setup} setup
@@ -24,18 +27,20 @@ export class Play {
    * @param {Sound} sound
    */
   constructor(setup, send, canvas, sound) {
-    this.follower = new Follower(setup.solids);
     this.lab = new Lab(setup, send);
     this.controls = new Controls(canvas, setup.buttons, () => send(this.request()));
-    const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, action]), ["M", "mute"]];
+    /** @type {Record<string, string>} */
+    const names = { fire: "rifle", light: "combo", throw: "grenade" };
+    const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, names[action] ?? action]), ["M", "mute"]];
     byId("keys").append(...keys.flatMap(([label, action]) => [make("dt", "", make("kbd", "", label)), make("dd", "", action)]));
-    write(byId("stand-in"), setup.mode === "local" ? "Five against five. A bot keeps your seat warm until you take it." : "You have joined a remote server.");
+    const greeting = setup.mode === "remote" ? "You have joined a remote server." : "The match goes on without you.";
+    write(byId("stand-in"), setup.standIn ? "Five against five. A bot keeps your seat until you take it, and you start from zero." : greeting);
 
     for (const target of [byId("play"), canvas]) {
       target.addEventListener("click", async () => {
         if (document.body.dataset.state !== "paused") return;
-        sound.wake();
         try {
+          sound.wake();
           await canvas.requestPointerLock();
         } catch {
           write(byId("stand-in"), "The browser kept the pointer. Click again."); // as it does just after Esc
@@ -48,8 +53,9 @@ export class Play {
     });
     addEventListener("keydown", (event) => {
       const perk = setup.perks[Number(event.code.replace("Digit", "")) - 1];
-      if (perk && !event.repeat) send({ buy: perk });
-      if (event.code === "KeyM") sound.muted = !sound.muted;
+      if (event.repeat) return;
+      if (perk && this.controls.locked) send({ buy: perk });
+      if (event.code === "KeyM") byId("muted").hidden = !(sound.muted = !sound.muted);
     });
   }
 
@@ -57,27 +63,27 @@ export class Play {
     return this.controls.locked ? "playing" : "paused";
   }
 
-  /** @returns {Request} */
-  request() {
-    return this.#seated ? { input: this.controls.take(this.#seen) } : {};
+  get wantsRoster() {
+    return this.controls.holds("Tab");
   }
 
   /** @returns {Request} */
-  context() {
-    return {};
+  request() {
+    return this.#seated ? { input: this.controls.take(this.#seen) } : {};
   }
 
   /**
    * Takes in the frame that is about to be drawn, and says where from.
    * @type {(frame: Frame, events: GameEvent[], dt: number) => Camera}
    */
-  direct({ serial, self, characters, movers, net, rewind }, events, dt) {
+  direct(frame, events, dt) {
+    const { serial, self, characters, movers, net } = frame;
     const { controls } = this, own = characters?.find((c) => c.id === self?.id);
-    this.now += dt;
+    this.now += this.elapsed = dt;
     this.#seen = serial;
     this.follower.movers = movers ?? [];
-    this.lab.update(rewind);
-    if (net) this.#graph.update(net, this.now);
+    this.lab.update(frame);
+    if (net) this.#graph.update(net, performance.now() / 1000);
     if (!self || !own) return { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
     if (!this.#seated) Object.assign(controls, { yaw: self.yaw, pitch: self.pitch });
     for (const { type, yaw } of events) {

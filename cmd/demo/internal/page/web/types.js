@@ -1,4 +1,4 @@
-// The messages between the page and its Go client. ../message.go explains the fields.
+// The messages between the page and its Go client. ../message.go and the packages screen and inspector explain the fields.
 
 /** @typedef {[number, number, number]} Vec */
 /** @typedef {[number, number, number, number, number, number, number]} Capsule Two ends and a radius. */
@@ -10,16 +10,17 @@
 /**
  * @typedef {object} Setup
  * @property {"local" | "remote" | "replay"} mode
- * @property {Solid[]} solids
  * @property {Record<string, number>} buttons
  * @property {string[]} perks
  * @property {string[]} hitboxes
  * @property {Link} link
  * @property {number} seconds
- * @property {string} notice
+ * @property {number} roundsToWin
+ * @property {boolean} standIn
  */
 
-/** @typedef {{id: number, name: string, team: number, active: boolean, kills: number, deaths: number, assists: number}} Player */
+/** @typedef {{id: number, name: string, team: number}} Who */
+/** @typedef {Who & {active: boolean, kills: number, deaths: number, assists: number}} Player */
 /**
  * @typedef {object} Character
  * @property {number} id
@@ -45,24 +46,36 @@
  * @property {string} detail
  * @property {boolean} predicted
  * @property {number} age
+ * @property {boolean} fresh
  * @property {number} yaw
  */
+/** @typedef {{name: string, button: number, charges: number, fraction: number, remaining: number, why: string}} Gauge */
+/** @typedef {{name: string, progress: number, opens: number, closes: number, buffered: boolean}} Meter */
 /**
  * @typedef {object} Self
  * @property {number} id
+ * @property {number} player
+ * @property {{killer: Who, left: number}} [death]
  * @property {Vec} eye
  * @property {number} yaw
  * @property {number} pitch
  * @property {number} [ammo]
- * @property {{name: string, charges: number, fraction: number, remaining: number}[]} [gauges]
+ * @property {Gauge[]} [gauges]
  * @property {{name: string, stacks: number, left: number}[]} [effects]
- * @property {{name: string, progress: number}} [cast]
- * @property {{section: string, progress: number, opens: number, closes: number, buffered: boolean, hit: boolean}} [combo]
+ * @property {Meter} [cast]
+ * @property {Meter} [combo]
  */
-/** @typedef {{rtt: number, sendWait: number, serverWait: number, drawWait: number, packets: number, lost: number, up: number, down: number, corrections: number}} Net */
+/** @typedef {{rtt: number, sendWait: number, serverWait: number, drawWait: number, packets: number, lost: number, up: number, down: number, corrections: number, silent: boolean}} Net */
 /**
  * @typedef {object} Frame
  * @property {number} serial
+ * @property {number} at
+ * @property {string} level
+ * @property {Solid[]} [solids]
+ * @property {string} banner
+ * @property {boolean} shop
+ * @property {boolean} final
+ * @property {{killer: Who, victim: Who, cause: string, hitbox: string}[]} [feed]
  * @property {string} notice
  * @property {string} phase
  * @property {number} left
@@ -72,21 +85,22 @@
  * @property {string} rewind
  * @property {Character[]} [characters]
  * @property {Mover[]} [movers]
- * @property {Vec[]} [grenades]
+ * @property {{position: Vec, velocity: Vec}[]} [grenades]
  * @property {Vec[]} [medkits]
  * @property {GameEvent[]} [events]
  * @property {Self} [self]
  * @property {Net} [net]
  */
 
-/** @typedef {{id: number, own: boolean, shooter: string, team: number, outcome: string, hitbox: string, disputed: boolean}} Summary */
+/** @typedef {{id: number, time: number, shooter: Who, target: Who, outcome: string, hitbox: string, disputed: boolean}} Row */
+/** @typedef {{refresh?: boolean, player?: number, page?: number, at?: number}} ShotQuery */
+/** @typedef {{rows: Row[], page: number, first: number, total: number, picked: number, shooters: Who[], from: number, to: number}} ShotList */
 /**
  * @typedef {object} Explanation
  * @property {string} reason
  * @property {string} mode
  * @property {Vec} from
  * @property {Vec} to
- * @property {string} target
  * @property {Capsule[]} [drawn]
  * @property {Capsule[]} [rewound]
  * @property {Capsule[]} [present]
@@ -97,11 +111,25 @@
  * @property {number} [moved]
  * @property {number} [depth]
  */
-/** @typedef {Summary & Explanation} Shot */
+/** @typedef {Row & Explanation} Shot */
 
 /** @typedef {{seen: number, forward: number, strafe: number, yaw: number, pitch: number, held: number, pressed: number}} Input */
-/** @typedef {{input?: Input, draw?: boolean, list?: boolean, shot?: number, buy?: string, link?: Link, rewind?: string, at?: number, follow?: number}} Request */
-/** @typedef {{setup?: Setup, frame?: Frame, shots?: Summary[], shot?: Shot}} Reply */
+/**
+ * @typedef {object} Request
+ * @property {boolean} [draw]
+ * @property {string} [level]
+ * @property {ShotQuery} [list]
+ * @property {number} [shot]
+ * @property {Input} [input]
+ * @property {string} [buy]
+ * @property {Link} [link]
+ * @property {string} [rewind]
+ * @property {string} [map]
+ * @property {number} [at]
+ * @property {number} [follow]
+ */
+/** @typedef {{why: string, reload: boolean}} End */
+/** @typedef {{setup?: Setup, frame?: Frame, list?: ShotList, shot?: Shot, noShots?: string, end?: End}} Reply */
 /** @typedef {(request: Request) => void} Send */
 
 export {};

@@ -16,11 +16,8 @@ const placing = ({ position, axes: [x, y, z] }) => new Float32Array([...x, 0, ..
 const unmoved = placing({ position: [0, 0, 0], axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]] });
 
 export class Renderer {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Solid[]} solids
-   */
-  constructor(canvas, solids) {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
     const gl = canvas.getContext("webgl2", { alpha: false, powerPreference: "high-performance" });
     if (!gl) throw new Error("This page needs WebGL2, which this browser does not offer.");
     this.canvas = canvas;
@@ -34,7 +31,7 @@ export class Renderer {
       light: new Program(gl, shaders.lightVertex, shaders.lightFragment),
       sky: new Program(gl, shaders.skyVertex, shaders.skyFragment),
     };
-    this.level = new Mesh(gl, 5).load(geometry.level(solids));
+    this.level = new Mesh(gl, 5);
     /** @type {Mesh[]} one for each of a scene's movers */
     this.movers = [];
     this.skyline = new Mesh(gl, 5).load(geometry.level(geometry.skyline()));
@@ -43,20 +40,28 @@ export class Renderer {
     this.bar = new Mesh(gl, 2, 4).load(geometry.bar());
     this.light = new Mesh(gl, 3);
 
-    const ground = geometry.bakeGround(solids);
     texture(gl, groundUnit);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, ground.width, ground.height, 0, gl.RGBA, gl.UNSIGNED_BYTE, ground.pixels);
     this.shadows = { texture: texture(gl, shadowUnit), target: gl.createFramebuffer(), size: 0 };
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
 
     const sun = axes({ eye: [0, 0, 0], yaw: sunYaw + Math.PI, pitch: -sunPitch });
     this.constants = {
-      sun: direction(sunYaw, sunPitch), shadows: shadowUnit, ground: groundUnit, groundArea: ground.area,
+      sun: direction(sunYaw, sunPitch), shadows: shadowUnit, ground: groundUnit, groundArea: [0, 0, 1, 1],
       toSun: matrix([[scale(sun.right, 1 / 29), 0], [scale(sun.up, 1 / 23), 0], [scale(sun.forward, 1 / 40), 0], [[0, 0, 0], 1]]),
     };
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  /** @param {Solid[]} solids */
+  setLevel(solids) {
+    const { gl } = this, ground = geometry.bakeGround(solids);
+    this.level.load(geometry.level(solids));
+    this.constants.groundArea = ground.area;
+    gl.activeTexture(gl.TEXTURE0 + groundUnit);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, ground.width, ground.height, 0, gl.RGBA, gl.UNSIGNED_BYTE, ground.pixels);
+    gl.activeTexture(gl.TEXTURE0 + shadowUnit);
   }
 
   /**

@@ -1,4 +1,4 @@
-package page
+package inspector
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -21,8 +22,7 @@ const longestShot = 60
 // missing: a remote server gives no verdict, and a guest's client no sight.
 type evidence struct {
 	act
-	id  int
-	own bool
+	entry
 
 	sight   *sight
 	verdict *verdict
@@ -64,12 +64,14 @@ func verdictOf(j *systems.Judgement, tick time.Duration) *verdict {
 	return v
 }
 
-// summary is a line in the list of shots.
-type summary struct {
-	ID      int    `json:"id"`
-	Own     bool   `json:"own"`
-	Shooter string `json:"shooter"`
-	Team    uint8  `json:"team"`
+// Row is a line in the list of shots.
+type Row struct {
+	ID int `json:"id"`
+	// Time is in seconds since the match began.
+	Time    float64    `json:"time"`
+	Shooter screen.Who `json:"shooter"`
+	// Target is whom the shot hit, or else whom it came nearest to.
+	Target screen.Who `json:"target"`
 	// Outcome is "hit", "miss" or, until the server has answered, "pending".
 	Outcome string `json:"outcome"`
 	Hitbox  string `json:"hitbox"`
@@ -77,26 +79,24 @@ type summary struct {
 	Disputed bool `json:"disputed"`
 }
 
-// shot is a frozen scene. Its lengths are in metres, and a figure that cannot
+// Shot is a frozen scene. Its lengths are in metres, and a figure that cannot
 // be known is absent.
-type shot struct {
-	summary
-	Reason string `json:"reason"`
-	Mode   string `json:"mode"`
-	From   point  `json:"from"`
-	To     point  `json:"to"`
+type Shot struct {
+	Row
+	Reason string       `json:"reason"`
+	Mode   string       `json:"mode"`
+	From   screen.Point `json:"from"`
+	To     screen.Point `json:"to"`
 
-	// The target is whom the shot hit, or else whom it came nearest to.
-	Target  string    `json:"target"`
-	Drawn   []capsule `json:"drawn,omitempty"`
-	Rewound []capsule `json:"rewound,omitempty"`
-	Present []capsule `json:"present,omitempty"`
+	Drawn   []screen.Capsule `json:"drawn,omitempty"`
+	Rewound []screen.Capsule `json:"rewound,omitempty"`
+	Present []screen.Capsule `json:"present,omitempty"`
 	// Feet is where the target stood at the time of the verdict.
-	Feet *point `json:"feet,omitzero"`
+	Feet *screen.Point `json:"feet,omitzero"`
 	// Others are the rest of the living.
-	Others []character `json:"others,omitzero"`
+	Others []screen.Character `json:"others,omitzero"`
 	// Movers are the level's bodies, as the shooter drew them.
-	Movers []mover `json:"movers,omitzero"`
+	Movers []screen.Mover `json:"movers,omitzero"`
 
 	// Error is the furthest that a rewound hitbox's end is from the drawn one,
 	// and Moved how far the target has gone since the moment that was drawn.
@@ -129,9 +129,10 @@ func (e *evidence) outcome() *systems.Hit {
 	return e.told
 }
 
-func (e *evidence) summary() summary {
-	by := e.figure(e.by)
-	s := summary{ID: e.id, Own: e.own, Shooter: by.name, Team: by.team, Outcome: "pending"}
+func (e *evidence) row() Row {
+	ray, _ := e.path()
+	target := e.figure(e.target(ray))
+	s := Row{ID: e.id, Time: e.time.Seconds(), Shooter: e.shooter, Target: screen.Who{Name: target.name, Team: target.team}, Outcome: "pending"}
 	if hit := e.outcome(); hit != nil {
 		if s.Outcome, s.Hitbox = "miss", hit.Hitbox; hit.Target != 0 {
 			s.Outcome = "hit"
@@ -191,29 +192,29 @@ func (e *evidence) target(ray geom.Ray) (id ecs.ID) {
 	return id
 }
 
-func (e *evidence) explain(hitboxes []string) *shot {
+func (e *evidence) explain(hitboxes []string) *Shot {
 	ray, end := e.path()
 	id := e.target(ray)
 	target := e.figure(id)
-	s := &shot{summary: e.summary(), From: pointOf(ray.Origin), To: pointOf(end), Target: target.name}
+	s := &Shot{Row: e.row(), From: screen.PointOf(ray.Origin), To: screen.PointOf(end)}
 	scene, judged := e.present, systems.Candidate{}
 	if e.sight != nil {
-		scene, s.Drawn, s.Movers = e.sight.figures, capsulesOf(target.body), moversOf(e.sight.bodies)
+		scene, s.Drawn, s.Movers = e.sight.figures, screen.Capsules(target.body), screen.Movers(e.sight.bodies)
 	}
 	for _, f := range scene {
 		if f.id != id && f.body != nil && !f.down {
-			s.Others = append(s.Others, character{ID: f.id, Team: f.team, Body: capsulesOf(f.body)})
+			s.Others = append(s.Others, screen.Character{ID: f.id, Team: f.team, Body: screen.Capsules(f.body)})
 		}
 	}
 	if v := e.verdict; v != nil {
 		if i := slices.IndexFunc(v.Candidates, func(c systems.Candidate) bool { return c.ID == id }); i >= 0 {
 			judged = v.Candidates[i]
 		}
-		s.Mode, s.Depth = modeName(v.Mode), new(milliseconds(v.depth))
-		s.Rewound, s.Present = capsulesOf(judged.Rewound), capsulesOf(judged.Present)
+		s.Mode, s.Depth = screen.RewindName(v.Mode), new(screen.Milliseconds(v.depth))
+		s.Rewound, s.Present = screen.Capsules(judged.Rewound), screen.Capsules(judged.Present)
 		now := find(e.present, id)
 		if now.id != 0 {
-			s.Feet = new(pointOf(now.position))
+			s.Feet = new(screen.PointOf(now.position))
 		}
 		if e.sight == nil {
 			s.Moved = furthest(judged.Rewound, judged.Present)
@@ -279,7 +280,7 @@ func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate,
 	default:
 		why = fmt.Sprintf("The ray passed %.0f mm from %s's %s.", 1000*gap, name, part)
 	}
-	if e.summary().Disputed {
+	if e.row().Disputed {
 		why += " The shooter saw another outcome."
 	}
 	switch {

@@ -1,4 +1,6 @@
-// Package mannequin is the demo's built-in character: 1.8 m tall, with a rifle and a sword.
+// Package mannequin is a character to start a game with, before it has a model of its
+// own: 1.8 m tall, with hitboxes, the sockets "rifle" and "weapon", and the montages "throw",
+// "heal" and "combo", whose sections are "light1" to "light3" and "heavy". Give [Rig] to a kind.
 //
 // Its clips are written as stances, which say where the hips, hands and feet go; inverse kinematics finds
 // the joints' rotations.

@@ -1,0 +1,114 @@
+package arena
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// The phases of a match. After the warm-up, buying and rounds alternate until the match is
+// over, and the next begins with buying.
+const (
+	WarmUp uint8 = iota
+	Buying
+	Round
+	MatchOver
+)
+
+// PhaseLength is indexed by phase.
+var PhaseLength = [...]time.Duration{WarmUp: 20 * time.Second, Buying: 5 * time.Second, Round: 90 * time.Second, MatchOver: 10 * time.Second}
+
+// A team wins a round with KillsToWin, or by leading when time is up, and the
+// match with RoundsToWin.
+const (
+	KillsToWin  = 20
+	RoundsToWin = 3
+)
+
+// Fighting reports whether anyone can be hurt in a phase.
+func Fighting(phase uint8) bool { return phase == WarmUp || phase == Round }
+
+// Leader returns the team that has more, or zero.
+func Leader(counts [3]uint8) uint8 {
+	switch {
+	case counts[1] > counts[2]:
+		return 1
+	case counts[2] > counts[1]:
+		return 2
+	}
+	return 0
+}
+
+// Warn tells the players that the server will stop within some time. No new match begins.
+func Warn(w *systems.World, within time.Duration) {
+	ecs.Set(w.Entities(), w.Match(), Closing{Second: uint32((w.Elapsed() + within).Round(time.Second).Seconds())})
+}
+
+// keepTime ends the phase when it is due. A change of level begins a new match.
+func (r *referee) keepTime() {
+	s := r.score()
+	phase, elapsed := r.w.Phase()
+	won := phase == Round && max(s.Kills[1], s.Kills[2]) >= KillsToWin
+	switch {
+	case r.w.LevelDef().Name != r.level:
+		r.level = r.w.LevelDef().Name
+		r.newMatch()
+	case elapsed < PhaseLength[phase] && !won:
+	case phase == WarmUp:
+		r.newMatch()
+	case phase == Buying:
+		s.Kills = [3]uint8{}
+		r.begin(Round)
+	case phase == Round:
+		r.endRound(s)
+	case ecs.Get[Closing](r.w.Entities(), r.w.Match()) != nil:
+		r.w.End()
+	default:
+		r.w.SetLevel(r.level) // which puts its bodies back
+		r.newMatch()
+	}
+}
+
+func (r *referee) begin(phase uint8) {
+	r.w.SetPhase(phase)
+	r.w.SetCombat(Fighting(phase))
+	if phase == Buying {
+		r.fallen, r.spawned = r.fallen[:0], [3]int{}
+		for c := range r.w.Characters() {
+			r.respawn(c)
+		}
+	}
+}
+
+func (r *referee) endRound(s *Score) {
+	s.Played++
+	if winner := Leader(s.Kills); winner != 0 {
+		s.Rounds[winner]++
+	}
+	if max(s.Rounds[1], s.Rounds[2]) >= RoundsToWin {
+		r.begin(MatchOver)
+	} else {
+		r.begin(Buying)
+	}
+}
+
+// newMatch takes away all that a respawn would keep.
+func (r *referee) newMatch() {
+	*r.score() = Score{}
+	for _, t := range ecs.Each[Tally](r.w.Entities()) {
+		*t = Tally{}
+	}
+	for i := range r.medkits {
+		r.medkits[i].due = 0
+	}
+	r.begin(Buying)
+	for c := range r.w.Characters() {
+		for _, perk := range Perks {
+			c.RemoveEffect(perk)
+		}
+		for i := range r.abilities {
+			c.ResetCooldown(r.abilities[i].Name)
+		}
+	}
+}

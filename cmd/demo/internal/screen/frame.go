@@ -1,0 +1,136 @@
+// Package screen says what the page shows: a [Frame], made from a client's by [Live] or from
+// a recording's by [Recorded]. A frame holds all that is on the screen, so the page need
+// remember nothing of the frames before it. ../page/web/types.js declares the same JSON.
+package screen
+
+import (
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Frame is one picture, live or recorded. Its times are in seconds.
+type Frame struct {
+	// Serial numbers a live frame, and At is a recorded one's place.
+	Serial int     `json:"serial"`
+	At     float64 `json:"at"`
+	// Notice says why there is nothing to draw, why it stands still, or what became of the kit.
+	Notice string `json:"notice"`
+	Board
+	Feed   []Kill `json:"feed,omitzero"`
+	Rewind string `json:"rewind"`
+
+	// Level is the map's name. Its Solids are sent only to a page that has another's.
+	Level      string      `json:"level"`
+	Solids     []Solid     `json:"solids,omitzero"`
+	Movers     []Mover     `json:"movers,omitzero"`
+	Characters []Character `json:"characters,omitzero"`
+	Grenades   []Grenade   `json:"grenades,omitzero"`
+	Medkits    []Point     `json:"medkits,omitzero"`
+	// Events are those of the last EventLife, and any that are Fresh.
+	Events []Event `json:"events,omitzero"`
+	Self   *Self   `json:"self,omitzero"`
+	Net    *Net    `json:"net,omitzero"`
+}
+
+// Character is anyone, as drawn.
+type Character struct {
+	ID       ecs.ID    `json:"id"`
+	Player   ecs.ID    `json:"player"`
+	Team     uint8     `json:"team"`
+	Position Point     `json:"position"`
+	Yaw      float32   `json:"yaw"`
+	Health   float32   `json:"health"`
+	Down     bool      `json:"down"`
+	Montage  string    `json:"montage"`
+	Tags     []string  `json:"tags,omitzero"`
+	Body     []Capsule `json:"body"`
+	Sword    *Capsule  `json:"sword,omitzero"`
+	Rifle    *Capsule  `json:"rifle,omitzero"`
+}
+
+// drawnTags are those that change a character's look.
+var drawnTags = []string{arena.Shielded, arena.Stunned, "State.Hasted", "State.Ailing.Slowed", "State.Ailing.Poisoned"}
+
+// posed is a character of a client's frame, or of a recording's.
+type posed interface {
+	Attribute(string) float32
+	Has(string) bool
+	Hitboxes([]geom.Capsule) []geom.Capsule
+	Socket(string) (geom.Capsule, bool)
+}
+
+// with fills in what takes a call to learn.
+func (c Character) with(p posed) Character {
+	socket := func(name string) *Capsule {
+		if s, ok := p.Socket(name); ok {
+			return &Capsules([]geom.Capsule{s})[0]
+		}
+		return nil
+	}
+	c.Health, c.Body, c.Sword, c.Rifle = p.Attribute(ability.Health), Capsules(p.Hitboxes(nil)), socket("weapon"), socket("rifle")
+	c.Tags = slices.DeleteFunc(slices.Clone(drawnTags), func(tag string) bool { return !p.Has(tag) })
+	return c
+}
+
+// Grenade is one in flight.
+type Grenade struct {
+	Position Point `json:"position"`
+	Velocity Point `json:"velocity"`
+}
+
+// EventLife is the longest that an event leaves anything on the screen.
+const EventLife = 600 * time.Millisecond
+
+// Event is something that happened a moment ago.
+type Event struct {
+	// Type is "shot", "swing", "blast", "cue", "refusal", "kill", "teleport" or "turn".
+	Type string `json:"type"`
+	// Name is the ability's, the projectile's or the cue's.
+	Name string `json:"name"`
+	// Source and Target are characters, but a kill's Source is a player.
+	Source ecs.ID `json:"source"`
+	Target ecs.ID `json:"target"`
+	Point  Point  `json:"point"`
+	// Detail is a hitbox, or the words of a refusal.
+	Detail    string  `json:"detail"`
+	Predicted bool    `json:"predicted"`
+	Yaw       float32 `json:"yaw"`
+	Age       float64 `json:"age"`
+	// Fresh is true the first time that a live event is sent, which is when it makes its sound.
+	Fresh bool `json:"fresh"`
+}
+
+// Net feeds the net graph. Its times are in milliseconds, and its counts are totals.
+type Net struct {
+	RTT        float64 `json:"rtt"`
+	SendWait   float64 `json:"sendWait"`
+	ServerWait float64 `json:"serverWait"`
+	DrawWait   float64 `json:"drawWait"`
+	Packets    uint64  `json:"packets"`
+	Lost       uint64  `json:"lost"`
+	Up         uint64  `json:"up"`
+	Down       uint64  `json:"down"`
+	// Silent is true while nothing arrives, when the rest is out of date.
+	Silent      bool   `json:"silent"`
+	Corrections uint64 `json:"corrections"`
+}
+
+// RewindModes has the name of each, for flags and for the page.
+var RewindModes = []string{systems.EveryNth: "nth", systems.OnDemand: "ondemand", systems.Capsule: "capsule", systems.NoRewind: "off"}
+
+// RewindName returns "" for a mode of a later release.
+func RewindName(mode systems.RewindMode) string {
+	if int(mode) >= len(RewindModes) {
+		return ""
+	}
+	return RewindModes[mode]
+}
+
+// Milliseconds converts a duration.
+func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

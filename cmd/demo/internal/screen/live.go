@@ -1,0 +1,77 @@
+package screen
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// Live returns a client's frame, which is Ready, without its events and kills.
+func Live(f *client.Frame) *Frame {
+	out := &Frame{Board: LiveBoard(f), Level: f.Level, Movers: Movers(level.Drawn(nil, f))}
+	if state := ecs.Get[components.MatchState](f.Entities, f.Match); state != nil {
+		out.Rewind = RewindName(systems.RewindMode(state.Rewind))
+	}
+	for i := range f.Characters {
+		c := &f.Characters[i]
+		out.Characters = append(out.Characters, Character{
+			ID: c.ID, Player: c.Player, Team: c.Team, Position: PointOf(c.Position), Yaw: c.Yaw, Down: c.Stance == components.Down, Montage: c.Montage,
+		}.with(c))
+	}
+	for _, p := range f.Projectiles {
+		out.Grenades = append(out.Grenades, Grenade{PointOf(p.Position), PointOf(p.Velocity)})
+	}
+	for id := range ecs.Each[arena.Medkit](f.Entities) {
+		if t := ecs.Get[components.Transform](f.Entities, id); t != nil {
+			out.Medkits = append(out.Medkits, PointOf(t.Position))
+		}
+	}
+	if f.Self != nil {
+		out.Self = selfOf(f)
+	}
+	return out
+}
+
+// LiveBoard is the Board of Live.
+func LiveBoard(f *client.Frame) Board {
+	var players []Player
+	for _, p := range slices.Concat(f.Players, f.Dropped) {
+		t := cmp.Or(ecs.Get[arena.Tally](f.Entities, p.ID), &arena.Tally{})
+		players = append(players, Player{Who{p.ID, p.Name, p.Team}, p.Active, t.Kills, t.Deaths, t.Assists})
+	}
+	return newBoard(f.Phase, f.PhaseElapsed, *cmp.Or(ecs.Get[arena.Score](f.Entities, f.Match), &arena.Score{}), players)
+}
+
+var attackTypes = map[systems.AttackKind]string{
+	systems.ShotAttack: "shot", systems.SwingAttack: "swing", systems.BurstAttack: "swing", systems.ProjectileAttack: "blast",
+}
+
+// LiveEvent returns false for an event that the page does not show.
+func LiveEvent(e client.Event) (Event, bool) {
+	switch e := e.(type) {
+	case client.Impact:
+		return Event{
+			Type: attackTypes[e.Kind], Name: e.Cause, Source: e.Source, Target: e.Target,
+			Point: PointOf(e.Point), Detail: e.Hitbox, Predicted: e.Predicted,
+		}, true
+	case client.Cue:
+		return Event{Type: "cue", Name: e.Name, Source: e.Source, Point: PointOf(e.Point)}, e.State == client.CueStarted
+	case client.Refusal:
+		if !e.Local {
+			return Refusal(e.Ability, why(e.Reason, e.Over)+", said the server"), true
+		}
+		return Refusal(e.Ability, why(e.Reason, e.Over)), true
+	case client.Teleport:
+		return Event{Type: "teleport", Yaw: e.Yaw}, true
+	case client.Message:
+		no, ok := e.Body.(arena.NoSale)
+		return Event{Type: "refusal", Detail: no.Why}, ok
+	}
+	return Event{}, false
+}

@@ -1,0 +1,46 @@
+package seat
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/cmd/demo/internal/page"
+	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+func (s *Seat) link() page.Link {
+	now := s.config.Link.Link()
+	return page.Link{RTT: screen.Milliseconds(now.RTT), Jitter: screen.Milliseconds(now.Jitter), Loss: 100 * now.Loss}
+}
+
+// adjust sets the link, within the ranges of the page's sliders, and the match.
+func (s *Seat) adjust(r *page.Request) {
+	if to := r.Link; to != nil {
+		within := func(v, most float64) float64 { return min(max(v, 0), most) }
+		const ms = float64(time.Millisecond)
+		s.config.Link.SetLink(transport.Link{
+			RTT: time.Duration(within(to.RTT, 400) * ms), Jitter: time.Duration(within(to.Jitter, 100) * ms), Loss: within(to.Loss, 20) / 100,
+		})
+	}
+	if mode := slices.Index(screen.RewindModes, r.Rewind); mode >= 0 {
+		s.do(func(w *systems.World) { w.SetRewind(systems.RewindMode(mode), 0) })
+	}
+	if to := level.Maps[r.Map]; to != nil {
+		s.do(func(w *systems.World) {
+			if w.LevelDef().Name != to.Name {
+				w.SetLevel(to.Name)
+			}
+		})
+	}
+}
+
+// do changes the match, if that is in this process.
+func (s *Seat) do(f func(*systems.World)) {
+	if s.config.Match != nil {
+		_ = s.config.Match.Do(context.Background(), f) // if it has ended, so does the client
+	}
+}
