@@ -89,6 +89,21 @@ func (r *Rig) bake(def *Def) error {
 	return nil
 }
 
+// packed shrinks a new rig's tables. What is baked has come from the exact ones, so it and the
+// hash do not depend on how they are packed.
+func packed(r *Rig, err error) (*Rig, error) {
+	if err != nil {
+		return nil, err
+	}
+	r.still.Pack()
+	for _, c := range r.clips {
+		if c.table != nil {
+			c.table.Pack()
+		}
+	}
+	return r, nil
+}
+
 // bakeRootMotion records the root's path in each section that asks, and has the section play a copy of its
 // clip that stays in place.
 func (r *Rig) bakeRootMotion(e *Evaluator, root, budget int) (err error) {
@@ -127,7 +142,7 @@ func inPlace(e *Evaluator, table pose.Table, links []pose.Link) *pose.Table {
 	root := links[len(links)-1]
 	var start geom.Vec3
 	for i := range table.Times {
-		e.hold(table.Frame(i))
+		e.inputs[0], e.count = pose.Input{From: table.Frame(i), To: table.Frame(i)}, 1
 		e.solve(links)
 		at := e.model[root.Joint+1].Column(3)
 		if i == 0 {

@@ -33,7 +33,7 @@ func Build(def Def) (*Rig, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(rigFile{Outline: encoded, Keys: keys, KeysSum: sha256.Sum256(keys)})
+	return packed(open(rigFile{Outline: encoded, Keys: keys, KeysSum: sha256.Sum256(keys)}))
 }
 
 // open builds the rig that a file describes.
@@ -59,7 +59,7 @@ func open(file rigFile) (*Rig, error) {
 	if !r.HasClips() {
 		finish = r.restore
 	}
-	for _, step := range []func(*Def) error{r.buildSkeleton, r.buildGraph, r.buildMontages, finish} {
+	for _, step := range []func(*Def) error{r.buildSkeleton, r.buildStill, r.buildGraph, r.buildMontages, finish} {
 		if err := step(def); err != nil {
 			return nil, err
 		}
@@ -70,6 +70,11 @@ func open(file rigFile) (*Rig, error) {
 	outlineSum := sha256.Sum256(file.Outline)
 	r.hash = sha256.Sum256(appendFloats(append(outlineSum[:], file.KeysSum[:]...), r.baked))
 	return r, nil
+}
+
+func (r *Rig) buildStill(*Def) error {
+	r.still, _ = pose.Resample(r.rest, nil, MaxTableBytes) // one frame of MaxJoints fits
+	return nil
 }
 
 var errTooLarge = fmt.Errorf("the clips and baked paths need more than the limit of %d MiB", MaxTableBytes>>20)

@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"cmp"
+
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/pose"
 )
@@ -73,10 +75,8 @@ func (e *Evaluator) ClipPose(clip int, seconds float32, out []JointPose) {
 
 // show makes one table the whole blend.
 func (e *Evaluator) show(table *pose.Table, seconds float32) {
-	e.hold(e.rig.rest)
-	if e.pitch = 0; table != nil {
-		e.add(table, seconds, 1, nil)
-	}
+	e.pitch = 0
+	e.add(cmp.Or(table, e.rig.still), seconds, 1, nil)
 }
 
 // solve blends the gathered inputs and takes the linked joints to model space.

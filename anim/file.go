@@ -63,7 +63,12 @@ func (r *Rig) MarshalBinary() ([]byte, error) {
 }
 
 // Load reads a baked file from this or any earlier release. The rig keeps no reference to data.
-func Load(data []byte) (*Rig, error) {
+func Load(data []byte) (*Rig, error) { return packed(LoadExact(data)) }
+
+// LoadExact is Load without packing the clips into 16 bits, which moves a joint by some hundredths of a
+// millimetre. Its rig takes about 2.5 times the memory, and poses several times more slowly. Recordings
+// up to version 4 were played with such poses.
+func LoadExact(data []byte) (*Rig, error) {
 	const header = len(fileMagic) + 1
 	if !bytes.HasPrefix(data, []byte(fileMagic)) {
 		return nil, errors.New("not a baked rig")

@@ -47,17 +47,26 @@ func exercise(r *Rig, rounds int) string {
 
 // The digests hold on every architecture, and with the purego tag.
 func TestVersion1FilesOpenAndGiveTheSameBitsEverywhere(t *testing.T) {
-	for name, poses := range map[string]string{"version1.rig": "31f7cfda6f5256c2", "version1-noclips.rig": "b1623aa96f45f9f5"} {
-		data, err := os.ReadFile("testdata/" + name)
+	for _, c := range []struct {
+		name  string
+		load  func([]byte) (*Rig, error)
+		poses string
+	}{
+		{"version1.rig", LoadExact, "31f7cfda6f5256c2"},
+		{"version1.rig", Load, "0f854cb1b0d3629c"},
+		{"version1-noclips.rig", LoadExact, "b1623aa96f45f9f5"},
+		{"version1-noclips.rig", Load, "b1623aa96f45f9f5"},
+	} {
+		data, err := os.ReadFile("testdata/" + c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := Load(data)
+		r, err := c.load(data)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if hash, got := fmt.Sprintf("%.8x", r.Hash()), exercise(r, 1000); hash != "b6381c7419cc9b54" || got != poses {
-			t.Errorf("%s has hash %s and poses %s", name, hash, got)
+		if hash, got := fmt.Sprintf("%.8x", r.Hash()), exercise(r, 1000); hash != "b6381c7419cc9b54" || got != c.poses {
+			t.Errorf("%s has hash %s and poses %s, not %s", c.name, hash, got, c.poses)
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (m *mix) gather(r *Rig, a, b *State, t float32) {
 	}
 	m.count, m.pitch = 0, 0
 	if !r.HasClips() {
-		m.hold(r.rest)
+		m.add(r.still, 0, 1, nil)
 		return
 	}
 	p, to := a.params(), b.params()
@@ -135,7 +135,7 @@ func (m *mix) gather(r *Rig, a, b *State, t float32) {
 // addStates returns the weight of the states that aim.
 func (m *mix) addStates(r *Rig, a, b *State, t float32, p *params) float32 {
 	if len(r.states) == 0 {
-		m.hold(r.rest)
+		m.add(r.still, 0, 1, nil)
 		return 1
 	}
 	var v, to voices
@@ -192,9 +192,4 @@ func (m *mix) add(table *pose.Table, seconds, weight float32, mask []pose.Lanes)
 	m.count++
 	table.At(seconds, in)
 	in.Weight, in.Mask = weight, mask
-}
-
-// hold replaces the inputs with one pose.
-func (m *mix) hold(frame []pose.Block) {
-	m.inputs[0], m.playing[0].table, m.count = pose.Input{From: frame, To: frame}, nil, 1
 }

@@ -58,7 +58,7 @@ type Playing struct {
 func (e *Evaluator) Playing(a, b *State, t float32, out []Playing) []Playing {
 	e.gather(e.rig, a, b, t)
 	for i, p := range e.playing[:e.count] {
-		if at := slices.IndexFunc(e.rig.clips, func(c clip) bool { return c.table == p.table }); p.table != nil {
+		if at := slices.IndexFunc(e.rig.clips, func(c clip) bool { return c.table == p.table }); at >= 0 {
 			out = append(out, Playing{e.rig.clipNames[at], p.seconds, e.inputs[i].Weight, e.inputs[i].Mask != nil})
 		}
 	}

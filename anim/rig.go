@@ -13,6 +13,7 @@ type Rig struct {
 	skeleton
 	params []string
 	clips  []clip
+	still  *pose.Table // the rest pose
 
 	states                []node
 	transitions           []transition

@@ -17,17 +17,28 @@ import (
 // againstOzz poses the Knight 128 times a second of its clips' cycle, each time
 // up to back seconds in the past.
 func againstOzz(back float64) (figure, error) {
+	figures, err := ozzFigures(back, 21)
+	return figures[0], err
+}
+
+func clipMemory() (figure, error) {
+	figures, err := ozzFigures(0, 1)
+	return figures[1], err
+}
+
+// ozzFigures returns those for time and for memory.
+func ozzFigures(back float64, rounds int) (figures [2]figure, err error) {
 	program, rigs := os.Getenv("AFTERBLOW_OZZ"), os.Getenv("AFTERBLOW_RIGS")
 	if program == "" || rigs == "" {
-		return figure{}, skipped("it needs AFTERBLOW_OZZ and AFTERBLOW_RIGS: see docs/performance.md")
+		return figures, skipped("it needs AFTERBLOW_OZZ and AFTERBLOW_RIGS: see docs/performance.md")
 	}
 	joints, clips, err := knight(filepath.Join(rigs, "Knight.glb"))
 	if err != nil {
-		return figure{}, err
+		return figures, err
 	}
 	ours, err := newBlender(joints, clips)
 	if err != nil {
-		return figure{}, err
+		return figures, err
 	}
 	random, phases := rand.New(rand.NewPCG(1, 2)), make([]float32, 20_000)
 	for i := range phases {
@@ -35,32 +46,35 @@ func againstOzz(back float64) (figure, error) {
 	}
 	ozz, err := start(anyCore, program)
 	if err != nil {
-		return figure{}, err
+		return figures, err
 	}
 	defer ozz.stop()
 	var clipBytes int
 	if err := ozz.ask(ozzWork(joints, clips, phases), &clipBytes); err != nil {
-		return figure{}, err
+		return figures, err
 	}
 	var p pairs
-	for range 21 {
+	for range rounds {
 		var theirs struct {
 			Nanoseconds float64
 			Joints      []geom.Vec3 // of the last pose
 		}
 		if err := ozz.ask([]byte("run"), &theirs); err != nil {
-			return figure{}, err
+			return figures, err
 		}
 		count := float64(len(phases))
 		p.add(timed(func() { ours.evaluate(chosen, phases) })/count, theirs.Nanoseconds/count)
 		for j := range joints {
 			if j >= len(theirs.Joints) || theirs.Joints[j].Sub(ours.model[j+1].Column(3)).Len() > 0.01 {
-				return figure{}, fmt.Errorf("the two disagree on joint %q", joints[j].Name)
+				return figures, fmt.Errorf("the two disagree on joint %q", joints[j].Name)
 			}
 		}
 	}
-	return noted(median(p.ratios), "%.0f ns against %.0f ns for %d joints; the clips take %d kB against %d kB", median(p.over), median(p.under),
-		len(joints), (ours.tables[0].Bytes()+ours.tables[1].Bytes()+ours.tables[2].Bytes())/1000, clipBytes/1000), nil
+	bytes := ours.tables[0].Bytes() + ours.tables[1].Bytes() + ours.tables[2].Bytes()
+	return [2]figure{
+		noted(median(p.ratios), "%.0f ns against %.0f ns for %d joints", median(p.over), median(p.under), len(joints)),
+		noted(float64(bytes)/float64(clipBytes), "%d kB against %d kB for three clips", bytes/1000, clipBytes/1000),
+	}, nil
 }
 
 // knight returns the joints of the model's skin, depth first, and three clips.

@@ -54,6 +54,7 @@ func newBlender(joints []anim.Joint, clips [3]anim.Clip) (*blender, error) {
 		if b.tables[i], ok = pose.Resample(b.local, tracks, anim.MaxTableBytes); !ok {
 			return nil, fmt.Errorf("clip %q is too large", clip.Name)
 		}
+		b.tables[i].Pack()
 		beneath += weights[i]
 		b.inputs[i].Weight = weights[i] / beneath
 	}

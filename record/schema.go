@@ -100,9 +100,13 @@ func newGame(format int, contents []byte) (*game, error) {
 			}
 		}
 	}
+	load := anim.Load
+	if format < 5 {
+		load = anim.LoadExact
+	}
 	rigs, tables := []*anim.Rig{nil}, 0
 	for i, baked := range s.Rigs {
-		rig, err := anim.Load(baked)
+		rig, err := load(baked)
 		if err == nil {
 			err = recording.CountRig(&tables, rig)
 		}

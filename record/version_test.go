@@ -96,6 +96,9 @@ func TestVersion3OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/
 // It has a retune, over 128 tags and 32 attributes, and attributes that share a place.
 func TestVersion4OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v4") }
 
+// Its poses are from packed clips.
+func TestVersion5OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v5") }
+
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))
 	defer r.Close()

@@ -15,80 +15,82 @@ func dot3(a, b, c, d, e, f float32) float32 { return float32(a*b) + float32(c*d)
 
 // BlendPortable is Blend without vector instructions.
 func BlendPortable(dst []Block, inputs []Input) {
+	if inputs[0].ranges == nil {
+		blendExact(dst, inputs)
+		return
+	}
+	var sample Block
 	for n := range dst {
 		d := &dst[n]
-		first := &inputs[0]
-		a, b, wa, wb := &first.From[n], &first.To[n], 1-first.T, first.T
-		for i := range Width {
-			d[0][i] = dot2(a[0][i], wa, b[0][i], wb)
-			d[1][i] = dot2(a[1][i], wa, b[1][i], wb)
-			d[2][i] = dot2(a[2][i], wa, b[2][i], wb)
-			d[3][i] = dot2(a[3][i], wa, b[3][i], wb)
-			d[4][i] = dot2(a[4][i], wa, b[4][i], wb)
-			d[5][i] = dot2(a[5][i], wa, b[5][i], wb)
-			d[6][i] = dot2(a[6][i], wa, b[6][i], wb)
-			d[7][i] = dot2(a[7][i], wa, b[7][i], wb)
-			d[8][i] = dot2(a[8][i], wa, b[8][i], wb)
-			d[9][i] = dot2(a[9][i], wa, b[9][i], wb)
-		}
+		inputs[0].sample(n, d)
+		scaled := inputs[0].ranges[n].starts[2] != unscaled
 		for k := 1; k < len(inputs); k++ {
 			in := &inputs[k]
-			mask := &everyJoint
-			if in.Mask != nil {
-				mask = &in.Mask[n]
-			}
-			mixBlock(d, &in.From[n], &in.To[n], mask, in.T, in.Weight)
+			in.sample(n, &sample)
+			scaled = scaled || in.ranges[n].starts[2] != unscaled
+			mix(d, &sample, in.mask(n), in.Weight, scaled)
 		}
-		for i := range Width {
-			x, y, z, w := d[0][i], d[1][i], d[2][i], d[3][i]
-			k := 1 / sqrt(dot2(x, x, y, y)+dot2(z, z, w, w)+tiny)
-			d[0][i], d[1][i], d[2][i], d[3][i] = x*k, y*k, z*k, w*k
-		}
+		normalise(d)
 	}
 }
 
 var everyJoint = Lanes{1, 1, 1, 1, 1, 1, 1, 1}
 
-func mixBlock(d, a, b *Block, mask *Lanes, t, weight float32) {
+func (in *Input) mask(n int) *Lanes {
+	if in.Mask == nil {
+		return &everyJoint
+	}
+	return &in.Mask[n]
+}
+
+func mix(d, s *Block, mask *Lanes, weight float32, scaled bool) {
 	for i := range Width {
 		w := float32(weight * mask[i])
-		keep, wb := 1-w, float32(w*t)
-		wa := w - wb
-		d[4][i] = float32(d[4][i]*keep) + dot2(a[4][i], wa, b[4][i], wb)
-		d[5][i] = float32(d[5][i]*keep) + dot2(a[5][i], wa, b[5][i], wb)
-		d[6][i] = float32(d[6][i]*keep) + dot2(a[6][i], wa, b[6][i], wb)
-		d[7][i] = float32(d[7][i]*keep) + dot2(a[7][i], wa, b[7][i], wb)
-		d[8][i] = float32(d[8][i]*keep) + dot2(a[8][i], wa, b[8][i], wb)
-		d[9][i] = float32(d[9][i]*keep) + dot2(a[9][i], wa, b[9][i], wb)
+		keep := 1 - w
+		d[4][i] = dot2(d[4][i], keep, s[4][i], w)
+		d[5][i] = dot2(d[5][i], keep, s[5][i], w)
+		d[6][i] = dot2(d[6][i], keep, s[6][i], w)
+		if scaled {
+			d[7][i] = dot2(d[7][i], keep, s[7][i], w)
+			d[8][i] = dot2(d[8][i], keep, s[8][i], w)
+			d[9][i] = dot2(d[9][i], keep, s[9][i], w)
+		}
 
 		// q and -q are one rotation: take whichever is nearer to the mix so far.
-		near := dot2(d[0][i], a[0][i], d[1][i], a[1][i]) + dot2(d[2][i], a[2][i], d[3][i], a[3][i])
-		sign := math.Float32bits(near) & (1 << 31)
-		wa = math.Float32frombits(math.Float32bits(wa) ^ sign)
-		wb = math.Float32frombits(math.Float32bits(wb) ^ sign)
-		d[0][i] = float32(d[0][i]*keep) + dot2(a[0][i], wa, b[0][i], wb)
-		d[1][i] = float32(d[1][i]*keep) + dot2(a[1][i], wa, b[1][i], wb)
-		d[2][i] = float32(d[2][i]*keep) + dot2(a[2][i], wa, b[2][i], wb)
-		d[3][i] = float32(d[3][i]*keep) + dot2(a[3][i], wa, b[3][i], wb)
+		near := dot2(d[0][i], s[0][i], d[1][i], s[1][i]) + dot2(d[2][i], s[2][i], d[3][i], s[3][i])
+		w = math.Float32frombits(math.Float32bits(w) ^ math.Float32bits(near)&(1<<31))
+		d[0][i] = dot2(d[0][i], keep, s[0][i], w)
+		d[1][i] = dot2(d[1][i], keep, s[1][i], w)
+		d[2][i] = dot2(d[2][i], keep, s[2][i], w)
+		d[3][i] = dot2(d[3][i], keep, s[3][i], w)
+	}
+}
+
+func normalise(d *Block) {
+	for i := range Width {
+		x, y, z, w := d[0][i], d[1][i], d[2][i], d[3][i]
+		k := 1 / sqrt(dot2(x, x, y, y)+dot2(z, z, w, w)+tiny)
+		d[0][i], d[1][i], d[2][i], d[3][i] = x*k, y*k, z*k, w*k
 	}
 }
 
 // ExpandPortable is Expand without vector instructions.
 func ExpandPortable(dst []Affine, src []Block) {
 	for n := range src {
-		d, s := &dst[n], &src[n]
+		s := &src[n]
 		for i := range Width {
+			d, k := &dst[n][i/4], i%4
 			x, y, z, w := s[0][i], s[1][i], s[2][i], s[3][i]
 			x2, y2, z2 := x+x, y+y, z+z
 			xx, yy, zz := float32(x*x2), float32(y*y2), float32(z*z2)
 			xy, xz, yz := float32(x*y2), float32(x*z2), float32(y*z2)
 			wx, wy, wz := float32(w*x2), float32(w*y2), float32(w*z2)
 			sx, sy, sz := s[7][i], s[8][i], s[9][i]
-			d[0][i], d[1][i], d[2][i] = (1-(yy+zz))*sx, (xy+wz)*sx, (xz-wy)*sx
-			d[3][i], d[4][i], d[5][i] = (xy-wz)*sy, (1-(xx+zz))*sy, (yz+wx)*sy
-			d[6][i], d[7][i], d[8][i] = (xz+wy)*sz, (yz-wx)*sz, (1-(xx+yy))*sz
+			d[0][0][k], d[1][0][k], d[2][0][k] = (1-(yy+zz))*sx, (xy+wz)*sx, (xz-wy)*sx
+			d[0][1][k], d[1][1][k], d[2][1][k] = (xy-wz)*sy, (1-(xx+zz))*sy, (yz+wx)*sy
+			d[3][0][k], d[4][0][k], d[5][0][k] = (xz+wy)*sz, (yz-wx)*sz, (1-(xx+yy))*sz
+			d[3][1][k], d[4][1][k], d[5][1][k] = s[4][i], s[5][i], s[6][i]
 		}
-		d[9], d[10], d[11] = s[4], s[5], s[6]
 	}
 }
 
@@ -96,9 +98,9 @@ func ExpandPortable(dst []Affine, src []Block) {
 func ChainPortable(model []Matrix, local []Affine, links []Link) {
 	for _, link := range links {
 		p, m := &model[link.Parent+1], &model[link.Joint+1]
-		l, i := &local[link.Joint/Width], link.Joint&(Width-1)
+		l, i := &local[link.Joint/Width][link.Joint>>2&1], link.Joint&3
 		for c := range 4 {
-			x, y, z := l[3*c][i], l[3*c+1][i], l[3*c+2][i]
+			x, y, z := l[c/2*3][c%2][i], l[c/2*3+1][c%2][i], l[c/2*3+2][c%2][i]
 			m[c][0] = dot3(p[0][0], x, p[1][0], y, p[2][0], z)
 			m[c][1] = dot3(p[0][1], x, p[1][1], y, p[2][1], z)
 			m[c][2] = dot3(p[0][2], x, p[1][2], y, p[2][2], z)

@@ -1,8 +1,9 @@
 // Package pose is the arithmetic of skeletal animation, on eight joints at a time.
 //
-// Resample turns keys into a Table, and Table.At finds the frames around a time. Blend mixes those into a
-// local pose, and Expand and Chain take it to model space. Each of the three runs as AVX2 code where the
-// processor has it and the purego tag is unset, and gives the same bits as its portable twin.
+// Resample turns keys into a Table, Table.Pack shrinks it, and Table.At finds the frames around a time.
+// Blend mixes those into a local pose, and Expand and Chain take it to model space. Each of the three runs
+// as AVX2 code where the processor has it and the purego tag is unset, and gives the same bits as its
+// portable twin.
 package pose
 
 import "github.com/afterblow/afterblow/geom"
@@ -55,14 +56,22 @@ func Set(pose []Block, joint int, t Transform) {
 
 // Input is one clip's part in a blend.
 type Input struct {
-	From, To []Block // neighbouring frames
-	Mask     []Lanes // multiplies Weight, joint by joint; nil for every joint
-	T        float32 // how far from From to To
-	Weight   float32 // how far the mix of the inputs before this one moves towards it, from 0 to 1
+	Mask   []Lanes // multiplies Weight, joint by joint; nil for every joint
+	Weight float32 // how far the mix of the inputs before this one moves towards it, from 0 to 1
+
+	// The neighbouring frames of a packed table.
+	weights  [2]int16
+	ranges   []ranges
+	from, to []int16
+
+	// Those of an exact one, and how far it is from one to the other.
+	From, To []Block
+	T        float32
 }
 
-// Affine holds the local matrices of eight joints: three axes and then the origin, each as x, y, z.
-type Affine [12]Lanes
+// Affine holds the local matrices of eight joints, four to a half. The rows are x, y and z of the
+// first two axes, then of the third and the origin, so that one row has a number of each of two columns.
+type Affine [2][6][2][4]float32
 
 // Matrix is one joint in model space: three axes and then the origin, each as x, y, z and padding.
 type Matrix [4][4]float32
@@ -84,15 +93,16 @@ type Link struct{ Joint, Parent int16 }
 
 // Blend samples the inputs and mixes them, in order, into dst, with rotations of length one. The first
 // input's Weight and Mask are ignored. There must be an input, and each must be at least as long as dst.
+// They are all packed, or else all exact.
 func Blend(dst []Block, inputs []Input) {
-	if !Vector || len(dst) == 0 {
+	if !Vector || len(dst) == 0 || inputs[0].ranges == nil {
 		BlendPortable(dst, inputs)
 		return
 	}
 	last := len(dst) - 1
 	for i := range inputs {
 		in := &inputs[i]
-		_, _ = &in.From[last], &in.To[last]
+		_ = &in.ranges[last]
 		if in.Mask != nil {
 			_ = &in.Mask[last]
 		}

@@ -23,6 +23,65 @@ func randomPose(random *rand.Rand, blocks int) []Block {
 	return pose
 }
 
+// randomTable has three frames a second apart. In each block, some parts are still, and
+// many blocks are unscaled.
+func randomTable(random *rand.Rand, blocks int) *Table {
+	t := &Table{Times: []float32{0, 1, 2}, Frames: randomPose(random, 3*blocks), blocks: blocks}
+	for n := range blocks {
+		for part := range 3 {
+			if first, end := parts[part], parts[part+1]; random.IntN(3) == 0 {
+				copy(t.Frame(1)[n][first:end], t.Frame(0)[n][first:end])
+				copy(t.Frame(2)[n][first:end], t.Frame(0)[n][first:end])
+			}
+		}
+	}
+	for n := range blocks {
+		for k := 0; k < 3 && (n+blocks)%2 == 0 && t.Frames[n][0][0] < 0.5; k++ {
+			copy(t.Frame(k)[n][scale:], []Lanes{everyJoint, everyJoint, everyJoint})
+		}
+	}
+	t.index()
+	return t
+}
+
+func TestAPackedTableStaysWithinAStepOfTheExactOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		exact := randomTable(random, 3)
+		packed := *exact
+		packed.Pack()
+		var want, in Input
+		at := 4*random.Float32() - 1
+		exact.At(at, &want)
+		packed.At(at, &in)
+		for n := range 3 {
+			var got Block
+			in.sample(n, &got)
+			for c := range got {
+				for i, v := range got[c] {
+					a, b, third := exact.Frame(0)[n][c][i], exact.Frame(1)[n][c][i], exact.Frame(2)[n][c][i]
+					// Half a step is the value's rounding, and one the time's.
+					step := (max(a, b, third) - min(a, b, third)) / (2 * levels)
+					if d := v - dot2(want.From[n][c][i], 1-want.T, want.To[n][c][i], want.T); max(d, -d) > 1.5*step+5e-7 {
+						t.Fatalf("channel %d of joint %d is off by %g, with steps of %g", c, n*Width+i, d, step)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestWhatIsStillTakesNoRoomInAFrame(t *testing.T) {
+	rest := make([]Block, 1)
+	table, _ := Resample(rest, []Track{
+		{Joint: 1, Times: []float32{0, 1}, Values: []float32{0, 0, 0, 1, 0, 0}},
+		{Joint: 2, Property: 2, Times: []float32{0, 1}, Values: []float32{1, 1, 1, 1.0000002, 1, 0.9999999}},
+	}, 1<<20)
+	if table.Pack(); table.stride != 3*Width {
+		t.Errorf("a frame has %d numbers, for one block's translations", table.stride)
+	}
+}
+
 func sameBits(t *testing.T, what string, vector, portable any) {
 	t.Helper()
 	a, _ := binary.Append(nil, binary.LittleEndian, vector)
@@ -41,7 +100,10 @@ func TestVectorAndPortableCodeGiveTheSameBits(t *testing.T) {
 		blocks := 1 + random.IntN(6)
 		inputs := make([]Input, 1+random.IntN(6))
 		for i := range inputs {
-			inputs[i] = Input{From: randomPose(random, blocks), To: randomPose(random, blocks), T: random.Float32(), Weight: min(1, 1.2*random.Float32())}
+			inputs[i] = Input{Weight: min(1, 1.2*random.Float32())}
+			table := randomTable(random, blocks)
+			table.Pack()
+			table.At(4*random.Float32()-1, &inputs[i])
 			if random.IntN(3) == 0 {
 				inputs[i].Mask = randomPose(random, 1)[0][:blocks]
 			}
@@ -74,10 +136,19 @@ func TestVectorAndPortableCodeGiveTheSameBits(t *testing.T) {
 }
 
 func TestTheKernelNeverReachesOutsideItsSlices(t *testing.T) {
-	one, two := make([]Block, 1), make([]Block, 2)
+	two := make([]Block, 2)
+	var short, long Input
+	for blocks, in := range []*Input{&short, &long} {
+		table := randomTable(rand.New(rand.NewPCG(1, 2)), blocks+1)
+		table.Pack()
+		table.At(0, in)
+	}
+	masked := long
+	masked.Mask = make([]Lanes, 1)
 	for name, call := range map[string]func(){
-		"short frame":  func() { Blend(two, []Input{{From: two, To: one}}) },
-		"short mask":   func() { Blend(two, []Input{{From: two, To: two}, {From: two, To: two, Mask: make([]Lanes, 1)}}) },
+		"short frame":  func() { Blend(two, []Input{long, short}) },
+		"short mask":   func() { Blend(two, []Input{long, masked}) },
+		"exact frame":  func() { Blend(two, []Input{long, {From: two, To: two}}) },
 		"short output": func() { Expand(make([]Affine, 1), two) },
 		"joint":        func() { Chain(make([]Matrix, 3), make([]Affine, 1), []Link{{2, -1}}) },
 		"parent":       func() { Chain(make([]Matrix, 3), make([]Affine, 1), []Link{{0, -2}}) },
@@ -109,6 +180,7 @@ func BenchmarkBlend(b *testing.B) {
 			}
 		}
 		tables[i], _ = Resample(rest, tracks, 1<<24)
+		tables[i].Pack()
 	}
 	for name, blend := range map[string]func([]Block, []Input){"portable": BlendPortable, "chosen": Blend} {
 		b.Run(name, func(b *testing.B) {

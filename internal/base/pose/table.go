@@ -1,11 +1,17 @@
 package pose
 
 // Table is a clip as whole poses at ascending times, close enough to blend in straight lines.
+// It is exact as Resample makes it, for baking, and is then packed, for play.
 type Table struct {
 	Times  []float32 // seconds; a time repeats where the clip jumps
-	Frames []Block   // one pose for each time
+	Frames []Block   // one pose for each time, until Pack
 
 	blocks int
+	// Once packed, it has ranges for each block, and stride numbers for each time.
+	ranges  []ranges
+	numbers []int16
+	stride  int
+
 	// The span is cut into equal buckets, at least four to a frame. Frame buckets[k] is the last one
 	// before bucket k, so finding a time costs the same wherever it is and whatever was sampled before.
 	buckets   []int32
@@ -22,7 +28,7 @@ func (t *Table) At(seconds float32, in *Input) {
 		if seconds < t.Times[0] {
 			last = 0
 		}
-		in.From, in.To, in.T = t.Frame(last), t.Frame(last), 0
+		t.between(last, last, 0, in)
 		return
 	}
 	k := t.bucket(seconds)
@@ -34,8 +40,15 @@ func (t *Table) At(seconds float32, in *Input) {
 			hi = mid - 1
 		}
 	}
-	in.From, in.To = t.Frame(lo), t.Frame(lo+1)
-	in.T = (seconds - t.Times[lo]) / (t.Times[lo+1] - t.Times[lo])
+	t.between(lo, lo+1, (seconds-t.Times[lo])/(t.Times[lo+1]-t.Times[lo]), in)
+}
+
+func (t *Table) between(from, to int, fraction float32, in *Input) {
+	if in.ranges = t.ranges; t.ranges == nil {
+		in.From, in.To, in.T = t.Frame(from), t.Frame(to), fraction
+		return
+	}
+	in.from, in.to, in.weights = t.numbers[from*t.stride:], t.numbers[to*t.stride:], frameWeights(fraction)
 }
 
 func (t *Table) bucket(seconds float32) int {
@@ -57,6 +70,8 @@ func (t *Table) index() {
 }
 
 // Bytes returns the memory that the table takes.
-func (t *Table) Bytes() int { return len(t.Times) * frameBytes(t.blocks) }
+func (t *Table) Bytes() int {
+	return len(t.Times)*frameBytes(0) + len(t.Frames)*BlockBytes + len(t.ranges)*rangesBytes + 2*len(t.numbers)
+}
 
 func frameBytes(blocks int) int { return blocks*BlockBytes + 4 + 4*bucketsPerFrame }

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "a9d76b0e60e3d536c2e2bc983c39ba63ea20e17fc94bedfe4b3c75a52c8cdef4"
+const digest = "7904c3dca5741e308539f0895d99832a21c2d130872f2ae3f15fdc2600cb0388"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
