@@ -23,11 +23,8 @@ func startOn(where place, cmd *exec.Cmd) error {
 }
 
 func confineThread(where place) error {
-	switch where {
-	case anyCore:
+	if where == anyCore {
 		return nil
-	case spareTime:
-		return unix.SchedSetAttr(0, &unix.SchedAttr{Policy: unix.SCHED_IDLE}, 0)
 	}
 	var cores unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &cores); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/workload"
+	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/quic"
 )
@@ -21,24 +22,35 @@ const sendPeriod = time.Second / 64
 // flow counts messages of one kind.
 type flow struct{ Count, Bytes uint64 }
 
-// load is the clients: real ones with the demo's bots, or bare connections.
+// load is the clients: real ones with the demo's bots, replayers, or bare connections.
 type load struct {
 	setup
 	game    *afterblow.Game
+	rules   *compile.Game
 	clients int
 
-	mu      sync.Mutex
-	counted sample
-	bots    []*client.Client
-	failed  error
+	mu        sync.Mutex
+	counted   sample
+	bots      []*client.Client
+	replayers []*replayer
+	failed    error
 }
 
-func newLoad(s setup) *load { return &load{setup: s, game: workload.Arena(128)} }
+func newLoad(s setup) (l *load, err error) {
+	l = &load{setup: s, game: s.arena()}
+	if s.Replay {
+		l.rules, err = compile.New(l.game)
+		go l.replay()
+	}
+	return l, err
+}
+
+func (f *flow) add(bytes int) { f.Count, f.Bytes = f.Count+1, f.Bytes+uint64(bytes) }
 
 func (l *load) count(f *flow, bytes int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	f.Count, f.Bytes = f.Count+1, f.Bytes+uint64(bytes)
+	f.add(bytes)
 }
 
 func (l *load) fail(err error) {
@@ -57,6 +69,9 @@ func (l *load) sample(clients int) (sample, error) {
 		join, seed := l.joinBot, uint64(l.clients)
 		if l.Bare != nil {
 			join = l.joinBare
+		} else if l.Replay {
+			l.fail(l.joinReplayer(ctx, seed)) // one at a time, since the order gives each its script
+			continue
 		}
 		joining.Go(func() { l.fail(join(ctx, seed)) })
 		time.Sleep(3 * time.Millisecond)
@@ -65,7 +80,7 @@ func (l *load) sample(clients int) (sample, error) {
 	l.mu.Lock()
 	now, bots, failed := l.counted, l.bots, l.failed
 	l.mu.Unlock()
-	if l.Bare == nil {
+	if len(bots) > 0 {
 		now.Snapshots.Count = 0 // only those count that a client could use
 	}
 	for _, c := range bots {

@@ -23,7 +23,6 @@ const (
 	anyCore place = iota
 	firstCore
 	otherCores
-	spareTime // on any core, while nothing else wants it
 )
 
 func start(where place, program string, args ...string) (*child, error) {

@@ -20,12 +20,16 @@ import (
 // fps is every client's frame rate.
 const fps = 64
 
+const nearRTT = 2 * time.Millisecond
+
 // scene describes a match.
 type scene struct {
 	game     *afterblow.Game
 	settings afterblow.Settings
 	players  int
 	player   func(seed uint64) workload.Player
+	// near gives every link the round trip nearRTT.
+	near bool
 	// monsters are spread over so many arenas.
 	monsters, arenas int
 	// Nothing is measured during warmUp, which fills history and buffers.
@@ -128,6 +132,9 @@ func record(s scene) (*recording, error) {
 	var failed error
 	for i := range s.players {
 		link := transport.Link{RTT: time.Duration(20+8*(i%workload.Squad)) * time.Millisecond}
+		if s.near {
+			link.RTT = nearRTT
+		}
 		near, far := simlink.Pair(clock, uint64(i), link)
 		c, err := client.New(near, client.Config{Game: s.game})
 		if err != nil {

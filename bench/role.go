@@ -20,11 +20,16 @@ import (
 // setup is what a trial runs.
 type setup struct {
 	Datagrams bool
+	// Replay puts replayers in place of real clients, and Scripts is what they play.
+	Replay  bool
+	Scripts []script
 	// Bare, if set, puts plain quic-go in place of the server and its clients.
 	Bare *traffic
-	// Addr and Certificate are the server's answer: a pin, or for Bare, the whole.
-	Addr, Certificate string
+	address
 }
+
+// address is the server's answer. Its Certificate is a pin, or for Bare, the whole.
+type address struct{ Addr, Certificate string }
 
 // traffic is what one client exchanges with the server. Sizes are means.
 type traffic struct {
@@ -62,7 +67,7 @@ func play(name string) error {
 	var err error
 	switch {
 	case name == "load":
-		r = newLoad(s)
+		r, err = newLoad(s)
 	case s.Bare != nil:
 		r, err = serveBare(&s)
 	default:
@@ -83,7 +88,7 @@ func play(name string) error {
 		defer pprof.StopCPUProfile()
 	}
 	began := time.Now()
-	for err = out.Encode(s); err == nil; {
+	for err = out.Encode(s.address); err == nil; {
 		var clients int
 		if err := in.Decode(&clients); errors.Is(err, io.EOF) {
 			return nil

@@ -23,7 +23,7 @@ func serve(s *setup) (role, error) {
 	if err != nil {
 		return nil, err
 	}
-	srv, err := server.New(server.Config{Game: workload.Arena(128), Open: true, Logger: quiet})
+	srv, err := server.New(server.Config{Game: s.arena(), Open: true, Logger: quiet})
 	if err != nil {
 		return nil, err
 	}
@@ -39,4 +39,12 @@ func (s served) sample(clients int) (sample, error) {
 		}
 	}
 	return sample{Server: s.Stats(), Listener: s.listener.Stats()}, nil
+}
+
+func (s *setup) arena() *afterblow.Game {
+	g := workload.Arena(128)
+	if s.Replay {
+		g.Systems = append(g.Systems, onScript(s.Scripts))
+	}
+	return g
 }

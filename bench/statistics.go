@@ -30,3 +30,13 @@ type pairs struct{ over, under, ratios []float64 }
 func (p *pairs) add(over, under float64) {
 	p.over, p.under, p.ratios = append(p.over, over), append(p.under, under), append(p.ratios, over/under)
 }
+
+// line returns the least-squares line through some points: its value at zero, and its slope.
+func line(x, y []float64) (intercept, slope float64) {
+	var xy, xx float64
+	for i := range x {
+		dx := x[i] - mean(x)
+		xy, xx = xy+dx*(y[i]-mean(y)), xx+dx*dx
+	}
+	return mean(y) - xy/xx*mean(x), xy / xx
+}

@@ -8,21 +8,26 @@ import (
 // trial is a server on one core and its load, over loopback.
 type trial struct{ server, load *child }
 
-func startTrial(s setup, load place) (*trial, error) {
+func startTrial(s setup) (*trial, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
+	}
+	if s.Replay {
+		if s.Scripts, err = scripts(); err != nil {
+			return nil, err
+		}
 	}
 	t := new(trial)
 	if t.server, err = start(firstCore, self, "--role", "server"); err != nil {
 		return nil, err
 	}
-	if t.load, err = start(load, self, "--role", "load"); err != nil {
+	if t.load, err = start(otherCores, self, "--role", "load"); err != nil {
 		t.server.stop()
 		return nil, err
 	}
-	if err = t.server.ask(s, &s); err == nil {
-		err = t.load.ask(s, &s)
+	if err = t.server.ask(s, &s.address); err == nil {
+		err = t.load.ask(s, &s.address)
 	}
 	if err != nil {
 		t.stop()
@@ -60,7 +65,7 @@ func (t *trial) run(clients int, warmUp, length time.Duration) (stretch, error) 
 
 // once runs a trial of one stretch.
 func once(s setup, clients int, length time.Duration) (stretch, error) {
-	t, err := startTrial(s, otherCores)
+	t, err := startTrial(s)
 	if err != nil {
 		return stretch{}, err
 	}
