@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
@@ -37,19 +38,31 @@ type table struct {
 	match *server.Match
 	page  *browser.Page
 	url   string
+	// reads returns the page's text.
+	reads func() string
 	bob   *native
 	mark  uint8
 }
 
 func newTable(t *testing.T) *table {
 	browser.Find(t)
+	g := newMatch(t, func(site http.Handler) http.Handler { return site })
+	g.page = browser.Open(t, "about:blank")
+	g.reads = func() string { return fmt.Sprintf("%s\nwith the errors %q", g.page.Text("body"), g.page.Errors()) }
+	g.page.Resize(width, height)
+	g.open()
+	return g
+}
+
+// newMatch is a table that Ann has yet to come to.
+func newMatch(t *testing.T, wrap func(site http.Handler) http.Handler) *table {
 	g := &table{T: t}
 	listeners, err := ts.Listen("", nil)
 	g.check(err)
 	t.Cleanup(func() { listeners.Close() })
 	site, err := newSite(t.Context(), listeners)
 	g.check(err)
-	pages := httptest.NewServer(site)
+	pages := httptest.NewServer(wrap(site))
 	t.Cleanup(pages.Close)
 
 	games, err := server.New(server.Config{Game: endlessIce(), Open: true, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
@@ -69,9 +82,7 @@ func newTable(t *testing.T) *table {
 	g.bob = &native{}
 	go g.bob.play(c)
 
-	g.page, g.url = browser.Open(t, "about:blank"), pages.URL+"/?name="+url.QueryEscape(annsName)
-	g.page.Resize(width, height)
-	g.open()
+	g.url = pages.URL + "/?name=" + url.QueryEscape(annsName)
 	return g
 }
 
@@ -129,9 +140,7 @@ func (g *table) until(what string, done func() bool) {
 	g.Helper()
 	for deadline := time.Now().Add(browser.Patience); !done(); time.Sleep(40 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			var text string
-			g.page.Eval("document.body.innerText", &text)
-			g.Fatalf("waited in vain until %s; the page has errors %q, and reads:\n%s", what, g.page.Errors(), text)
+			g.Fatalf("waited in vain until %s; the page reads:\n%s", what, g.reads())
 		}
 	}
 }

@@ -30,6 +30,11 @@ var flags = []string{
 // first to skip before a costly set-up.
 func Find(t testing.TB) string {
 	t.Helper()
+	return find(t, "chromium", "chromium-browser", "google-chrome")
+}
+
+func find(t testing.TB, names ...string) string {
+	t.Helper()
 	giveUp := t.Skip
 	if os.Getenv("AFTERBLOW_BROWSER") == "required" {
 		giveUp = t.Fatal
@@ -39,12 +44,12 @@ func Find(t testing.TB) string {
 	if runtime.GOOS == "windows" {
 		giveUp("browser tests pass pipes to Chromium, which os/exec cannot do on Windows")
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	giveUp("this test needs chromium, chromium-browser or google-chrome on PATH")
+	giveUp("this test needs one of these on PATH:", names)
 	return ""
 }
 

@@ -37,8 +37,16 @@ func Serve(t *testing.T, serve func(context.Context, net.Listener) error) string
 func Open(t *testing.T) Tab {
 	p := Tab{browser.Open(t, "about:blank"), t}
 	p.Coarse(1280, 720)
+	p.Call("Page.enable", nil, nil)
+	p.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": unhurried}, nil)
 	return p
 }
+
+// unhurried rests between animation frames, since drawing in software would take every core.
+const unhurried = `{
+	const request = requestAnimationFrame, waiting = [];
+	window.requestAnimationFrame = (f) => waiting.push(f) === 1 && setTimeout(request, 60, (time) => waiting.splice(0).forEach((f) => f(time)));
+}`
 
 // Load returns once the page has drawn a frame.
 func (p Tab) Load(url string) Tab {

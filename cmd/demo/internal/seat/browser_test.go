@@ -156,7 +156,6 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	if p.Eval(`[...document.querySelectorAll("button, input, select")].filter((e) => e.checkVisibility()).map((e) => e.id)`, &controls); !slices.Equal(controls, []string{"reload"}) {
 		t.Errorf("the tab still offers %q", controls)
 	}
-	p.Call("Page.enable", nil, nil)
 	p.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": "HTMLCanvasElement.prototype.getContext = () => null"}, nil)
 	p.ClickOn("#reload")
 	p.WaitText("#why", "^This page needs WebGL2")
