@@ -68,7 +68,10 @@ type Listener interface {
 
 // Stats describes a link. Counts are totals since the connection opened.
 type Stats struct {
-	RTT                      time.Duration // smoothed
+	RTT time.Duration // smoothed
+	// QUIC notices no loss of a packet that holds only acknowledgements, and yet counts it
+	// as sent. So the ratio of these two is less than the link's loss, unless the connection
+	// was dialled with quic.DialConfig.MeasureLoss.
 	PacketsSent, PacketsLost uint64
 	BytesSent, BytesReceived uint64
 }

@@ -112,7 +112,7 @@ type Remote struct {
 
 func (r Remote) dial(link *transport.Impairment) func(context.Context) (transport.Conn, error) {
 	return func(ctx context.Context) (transport.Conn, error) {
-		return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: link})
+		return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: link, MeasureLoss: link != nil})
 	}
 }
 

@@ -48,7 +48,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	defer h.Close()
 	s, err := seat.Join(ctx, seat.Config{
-		Client: client.Config{Game: game, Name: c.Name}, Dial: h.Dial, Link: h.Link, Shots: h.Shots, Match: h.Match, StandIn: bot.New(rand.Uint64()).Play,
+		Client: client.Config{Game: game, Name: c.Name}, Dial: h.Dial(true), Link: h.Link, Shots: h.Shots, Match: h.Match, StandIn: bot.New(rand.Uint64()).Play,
 	})
 	if err != nil {
 		return err

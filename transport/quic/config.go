@@ -102,6 +102,9 @@ type DialConfig struct {
 	// shorter of the two ends' values holds for both.
 	IdleTimeout time.Duration
 
+	// MeasureLoss leaves bare acknowledgements out of the connection's PacketsSent, so that
+	// PacketsLost over that is the link's loss, as a net graph wants. It allocates for each packet.
+	MeasureLoss bool
 	// Impairment, if set, makes the connection's link worse.
 	Impairment *transport.Impairment
 	// PacketConn, if set, is used in place of a new socket. It is closed when

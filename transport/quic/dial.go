@@ -67,7 +67,11 @@ func dial(ctx context.Context, addr string, config DialConfig) (_ *lane.Conn, er
 			endpoint.Close()
 		}
 	}()
-	conn, err := endpoint.Dial(ctx, remote, tlsConfig, quicConfig(lane.ClientLimits, cmp.Or(config.IdleTimeout, lane.IdleTimeout)))
+	settings, watch := quicConfig(lane.ClientLimits, cmp.Or(config.IdleTimeout, lane.IdleTimeout)), new(watched)
+	if config.MeasureLoss {
+		settings.Tracer = watch.trace
+	}
+	conn, err := endpoint.Dial(ctx, remote, tlsConfig, settings)
 	if _, silent := errors.AsType[*quicgo.IdleTimeoutError](err); silent {
 		return nil, fmt.Errorf("no answer (is the server running, and UDP allowed?): %w", err)
 	} else if err != nil {
@@ -85,7 +89,11 @@ func dial(ctx context.Context, addr string, config DialConfig) (_ *lane.Conn, er
 		endpoint.Close()
 		socket.Close()
 	}
-	c := lane.New(s, lane.ClientLimits)
+	var session lane.Session = s
+	if config.MeasureLoss {
+		watch.session, session = s, watch
+	}
+	c := lane.New(session, lane.ClientLimits)
 	c.Ping() // the server sees the ordered stream only once it holds something
 	return c, nil
 }

@@ -79,9 +79,11 @@ func (h *Host) Close() {
 	h.Listener.Close()
 }
 
-// Dial connects a client of this process.
-func (h *Host) Dial(ctx context.Context) (transport.Conn, error) {
-	return quic.Dial(ctx, h.Listener.Addr().String(), quic.DialConfig{Pin: h.Listener.Pin(), Impairment: h.Link})
+// Dial returns what connects a client of this process. One that has a net graph measures its loss.
+func (h *Host) Dial(graph bool) func(context.Context) (transport.Conn, error) {
+	return func(ctx context.Context) (transport.Conn, error) {
+		return quic.Dial(ctx, h.Listener.Addr().String(), quic.DialConfig{Pin: h.Listener.Pin(), Impairment: h.Link, MeasureLoss: graph})
+	}
 }
 
 // Fill keeps both teams full of bots, which make way for guests, until the context ends.
@@ -138,7 +140,7 @@ func (h *Host) addBot(ctx context.Context, name string, bots *sync.WaitGroup) er
 	if err != nil {
 		return err
 	}
-	c, err := client.Join(ctx, h.Dial, client.Config{Game: h.game, Name: name, Ticket: ticket})
+	c, err := client.Join(ctx, h.Dial(false), client.Config{Game: h.game, Name: name, Ticket: ticket})
 	if err != nil {
 		return err
 	}

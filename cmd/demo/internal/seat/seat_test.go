@@ -6,12 +6,15 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"net"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/quic-go/quic-go/testutils/simnet"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
@@ -235,5 +238,37 @@ func TestSlidersAreHeldToTheirRanges(t *testing.T) {
 	s.adjust(&page.Request{Link: &page.Link{RTT: 1e300, Jitter: -5, Loss: 5}, Rewind: "off", Map: "yard"})
 	if got := s.config.Link.Link(); got != (transport.Link{RTT: 400 * time.Millisecond, Loss: 0.05}) {
 		t.Errorf("the link is %+v", got)
+	}
+}
+
+// This is real QUIC, in virtual time.
+func TestTheNetGraphReadsTheLossThatWasSet(t *testing.T) {
+	for _, rtt := range []float64{0, 200} {
+		synctest.Test(t, func(t *testing.T) {
+			var router simnet.PerfectRouter
+			socket := func(host byte) net.PacketConn {
+				return simnet.NewBlockingSimConn(&net.UDPAddr{IP: net.IPv4(127, 0, 0, host), Port: 7777}, &router)
+			}
+			l := must[*quic.Listener](t)(quic.Listen("", quic.Config{PacketConn: socket(1)}))
+			t.Cleanup(func() {
+				l.Close()
+				time.Sleep(time.Minute) // for an end whose goodbye was lost
+			})
+			r := newRig(t, harmless(), afterblow.Settings{})
+			go r.server.Serve(l) //nolint:errcheck // the client fails if this does
+			r.config.Dial = func(ctx context.Context) (transport.Conn, error) {
+				return quic.Dial(ctx, l.Addr().String(), quic.DialConfig{Pin: l.Pin(), Impairment: r.config.Link, PacketConn: socket(2), MeasureLoss: true})
+			}
+			r.sit().seat.Answer(&page.Request{Link: &page.Link{RTT: rtt, Loss: 20}})
+			for range 60 * 60 {
+				time.Sleep(time.Second / 60)
+				r.seat.Answer(&page.Request{})
+			}
+			n := r.draw().Net
+			read := 100 * float64(n.Lost) / float64(n.Packets)
+			if t.Logf("at %v ms it reads %.1f%%", rtt, read); read < 17 || read > 23 {
+				t.Fail()
+			}
+		})
 	}
 }

@@ -2,16 +2,16 @@
 import { byId, make, write } from "./dom.js";
 
 const sampleSeconds = 0.25, samples = 48;
-/** Rates are taken over this many samples. */
-const span = 8;
+/** Rates are taken over this many samples, and loss over more, since it is a matter of chance. */
+const span = 8, longSpan = 32;
 
 /**
  * Each row's scale starts at `full`, and grows to fit.
- * @type {{label: string, unit: string, digits: number, full: number, colour: string, read: (now: Net, then: Net, seconds: number) => number}[]}
+ * @type {{label: string, unit: string, digits: number, full: number, colour: string, long?: boolean, read: (now: Net, then: Net, seconds: number) => number}[]}
  */
 const rows = [
   { label: "RTT", unit: " ms", digits: 0, full: 100, colour: "#4da3ff", read: (now) => now.rtt },
-  { label: "Loss", unit: "%", digits: 1, full: 5, colour: "#ff5d6c", read: (now, then) => (100 * (now.lost - then.lost)) / (now.packets - then.packets || 1) },
+  { label: "Loss", unit: "%", digits: 1, full: 5, colour: "#ff5d6c", long: true, read: (now, then) => (100 * (now.lost - then.lost)) / (now.packets - then.packets || 1) },
   { label: "Delay", unit: " ms", digits: 0, full: 100, colour: "#63e6a0", read: (now) => now.sendWait + now.serverWait + now.drawWait },
   { label: "Send", unit: " ms", digits: 0, full: 100, colour: "#3fae7a", read: (now) => now.sendWait },
   { label: "Server", unit: " ms", digits: 0, full: 100, colour: "#3fae7a", read: (now) => now.serverWait },
@@ -35,12 +35,13 @@ export class NetGraph {
   /** @type {(net: Net, now: number) => void} */
   update(net, now) {
     if (now - (this.#past.at(-1)?.at ?? -Infinity) < sampleSeconds) return;
-    const then = this.#past[0] ?? { at: now - 1, net };
-    this.#past = [...this.#past.slice(1 - span), { at: now, net }];
+    const past = this.#past.filter((then) => then.net.packets <= net.packets); // totals start again with a resumed connection
+    this.#past = [...past.slice(1 - longSpan), { at: now, net }];
     byId("net").hidden = false;
     byId("net").classList.toggle("silent", net.silent);
-    for (const { read, values, figure, digits, unit, canvas, full, colour } of this.#rows) {
-      // Totals start again with a resumed connection, and a packet thought lost may turn up.
+    for (const { read, values, figure, digits, unit, canvas, full, colour, long } of this.#rows) {
+      const then = past.at(long ? 0 : -span) ?? past[0] ?? { at: now - 1, net };
+      // A packet that was thought lost may turn up.
       const value = net.silent ? 0 : Math.max(read(net, then.net, now - then.at), 0);
       if (values.push(value) > samples) values.shift();
       write(figure, net.silent ? "no signal" : value.toFixed(digits) + unit);
