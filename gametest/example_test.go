@@ -56,3 +56,18 @@ func Example() {
 	// roars that Bob heard: 1
 	// mispredictions: 0
 }
+
+// Where nobody acts on anybody else, a game that is deterministic has no mispredictions.
+func Example_determinism() {
+	match, err := gametest.New(gametest.Config{Game: game, RunTwice: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	ann, _ := match.Join("Ann")
+	ann.Press(Shout)
+	match.Run(time.Second)
+	for _, m := range match.Mispredictions() {
+		fmt.Println(m) // its tick, component and field
+	}
+	// Output:
+}
