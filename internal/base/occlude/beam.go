@@ -1,0 +1,171 @@
+package occlude
+
+import (
+	"math"
+
+	"github.com/afterblow/afterblow/geom"
+)
+
+const (
+	// mostWalls bounds the work of one proof.
+	mostWalls = 24
+	// weld closes the seam between two walls that meet, in metres.
+	weld = 0.004
+)
+
+// beam is the plan of the space between two zones. Depth runs from the eye's axis to
+// the target's.
+type beam struct {
+	ahead, across geom.Vec3
+	length        float32
+	// slant is the most by which a distance across exceeds that from a line.
+	slant float32
+	walls int
+	// aim is the line for which a wall is sought, and left and right the ends of the one found.
+	aim         line
+	left, right point
+}
+
+type point struct{ across, depth float32 }
+
+// line is a line of sight in plan, by how far across it passes each zone's axis. The lines
+// that pass on one side of a point make up a half plane of these.
+type line struct{ eye, target float32 }
+
+// side is above zero for a point to the right of a line.
+func (b *beam) side(l line, p point) float32 {
+	return p.across - l.eye - (l.target-l.eye)*p.depth/b.length
+}
+
+// lines is a convex set of them.
+type lines struct {
+	corners [12]line
+	n       int
+}
+
+// keep returns those that have a point on one side, or false if that takes too many corners.
+func (b *beam) keep(all *lines, p point, sign float32) (kept lines, ok bool) {
+	if all.n == len(all.corners) {
+		return kept, false
+	}
+	from := all.corners[all.n-1]
+	was := sign * b.side(from, p)
+	for _, to := range all.corners[:all.n] {
+		is := sign * b.side(to, p)
+		if t := was / (was - is); was > 0 != (is > 0) && kept.n < len(kept.corners) {
+			kept.corners[kept.n], kept.n = line{from.eye + (to.eye-from.eye)*t, from.target + (to.target-from.target)*t}, kept.n+1
+		}
+		if is > 0 && kept.n < len(kept.corners) {
+			kept.corners[kept.n], kept.n = to, kept.n+1
+		}
+		from, was = to, is
+	}
+	return kept, true
+}
+
+// walledOff reports whether upright faces together stop every line between the zones.
+func (s *Scene) walledOff() bool {
+	b, near, far := &s.beam, s.eye.Roam, s.target.Roam
+	apart := s.target.At.Sub(s.eye.At)
+	apart.Y = 0
+	if b.length = apart.Len(); !(near+far < 0.97*b.length) {
+		return false
+	}
+	secant := func(sine float32) float32 { return float32(1 / math.Sqrt(float64(1-sine*sine))) }
+	inner, outer := secant((near+far)/b.length), secant((near-far)/b.length)
+	b.ahead, b.slant, b.walls = apart.Scale(1/b.length), inner, 0
+	b.across = geom.Vec3{X: b.ahead.Z, Z: -b.ahead.X}
+	// The corners are the four tangents to both zones.
+	return s.stop(&lines{n: 4, corners: [12]line{
+		{near * outer, far * outer}, {near * inner, -far * inner}, {-near * outer, -far * outer}, {-near * inner, far * inner},
+	}})
+}
+
+// stop finds a wall across the middle of some lines, and then more for those that pass
+// either end of it.
+func (s *Scene) stop(all *lines) bool {
+	b := &s.beam
+	if all.n < 3 {
+		return true
+	}
+	b.aim = line{}
+	for _, l := range all.corners[:all.n] {
+		b.aim = line{b.aim.eye + l.eye/float32(all.n), b.aim.target + l.target/float32(all.n)}
+	}
+	if b.walls++; b.walls > mostWalls {
+		return false
+	}
+	if _, found := s.search(s.eye.At.Add(b.across.Scale(b.aim.eye)), s.target.At.Add(b.across.Scale(b.aim.target)), (*Scene).wall); !found {
+		return false
+	}
+	left, leftOK := b.keep(all, b.left, 1)
+	right, rightOK := b.keep(all, b.right, -1)
+	return leftOK && rightOK && s.stop(&left) && s.stop(&right)
+}
+
+// wall reports whether a face stops the aim at every height, and if so notes its ends.
+func (s *Scene) wall(f *Face) bool {
+	if max(f.normal.Y, -f.normal.Y) > 0.002 {
+		return false
+	}
+	b, eye, target := &s.beam, &s.eye, &s.target
+	// The shares of their way at which lines of sight may meet it give their heights there.
+	first, last := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for _, c := range f.corners {
+		depth := c.Sub(eye.At).Dot(b.ahead)
+		first, last = min(first, depth-f.slack), max(last, depth+f.slack)
+	}
+	first = min(max((first-eye.Roam)/(b.length-eye.Roam+target.Roam), 0), 1)
+	last = min(max((last+eye.Roam)/(b.length+eye.Roam-target.Roam), 0), 1)
+	low := eye.Low + min((target.Low-eye.Low)*first, (target.Low-eye.Low)*last)
+	high := eye.High + max((target.High-eye.High)*first, (target.High-eye.High)*last)
+	from, to, ok := f.between(low-f.lift, high+f.lift)
+	if !ok {
+		return false
+	}
+	p, q := s.plan(from), s.plan(to)
+	return s.sides(f) && b.note(p, q, f.slack+s.rounds(p, q), f.slack+s.rounds(q, p)) || s.midway(p, q, f.slack)
+}
+
+func (s *Scene) plan(v geom.Vec3) point {
+	v = v.Sub(s.eye.At)
+	return point{v.Dot(s.beam.across), v.Dot(s.beam.ahead)}
+}
+
+// rounds returns how much further either zone may go once it is round one end of a wall.
+func (s *Scene) rounds(end, other point) float32 {
+	on := geom.Vec3{X: end.across - other.across, Z: end.depth - other.depth}.Unit()
+	left := func(depth, roam float32) float32 {
+		to := geom.Vec3{X: -end.across, Z: depth - end.depth}
+		return roam - to.Sub(on.Scale(max(to.Dot(on), 0))).Len()
+	}
+	return max(left(0, s.eye.Roam), left(s.beam.length, s.target.Roam), 0)
+}
+
+// midway notes the part of a wall that lies clear of both zones, whichever way it faces.
+func (s *Scene) midway(p, q point, slack float32) bool {
+	if p.depth > q.depth {
+		p, q = q, p
+	}
+	first, last := s.eye.Roam+slack, s.beam.length-s.target.Roam-slack
+	if q.depth < first || p.depth > last || first > last {
+		return false
+	}
+	slope := (q.across - p.across) / (q.depth - p.depth)
+	if p.depth < first {
+		p = point{p.across + slope*(first-p.depth), first}
+	}
+	if q.depth > last {
+		q = point{q.across + slope*(last-q.depth), last}
+	}
+	return s.beam.note(p, q, slack, slack)
+}
+
+// note takes a wall, less a distance at each end, if it then still lies across the aim.
+func (b *beam) note(p, q point, atP, atQ float32) bool {
+	if b.side(b.aim, p) > 0 {
+		p, q, atP, atQ = q, p, atQ, atP
+	}
+	b.left, b.right = point{p.across + atP*b.slant - weld, p.depth}, point{q.across - atQ*b.slant + weld, q.depth}
+	return b.side(b.aim, b.left) < 0 && b.side(b.aim, b.right) > 0
+}

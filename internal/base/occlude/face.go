@@ -1,0 +1,109 @@
+package occlude
+
+import (
+	"math"
+
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
+)
+
+// Face is a flat, convex polygon. Its corners run anticlockwise about its normal.
+type Face struct {
+	corners []geom.Vec3
+	normal  geom.Vec3
+	// These are as in Body.
+	slack, lift float32
+	porous      bool
+}
+
+// drift returns how far it may move along a direction, times the length of that.
+func (f *Face) drift(d geom.Vec3) float32 {
+	if f.slack+f.lift == 0 {
+		return 0
+	}
+	return f.slack*geom.Vec3{X: d.X, Z: d.Z}.Len() + f.lift*max(d.Y, -d.Y)
+}
+
+// between returns the ends of the stretch of an upright face that covers two heights.
+func (f *Face) between(low, high float32) (from, to geom.Vec3, ok bool) {
+	along := geom.Vec3{X: f.normal.Z, Z: -f.normal.X}
+	start, end := float32(-math.MaxFloat32), float32(math.MaxFloat32)
+	for _, y := range [...]float32{low, high} {
+		least, most := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+		a := f.corners[len(f.corners)-1]
+		for _, b := range f.corners {
+			if a.Y > y != (b.Y > y) {
+				at := a.Lerp(b, (y-a.Y)/(b.Y-a.Y)).Sub(f.corners[0]).Dot(along)
+				least, most = min(least, at), max(most, at)
+			}
+			a = b
+		}
+		if start, end = max(start, least), min(end, most); start >= end {
+			return from, to, false
+		}
+	}
+	return f.corners[0].Add(along.Scale(start)), f.corners[0].Add(along.Scale(end)), true
+}
+
+// Body is a solid that may move.
+type Body struct {
+	collide.Solid
+	// Faces are those of its Mesh.
+	Faces *Faces
+	// Slack and Lift are how far any part of it may move: along the ground, and up or down.
+	Slack, Lift float32
+	// Porous is true if it can be walked through.
+	Porous bool
+}
+
+// offer is Scene.search for one body.
+func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool) bool {
+	if gap, reach := (geom.Capsule{A: from, B: to}).Closest(b.Position).Sub(b.Position), b.Reach(); gap.Dot(gap) > reach*reach {
+		return false
+	}
+	try := func(normal geom.Vec3, corners ...geom.Vec3) bool {
+		s.corners = s.corners[:0]
+		for _, c := range corners {
+			s.corners = append(s.corners, b.ToWorld(c))
+		}
+		s.moving = Face{s.corners, b.Rotation.Rotate(normal), b.Slack, b.Lift, b.Porous}
+		return take(s, &s.moving)
+	}
+	if b.Mesh != nil {
+		for i := range b.Faces.all {
+			if f := &b.Faces.all[i]; try(f.normal, f.corners...) {
+				return true
+			}
+		}
+		return false
+	}
+	half := b.Box.Max
+	if r := b.Radius; r > 0 { // a slice through its middle that faces the eye
+		normal := b.Unturn(to.Sub(from))
+		normal.Y = 0
+		if normal = normal.Unit(); normal != (geom.Vec3{}) {
+			side := geom.Vec3{X: normal.Z, Z: -normal.X}
+			var rim [12]geom.Vec3
+			for i := range rim {
+				sin, cos := geom.SinCos((float32(i) + 0.5) * math.Pi / 6)
+				rim[i] = side.Scale(r * cos).Add(geom.Vec3{Y: r*sin + float32(math.Copysign(float64(half.Y), float64(sin)))})
+			}
+			if try(normal, rim[:]...) {
+				return true
+			}
+		}
+	}
+	axes, sizes := [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}, [...]float32{half.X, half.Y, half.Z}
+	for i, normal := range axes {
+		u, v := axes[(i+1)%3].Scale(sizes[(i+1)%3]), axes[(i+2)%3].Scale(sizes[(i+2)%3])
+		if u == (geom.Vec3{}) || v == (geom.Vec3{}) {
+			continue
+		}
+		for _, sign := range [...]float32{1, -1} {
+			if at := normal.Scale(sign * (sizes[i] + b.Radius)); try(normal, at.Sub(u).Sub(v), at.Add(u).Sub(v), at.Add(u).Add(v), at.Sub(u).Add(v)) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,150 @@
+package occlude
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
+)
+
+func v(x, y, z float32) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
+
+func solid(at, half geom.Vec3, yaw float32) collide.Solid {
+	return collide.Solid{Pose: collide.Upright(at, yaw), Shape: collide.Convex(half, 0)}
+}
+
+// wall is 4 m high.
+func wall(x0, x1, z0, z1 float32) collide.Solid {
+	return solid(v((x0+x1)/2, 2, (z0+z1)/2), v((x1-x0)/2, 2, (z1-z0)/2), 0)
+}
+
+func triangles(solids ...collide.Solid) (vertices []geom.Vec3, indices []uint32) {
+	for _, s := range solids {
+		for _, i := range []uint32{0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3} {
+			indices = append(indices, uint32(len(vertices))+i)
+		}
+		for i := range 8 {
+			ends := [...]geom.Vec3{s.Box.Min, s.Box.Max}
+			vertices = append(vertices, s.ToWorld(v(ends[i>>2].X, ends[i>>1&1].Y, ends[i&1].Z)))
+		}
+	}
+	return vertices, indices
+}
+
+func eyeAt(feet geom.Vec3, roam float32) *Zone {
+	return &Zone{At: feet.Add(v(0, 1.6, 0)), Low: feet.Y + 1, High: feet.Y + 2.5, Roam: roam}
+}
+
+func figureAt(feet geom.Vec3) *Zone {
+	return &Zone{At: feet.Add(v(0, 0.6, 0)), Low: feet.Y + 0.02, High: feet.Y + 2.4, Roam: 1.3, Poke: 0.6}
+}
+
+func TestWhatHidesAndWhatDoesNot(t *testing.T) {
+	smoke := Body{Solid: collide.Solid{Pose: collide.Upright(v(0, 1, 10), 0), Shape: collide.Convex(geom.Vec3{}, 4)}, Porous: true}
+	for name, test := range map[string]struct {
+		level       []collide.Solid
+		bodies      []Body
+		eye, target geom.Vec3
+		hidden      bool
+	}{
+		"a long wall":              {level: []collide.Solid{wall(-9, 9, 9, 10)}, target: v(0, 0, 20), hidden: true},
+		"both against it":          {level: []collide.Solid{wall(-9, 9, 0.4, 1.4)}, target: v(0, 0, 1.8), hidden: true},
+		"an arm through a thin":    {level: []collide.Solid{wall(-9, 9, 0.4, 0.5)}, target: v(0, 0, 0.9)},
+		"a step from its end":      {level: []collide.Solid{wall(-9, 0.9, 1, 2)}, target: v(0, 0, 20)},
+		"two that meet":            {level: []collide.Solid{wall(-9, 0, 9, 10), wall(0, 9, 9, 10)}, target: v(0, 0, 20), hidden: true},
+		"a 2 cm slit, to one side": {level: []collide.Solid{wall(-9, 0.7, 9, 10), wall(0.72, 9, 9, 10)}, target: v(0, 0, 20)},
+		"a room's corner":          {level: []collide.Solid{wall(-9, 6, 5, 6), wall(5, 6, -9, 5)}, target: v(12, 0, 12), hidden: true},
+		"staggered walls":          {level: []collide.Solid{wall(-9, 0.8, 7, 8), wall(-0.8, 9, 11, 12)}, target: v(0, 0, 20), hidden: true},
+		"cover to the waist":       {level: []collide.Solid{solid(v(0, 0.6, 10), v(9, 0.6, 0.5), 0)}, target: v(0, 0, 20)},
+		"the storey above":         {level: []collide.Solid{solid(v(0, 3.4, 0), v(20, 0.1, 20), 0)}, target: v(0, 3.5, 12), hidden: true},
+		"a shut door":              {bodies: []Body{{Solid: wall(-3, 3, 9, 10)}}, target: v(0, 0, 20), hidden: true},
+		"a door about to slide":    {bodies: []Body{{Solid: wall(-3, 3, 9, 10), Slack: 2}}, target: v(0, 0, 20)},
+		"smoke between":            {bodies: []Body{smoke}, target: v(0, 0, 20), hidden: true},
+		"a step from its far side": {bodies: []Body{smoke}, eye: v(0, 0, 9.5), target: v(0, 0, 20)},
+	} {
+		s := Scene{Level: New(triangles(test.level...)), Bodies: test.bodies}
+		if hidden, lasting := s.Hidden(eyeAt(test.eye, 1), figureAt(test.target), new(Hint)); hidden != test.hidden || hidden && lasting != (test.bodies == nil) {
+			t.Errorf("%s: hidden %v, lasting %v", name, hidden, lasting)
+		}
+	}
+}
+
+func TestAFinelyCutWallIsOneFaceUnlessItHasAWindow(t *testing.T) {
+	for _, window := range []bool{false, true} {
+		var vertices []geom.Vec3
+		var indices []uint32
+		for i := range uint32(32 * 8) {
+			if x, y := float32(i/8)/2-8, float32(i%8)/2; !window || x != 0 || y != 1 {
+				n := uint32(len(vertices))
+				vertices = append(vertices, v(x, y, 10), v(x+0.5, y, 10), v(x+0.5, y+0.5, 10), v(x, y+0.5, 10))
+				indices = append(indices, n, n+1, n+2, n, n+2, n+3)
+			}
+		}
+		s := Scene{Level: New(vertices, indices)}
+		if hidden, _ := s.Hidden(eyeAt(v(0, 0, 0), 1), figureAt(v(0, 0, 20)), new(Hint)); hidden == window || !window && len(s.Level.all) != 1 {
+			t.Errorf("window %v: hidden %v by %d faces", window, hidden, len(s.Level.all))
+		}
+	}
+}
+
+// Each point is reached from its zone's middle by two straight steps through no wall.
+func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(low, high float32) float32 { return low + (high-low)*random.Float32() }
+	proofs := 0
+	for range 60 {
+		solids := []collide.Solid{solid(v(0, -1, 0), v(40, 1, 40), 0), solid(v(some(-9, 9), 3.4, 0), v(8, 0.1, 8), 0)}
+		for i := range 24 {
+			high := some(1, 3)
+			solids = append(solids, solid(v(some(-14, 14), high, some(-14, 14)), v(some(0.5, 6), high, some(0.05, 0.5)), []float32{0, 1.5707964, some(0, 3)}[i%3]))
+		}
+		s, bodies := Scene{}, solids[22:]
+		for _, b := range bodies {
+			s.Bodies = append(s.Bodies, Body{Solid: b})
+		}
+		s.Level = New(triangles(solids[:22]...))
+		mesh, err := geom.NewMesh(triangles(solids...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		clear := func(from, to geom.Vec3) bool {
+			_, stopped := mesh.Raycast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, to.Sub(from).Len())
+			return !stopped
+		}
+		within := func(z *Zone) (geom.Vec3, bool) {
+			step := func(far float32) geom.Vec3 { return geom.Direction(some(-3.14, 3.14), 0).Scale(far) }
+			first := some(0, z.Roam)
+			turn := z.At.Add(step(first))
+			end := turn.Add(step(z.Roam - first))
+			end.Y = some(z.Low, z.High)
+			if random.IntN(4) == 0 {
+				return v(z.At.X, end.Y, z.At.Z).Add(step(z.Poke)), z.Poke > 0
+			}
+			return end, clear(z.At, turn) && clear(turn, end)
+		}
+		for range 40 {
+			eye := eyeAt(v(some(-12, 12), 0, some(-12, 12)), some(0.2, 3))
+			target := figureAt(v(some(-12, 12), 3.5*float32(random.IntN(5)/4), some(-12, 12)))
+			inside := func(b collide.Solid) bool {
+				_, eyeIn := b.Overlap(geom.Capsule{A: eye.At, B: eye.At, Radius: 0.05})
+				_, targetIn := b.Overlap(geom.Capsule{A: target.At, B: target.At, Radius: 0.05})
+				return eyeIn || targetIn
+			}
+			if hidden, _ := s.Hidden(eye, target, new(Hint)); !hidden || slices.ContainsFunc(solids, inside) {
+				continue
+			}
+			proofs++
+			for range 300 {
+				from, fromOK := within(eye)
+				if to, toOK := within(target); fromOK && toOK && clear(from, to) {
+					t.Fatalf("%+v was hidden from %+v, but %v sees %v", *target, *eye, from, to)
+				}
+			}
+		}
+	}
+	if t.Log(proofs, "proofs"); proofs < 400 {
+		t.Errorf("only %d of 2,400 pairs were hidden", proofs)
+	}
+}
