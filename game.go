@@ -60,6 +60,25 @@ type Game struct {
 	// with a Transform is still sent to that player. Zero is no limit.
 	// systems.World.OnInterest adds the game's own rule.
 	ViewDistance float32
+	// Sight keeps from each player the enemies that it could not see.
+	Sight Sight
+	// KillCam is how much of the past systems.Player.Replay can show, up to 30 s.
+	// Like Sight it is the server's affair, which the handshake leaves out.
+	KillCam time.Duration
+}
+
+// Sight is line of sight. An enemy is sent only while the player could see some part of
+// it, or could before the news would arrive. systems.World.OnSight makes exceptions.
+type Sight struct {
+	On bool
+	// Shared lets a player have what any living teammate could see.
+	Shared bool
+	// Margin, in metres, is how far the game's own predicted code may suddenly take a
+	// character, as a blink does. Running, jumping, pushes and ability.Dash need none.
+	Margin float32
+	// Bearings is how many directions, up to 64, a victim can tell apart when a hidden
+	// attacker hits it. With none it learns only that it was hit.
+	Bearings int
 }
 
 // Schedule returns the game's systems and the built-in ones, in the order in

@@ -13,6 +13,11 @@ type Settings struct {
 	Level string
 	// MaxPlayers counts those who have dropped and may resume. The default is 16.
 	MaxPlayers int
+	// MaxSpectators is how many may watch. The default is none, since a spectator is sent
+	// everything, and on an open server anyone may ask to be one.
+	MaxSpectators int
+	// SpectatorDelay is how long the server holds back all that it sends them, up to 10 minutes.
+	SpectatorDelay time.Duration
 
 	// Rewind is how hits are judged. The default is systems.EveryNth.
 	Rewind systems.RewindMode

@@ -21,6 +21,8 @@ type Stats struct {
 	Mistakes uint64
 	// Players and Dropped are present counts: active, and waiting to resume.
 	Players, Dropped int
+	// Spectators is a present count too.
+	Spectators int
 
 	// Retunes counts the times that the match took new numbers.
 	Retunes uint64

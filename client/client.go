@@ -7,12 +7,14 @@
 //   - Play: [Client.Frame] takes input and returns a [Frame] to draw.
 //   - React: [Frame.Events]; see [Event].
 //   - Talk to the game's server systems: [Send].
+//   - Watch: [Config.Spectate] and [Client.Follow]; for a player, [Frame.Cam].
 //   - Come back after a drop: [Client.Resume], or [Client.ResumeToken] and [Config.Resume].
 //   - Tell why it ended: [ErrFull] and the others, with errors.Is.
 package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -22,6 +24,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -40,6 +43,8 @@ type Config struct {
 	Ticket string
 	// Resume is an earlier client's ResumeToken, and takes the ticket's place.
 	Resume string
+	// Spectate asks an open server to watch, not to play. Elsewhere the ticket says which.
+	Spectate bool
 	// RunTwice runs each new command a second time from the same state, and
 	// reports any difference as a Misprediction. It is for development.
 	RunTwice bool
@@ -72,6 +77,12 @@ type Client struct {
 	reader    wire.Reader
 	encoder   wire.Encoder
 	writer    wire.Writer
+	// playback is set in a client that only watches: a spectator's, or the cam of a player's,
+	// which has no connection of its own.
+	playback *playback
+	cam      *Client
+	// followed is whose view a playback has.
+	followed ecs.ID
 
 	// Only Frame touches these.
 	core     engine.Core
@@ -112,12 +123,11 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 	if c.revisions.game, c.frame.Game = g, config.Game; g.Tunable {
 		c.rules = new(*g.Rules)
 	}
-	c.core.Rules, c.layouts.Schema = c.rules, g.Schema
-	c.world = g.Schedule.Start(&c.core)
-	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
+	c.layouts.Schema = g.Schema
+	c.startWorld()
 	c.startCommands()
 	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{
-		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume,
+		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume, Spectate: config.Spectate,
 	}))
 	every := realEvery
 	if v, ok := conn.(virtual); ok {
@@ -126,6 +136,12 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 	c.began = c.now()
 	every(g.Duration(g.SendEvery), c.pump)
 	return c, nil
+}
+
+func (c *Client) startWorld() {
+	c.core.Rules = c.rules
+	c.world = c.revisions.game.Schedule.Start(&c.core)
+	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
 }
 
 func realEvery(d time.Duration, f func() bool) {
@@ -141,7 +157,7 @@ func realEvery(d time.Duration, f func() bool) {
 func (c *Client) pump() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.receive(); c.err == nil && c.welcome != nil {
+	if c.receive(); c.err == nil && c.welcome != nil && c.playback == nil {
 		c.sendIfIdle()
 	}
 	return c.err == nil
@@ -180,13 +196,21 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 	}
 	c.retune()
 	elapsed := c.advanceClock()
+	if c.playback != nil {
+		if c.frame.Spectator = true; c.play(elapsed) {
+			return &c.frame, nil
+		}
+		return &c.frame, c.err
+	}
 	if c.err == nil {
 		c.latch(in, seen)
 		c.reconcile()
 		c.makeCommands(elapsed)
 		c.sendIfDue()
 	}
+	c.advanceView(elapsed)
 	c.draw(elapsed)
+	c.playCam(elapsed)
 	return &c.frame, c.err
 }
 
@@ -199,6 +223,9 @@ func Send[T any](c *Client, message T) error {
 	defer c.mu.Unlock()
 	if c.err != nil {
 		return c.err
+	}
+	if c.playback != nil || c.config.Spectate {
+		return errors.New("client: a spectator cannot send messages")
 	}
 	body := wire.Encode(new(wire.Encoder), &message)
 	if len(body) > wire.MaxMessageBytes {
@@ -227,7 +254,9 @@ func (c *Client) ResumeToken() string {
 // once, and so is safe in a callback.
 func (c *Client) Close() {
 	c.mu.Lock()
-	c.fail(transport.Closed, "")
+	if c.fail(transport.Closed, ""); c.playback != nil {
+		c.playback.skipped = true
+	}
 	c.mu.Unlock()
 	// A page's callback that waits stops the event loop, which is what sends.
 	if conn, ok := c.conn.(interface{ Done() <-chan struct{} }); ok && runtime.GOOS != "js" {

@@ -19,7 +19,6 @@ const smoothingSeconds = 0.08
 
 // draw brings the world to the moment being drawn, and fills the frame.
 func (c *Client) draw(elapsed float64) {
-	c.advanceView(elapsed)
 	c.fade = float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds))
 	c.view.subTick = uint8(c.due * wire.FractionUnits)
 	f, r := &c.frame, c.rules
@@ -31,7 +30,7 @@ func (c *Client) draw(elapsed float64) {
 
 	// Every entity comes or goes before any is read, so that references resolve.
 	for _, e := range c.entities {
-		if rec := e.at(c.view.from); e.id == c.self {
+		if rec := e.at(c.viewOf(e.id).From); e.id == c.self {
 			continue
 		} else if rec == nil || c.playable(rec) {
 			c.hide(e)
@@ -55,8 +54,11 @@ func (c *Client) draw(elapsed float64) {
 			c.relate(e)
 		}
 	}
-	c.drawRoster()
-	c.deliver()
+	if c.drawRoster(); c.playback == nil {
+		c.deliver()
+	} else {
+		c.drawWatched()
+	}
 	c.audit()
 	c.drawOwnProjectiles()
 	c.drawBodies()
@@ -69,6 +71,14 @@ func (c *Client) draw(elapsed float64) {
 	c.core.Store.Announce()
 	c.core.Store.Compact()
 	c.core.Caller().Renew()
+}
+
+// viewOf returns the view in which an entity is drawn.
+func (c *Client) viewOf(id ecs.ID) *engine.View {
+	if s := c.playback; s != nil && id != 0 && id == s.viewpoint.Character {
+		return &s.view
+	}
+	return &c.scene.View
 }
 
 func (c *Client) show(e *entity, layout *wire.Layout) {
@@ -108,11 +118,12 @@ func (c *Client) hide(e *entity) {
 }
 
 func (c *Client) drawEntity(e *entity) {
-	between := e.between(&c.scene.View)
+	view := c.viewOf(e.id)
+	between := e.between(view)
 	from, to, p, s := between.from, between.to, &c.pointers, c.core.Store
 	// It has the components of the present, and only what moves gains by a delay.
 	if from.layout != e.shape || between.delayed && !e.shape.Blends() {
-		from, to = e.at(c.view.from), nil
+		from, to = e.at(view.From), nil
 	}
 	layout := from.layout
 	s.Locate(s.Find(uint32(e.id)), layout.Mask, p)

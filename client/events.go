@@ -69,7 +69,8 @@ type Impact struct {
 
 	// Predicted is true for the client's own test against what it drew. Only then is
 	// the View that it was tested in set. So is the Ray, and also for any attack that did
-	// not start at its source's eye, such as a ricochet.
+	// not start at its source's eye, such as a ricochet. To the victim of a hidden attacker, a game
+	// with Sight.Bearings gives the Ray's rough direction.
 	Predicted bool
 	Ray       geom.Ray
 	View      View

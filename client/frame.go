@@ -20,7 +20,7 @@ import (
 type Frame struct {
 	// Ready is false, and the rest empty, until the first snapshot. From then on
 	// every ID in the fields below is zero or one of Entities, and Player and
-	// Match are never zero.
+	// Match are never zero, but for Player in a frame that is watched.
 	Ready  bool
 	View   View
 	Moment history.Moment
@@ -40,6 +40,16 @@ type Frame struct {
 	// Turned is by how much the own character's base has turned since the last frame.
 	// Add it to the yaw, and the player turns with a platform.
 	Turned float32
+
+	// Cam, if not nil, is a kill-cam or a followed teammate, to draw in place of this frame.
+	// It has its own entities and events.
+	Cam *Frame
+	// Watched is set in a Cam, and in a Spectator's frame unless that flies free. It is the
+	// character whose view this is: take the camera's angles from it. Player, Self and Eye are
+	// then that one's. Self is nil for a monster, and in a replay.
+	Watched ecs.ID
+	// Past is true in a kill-cam and in a replay.
+	Spectator, Past bool
 
 	// Characters includes the own one. They are in order of ID.
 	Characters  []Character

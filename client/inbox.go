@@ -158,7 +158,9 @@ func (c *Client) dispatch(q *queuedEvent) {
 	case wire.EventMessage:
 		wire.EachRef(q.body.Elem(), resolve)
 		c.emit(Message{tick, q.body.Elem().Interface()})
-		c.inbox.messages--
+		if c.inbox.messages--; c.playback != nil {
+			return
+		}
 		for c.inbox.unreceipted += e.Cost(); c.inbox.unreceipted >= wire.ReceiptCost; c.inbox.unreceipted -= wire.ReceiptCost {
 			c.conn.Send(transport.Ordered, []byte(wire.Receipt))
 		}

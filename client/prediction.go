@@ -116,7 +116,12 @@ func (c *Client) reconcile() {
 		c.run(n, c.made.At(n), false)
 		c.collect(n, nil)
 	}
-	switch now := c.pose(); {
+	now := c.pose()
+	// No snapshot before this one has the enemies that can be seen from the new place.
+	if c.welcome.Sight && (replaced || now.Transform.Teleports != c.teleports) {
+		c.shown, c.cut = c.newest, true
+	}
+	switch {
 	case !replaced:
 		c.offset = c.offset.Add(shown.Sub(c.placed(now)))
 	case c.self == c.welcome.Character:

@@ -38,10 +38,14 @@ func (c *Client) receive() {
 		case m.Ordered && c.welcome == nil:
 			c.welcome = new(wire.Welcome)
 			err = wire.Decode(m.Data, c.welcome)
-			c.inbox.delivered = c.welcome.Snapshot
+			if c.inbox.delivered = c.welcome.Snapshot; c.welcome.Spectator {
+				c.playback = new(playback)
+			}
+		case m.Ordered && wire.IsPlayback(m.Data):
+			err = c.readPlayback(m.Data)
 		case m.Ordered:
 			err = c.readBatch(m.Data)
-		case c.welcome != nil: // a snapshot may overtake the welcome
+		case c.welcome != nil && c.playback == nil: // a snapshot may overtake the welcome
 			err = c.readSnapshot(m.Data, now)
 		}
 		if err != nil {
@@ -69,12 +73,7 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.to) <= 0) {
 		return nil
 	}
-	for id := ecs.ID(0); r.More(); {
-		var form wire.Form
-		var late bool
-		id, form, late = wire.ReadHead(r, id)
-		c.readEntry(id, form, late, &h)
-	}
+	c.readEntries(&h)
 	if r.Err == nil && h.Self != 0 && !c.playable(c.find(h.Self).at(h.Number)) {
 		r.Fail("a snapshot names a character that it does not describe")
 	}
@@ -93,6 +92,15 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 		c.prune()
 	}
 	return nil
+}
+
+func (c *Client) readEntries(h *wire.SnapshotHeader) {
+	for id := ecs.ID(0); c.reader.More(); {
+		var form wire.Form
+		var late bool
+		id, form, late = wire.ReadHead(&c.reader, id)
+		c.readEntry(id, form, late, h)
+	}
 }
 
 func (c *Client) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.SnapshotHeader) {

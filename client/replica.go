@@ -170,8 +170,11 @@ func (c *Client) describeBody(rec *record) {
 }
 
 // playable reports whether a record is of a character that this client controls.
-// One that it only owns comes without the components that prediction needs.
-func (c *Client) playable(rec *record) bool {
+func (c *Client) playable(rec *record) bool { return c.playback == nil && rec.commanded() }
+
+// commanded reports whether a record has all of a player's character. One that is only
+// owned comes without the components that prediction needs.
+func (rec *record) commanded() bool {
 	return rec != nil && rec.kind != nil && rec.layout.Audience == ecs.Owner && rec.layout.Mask.Covers(rec.kind.Predicted)
 }
 

@@ -31,6 +31,8 @@ type timeline struct {
 	lateness, staleness peak
 	losses              losses
 	view                View
+	// cut is true from a jump to the newest snapshot until the delay has been made up again.
+	cut bool
 }
 
 const (
@@ -86,6 +88,9 @@ func (c *Client) advanceView(elapsed float64) {
 	step := min(max(wanted-c.shown, elapsed*(1-slew)), elapsed*(1+hurry))
 	if overdue := c.lastFrame-c.newest > c.lateness.value()+every; overdue && c.newest-c.shown-step < crawl*every {
 		step = elapsed * crawl
+	}
+	if c.cut = c.cut && c.shown > wanted; c.cut {
+		step = elapsed / 2
 	}
 	if limit := float64(c.welcome.MaxDelay); wanted-c.shown > limit+elapsed {
 		step = wanted - c.shown

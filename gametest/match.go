@@ -2,7 +2,7 @@
 // virtual time. The same seed gives the same run. It does not import testing,
 // so tools and benchmarks can use it too.
 //
-//   - Start: [New], then [Match.Join].
+//   - Start: [New], then [Match.Join] or [Match.Spectate].
 //   - Act: [Player.Input], [Player.Press], or a bot in [Player.OnFrame].
 //   - Let time pass: [Match.Run], [Match.RunUntil].
 //   - Look: [Player.Character] and [Match.World] on the server; [Player.Frame]
@@ -117,7 +117,7 @@ func (m *Match) admit(conn transport.Conn, first transport.Message) {
 	if m.ended {
 		refusal = &transport.CloseError{Code: wire.CodeEnded}
 	} else if refusal == nil {
-		refusal = m.match.Admit(conn, match.Arrival{Name: hello.Name, Resume: hello.Resume})
+		refusal = m.match.Admit(conn, match.Arrival{Name: hello.Name, Resume: hello.Resume, Spectator: hello.Spectate})
 	}
 	if refusal != nil {
 		conn.Close(refusal.Code, refusal.Reason)

@@ -23,6 +23,7 @@ type Player struct {
 
 	m           *Match
 	name        string
+	spectates   bool
 	link        transport.Link
 	near, far   *simlink.Conn // the client's end, and the server's
 	client      *client.Client
@@ -34,8 +35,14 @@ type Player struct {
 
 // Join connects a player, and runs the match until the player's commands are
 // flowing. An error is the client's, such as client.ErrFull.
-func (m *Match) Join(name string) (*Player, error) {
-	p := &Player{m: m, name: name, link: m.config.Link}
+func (m *Match) Join(name string) (*Player, error) { return m.add(&Player{name: name}) }
+
+// Spectate connects a spectator, and runs the match until that has a frame. The Settings
+// must allow for one.
+func (m *Match) Spectate() (*Player, error) { return m.add(&Player{spectates: true}) }
+
+func (m *Match) add(p *Player) (*Player, error) {
+	p.m, p.link = m, m.config.Link
 	if err := p.connect(""); err != nil {
 		return nil, err
 	}
@@ -63,14 +70,14 @@ func (p *Player) connect(resume string) error {
 		p.near.UseWindow(true)
 		p.far.UseWindow(false)
 	}
-	c, err := client.New(timed{p.near, p}, client.Config{Game: m.config.Game, Name: p.name, Resume: resume, RunTwice: m.config.RunTwice})
+	c, err := client.New(timed{p.near, p}, client.Config{Game: m.config.Game, Name: p.name, Resume: resume, RunTwice: m.config.RunTwice, Spectate: p.spectates})
 	if err != nil {
 		return err
 	}
 	p.client, p.frame, p.err = c, &client.Frame{}, nil
 	m.greeting = append(m.greeting, p.far)
 	m.clock.Every(time.Second/time.Duration(m.config.FPS), func() bool { return p.client == c && p.draw() })
-	if !m.RunUntil(time.Minute, func() bool { return p.err != nil || p.frame.Ready }) {
+	if !m.RunUntil(time.Minute+m.config.Settings.SpectatorDelay, func() bool { return p.err != nil || p.frame.Ready }) {
 		return errors.New("gametest: the player was not seated within a minute")
 	}
 	if p.frame.Ready {

@@ -82,13 +82,18 @@ func (s *Server) seat(conn transport.Conn) *transport.CloseError {
 		if err != nil {
 			return refusal(wire.CodeTicket, "%v", err)
 		}
-		arrival := match.Arrival{Name: cmp.Or(ticket.Name, hello.Name), Subject: ticket.Subject, Team: ticket.Team}
-		if why = s.seatIn(ctx, ticket.Match, conn, arrival); why != nil {
+		arrival := match.Arrival{Name: cmp.Or(ticket.Name, hello.Name), Subject: ticket.Subject, Team: ticket.Team, Spectator: ticket.Spectator}
+		if hello.Spectate && !ticket.Spectator {
+			why = refusal(wire.CodeTicket, "it is a player's ticket, not a spectator's")
+		} else {
+			why = s.seatIn(ctx, ticket.Match, conn, arrival)
+		}
+		if why != nil {
 			giveBack()
 		}
 		return why
 	case s.config.Open:
-		return s.seatAnywhere(ctx, conn, match.Arrival{Name: hello.Name})
+		return s.seatAnywhere(ctx, conn, match.Arrival{Name: hello.Name, Spectator: hello.Spectate})
 	}
 	return refusal(wire.CodeTicket, "this server needs a ticket")
 }
@@ -128,7 +133,7 @@ func (s *Server) seatAnywhere(ctx context.Context, conn transport.Conn, a match.
 		if m.draining.Load() {
 			continue
 		}
-		if why = refusal(wire.CodeFull, "every seat is taken"); m.full.Load() {
+		if why = refusal(wire.CodeFull, "every seat is taken"); m.full.Load() && !a.Spectator {
 			continue
 		}
 		if why = m.admit(ctx, conn, a); why == nil {
@@ -145,7 +150,7 @@ func (m *Match) admit(ctx context.Context, conn transport.Conn, a match.Arrival)
 		m.inner.Retune(m.server.tuning.Load()) // an empty match has not ticked
 		if why = m.inner.Admit(conn, a); why == nil {
 			m.links = append(m.links, link{conn: conn})
-		} else if why.Code == wire.CodeFull {
+		} else if why.Code == wire.CodeFull && !a.Spectator {
 			m.fullAt = m.inner.Seats()
 		}
 	})

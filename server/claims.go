@@ -30,6 +30,7 @@ func readClaims(all jwt.MapClaims) (claims, error) {
 	c := claims{notBefore: r.date("nbf"), Ticket: Ticket{
 		Subject: r.text("sub"), Expires: r.date("exp"), Match: r.text(r.own("match")), Name: r.text(r.own("name")),
 	}}
+	c.Spectator = r.flag(r.own("spectator"))
 	team, _ := r.number(r.own("team"))
 	c.Team = uint8(min(max(team, 0), math.MaxUint8))
 	switch {
@@ -70,6 +71,15 @@ func (r *claimReader) text(name string) string {
 		r.failf("%q must be a string", name)
 	}
 	return text
+}
+
+// flag also reads one in quotes, as number does.
+func (r *claimReader) flag(name string) bool {
+	is, err := strconv.ParseBool(fmt.Sprint(r.all[name]))
+	if err != nil && r.all[name] != nil {
+		r.failf("%q must be true or false", name)
+	}
+	return is
 }
 
 // number also reads one in quotes, as libraries that hold every claim as text write it.

@@ -41,13 +41,18 @@ func (m *Match) stuck() bool {
 	return since != 0 && m.server.age()-since > stuckAfter
 }
 
+// attended reports whether time should run. Spectators do not hold up a drain.
+func (m *Match) attended() bool {
+	return m.inner.Seats() > 0 || m.inner.Spectators() > 0 && !m.draining.Load()
+}
+
 // park serves calls while nobody is seated, and returns false if the match is over.
 func (m *Match) park() bool {
 	var timeout <-chan time.Time
 	if m.config.EmptyTimeout > 0 {
 		timeout = time.After(m.config.EmptyTimeout)
 	}
-	for m.inner.Seats() == 0 && !m.over() {
+	for !m.attended() && !m.over() {
 		if m.draining.Load() {
 			m.end(wire.CodeShutdown)
 			break
@@ -70,7 +75,7 @@ func (m *Match) play() {
 	s, c := m.server, &m.counted
 	period, now := s.game.Duration(1), s.age()
 	current, windowEnd, linksDue := window{}, now+loadWindow, now
-	for n := s.nextTick(now); m.inner.Seats() > 0; n++ {
+	for n := s.nextTick(now); m.attended(); n++ {
 		due := s.deadline(n)
 		time.Sleep(due - now)
 		began := s.age()

@@ -79,6 +79,7 @@ func (t *tally) add(o *tally) {
 		*pair[0] += *pair[1]
 	}
 	t.Players, t.Dropped, t.RewindTime = t.Players+o.Players, t.Dropped+o.Dropped, t.RewindTime+o.RewindTime
+	t.Spectators += o.Spectators
 	addEach(t.StageTime[:], o.StageTime[:])
 	// A new slice, since a copy of t may share the old.
 	sum := make([]time.Duration, max(len(t.systemTime), len(o.systemTime)))

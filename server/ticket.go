@@ -29,6 +29,8 @@ type Ticket struct {
 	Match string
 	// Team ("team") is the one that the player starts on.
 	Team uint8
+	// Spectator ("spectator") lets it watch, and not play.
+	Spectator bool
 	// Expires ("exp") is the last moment to join, not to play. The default is
 	// five minutes from signing.
 	Expires time.Time
@@ -55,6 +57,9 @@ func (t Ticket) Sign(key []byte) (string, error) {
 	}
 	if t.Team != 0 {
 		c["team"] = float64(t.Team)
+	}
+	if t.Spectator {
+		c["spectator"] = true
 	}
 	if t.Audience != "" {
 		c["aud"] = t.Audience

@@ -31,6 +31,8 @@ type attack struct {
 	// named is true if the cause is no ability or projectile, and remote if the attack
 	// starts somewhere that clients could not tell.
 	named, remote bool
+	// projectile and after are as in engine.Event.
+	projectile, after ecs.ID
 
 	query  ability.Query
 	impact ability.Impact
@@ -86,7 +88,11 @@ func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 	if a.remote {
 		e.From = wire.Units(a.query.Origin.Sub(h.Point))
 	}
-	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray()})
+	told := engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray(), Start: from, By: a.projectile, After: a.after}
+	if c := w.Character(h.Target); c != nil {
+		told.Axis = c.Position().Lerp(c.Eye(), 2.0/3)
+	}
+	w.core.Events = append(w.core.Events, told)
 	if h.Target == 0 && (h.Body == 0 || !a.query.Targets.Has(ability.Bodies)) {
 		return
 	}
@@ -129,18 +135,21 @@ func (w *World) Find(from ecs.ID, q ability.Query) []ability.Hit {
 	return r.answer(&r.question.query, &r.question.source)
 }
 
-// face readies the tests for an attack. A blast meets those who were hidden too.
-func (r *Rewind) face(a *attack, blast bool) {
+// face readies the tests for an attack. If it is to land, a blast meets those who were
+// hidden too, as does any attack in a game with line of sight.
+func (r *Rewind) face(a *attack, lands bool) {
 	s := sphereOf(&a.query)
 	if a.by == nil {
 		r.aimAt(r.w.core.Tick, &a.source, s)
-	} else if r.aim(a.by, &a.view, s); a.query.Range == 0 {
-		if blast {
-			r.addHidden(a.by, &a.view, s)
-		}
-		if a.query.Targets.Has(ability.Self) && !a.by.gone() {
-			r.addSelf(a.by, a.feet)
-		}
+		r.prepare()
+		return
+	}
+	blast := a.query.Range == 0
+	if r.aim(a.by, &a.view, s); lands && (blast || r.w.rules.Sight.On) {
+		r.addHidden(a.by, &a.view, s)
+	}
+	if blast && a.query.Targets.Has(ability.Self) && !a.by.gone() {
+		r.addSelf(a.by, a.feet)
 	}
 	r.prepare()
 }

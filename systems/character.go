@@ -209,6 +209,9 @@ func (c *Character) stop() {
 // attributes. Casts and combos end, as do the cooldowns and effects that do
 // not survive death. Granted abilities, slots and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
+	if c.player != nil {
+		c.player.Follow(nil)
+	}
 	*c.life = components.Life{}
 	c.lives, c.path = c.lives+1, path{}
 	if *c.attributes = c.kind.Initial; c.overflow != nil {

@@ -108,7 +108,7 @@ func (w *World) collide(f *flight, ray geom.Ray, h Hit) bool {
 // attackOf returns an attack that a projectile makes.
 func (w *World) attackOf(f *flight, event wire.EventKind, q ability.Query, impact ability.Impact) *attack {
 	a := &w.judging.rewind.question
-	*a = attack{source: f.source, code: uint16(f.Def), cause: w.rules.Projectiles.Names[f.Def], generation: f.Generation, index: f.Index}
+	*a = attack{source: f.source, code: uint16(f.Def), cause: w.rules.Projectiles.Names[f.Def], generation: f.Generation, index: f.Index, projectile: f.id}
 	a.aim(q, impact)
 	a.event = event
 	return a

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/sealed"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
@@ -113,5 +114,6 @@ func (x *context) index() uint16 {
 func (x *context) Cue(name string, at geom.Vec3) {
 	e := wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.act.Generation, Index: x.index(), Name: name}
 	e.SetPoint(at)
-	x.c.w.emit(e, 0)
+	core := x.c.w.core
+	core.Events = append(core.Events, engine.Event{Event: e, Tick: core.Tick, After: x.after.Target})
 }

@@ -35,6 +35,10 @@ type Player struct {
 	// cooldowns are those that its last character left running.
 	cooldowns [rules.Direct]keptCooldown
 	kept      int
+	// showing is true from a Replay or a Follow until that is ended, and followed is the latter's.
+	showing  bool
+	followed ecs.ID
+	vision   vision
 }
 
 type keptCooldown struct {
@@ -88,6 +92,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 	}
 	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character = c
+	p.Follow(nil)
 	for _, kept := range p.cooldowns[:p.kept] {
 		c.cooldowns.Timers[c.claimTimer(kept.timer)] = kept.Cooldown
 	}

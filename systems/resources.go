@@ -93,6 +93,7 @@ type hooks struct {
 	impact   hook.List[func(*Collision)]
 	place    hook.List[func(ecs.ID, *Character)]
 	interest hook.List[func(*Player, ecs.ID) float32]
+	sight    hook.List[func(*Player, ecs.ID) Sighting]
 }
 
 // maxNesting bounds actions that start actions, and damage that deals damage.

@@ -186,6 +186,7 @@ rewind       afterblow.shots        predicted
 rewind       afterblow.projectiles  server
 rewind       two\nlines             server
 resolve      afterblow.damage       server
+replication  afterblow.sight        server
 replication  afterblow.replication  server
 `)
 }
@@ -268,5 +269,5 @@ func TestSystemsThatNameOnlyEachOtherTakeTheUsualPlace(t *testing.T) {
 	for name := range s.All() {
 		names = append(names, name)
 	}
-	same(t, "the last four", names[len(names)-4:], "afterblow.tags", "first", "second", "afterblow.replication")
+	same(t, "the last five", names[len(names)-5:], "afterblow.tags", "first", "second", "afterblow.sight", "afterblow.replication")
 }

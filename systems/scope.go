@@ -57,6 +57,7 @@ func (x *context) attack(q ability.Query, impact ability.Impact) attack {
 	a := x.c.attack(q, impact)
 	a.code, a.cause, a.generation, a.index = uint16(x.ability.Index), x.ability.Name, x.act.Generation, x.index()
 	a.remote, a.depth = x.depth > 0 || q.Range > 0 && q.Origin != x.c.muzzle(), x.depth
+	a.after = x.after.Target
 	return a
 }
 

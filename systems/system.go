@@ -53,6 +53,7 @@ var builtIn = []entry{
 	{System: System{Name: "afterblow.triggers", Server: triggerSystem}, stage: ecs.Resolve},
 	{System: System{Name: "afterblow.deaths", Server: deathSystem}, stage: ecs.Resolve},
 	{System: System{Name: "afterblow.tags", Server: tagSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.sight", Server: sightSystem}, stage: ecs.Replication, essential: true},
 	{System: System{Name: "afterblow.replication", Server: replicationSystem}, stage: ecs.Replication, essential: true},
 }
 

@@ -66,7 +66,9 @@ func (w *World) judgeSwing(s *swing) {
 	path, length := engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
 	q := &s.query
 	q.Origin, q.Direction, q.Range, q.Radius = path.Origin, path.Dir, length, c.kind.Rig.Reach()
-	r.aim(c, &s.view, sphereOf(q))
+	if r.aim(c, &s.view, sphereOf(q)); w.rules.Sight.On {
+		r.addHidden(c, &s.view, sphereOf(q))
+	}
 	r.prepare()
 	if r.ask(q, &s.source); r.mode == EveryNth {
 		r.mode = OnDemand // a sword's tip is too fast for blended poses

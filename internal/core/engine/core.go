@@ -37,6 +37,8 @@ type Core struct {
 	// of those names call. Report is told of the game's mistakes.
 	Receive, Replicate func()
 	Report             func(system, cause string)
+	// Sending reports whether this tick will end with a send.
+	Sending func() bool
 	// Predicting is what a client's next Step runs.
 	Predicting Prediction
 	// BodyIDs lists, in order, the entities that may be bodies in a client's views.
@@ -48,6 +50,8 @@ type Core struct {
 	Simulation Simulation
 	// Interest is the game's own rule, or nil.
 	Interest func(player, entity ecs.ID) float32
+	// Fog is nil unless the game has line of sight.
+	Fog Fog
 	// Ended is set once the game has ended the match.
 	Ended bool
 	Counters
@@ -99,8 +103,20 @@ type Event struct {
 	// To is the only player to tell. If it is zero, a message goes to all, and
 	// anything else to those who see its source or its target.
 	To ecs.ID
-	// Ray is a shot's. It is not sent.
-	Ray geom.Ray
+	// Ray is a shot's. Start is where any blow came from, and Axis the middle of the
+	// character that it hit. None of them is sent.
+	Ray         geom.Ray
+	Start, Axis geom.Vec3
+	// By is the projectile that made it. After is the character whose hit led to it, and
+	// so whose place it tells.
+	By, After ecs.ID
+}
+
+// Fog is what line of sight keeps from the players, as of this send.
+type Fog interface {
+	Hides(player, entity ecs.ID) bool
+	// Emerged returns the last tick at which an entity came into an enemy's view.
+	Emerged(entity ecs.ID) (tick uint32, ok bool)
 }
 
 // Simulation is a world, as its driver sees it.
@@ -135,6 +151,9 @@ type Seat interface {
 	// Next takes the next command if it is due, and checks its view.
 	Next(cmd *wire.Command, view *View) bool
 	Kick(reason string)
+	// Show has the client draw a character's last ticks as that saw them, or with no ticks
+	// what a player sees from now on. A subject of zero ends either.
+	Show(subject ecs.ID, ticks int)
 	// Reserve makes room for a message of some wire.Event.Cost in the next send,
 	// or reports that too many are waiting.
 	Reserve(cost int) bool

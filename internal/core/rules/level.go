@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/base/occlude"
 	"github.com/afterblow/afterblow/level"
 )
 
@@ -12,6 +13,13 @@ type Level struct {
 	*level.Def
 	// Numbers has each node's components.Node.Number, in the order of Def.Nodes.
 	Numbers Table[uint16]
+	// Faces is the static part as it blocks sight, or nil. Only servers work it out.
+	Faces func() *occlude.Faces
+}
+
+// Triangles is a geom.Level that is a geom.Mesh, or embeds one.
+type Triangles interface {
+	Triangles() ([]geom.Vec3, []uint32)
 }
 
 // NodeDef is a level.Node with what follows from it.
@@ -19,6 +27,8 @@ type NodeDef struct {
 	*level.Node
 	// Bounds holds its Mesh.
 	Bounds geom.Box
+	// Faces is as in Level, for its Mesh.
+	Faces func() *occlude.Faces
 }
 
 // Level returns the level of an index, which on a client comes from the server.

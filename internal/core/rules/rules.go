@@ -47,6 +47,9 @@ const (
 	Parent = store.ParentComponent
 )
 
+// Commanded is what only a character's controller has a use for.
+var Commanded = store.MaskOf(Motion, Modifiers, Cooldowns, Abilities, Effects, Combo, Clock, Blasts, Life)
+
 // The indices of the built-in attributes, and of the modifiers that the
 // framework reads.
 const (
@@ -111,9 +114,18 @@ type Rules struct {
 	TradeTicks       int
 	Tolerance        anim.Time
 	ViewDistance     float32
+	Sight            Sight
+	KillCamTicks     int
 
 	Tunable bool
 	revisions
+}
+
+// Sight is an afterblow.Sight.
+type Sight struct {
+	On, Shared bool
+	Margin     float32
+	Bearings   int
 }
 
 // Ticks returns how many ticks cover d. It forgives a microsecond, so that a
@@ -189,6 +201,8 @@ type Ability struct {
 	CooldownTime                          anim.Time
 	Costs                                 []Amount
 	Factors                               []Factor
+	// Dash covers all of those among its actions.
+	Dash ability.Dash
 	// Blocking includes Interrupting.
 	Required, Blocking, Owned, Cancelled, Interrupting TagList
 }

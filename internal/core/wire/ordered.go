@@ -40,6 +40,8 @@ type Hello struct {
 	Ticket   string `cbor:"3,keyasint,omitempty"`
 	// Resume is an earlier Welcome's token.
 	Resume string `cbor:"4,keyasint,omitempty"`
+	// Spectate asks to watch.
+	Spectate bool `cbor:"5,keyasint,omitempty"`
 }
 
 // Welcome is the server's first message.
@@ -57,6 +59,10 @@ type Welcome struct {
 	// last saw it.
 	Character ecs.ID `cbor:"6,keyasint,omitempty"`
 	Teleports uint8  `cbor:"7,keyasint,omitempty"`
+	// Sight is true if the game has line of sight.
+	Sight bool `cbor:"8,keyasint,omitempty"`
+	// Spectator is true for a client that will be sent only Playbacks, and the other fields are zero.
+	Spectator bool `cbor:"9,keyasint,omitempty"`
 }
 
 // Request is each later message from the client, other than a Receipt: one of

@@ -103,6 +103,22 @@ func (w *Writer) Copy(from *Writer, r Run) {
 	}
 }
 
+// Append is Copy, and returns the copy.
+func (w *Writer) Append(from *Writer, r Run) Run {
+	start := w.end
+	w.Copy(from, r)
+	return w.since(start)
+}
+
+// Keep takes the bits of another writer, to be copied from, in little more room than they need.
+func (w *Writer) Keep(from *Writer) {
+	n := int(from.end/8) + 9
+	if cap(w.buf) < n {
+		w.buf = make([]byte, 0, max(2*n, 1024))
+	}
+	w.buf = append(w.buf[:0], from.buf[:n]...)
+}
+
 // Size returns the bytes of the message so far, allowing its length two.
 func (w *Writer) Size() int {
 	return 1 + 1 + width(w.counters[0]) + 1 + width(w.counters[1]) + 3 + int(w.end+7)/8 - envelope

@@ -7,6 +7,8 @@ import (
 	"io"
 	"reflect"
 	"slices"
+
+	"github.com/afterblow/afterblow"
 )
 
 func (c *compiler) hash() {
@@ -14,6 +16,7 @@ func (c *compiler) hash() {
 	g.TickRate, g.SendEvery = c.TickRate, c.SendEvery
 	// A server may have systems and components that its clients are built without.
 	g.Systems, g.SystemsOff, g.Components = nil, nil, slices.DeleteFunc(slices.Clone(g.Components), serverOnly)
+	g.Sight, g.KillCam = afterblow.Sight{}, 0
 	h := sha256.New()
 	if g.Tunable {
 		g.Attributes, g.Abilities, g.Effects, g.Projectiles, g.Kinds = nil, nil, nil, nil, nil

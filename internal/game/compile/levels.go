@@ -3,10 +3,12 @@ package compile
 import (
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/base/occlude"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/level"
 )
@@ -22,11 +24,12 @@ func (c *compiler) levels() {
 		c.require(n.On == "", "it is in no level, so it cannot be On anything")
 	}
 	if c.game.Level != nil || len(c.game.Levels) == 0 {
-		c.Levels.Add("", rules.Level{Def: &level.Def{Static: c.game.Level}, Numbers: rules.Table[uint16]{What: "node"}})
+		c.Levels.Add("", rules.Level{Def: &level.Def{Static: c.game.Level}, Numbers: rules.Table[uint16]{What: "node"}, Faces: c.faces(c.game.Level)})
 	}
 	for i := range c.game.Levels {
 		def := &c.game.Levels[i]
 		l := declare(c, &c.Levels, def.Name, maxLevels, rules.Level{Def: def})
+		l.Faces = c.faces(def.Static)
 		for _, m := range def.Materials {
 			c.positive("a Material's Resistance", m.Resistance)
 		}
@@ -56,6 +59,19 @@ func (c *compiler) node(n *level.Node) uint16 {
 	if t := n.Trigger; t != nil {
 		c.positive("a Trigger's HalfSize and Radius", t.HalfSize.X, t.HalfSize.Y, t.HalfSize.Z, t.Radius)
 	}
-	c.Nodes = append(c.Nodes, rules.NodeDef{Node: n, Bounds: collide.Bounds(n.Mesh)})
+	def := rules.NodeDef{Node: n, Bounds: collide.Bounds(n.Mesh)}
+	if n.Mesh != nil {
+		def.Faces = c.faces(n.Mesh)
+	}
+	c.Nodes = append(c.Nodes, def)
 	return uint16(len(c.Nodes))
+}
+
+func (c *compiler) faces(shape geom.Level) func() *occlude.Faces {
+	if shape == nil || !c.Sight.On {
+		return nil
+	}
+	mesh, ok := shape.(rules.Triangles)
+	c.require(ok, "Sight needs a level's triangles: use a geom.Mesh, or give the %T a Triangles method like that one's", shape)
+	return sync.OnceValue(func() *occlude.Faces { return occlude.New(mesh.Triangles()) })
 }

@@ -134,14 +134,10 @@ func describe(r *rules.Rules, match string, opening uint8, flat []Component) ([]
 
 // addLevels stores once a mesh that several levels or nodes share.
 func (s *Schema) addLevels(r *rules.Rules) {
-	// A level that embeds a geom.Mesh has its triangles too.
-	type triangles interface {
-		Triangles() ([]geom.Vec3, []uint32)
-	}
 	numbers := map[*geom.Mesh]int{}
 	add := func(shape geom.Level) int {
 		mesh, plain := shape.(*geom.Mesh)
-		source, ok := shape.(triangles)
+		source, ok := shape.(rules.Triangles)
 		if !ok || plain && (mesh == nil || numbers[mesh] != 0) {
 			return numbers[mesh]
 		}

@@ -155,6 +155,9 @@ func (m *Match) Core() *engine.Core { return &m.core }
 // Seats returns how many players there are, dropped ones included.
 func (m *Match) Seats() int { return m.seats.Len() }
 
+// Spectators returns how many are watching.
+func (m *Match) Spectators() int { return m.seats.Spectators() }
+
 // Links reports the figures of each connection.
 func (m *Match) Links(each func(transport.Stats)) {
 	m.seats.Conns(func(c transport.Conn) { each(c.Stats()) })
@@ -175,7 +178,7 @@ func (m *Match) Counts() afterblow.Stats {
 	s.Shots, s.ShotsClamped, s.PoseEvaluations = c.Shots, c.ShotsClamped, c.PoseEvaluations
 	s.RewindTime = time.Duration(c.RewindTicks * float64(time.Second) / float64(m.game.TickRate))
 	m.seats.Conns(func(transport.Conn) { s.Players++ })
-	s.Dropped = m.seats.Len() - s.Players
+	s.Dropped, s.Spectators = m.seats.Len()-s.Players, m.seats.Spectators()
 	return s
 }
 

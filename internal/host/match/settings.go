@@ -31,8 +31,10 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 	switch filled := withDefaults(s, r); {
 	case s.Level != "" && !declared:
 		return fmt.Errorf("the game declares no level %q%s", s.Level, spell.Hint(s.Level, r.Levels.Names))
-	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace, s.RetuneGrace) < 0 || s.MaxPlayers < 0:
-		return errors.New("a duration or MaxPlayers is negative")
+	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace, s.RetuneGrace) < 0 || min(s.MaxPlayers, s.MaxSpectators) < 0:
+		return errors.New("a duration or MaxPlayers is negative, or MaxSpectators is")
+	case s.SpectatorDelay < 0 || s.SpectatorDelay > 10*time.Minute:
+		return fmt.Errorf("SpectatorDelay must lie from 0 to 10m, not %v", s.SpectatorDelay)
 	case s.Rewind > systems.NoRewind:
 		return fmt.Errorf("there is no rewind mode %d", s.Rewind)
 	case s.Every < 0 || s.Every > 64:

@@ -30,9 +30,9 @@ type selection struct {
 
 // pick is an index into the core's events, and what is left in of that event.
 type pick struct {
-	event                  int32
-	needs                  int32 // where its part of the selection's ends
-	source, target, amount bool
+	event int32
+	needs int32 // where its part of the selection's ends
+	disclosure
 }
 
 // Flush sends a peer the game's last messages, ahead of a close.
@@ -83,12 +83,10 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 			r.hold(b, i)
 			continue
 		}
-		p := pick{event: int32(i), source: !others || peer.watches(e.Source), target: e.Target != 0 && peer.watches(e.Target)}
-		// A blast hits those who are hidden too, and must not say where they are.
-		if area := e.Kind == wire.EventBurst || e.Kind == wire.EventSplash; !p.target && (!p.source || area && e.Target != 0) {
+		p := pick{event: int32(i)}
+		if e.Kind != wire.EventMessage && !r.disclose(&p.disclosure, e, own, peer) {
 			continue
 		}
-		p.amount = e.Amount != 0 && (r.rules.OpenHealth || !others || own != 0 && e.Target == own)
 		if others {
 			if room--; peer.ration.short && (own == 0 || e.Target != own) {
 				r.optional = append(r.optional, optional{len(out.picks), max(peer.weight(e.Source), peer.weight(e.Target))})
@@ -116,16 +114,7 @@ func (r *Replicator) encodeEvents(selected *selection, number uint32) {
 	var needs int32
 	for _, p := range selected.picks {
 		queued := &r.core.Events[p.event]
-		e := queued.Event
-		if !p.source {
-			e.Source, e.Generation, e.From = 0, 0, [3]int32{}
-		}
-		if !p.amount {
-			e.Amount = 0
-		}
-		if !p.target {
-			e.Target, e.Hitbox = 0, 0
-		}
+		e := r.censor(queued, p.disclosure)
 		e.Age = uint32(history.Since(r.rules.TickOf(number), queued.Tick))
 		e.Needs, needs = selected.needs[needs:p.needs], p.needs
 		r.batch.Events = append(r.batch.Events, e)

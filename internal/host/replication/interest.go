@@ -39,10 +39,15 @@ type answer struct {
 }
 
 func (v *viewer) audience(t *tracked) ecs.Visibility {
+	return audience(v.player, v.team, t.owner, t.identity.Team)
+}
+
+// audience returns what a player on a team is to an entity with an owner and a team.
+func audience(player ecs.ID, team uint8, owner ecs.ID, ownersTeam uint8) ecs.Visibility {
 	switch {
-	case t.owner == v.player:
+	case owner == player:
 		return ecs.Owner
-	case v.team != 0 && t.identity.Team == v.team:
+	case team != 0 && ownersTeam == team:
 		return ecs.Team
 	}
 	return ecs.Everyone
@@ -95,11 +100,13 @@ func (r *Replicator) relevantTo(peer *Peer, v *viewer) []relevant {
 // inView returns, in order, the scoped entities in a viewer's range, weighed by
 // their distance.
 func (r *Replicator) inView(v *viewer) []relevant {
-	found, limit := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance
+	found, limit, fog := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance, r.core.Fog
 	for _, t := range r.candidates(v) {
 		weight := float32(1)
 		if t.id == v.character {
 			weight = globalWeight
+		} else if fog != nil && fog.Hides(v.player, t.id) {
+			continue
 		} else if v.at != nil && t.placed {
 			apart := t.position.Sub(v.at.Position)
 			squared := apart.Dot(apart)

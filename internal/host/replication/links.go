@@ -166,6 +166,12 @@ func (peer *Peer) sees(id ecs.ID) bool {
 // watches is sees for an entity that is not global.
 func (peer *Peer) watches(id ecs.ID) bool { return peer.weight(id) > 0 }
 
+// watched is watches, or true if this send is the first without the entity.
+func (peer *Peer) watched(id ecs.ID) bool {
+	l := peer.link(id)
+	return l != nil && (l.serial != 0 || l.run == 0)
+}
+
 // weight returns that of an entity which the player watches, or else zero.
 func (peer *Peer) weight(id ecs.ID) float32 {
 	if l := peer.link(id); l != nil && l.serial != 0 {

@@ -3,6 +3,7 @@ package replication
 import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -23,6 +24,12 @@ type Peer struct {
 	acknowledged bool
 	backlog      backlog
 	ration       ration
+	// These are as of the last send.
+	team      uint8
+	congested bool
+	viewpoint wire.Viewpoint
+	// playback is what it is being shown, or nil if it never was.
+	playback *playback
 
 	// placed is the own character as it has been sent from snapshot placedAt on,
 	// and drawn as the player last saw it. They outlast a connection.
@@ -40,6 +47,11 @@ type Placement struct {
 func (r *Replicator) Connect(peer *Peer, player ecs.ID, conn transport.Conn) {
 	peer.Release()
 	peer.r, peer.player, peer.conn, peer.lastBatch = r, player, conn, r.number
+	if playback := peer.playback; playback != nil && playback.Past {
+		playback.Subject = 0
+	} else if playback != nil && playback.Subject != 0 {
+		peer.Show(playback.Subject, 0)
+	}
 }
 
 // Release forgets all that the client was sent. Links are allocated in batches,

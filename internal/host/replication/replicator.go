@@ -40,12 +40,17 @@ type Replicator struct {
 
 	pointers store.Pointers
 	strayed  components.Transform // a projectile's, as it is sent
-	deltas   wire.Writer          // of every projection, for this send
-	entries  []entry              // of one peer
+	rebased  components.Projectile
+	deltas   wire.Writer // of every projection, for this send
+	entries  []entry     // of one peer
 	queue    []*entry
 	snapshot wire.Writer
 	row      []int32
 	eventCache
+	// served is the peers of this send.
+	served []*Peer
+	sampler
+	spectators spectators
 	// copies has those of the core's events that are in a backlog, by index.
 	copies map[int]*engine.Event
 }
@@ -53,7 +58,9 @@ type Replicator struct {
 // New returns a replicator whose first snapshot follows the one numbered origin.
 // It counts into stats.
 func New(core *engine.Core, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
-	return &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+	r := &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+	core.Sending = func() bool { return r.sinceSend+1 >= r.rules.SendEvery }
+	return r
 }
 
 // Latest returns the number of the latest snapshot, and the ticks since.
@@ -77,7 +84,7 @@ func (r *Replicator) Advance(peers int) bool {
 
 // Track reads the world, which must not change again before Finish.
 func (r *Replicator) Track() {
-	if r.deltas.Reset(); r.peers == 0 {
+	if r.deltas.Reset(); r.peers == 0 && !r.sampling() {
 		return
 	}
 	r.track()
@@ -86,9 +93,17 @@ func (r *Replicator) Track() {
 	}
 }
 
-// Finish forgets the events that have been sent.
+// Finish serves those who are watching, and forgets the events that have been sent.
 func (r *Replicator) Finish() {
+	if r.sampling() {
+		r.record()
+		for _, peer := range r.served {
+			r.play(peer)
+		}
+		r.broadcast()
+	}
 	c := r.core
+	r.served = r.served[:0]
 	c.Events, c.Bodies, c.Refs = c.Events[:0], c.Bodies[:0], c.Refs[:0]
 	clear(r.copies)
 }

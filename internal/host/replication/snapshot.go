@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -18,8 +19,8 @@ const (
 )
 
 // Send sends a peer the events and the snapshot that are due. The
-// caller fills in what the header says of commands.
-func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
+// caller fills in what the header says of commands, and gives the last one's view.
+func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Moment) {
 	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
 	v := r.viewer(peer)
 	r.survey(peer, &v)
@@ -27,6 +28,9 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader) {
 	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
 	congested := budget < SmallestSnapshot
 	peer.ration.refill(budget)
+	behind := max(history.Moment{Tick: r.core.Tick}.Since(viewed), 0)
+	peer.viewpoint = wire.Viewpoint{Player: peer.player, Character: v.character, Ran: h.Ran, Behind: uint32(behind*wire.BehindUnits + 0.5)}
+	peer.team, peer.congested, r.served = v.team, congested, append(r.served, peer)
 	budget -= r.sendEvents(peer, r.number, congested)
 	if congested {
 		r.stats.SnapshotsSkipped++

@@ -49,6 +49,8 @@ type projection struct {
 	// newest that differed from the one before.
 	captured, changed uint32
 	fresh             bool
+	// sampledAt is the last snapshot whose row went into a sample, plus one.
+	sampledAt uint32
 
 	// cached holds deltas of this send, by their age modulo its length. Clients
 	// with similar round trips ask for the same one.
@@ -94,9 +96,6 @@ func (t *tracked) indexed() bool { return t.placed && t.body == nil }
 
 var bodily = store.MaskOf(rules.Transform, rules.Body)
 
-// commanded is what only a character's controller has a use for.
-var commanded = store.MaskOf(rules.Motion, rules.Modifiers, rules.Cooldowns, rules.Abilities, rules.Effects, rules.Combo, rules.Clock, rules.Blasts, rules.Life)
-
 func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	w := r.core.Store
 	t.entity, t.identity = e, components.Identity{}
@@ -114,7 +113,7 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 		if t.past, t.controlled = p.Records, player != nil; t.controlled {
 			t.owner = player.ID()
 		} else {
-			mask = mask.Without(commanded)
+			mask = mask.Without(rules.Commanded)
 		}
 	} else if mask.Has(rules.Body) || t.body != nil {
 		// It is a body to clients for just the ticks on which it is one in history.
@@ -164,6 +163,9 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 	}
 	p := &r.pointers
 	r.core.Store.Locate(t.entity, f.layout.Mask.And(t.entity.Mask), p)
+	if r.core.Fog != nil && f.layout.Mask.Has(rules.Projectile) {
+		p[rules.Projectile] = unsafe.Pointer(r.rebase(t.id, (*components.Projectile)(p[rules.Projectile])))
+	}
 	if t.past != nil && (f.layout.Audience != ecs.Owner || !t.controlled) {
 		// What all but its controller draw is what history holds, whatever has changed since.
 		record := t.past.At(r.core.Tick)
@@ -185,6 +187,20 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 		f.changed = r.number
 	}
 	f.captured, f.fresh, f.cached = r.number, false, [len(f.cached)]span{}
+}
+
+// rebase returns a flight as if it began where it came into view, since its true
+// origin is its shooter's eye.
+func (r *Replicator) rebase(id ecs.ID, flight *components.Projectile) *components.Projectile {
+	tick, seen := r.core.Fog.Emerged(id)
+	age := history.Since(tick, flight.Born)
+	if !seen || age <= 0 || int(flight.Def) >= len(r.rules.Projectiles.All) {
+		return flight
+	}
+	r.rebased = *flight
+	r.rebased.Origin, r.rebased.Velocity = engine.Flight(r.rules, flight, float32(age))
+	r.rebased.Born = tick
+	return &r.rebased
 }
 
 // newBaselines counts on names, teams and flights to stay as they are.

@@ -57,11 +57,16 @@ type Arrival struct {
 	Team    uint8
 	// Resume is a token, which needs no ticket.
 	Resume string
+	// Spectator is true for one who takes no seat.
+	Spectator bool
 }
 
 // Admit seats a client, between ticks, and runs the game's roster hooks. The
 // caller closes the connection with the refusal, if there is one.
 func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
+	if a.Spectator {
+		return t.spectate(conn, a)
+	}
 	for _, s := range t.seats {
 		if s.kicked == nil && (subtle.ConstantTimeCompare([]byte(a.Resume), []byte(s.token)) == 1 || a.Subject != "" && a.Subject == s.subject) {
 			if s.conn != nil {
@@ -87,5 +92,19 @@ func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 	s.player = t.core.Simulation.Join(s.name, a.Subject, a.Team, s)
 	s.connect(conn)
 	t.config.Log.Info("player joined", "player", s.player, "name", s.name)
+	return nil
+}
+
+func (t *Table) spectate(conn transport.Conn, a Arrival) *transport.CloseError {
+	switch most := t.config.Settings.MaxSpectators; {
+	case most == 0:
+		return refusal(wire.CodeFull, "the match takes no spectators: its Settings.MaxSpectators is zero")
+	case t.Spectators() >= most:
+		return refusal(wire.CodeFull, "all %d places for spectators are taken", most)
+	}
+	t.sendRevisions(conn)
+	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{Spectator: true}))
+	t.replicator.Spectate(conn)
+	t.config.Log.Info("spectator joined", "name", a.Name)
 	return nil
 }

@@ -25,7 +25,9 @@ func (t *Table) Retune(numbers []int64) {
 	r := revision{number: t.rules.Revision, numbers: numbers, began: t.core.Tick}
 	if n := len(t.revisions); n > 0 {
 		r.change = wire.EncodeTuning(r.number, t.revisions[n-1].numbers, numbers)
-		t.Conns(func(c transport.Conn) { c.Send(transport.Ordered, r.change) })
+		send := func(c transport.Conn) { c.Send(transport.Ordered, r.change) }
+		t.Conns(send)
+		t.replicator.EachSpectator(send)
 	}
 	t.revisions = append(t.revisions, r)
 	t.revisions = slices.Delete(t.revisions, 0, max(len(t.revisions)-rules.KeptRevisions, 0))

@@ -52,7 +52,7 @@ func (s *seat) connect(conn transport.Conn) {
 	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{
 		Player: s.player, Resume: s.token, Snapshot: latest,
 		StallLimit: uint16(t.stallLimit), MaxDelay: uint16(t.maxDelay), Datagrams: t.config.Settings.Datagrams,
-		Character: drawn.Character, Teleports: drawn.Teleports,
+		Character: drawn.Character, Teleports: drawn.Teleports, Sight: t.rules.Sight.On,
 	}))
 }
 

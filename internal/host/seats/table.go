@@ -57,6 +57,9 @@ func New(core *engine.Core, replicator *replication.Replicator, config Config, s
 // Len returns how many players there are, dropped ones included.
 func (t *Table) Len() int { return len(t.seats) }
 
+// Spectators returns how many are watching.
+func (t *Table) Spectators() int { return t.replicator.Spectators() }
+
 // Conns visits the connection of each player who has one.
 func (t *Table) Conns(each func(transport.Conn)) {
 	for _, s := range t.seats {
@@ -99,7 +102,7 @@ func (t *Table) Send() {
 	t.replicator.Track()
 	for _, s := range t.seats {
 		if s.conn != nil {
-			t.replicator.Send(&s.Peer, s.header())
+			t.replicator.Send(&s.Peer, s.header(), s.viewed)
 		}
 	}
 	t.replicator.Finish()
@@ -114,4 +117,5 @@ func (t *Table) Close(code transport.Code, reason string) {
 		}
 	}
 	t.seats = nil
+	t.replicator.Dismiss(code, reason)
 }

@@ -75,7 +75,7 @@ func seat(m *match.Match, rules *compile.Game, conn transport.Conn) bool {
 	if ok {
 		hello, refusal := seats.Greet(rules.Rules, first)
 		if refusal == nil {
-			refusal = m.Admit(conn, match.Arrival{Name: hello.Name, Resume: hello.Resume})
+			refusal = m.Admit(conn, match.Arrival{Name: hello.Name, Resume: hello.Resume, Spectator: hello.Spectate})
 		}
 		if refusal != nil {
 			conn.Close(refusal.Code, refusal.Reason)

@@ -1,0 +1,70 @@
+package replication
+
+import (
+	"math"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// listener is someone who is told of events: a peer, or a playback.
+type listener interface {
+	// watches reports whether it has an entity, and watched whether it had until just now.
+	watches(ecs.ID) bool
+	watched(ecs.ID) bool
+}
+
+// disclosure is the parts of an event that a listener may know.
+type disclosure struct {
+	source, target, amount bool
+	// blurred is true for a hit from out of sight, and victim if that was on the listener.
+	blurred, victim bool
+}
+
+// disclose reports whether a listener with some character of its own may know of an event.
+func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w listener) bool {
+	fog, mine := r.core.Fog != nil, e.Source == own
+	d.source, d.target, d.victim = mine || w.watches(e.Source), e.Target != 0 && w.watches(e.Target), false
+	d.amount = e.Amount != 0 && (r.rules.OpenHealth || mine || own != 0 && e.Target == own)
+	// Attacks hit those who are hidden too, and must not say where they are.
+	if e.Target != 0 && !d.target && e.Kind != wire.EventPlace {
+		if e.Kind == wire.EventBurst || e.Kind == wire.EventSplash || fog && !w.watched(e.Target) {
+			return false
+		}
+	}
+	if fog && e.After != 0 && !w.watched(e.After) {
+		return false
+	}
+	flew := e.By != 0 && w.watched(e.By)
+	if d.blurred = fog && !d.source && !flew; d.blurred {
+		d.victim = own != 0 && e.Target == own
+	}
+	return d.source || d.target || flew
+}
+
+// censor returns an event with no more than is disclosed.
+func (r *Replicator) censor(queued *engine.Event, d disclosure) wire.Event {
+	e := queued.Event
+	if !d.source {
+		e.Source, e.Generation, e.From = 0, 0, [3]int32{}
+	}
+	if !d.amount {
+		e.Amount = 0
+	}
+	if !d.target {
+		e.Target, e.Hitbox = 0, 0
+	}
+	if !d.blurred {
+		return e
+	}
+	// The side on which it struck would point at the attacker.
+	e.SetPoint(queued.Axis)
+	if n := r.rules.Sight.Bearings; n > 0 && d.victim {
+		yaw, _ := queued.Start.Sub(queued.Axis).Angles()
+		sector := 2 * math.Pi / float64(n)
+		e.From = wire.Units(geom.Direction(float32(math.Round(float64(yaw)/sector)*sector), 0))
+	}
+	return e
+}

@@ -1,0 +1,140 @@
+package replication
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/transport"
+)
+
+// spectators is a match's spectators. All of them are sent the same bytes: one playback that has
+// everything, after the delay. Each chooses its own point of view.
+type spectators struct {
+	all      []spectator
+	playback playback
+	// held is the messages that wait out the delay, from index oldest on, and free their spent buffers.
+	held   []held
+	oldest int
+	free   [][]byte
+}
+
+type spectator struct {
+	conn transport.Conn
+	// started is false until it has had a key sample.
+	started bool
+}
+
+type held struct {
+	data []byte
+	made uint32 // the send
+	key  bool
+}
+
+// standBy is a playback with nothing in it, which tells a spectator that the server is there.
+var standBy = slices.Clone(wire.Encode(new(wire.Encoder), &wire.Playback{}))
+
+// open reports whether the playback is wanted. With a delay, it is for those who come later.
+func (g *spectators) open(s *afterblow.Settings) bool {
+	return len(g.all) > 0 || s.MaxSpectators > 0 && s.SpectatorDelay > 0
+}
+
+// Spectate adds a spectator, who has been welcomed.
+func (r *Replicator) Spectate(conn transport.Conn) {
+	r.spectators.all = append(r.spectators.all, spectator{conn: conn})
+}
+
+// Spectators returns how many there are.
+func (r *Replicator) Spectators() int { return len(r.spectators.all) }
+
+// EachSpectator visits their connections.
+func (r *Replicator) EachSpectator(each func(transport.Conn)) {
+	for _, s := range r.spectators.all {
+		each(s.conn)
+	}
+}
+
+// broadcast writes this send's sample, and lets go of what has waited long enough.
+func (r *Replicator) broadcast() {
+	g, t := &r.spectators, r.samples.At(r.number)
+	if !g.open(&r.settings) {
+		g.playback.told = g.playback.told[:0]
+		return
+	}
+	if g.playback.r == nil {
+		g.playback.r, g.playback.send = r, func(message []byte, key bool) { g.hold(message, r.number, key) }
+	}
+	key := r.number%uint32(r.sends(keyInterval)) == 0
+	g.playback.write(t, key)
+	delay := (r.rules.Ticks(r.settings.SpectatorDelay) + r.rules.SendEvery - 1) / r.rules.SendEvery
+	for ; g.oldest < len(g.held) && history.Since(r.number, g.held[g.oldest].made) >= delay; g.oldest++ {
+		g.release(&g.held[g.oldest])
+	}
+	if key {
+		g.all = slices.DeleteFunc(g.all, spectator.gone)
+	}
+}
+
+// gone reports whether it has left, or has had to be sent away.
+func (s spectator) gone() bool {
+	if _, spoke := s.conn.Receive(); spoke {
+		s.conn.Close(wire.CodeInvalid, "a spectator sends nothing")
+		return true
+	}
+	if !s.started {
+		s.conn.Send(transport.Ordered, standBy)
+	}
+	return s.conn.Err() != nil
+}
+
+func (g *spectators) hold(message []byte, number uint32, key bool) {
+	var buffer []byte
+	if n := len(g.free); n > 0 {
+		buffer, g.free = g.free[n-1], g.free[:n-1]
+	}
+	if g.oldest > len(g.held)/2 {
+		g.held, g.oldest = slices.Delete(g.held, 0, g.oldest), 0
+	}
+	g.held = append(g.held, held{append(room(buffer, len(message)), message...), number, key})
+}
+
+func (g *spectators) release(m *held) {
+	for i := range g.all {
+		s := &g.all[i]
+		if s.started = s.started || m.key; s.started {
+			s.conn.Send(transport.Ordered, m.data)
+		}
+	}
+	g.free = append(g.free, m.data)
+}
+
+// Dismiss ends the spectators' connections. The match being over, it first sends what they
+// have yet to see, or as much of the end of that as a connection can queue.
+func (r *Replicator) Dismiss(code transport.Code, reason string) {
+	g := &r.spectators
+	if len(g.all) == 0 {
+		return
+	}
+	if g.playback.r != nil {
+		g.playback.flush()
+	}
+	first, size := len(g.held), 0
+	for ; first > g.oldest && size < wire.MaxBacklog; first-- {
+		size += len(g.held[first-1].data)
+	}
+	// From here on the client is to play at its own pace, and after a gap to start afresh.
+	message := wire.Encode(&r.playbackEncoder, &wire.Playback{Past: true, Afresh: first > g.oldest})
+	for i := range g.all {
+		s := &g.all[i]
+		s.conn.Send(transport.Ordered, message)
+		s.started = s.started && first == g.oldest
+	}
+	for i := first; i < len(g.held); i++ {
+		g.release(&g.held[i])
+	}
+	for _, s := range g.all {
+		s.conn.Close(code, reason)
+	}
+	g.all = nil
+}

@@ -1,0 +1,143 @@
+package systems
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/occlude"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// subject is an entity that line of sight may hide: a character, what one carries, a
+// projectile, or anything else that a player owns and that has a place.
+type subject struct {
+	id, owner ecs.ID
+	team      uint8
+	teleports uint8
+	// root is the index of the character that carries it, or else its own.
+	root              int
+	carrier           ecs.ID
+	character, placed bool
+	area              area
+	// emerged is the last tick at which it came into an enemy's view, if seen is true.
+	emerged uint32
+	seen    bool
+}
+
+func (s *subject) friend(p *Player) bool { return s.owner == p.id || s.team != 0 && s.team == p.team }
+
+// gather lists this send's subjects.
+func (f *fog) gather() {
+	w := f.w
+	was, is := f.subjects, f.spare[:0]
+	changed := f.level != w.matchState().Level
+	f.level, f.staged, f.scene.Level = w.matchState().Level, 0, faces(w.level().Faces)
+	for e := range w.core.Store.All() {
+		id := ecs.ID(e.ID)
+		for len(was) > 0 && was[0].id < id {
+			was = was[1:]
+		}
+		s := subject{id: id}
+		if len(was) > 0 && was[0].id == id && !changed {
+			s = was[0]
+		}
+		if f.newest = id; !e.Permanent {
+			if is = append(is, s); !f.describe(&is[len(is)-1], e) {
+				is = is[:len(is)-1]
+			}
+		}
+	}
+	f.subjects, f.spare = is, f.subjects
+	for i := range is {
+		if root, carried := f.find(is[i].carrier); carried {
+			is[i].root = root
+		} else {
+			is[i].root = i
+		}
+	}
+}
+
+// describe reports whether an entity is a subject.
+func (f *fog) describe(s *subject, e *store.Handle) bool {
+	w, world := f.w, f.w.core.Store
+	s.owner, s.team, s.carrier = 0, 0, w.carrier(e)
+	if identity := (*components.Identity)(world.Get(e, rules.Identity)); identity != nil {
+		s.owner, s.team = identity.Player, identity.Team
+	}
+	c, at := w.Character(s.id), (*components.Transform)(world.Get(e, rules.Transform))
+	flight := (*components.Projectile)(world.Get(e, rules.Projectile))
+	if s.character, s.placed = c != nil, at != nil; !s.placed || c == nil && flight == nil && s.owner == 0 && s.carrier == 0 {
+		return s.carrier != 0
+	}
+	if s.teleports = at.Teleports; c != nil {
+		s.teleports = c.newest().Transform.Teleports
+		f.fitCharacter(&s.area, c)
+		return true
+	}
+	const unknown = 0.5 // metres, for a thing that does not say how large it is
+	radius, travel := float32(unknown), geom.Vec3{}
+	if flight != nil && int(flight.Def) < len(w.rules.Projectiles.All) {
+		if radius = w.rules.ProjectileOf(flight).Radius; !flight.Resting {
+			travel = flight.Velocity.Scale(f.news)
+		}
+	} else if body := (*components.Body)(world.Get(e, rules.Body)); body != nil {
+		shape := w.rules.Shape(body)
+		radius = shape.Reach()
+	}
+	zone := occlude.Zone{At: at.Position, Roam: radius + travel.Len(), Poke: radius}
+	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Roam), at.Position.Y+zone.Roam
+	f.fit(&s.area, zone)
+	return true
+}
+
+// carrier returns the outermost character that an entity is based on or a child of, or zero.
+func (w *World) carrier(e *store.Handle) (found ecs.ID) {
+	world := w.core.Store
+	for range engine.MaxStack {
+		var next ecs.ID
+		if base := (*components.Base)(world.Get(e, rules.Base)); base != nil && base.Entity != 0 {
+			next = base.Entity
+		} else if parent := (*ecs.Parent)(world.Get(e, rules.Parent)); parent != nil {
+			next = parent.ID
+		}
+		if e = world.Find(uint32(next)); e == nil {
+			break
+		} else if w.Character(next) != nil {
+			found = next
+		}
+	}
+	return found
+}
+
+// stage puts in the scene the bodies that block a team's sight.
+func (f *fog) stage(team uint8) {
+	if f.staged == int(team)+1 {
+		return
+	}
+	w := f.w
+	f.staged, f.scene.Bodies = int(team)+1, f.scene.Bodies[:0]
+	for i := range w.bodies.tracks {
+		id := w.bodies.tracks[i].id
+		b, ok := w.bodies.at(id, w.bodies.tick)
+		if !ok || !b.Stops(b.From.Body.Sight, team) {
+			continue
+		}
+		o := occlude.Body{Solid: b.Solid(w.rules), Porous: !b.Stops(b.From.Body.Characters, team)}
+		if o.Mesh != nil {
+			o.Faces = w.rules.Node(b.From.Body.Mesh).Faces()
+		}
+		// It is taken to go on as over the last tick.
+		was, ticks := b.To.Pose(), f.news*float32(w.rules.TickRate)
+		moved := o.Position.Sub(was.Position)
+		o.Slack, o.Lift = flat(moved).Len()*ticks, max(moved.Y, -moved.Y)*ticks
+		if was.Rotation != o.Rotation {
+			for _, axis := range [...]geom.Vec3{{X: o.Reach()}, {Z: o.Reach()}} {
+				swing := o.Rotation.Rotate(axis).Sub(was.Rotation.Rotate(axis)).Scale(ticks)
+				o.Slack, o.Lift = o.Slack+flat(swing).Len(), o.Lift+max(swing.Y, -swing.Y)
+			}
+		}
+		f.scene.Bodies = append(f.scene.Bodies, o)
+	}
+}
