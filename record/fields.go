@@ -32,6 +32,12 @@ func (f *Frame) Field(entity ecs.ID, component, name string) (Field, bool) {
 	return p.field(i), true
 }
 
+// Has reports whether an entity has a component, which may have no fields.
+func (f *Frame) Has(entity ecs.ID, component string) bool {
+	e := f.entity(entity)
+	return e.part(component).def != nil
+}
+
 // Fields visits every field of an entity.
 func (f *Frame) Fields(entity ecs.ID) iter.Seq[Field] {
 	return func(yield func(Field) bool) {
