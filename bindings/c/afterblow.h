@@ -33,6 +33,8 @@ typedef struct {
 	// Handed to the game's own loader.
 	const void *data;
 	size_t data_size;
+	// Asks an open server to watch. Elsewhere the ticket says.
+	uint32_t spectate;
 } AfterblowOptions;
 
 #ifndef AFTERBLOW_BUILDING

@@ -133,8 +133,13 @@ typedef struct {
 	uint32_t joints;
 	uint32_t capsules;
 	uint32_t clips;
+	// Follow is the player or the character that a spectator watches. Zero flies free.
+	uint32_t follow;
+	// Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
+	uint32_t cam;
+	uint32_t skip;
 } AfterblowInput;
-typedef char afterblow_input_size[sizeof(AfterblowInput) == 84 ? 1 : -1];
+typedef char afterblow_input_size[sizeof(AfterblowInput) == 96 ? 1 : -1];
 
 // Quat is a rotation.
 typedef struct {
@@ -484,6 +489,12 @@ struct AfterblowFrame {
 	// Player is this client's, and Self its character, or zero.
 	uint32_t player;
 	uint32_t self;
+	// Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.
+	uint32_t watched;
+	// Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.
+	uint32_t spectator;
+	uint32_t cam;
+	uint32_t past;
 	// Eye is where to put a first-person camera.
 	AfterblowVec3 eye;
 	// Turned is by how much the own character's base has turned since the last frame.
@@ -504,6 +515,8 @@ struct AfterblowFrame {
 	AfterblowEntityList entities;
 	// Events are those since the last frame.
 	AfterblowEventList events;
+	// CamEvents are the cam's. Events are always those of the live match.
+	AfterblowEventList cam_events;
 	// Gauges, Effects, Slots, Cast and Combo are the own character's.
 	AfterblowGaugeList gauges;
 	AfterblowEffectList effects;
@@ -512,6 +525,6 @@ struct AfterblowFrame {
 	AfterblowCombo combo;
 	AfterblowStats stats;
 };
-typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 304 ? 1 : -1];
+typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 328 ? 1 : -1];
 
 #endif

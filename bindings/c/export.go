@@ -65,6 +65,7 @@ func join(o *C.AfterblowOptions) (*session.Session, error) {
 	return session.Join(loader, session.Options{
 		Server: fallback.Config{Address: C.GoString(o.address), Pin: C.GoString(o.pin), WebSocket: C.GoString(o.websocket)},
 		Name:   C.GoString(o.name), Ticket: C.GoString(o.ticket), Resume: C.GoString(o.resume), Data: C.GoBytes(o.data, C.int(o.data_size)),
+		Spectate: o.spectate != 0,
 	})
 }
 

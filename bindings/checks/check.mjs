@@ -69,6 +69,14 @@ assert.ok(report.shots_seen_hitting > 20 && Math.abs(frame.eye.z) < 0.2 && frame
 assert.deepEqual([report.shots_agreed, report.corrections, pongs], [report.shots, 0, [{ Text: "é" }]]);
 assert.deepEqual([component(frame, frame.player, "tally"), values(frame.characters[0].attributes).Health, frame.players[0].name], [{ Pings: 1 }, 100, "Ann é"]);
 
+const spectator = game.join({ websocket, spectate: true }), watched = await settle(spectator, { follow: frame.player });
+assert.deepEqual([watched.spectator, watched.watched, watched.gauges[0].ability], [true, frame.self, "rifle"]);
+spectator.close();
+client.send("ping", { Text: "replay" });
+let cam = frame;
+while (!cam.cam) cam = await step(client, { cam: true });
+assert.deepEqual([cam.past, cam.watched, (await step(client, { cam: true, skip: true })).cam], [true, frame.characters[0].id, false]);
+
 const second = game.join({ websocket, resume: frame.resume });
 assert.equal((await settle(second)).self, frame.self);
 assert.equal((await settle(client, {}, true)).ending, "replaced");

@@ -20,7 +20,7 @@ func Serve(load func(data []byte) (*afterblow.Game, error)) {
 		js.CopyBytesToGo(data, args[0].Get("data"))
 		s, err := session.Join(load, session.Options{
 			Server: fallback.Config{Address: text("address"), Pin: text("pin"), WebSocket: text("websocket")},
-			Name:   text("name"), Ticket: text("ticket"), Resume: text("resume"), Data: data,
+			Name:   text("name"), Ticket: text("ticket"), Resume: text("resume"), Data: data, Spectate: args[0].Get("spectate").Bool(),
 		})
 		if err != nil {
 			return err.Error()

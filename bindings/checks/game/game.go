@@ -22,7 +22,7 @@ const (
 // Tally is on each player.
 type Tally struct{ Pings int16 }
 
-// Ping is answered by a Pong with the same text.
+// Ping is answered by a Pong with the same text, and "replay" by a kill-cam too.
 type (
 	Ping struct{ Text string }
 	Pong Ping
@@ -40,7 +40,7 @@ func New([]byte) (*afterblow.Game, error) {
 		Graph:    anim.Graph{States: []anim.Node{{Name: "swaying", Samples: []anim.Sample{{}}}}},
 	})
 	return &afterblow.Game{
-		Name: "range", Kinds: []afterblow.Kind{{Name: "dummy", Rig: rig}},
+		Name: "range", KillCam: time.Second, Kinds: []afterblow.Kind{{Name: "dummy", Rig: rig}},
 		Abilities: []ability.Def{
 			{Name: "rifle", Button: Fire, Repeat: true, Cooldown: ability.Cooldown{Time: 100 * time.Millisecond}, Do: ability.Shot{Spread: 0.015}},
 			{Name: "crash", Button: Crash, Do: ability.Func(func(c ability.Context) { ecs.Get[Tally](c.Self().Entities(), c.Self().ID()).Pings++ })},
@@ -62,7 +62,9 @@ func shootingRange(w *systems.World) func() {
 	})
 	systems.OnMessage(w, func(p *systems.Player, m Ping) {
 		ecs.Get[Tally](w.Entities(), p.ID()).Pings++
-		systems.Send(w, p, Pong(m))
+		if systems.Send(w, p, Pong(m)); m.Text == "replay" {
+			p.Replay(target, time.Second)
+		}
 	})
 	return func() { target.Drive(ability.Input{Forward: 1, Yaw: 2 * float32(w.Elapsed().Seconds())}) }
 }

@@ -34,10 +34,10 @@ func must[T any](v T, err error) T {
 
 func main() {
 	key := []byte(rand.Text() + rand.Text())
-	host := must(server.New(server.Config{Game: must(game.New(nil)), TicketKey: key, Logger: slog.New(slog.DiscardHandler)}))
+	host := must(server.New(server.Config{Game: must(game.New(nil)), TicketKey: key, Open: true, Logger: slog.New(slog.DiscardHandler)}))
 	// The limits are wide, so that a busy machine is not taken for a fault.
 	must(host.StartMatch(server.MatchConfig{ID: "range", Settings: afterblow.Settings{
-		Rewind: systems.OnDemand, StallLimit: time.Second, RewindCap: 1800 * time.Millisecond, MaxDelay: time.Second,
+		Rewind: systems.OnDemand, StallLimit: time.Second, RewindCap: 1800 * time.Millisecond, MaxDelay: time.Second, MaxSpectators: 1,
 	}}))
 	socket := transport.Impair(transport.Link{RTT: added}).Wrap(must(net.ListenPacket("udp", "127.0.0.1:0")))
 	udp, sockets, tcp := must(quic.Listen("", quic.Config{PacketConn: socket})), must(websocket.NewListener(websocket.Config{})), must(net.Listen("tcp", "127.0.0.1:0"))

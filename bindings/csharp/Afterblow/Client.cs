@@ -21,6 +21,8 @@ namespace Afterblow
         public string? Resume { get; set; }
         /// <summary>Handed to the game's own loader.</summary>
         public byte[]? Data { get; set; }
+        /// <summary>Asks an open server to watch. Elsewhere the ticket says.</summary>
+        public bool Spectate { get; set; }
     }
 
     /// <summary>A call that the game's library refused.</summary>
@@ -62,6 +64,7 @@ namespace Afterblow
                     Resume = options.Resume,
                     Data = pinned.AddrOfPinnedObject(),
                     DataSize = (UIntPtr)data.Length,
+                    Spectate = options.Spectate ? 1u : 0u,
                 };
                 handle = Native.Join(ref native, ref error[0]);
                 Check(handle != 0);

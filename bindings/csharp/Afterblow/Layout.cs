@@ -115,6 +115,11 @@ namespace Afterblow
         public Bool Joints;
         public Bool Capsules;
         public Bool Clips;
+        /// <summary>Follow is the player or the character that a spectator watches. Zero flies free.</summary>
+        public uint Follow;
+        /// <summary>Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.</summary>
+        public Bool Cam;
+        public Bool Skip;
     }
 
     /// <summary>Pose is a joint in its parent's space.</summary>
@@ -438,6 +443,12 @@ namespace Afterblow
         /// <summary>Player is this client's, and Self its character, or zero.</summary>
         public readonly uint Player;
         public readonly uint Self;
+        /// <summary>Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.</summary>
+        public readonly uint Watched;
+        /// <summary>Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.</summary>
+        public readonly Bool Spectator;
+        public readonly Bool Cam;
+        public readonly Bool Past;
         /// <summary>Eye is where to put a first-person camera.</summary>
         public readonly Vector3 Eye;
         /// <summary>Turned is by how much the own character's base has turned since the last frame.</summary>
@@ -458,6 +469,8 @@ namespace Afterblow
         public readonly Items<Entity> Entities;
         /// <summary>Events are those since the last frame.</summary>
         public readonly Items<GameEvent> Events;
+        /// <summary>CamEvents are the cam's. Events are always those of the live match.</summary>
+        public readonly Items<GameEvent> CamEvents;
         /// <summary>Gauges, Effects, Slots, Cast and Combo are the own character's.</summary>
         public readonly Items<Gauge> Gauges;
         public readonly Items<Effect> Effects;

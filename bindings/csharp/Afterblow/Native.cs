@@ -18,6 +18,7 @@ namespace Afterblow
             [MarshalAs(Utf8)] public string? Address, Pin, WebSocket, Name, Ticket, Resume;
             public IntPtr Data;
             public UIntPtr DataSize;
+            public uint Spectate;
         }
 
         [DllImport(Library, EntryPoint = "afterblow_join", CallingConvention = CallingConvention.Cdecl)]

@@ -41,6 +41,10 @@ type Input struct {
 	Seen uint32
 	// Joints, Capsules and Clips ask for those lists of each character, which cost a pose each.
 	Joints, Capsules, Clips Bool
+	// Follow is the player or the character that a spectator watches. Zero flies free.
+	Follow uint32
+	// Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
+	Cam, Skip Bool
 }
 
 // State is how far a client has come.
@@ -114,6 +118,10 @@ type Frame struct {
 	Fraction float32
 	// Player is this client's, and Self its character, or zero.
 	Player, Self uint32
+	// Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.
+	Watched uint32
+	// Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.
+	Spectator, Cam, Past Bool
 	// Eye is where to put a first-person camera.
 	Eye Vec3
 	// Turned is by how much the own character's base has turned since the last frame.
@@ -133,6 +141,8 @@ type Frame struct {
 	Entities List[Entity]
 	// Events are those since the last frame.
 	Events List[Event]
+	// CamEvents are the cam's. Events are always those of the live match.
+	CamEvents List[Event]
 
 	// Gauges, Effects, Slots, Cast and Combo are the own character's.
 	Gauges  List[Gauge]

@@ -30,7 +30,7 @@ type scalar struct {
 
 // newFlattener writes the part of the buffer that describes the game.
 func newFlattener(r *rules.Rules) *flattener {
-	x := &flattener{rules: r, meshOf: map[*geom.Mesh]layout.Mesh{}, tags: map[ecs.ID][]layout.Text{}}
+	x := &flattener{rules: r, meshOf: map[*geom.Mesh]layout.Mesh{}, liveTags: map[ecs.ID][]layout.Text{}}
 	x.bytes, x.names = make([]byte, unsafe.Sizeof(layout.Frame{})), map[string]layout.Text{}
 	for _, name := range slices.Concat(r.Tags.Names, r.Abilities.Names, r.Effects.Names, r.Projectiles.Names) {
 		x.text(name)

@@ -24,8 +24,9 @@ type flattener struct {
 	attributeNames []layout.Text
 	declared       []component
 	meshOf         map[*geom.Mesh]layout.Mesh
-	// tags has each character's, as the events have told them.
-	tags map[ecs.ID][]layout.Text
+	// tags has each character's, as the events have told them. It is one of the other two.
+	tags, liveTags, camTags map[ecs.ID][]layout.Text
+	camWorld                *ecs.World
 	scratch
 }
 
@@ -59,13 +60,34 @@ func (x *flattener) end() []byte {
 }
 
 func (x *flattener) frame(f *client.Frame, in *layout.Input) {
-	h, b := &x.head, &x.buffer
-	h.Tick, h.Fraction, h.Player, h.Eye, h.Turned = f.Moment.Tick, f.Moment.Fraction, uint32(f.Player), layout.Vec3(f.Eye), f.Turned
-	h.Level, h.Match, h.Phase = uint32(x.rules.Levels.Index[f.Level]), uint32(f.Match), uint32(f.Phase)
-	h.Elapsed, h.PhaseElapsed = seconds(f.Elapsed), seconds(f.PhaseElapsed)
+	x.tags = x.liveTags
+	x.head.Events, x.head.Spectator = x.eventsOf(f), flag(f.Spectator)
+	if cam := f.Cam; cam != nil {
+		if cam.Entities != x.camWorld {
+			x.camWorld, x.camTags = cam.Entities, map[ecs.ID][]layout.Text{}
+		}
+		x.tags = x.camTags
+		if events := x.eventsOf(cam); in.Cam != 0 {
+			f, x.head.CamEvents, x.head.Cam = cam, events, 1
+		} else {
+			x.tags = x.liveTags
+		}
+	}
+	x.scene(f, in)
+}
+
+func (x *flattener) eventsOf(f *client.Frame) layout.List[layout.Event] {
 	for _, e := range f.Events {
 		x.event(e)
 	}
+	return take(&x.buffer, &x.events)
+}
+
+func (x *flattener) scene(f *client.Frame, in *layout.Input) {
+	h, b := &x.head, &x.buffer
+	h.Tick, h.Fraction, h.Player, h.Eye, h.Turned = f.Moment.Tick, f.Moment.Fraction, uint32(f.Player), layout.Vec3(f.Eye), f.Turned
+	h.Level, h.Match, h.Phase = uint32(x.rules.Levels.Index[f.Level]), uint32(f.Match), uint32(f.Phase)
+	h.Elapsed, h.PhaseElapsed, h.Watched, h.Past = seconds(f.Elapsed), seconds(f.PhaseElapsed), uint32(f.Watched), flag(f.Past)
 	for i := range f.Characters {
 		x.characters = append(x.characters, x.character(&f.Characters[i], in))
 	}
@@ -95,7 +117,7 @@ func (x *flattener) frame(f *client.Frame, in *layout.Input) {
 		x.own(f.Self)
 	}
 	h.Characters, h.Bodies, h.Projectiles = take(b, &x.characters), take(b, &x.bodies), take(b, &x.projectiles)
-	h.Players, h.Entities, h.Events = take(b, &x.players), take(b, &x.entities), take(b, &x.events)
+	h.Players, h.Entities = take(b, &x.players), take(b, &x.entities)
 }
 
 func (x *flattener) character(c *client.Character, in *layout.Input) layout.Character {

@@ -19,6 +19,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/bindings/internal/layout"
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/game/compile"
@@ -34,6 +35,7 @@ type Options struct {
 	Server               fallback.Config
 	Name, Ticket, Resume string
 	Data                 []byte
+	Spectate             bool
 }
 
 // patience bounds connecting.
@@ -78,7 +80,7 @@ func Join(load Loader, o Options) (_ *Session, err error) {
 	s := &Session{game: g, cancel: cancel, flat: newFlattener(g.Rules)}
 	go func() {
 		defer cancel()
-		c, route, err := connect(ctx, o.Server, client.Config{Game: declared, Name: o.Name, Ticket: o.Ticket, Resume: o.Resume})
+		c, route, err := connect(ctx, o.Server, client.Config{Game: declared, Name: o.Name, Ticket: o.Ticket, Resume: o.Resume, Spectate: o.Spectate})
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.err == nil {
@@ -135,6 +137,9 @@ func (s *Session) play(in *layout.Input, head *layout.Frame) (err error) {
 	var seen client.View
 	if in.Seen != 0 && s.number-in.Seen <= uint32(len(s.views)) && in.Seen != s.number {
 		seen = s.views[in.Seen%uint32(len(s.views))]
+	}
+	if s.client.Follow(ecs.ID(in.Follow)); in.Skip != 0 {
+		s.client.Skip()
 	}
 	f, err := s.client.Frame(ability.Input{
 		Forward: in.Forward, Strafe: in.Strafe, Yaw: in.Yaw, Pitch: in.Pitch, Target: geom.Vec3(in.Target),

@@ -33,6 +33,7 @@ export * from "./axes.js";
  * @property {string} [ticket]
  * @property {string} [resume] An earlier frame's, in place of a ticket.
  * @property {Uint8Array} [data] Handed to the game's own loader.
+ * @property {boolean} [spectate] Asks an open server to watch. Elsewhere the ticket says.
  */
 
 /**
@@ -88,12 +89,12 @@ export class Game {
    * Starts to connect, and returns at once. The frames say how that goes.
    * @param {JoinOptions} options
    */
-  join({ address, pin, websocket, name, ticket, resume, data }) {
+  join({ address, pin, websocket, name, ticket, resume, data, spectate }) {
     const text = (/** @type {string | undefined} */ value) => String(value ?? "");
     const session = this.#exports.join({
       address: text(address), pin: text(pin), websocket: websocket ? new URL(websocket, globalThis.location?.href).href.replace(/^http/, "ws") : "",
       name: text(name), ticket: text(ticket), resume: text(resume),
-      data: new Uint8Array(data ?? []),
+      data: new Uint8Array(data ?? []), spectate: Boolean(spectate),
     });
     if (typeof session === "string") throw new Error(session);
     return new Client(session);

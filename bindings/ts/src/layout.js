@@ -86,9 +86,12 @@ const readVec3 = (m, at) => ({
  * @property {boolean} joints Joints, Capsules and Clips ask for those lists of each character, which cost a pose each.
  * @property {boolean} capsules
  * @property {boolean} clips
+ * @property {number} follow Follow is the player or the character that a spectator watches. Zero flies free.
+ * @property {boolean} cam Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
+ * @property {boolean} skip
  */
 
-export const INPUT_SIZE = 84;
+export const INPUT_SIZE = 96;
 
 /** @type {(out: DataView, input: Partial<Input>) => void} */
 export const writeInput = (out, input) => {
@@ -113,6 +116,9 @@ export const writeInput = (out, input) => {
   out.setUint32(72, Number(input.joints ?? 0), true);
   out.setUint32(76, Number(input.capsules ?? 0), true);
   out.setUint32(80, Number(input.clips ?? 0), true);
+  out.setUint32(84, Number(input.follow ?? 0), true);
+  out.setUint32(88, Number(input.cam ?? 0), true);
+  out.setUint32(92, Number(input.skip ?? 0), true);
 };
 
 /**
@@ -618,6 +624,10 @@ const readStats = (m, at) => ({
  * @property {number} fraction
  * @property {number} player Player is this client's, and Self its character, or zero.
  * @property {number} self
+ * @property {number} watched Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.
+ * @property {boolean} spectator Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.
+ * @property {boolean} cam
+ * @property {boolean} past
  * @property {Vec3} eye Eye is where to put a first-person camera.
  * @property {number} turned Turned is by how much the own character's base has turned since the last frame.
  * @property {number} level Level is an index in Levels.
@@ -631,6 +641,7 @@ const readStats = (m, at) => ({
  * @property {Player[]} players
  * @property {Entity[]} entities Entities are those with a trigger, or with any of the game's own components.
  * @property {Event[]} events Events are those since the last frame.
+ * @property {Event[]} camEvents CamEvents are the cam's. Events are always those of the live match.
  * @property {Gauge[]} gauges Gauges, Effects, Slots, Cast and Combo are the own character's.
  * @property {Effect[]} effects
  * @property {Slot[]} slots
@@ -656,23 +667,28 @@ export const readFrame = (m, at) => ({
   fraction: m.float32(at + 68),
   player: m.uint32(at + 72),
   self: m.uint32(at + 76),
-  eye: readVec3(m, at + 80),
-  turned: m.float32(at + 92),
-  level: m.uint32(at + 96),
-  match: m.uint32(at + 100),
-  phase: m.uint32(at + 104),
-  elapsed: m.float32(at + 108),
-  phaseElapsed: m.float32(at + 112),
-  characters: m.list(at + 116, 140, (at) => readCharacter(m, at)),
-  bodies: m.list(at + 124, 88, (at) => readBody(m, at)),
-  projectiles: m.list(at + 132, 44, (at) => readProjectile(m, at)),
-  players: m.list(at + 140, 24, (at) => readPlayer(m, at)),
-  entities: m.list(at + 148, 48, (at) => readEntity(m, at)),
-  events: m.list(at + 156, 92, (at) => readEvent(m, at)),
-  gauges: m.list(at + 164, 32, (at) => readGauge(m, at)),
-  effects: m.list(at + 172, 16, (at) => readEffect(m, at)),
-  slots: m.list(at + 180, 16, (at) => readSlot(m, at)),
-  cast: readCast(m, at + 188),
-  combo: readCombo(m, at + 208),
-  stats: readStats(m, at + 248),
+  watched: m.uint32(at + 80),
+  spectator: m.bool(at + 84),
+  cam: m.bool(at + 88),
+  past: m.bool(at + 92),
+  eye: readVec3(m, at + 96),
+  turned: m.float32(at + 108),
+  level: m.uint32(at + 112),
+  match: m.uint32(at + 116),
+  phase: m.uint32(at + 120),
+  elapsed: m.float32(at + 124),
+  phaseElapsed: m.float32(at + 128),
+  characters: m.list(at + 132, 140, (at) => readCharacter(m, at)),
+  bodies: m.list(at + 140, 88, (at) => readBody(m, at)),
+  projectiles: m.list(at + 148, 44, (at) => readProjectile(m, at)),
+  players: m.list(at + 156, 24, (at) => readPlayer(m, at)),
+  entities: m.list(at + 164, 48, (at) => readEntity(m, at)),
+  events: m.list(at + 172, 92, (at) => readEvent(m, at)),
+  camEvents: m.list(at + 180, 92, (at) => readEvent(m, at)),
+  gauges: m.list(at + 188, 32, (at) => readGauge(m, at)),
+  effects: m.list(at + 196, 16, (at) => readEffect(m, at)),
+  slots: m.list(at + 204, 16, (at) => readSlot(m, at)),
+  cast: readCast(m, at + 212),
+  combo: readCombo(m, at + 232),
+  stats: readStats(m, at + 272),
 });

@@ -39,7 +39,7 @@ export class Game {
      * Starts to connect, and returns at once. The frames say how that goes.
      * @param {JoinOptions} options
      */
-    join({ address, pin, websocket, name, ticket, resume, data }: JoinOptions): Client;
+    join({ address, pin, websocket, name, ticket, resume, data, spectate }: JoinOptions): Client;
     #private;
 }
 /** Client is one player's connection to a match. Get one from Game.join. */
@@ -105,6 +105,10 @@ export type JoinOptions = {
      * Handed to the game's own loader.
      */
     data?: Uint8Array<ArrayBufferLike> | undefined;
+    /**
+     * Asks an open server to watch. Elsewhere the ticket says.
+     */
+    spectate?: boolean | undefined;
 };
 /**
  * What the WebAssembly gives for each client. A string is an error.

@@ -14,8 +14,11 @@ export const VERSION: 1;
  * @property {boolean} joints Joints, Capsules and Clips ask for those lists of each character, which cost a pose each.
  * @property {boolean} capsules
  * @property {boolean} clips
+ * @property {number} follow Follow is the player or the character that a spectator watches. Zero flies free.
+ * @property {boolean} cam Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
+ * @property {boolean} skip
  */
-export const INPUT_SIZE: 84;
+export const INPUT_SIZE: 96;
 /** @type {(out: DataView, input: Partial<Input>) => void} */
 export const writeInput: (out: DataView, input: Partial<Input>) => void;
 /**
@@ -36,6 +39,10 @@ export const writeInput: (out: DataView, input: Partial<Input>) => void;
  * @property {number} fraction
  * @property {number} player Player is this client's, and Self its character, or zero.
  * @property {number} self
+ * @property {number} watched Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.
+ * @property {boolean} spectator Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.
+ * @property {boolean} cam
+ * @property {boolean} past
  * @property {Vec3} eye Eye is where to put a first-person camera.
  * @property {number} turned Turned is by how much the own character's base has turned since the last frame.
  * @property {number} level Level is an index in Levels.
@@ -49,6 +56,7 @@ export const writeInput: (out: DataView, input: Partial<Input>) => void;
  * @property {Player[]} players
  * @property {Entity[]} entities Entities are those with a trigger, or with any of the game's own components.
  * @property {Event[]} events Events are those since the last frame.
+ * @property {Event[]} camEvents CamEvents are the cam's. Events are always those of the live match.
  * @property {Gauge[]} gauges Gauges, Effects, Slots, Cast and Combo are the own character's.
  * @property {Effect[]} effects
  * @property {Slot[]} slots
@@ -138,6 +146,15 @@ export type Input = {
     joints: boolean;
     capsules: boolean;
     clips: boolean;
+    /**
+     * Follow is the player or the character that a spectator watches. Zero flies free.
+     */
+    follow: number;
+    /**
+     * Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
+     */
+    cam: boolean;
+    skip: boolean;
 };
 /**
  * Quat is a rotation.
@@ -518,6 +535,16 @@ export type Frame = {
     player: number;
     self: number;
     /**
+     * Watched is the character whose view a spectator or a cam has, or zero. Player, Self and Eye are then that one's.
+     */
+    watched: number;
+    /**
+     * Cam is true if the frame is a cam's, and Past if it is a kill-cam's or a replay's.
+     */
+    spectator: boolean;
+    cam: boolean;
+    past: boolean;
+    /**
      * Eye is where to put a first-person camera.
      */
     eye: Vec3;
@@ -551,6 +578,10 @@ export type Frame = {
      * Events are those since the last frame.
      */
     events: Event[];
+    /**
+     * CamEvents are the cam's. Events are always those of the live match.
+     */
+    camEvents: Event[];
     /**
      * Gauges, Effects, Slots, Cast and Combo are the own character's.
      */
