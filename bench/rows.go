@@ -43,6 +43,8 @@ var rows = []row{
 	{"no-bodies", atMost, 0.03, noBodies},
 	{"roster-bytes", atMost, 1.1, func() (figure, error) { return rosterBytes(20 * time.Second) }},
 	{"roster-tick", atMost, 1.1, rosterTick},
+	{"sight-cost", atMost, 1.5, sightCost},
+	{"spectators", atMost, 4, spectators},
 	{"added-delay", atMost, 46, addedDelay},
 	{"binding-frame", atMost, 1.5, bindingFrame},
 	{"match-memory", atMost, 1.5, matchMemory},

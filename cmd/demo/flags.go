@@ -84,6 +84,7 @@ type MatchFlags struct {
 	Rewind    string         `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
 	Every     int            `default:"4" help:"The N of every-Nth rewind."`
 	RewindCap *time.Duration `placeholder:"500ms" help:"How far back a shot may be judged."`
+	Sight     bool           `help:"Send each player only the enemies that it could see."`
 	Datagrams bool           `help:"Send commands and snapshots as datagrams, not on streams."`
 }
 

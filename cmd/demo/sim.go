@@ -64,7 +64,7 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	options.Harmless = c.Harmless
+	options.Harmless, options.Sight = c.Harmless, c.Sight
 	// Past the cap the server rightly judges a swing otherwise, which is no fault.
 	if need := c.RTT + 2*c.Jitter; c.Harmless && c.RewindCap == nil && need > servedRTT {
 		settings.RewindCap = min(2*need, longestRewind*time.Duration(c.SendEvery)*time.Second/time.Duration(c.TickRate))

@@ -37,6 +37,13 @@ func Arena(tickRate int) *afterblow.Game {
 	return g
 }
 
+// Yard is Arena on the demo's other map, with its machinery running.
+func Yard() *afterblow.Game {
+	g := arena.New(arena.Options{})
+	g.Level, g.Systems[0] = nil, systems.System{Name: "endless", Server: endless}
+	return g
+}
+
 // Gunfight returns the game on an open floor, where no wall spares anyone a
 // test, and with a rifle that needs no ammunition. It is for Gunner.
 func Gunfight() *afterblow.Game {
@@ -73,15 +80,18 @@ func Crowd() *afterblow.Game {
 func origin(n int) geom.Vec3     { return geom.Vec3{X: float32(n * spacing)} }
 func home(p geom.Vec3) geom.Vec3 { return origin(int(p.X+spacing/2) / spacing) }
 
-func anywhere(random *rand.Rand) geom.Vec3 {
-	spots := level.Arena.Waypoints()
+func anywhere(random *rand.Rand) geom.Vec3 { return anywhereIn(level.Arena, random) }
+
+func anywhereIn(ground *level.Map, random *rand.Rand) geom.Vec3 {
+	spots := ground.Waypoints()
 	return spots[random.IntN(len(spots))]
 }
 
 // endless is the rules: teams, a tally, a kill feed, medkits and respawns.
 func endless(w *systems.World) func() {
 	random, e, joined := rand.New(rand.NewPCG(1, 2)), w.Entities(), 0
-	level.Arena.Waypoints() // works out the routes before the first tick
+	ground := level.Named(w.LevelDef().Name)
+	ground.Waypoints() // works out the routes before the first tick
 	ecs.Set(e, w.Match(), arena.Score{})
 	w.OnRoster(func(p *systems.Player, change systems.RosterChange) {
 		if change != systems.Joined {
@@ -94,7 +104,7 @@ func endless(w *systems.World) func() {
 		p.SetTeam(uint8(1 + joined%2))
 		joined++
 		ecs.Set(e, p.ID(), arena.Tally{})
-		w.SpawnCharacter(systems.Spawn{Player: p, Position: at.Add(anywhere(random))})
+		w.SpawnCharacter(systems.Spawn{Player: p, Position: at.Add(anywhereIn(ground, random))})
 	})
 	w.OnTrigger(func(kit ecs.ID, c *systems.Character, entered bool) {
 		if entered {
@@ -117,7 +127,7 @@ func endless(w *systems.World) func() {
 	return func() {
 		for c := range w.Characters() {
 			if !c.Alive() {
-				c.Respawn(home(c.Position()).Add(anywhere(random)), 0)
+				c.Respawn(home(c.Position()).Add(anywhereIn(ground, random)), 0)
 			}
 		}
 	}

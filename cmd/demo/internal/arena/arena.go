@@ -21,6 +21,8 @@ type Options struct {
 	// warm-up, so that the server never touches a character. Clients need not
 	// agree on it.
 	Harmless bool
+	// Sight turns line of sight on. Clients need not agree on that either.
+	Sight bool
 }
 
 // Score is on the match's entity. Its arrays are indexed by team, 1 or 2.
@@ -70,6 +72,7 @@ func New(o Options) *afterblow.Game { return must(Load(o, "")) }
 func rest(o Options) *afterblow.Game {
 	return &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
+		Sight: afterblow.Sight{On: o.Sight, Bearings: 8},
 		Level: level.Arena.Mesh(), Levels: []levels.Def{level.YardDef()},
 		Components: []ecs.Component{
 			ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit"), ecs.Replicated[Closing]("closing"),

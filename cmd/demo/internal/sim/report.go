@@ -28,6 +28,9 @@ type Report struct {
 	ShotsAtRiders        int     `json:"shots_at_riders"`
 	ShotsStoppedByBodies int     `json:"shots_stopped_by_bodies"`
 
+	HiddenShare float64 `json:"hidden_share"`
+	PopIns      int     `json:"pop_ins"`
+
 	Swings            int `json:"swings"`
 	SwingsSeenHitting int `json:"swings_seen_hitting"`
 	SwingsAgreed      int `json:"swings_agreed"`
@@ -72,6 +75,7 @@ func compare(config *Config, stats afterblow.Stats, u *umpire, witnesses []*witn
 	}
 	r.compareDelay(u, witnesses, config.Link.RTT)
 	r.compareRides(config, u, witnesses)
+	r.compareSight(config, u, witnesses)
 	r.compareShots(u, owners, config.Settings.Rewind == systems.Capsule)
 	for a, judged := range u.swings {
 		seen := owners[a.by].swings[a]
@@ -147,7 +151,7 @@ func mismatches(steps []step, owner *witness, everyone []*witness, tickRate int)
 			seen[i], wrong[i] = true, wrong[i] || sight.section != steps[i].section
 		}
 		for i, s := range steps {
-			wrong[i] = wrong[i] || w != owner && !seen[i] && history.Since(s.last, s.first) > tickRate/2
+			wrong[i] = wrong[i] || w != owner && !seen[i] && history.Since(s.last, s.first) > tickRate/2 && !w.lacked(owner.self, s.first, s.last)
 		}
 	}
 	for _, bad := range wrong {
@@ -168,6 +172,9 @@ func (r Report) Print(out io.Writer) error {
 	if r.RideSeconds > 0 || r.ShotsStoppedByBodies > 0 {
 		fmt.Fprintf(w, "  at riders\t%d\n  stopped by bodies\t%d\nRiding\t%.0f s\n  error\t%.1f mm at most\n",
 			r.ShotsAtRiders, r.ShotsStoppedByBodies, r.RideSeconds, r.RideErrorMax)
+	}
+	if r.HiddenShare > 0 || r.PopIns > 0 {
+		fmt.Fprintf(w, "Enemies behind cover and not sent\t%.1f%%\n  pop-ins\t%d\n", 100*r.HiddenShare, r.PopIns)
 	}
 	fmt.Fprintf(w, "Swings judged\t%d\n  seen hitting\t%s\n  agreed\t%s\n", r.Swings,
 		share(r.SwingsSeenHitting, r.Swings), share(r.SwingsAgreed, r.Swings))

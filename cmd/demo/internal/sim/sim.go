@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
@@ -48,6 +49,9 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	game.SendEvery = cmp.Or(game.SendEvery, 2)
 	umpire := &umpire{sendEvery: game.SendEvery}
 	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch})
+	if game.Sight.On {
+		game.Systems = append(game.Systems, systems.System{Name: "survey", After: ecs.Snapshot, Server: umpire.survey})
+	}
 	config.Game, config.Settings.MaxPlayers = &game, config.Players
 	witnesses := make([]*witness, config.Players)
 	for i := range witnesses {

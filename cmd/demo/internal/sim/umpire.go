@@ -47,6 +47,8 @@ type umpire struct {
 	// rides has each character's, in order. In play, rideTicks counts their ticks.
 	rides                    map[ecs.ID][]ride
 	rideTicks, shotsAtRiders int
+	// stands is by tick, in a game with line of sight.
+	stands map[uint32][]stand
 }
 
 func (u *umpire) watch(w *systems.World) func() {

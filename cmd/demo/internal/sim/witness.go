@@ -36,6 +36,7 @@ type witness struct {
 	steps       map[act]string // its own, with their sections
 	sightings   map[ecs.ID][]sighting
 	footings    []footing
+	looks       []look
 	gauges      []systems.Gauge
 	regressions int
 	stats       client.Stats
@@ -82,6 +83,9 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 	w.watchFeet(f, s.bodies)
 	w.frames++
 	playing := w.playing.Load()
+	if w.game.Sight.On {
+		w.lookAround(f)
+	}
 	if w.last = (ability.Input{Yaw: w.last.Yaw, Pitch: w.last.Pitch}); playing {
 		w.last = w.bot.Play(f)
 	}
