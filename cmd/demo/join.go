@@ -15,7 +15,8 @@ type joinCommand struct {
 	Remote
 	GameFlags
 	PageFlags
-	Name string `default:"Guest" help:"What the other players see you as."`
+	Name     string `default:"Guest" help:"What the other players see you as."`
+	Spectate bool   `help:"Watch, and take no seat. The server needs --spectators, and a ticket --spectator."`
 }
 
 func (c *joinCommand) Run(ctx context.Context) error {
@@ -30,10 +31,13 @@ func (c *joinCommand) Run(ctx context.Context) error {
 	defer web.Close()
 	link := transport.Impair(transport.Link{})
 	s, err := seat.Join(ctx, seat.Config{
-		Client: client.Config{Game: game, Name: c.Name, Ticket: c.Ticket}, Dial: c.dial(link), Link: link, Gone: c.gone, Shots: inspector.NewLog(game),
+		Client: client.Config{Game: game, Name: c.Name, Ticket: c.Ticket, Spectate: c.Spectate},
+		Dial:   c.dial(link), Link: link, Gone: c.gone, Shots: inspector.NewLog(game),
 	})
 	if errors.Is(err, client.ErrTicket) {
 		return fmt.Errorf("%w; 'demo ticket' signs a new one, and 'demo serve --open' needs none", err)
+	} else if c.Spectate && errors.Is(err, client.ErrFull) {
+		return fmt.Errorf("%w; the server's --spectators says how many may watch", err)
 	} else if err != nil {
 		return err
 	}

@@ -18,8 +18,9 @@ type playCommand struct {
 	GameFlags
 	MatchFlags
 	PageFlags
-	Name   string `default:"Host" help:"What the other players see you as."`
-	Listen string `default:"127.0.0.1:0" placeholder:"ADDR" help:"The server's UDP address. The default is a free port on loopback; ':7777' lets others join."`
+	Name       string `default:"Host" help:"What the other players see you as."`
+	Spectators int    `default:"4" help:"How many may watch, with 'demo join --spectate'."`
+	Listen     string `default:"127.0.0.1:0" placeholder:"ADDR" help:"The server's UDP address. The default is a free port on loopback; ':7777' lets others join."`
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
@@ -31,6 +32,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	options.Sight, options.KillCam, settings.MaxSpectators = true, true, c.Spectators
 	game, err := arena.Load(options, c.Kit)
 	if err != nil {
 		return err
@@ -42,7 +44,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	defer web.Close()
 	// Anything less than an error would only scroll the scoreboard away.
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	h, err := host.Start(ctx, host.Config{Game: game, Settings: settings, Listen: c.Listen, Logger: logger})
+	h, err := host.Start(ctx, host.Config{Game: game, Sight: c.Sight, Settings: settings, Listen: c.Listen, Logger: logger})
 	if err != nil {
 		return err
 	}

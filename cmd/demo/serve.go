@@ -25,9 +25,11 @@ import (
 type serveCommand struct {
 	GameFlags
 	MatchFlags
-	Listen     string `default:"127.0.0.1:7777" placeholder:"ADDR" help:"The UDP address. :7777 is every interface."`
-	Matches    *int   `placeholder:"N" help:"How many matches to run, named 1 to N; one by default. Under Agones, the most to accept."`
-	MaxPlayers int    `default:"10" help:"Seats in each match."`
+	Listen         string        `default:"127.0.0.1:7777" placeholder:"ADDR" help:"The UDP address. :7777 is every interface."`
+	Matches        *int          `placeholder:"N" help:"How many matches to run, named 1 to N; one by default. Under Agones, the most to accept."`
+	MaxPlayers     int           `default:"10" help:"Seats in each match."`
+	Spectators     int           `help:"How many may watch each match. They are sent everything."`
+	SpectatorDelay time.Duration `help:"How long after the players they are sent it."`
 
 	Open           bool   `help:"Let anyone in without a ticket."`
 	TicketKeyFile  string `placeholder:"FILE" help:"The key that verifies tickets. With neither this nor --open, one is made for this run."`
@@ -71,6 +73,7 @@ func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 	if err != nil {
 		return err
 	}
+	options.Sight, options.KillCam = c.Sight, true
 	if config.Game, err = arena.Load(options, c.Kit); err != nil {
 		return err
 	}
@@ -189,6 +192,7 @@ func (c *serveCommand) match(id string, oneOfMany bool) (config server.MatchConf
 		return config, err
 	}
 	config.ID, config.Settings.MaxPlayers = id, c.MaxPlayers
+	config.Settings.MaxSpectators, config.Settings.SpectatorDelay = c.Spectators, c.SpectatorDelay
 	if path := c.Record; path != "" {
 		if ext := filepath.Ext(path); oneOfMany {
 			path = strings.TrimSuffix(path, ext) + "-" + url.QueryEscape(id) + ext

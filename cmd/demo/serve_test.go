@@ -180,3 +180,13 @@ func TestAGuestTakesABotsPlaceAndGivesItBack(t *testing.T) {
 	guest.terminate()
 	fives(host, "Host", "Guest")
 }
+
+func TestASpectatorNeedsAPlaceAndItsOwnKindOfTicket(t *testing.T) {
+	serve := launch(t, "serve", "--listen", "127.0.0.1:0", "--tick-rate", "30", "--sight", "--spectators", "1", "--spectator-delay", "200ms")
+	watch := append(strings.Fields(serve.awaits(`demo (join .*)\n`)), "--no-browser", "--spectate")
+	launch(t, watch...).awaits("ticket --spectator")
+	for _, want := range []string{"Warm-up", "--spectators says"} {
+		ticket := output(t, append(strings.Fields(serve.awaits(`demo (ticket .*)\n`)), "--spectator", "--subject", want)...)
+		launch(t, append(watch, "--ticket", strings.TrimSpace(ticket))...).awaits(want)
+	}
+}

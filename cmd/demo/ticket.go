@@ -14,6 +14,7 @@ type ticketCommand struct {
 	Subject        string        `required:"" help:"The player's account."`
 	Name           string        `help:"The player's name, in place of the one that it asks for."`
 	Team           uint8         `help:"The player's team, 1 or 2. By default, the smaller."`
+	Spectator      bool          `help:"Let it watch, and not play."`
 	Lifetime       time.Duration `default:"5m" help:"How long it can be used to join."`
 }
 
@@ -26,7 +27,7 @@ func (c *ticketCommand) Run() error {
 		return err
 	}
 	ticket, err := server.Ticket{
-		Subject: c.Subject, Name: c.Name, Match: c.Match, Team: c.Team, Audience: c.TicketAudience, Expires: time.Now().Add(c.Lifetime),
+		Subject: c.Subject, Name: c.Name, Match: c.Match, Team: c.Team, Spectator: c.Spectator, Audience: c.TicketAudience, Expires: time.Now().Add(c.Lifetime),
 	}.Sign(key)
 	if err != nil {
 		return err

@@ -23,6 +23,8 @@ type Options struct {
 	Harmless bool
 	// Sight turns line of sight on. Clients need not agree on that either.
 	Sight bool
+	// KillCam shows people who killed them. It is the server's affair too.
+	KillCam bool
 }
 
 // Score is on the match's entity. Its arrays are indexed by team, 1 or 2.
@@ -37,6 +39,12 @@ type Score struct {
 type Closing struct {
 	// Second is the match's age when the players will be sent away.
 	Second uint32
+}
+
+// Sight is on the match's entity if the game has line of sight.
+type Sight struct {
+	// Off is true while the host has it switched off.
+	Off bool
 }
 
 // Tally is on each player's entity.
@@ -70,13 +78,18 @@ func New(o Options) *afterblow.Game { return must(Load(o, "")) }
 
 // rest returns what the game has besides its kit and its systems.
 func rest(o Options) *afterblow.Game {
-	return &afterblow.Game{
+	g := &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
 		Sight: afterblow.Sight{On: o.Sight, Bearings: 8},
 		Level: level.Arena.Mesh(), Levels: []levels.Def{level.YardDef()},
 		Components: []ecs.Component{
 			ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit"), ecs.Replicated[Closing]("closing"),
+			ecs.Replicated[Sight]("sight"),
 		},
 		Messages: []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy"), afterblow.ToClient[NoSale]("no_sale")},
 	}
+	if o.KillCam {
+		g.KillCam = killCamLength
+	}
+	return g
 }

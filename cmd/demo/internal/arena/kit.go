@@ -71,7 +71,7 @@ func Loader(o Options) kit.Loader {
 		Adjust: func(g *afterblow.Game) {
 			g.Abilities = fitted(g.Abilities, o.Rig)
 			g.Systems = []systems.System{
-				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, o.Harmless).tick }},
+				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, o).tick }},
 				{Name: "machinery", Before: ecs.Input, Server: machinery},
 			}
 		},

@@ -17,7 +17,9 @@ import (
 const (
 	// RespawnAfter is how long the dead wait.
 	RespawnAfter = 3 * time.Second
-	restockAfter = 15 * time.Second
+	// A kill-cam is asked for once the victim has fallen, and is over before the respawn.
+	killCamAfter, killCamLength = 400 * time.Millisecond, 2200 * time.Millisecond
+	restockAfter                = 15 * time.Second
 	// shieldPasses is the share of damage that gets through a shield.
 	shieldPasses = 0.25
 )
@@ -32,7 +34,7 @@ func IsBot(p *systems.Player) bool { return strings.HasPrefix(p.Subject(), BotSu
 type referee struct {
 	w         *systems.World
 	abilities []ability.Def
-	harmless  bool
+	options   Options
 	level     string
 	spawned   [3]int // by team
 	fallen    []fallen
@@ -42,6 +44,8 @@ type referee struct {
 type fallen struct {
 	character *systems.Character
 	at        time.Duration
+	// killer is set until the kill-cam has been shown.
+	killer *systems.Character
 }
 
 type medkit struct {
@@ -49,9 +53,12 @@ type medkit struct {
 	due    time.Duration
 }
 
-func newReferee(w *systems.World, abilities []ability.Def, harmless bool) *referee {
-	r := &referee{w: w, abilities: abilities, harmless: harmless, level: w.LevelDef().Name}
+func newReferee(w *systems.World, abilities []ability.Def, o Options) *referee {
+	r := &referee{w: w, abilities: abilities, options: o, level: w.LevelDef().Name}
 	ecs.Set(w.Entities(), w.Match(), Score{})
+	if o.Sight {
+		ecs.Set(w.Entities(), w.Match(), Sight{})
+	}
 	w.OnRoster(r.seat)
 	w.OnDamage(r.damage)
 	w.OnDeath(r.death)
@@ -100,7 +107,7 @@ func (r *referee) respawn(c *systems.Character) {
 }
 
 func (r *referee) damage(d *systems.Damage) {
-	d.Blocked = d.Blocked || r.harmless
+	d.Blocked = d.Blocked || r.options.Harmless
 	if d.TargetHas(Shielded) {
 		d.Amount *= shieldPasses
 	}
@@ -115,7 +122,7 @@ func (r *referee) tally(c *systems.Character) *Tally {
 }
 
 func (r *referee) death(d systems.Death) {
-	r.fallen = append(r.fallen, fallen{d.Victim, r.w.Elapsed()})
+	r.fallen = append(r.fallen, fallen{d.Victim, r.w.Elapsed(), d.Killer})
 	r.tally(d.Victim).Deaths++
 	for _, c := range d.Assists {
 		r.tally(c).Assists++
@@ -152,10 +159,18 @@ func (r *referee) pickUp(trigger ecs.ID, c *systems.Character, entered bool) {
 }
 
 func (r *referee) tick() {
-	if r.harmless {
+	if r.options.Harmless {
 		return
 	}
 	now := r.w.Elapsed()
+	for i := range r.fallen {
+		if f := &r.fallen[i]; r.options.KillCam && f.killer != nil && now-f.at >= killCamAfter {
+			if p := f.character.Player(); p != nil && !IsBot(p) {
+				p.Replay(f.killer, killCamLength)
+			}
+			f.killer = nil
+		}
+	}
 	for len(r.fallen) > 0 && now-r.fallen[0].at >= RespawnAfter {
 		r.respawn(r.fallen[0].character)
 		r.fallen = slices.Delete(r.fallen, 0, 1)

@@ -21,6 +21,7 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/cmd/demo/internal/inspector"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -32,7 +33,9 @@ const TeamSize = 5
 
 // Config describes a match to host.
 type Config struct {
+	// Game has arena.Options.Sight, so that it can be switched. Sight is whether it starts on.
 	Game     *afterblow.Game
+	Sight    bool
 	Settings afterblow.Settings
 	// Listen is the server's UDP address.
 	Listen string
@@ -63,7 +66,10 @@ func Start(ctx context.Context, config Config) (h *Host, err error) {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	if h.Match, err = h.Server.StartMatch(server.MatchConfig{ID: "arena", Settings: config.Settings}); err == nil {
-		err = h.Match.Do(ctx, h.Shots.Watch)
+		err = h.Match.Do(ctx, func(w *systems.World) {
+			h.Shots.Watch(w)
+			SwitchSight(w, config.Sight)
+		})
 	}
 	if err != nil {
 		h.Close()
@@ -71,6 +77,17 @@ func Start(ctx context.Context, config Config) (h *Host, err error) {
 	}
 	go h.Server.Serve(h.Listener) //nolint:errcheck // if it ends, so do the clients, and they say why
 	return h, nil
+}
+
+// SwitchSight reveals everyone for as long as the match's arena.Sight is Off.
+func SwitchSight(w *systems.World, on bool) {
+	ecs.Set(w.Entities(), w.Match(), arena.Sight{Off: !on})
+	w.OnSight(func(*systems.Player, ecs.ID) systems.Sighting {
+		if ecs.Get[arena.Sight](w.Entities(), w.Match()).Off {
+			return systems.Revealed
+		}
+		return systems.IfInSight
+	})
 }
 
 // Close tells the guests that the server is shutting down.

@@ -30,11 +30,15 @@ type Request struct {
 	// Input is absent until the player has taken the seat.
 	Input *Input
 	Buy   string
+	// Skip ends a kill-cam.
+	Skip bool
 	// These come from the lab and the start screen.
 	Link        *Link
 	Rewind, Map string
+	Sight       *bool
 
-	// At is a time in a recording, in seconds, and Follow the player whose view to show.
+	// At is a time in a recording, in seconds, and Follow the player whose view to show
+	// there, or to a spectator.
 	At     float64
 	Follow ecs.ID
 }
@@ -70,7 +74,7 @@ type Reply struct {
 
 // Setup is what the page is told once.
 type Setup struct {
-	// Mode is "local", "remote" or "replay".
+	// Mode is "local", "remote", "spectator" or "replay".
 	Mode string `json:"mode"`
 	// Hitboxes names the capsules of every body.
 	Hitboxes []string `json:"hitboxes"`

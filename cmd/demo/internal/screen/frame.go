@@ -24,6 +24,8 @@ type Frame struct {
 	Board
 	Feed   []Kill `json:"feed,omitzero"`
 	Rewind string `json:"rewind"`
+	// Sight is true while enemies that are out of sight are not sent.
+	Sight bool `json:"sight"`
 
 	// Level is the map's name. Its Solids are sent only to a page that has another's.
 	Level      string      `json:"level"`

@@ -18,6 +18,9 @@ func Live(f *client.Frame) *Frame {
 	if state := ecs.Get[components.MatchState](f.Entities, f.Match); state != nil {
 		out.Rewind = RewindName(systems.RewindMode(state.Rewind))
 	}
+	if s := ecs.Get[arena.Sight](f.Entities, f.Match); s != nil {
+		out.Sight = !s.Off
+	}
 	for i := range f.Characters {
 		c := &f.Characters[i]
 		out.Characters = append(out.Characters, Character{

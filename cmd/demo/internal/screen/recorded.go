@@ -25,7 +25,7 @@ func Recorded(f *record.Frame, follow ecs.ID) *Frame {
 			ID: c.ID, Player: c.Player, Team: c.Team, Position: PointOf(c.Position), Yaw: c.Yaw, Down: down, Montage: c.Montage,
 		}.with(c))
 		if c.Player == follow && follow != 0 {
-			if out.Self = (&Self{ID: c.ID, Player: follow, Eye: PointOf(c.Eye), Yaw: c.Yaw, Pitch: c.Pitch}); down {
+			if out.Self = (&Self{ID: c.ID, Player: follow, Watched: true, Eye: PointOf(c.Eye), Yaw: c.Yaw, Pitch: c.Pitch}); down {
 				out.Self.Death = &Death{}
 			}
 		}

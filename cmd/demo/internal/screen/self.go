@@ -11,8 +11,10 @@ import (
 
 // Self is the character whose eyes and HUD the page shows.
 type Self struct {
-	ID      ecs.ID   `json:"id"`
-	Player  ecs.ID   `json:"player"`
+	ID     ecs.ID `json:"id"`
+	Player ecs.ID `json:"player"`
+	// Watched is true if it is someone else's view: a spectator's, a kill-cam's or a replay's.
+	Watched bool     `json:"watched"`
 	Eye     Point    `json:"eye"`
 	Yaw     float32  `json:"yaw"`
 	Pitch   float32  `json:"pitch"`
@@ -46,6 +48,9 @@ func selfOf(f *client.Frame) *Self {
 	s := &Self{
 		ID: c.ID(), Player: f.Player, Eye: PointOf(f.Eye), Yaw: c.Input().Yaw, Pitch: c.Input().Pitch,
 		Ammo: new(c.Attribute(arena.Ammo)), Gauges: Gauges(f.Game, c),
+	}
+	if watched := f.Character(f.Watched); watched != nil {
+		s.Watched, s.Yaw, s.Pitch = true, watched.Yaw, watched.Pitch
 	}
 	if !c.Alive() {
 		s.Death = &Death{Left: arena.RespawnAfter.Seconds()}

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/cmd/demo/internal/page"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -28,6 +30,13 @@ func (s *Seat) adjust(r *page.Request) {
 	}
 	if mode := slices.Index(screen.RewindModes, r.Rewind); mode >= 0 {
 		s.do(func(w *systems.World) { w.SetRewind(systems.RewindMode(mode), 0) })
+	}
+	if r.Sight != nil {
+		s.do(func(w *systems.World) {
+			if sight := ecs.Get[arena.Sight](w.Entities(), w.Match()); sight != nil {
+				sight.Off = !*r.Sight
+			}
+		})
 	}
 	if to := level.Maps[r.Map]; to != nil {
 		s.do(func(w *systems.World) {

@@ -78,7 +78,8 @@ func (r *rig) pipe(context.Context) (transport.Conn, error) {
 
 func (r *rig) sit() *rig {
 	r.seat = must[*Seat](r.t)(Join(r.t.Context(), r.config))
-	r.jobs.Go(func() { r.ended <- r.seat.Run(r.t.Context()) })
+	seat, ended := r.seat, r.ended
+	r.jobs.Go(func() { ended <- seat.Run(r.t.Context()) })
 	return r
 }
 

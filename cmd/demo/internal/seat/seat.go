@@ -3,8 +3,10 @@
 package seat
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -56,8 +58,9 @@ type Seat struct {
 	frame   *client.Frame
 	err     error // why the client has ended
 	stepped time.Time
-	recent  recent
-	status  status
+	// recent is what has just happened in the match, and replayed in a kill-cam.
+	recent, replayed recent
+	status           status
 
 	input ability.Input
 	seen  client.View
@@ -74,15 +77,30 @@ func Join(ctx context.Context, config Config) (*Seat, error) {
 		return nil, err
 	}
 	s := &Seat{config: config}
-	s.use(c)
+	if err := s.use(ctx, c); err != nil {
+		return nil, err
+	} else if config.Client.Spectate && !s.frame.Spectator {
+		c.Close()
+		return nil, errors.New("that is a player's ticket; 'demo ticket --spectator' signs a spectator's")
+	}
 	return s, nil
 }
 
-func (s *Seat) use(c *client.Client) {
+// use waits for a client's first frame, which for a spectator takes a moment.
+func (s *Seat) use(ctx context.Context, c *client.Client) error {
+	first, err := c.Frame(ability.Input{}, client.View{})
+	for ; !first.Ready; first, err = c.Frame(ability.Input{}, client.View{}) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			c.Close()
+			return err
+		}
+		time.Sleep(slowFrame)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.client, s.err, s.seen = c, nil, client.View{}
-	s.step()
+	s.client, s.frame, s.err, s.seen = c, first, err, client.View{}
+	s.note()
+	return nil
 }
 
 // Run keeps the client playing, and resumes after a drop, until the context or
@@ -129,6 +147,10 @@ func (s *Seat) step() {
 		return
 	}
 	s.frame, s.err = s.client.Frame(s.input, s.seen)
+	s.note()
+}
+
+func (s *Seat) note() {
 	s.stepped, s.input.Pressed = time.Now(), 0
 	if s.witness == nil {
 		s.witness = s.config.Shots.OwnWitness(s.frame.Player)
@@ -136,7 +158,14 @@ func (s *Seat) step() {
 	if s.frame.Level != s.recent.level {
 		s.config.Shots.Forget(0)
 	}
-	s.witness.See(s.frame)
+	if !s.frame.Spectator {
+		s.witness.See(s.frame)
+	}
+	if cam := s.frame.Cam; cam != nil {
+		s.replayed.note(cam)
+	} else {
+		s.replayed = recent{}
+	}
 	s.recent.note(s.frame)
 	s.status.note(s.frame, s.client.Stats(), s.err)
 	for _, e := range s.frame.Events {
@@ -162,7 +191,9 @@ func (s *Seat) Setup() page.Setup {
 	defer s.mu.Unlock()
 	s.recent.events, s.recent.turned = nil, 0
 	out := page.Setup{Mode: "local", Hitboxes: screen.HitboxNames(s.frame.Game.Kinds[0].Rig), Link: s.link(), StandIn: s.config.StandIn != nil}
-	if s.config.Match == nil {
+	if s.frame.Spectator {
+		out.Mode = "spectator"
+	} else if s.config.Match == nil {
 		out.Mode = "remote"
 	}
 	return out
@@ -179,6 +210,12 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 	if r.Buy != "" {
 		_ = client.Send(s.client, arena.Buy{Perk: r.Buy}) // the next frame says if the connection has ended
 	}
+	if r.Skip {
+		s.client.Skip()
+	}
+	if r.Draw {
+		s.client.Follow(r.Follow)
+	}
 	if r.Input != nil {
 		s.take(r.Input)
 	}
@@ -190,8 +227,20 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 		f.Solids = screen.Solids(level.Named(f.Level).Solids()...)
 	}
 	f.Serial, f.Notice, f.Net = s.witness.Frames(), s.status.notice(), s.status.net()
-	s.recent.show(f)
+	if s.recent.show(f); s.frame.Cam != nil && s.frame.Cam.Self != nil && f.Self != nil && s.config.StandIn == nil {
+		s.showKillCam(f)
+	}
 	return f
+}
+
+// showKillCam puts the killer's view in place of the own. The score, the feed and the countdown stay live.
+func (s *Seat) showKillCam(f *screen.Frame) {
+	past := screen.Live(s.frame.Cam)
+	s.replayed.show(past)
+	past.Self.Death = f.Self.Death
+	f.Self, f.Characters, f.Movers, f.Grenades, f.Medkits = past.Self, past.Characters, past.Movers, past.Grenades, past.Medkits
+	steers := func(e screen.Event) bool { return e.Type == "teleport" || e.Type == "turn" }
+	f.Events = append(slices.DeleteFunc(past.Events, steers), slices.DeleteFunc(f.Events, func(e screen.Event) bool { return !steers(e) })...)
 }
 
 // take makes the page's input the next frame's. It answers the presses that the game would

@@ -134,7 +134,7 @@ func (s *Seat) resume(ctx context.Context) error {
 		return conn, err
 	})
 	if err == nil {
-		s.use(c)
+		return s.use(ctx, c)
 	} else if ctx.Err() == nil {
 		err = fmt.Errorf("the connection dropped, and the server refused to resume: %w", err)
 	}

@@ -1,5 +1,6 @@
 /** @import {Vec, Camera, Character, Frame, GameEvent, Setup} from "./types.js" */
 /** @import {Sound} from "./sound.js" */
+import { byId } from "./dom.js";
 import * as effects from "./effects.js";
 import { Scene } from "./gl/scene.js";
 import { UP, add, clamp, ease, ends, length, sub, wrap } from "./math.js";
@@ -34,10 +35,11 @@ export class Arena {
   compose(frame, fresh, camera, now, dt) {
     const scene = new Scene(camera), { self } = frame, characters = new Map(frame.characters?.map((c) => [c.id, c]));
     // One's own attack comes twice: a shot or a swing is shown as predicted, and a blast as judged.
-    const shown = (/** @type {GameEvent} */ { type, predicted, source }) => (type === "blast" ? !predicted : predicted || source !== self?.id || !self.gauges || type === "cue");
+    const shown = (/** @type {GameEvent} */ { type, predicted, source }) => (type === "blast" ? !predicted : predicted || source !== self?.id || self.watched || type === "cue");
     const events = frame.events?.filter(shown) ?? [];
     /** @type {(seconds: number, which: (event: GameEvent) => boolean) => number} from 1, just after such an event, to 0 */
     const glow = (seconds, which) => Math.max(0, ...events.filter(which).map(({ age }) => 1 - age / seconds));
+    const hack = byId("hack", HTMLInputElement).checked;
     scene.movers = frame.movers ?? [];
     if (dt === 0) this.#trails.blades.clear();
     /** @type {Vec | undefined} */
@@ -46,6 +48,9 @@ export class Arena {
       const inside = c.id === self?.id && length(sub(camera.eye, self.eye)) < 0.7;
       drawCharacter(inside ? scene.unseen : scene.solid, c, this.setup.hitboxes, glow(0.12, ({ target }) => target === c.id));
       this.#trails.draw(scene, c, now);
+      if (hack && c.team !== characters.get(self?.id ?? 0)?.team && !c.down) {
+        for (const part of c.body) scene.xray.capsule(...ends(part), part[6], colours.present, 0, 0.35);
+      }
       if (inside) {
         const kick = glow(0.15, ({ type, source }) => type === "shot" && source === c.id) ** 2;
         ownMuzzle = drawHands(scene, c.team, { ...this.#sway(camera.yaw, c.position, Boolean(self.cast), dt), kick });

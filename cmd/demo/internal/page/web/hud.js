@@ -16,6 +16,7 @@ export class Hud {
   constructor(setup, sound) {
     this.setup = setup;
     this.sound = sound;
+    this.playing = setup.mode === "local" || setup.mode === "remote";
     byId("shop").append(...setup.perks.map((perk, i) => make("div", "", make("kbd", "", `${i + 1}`), make("b", "", perk), make("span", "note", perkNotes[perk] ?? ""))));
   }
 
@@ -37,8 +38,8 @@ export class Hud {
     render(byId("effects"), effects.map(({ name, stacks, left }) => [name, name + (stacks > 1 ? ` ×${stacks}` : "") + (left > 0 ? ` ${left.toFixed(1)}` : "")]), (chips) => {
       return chips.map(([name, text]) => make("span", ailments.includes(name) ? "ailing" : "", text));
     });
-    render(byId("death"), self?.death && { by: self.death.killer, left: Math.max(Math.ceil(self.death.left), 1) }, (death) => {
-      return death ? [make("p", "", "Taken down", ...(death.by.name ? [" by ", nameOf(death.by)] : [])), make("b", "", `Respawn in ${death.left}`)] : [];
+    render(byId("death"), self?.death && { by: self.death.killer, left: Math.max(Math.ceil(self.death.left), 1), cam: self.watched && this.playing }, (death) => {
+      return death ? [make("p", "", "Taken down", ...(death.by.name ? [" by ", nameOf(death.by)] : [])), make("b", "", `Respawn in ${death.left}`), ...(death.cam ? [skip()] : [])] : [];
     });
     byId("shop").hidden = !shop;
     this.setup.perks.forEach((perk, i) => byId("shop").children[i].classList.toggle("owned", effects.some(({ name }) => name === perk)));
@@ -79,6 +80,8 @@ export class Hud {
     this.sound.play("refusal");
   }
 }
+
+const skip = () => make("p", "note", "Kill-cam. ", make("kbd", "", "Space"), " skips");
 
 /** @type {(age: number, life: number) => number} */
 const fade = (age, life) => Math.max(Math.min((1 - age / life) / 0.6, 1), 0);

@@ -9,9 +9,10 @@ const modeNotes = {
   off: "The server tests the present. Raise the round trip, and you must lead your shots.",
 };
 
-/** The sliders that spoil the link, and the switches for the server's rewind and its map. */
+/** The sliders that spoil the link, and the switches for the server's rewind, its map and its line of sight. */
 export class Lab {
   #modes = [...byId("modes").querySelectorAll("button")];
+  #sights = [...byId("sight").querySelectorAll("button")];
   #maps = [...byId("maps").querySelectorAll("button")];
 
   /**
@@ -32,14 +33,20 @@ export class Lab {
       });
       show();
     }
-    for (const button of [...this.#modes, ...this.#maps]) {
+    for (const button of [...this.#modes, ...this.#maps, ...this.#sights]) {
       button.disabled = this.remote;
-      button.addEventListener("click", () => send(this.#maps.includes(button) ? { map: button.value } : { rewind: button.value }));
+      button.addEventListener("click", () => {
+        const { value } = button;
+        send(this.#maps.includes(button) ? { map: value } : this.#sights.includes(button) ? { sight: value === "on" } : { rewind: value });
+      });
     }
   }
 
   /** @param {Frame} frame which says what is in force */
-  update({ rewind, level }) {
+  update({ rewind, level, sight, self, players = [], characters = [] }) {
+    const team = players.find(({ id }) => id === self?.player)?.team, enemies = (/** @type {{team: number}[]} */ all) => all.filter((one) => one.team !== team).length;
+    if (!self?.watched) write(byId("sent"), `This client is sent ${enemies(characters)} of ${enemies(players)} enemies.`);
+    for (const button of this.#sights) button.ariaPressed = `${(button.value === "on") === sight}`;
     for (const button of this.#modes) button.ariaPressed = `${button.value === rewind}`;
     for (const button of this.#maps) button.ariaPressed = `${button.value === (level || "arena")}`;
     write(byId("mode-note"), this.remote ? "This server runs elsewhere, so its rewind mode cannot be switched from here." : modeNotes[rewind] ?? "");

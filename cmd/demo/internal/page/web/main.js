@@ -10,6 +10,7 @@ import { Play } from "./play.js";
 import { Replay } from "./replay.js";
 import { Shots } from "./shotlist.js";
 import { Sound } from "./sound.js";
+import { Spectate } from "./spectate.js";
 
 const canvas = byId("view", HTMLCanvasElement), page = document.body.dataset;
 const socket = new WebSocket(`ws://${location.host}/socket`);
@@ -39,20 +40,21 @@ function finish({ why, reload }) {
  */
 function start(setup) {
   const renderer = new Renderer(canvas), sound = new Sound();
-  const show = setup.mode === "replay" ? new Replay(setup, canvas) : new Play(setup, send, canvas, sound);
+  const show = setup.mode === "replay" ? new Replay(setup, canvas) : setup.mode === "spectator" ? new Spectate(canvas, sound) : new Play(setup, send, canvas, sound);
   const arena = new Arena(setup, sound), hud = new Hud(setup, sound), inspector = new Inspector(setup, canvas), shots = new Shots(send);
   /** @type {Frame | undefined} */
   let frame;
   /** @type {GameEvent[]} */
   const unheard = [];
-  let asked = false, inspecting = false, last = 0;
+  let asked = false, inspecting = false, last = 0, own = 0;
 
   const inspect = () => {
+    if (setup.mode === "spectator") return; // which drew none of the shots
     inspecting = inspector.orbit.active = !inspecting;
     document.exitPointerLock();
     if (!inspecting) return;
     inspector.clear("", "Reading the shots…");
-    shots.open(frame?.self?.player ?? 0, setup.mode === "replay" ? show.now : undefined);
+    shots.open(own, setup.mode === "replay" ? show.now : undefined);
   };
   for (const id of ["inspect", "inspect-replay", "close"]) byId(id).addEventListener("click", inspect);
   addEventListener("keydown", (event) => {
@@ -92,6 +94,7 @@ function start(setup) {
     if (reply.shot) inspector.show(reply.shot);
     if (!reply.frame) return;
     frame = reply.frame;
+    if (setup.mode === "replay" || !frame.self?.watched) own = frame.self?.player ?? 0;
     if (frame.solids) renderer.setLevel(Object.assign(level, { name: frame.level, solids: frame.solids }).solids);
     unheard.push(...(frame.events?.filter(({ fresh }) => fresh) ?? []));
     asked = false;

@@ -55,7 +55,7 @@ export class Play {
       const perk = setup.perks[Number(event.code.replace("Digit", "")) - 1];
       if (event.repeat) return;
       if (perk && this.controls.locked) send({ buy: perk });
-      if (event.code === "KeyM") byId("muted").hidden = !(sound.muted = !sound.muted);
+      if (event.code === "Space" && this.controls.locked) send({ skip: true });
     });
   }
 
@@ -90,6 +90,7 @@ export class Play {
       if (type === "teleport") Object.assign(controls, { yaw, pitch: 0 });
       if (type === "turn" && this.#seated) controls.yaw = wrap(controls.yaw + yaw);
     }
+    if (self.watched) return this.follower.follow(self, own.position[1], { behind: Boolean(self.combo), lazy: false }, dt);
     // The aim is the mouse's own, and does not wait for the Go client.
     const head = { eye: self.eye, yaw: controls.yaw, pitch: controls.pitch };
     return this.follower.follow(head, own.position[1], { behind: !this.#seated || own.down || Boolean(self.combo), lazy: !this.#seated }, dt);

@@ -1,3 +1,5 @@
+import { byId } from "./dom.js";
+
 /** @type {Record<string, [wave: OscillatorType, from: number, to: number, seconds: number, volume: number]>} */
 const voices = {
   shot: ["sawtooth", 520, 55, 0.09, 0.1], hit: ["triangle", 1500, 1300, 0.05, 0.16], kill: ["triangle", 660, 1320, 0.22, 0.25],
@@ -10,6 +12,12 @@ export class Sound {
   /** @type {AudioContext | undefined} */
   #audio;
   muted = false;
+
+  constructor() {
+    addEventListener("keydown", ({ code, repeat }) => {
+      if (code === "KeyM" && !repeat) byId("muted").hidden = !(this.muted = !this.muted);
+    });
+  }
 
   wake() {
     this.#audio ??= new AudioContext();

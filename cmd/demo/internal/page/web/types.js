@@ -9,7 +9,7 @@
 /** @typedef {Solid & {position: Vec, axes: [Vec, Vec, Vec]}} Mover A body of the level, in a frame of its own. */
 /**
  * @typedef {object} Setup
- * @property {"local" | "remote" | "replay"} mode
+ * @property {"local" | "remote" | "spectator" | "replay"} mode
  * @property {Record<string, number>} buttons
  * @property {string[]} perks
  * @property {string[]} hitboxes
@@ -55,6 +55,7 @@
  * @typedef {object} Self
  * @property {number} id
  * @property {number} player
+ * @property {boolean} watched
  * @property {{killer: Who, left: number}} [death]
  * @property {Vec} eye
  * @property {number} yaw
@@ -73,6 +74,7 @@
  * @property {string} level
  * @property {Solid[]} [solids]
  * @property {string} banner
+ * @property {boolean} sight
  * @property {boolean} shop
  * @property {boolean} final
  * @property {{killer: Who, victim: Who, cause: string, hitbox: string}[]} [feed]
@@ -125,6 +127,8 @@
  * @property {Link} [link]
  * @property {string} [rewind]
  * @property {string} [map]
+ * @property {boolean} [sight]
+ * @property {boolean} [skip]
  * @property {number} [at]
  * @property {number} [follow]
  */

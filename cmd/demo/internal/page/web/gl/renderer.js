@@ -111,9 +111,12 @@ export class Renderer {
 
     // Depth first, so that a ghost shows its nearest skin and not its overlapping parts.
     programs.ghost.use(uniforms);
-    for (const colour of [false, true]) {
-      gl.colorMask(colour, colour, colour, colour);
-      this.#drawShapes(scene.ghosts);
+    for (const shapes of [scene.ghosts, scene.xray].filter(({ capsules }) => capsules.length > 0)) {
+      if (shapes === scene.xray) gl.clear(gl.DEPTH_BUFFER_BIT);
+      for (const colour of [false, true]) {
+        gl.colorMask(colour, colour, colour, colour);
+        this.#drawShapes(shapes);
+      }
     }
     gl.disable(gl.BLEND);
   }

@@ -27,6 +27,8 @@ export class Scene {
   /** One's own weapon, and the inspector's ray. */
   shadowless = new Shapes();
   ghosts = new Shapes();
+  /** Ghosts that show through everything. */
+  xray = new Shapes();
   /** @type {Mover[]} */
   movers = [];
   /** @type {number[]} vertices for lightVertex */
