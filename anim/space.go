@@ -15,6 +15,19 @@ type space struct {
 	points    []point
 	triangles [][3]int
 	edges     [][2]int
+	// patches and segments are the same two, measured.
+	patches  []patch
+	segments []segment
+}
+
+type patch struct {
+	origin, a, b point
+	area         float32
+}
+
+type segment struct {
+	origin, along point
+	squared       float32
 }
 
 type point struct{ x, y float32 }
@@ -55,6 +68,14 @@ func newSpace(points []point) (space, error) {
 	}
 	slices.SortFunc(s.edges, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
 	s.edges = slices.Compact(s.edges)
+	for _, t := range s.triangles {
+		a, b := points[t[1]].sub(points[t[0]]), points[t[2]].sub(points[t[0]])
+		s.patches = append(s.patches, patch{points[t[0]], a, b, a.cross(b)})
+	}
+	for _, e := range s.edges {
+		along := points[e[1]].sub(points[e[0]])
+		s.segments = append(s.segments, segment{points[e[0]], along, along.dot(along)})
+	}
 	return s, nil
 }
 
@@ -104,22 +125,32 @@ func (s *space) delaunay(i, j, k int) bool {
 // weigh returns the shares of the points around p, which sum to 1. Outside the space, it weighs the nearest
 // place on its rim.
 func (s *space) weigh(p point) [3]share {
-	for _, t := range s.triangles {
-		o := s.points[t[0]]
-		a, b, d := s.points[t[1]].sub(o), s.points[t[2]].sub(o), p.sub(o)
-		area := a.cross(b)
-		if u, v := d.cross(b)/area, a.cross(d)/area; u >= 0 && v >= 0 && u+v <= 1 {
-			return [3]share{{t[0], 1 - (u + v)}, {t[1], u}, {t[2], v}}
+	for i := range s.patches {
+		t := &s.patches[i]
+		d := p.sub(t.origin)
+		u, v := d.cross(t.b), t.a.cross(d)
+		if u*t.area < -clearlyOutside || v*t.area < -clearlyOutside {
+			continue
+		}
+		if u, v = u/t.area, v/t.area; u >= 0 && v >= 0 && u+v <= 1 {
+			corners := &s.triangles[i]
+			return [3]share{{corners[0], 1 - (u + v)}, {corners[1], u}, {corners[2], v}}
 		}
 	}
-	best, nearest := [3]share{{0, 1}}, float32(math.MaxFloat32)
-	for _, e := range s.edges {
-		o := s.points[e[0]]
-		along, d := s.points[e[1]].sub(o), p.sub(o)
-		f := clamp(d.dot(along)/along.dot(along), 0, 1)
-		if off := d.sub(point{float32(along.x * f), float32(along.y * f)}); off.dot(off) < nearest {
-			best, nearest = [3]share{{e[0], 1 - f}, {e[1], f}}, off.dot(off)
+	best, fraction, nearest := -1, float32(0), float32(math.MaxFloat32)
+	for i := range s.segments {
+		e := &s.segments[i]
+		d := p.sub(e.origin)
+		f := clamp(d.dot(e.along)/e.squared, 0, 1)
+		if off := d.sub(point{float32(e.along.x * f), float32(e.along.y * f)}); off.dot(off) < nearest {
+			best, fraction, nearest = i, f, off.dot(off)
 		}
 	}
-	return best
+	if best < 0 {
+		return [3]share{{0, 1}}
+	}
+	return [3]share{{s.edges[best][0], 1 - fraction}, {s.edges[best][1], fraction}}
 }
+
+// clearlyOutside lets weigh pass over a triangle without dividing, where that could not give zero.
+const clearlyOutside = 1e-12

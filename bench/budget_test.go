@@ -22,7 +22,7 @@ func TestTenPlayersStayWithinTheirBudgets(t *testing.T) {
 	if f := must(r.allocations())(t); f.value > 0 {
 		t.Errorf("steady ticks allocate: %s", f.note)
 	}
-	if f := must(r.heap())(t); f.value > 2 || f.value < 0.1 {
+	if f := must(r.heap())(t); f.value > 1.5 || f.value < 0.1 {
 		t.Errorf("a match takes %.2f %s", f.value, f.note)
 	}
 	if size := r.snapshotBytes(); !(size <= 220) || r.after.EntitiesDeferred > r.before.EntitiesDeferred {

@@ -24,6 +24,7 @@ type Mesh struct {
 	hash     [32]byte
 	faces    []triangle // in leaf order, without those that have no area
 	nodes    []node     // the root first; empty if faces is
+	columns  columns
 }
 
 // NewMesh builds a mesh from a copy of its arguments, three indices to a triangle. Triangles with
@@ -55,6 +56,9 @@ func NewMesh(vertices []Vec3, indices []uint32) (*Mesh, error) {
 	if len(m.faces) > 0 {
 		m.nodes = make([]node, 1, len(m.faces))
 		m.build(0, 0, len(m.faces), 0)
+	}
+	if len(m.faces) > leafSize {
+		m.buildColumns()
 	}
 	return m, nil
 }
@@ -148,19 +152,18 @@ func (m *Mesh) Sweep(c Capsule, move Vec3) (contact Contact, hit bool) {
 	reach.Min.X, reach.Max.X = span(c.A.X, c.B.X, move.X, c.Radius)
 	reach.Min.Y, reach.Max.Y = span(c.A.Y, c.B.Y, move.Y, c.Radius)
 	reach.Min.Z, reach.Max.Z = span(c.A.Z, c.B.Z, move.Z, c.Radius)
-	var stack [maxDepth]uint32
-	for top := 1; top > 0; {
-		top--
-		n := &m.nodes[stack[top]]
-		if n.count == 0 {
-			for child := n.first; child < n.first+2; child++ {
-				if reach.meets(&m.nodes[child].bounds) {
-					stack[top] = child
-					top++
+	if faces, ok := m.columns.around(&reach); ok {
+		for _, i := range faces {
+			if t := &m.faces[i]; reach.meets(&t.bounds) {
+				if found, ok := t.sweep(c, dir, limit); ok {
+					contact, hit, limit = found, true, found.Distance
 				}
 			}
-			continue
 		}
+		return contact, hit
+	}
+	nodes := descent{top: 1}
+	for n := nodes.next(m, &reach); n != nil; n = nodes.next(m, &reach) {
 		for i := n.first; i < n.first+n.count; i++ {
 			if t := &m.faces[i]; reach.meets(&t.bounds) {
 				if found, ok := t.sweep(c, dir, limit); ok {

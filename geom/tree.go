@@ -68,6 +68,30 @@ func slab(near, far, a, b float32) (float32, float32) {
 	return near, far
 }
 
+// descent walks down the tree. With top 1 it starts at the root.
+type descent struct {
+	stack [maxDepth]uint32
+	top   int
+}
+
+// next returns the next leaf that may meet a box, or nil.
+func (d *descent) next(m *Mesh, box *Box) *node {
+	for d.top > 0 {
+		d.top--
+		n := &m.nodes[d.stack[d.top]]
+		if n.count > 0 {
+			return n
+		}
+		for child := n.first; child < n.first+2; child++ {
+			if box.meets(&m.nodes[child].bounds) {
+				d.stack[d.top] = child
+				d.top++
+			}
+		}
+	}
+	return nil
+}
+
 // build makes node `at` the root of a tree over the triangles [first, end), which it reorders.
 func (m *Mesh) build(at, first, end, depth int) {
 	faces := m.faces[first:end]

@@ -19,6 +19,9 @@ type control struct {
 	driven ability.Input // a monster's
 	// lives counts the spawn and the respawns, and so names the present life.
 	lives uint32
+	// recorded is its newest record in history, where to look for it would miss the cache.
+	recorded   *components.PoseRecord
+	recordedAt uint32
 
 	command wire.Command
 	input   ability.Input

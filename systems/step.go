@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -14,7 +15,9 @@ type simulation struct {
 	schedule *Schedule
 	// running is the schedule's entries, as this world has made them.
 	running []running
-	lapped  time.Time
+	// lapped is when the last system ended, from began.
+	began  time.Time
+	lapped time.Duration
 }
 
 // running has one of the functions, or neither if the system has nothing to run here.
@@ -24,17 +27,19 @@ type running struct {
 	tick    func()
 	// games is true for one of the game's own.
 	games bool
+	// account is the stage that takes its time.
+	account ecs.Stage
 }
 
 // Start makes a world, and runs the systems' constructors. It is for packages
 // server, client and gametest, which alone can make its argument.
 func (s *Schedule) Start(core *engine.Core) *World {
 	w := newWorld(core)
-	sim := &simulation{World: w, schedule: s, running: make([]running, len(s.entries))}
+	sim := &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.entries))}
 	core.Simulation, core.SystemTime = sim, make([]time.Duration, len(s.entries))
 	for _, i := range s.startOrder {
 		e := &s.entries[i]
-		w.caller.Running, sim.running[i].entry = e.Name, e
+		w.caller.Running, sim.running[i].entry, sim.running[i].account = e.Name, e, cmp.Or(e.charged, e.stage)
 		sim.running[i].games = !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
 		queried := core.Store.Queried
 		if e.Predicted != nil {
@@ -58,7 +63,7 @@ func (s *simulation) Step() {
 	commands := s.schedule.commands
 	if s.core.Server {
 		s.core.Tick++
-		s.lapped = time.Now()
+		s.lapped = time.Since(s.began)
 		s.mendAfterGame()
 	}
 	s.caller.Renew()
@@ -102,10 +107,10 @@ func (s *simulation) run(start, end int) {
 			if r.games {
 				s.mendAfterGame()
 			}
-			d := time.Since(s.lapped)
+			d := time.Since(s.began) - s.lapped
 			s.core.SystemTime[i] += d
-			s.core.StageTime[cmp.Or(r.charged, r.stage)] += d
-			s.lapped = s.lapped.Add(d)
+			s.core.StageTime[r.account] += d
+			s.lapped += d
 		}
 	}
 }

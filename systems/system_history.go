@@ -32,6 +32,7 @@ func historySystem(w *World) func() {
 // Replication reads it from there, so a later change waits for the next tick.
 func (c *Character) record() {
 	r := c.history.Records.Put(c.w.core.Tick)
+	c.recorded, c.recordedAt = r, c.w.core.Tick
 	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Base: *c.base, Team: c.identity.Team, Life: c.lives}
 	p := &c.w.rounding.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation), unsafe.Pointer(&r.Base)
@@ -42,8 +43,8 @@ func (c *Character) record() {
 
 // newest returns this tick's record, or the last tick's until there is one.
 func (c *Character) newest() *components.PoseRecord {
-	if r := c.history.Records.At(c.w.core.Tick); r != nil {
-		return r
+	if c.w.core.Tick-c.recordedAt > 1 {
+		return nil
 	}
-	return c.history.Records.At(c.w.core.Tick - 1)
+	return c.recorded
 }

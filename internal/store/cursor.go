@@ -106,7 +106,7 @@ func (c *Cursor) Finish(i uintptr) {
 
 // Next moves to the next entity, and reports whether there was one.
 func (c *Cursor) Next() bool {
-	if !c.InTable() && !c.nextTable() {
+	if !c.InTable() && (!c.inTables || !c.nextTable()) {
 		return c.nextListed()
 	}
 	c.Finish(c.Step())
@@ -162,9 +162,11 @@ func (c *Cursor) nextListed() bool {
 	c.row.release()
 	for q := c.row.query; c.taken < len(c.left); {
 		if c.taken++; q.fixed && q.ordered && c.listing == q.listings {
+			fields := q.fields
+			boxes := q.boxes[(c.taken-1)*len(fields):][:len(fields)]
 			*c.id = c.left[c.taken-1]
-			for i := range q.fields {
-				*q.fields[i].in(c.row.at) = q.boxes[(c.taken-1)*len(q.fields)+i]
+			for i := range fields {
+				*fields[i].in(c.row.at) = boxes[i]
 			}
 			return true
 		}

@@ -14,13 +14,20 @@ type Baselines struct {
 	layout *Layout
 	number uint32 // of the newest row's snapshot
 	row    []block
+	// seen is the layout's extents, as they were when the row was packed.
+	seen []byte
 	// changes has, for each block, bit i set if it changed i snapshots before
-	// the newest. What it was until then is in replaced, by block and snapshot.
-	changes  []uint64
-	replaced []*past
+	// the newest. What it was until then is in replaced, at the place that
+	// places has for the block and that snapshot.
+	changes []uint64
+	places  [][kept]uint32
+	// replaced is used in turn, from next. until has the snapshot that replaced each.
+	replaced []block
+	until    []uint32
+	next     int
 }
 
-type past = [MaxBaselineAge + 1]block
+const kept = MaxBaselineAge + 1
 
 // block is a cache line of a row.
 type block = [blockColumns]int32
@@ -29,52 +36,87 @@ const blockColumns = 16
 
 var zeroBlock block
 
-// NewBaselines starts with a row that is all zeros. For a block of nothing but
-// settled components, which seldom change, it makes room only once that does.
+// NewBaselines starts with a row that is all zeros. It has room for a few blocks to change in
+// every snapshot, and makes more if more do. Settled components are expected to change seldom.
 func NewBaselines(l *Layout, settled store.Mask) *Baselines {
-	blocks := (len(l.Columns) + blockColumns - 1) / blockColumns
-	t := &Baselines{layout: l, row: make([]block, blocks), changes: make([]uint64, blocks), replaced: make([]*past, 0, blocks)}
+	blocks, lively := len(l.blocks), 0
 	for columns := range slices.Chunk(l.Columns, blockColumns) {
-		var room *past
 		if slices.ContainsFunc(columns, func(c *Column) bool { return !settled.Has(c.Component) }) {
-			room = new(past)
+			lively++
 		}
-		t.replaced = append(t.replaced, room)
 	}
+	t := &Baselines{layout: l, row: make([]block, blocks), seen: make([]byte, l.watched), changes: make([]uint64, blocks), places: make([][kept]uint32, blocks)}
+	t.grow(max(kept*min(lively, 3+lively/12), kept/4))
 	return t
 }
 
-// Restart makes a row the newest, and forgets those before it.
-func (t *Baselines) Restart(number uint32, row []int32) {
+// grow adds room for some replaced blocks, and uses that next.
+func (t *Baselines) grow(n int) {
+	t.next = len(t.until)
+	t.replaced, t.until = append(make([]block, 0, t.next+n), t.replaced...)[:t.next+n], append(t.until, make([]uint32, n)...)
+	t.expire(t.until[t.next:])
+}
+
+func (t *Baselines) expire(until []uint32) {
+	for i := range until {
+		until[i] = t.number - kept
+	}
+}
+
+// Restart makes the components at p the newest row, and forgets those before it.
+func (t *Baselines) Restart(number uint32, p *store.Pointers) {
+	for i := range t.layout.extents {
+		is, was := t.layout.extents[i].bytes(p, t.seen)
+		copy(was, is)
+	}
 	for i := range t.row {
-		copy(t.row[i][:], row[i*blockColumns:])
+		t.layout.blocks[i].pack(p, t.row[i][:])
 	}
 	clear(t.changes)
 	t.number = number
+	t.expire(t.until)
 }
 
-// Put makes a row the newest, and reports whether it differs from the last.
-func (t *Baselines) Put(number uint32, row []int32) (changed bool) {
-	var last block // padded with zeros
-	whole := len(row) / blockColumns
-	copy(last[:], row[whole*blockColumns:])
-	for i := range t.row {
-		t.changes[i] <<= number - t.number
-		is := &last
-		if i < whole {
-			is = (*block)(row[i*blockColumns:])
-		}
-		if *is != t.row[i] {
-			if t.replaced[i] == nil {
-				t.replaced[i] = new(past)
-			}
-			t.replaced[i][number%(MaxBaselineAge+1)], t.row[i] = t.row[i], *is
-			t.changes[i] |= 1
-			changed = true
-		}
+// Put makes the components at p the newest row, and reports whether it differs from the last.
+func (t *Baselines) Put(number uint32, p *store.Pointers) (changed bool) {
+	changes, sends, extents := t.changes, number-t.number, t.layout.extents
+	for i := range changes {
+		changes[i] <<= sends
 	}
 	t.number = number
+	for b := range t.layout.busy {
+		changed = t.update(b, p) || changed
+	}
+	for i := range extents {
+		if is, was := extents[i].bytes(p, t.seen); string(is) != string(was) {
+			copy(was, is)
+			for _, b := range extents[i].blocks {
+				changed = t.update(int(b), p) || changed
+			}
+		}
+	}
 	return changed
+}
+
+// update packs one block, and reports whether that changed it.
+func (t *Baselines) update(b int, p *store.Pointers) bool {
+	var is block
+	if t.changes[b]&1 != 0 { // for another extent
+		return false
+	}
+	if t.layout.blocks[b].pack(p, is[:]); is == t.row[b] {
+		return false
+	}
+	if t.next == len(t.until) {
+		t.next = 0
+	}
+	if t.number-t.until[t.next] < kept {
+		t.grow(len(t.until))
+	}
+	t.replaced[t.next], t.until[t.next], t.places[b][t.number%kept] = t.row[b], t.number, uint32(t.next)
+	t.row[b], t.next = is, t.next+1
+	t.changes[b] |= 1
+	return true
 }
 
 // WriteDelta adds the newest row's delta against that of some snapshots before,
@@ -82,45 +124,14 @@ func (t *Baselines) Put(number uint32, row []int32) (changed bool) {
 func (t *Baselines) WriteDelta(w *Writer, age int) Run {
 	start, next := w.end, 0
 	for b, changes := range t.changes {
-		was, is := &zeroBlock, &t.row[b]
+		was := &zeroBlock
 		if since := changes & (1<<(age%64) - 1); since != 0 {
-			was = &t.replaced[b][(t.number-uint32(bits.Len64(since)-1))%(MaxBaselineAge+1)]
+			was = &t.replaced[t.places[b][(t.number-uint32(bits.Len64(since)-1))%kept]]
 		} else if age > 0 {
 			continue
 		}
-		w.reserve(blockColumns * longestChange)
-		// Most changes are a few bits, so several are gathered for each put.
-		var held uint64
-		var length uint
-		for mask := differing(was, is); mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros32(mask) % blockColumns
-			column := b*blockColumns + i
-			k := &t.layout.cells[column]
-			skip, m := code(skipOver(column-next), 0)
-			v, n := code(zigzag(k.wrap(is[i]-was[i]))-1, k.order)
-			if next = column + 1; length+m+n > mostBits {
-				w.put(held, length)
-				w.put(skip, m)
-				held, length, skip, m = 0, 0, 0, 0
-			}
-			held, length = (held<<(m%64)|skip)<<(n%64)|v, length+m+n
-		}
-		w.put(held, length)
+		next = t.layout.blocks[b].writeChanges(w, was, &t.row[b], next-b*blockColumns) + b*blockColumns
 	}
 	w.number(endOfDelta, 0)
 	return w.since(start)
-}
-
-// differing returns a bit for each column that differs, without a branch.
-func differing(a, b *block) (mask uint32) {
-	bit := func(x, y int32) (differs uint32) {
-		if x != y {
-			differs = 1
-		}
-		return differs
-	}
-	for i := blockColumns - 4; i >= 0; i -= 4 {
-		mask = mask<<4 + bit(a[i], b[i]) + 2*bit(a[i+1], b[i+1]) + 4*bit(a[i+2], b[i+2]) + 8*bit(a[i+3], b[i+3])
-	}
-	return mask
 }

@@ -61,18 +61,16 @@ type Layout struct {
 	// Teleports is the column across whose change nothing is blended, or -1.
 	Teleports int
 
-	cells []cell
-	// The columns by how they are read, so that Pack's loops do not branch.
-	floats, words, halves, bytes, coarse []source
+	cells  []cell
+	blocks []blockPlan
+	// The first blocks are busy. extents covers the rest, with watched bytes in all.
+	busy, watched int
+	extents       []extent
+	// floats and coarse are those of all the blocks, which Round changes.
+	floats []source
+	coarse []coarseSource
 	// refs are the columns that name entities, and blended those that Blend moves.
 	refs, blended []int32
-}
-
-// source is where Pack finds a column.
-type source struct {
-	scale, step float32
-	column      uint32
-	place       uint32 // the offset, then a byte for the component
 }
 
 // cell is what the hot loops need of a column, in 20 bytes.
@@ -144,18 +142,6 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 		if c.Component == 0 && c.Name == "Teleports" {
 			l.Teleports = len(l.cells)
 		}
-		list := &l.bytes
-		switch {
-		case k.shift != 0:
-			list = &l.coarse
-		case k.kind == Float:
-			list = &l.floats
-		case k.kind == Int32:
-			list = &l.words
-		case k.kind.bits() == 16:
-			list = &l.halves
-		}
-		*list = append(*list, source{k.scale, k.step, uint32(len(l.cells)), k.offset<<8 | uint32(k.component)})
 		if c.Ref {
 			l.refs = append(l.refs, int32(len(l.cells)))
 		}
@@ -167,26 +153,15 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 			l.Predicted++
 		}
 	}
+	for cells := range slices.Chunk(l.cells, blockColumns) {
+		l.planBlock(cells)
+	}
+	l.planExtents()
 	return l
 }
 
 func (k *cell) at(p *store.Pointers) unsafe.Pointer {
 	return unsafe.Add(p[k.component], k.offset)
-}
-
-func (s *source) at(p *store.Pointers) unsafe.Pointer {
-	return unsafe.Add(p[uint8(s.place)], s.place>>8)
-}
-
-// pack fills the sources' columns, as far as the row goes.
-func pack[T int8 | int16 | int32](sources []source, p *store.Pointers, row []int32) {
-	for i := range sources {
-		s := &sources[i]
-		if uint(s.column) >= uint(len(row)) {
-			return
-		}
-		row[s.column] = int32(*(*T)(s.at(p)))
-	}
 }
 
 // Quantise returns the nearest whole number to v, and zero for NaN. Go leaves
@@ -244,24 +219,8 @@ func (k *cell) write(p unsafe.Pointer, v int32) {
 
 // Pack reads the first len(row) columns from the components at p.
 func (l *Layout) Pack(p *store.Pointers, row []int32) {
-	pack[int32](l.words, p, row)
-	pack[int16](l.halves, p, row)
-	pack[int8](l.bytes, p, row)
-	floats := l.floats
-	for i := range floats {
-		s := &floats[i]
-		if uint(s.column) >= uint(len(row)) {
-			break
-		}
-		row[s.column] = 0
-		if at := s.at(p); *(*uint32)(at) != 0 {
-			row[s.column] = Quantise(*(*float32)(at) * s.scale)
-		}
-	}
-	for _, s := range l.coarse {
-		if k := &l.cells[s.column]; int(s.column) < len(row) {
-			row[s.column] = k.read(k.at(p))
-		}
+	for i := 0; i*blockColumns < len(row); i++ {
+		l.blocks[i].pack(p, row[i*blockColumns:])
 	}
 }
 
@@ -317,8 +276,8 @@ func (l *Layout) Round(p *store.Pointers) {
 			*(*float32)(at) = float32(float32(Quantise(*(*float32)(at)*s.scale)) * s.step)
 		}
 	}
-	for _, s := range l.coarse {
-		k := &l.cells[s.column]
+	for i := range l.coarse {
+		k := &l.coarse[i]
 		k.write(k.at(p), k.read(k.at(p)))
 	}
 }

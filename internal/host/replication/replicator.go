@@ -45,7 +45,6 @@ type Replicator struct {
 	entries  []entry     // of one peer
 	queue    []*entry
 	snapshot wire.Writer
-	row      []int32
 	eventCache
 	// served is the peers of this send.
 	served []*Peer

@@ -178,12 +178,10 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 		flown := engine.Flown(r.rules, (*components.Projectile)(p[rules.Projectile]), history.Moment{Tick: r.core.Tick})
 		r.strayed.Position, p[rules.Transform] = r.strayed.Position.Sub(flown), unsafe.Pointer(&r.strayed)
 	}
-	r.row = slices.Grow(r.row[:0], len(f.layout.Columns))[:len(f.layout.Columns)]
-	f.layout.Pack(p, r.row)
 	if f.fresh {
-		f.baselines.Restart(r.number, r.row)
+		f.baselines.Restart(r.number, p)
 		f.changed = r.number
-	} else if f.baselines.Put(r.number, r.row) {
+	} else if f.baselines.Put(r.number, p) {
 		f.changed = r.number
 	}
 	f.captured, f.fresh, f.cached = r.number, false, [len(f.cached)]span{}

@@ -16,6 +16,8 @@ type commands struct {
 	buffer *history.Ring[buffered]
 	// axes has the rest of each command, in a game that has any.
 	axes *history.Ring[[components.MaxAxes]int32]
+	// span is how many commands those hold. It is as small as the client allows.
+	span int
 	ran  uint32
 	// ahead is how far past ran the highest buffered command is.
 	ahead int
@@ -45,10 +47,27 @@ func (t *Table) window() int {
 
 // forget empties the buffer for a new connection, whose silence is no stall.
 func (s *seat) forget() {
-	s.buffer, s.ahead, s.stalled = history.NewRing[buffered](s.t.window()), 0, true
+	s.ahead, s.stalled = 0, true
+	s.resize(s.t.stallLimit + 1) // as many as a client sends on joining
+}
+
+// resize makes room for so many commands, and keeps those that wait.
+func (s *seat) resize(ahead int) {
+	s.span = 1 << bits.Len(uint(ahead-1))
+	s.buffer = resized(s.buffer, &s.commands)
 	if len(s.t.rules.Axes) > 0 {
-		s.axes = history.NewRing[[components.MaxAxes]int32](s.t.window())
+		s.axes = resized(s.axes, &s.commands)
 	}
+}
+
+func resized[T any](old *history.Ring[T], c *commands) *history.Ring[T] {
+	ring := history.NewRing[T](c.span)
+	for i := range uint32(c.ahead) {
+		if v := old.At(c.ran + 1 + i); v != nil {
+			*ring.Put(c.ran + 1 + i) = *v
+		}
+	}
+	return ring
 }
 
 func (s *seat) readCommands(message transport.Message) error {
@@ -73,6 +92,9 @@ func (s *seat) readCommands(message transport.Message) error {
 		early := (ahead-s.lag)*wire.EarlyUnits + waited
 		// Late, repeated and far-future commands are dropped: each number runs once.
 		if r.Err == nil && ahead > 0 && ahead <= limit && s.buffer.At(number) == nil {
+			if ahead > s.span {
+				s.resize(ahead)
+			}
 			*s.buffer.Put(number), s.ahead = buffered{[wire.CmdAxes]int32(cmd[:]), h.Ack, int32(early)}, max(s.ahead, ahead)
 			if s.axes != nil {
 				copy(s.axes.Put(number)[:], cmd[wire.CmdAxes:])
