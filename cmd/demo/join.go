@@ -34,7 +34,9 @@ func (c *joinCommand) Run(ctx context.Context) error {
 		Client: client.Config{Game: game, Name: c.Name, Ticket: c.Ticket, Spectate: c.Spectate},
 		Dial:   c.dial(link), Link: link, Gone: c.gone, Shots: inspector.NewLog(game),
 	})
-	if errors.Is(err, client.ErrTicket) {
+	if c.Spectate && errors.Is(err, client.ErrTicket) {
+		return fmt.Errorf("%w; 'demo ticket --spectator' signs one to watch with", err)
+	} else if errors.Is(err, client.ErrTicket) {
 		return fmt.Errorf("%w; 'demo ticket' signs a new one, and 'demo serve --open' needs none", err)
 	} else if c.Spectate && errors.Is(err, client.ErrFull) {
 		return fmt.Errorf("%w; the server's --spectators says how many may watch", err)

@@ -186,7 +186,7 @@ func TestASpectatorNeedsAPlaceAndItsOwnKindOfTicket(t *testing.T) {
 	watch := append(strings.Fields(serve.awaits(`demo (join .*)\n`)), "--no-browser", "--spectate")
 	launch(t, watch...).awaits("ticket --spectator")
 	for _, want := range []string{"Warm-up", "--spectators says"} {
-		ticket := output(t, append(strings.Fields(serve.awaits(`demo (ticket .*)\n`)), "--spectator", "--subject", want)...)
+		ticket := output(t, append(strings.Fields(serve.awaits(`demo (ticket .*)\n`)), "--spectator", "--subject="+want)...)
 		launch(t, append(watch, "--ticket", strings.TrimSpace(ticket))...).awaits(want)
 	}
 }

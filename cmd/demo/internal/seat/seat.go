@@ -79,9 +79,6 @@ func Join(ctx context.Context, config Config) (*Seat, error) {
 	s := &Seat{config: config}
 	if err := s.use(ctx, c); err != nil {
 		return nil, err
-	} else if config.Client.Spectate && !s.frame.Spectator {
-		c.Close()
-		return nil, errors.New("that is a player's ticket; 'demo ticket --spectator' signs a spectator's")
 	}
 	return s, nil
 }
