@@ -22,7 +22,7 @@ func sightCost() (figure, error) {
 			return figure{}, err
 		}
 	}
-	return tickRatio(recordings[0], recordings[1], 15)
+	return tickRatio(recordings[0], recordings[1], 9)
 }
 
 // spectators replays one match by turns with a hundred of them, and with none.
@@ -34,7 +34,7 @@ func spectators() (figure, error) {
 	}
 	var p pairs
 	var sent int
-	for range 15 {
+	for range 9 {
 		without, err := r.tickCost()
 		if err != nil {
 			return figure{}, err

@@ -88,7 +88,7 @@ func (f *fog) describe(s *subject, e *store.Handle) bool {
 	}
 	zone := occlude.Zone{At: at.Position, Roam: radius + travel.Len(), Poke: radius}
 	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Roam), at.Position.Y+zone.Roam
-	f.fit(&s.area, zone)
+	f.fit(&s.area, zone, geom.Vec3{})
 	return true
 }
 
@@ -113,19 +113,22 @@ func (w *World) carrier(e *store.Handle) (found ecs.ID) {
 
 // stage puts in the scene the bodies that block a team's sight.
 func (f *fog) stage(team uint8) {
-	if f.staged == int(team)+1 {
+	if f.staged == int(team)+1 || f.staged != 0 && !f.partial {
 		return
 	}
 	w := f.w
-	f.staged, f.scene.Bodies = int(team)+1, f.scene.Bodies[:0]
+	f.staged, f.partial, f.scene.Bodies = int(team)+1, false, f.scene.Bodies[:0]
 	for i := range w.bodies.tracks {
 		id := w.bodies.tracks[i].id
 		b, ok := w.bodies.at(id, w.bodies.tick)
-		if !ok || !b.Stops(b.From.Body.Sight, team) {
+		if !ok {
+			continue
+		}
+		if f.partial = f.partial || partial(b.From.Body.Sight) || partial(b.From.Body.Characters); !b.Stops(b.From.Body.Sight, team) {
 			continue
 		}
 		o := occlude.Body{Solid: b.Solid(w.rules), Porous: !b.Stops(b.From.Body.Characters, team)}
-		if o.Mesh != nil {
+		if o.Reach = o.Solid.Reach(); o.Mesh != nil {
 			o.Faces = w.rules.Node(b.From.Body.Mesh).Faces()
 		}
 		// It is taken to go on as over the last tick.
@@ -133,11 +136,15 @@ func (f *fog) stage(team uint8) {
 		moved := o.Position.Sub(was.Position)
 		o.Slack, o.Lift = flat(moved).Len()*ticks, max(moved.Y, -moved.Y)*ticks
 		if was.Rotation != o.Rotation {
-			for _, axis := range [...]geom.Vec3{{X: o.Reach()}, {Z: o.Reach()}} {
+			for _, axis := range [...]geom.Vec3{{X: o.Reach}, {Z: o.Reach}} {
 				swing := o.Rotation.Rotate(axis).Sub(was.Rotation.Rotate(axis)).Scale(ticks)
 				o.Slack, o.Lift = o.Slack+flat(swing).Len(), o.Lift+max(swing.Y, -swing.Y)
 			}
 		}
 		f.scene.Bodies = append(f.scene.Bodies, o)
 	}
+}
+
+func partial(b components.Blocks) bool {
+	return b == components.BlocksEnemies || b == components.BlocksAllies
 }

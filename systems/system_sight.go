@@ -40,9 +40,11 @@ type fog struct {
 	newest          ecs.ID
 	level           uint8
 	scene           occlude.Scene
-	// staged is the team for which the scene has this send's bodies, plus one.
-	staged int
-	serial uint32
+	// staged is the team for which the scene has this send's bodies, plus one. They
+	// serve any team unless partial is true.
+	staged  int
+	partial bool
+	serial  uint32
 	forecast
 }
 
@@ -51,6 +53,7 @@ type vision struct {
 	eye area
 	// visibilities has one for each subject.
 	visibilities, spare []visibility
+	hidden              []ecs.ID
 }
 
 type visibility struct {
@@ -108,7 +111,7 @@ func (f *fog) look(p *Player) {
 	was, is := l.visibilities, l.spare[:0]
 	sees := c != nil && p.followed == 0
 	if sees {
-		f.fit(&l.eye, f.eyeOf(c))
+		f.fitEye(&l.eye, c)
 	}
 	for i := range f.subjects {
 		s := &f.subjects[i]
@@ -179,9 +182,12 @@ func (f *fog) decide(p *Player) {
 			visibilities[s.root].sent = true
 		}
 	}
+	p.vision.hidden = slices.Grow(p.vision.hidden[:0], cap(visibilities))
 	for i := range visibilities {
 		v, s := &visibilities[i], &f.subjects[i]
-		if v.sent = visibilities[s.root].sent; v.sent && !v.was && !s.friend(p) {
+		if v.sent = visibilities[s.root].sent; !v.sent {
+			p.vision.hidden = append(p.vision.hidden, s.id)
+		} else if !v.was && !s.friend(p) {
 			s.emerged, s.seen = w.core.Tick, true
 		}
 	}
@@ -191,11 +197,9 @@ func (f *fog) find(id ecs.ID) (int, bool) {
 	return slices.BinarySearchFunc(f.subjects, id, func(s subject, id ecs.ID) int { return cmp.Compare(s.id, id) })
 }
 
-// Hides implements engine.Fog. What has been spawned since the system ran waits a send.
-func (f *fog) Hides(player, entity ecs.ID) bool {
-	i, subject := f.find(entity)
-	visibilities := f.w.Player(player).vision.visibilities
-	return entity > f.newest || subject && (i >= len(visibilities) || !visibilities[i].sent)
+// Hidden implements engine.Fog.
+func (f *fog) Hidden(player ecs.ID) (hidden []ecs.ID, newest ecs.ID) {
+	return f.w.Player(player).vision.hidden, f.newest
 }
 
 // Emerged implements engine.Fog.

@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
@@ -19,8 +20,8 @@ const lostSends = 2
 
 // These are in metres.
 const (
-	// spare is how much wider than need be a zone is made, so that its proofs last a while.
-	spare = 0.2
+	// spare is how much wider than need be an area is made, so that jitter does not renew it.
+	spare = 0.15
 	// limbs is how far one may reach out before the pose is next looked at.
 	limbs = 0.5
 	// sole is the part of a foot that counts as in the floor.
@@ -53,15 +54,19 @@ func newForecast(w *World) forecast {
 	return k
 }
 
-// fit makes an area hold a zone, and reports whether that changed it.
-func (f *fog) fit(a *area, z occlude.Zone) bool {
-	const sends = 8 // after which one that is too large is renewed
-	now := f.w.core.Tick
-	if a.serial != 0 && history.Since(now, a.made) < sends*f.w.rules.SendEvery &&
-		flat(z.At.Sub(a.At)).Len()+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High {
+// fit makes an area hold a zone that moves at some velocity, and reports whether that changed
+// it. A proof lasts only as long as both of its areas, so all are renewed on the same sends.
+func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
+	const period = 3 // sends
+	r, now := f.w.rules, f.w.core.Tick
+	left := period - 1 - int(now/uint32(r.SendEvery)%period)
+	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), flat(z.At.Sub(a.At)).Len()
+	holds := a.serial != 0 && gone+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High
+	// One that stands still keeps its area, until its pose is old.
+	if holds && (left < period-1 || v == geom.Vec3{} && history.Since(now, a.made) < 2*period*r.SendEvery) {
 		return false
 	}
-	z.Roam, z.High = z.Roam+spare, z.High+spare/4
+	z.Roam, z.High = z.Roam+flat(ahead).Len()+spare, z.High+max(ahead.Y, 0)+spare/2
 	f.serial = max(f.serial+1, 1)
 	*a = area{z, f.serial, now}
 	return true
@@ -118,8 +123,8 @@ func (f *fog) above(at geom.Vec3, height float32) float32 {
 	return height
 }
 
-// eyeOf returns where a player's eye may be while it draws this send.
-func (f *fog) eyeOf(c *Character) occlude.Zone {
+// fitEye makes an area hold wherever a player's eye may be while it draws this send.
+func (f *fog) fitEye(a *area, c *Character) {
 	core, r := f.w.core, f.w.rules
 	behind := min(max(history.Since(core.Tick, c.view.Moment(r).Tick), 0), core.HistoryTicks)
 	seconds, v, feet := float32(behind)*r.Seconds+f.news, f.velocity(c), c.Position()
@@ -128,7 +133,9 @@ func (f *fog) eyeOf(c *Character) occlude.Zone {
 	if z.Low = feet.Y + c.kind.Eye(components.Crouching) - fall; z.Low < feet.Y+sole {
 		z.Low = f.above(z.At, z.Low)
 	}
-	return z
+	// Its latency, and so its fall, varies from send to send.
+	z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, feet.Y+sole))
+	f.fit(a, z, v)
 }
 
 // fitCharacter makes an area hold all of a character, in any pose.
@@ -143,7 +150,7 @@ func (f *fog) fitCharacter(a *area, c *Character) {
 	if r := c.newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.kind.Still {
 		z.Low = f.above(z.At, feet.Y-fall)
 	}
-	if !f.fit(a, z) {
+	if !f.fit(a, z, v) {
 		return
 	}
 	if a.Poke = body.Radius / 2; c.kind.Rig == nil { // a capsule stays on its side of a wall

@@ -107,8 +107,8 @@ func endless(w *systems.World) func() {
 		w.SpawnCharacter(systems.Spawn{Player: p, Position: at.Add(anywhereIn(ground, random))})
 	})
 	w.OnTrigger(func(kit ecs.ID, c *systems.Character, entered bool) {
-		if entered {
-			c.AddAttribute(ability.Health, float32(ecs.Get[arena.Medkit](e, kit).Health))
+		if medkit := ecs.Get[arena.Medkit](e, kit); entered && medkit != nil {
+			c.AddAttribute(ability.Health, float32(medkit.Health))
 		}
 	})
 	w.OnDeath(func(d systems.Death) {

@@ -48,7 +48,8 @@ func (f *Face) between(low, high float32) (from, to geom.Vec3, ok bool) {
 // Body is a solid that may move.
 type Body struct {
 	collide.Solid
-	// Faces are those of its Mesh.
+	// Reach is the Solid's, and Faces are those of its Mesh.
+	Reach float32
 	Faces *Faces
 	// Slack and Lift are how far any part of it may move: along the ground, and up or down.
 	Slack, Lift float32
@@ -58,7 +59,13 @@ type Body struct {
 
 // offer is Scene.search for one body.
 func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool) bool {
-	if gap, reach := (geom.Capsule{A: from, B: to}).Closest(b.Position).Sub(b.Position), b.Reach(); gap.Dot(gap) > reach*reach {
+	// Most are nowhere near, which is quick to tell.
+	d, gap := to.Sub(from), b.Position.Sub(from)
+	if gap = gap.Sub(d.Scale(min(max(gap.Dot(d)/d.Dot(d), 0), 1))); gap.Dot(gap) > b.Reach*b.Reach {
+		return false
+	}
+	from, d = b.ToLocal(from), b.Unturn(d)
+	if bounds := collide.Grow(b.Box, b.Radius); !meets(&bounds, from, inverse(d)) {
 		return false
 	}
 	try := func(normal geom.Vec3, corners ...geom.Vec3) bool {
@@ -67,6 +74,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 			s.corners = append(s.corners, b.ToWorld(c))
 		}
 		s.moving = Face{s.corners, b.Rotation.Rotate(normal), b.Slack, b.Lift, b.Porous}
+		s.met = true
 		return take(s, &s.moving)
 	}
 	if b.Mesh != nil {
@@ -79,9 +87,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 	}
 	half := b.Box.Max
 	if r := b.Radius; r > 0 { // a slice through its middle that faces the eye
-		normal := b.Unturn(to.Sub(from))
-		normal.Y = 0
-		if normal = normal.Unit(); normal != (geom.Vec3{}) {
+		if normal := (geom.Vec3{X: d.X, Z: d.Z}).Unit(); normal != (geom.Vec3{}) {
 			side := geom.Vec3{X: normal.Z, Z: -normal.X}
 			var rim [12]geom.Vec3
 			for i := range rim {
@@ -100,7 +106,10 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 			continue
 		}
 		for _, sign := range [...]float32{1, -1} {
-			if at := normal.Scale(sign * (sizes[i] + b.Radius)); try(normal, at.Sub(u).Sub(v), at.Add(u).Sub(v), at.Add(u).Add(v), at.Sub(u).Add(v)) {
+			at := normal.Scale(sign * (sizes[i] + b.Radius))
+			crossing := from.Add(d.Scale(at.Sub(from).Dot(normal) / d.Dot(normal)))
+			if x, y := crossing.Dot(u), crossing.Dot(v); max(x, -x) <= u.Dot(u) && max(y, -y) <= v.Dot(v) &&
+				try(normal, at.Sub(u).Sub(v), at.Add(u).Sub(v), at.Add(u).Add(v), at.Sub(u).Add(v)) {
 				return true
 			}
 		}

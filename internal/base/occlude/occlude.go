@@ -35,6 +35,8 @@ type Scene struct {
 	moving  Face
 	corners []geom.Vec3
 	relied  bool
+	// met is true once any face has been offered.
+	met bool
 }
 
 // Hint is the face that last hid a zone, which is tried first. Zero is none.
@@ -43,11 +45,11 @@ type Hint int32
 // Hidden reports whether nothing in one zone can be seen from anywhere in another.
 // The answer is lasting unless a body had a part in it.
 func (s *Scene) Hidden(eye, target *Zone, hint *Hint) (hidden, lasting bool) {
-	s.eye, s.target, s.relied = *eye, *target, false
+	s.eye, s.target, s.relied, s.met = *eye, *target, false, false
 	if l := s.Level; l != nil && *hint > 0 && int(*hint) <= len(l.all) && s.parts(&l.all[*hint-1]) {
 		return true, true
 	}
-	if *hint, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden {
+	if *hint, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden && s.met {
 		hidden = s.walledOff()
 	}
 	return hidden, !s.relied

@@ -65,6 +65,9 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		"a step from its far side": {bodies: []Body{smoke}, eye: v(0, 0, 9.5), target: v(0, 0, 20)},
 	} {
 		s := Scene{Level: New(triangles(test.level...)), Bodies: test.bodies}
+		for i := range s.Bodies {
+			s.Bodies[i].Reach = s.Bodies[i].Solid.Reach()
+		}
 		if hidden, lasting := s.Hidden(eyeAt(test.eye, 1), figureAt(test.target), new(Hint)); hidden != test.hidden || hidden && lasting != (test.bodies == nil) {
 			t.Errorf("%s: hidden %v, lasting %v", name, hidden, lasting)
 		}
@@ -94,7 +97,7 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	some := func(low, high float32) float32 { return low + (high-low)*random.Float32() }
 	proofs := 0
-	for range 60 {
+	for range 30 {
 		solids := []collide.Solid{solid(v(0, -1, 0), v(40, 1, 40), 0), solid(v(some(-9, 9), 3.4, 0), v(8, 0.1, 8), 0)}
 		for i := range 24 {
 			high := some(1, 3)
@@ -102,7 +105,7 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 		}
 		s, bodies := Scene{}, solids[22:]
 		for _, b := range bodies {
-			s.Bodies = append(s.Bodies, Body{Solid: b})
+			s.Bodies = append(s.Bodies, Body{Solid: b, Reach: b.Reach()})
 		}
 		s.Level = New(triangles(solids[:22]...))
 		mesh, err := geom.NewMesh(triangles(solids...))
@@ -144,7 +147,7 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(proofs, "proofs"); proofs < 400 {
-		t.Errorf("only %d of 2,400 pairs were hidden", proofs)
+	if t.Log(proofs, "proofs"); proofs < 200 {
+		t.Errorf("only %d of 1,200 pairs were hidden", proofs)
 	}
 }

@@ -2,6 +2,7 @@ package occlude
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
@@ -41,23 +42,44 @@ func New(vertices []geom.Vec3, indices []uint32) *Faces {
 func (l *Faces) build(leaves []node) {
 	at := len(l.nodes)
 	if l.nodes = append(l.nodes, leaves[0]); len(leaves) > 1 {
-		middle := func(n node) geom.Vec3 { return n.bounds.Min.Add(n.bounds.Max) }
-		bounds, middles := leaves[0].bounds, collide.Around(middle(leaves[0]), middle(leaves[0]))
-		for _, n := range leaves {
-			bounds, middles = collide.Union(bounds, n.bounds), collide.Union(middles, collide.Around(middle(n), middle(n)))
-		}
-		size, axis := middles.Max.Sub(middles.Min), geom.Vec3{X: 1}
-		if size.Z > max(size.X, size.Y) {
-			axis = geom.Vec3{Z: 1}
-		} else if size.Y > size.X {
-			axis = geom.Vec3{Y: 1}
-		}
-		slices.SortFunc(leaves, func(a, b node) int { return cmp.Compare(middle(a).Dot(axis), middle(b).Dot(axis)) })
+		bounds, left := split(leaves)
 		l.nodes[at] = node{bounds: bounds, face: -1}
-		l.build(leaves[:len(leaves)/2])
-		l.build(leaves[len(leaves)/2:])
+		l.build(leaves[:left])
+		l.build(leaves[left:])
 	}
 	l.nodes[at].next = int32(len(l.nodes))
+}
+
+// split orders the leaves, and returns how many go in the first branch. It makes the
+// branches small in plan, which is where lines of sight run.
+func split(leaves []node) (bounds geom.Box, left int) {
+	order := func(axis geom.Vec3) {
+		slices.SortFunc(leaves, func(a, b node) int {
+			return cmp.Or(cmp.Compare(a.bounds.Min.Add(a.bounds.Max).Dot(axis), b.bounds.Min.Add(b.bounds.Max).Dot(axis)), cmp.Compare(a.face, b.face))
+		})
+	}
+	cost := func(b geom.Box, count int) float32 {
+		size := b.Max.Sub(b.Min)
+		return (size.X + size.Z) * size.Y * float32(count)
+	}
+	least, best, rest := float32(math.MaxFloat32), geom.Vec3{}, make([]float32, len(leaves))
+	for _, axis := range [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
+		order(axis)
+		bounds = leaves[len(leaves)-1].bounds
+		for i, n := range slices.Backward(leaves) {
+			bounds = collide.Union(bounds, n.bounds)
+			rest[i] = cost(bounds, len(leaves)-i)
+		}
+		first, edge := leaves[0].bounds, len(leaves)/8 // which keeps the tree shallow
+		for i := 1; i < len(leaves)-edge; i++ {
+			if c := cost(first, i) + rest[i]; i > edge && c < least {
+				least, best, left = c, axis, i
+			}
+			first = collide.Union(first, leaves[i].bounds)
+		}
+	}
+	order(best)
+	return bounds, left
 }
 
 // search returns the first face that is taken, of those whose boxes a segment meets, or -1.
@@ -65,19 +87,30 @@ func (l *Faces) search(from, to geom.Vec3, s *Scene, take func(*Scene, *Face) bo
 	if l == nil {
 		return -1
 	}
-	d := to.Sub(from)
-	inverse := geom.Vec3{X: 1 / d.X, Y: 1 / d.Y, Z: 1 / d.Z}
+	by := inverse(to.Sub(from))
 	for i := int32(0); int(i) < len(l.nodes); {
 		n := &l.nodes[i]
-		first, last := slab(0, 1, n.bounds.Min.X-from.X, n.bounds.Max.X-from.X, inverse.X)
-		first, last = slab(first, last, n.bounds.Min.Z-from.Z, n.bounds.Max.Z-from.Z, inverse.Z)
-		if first, last = slab(first, last, n.bounds.Min.Y-from.Y, n.bounds.Max.Y-from.Y, inverse.Y); first > last {
+		if !meets(&n.bounds, from, by) {
 			i = n.next
-		} else if i++; n.face >= 0 && take(s, &l.all[n.face]) {
-			return n.face
+		} else if i++; n.face >= 0 {
+			if s.met = true; take(s, &l.all[n.face]) {
+				return n.face
+			}
 		}
 	}
 	return -1
+}
+
+func inverse(d geom.Vec3) geom.Vec3 { return geom.Vec3{X: 1 / d.X, Y: 1 / d.Y, Z: 1 / d.Z} }
+
+// meets reports whether a segment, given by the inverse of its length on each axis, enters a box.
+func meets(b *geom.Box, from, inverse geom.Vec3) bool {
+	first, last := slab(0, 1, b.Min.X-from.X, b.Max.X-from.X, inverse.X)
+	if first, last = slab(first, last, b.Min.Z-from.Z, b.Max.Z-from.Z, inverse.Z); first > last {
+		return false
+	}
+	first, last = slab(first, last, b.Min.Y-from.Y, b.Max.Y-from.Y, inverse.Y)
+	return first <= last
 }
 
 func slab(first, last, low, high, inverse float32) (float32, float32) {

@@ -114,7 +114,8 @@ type Event struct {
 
 // Fog is what line of sight keeps from the players, as of this send.
 type Fog interface {
-	Hides(player, entity ecs.ID) bool
+	// Hidden lists entities in order. Any after newest was spawned too late to be judged, and waits a send.
+	Hidden(player ecs.ID) (hidden []ecs.ID, newest ecs.ID)
 	// Emerged returns the last tick at which an entity came into an enemy's view.
 	Emerged(entity ecs.ID) (tick uint32, ok bool)
 }

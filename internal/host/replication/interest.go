@@ -100,12 +100,19 @@ func (r *Replicator) relevantTo(peer *Peer, v *viewer) []relevant {
 // inView returns, in order, the scoped entities in a viewer's range, weighed by
 // their distance.
 func (r *Replicator) inView(v *viewer) []relevant {
-	found, limit, fog := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance, r.core.Fog
+	found, limit := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance
+	hidden, newest := []ecs.ID(nil), ^ecs.ID(0)
+	if r.core.Fog != nil {
+		hidden, newest = r.core.Fog.Hidden(v.player)
+	}
 	for _, t := range r.candidates(v) {
+		for len(hidden) > 0 && hidden[0] < t.id {
+			hidden = hidden[1:]
+		}
 		weight := float32(1)
 		if t.id == v.character {
 			weight = globalWeight
-		} else if fog != nil && fog.Hides(v.player, t.id) {
+		} else if len(hidden) > 0 && hidden[0] == t.id || t.id > newest {
 			continue
 		} else if v.at != nil && t.placed {
 			apart := t.position.Sub(v.at.Position)
