@@ -94,6 +94,7 @@ type Client struct {
 	// scene is the frame's view, and stood the own character's base in the one before.
 	scene  engine.Scene
 	stood  components.Base
+	early  engine.View // for viewFor
 	roster [2][]Player // the last frame's, and a spare
 	// turnover is true if an entity has come or gone since the last was drawn.
 	turnover bool

@@ -30,7 +30,7 @@ func (c *Client) draw(elapsed float64) {
 
 	// Every entity comes or goes before any is read, so that references resolve.
 	for _, e := range c.entities {
-		if rec := e.at(c.viewOf(e.id).From); e.id == c.self {
+		if rec := e.at(c.viewFor(e, c.viewOf(e.id)).From); e.id == c.self {
 			continue
 		} else if rec == nil || c.playable(rec) {
 			c.hide(e)
@@ -118,8 +118,8 @@ func (c *Client) hide(e *entity) {
 }
 
 func (c *Client) drawEntity(e *entity) {
-	view := c.viewOf(e.id)
-	between := e.between(view)
+	view := *c.viewFor(e, c.viewOf(e.id))
+	between := e.between(&view)
 	from, to, p, s := between.from, between.to, &c.pointers, c.core.Store
 	// It has the components of the present, and only what moves gains by a delay.
 	if from.layout != e.shape || between.delayed && !e.shape.Blends() {

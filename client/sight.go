@@ -12,6 +12,7 @@ type sight struct{ *Client }
 // Drawn implements engine.Sight.
 func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	for _, e := range c.entities {
+		v := c.viewFor(e, v)
 		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
 			out = append(out, e.between(v).drawn(e.id))
 		}
@@ -22,6 +23,7 @@ func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 // Character implements engine.Sight.
 func (c sight) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
 	e := c.find(id)
+	v = c.viewFor(e, v)
 	if from := e.at(v.From); from == nil || from.kind == nil || c.playable(from) {
 		return engine.Drawn{}, false
 	}
@@ -40,6 +42,18 @@ func (c sight) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 		next = s.to.body
 	}
 	return engine.NewBody(id, s.from.body, next, s.fraction, s.sends*c.rules.SendEvery), true
+}
+
+// viewFor returns a view, or for a character that is just coming into sight its Early one.
+// That is good until the next call.
+func (c *Client) viewFor(e *entity, v *engine.View) *engine.View {
+	if early, ok := v.Early(); ok && c.welcome.Sight && e.at(v.From) == nil {
+		if rec := e.at(v.To); rec != nil && rec.kind != nil {
+			c.early = early
+			return &c.early
+		}
+	}
+	return v
 }
 
 // span is the two records that an entity is drawn between. The second may be nil.

@@ -38,7 +38,7 @@ type Player struct {
 	// showing is true from a Replay or a Follow until that is ended, and followed is the latter's.
 	showing  bool
 	followed ecs.ID
-	vision   vision
+	vision   *vision
 }
 
 type keptCooldown struct {
@@ -178,7 +178,7 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	h := s.core.Store.Spawn(store.MaskOf(rules.PlayerState, rules.Identity, len(s.rules.Types)+playerComponent))
 	h.Required, h.Permanent = h.Mask, true
 	p := s.Player(ecs.ID(h.ID))
-	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat}
+	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat, vision: new(vision)}
 	p.publish()
 	s.core.Store.Announce()
 	p.report(Joined)

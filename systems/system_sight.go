@@ -30,7 +30,7 @@ func (w *World) OnSight(f func(viewer *Player, enemy ecs.ID) Sighting) {
 
 // linger is how long an enemy is still sent after it was in sight, which spares tests,
 // and the bytes of sending it afresh.
-const linger = 100 * time.Millisecond
+const linger = 60 * time.Millisecond
 
 // fog is the sight system's state.
 type fog struct {
@@ -104,7 +104,7 @@ func faces(once func() *occlude.Faces) *occlude.Faces {
 
 // look finds what a player's own eye may see.
 func (f *fog) look(p *Player) {
-	l, c := &p.vision, p.character
+	l, c := p.vision, p.character
 	if l.visibilities == nil {
 		l.visibilities, l.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
 	}

@@ -14,9 +14,8 @@ import (
 )
 
 // A client draws a snapshot's enemies as they were, but its own eye where it has got to
-// since. So an eye's zone allows for its player's whole latency, and an enemy's only for
-// the few snapshots that may be lost.
-const lostSends = 2
+// since. So an eye's zone allows for its player's whole latency, and an enemy's only for the
+// time until the next send. For sends that are lost, see engine.View.Early.
 
 // These are in metres.
 const (
@@ -37,7 +36,7 @@ type area struct {
 
 // forecast works out where things may be by the time that a snapshot is drawn.
 type forecast struct {
-	// news is lostSends in seconds.
+	// news is the time between sends, in seconds.
 	news float32
 	// dashes are the abilities that have one.
 	dashes   []int
@@ -45,7 +44,7 @@ type forecast struct {
 }
 
 func newForecast(w *World) forecast {
-	k := forecast{news: float32(lostSends*w.rules.SendEvery) * w.rules.Seconds}
+	k := forecast{news: float32(w.rules.SendEvery) * w.rules.Seconds}
 	for i := range w.rules.Abilities.All {
 		if w.rules.Abilities.All[i].Dash.For > 0 {
 			k.dashes = append(k.dashes, i)
@@ -84,6 +83,11 @@ func (f *fog) velocity(c *Character) geom.Vec3 {
 	return now.Transform.Position.Sub(before.Transform.Position).Scale(float32(f.w.rules.TickRate))
 }
 
+// longDead reports whether a character's player must know by now that it is dead.
+func (c *Character) longDead() bool {
+	return c.life.Dead && history.Since(c.w.core.Tick, c.life.DiedTick) > c.w.core.HistoryTicks/2
+}
+
 // travel returns how far along the ground a character may go in some seconds.
 func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) float32 {
 	run := max(c.value(rules.MoveSpeed), 0) * max(c.modifiers.Products[rules.MoveSpeedModifier], 1)
@@ -98,7 +102,7 @@ func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) float32 {
 		if float32((g.Remaining - c.rules.Tolerance.Duration()).Seconds()) < seconds*g.Rate {
 			g.Charges++
 		}
-		if a.Dash.Speed > run && g.Charges > 0 && c.Refusal(a.Name) != ability.NotGranted {
+		if a.Dash.Speed > run && g.Charges > 0 && !c.longDead() && c.Refusal(a.Name) != ability.NotGranted {
 			fastest, far = max(fastest, a.Dash.Speed), far+(a.Dash.Speed-run)*float32(a.Dash.For.Seconds())*float32(g.Charges)
 		}
 	}
@@ -108,7 +112,7 @@ func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) float32 {
 // leap returns how far a character's feet may fall and rise in some seconds.
 func (f *fog) leap(c *Character, v geom.Vec3, seconds float32) (fall, rise float32) {
 	gravity, up := c.kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0)
-	if c.kind.Jump != 0 {
+	if c.kind.Jump != 0 && !c.longDead() {
 		up = max(up, c.kind.JumpSpeed)
 	}
 	t := min(seconds, up/gravity)
@@ -166,7 +170,7 @@ func (f *fog) span(c *Character) (span float32) {
 	}
 	// Every-Nth rewind has posed it lately.
 	var pose []geom.Capsule
-	for age := 0; age <= lostSends*f.w.rules.SendEvery && len(pose) == 0; age++ {
+	for age := 0; age <= 2*f.w.rules.SendEvery && len(pose) == 0; age++ {
 		if r := c.history.Records.At(f.w.core.Tick - uint32(age)); r != nil && r.Life == c.lives {
 			pose = r.Hitboxes
 		}

@@ -105,7 +105,7 @@ func (s *Scene) stop(all *lines) bool {
 
 // wall reports whether a face stops the aim at every height, and if so notes its ends.
 func (s *Scene) wall(f *Face) bool {
-	if max(f.normal.Y, -f.normal.Y) > 0.002 {
+	if !f.upright() {
 		return false
 	}
 	b, eye, target := &s.beam, &s.eye, &s.target
@@ -124,7 +124,10 @@ func (s *Scene) wall(f *Face) bool {
 		return false
 	}
 	p, q := s.plan(from), s.plan(to)
-	return s.sides(f) && b.note(p, q, f.slack+s.rounds(p, q), f.slack+s.rounds(q, p)) || s.midway(p, q, f.slack)
+	if b.side(b.aim, p)*b.side(b.aim, q) > 0 {
+		return false
+	}
+	return s.sides(f) && b.note(p, q, s.rounds(f, from, to), s.rounds(f, to, from)) || s.midway(p, q, f.slack)
 }
 
 func (s *Scene) plan(v geom.Vec3) point {
@@ -133,14 +136,39 @@ func (s *Scene) plan(v geom.Vec3) point {
 }
 
 // rounds returns how much further either zone may go once it is round one end of a wall.
-func (s *Scene) rounds(end, other point) float32 {
-	on := geom.Vec3{X: end.across - other.across, Z: end.depth - other.depth}.Unit()
-	left := func(depth, roam float32) float32 {
-		to := geom.Vec3{X: -end.across, Z: depth - end.depth}
-		return roam - to.Sub(on.Scale(max(to.Dot(on), 0))).Len()
-	}
-	return max(left(0, s.eye.Roam), left(s.beam.length, s.target.Roam), 0)
+func (s *Scene) rounds(f *Face, end, other geom.Vec3) float32 {
+	on := end.Sub(other).Unit()
+	return f.slack + max(s.eye.Roam-s.eye.way(f, end, on), s.target.Roam-s.target.way(f, end, on), 0)
 }
+
+// way returns no more than the walk from a zone's middle to the line that runs on from a wall's end.
+func (z *Zone) way(f *Face, end, on geom.Vec3) float32 {
+	toLine := func(p geom.Vec3) geom.Vec3 { return flat(end.Add(on.Scale(max(p.Sub(end).Dot(on), 0))).Sub(p)) }
+	straight := toLine(z.At)
+	least := straight.Len()
+	// In the corner of a room the way leads round the far end of the other wall.
+	for i := 0; i < len(f.joined) && least < z.Roam; i++ {
+		other := f.joined[i]
+		root, tip, ok := other.between(z.Low, z.High)
+		out := func(p geom.Vec3) float32 { return f.normal.Dot(p.Sub(end)) / f.normal.Dot(z.At.Sub(end)) }
+		if out(root) > out(tip) {
+			root, tip = tip, root
+		}
+		across := other.normal
+		if across.Dot(root.Sub(z.At)) < 0 {
+			across = across.Scale(-1)
+		}
+		gap := across.Dot(root.Sub(z.At))
+		touches := out(root) <= 0 || math.Abs(float64(f.normal.Dot(root.Sub(end)))) <= weld
+		between := gap > z.Poke && across.Dot(straight) > gap-weld && across.Dot(end.Sub(root)) > -weld && across.Dot(on) > 0
+		if ok && touches && between && out(tip) >= 1-gap/across.Dot(straight) {
+			least = max(least, flat(tip.Sub(z.At)).Len()+toLine(tip).Len())
+		}
+	}
+	return least
+}
+
+func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 
 // midway notes the part of a wall that lies clear of both zones, whichever way it faces.
 func (s *Scene) midway(p, q point, slack float32) bool {

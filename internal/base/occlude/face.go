@@ -14,14 +14,18 @@ type Face struct {
 	// These are as in Body.
 	slack, lift float32
 	porous      bool
+	// joined is the upright faces that may touch an upright one, at an angle.
+	joined []*Face
 }
+
+func (f *Face) upright() bool { return max(f.normal.Y, -f.normal.Y) < 0.002 }
 
 // drift returns how far it may move along a direction, times the length of that.
 func (f *Face) drift(d geom.Vec3) float32 {
 	if f.slack+f.lift == 0 {
 		return 0
 	}
-	return f.slack*geom.Vec3{X: d.X, Z: d.Z}.Len() + f.lift*max(d.Y, -d.Y)
+	return f.slack*flat(d).Len() + f.lift*max(d.Y, -d.Y)
 }
 
 // between returns the ends of the stretch of an upright face that covers two heights.
@@ -73,7 +77,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 		for _, c := range corners {
 			s.corners = append(s.corners, b.ToWorld(c))
 		}
-		s.moving = Face{s.corners, b.Rotation.Rotate(normal), b.Slack, b.Lift, b.Porous}
+		s.moving = Face{corners: s.corners, normal: b.Rotation.Rotate(normal), slack: b.Slack, lift: b.Lift, porous: b.Porous}
 		s.met = true
 		return take(s, &s.moving)
 	}
@@ -87,7 +91,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 	}
 	half := b.Box.Max
 	if r := b.Radius; r > 0 { // a slice through its middle that faces the eye
-		if normal := (geom.Vec3{X: d.X, Z: d.Z}).Unit(); normal != (geom.Vec3{}) {
+		if normal := flat(d).Unit(); normal != (geom.Vec3{}) {
 			side := geom.Vec3{X: normal.Z, Z: -normal.X}
 			var rim [12]geom.Vec3
 			for i := range rim {

@@ -20,7 +20,7 @@ type Zone struct {
 
 // reach returns how far a cylinder of the zone's height extends from At along a direction.
 func (z *Zone) reach(d geom.Vec3, radius float32) float32 {
-	return radius*geom.Vec3{X: d.X, Z: d.Z}.Len() + max(d.Y*(z.High-z.At.Y), d.Y*(z.Low-z.At.Y))
+	return radius*flat(d).Len() + max(d.Y*(z.High-z.At.Y), d.Y*(z.Low-z.At.Y))
 }
 
 // Scene is what blocks sight. It belongs to one goroutine.

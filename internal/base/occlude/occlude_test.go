@@ -56,6 +56,8 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		"two that meet":            {level: []collide.Solid{wall(-9, 0, 9, 10), wall(0, 9, 9, 10)}, target: v(0, 0, 20), hidden: true},
 		"a 2 cm slit, to one side": {level: []collide.Solid{wall(-9, 0.7, 9, 10), wall(0.72, 9, 9, 10)}, target: v(0, 0, 20)},
 		"a room's corner":          {level: []collide.Solid{wall(-9, 6, 5, 6), wall(5, 6, -9, 5)}, target: v(12, 0, 12), hidden: true},
+		"close in that corner":     {level: []collide.Solid{wall(-9, 0.6, 0.5, 0.6), wall(0.5, 0.6, -9, 0.5)}, target: v(7, 0, 7), hidden: true},
+		"behind a short buttress":  {level: []collide.Solid{wall(-9, 0.6, 0.5, 0.6), wall(0.5, 0.6, 0.3, 0.5)}, target: v(7, 0, 7)},
 		"staggered walls":          {level: []collide.Solid{wall(-9, 0.8, 7, 8), wall(-0.8, 9, 11, 12)}, target: v(0, 0, 20), hidden: true},
 		"cover to the waist":       {level: []collide.Solid{solid(v(0, 0.6, 10), v(9, 0.6, 0.5), 0)}, target: v(0, 0, 20)},
 		"the storey above":         {level: []collide.Solid{solid(v(0, 3.4, 0), v(20, 0.1, 20), 0)}, target: v(0, 3.5, 12), hidden: true},

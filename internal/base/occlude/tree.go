@@ -36,7 +36,24 @@ func New(vertices []geom.Vec3, indices []uint32) *Faces {
 	if len(leaves) > 0 {
 		l.build(leaves)
 	}
+	for _, leaf := range leaves {
+		l.join(&l.all[leaf.face], leaf.bounds)
+	}
 	return l
+}
+
+func (l *Faces) join(f *Face, bounds geom.Box) {
+	const most = 16
+	for i := int32(0); int(i) < len(l.nodes) && f.upright() && len(f.joined) < most; {
+		n := &l.nodes[i]
+		if !n.bounds.Overlaps(bounds) {
+			i = n.next
+		} else if i++; n.face >= 0 {
+			if other := &l.all[n.face]; other.upright() && other.normal.Cross(f.normal).Len() > 0.1 {
+				f.joined = append(f.joined, other)
+			}
+		}
+	}
 }
 
 func (l *Faces) build(leaves []node) {

@@ -42,6 +42,12 @@ type View struct {
 // Sends returns how far apart the records lie that are drawn in the view.
 func (v *View) Sends() int { return max(history.Since(v.To, v.From), v.gap) }
 
+// Early returns the view for a character that is only in the second snapshot. With line of
+// sight it is drawn there at once if any between were lost, as one of those may have had it.
+func (v *View) Early() (View, bool) {
+	return View{From: v.To, To: v.To}, history.Since(v.To, v.From) > 1
+}
+
 // ViewOf returns the view that a command claims.
 func ViewOf(r *rules.Rules, cmd *wire.Command) View {
 	from := uint32(cmd[wire.CmdViewFrom])

@@ -67,11 +67,15 @@ func (peer *Peer) Character(v *engine.View, id ecs.ID) (d engine.Drawn, ok bool)
 
 func (s *sources) character(l *link, d *engine.Drawn) bool {
 	first, firstTick := s.pose(l, s.upToFrom)
-	if first == nil {
-		return false
-	}
 	upToTo, fraction, delayed := s.upToTo, s.view.Fraction, false
-	if l.late != (window{}) { // most never were, and the call is a fair part of a shot
+	if first == nil {
+		if _, early := s.view.Early(); !early || !s.r.rules.Sight.On {
+			return false
+		} else if first, firstTick = s.pose(l, upToTo); first == nil {
+			return false
+		}
+		fraction = 0
+	} else if l.late != (window{}) { // most never were, and the call is a fair part of a shot
 		if own, ownFrom, ownTo, ok := s.delayed(l); ok {
 			if record, tick := s.pose(l, ownFrom); record != nil {
 				first, firstTick, upToTo, fraction, delayed = record, tick, ownTo, own.Fraction, true
