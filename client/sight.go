@@ -47,9 +47,9 @@ func (c sight) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 // viewFor returns a view, or for a character that is just coming into sight its Early one.
 // That is good until the next call.
 func (c *Client) viewFor(e *entity, v *engine.View) *engine.View {
-	if early, ok := v.Early(); ok && c.welcome.Sight && e.at(v.From) == nil {
+	if c.welcome.Sight && e.at(v.From) == nil {
 		if rec := e.at(v.To); rec != nil && rec.kind != nil {
-			c.early = early
+			c.early = v.Early()
 			return &c.early
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 // A client draws a snapshot's enemies as they were, but its own eye where it has got to
 // since. So an eye's zone allows for its player's whole latency, and an enemy's only for the
-// time until the next send. For sends that are lost, see engine.View.Early.
+// time until the next send. For sends that are lost, and surprises, see engine.View.Early.
 
 // These are in metres.
 const (

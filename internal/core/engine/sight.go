@@ -43,10 +43,9 @@ type View struct {
 func (v *View) Sends() int { return max(history.Since(v.To, v.From), v.gap) }
 
 // Early returns the view for a character that is only in the second snapshot. With line of
-// sight it is drawn there at once if any between were lost, as one of those may have had it.
-func (v *View) Early() (View, bool) {
-	return View{From: v.To, To: v.To}, history.Since(v.To, v.From) > 1
-}
+// sight it is drawn there at once: it may have come into view at any time between the two,
+// by something that the first could not foresee, such as a door or a respawn.
+func (v *View) Early() View { return View{From: v.To, To: v.To} }
 
 // ViewOf returns the view that a command claims.
 func ViewOf(r *rules.Rules, cmd *wire.Command) View {

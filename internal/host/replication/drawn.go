@@ -69,7 +69,7 @@ func (s *sources) character(l *link, d *engine.Drawn) bool {
 	first, firstTick := s.pose(l, s.upToFrom)
 	upToTo, fraction, delayed := s.upToTo, s.view.Fraction, false
 	if first == nil {
-		if _, early := s.view.Early(); !early || !s.r.rules.Sight.On {
+		if !s.r.rules.Sight.On { // see engine.View.Early
 			return false
 		} else if first, firstTick = s.pose(l, upToTo); first == nil {
 			return false

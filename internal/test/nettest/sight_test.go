@@ -127,6 +127,39 @@ func TestAnEnemyIsThereBeforeEitherRoundsTheCorner(t *testing.T) {
 	}
 }
 
+func TestAnEnemyThatAppearsUnforeseenIsDrawnAtOnceAndHitAsDrawn(t *testing.T) {
+	g := walledGame(100)
+	g.Abilities[gun-1].Cooldown.Time = 0
+	r := newRig(t, g, match.Config{Settings: afterblow.Settings{Rewind: systems.OnDemand}})
+	ann, bob := r.post("Ann", 1, 0, 0), r.post("Bob", 2, 0, 20)
+	ann.near.SetLink(transport.Link{RTT: 80 * ms, Loss: 0.2})
+	ann.in.Held, ann.in.Yaw = Fire, math.Pi
+	drawn, judged, early := map[components.Generation]client.Impact{}, r.verdicts(), 0
+	ann.onFrame = func(f *client.Frame) {
+		for _, e := range f.Events {
+			if i, ok := e.(client.Impact); ok && i.Predicted {
+				drawn[i.Generation] = i
+			}
+		}
+		if then := ecs.Get[components.PoseHistory](r.entities(), bob.character().ID()).Records.At(f.Moment.Tick); then.Transform.Position.Z > 0 && ann.has(bob) {
+			early++
+		}
+	}
+	for i := range 20 {
+		bob.character().Teleport(geom.Vec3{Y: 0.01, Z: []float32{-10, 20}[i%2]}, 0)
+		r.Advance(430 * ms)
+	}
+	between(t, "frames that had him ahead of time", early, 5, 60)
+	hits := 0
+	for _, j := range *judged {
+		if seen := drawn[j.Generation]; seen.Target != 0 {
+			hits++
+			want(t, "the hit", fmt.Sprint(j.Hit.Target, j.Hit.Hitbox, wire.Units(j.Hit.Point)), fmt.Sprint(seen.Target, seen.Hitbox, wire.Units(seen.Point)))
+		}
+	}
+	between(t, "hits", hits, 50, 400)
+}
+
 func TestAGameRevealsConcealsAndShares(t *testing.T) {
 	for _, shared := range []bool{false, true} {
 		g := walledGame(100)

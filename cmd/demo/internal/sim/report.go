@@ -140,6 +140,9 @@ func mismatches(steps []step, owner *witness, everyone []*witness, tickRate int)
 	for _, w := range everyone {
 		seen := make([]bool, len(steps))
 		for _, sight := range w.sightings[owner.self] {
+			if w.lacked(owner.self, sight.tick-uint32(tickRate/8), sight.tick) { // it is drawn ahead of its time
+				continue
+			}
 			i := len(steps) - 1
 			for i >= 0 && (history.Since(steps[i].first, sight.tick) > 0 || steps[i].plays != sight.plays) {
 				i--
@@ -151,7 +154,7 @@ func mismatches(steps []step, owner *witness, everyone []*witness, tickRate int)
 			seen[i], wrong[i] = true, wrong[i] || sight.section != steps[i].section
 		}
 		for i, s := range steps {
-			wrong[i] = wrong[i] || w != owner && !seen[i] && history.Since(s.last, s.first) > tickRate/2 && !w.lacked(owner.self, s.first, s.last)
+			wrong[i] = wrong[i] || w != owner && !seen[i] && history.Since(s.last, s.first) > tickRate/2 && !w.lacked(owner.self, s.first-uint32(tickRate/8), s.last)
 		}
 	}
 	for _, bad := range wrong {

@@ -1,0 +1,34 @@
+package sim
+
+import (
+	"testing"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
+)
+
+func TestLineOfSightHidesMuchAndNothingInView(t *testing.T) {
+	r := run(t, arena.Options{Harmless: true, Sight: true}, func(c *Config) {
+		c.Settings, c.Link, c.Length = afterblow.Settings{Level: "yard", Rewind: systems.OnDemand}, transport.Link{RTT: 150 * ms, Loss: 0.05}, 15*time.Second
+	})
+	if r.PopIns != 0 || r.HiddenShare < 0.4 || r.faults() > 0 || r.ShotsAgreed != r.Shots || r.ShotsSeenHitting < 20 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestEnemiesWithheldInPlainViewArePopIns(t *testing.T) {
+	r := run(t, arena.Options{Sight: true}, func(c *Config) {
+		c.Players, c.Length = 4, 8*time.Second
+		c.Game.Systems = append(c.Game.Systems, systems.System{Name: "blindfold", Server: func(w *systems.World) func() {
+			w.OnSight(func(*systems.Player, ecs.ID) systems.Sighting { return systems.Concealed })
+			return nil
+		}})
+	})
+	if r.PopIns == 0 || r.HiddenShare != 1 {
+		t.Errorf("%d pop-ins, and a hidden share of %v", r.PopIns, r.HiddenShare)
+	}
+}
