@@ -30,6 +30,17 @@ func TestTenPlayersStayWithinTheirBudgets(t *testing.T) {
 	}
 }
 
+func TestSightAKillCamAndADelayedBroadcastDoNotAllocate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector allocates")
+	}
+	s := arenaScene(128, afterblow.Settings{MaxSpectators: 1, SpectatorDelay: time.Second})
+	s.game.Sight.On, s.game.KillCam, s.warmUp, s.length = true, 2*time.Second, 20*time.Second, 5*time.Second
+	if f := must(must(record(s))(t).allocations())(t); f.value > 0 {
+		t.Errorf("steady ticks allocate: %s", f.note)
+	}
+}
+
 func TestHeroesThatNobodyPlaysCostNoBytes(t *testing.T) {
 	if f := must(rosterBytes(5 * time.Second))(t); !(f.value <= 1.1) {
 		t.Errorf("fifty heroes take %s", f.note)

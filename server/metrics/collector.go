@@ -19,6 +19,7 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	s, out := c.server.Stats(), scrape(ch)
 	out.gauge("matches", "Running matches.", s.Matches)
 	out.gauge("players", "Connected players.", s.Players)
+	out.gauge("spectators", "Connected spectators.", s.Spectators)
 	out.gauge("players_dropped", "Players who have dropped and may resume.", s.Dropped)
 	out.counter("matches_started", "Matches started.", s.MatchesStarted)
 	out.counter("matches_refused", "Matches that were asked for and not started.", s.MatchesRefused)

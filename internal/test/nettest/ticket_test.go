@@ -4,6 +4,8 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"log/slog"
 	"strings"
 	"testing"
@@ -11,6 +13,8 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/server"
@@ -52,5 +56,32 @@ func FuzzWhatATicketHolds(f *testing.F) {
 				}
 			}), nil)
 		})
+	})
+}
+
+func TestATicketSaysWhetherItsHolderPlaysOrWatches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		game, key := newGame(30), []byte(strings.Repeat("k", 32))
+		s := must(server.New(server.Config{Game: game, TicketKey: key, Logger: slog.New(slog.DiscardHandler)}))
+		defer time.Sleep(time.Second) // for the clients' timers
+		defer s.Close()
+		m := must(s.StartMatch(server.MatchConfig{ID: "m", Settings: afterblow.Settings{MaxPlayers: 1, MaxSpectators: 1}}))
+		join := func(spectator, asks bool) (*client.Client, error) {
+			near, far := transport.Pipe()
+			s.ServeConn(far)
+			c := must(client.New(near, client.Config{Game: game, Spectate: asks, Ticket: must(server.Ticket{Subject: "a", Match: "m", Spectator: spectator}.Sign(key))}))
+			return c, c.Wait(t.Context())
+		}
+		_, err := join(false, true)
+		want(t, "a player's ticket lets one watch", errors.Is(err, client.ErrTicket), true)
+		watcher, err := join(true, false)
+		want(t, "a spectator's error, in an empty match", err, nil)
+		_, err = join(true, true)
+		want(t, "a second spectator", errors.Is(err, client.ErrFull), true)
+		_, err = join(false, false)
+		want(t, "a player's error", err, nil)
+		time.Sleep(time.Second)
+		f := must(watcher.Frame(ability.Input{}, client.View{}))
+		want(t, "spectator, players, spectators", fmt.Sprint(f.Spectator, m.Stats().Players, s.Stats().Spectators), "true 1 1")
 	})
 }

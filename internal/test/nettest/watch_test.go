@@ -1,8 +1,10 @@
 package nettest
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -210,4 +213,39 @@ func TestOneWhoFollowsATeammateLearnsOnlyWhatThatOneMay(t *testing.T) {
 	ann.seat().Follow(nil)
 	r.Advance(300 * ms)
 	want(t, "afterwards", fmt.Sprint(ann.frame.Cam, ann.has(bob)), "<nil> true")
+}
+
+// The input is pairs of a place and a byte to put there, in what a spectator was sent.
+func FuzzWhatASpectatorIsSent(f *testing.F) {
+	r := newRig(f, newGame(30), match.Config{Settings: afterblow.Settings{MaxSpectators: 1}})
+	ann := r.join("Ann", transport.Link{})
+	ann.brawling = true
+	var sent [][]byte
+	r.spectate(transport.Link{}).far.Filter = func(_ transport.Delivery, data []byte) bool {
+		sent = append(sent, slices.Clone(data))
+		return false
+	}
+	r.Advance(1500 * ms)
+	random := rand.New(rand.NewPCG(1, 9))
+	for range 30 {
+		f.Add(binary.LittleEndian.AppendUint64(nil, random.Uint64()))
+	}
+	f.Fuzz(func(t *testing.T, edits []byte) {
+		all := slices.Concat(sent...)
+		for ; len(edits) >= 3; edits = edits[3:] {
+			all[int(binary.LittleEndian.Uint16(edits))%len(all)] = edits[2]
+		}
+		withinMemory(t, func() {
+			clock := simlink.NewClock()
+			near, far := simlink.Pair(clock, 1, transport.Link{})
+			p := &player{r: &rig{Clock: clock}, frame: &client.Frame{}, onFrame: render, Client: must(client.New(near, client.Config{Game: r.game}))}
+			p.Follow(ann.frame.Player)
+			for _, message := range sent {
+				far.Send(transport.Ordered, all[:len(message)])
+				all = all[len(message):]
+				clock.Advance(66 * ms)
+				p.draw()
+			}
+		})
+	})
 }
