@@ -106,8 +106,9 @@ func (v value) choose(to reflect.Value, c choices) {
 	if c.flags {
 		items = v.items()
 	}
+	what := strings.TrimSuffix(strings.ReplaceAll(spell.Snake(to.Type().Name()), "_", " "), "s")
 	for _, item := range items {
-		n, _ := oneOf(item, strings.ReplaceAll(spell.Snake(to.Type().Name()), "_", " "), c.names)
+		n, _ := oneOf(item, what, c.names)
 		bits |= n
 	}
 	to.Set(reflect.ValueOf(bits).Convert(to.Type()))

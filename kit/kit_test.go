@@ -22,6 +22,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/game/compile"
 	"github.com/afterblow/afterblow/kit"
 )
 
@@ -205,11 +206,15 @@ func TestABadFileSaysWhy(t *testing.T) {
 		"version: 1\neffects: {a: {duration: -1ns}}":    "must be a time",
 		"version: 1\neffects: {a: &a {}, b: {<<: *a}}":  "merge keys",
 		"version: 1\neffects: {\"a\\nb\": {damage: x}}": `effects."a\nb".damage`,
-		"version: 1\nabilities: {a: {button: alt, do: {blink: {on_arrive: {apply: x}}}}}": `on_arrive.apply: it names the effect "x"`,
-		"version: 1\neffects: {a: {damage: null}}":                                        "extends nothing",
-		"version: 1\nabilities: {a: {do: heal}}":                                          "it needs a value",
-		"version: 1\nabilities: {a: {do: {heal: 1, cue: x}}}":                             "write a list",
-		"version: 1\nabilities: {a: {do: &a [*a]}}":                                       "the file is endless",
+		"version: 1\nabilities: {a: {button: alt, do: {blink: {on_arrive: {apply: x}}}}}":           `on_arrive.apply: it names the effect "x"`,
+		"version: 1\neffects: {a: {damage: null}}":                                                  "extends nothing",
+		"version: 1\nabilities: {a: {do: heal}}":                                                    "it needs a value",
+		"version: 1\nabilities: {a: {do: {heal: 1, cue: x}}}":                                       "write a list",
+		"version: 1\nabilities: {a: {do: &a [*a]}}":                                                 "the file is endless",
+		"version: 1\neffects: {a: {damage: 1,5}}":                                                   `effects.a.damage: it must be a plain number, such as 0.25, not "1,5"`,
+		"version: 1\neffects: {a: {duration: 1,5s, damage: 2}}":                                     `or 1.5s, not "1,5s"`,
+		"version: 1\neffects: {a: {template: true}}\nabilities: {b: {button: alt, do: {apply: a}}}": `it names the effect "a", which is only a template`,
+		"version: 1\nprojectiles: {a: {targets: friends}}":                                          `there is no target "friends"`,
 		bomb: "past the limit of 500000 values",
 		sample + strings.Repeat("# pad\n", 1<<19): "at most 2 MB",
 	} {
@@ -289,4 +294,13 @@ func TestWatchFollowsEverySaveOfEveryFile(t *testing.T) {
 		synctest.Wait()
 		same(t, seen, []string{"bad", "1", "bad", "22"})
 	})
+}
+
+func TestASplashWithNoRadiusIsWarnedOf(t *testing.T) {
+	g := must(load(`version: 1
+projectiles:
+  dud: {speed: 1, splash: {damage: 5}}
+  bomb: {speed: 1, splash: {damage: 5}, splash_radius: 2}
+  dart: {speed: 1, impact: {damage: 5}}`))
+	same(t, must(compile.New(g)).Warnings, []string{`projectile "dud": it has a Splash but no SplashRadius, so the splash reaches nobody`})
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/kit"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -25,6 +27,7 @@ func TestTheManualsKitsAndActionsLoad(t *testing.T) {
 		kits = append(kits, []string{"", strings.Replace(kits[0][1], "launch: fireball", a[1], 1)})
 	}
 	l := kit.Loader{Buttons: map[string]ability.Button{"fire": 1, "heal": 2, "jump": 4, "reload": 8}}
+	l.Game = &afterblow.Game{Props: []level.Node{{Name: "turret", Body: &components.Body{Radius: 1}}}}
 	for _, text := range kits {
 		if _, err := l.LoadFS(fstest.MapFS{"k": {Data: []byte(text[1])}}, "k"); err != nil {
 			t.Error(err)

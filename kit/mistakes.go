@@ -83,9 +83,22 @@ func (r *reader) check(g *afterblow.Game) {
 		}
 		// What is missing from an entry may only have been misread.
 		if at, sure := e.blame(m, taken); !e.misread || sure {
-			at.fail("%s%s", rest, reword(m.Text, ""))
+			at.fail("%s%s", rest, reword(r.ofTemplate(m), ""))
 		}
 	}
+}
+
+// ofTemplate returns a mistake's text, or a better one if what it misses is a template.
+func (r *reader) ofTemplate(m compile.Mistake) string {
+	for _, s := range sections {
+		rest, ok := strings.CutPrefix(m.Text, "it names the "+s.what+" ")
+		quoted, _ := strconv.QuotedPrefix(rest)
+		name, _ := strconv.Unquote(quoted)
+		if e := r.named[[2]string{s.key, name}]; ok && e != nil && e.template {
+			return fmt.Sprintf("it names the %s %s, which is only a template: name one that extends it", s.what, quoted)
+		}
+	}
+	return m.Text
 }
 
 // entryAt returns the entry that a mistake is in, and any more that is said of its place.

@@ -99,6 +99,12 @@ func (v value) pairs() (all []pair, ok bool) {
 		if v.exhausted() {
 			return nil, false
 		}
+		if n := len(all); n > 0 && decimalComma(all[n-1].node, nodes[0], nodes[1]) {
+			whole := *all[n-1].node
+			whole.Value += "," + nodes[0].Value
+			all[n-1].node = &whole
+			continue
+		}
 		key := v.child("", nodes[0])
 		name, ok := key.text("a name", maxName)
 		step := name
@@ -118,6 +124,14 @@ func (v value) pairs() (all []pair, ok bool) {
 		}
 	}
 	return all, true
+}
+
+var splitNumber = regexp.MustCompile(`^-?\d+,\d+[a-z]*$`)
+
+// decimalComma reports whether a key is the rest of the value before it, as YAML reads {a: 1,5}.
+func decimalComma(before, key, given *yaml.Node) bool {
+	return given.Kind == yaml.ScalarNode && given.Value == "" && key.Line == before.Line &&
+		key.Column == before.Column+len(before.Value)+1 && splitNumber.MatchString(before.Value+","+key.Value)
 }
 
 // items reads a list. A lone value counts as a list of one.

@@ -134,7 +134,7 @@ func TestABadRetuneChangesNothingAndSaysWhy(t *testing.T) {
 		`restart: "effects.haste is endless" is new`:           func(g *afterblow.Game) { g.Effects[0].Duration = ability.Endless },
 		`restart: "abilities.haste.repeat: true" is gone`:      func(g *afterblow.Game) { g.Abilities[0].Repeat = false },
 		`restart: "abilities.haste.cost.Uses" is new`:          func(g *afterblow.Game) { g.Abilities[0].Cost["Uses"] = 0 },
-		`restart: "abilities.bolt.do: cue" is new`:             func(g *afterblow.Game) { g.Abilities[2].Do = ability.Cue("bolt") },
+		`restart: "abilities.bolt.do" has changed`:             func(g *afterblow.Game) { g.Abilities[2].Do = ability.Cue("bolt") },
 		`restart: "kinds.dummy.movement.height: 3" is new`:     func(g *afterblow.Game) { g.Kinds[0].Movement.Height = 3 },
 		`restart: "kinds.dummy has the abilities`:              func(g *afterblow.Game) { g.Kinds[0].Abilities = []string{} },
 		`restart: its entries are in another order`:            func(g *afterblow.Game) { g.Abilities[0], g.Abilities[1] = g.Abilities[1], g.Abilities[0] },

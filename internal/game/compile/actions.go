@@ -44,6 +44,9 @@ func (c *compiler) projectiles() {
 		c.targets(def.Targets | def.SplashTargets)
 		c.impact(def.Impact)
 		c.impact(def.Splash)
+		if def.SplashRadius == 0 && !reflect.ValueOf(def.Splash).IsZero() {
+			c.warn(use{where: c.where}, "it has a Splash but no SplashRadius, so the splash reaches nobody")
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 type Game struct {
 	*rules.Rules
 	Schedule *systems.Schedule
-	// Warnings are of names that are allowed, but look misspelt.
+	// Warnings are of what is allowed, but looks like a slip, such as a misspelt tag.
 	Warnings []string
 	// Tuning is the game's own numbers, or nil unless it is Tunable.
 	Tuning *Tuning

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -125,6 +126,10 @@ func difference(was, is []string) string {
 		return these[i], true
 	}
 	if fact, ok := only(is, was); ok {
+		path, _, _ := strings.Cut(fact, ": ")
+		if slices.ContainsFunc(was, func(old string) bool { return strings.HasPrefix(old, path+": ") }) {
+			return fmt.Sprintf("%q has changed", path)
+		}
 		return fmt.Sprintf("%q is new", fact)
 	}
 	if fact, ok := only(was, is); ok && is != nil {
