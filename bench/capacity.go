@@ -90,8 +90,9 @@ func ceiling(steps []step) figure {
 	if last != best {
 		note += fmt.Sprintf("; with %d, at %.0f%% and %.0f%%, %s", last.matches, 100*last.server, 100*last.load, cmp.Or(last.fault, "the core was over full"))
 	}
-	// Only a load that was short of CPU, beside a server that was not, leaves the ceiling unseen.
-	if last.server >= fullCore || last.load < fullLoad || len(matches) < 3 {
+	// The ceiling is unseen if the load was short of CPU, or time ran out, beside a server with room.
+	timedOut := last.fault == "" && last.server < 0.9*fullCore
+	if last.server >= fullCore || last.load < fullLoad && !timedOut || len(matches) < 3 {
 		return noted(float64(best.matches), "measured: %s", note)
 	}
 	// With few matches a wake-up serves few packets, so each costs more than it does near the ceiling.

@@ -65,6 +65,7 @@ func TestACeilingIsDerivedOnlyIfTheLoadEndedFirst(t *testing.T) {
 	}{
 		{step{22, 0.55, fullLoad, "players stalled"}, 34, "DERIVED"},
 		{step{22, 0.55, 0.85 * fullLoad, "players stalled"}, 20, "measured"},
+		{step{22, 0.55, 0.85 * fullLoad, ""}, 34, "DERIVED"},
 		{step{22, 0.81, fullLoad, ""}, 20, "measured"},
 		{step{22, 0.79, 0.85 * fullLoad, ""}, 22, "measured"},
 	} {

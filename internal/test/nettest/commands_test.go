@@ -183,3 +183,18 @@ func TestWaitingCommandCannotBeRewrittenOrDisplaced(t *testing.T) {
 		want(t, "shots", c.character().Attribute("Shots"), 1)
 	}
 }
+
+func TestCommandsThatWaitOutlastTheGrowthOfTheirBuffer(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	c := newCheat(r)
+	for range 12 {
+		run := make([]wire.Command, 8)
+		for i := range run {
+			run[i] = c.command()
+			run[i][wire.CmdAxes] = 128
+		}
+		c.send(run...)
+	}
+	r.ticks(100)
+	want(t, "the commands that ran with their axis", ecs.Get[Heat](r.entities(), c.character().ID()).N, 96)
+}
