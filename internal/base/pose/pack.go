@@ -16,6 +16,9 @@ const (
 	// stillSlack is the share of a part's size within which a channel counts as still.
 	// Exporters leave noise in every key.
 	stillSlack = 4e-6
+	// dust is the size under which a rotation or a translation counts as zero. The products
+	// of such noise are subnormal, and take Intel processors over a hundred cycles each.
+	dust = 1e-8
 )
 
 // Most clips scale nothing, and mixing one such with another is no work.
@@ -81,6 +84,9 @@ func (t *Table) measure(n, first, end int) (moves bool) {
 			r.middle[c][i] = t.Frame(0)[n][c][i]
 			if span := high[c][i] - low[c][i]; span > stillSlack*size {
 				r.middle[c][i], r.step[c][i], moves = low[c][i]+float32(span/2), span/(2*levels*whole), true
+			}
+			if v := r.middle[c][i]; c < scale && max(v, -v) < dust {
+				r.middle[c][i] = 0
 			}
 		}
 	}

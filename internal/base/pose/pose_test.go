@@ -82,6 +82,13 @@ func TestWhatIsStillTakesNoRoomInAFrame(t *testing.T) {
 	}
 }
 
+func TestNoiseWhoseSquareIsSubnormalIsPackedAsZero(t *testing.T) {
+	table, _ := Resample(make([]Block, 1), []Track{{Property: turns, Times: []float32{0}, Values: []float32{0, 1e-20, 0, 1}}}, 1<<20)
+	if table.Pack(); table.ranges[0].middle[1][0] != 0 {
+		t.Errorf("it is kept as %g", table.ranges[0].middle[1][0])
+	}
+}
+
 func sameBits(t *testing.T, what string, vector, portable any) {
 	t.Helper()
 	a, _ := binary.Append(nil, binary.LittleEndian, vector)

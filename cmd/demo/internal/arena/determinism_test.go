@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "7904c3dca5741e308539f0895d99832a21c2d130872f2ae3f15fdc2600cb0388"
+const digest = "3e037168dbc5b8abbe5684e9b21378b51b81bf9ded4dd9b80efc8f55d8006ca8"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
