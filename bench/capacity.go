@@ -114,7 +114,7 @@ func replayedLoad() (figure, error) {
 		var s [2]stretch
 		for i := range s {
 			var err error
-			if s[i], err = once(setup{Datagrams: datagrams, Replay: i == 0}, 3*workload.Squad, 8*time.Second); err != nil {
+			if s[i], err = once(setup{Datagrams: datagrams, Replay: i == 0}, 3*workload.Squad, 6*time.Second); err != nil {
 				return figure{}, err
 			}
 			pace = min(pace, s[i].pace())

@@ -62,7 +62,7 @@ func (l *load) fail(err error) {
 }
 
 func (l *load) sample(clients int) (sample, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	var joining sync.WaitGroup
 	for ; l.clients < clients; l.clients++ {

@@ -11,8 +11,9 @@ import (
 // the traffic that it had.
 type duel struct {
 	pairs
-	last stretch
-	pace float64 // the lowest of any trial
+	last    stretch
+	pace    float64 // the lowest of any trial
+	busiest float64 // the highest share of its core that either server used
 }
 
 // duelFor takes the server's cost from each of its stretches. It starts no
@@ -31,6 +32,7 @@ func duelFor(limit time.Duration, s setup, clients int, cost func(*stretch) floa
 		}
 		d.add(cost(&ours), busy(bare.server))
 		d.last, d.pace = ours, min(d.pace, ours.pace(), bare.pace())
+		d.busiest = max(d.busiest, busy(ours.server), busy(bare.server))
 	}
 	return d, nil
 }
@@ -62,12 +64,22 @@ func tickShare() (figure, error) {
 	return noted(max(datagrams, streams), "%.3f on datagrams: %v; %.3f on streams: %v", datagrams, &lanes[0], streams, &lanes[1]), nil
 }
 
+// serverCPU runs ten matches. A server with a full core does less than it is asked, so on a host
+// where five take over 40% of it, it runs five.
 func serverCPU(datagrams bool) (figure, error) {
-	d, err := duelFor(38*time.Second, setup{Datagrams: datagrams, Replay: true}, 10*workload.Squad, func(s *stretch) float64 { return busy(s.server) })
+	began, s, cost := time.Now(), setup{Datagrams: datagrams, Replay: true}, func(s *stretch) float64 { return busy(s.server) }
+	matches := 5
+	d, err := duelFor(0, s, matches*workload.Squad, cost)
+	if d.busiest <= fullCore/2 && unsound(d.pace) == "" {
+		matches *= 2
+	}
+	if err == nil {
+		d, err = duelFor(38*time.Second-time.Since(began), s, matches*workload.Squad, cost)
+	}
 	if err != nil {
 		return figure{}, err
 	}
 	socket := d.last.server[1].Listener
-	return noted(median(d.ratios), "%v; the stages take %.1f%%; batching delays a command %v on average, p99 %v",
-		&d, 100*d.last.inStages(), socket.BatchDelayMean.Round(100*time.Microsecond), socket.BatchDelayP99), nil
+	return noted(median(d.ratios), "%d matches: %v; the stages take %.1f%%; batching delays a command %v on average, p99 %v",
+		matches, &d, 100*d.last.inStages(), socket.BatchDelayMean.Round(100*time.Microsecond), socket.BatchDelayP99), nil
 }
