@@ -87,10 +87,10 @@ func (d *converter) sample(f *record.Frame) []byte {
 	slices.Sort(ids)
 	var previous ecs.ID
 	for _, id := range slices.Compact(ids) {
-		switch old, is := was[id], d.rows[id]; {
-		case is.layout == nil:
+		switch old, is := was[id], d.rows[id]; is.layout {
+		case nil:
 			wire.WriteHead(w, id, previous, wire.Removed, false)
-		case is.layout == old.layout:
+		case old.layout:
 			wire.WriteHead(w, id, previous, wire.Delta, false)
 			is.layout.WriteDelta(w, old.values, is.values)
 		default:

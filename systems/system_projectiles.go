@@ -184,5 +184,5 @@ func (w *World) leadBodies(all *ecs.Query[shootable]) {
 type shootable struct {
 	flight    *flight
 	transform *components.Transform
-	body      *components.Body
+	_         *components.Body
 }

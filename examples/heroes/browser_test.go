@@ -56,7 +56,7 @@ func start(t *testing.T, character string) (url string) {
 	case err := <-ended:
 		t.Fatal(err)
 	case <-ready:
-		t.Cleanup(func() { <-ended })
+		t.Cleanup(func() { _ = <-ended })
 	}
 	return "http://" + tcp.Addr().String()
 }

@@ -107,7 +107,7 @@ func TestMalformedOrSilentPeerIsClosed(t *testing.T) {
 		if err := raw.Write(t.Context(), coder.MessageBinary, []byte(m)); err != nil || closedWith(t, server).Code != want {
 			t.Errorf("%q: %v, %v", m, err, server.Err())
 		}
-		raw.CloseNow()
+		_ = raw.CloseNow()
 	}
 }
 
@@ -118,7 +118,7 @@ func TestOnlyListedPagesMayConnect(t *testing.T) {
 		if (err == nil) != allowed {
 			t.Errorf("%s: %v", page, err)
 		} else if allowed {
-			raw.CloseNow()
+			_ = raw.CloseNow()
 		}
 	}
 }
@@ -153,9 +153,10 @@ func TestStaleSnapshotsDoNotQueue(t *testing.T) {
 		client := lane.New(newSession(buffered{down, up, stopped, make(chan struct{})}, time.Minute), lane.ClientLimits)
 		var got []byte
 		for n := range byte(200) { // 64 a second, of which the link holds up two seconds' worth
-			if n == 20 {
+			switch n {
+			case 20:
 				stopped.Lock()
-			} else if n == 148 {
+			case 148:
 				stopped.Unlock()
 			}
 			server.Send(transport.Latest, []byte{n})

@@ -28,7 +28,8 @@ func overhear(p *player) map[int64]bool {
 		var r wire.Reader
 		r.Reset(data)
 		wire.ReadSnapshotHeader(&r)
-		for id, form := ecs.ID(0), wire.Delta; r.More(); {
+		for id := ecs.ID(0); r.More(); {
+			var form wire.Form
 			switch id, form, _ = wire.ReadHead(&r, id); form {
 			case wire.Removed:
 				continue
