@@ -55,19 +55,19 @@ func namesIn(s *systems.Schedule) (names []string) {
 
 func TestASystemRunsWhereItAsksTo(t *testing.T) {
 	for want, own := range map[string][]systems.System{
-		"movement B animation quantise history bodies poses shots swings projectiles damage triggers deaths tags A C replication": {
+		"movement B animation quantise history bodies poses shots swings projectiles damage triggers deaths tags A C sight replication": {
 			{Name: "A"}, {Name: "B", Predicted: idlePredicted}, {Name: "C"},
 		},
 		"receive A commands riding B C effects": {{Name: "C", Before: ecs.Ability}, {Name: "A", Before: ecs.Input}, {Name: "B", After: ecs.Input}},
 		"animation A quantise B history":        {{Name: "A", After: ecs.Animation}, {Name: "B", Before: ecs.Snapshot}},
-		"tags B replication A":                  {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
+		"tags B sight replication A":            {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
 		"damage A B triggers":                   {between("A", "damage", ""), between("B", "damage", "")},
 		"triggers A B deaths":                   {between("A", "", "deaths"), between("B", "", "deaths")},
 		"swings A projectiles":                  {between("A", "swings movement", "tags")},
 		"movement A B animation":                {{Name: "B", After: ecs.Movement}, between("A", "movement", "")},
 		"shots B A C swings":                    {between("C", "A", ""), between("B", "shots", ""), between("A", "shots", "")},
-		"tags B A replication":                  {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
-		"tags A C B replication":                {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
+		"tags B A sight replication":            {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
+		"tags A C B sight replication":          {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
 		"triggers B A deaths":                   {between("A", "damage B", ""), between("B", "", "deaths")},
 		"damage C B A triggers":                 {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
 		"damage B A triggers":                   {between("A", "shots", ""), between("B", "damage", "A")},

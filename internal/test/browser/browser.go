@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/afterblow/afterblow/internal/test/long"
 )
 
 // Patience is how long anything may take. It is sized for a busy machine that
@@ -25,9 +27,8 @@ var flags = []string{
 	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 }
 
-// Find returns the path of Chromium. With none on PATH, or under -short, it
-// skips the test, unless AFTERBLOW_BROWSER=required. Open calls it; call it
-// first to skip before a costly set-up.
+// Find returns the path of Chromium. It makes the test a [long.Test]. Open calls
+// it; call it first to skip before a costly set-up.
 func Find(t testing.TB) string {
 	t.Helper()
 	return find(t, "chromium", "chromium-browser", "google-chrome")
@@ -35,21 +36,16 @@ func Find(t testing.TB) string {
 
 func find(t testing.TB, names ...string) string {
 	t.Helper()
-	giveUp := t.Skip
-	if os.Getenv("AFTERBLOW_BROWSER") == "required" {
-		giveUp = t.Fatal
-	} else if testing.Short() {
-		t.Skip("browser tests do not run with -short")
-	}
+	long.Test(t)
 	if runtime.GOOS == "windows" {
-		giveUp("browser tests pass pipes to Chromium, which os/exec cannot do on Windows")
+		t.Skip("browser tests pass pipes to Chromium, which os/exec cannot do on Windows")
 	}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	giveUp("this test needs one of these on PATH:", names)
+	t.Fatal("this test needs one of these on PATH:", names)
 	return ""
 }
 

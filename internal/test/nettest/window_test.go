@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/internal/test/long"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -78,9 +79,7 @@ func realCongestion(t *testing.T, scene crowd, settings afterblow.Settings, link
 
 // Real QUIC does not repeat a lossy run, hence the wide bounds.
 func TestSimulatedCongestionIsLikeQUICs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow under the race detector")
-	}
+	long.Test(t)
 	inEachMode(t, func(t *testing.T, config match.Config) {
 		settings, link := config.Settings, transport.Link{RTT: 150 * ms, Loss: 0.05}
 		settings.SnapshotBytes = 8000
@@ -96,9 +95,7 @@ func TestSimulatedCongestionIsLikeQUICs(t *testing.T) {
 }
 
 func TestBrawlOf200FreezesFewFramesOverQUICAndItsModel(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow under the race detector")
-	}
+	long.Test(t)
 	scene, link := crowd{monsters: 200, length: 30 * time.Second}, transport.Link{RTT: 150 * ms, Loss: 0.05}
 	settings := afterblow.Settings{SnapshotBytes: 8000}
 	actual := realCongestion(t, scene, settings, link)
