@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/afterblow/afterblow/transport"
@@ -28,18 +29,23 @@ func Join(ctx context.Context, dial func(context.Context) (transport.Conn, error
 
 // Resume returns a new client in this one's seat, after [ErrTimedOut]. It tries once a
 // second until the server answers, with the seat or a refusal, or else until the context
-// ends, when it returns the context's cause. A server holds a seat for its Settings.Grace.
+// ends. Its error then wraps the context's cause, and why the last try failed. A server
+// holds a seat for its Settings.Grace.
 func (c *Client) Resume(ctx context.Context, dial func(context.Context) (transport.Conn, error)) (*Client, error) {
 	config := c.config
 	config.Resume = c.ResumeToken()
+	var last error
 	for {
 		next, err := Join(ctx, dial, config)
 		if _, refused := errors.AsType[closed](err); err == nil || refused && !errors.Is(err, ErrTimedOut) {
 			return next, err
 		}
+		if last == nil || ctx.Err() == nil {
+			last = err
+		}
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return nil, fmt.Errorf("%w; the last try: %w", context.Cause(ctx), last)
 		case <-time.After(time.Second):
 		}
 	}

@@ -13,7 +13,7 @@ type ticketCommand struct {
 	Match          string        `required:"" placeholder:"ID" help:"The match to join."`
 	Subject        string        `required:"" help:"The player's account."`
 	Name           string        `help:"The player's name, in place of the one that it asks for."`
-	Team           uint8         `help:"The player's team, 1 or 2. By default, the smaller."`
+	Team           uint8         `help:"The player's team, 1 or 2. With any other, or none, the smaller."`
 	Spectator      bool          `help:"Let it watch, and not play."`
 	Lifetime       time.Duration `default:"5m" help:"How long it can be used to join."`
 }

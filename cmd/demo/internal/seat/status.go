@@ -135,8 +135,8 @@ func (s *Seat) resume(ctx context.Context) error {
 	})
 	if err == nil {
 		return s.use(ctx, c)
-	} else if ctx.Err() == nil {
-		err = fmt.Errorf("the connection dropped, and the server refused to resume: %w", err)
+	} else if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
-	return err
+	return fmt.Errorf("the connection dropped, and the server refused to resume: %w", err)
 }
