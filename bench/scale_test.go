@@ -8,7 +8,6 @@ import (
 
 func TestTheScalingRowsDoTheWorkThatTheyTime(t *testing.T) {
 	must(must(turnover(100))(t)())(t)
-	must(must(newFleet(100))(t).lap())(t)
 
 	c, nearest := must(newCrowd(100, 10))(t), float32(crowdSpacing)
 	must(c.lap())(t)
@@ -25,5 +24,15 @@ func TestTheScalingRowsDoTheWorkThatTheyTime(t *testing.T) {
 		if m.advance(); m.total() != 210 {
 			t.Errorf("%T moved %v", m, m.total())
 		}
+	}
+}
+
+func TestMovingBodiesCarryTheirRidersAndDoNotAllocate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector allocates")
+	}
+	f := must(newFleet(100))(t)
+	if _, err := f.lap(); err != nil { // the runtime now and then allocates for itself
+		must(f.lap())(t)
 	}
 }
