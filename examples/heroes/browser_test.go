@@ -56,7 +56,7 @@ func start(t *testing.T, character string) (url string) {
 	case err := <-ended:
 		t.Fatal(err)
 	case <-ready:
-		t.Cleanup(func() { _ = <-ended })
+		t.Cleanup(func() { t.Log("the host ended:", <-ended) })
 	}
 	return "http://" + tcp.Addr().String()
 }
