@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/transport/quic"
 )
 
 type Chat struct{ Text string }
@@ -103,4 +104,25 @@ func ExampleClient_ResumeToken() {
 	frame, _ := c.Frame(ability.Input{}, client.View{})
 	fmt.Println(len(frame.Players), frame.Players[0].Name)
 	// Output: 1 Ann
+}
+
+// A render loop that outlasts a failed link.
+func ExampleClient_Resume() {
+	ctx, address, pin, ticket := context.Background(), "127.0.0.1:7777", "from the server", "from the matchmaker"
+	var input ability.Input
+	var view client.View
+
+	dial := func(ctx context.Context) (transport.Conn, error) {
+		return quic.Dial(ctx, address, quic.DialConfig{Pin: pin})
+	}
+	c, err := client.Join(ctx, dial, client.Config{Game: game, Ticket: ticket})
+	for err == nil { // the render loop
+		var frame *client.Frame
+		if frame, err = c.Frame(input, view); errors.Is(err, client.ErrTimedOut) {
+			c, err = c.Resume(ctx, dial) // a new client, in the same seat
+		}
+		view = frame.View
+		time.Sleep(time.Second / 60) // in place of drawing
+	}
+	log.Print(err)
 }

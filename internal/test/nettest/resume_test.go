@@ -16,6 +16,7 @@ func TestAResumeThatRunsOutOfTimeSaysWhyItsTriesFailed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		near, _ := transport.Pipe()
 		c := must(client.New(near, client.Config{Game: &afterblow.Game{}}))
+		defer time.Sleep(time.Second) // for its timer to see that it is closed
 		defer c.Close()
 		ctx, cancel := context.WithTimeout(t.Context(), 2500*time.Millisecond)
 		defer cancel()

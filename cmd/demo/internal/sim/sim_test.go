@@ -18,6 +18,9 @@ const ms = time.Millisecond
 
 func run(t *testing.T, options arena.Options, edit func(*Config)) Report {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a simulated match has one goroutine, so it only slows the race detector")
+	}
 	config := Config{
 		Game: arena.New(options), Players: 10, FPS: 60, Length: 15 * time.Second, Seed: 1,
 		Link: transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05},
