@@ -21,6 +21,13 @@ func commandSystem(w *World) func() {
 	var unused control
 	return func() {
 		pass := w.pass
+		if pass.first {
+			pass.characters = pass.characters[:0]
+			for c := range characters.ByID() {
+				pass.characters = append(pass.characters, c.Character)
+			}
+			prefetchCharacters(pass.characters)
+		}
 		pass.characters = pass.characters[:0]
 		for p := range players.All() {
 			if p.character == nil {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -60,6 +61,19 @@ func (t *Baselines) grow(n int) {
 func (t *Baselines) expire(until []uint32) {
 	for i := range until {
 		until[i] = t.number - kept
+	}
+}
+
+// Prefetch asks for what the next Put touches.
+func (t *Baselines) Prefetch() {
+	busy := t.layout.busy
+	prefetch.Slice(t.changes)
+	prefetch.Slice(t.seen)
+	prefetch.Slice(t.row[:busy])
+	prefetch.Slice(t.replaced[t.next:min(t.next+busy, len(t.replaced))])
+	prefetch.Slice(t.until[t.next:min(t.next+busy, len(t.until))])
+	for b := range busy {
+		prefetch.Value(&t.places[b][(t.number+1)%kept])
 	}
 }
 

@@ -51,6 +51,7 @@ type entry struct {
 // survey ages a peer's links, lines them up with what its player may see, and
 // lists in r.entries what it has yet to be told.
 func (r *Replicator) survey(peer *Peer, v *viewer) {
+	peer.prefetch()
 	r.entries = r.entries[:0]
 	was, is := peer.links, slices.Grow(peer.spare[:0], 32)
 	for _, e := range r.relevantTo(peer, v) {

@@ -87,6 +87,7 @@ func (r *Replicator) Track() {
 		return
 	}
 	r.track()
+	r.prefetch()
 	for _, t := range r.global {
 		r.revise(t)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -71,6 +72,7 @@ func (t *Table) Conns(each func(transport.Conn)) {
 
 // Receive reads what every client has sent, and frees the seats given up.
 func (t *Table) Receive() {
+	t.prefetch()
 	for i := 0; i < len(t.seats); i++ {
 		s := t.seats[i]
 		if s.poll(); s.leaving {
@@ -80,6 +82,19 @@ func (t *Table) Receive() {
 			t.core.Simulation.Leave(s.player)
 			s.Release()
 		}
+	}
+}
+
+// prefetch asks for each seat, and for the command that it runs next.
+func (t *Table) prefetch() {
+	for _, s := range t.seats {
+		prefetch.Value(s)
+	}
+	for _, s := range t.seats {
+		prefetch.Value(s.buffer)
+	}
+	for _, s := range t.seats {
+		prefetch.Value(s.buffer.At(s.ran + 1))
 	}
 }
 
