@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/afterblow/afterblow/cmd/demo/workload"
@@ -64,8 +66,9 @@ func matchesPerCore(datagrams bool) (figure, error) {
 		if now.server >= fullCore || now.load >= fullLoad {
 			break
 		}
+		// Half of the way to where a core should be full, since there is no way back.
 		room := min(fullCore/now.server, fullLoad/now.load) - 1
-		matches, failures = matches+min(max(int(float64(matches)*room), 1), 6), 0
+		matches, failures = matches+min(max(int(math.Round(float64(matches)*room/2)), 1), 6), 0
 	}
 	return ceiling(steps), nil
 }
@@ -108,17 +111,18 @@ func ceiling(steps []step) figure {
 // replayedLoad compares what the server does for real clients and for replayers. The
 // figure is the largest of the differences, as a share.
 func replayedLoad() (figure, error) {
+	// Recorded first, or that would hold up one of two trials.
+	if _, err := scripts(); err != nil {
+		return figure{}, err
+	}
 	var bytes, shots, cpu pairs
 	pace := 1.0
 	for _, datagrams := range []bool{true, false} {
-		var s [2]stretch
-		for i := range s {
-			var err error
-			if s[i], err = once(setup{Datagrams: datagrams, Replay: i == 0}, 3*workload.Squad, 6*time.Second); err != nil {
-				return figure{}, err
-			}
-			pace = min(pace, s[i].pace())
+		s, err := sideBySide(datagrams)
+		if err != nil {
+			return figure{}, err
 		}
+		pace = min(pace, s[0].pace(), s[1].pace())
 		bytes.add(s[0].rate(sentBytes), s[1].rate(sentBytes))
 		shots.add(s[0].rate(judgedShots), s[1].rate(judgedShots))
 		cpu.add(busy(s[0].server), busy(s[1].server))
@@ -128,6 +132,20 @@ func replayedLoad() (figure, error) {
 		worst = max(worst, math.Abs(ratio-1))
 	}
 	return noted(worst, "replayed over real, on datagrams and on streams: bytes %.2f, shots %.2f, CPU %.2f%s", bytes.ratios, shots.ratios, cpu.ratios, unsound(pace)), nil
+}
+
+// sideBySide runs a server with replayers and one with real clients at once, since a host's
+// speed can change by a tenth from one trial to the next.
+func sideBySide(datagrams bool) (both [2]stretch, err error) {
+	var errs [2]error
+	var trials sync.WaitGroup
+	for i := range both {
+		trials.Go(func() {
+			both[i], errs[i] = once(setup{Datagrams: datagrams, Replay: i == 0}, 3*workload.Squad, 17*time.Second)
+		})
+	}
+	trials.Wait()
+	return both, errors.Join(errs[:]...)
 }
 
 func sentBytes(s *sample) uint64   { return s.Server.SnapshotBytes }
