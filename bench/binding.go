@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -56,15 +57,18 @@ func bindingFrame() (figure, error) {
 		go host.ServeConn(far)
 		go playUntilClosed(near, game, workload.Gunner(seed))
 	}
-	conn, err := quic.Dial(context.Background(), listener.Addr().String(), quic.DialConfig{Pin: listener.Pin()})
+	self, err := os.Executable()
 	if err != nil {
 		return figure{}, err
 	}
-	native, err := client.New(conn, client.Config{Game: game})
+	native, err := start(anyCore, self, "--role", "frames")
 	if err != nil {
 		return figure{}, err
 	}
-	defer native.Close()
+	defer native.stop()
+	if err := native.ask(address{listener.Addr().String(), listener.Pin()}, new(bool)); err != nil {
+		return figure{}, err
+	}
 	foreign, err := start(anyCore, program, listener.Addr().String(), listener.Pin())
 	if err != nil {
 		return figure{}, err
@@ -83,31 +87,60 @@ func playUntilClosed(conn transport.Conn, game *afterblow.Game, play workload.Pl
 	}
 }
 
-func compareFrames(native *client.Client, foreign *child) (figure, error) {
+func compareFrames(native, foreign *child) (figure, error) {
 	var inC, inGo []float64
-	var joints []anim.LocalPose
 	for frame := range 600 {
-		yaw := float32(frame) / 20
-		time.Sleep(time.Second / 120)
-		var theirs [2]float64
-		if err := foreign.ask(yaw, &theirs); err != nil {
-			return figure{}, err
+		var answers [2]frameCost
+		for i, c := range []*child{foreign, native} {
+			time.Sleep(time.Second / 120)
+			if err := c.ask(float32(frame)/20, &answers[i]); err != nil {
+				return figure{}, err
+			}
 		}
-		time.Sleep(time.Second / 120)
-		began := time.Now()
-		f, err := native.Frame(ability.Input{Forward: 1, Yaw: yaw}, client.View{})
-		if err != nil {
-			return figure{}, err
-		}
-		for i := range f.Characters {
-			joints = f.Characters[i].Locals(joints[:0])
-		}
-		if took := time.Since(began); len(f.Characters) == 10 && theirs[1] == 10 {
-			inC, inGo = append(inC, theirs[0]), append(inGo, float64(took))
+		if answers[0].Characters == 10 && answers[1].Characters == 10 {
+			inC, inGo = append(inC, float64(answers[0].Took)), append(inGo, float64(answers[1].Took))
 		}
 	}
 	if len(inC) < 300 {
 		return figure{}, fmt.Errorf("only %d frames had ten characters", len(inC))
 	}
 	return noted(median(inC)/median(inGo), "%.1f µs over %.1f µs", median(inC)/1e3, median(inGo)/1e3), nil
+}
+
+// frameCost is a client's answer to a yaw.
+type frameCost struct {
+	Took       time.Duration
+	Characters int
+}
+
+// takeFrames is peers/frame.c in Go. It has a process of its own too: beside the gunners, it
+// would find its code in the cache and its threads awake.
+func takeFrames(in *json.Decoder, out *json.Encoder) error {
+	var server address
+	if err := in.Decode(&server); err != nil {
+		return err
+	}
+	conn, err := quic.Dial(context.Background(), server.Addr, quic.DialConfig{Pin: server.Certificate})
+	if err != nil {
+		return err
+	}
+	c, err := client.New(conn, client.Config{Game: workload.Gunfight()})
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	var joints []anim.LocalPose
+	input := ability.Input{Forward: 1}
+	for err = out.Encode(true); err == nil && in.Decode(&input.Yaw) == nil; {
+		began := time.Now()
+		var f *client.Frame
+		if f, err = c.Frame(input, client.View{}); err != nil {
+			break
+		}
+		for i := range f.Characters {
+			joints = f.Characters[i].Locals(joints[:0])
+		}
+		err = out.Encode(frameCost{time.Since(began), len(f.Characters)})
+	}
+	return err
 }

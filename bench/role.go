@@ -59,6 +59,9 @@ type role interface {
 
 func play(name string) error {
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	if name == "frames" {
+		return takeFrames(in, out)
+	}
 	var s setup
 	if err := in.Decode(&s); err != nil {
 		return err

@@ -14,7 +14,8 @@ int main(int argc, char **argv) {
 		clock_gettime(CLOCK_MONOTONIC, &before);
 		const AfterblowFrame *frame = afterblow_frame(client, &input, NULL);
 		clock_gettime(CLOCK_MONOTONIC, &after);
-		printf("[%ld, %u]\n", (after.tv_sec - before.tv_sec) * 1000000000 + after.tv_nsec - before.tv_nsec, frame->characters.count);
+		printf("{\"Took\": %ld, \"Characters\": %u}\n",
+		       (after.tv_sec - before.tv_sec) * 1000000000 + after.tv_nsec - before.tv_nsec, frame->characters.count);
 		fflush(stdout);
 	}
 	afterblow_close(client, NULL);
