@@ -55,10 +55,13 @@ func (q *Query[T]) ByID() iter.Seq[*T] { return q.visit(true) }
 func (q *Query[T]) visit(sorted bool) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		c := q.query.Open(sorted)
+		var a, b store.Stride
 		for row := (*T)(c.Row()); ; {
 			if c.InTable() {
-				c.Finish(c.Step())
-			} else if !c.Next() {
+				c.Finish(c.Step(a, b))
+			} else if c.Next() {
+				a, b = c.Pair()
+			} else {
 				break
 			}
 			if !yield(row) {

@@ -20,9 +20,9 @@ type Cursor struct {
 	id   *uint32 // where the row takes its ID
 	// pair is two of the plain fields, which need no loop. Where a row has fewer,
 	// they lead to unusedField. more is true if plain or boxed holds any others.
-	pair         [2]stride
+	pair         [2]Stride
 	more         bool
-	plain, boxed []stride
+	plain, boxed []Stride
 
 	row    Row
 	tables arche.Query
@@ -36,8 +36,8 @@ type Cursor struct {
 	idle        *Cursor
 }
 
-// stride leads one field of the row down a column.
-type stride struct {
+// Stride leads one field of the row down a column.
+type Stride struct {
 	field *unsafe.Pointer
 	first unsafe.Pointer
 	size  uintptr
@@ -48,7 +48,7 @@ func (q *Query) Open(sorted bool) *Cursor {
 	c := q.idle
 	if c == nil {
 		c = &Cursor{row: Row{query: q, at: reflect.New(q.typ).UnsafePointer()}}
-		c.plain, c.boxed = make([]stride, 0, len(q.fields)), make([]stride, 0, len(q.fields))
+		c.plain, c.boxed = make([]Stride, 0, len(q.fields)), make([]Stride, 0, len(q.fields))
 		if c.id, c.left = &c.unusedID, make([]uint32, 0, 64); q.id >= 0 {
 			c.id = (*uint32)(unsafe.Add(c.row.at, q.id))
 		}
@@ -82,11 +82,13 @@ func (c *Cursor) Row() unsafe.Pointer { return c.row.at }
 // InTable reports whether the present table has another entity.
 func (c *Cursor) InTable() bool { return uint(c.next) < uint(len(c.ids)) }
 
+// Pair returns what Step needs in the present table, so that a loop can keep it in registers.
+func (c *Cursor) Pair() (a, b Stride) { return c.pair[0], c.pair[1] }
+
 // Step moves to that entity, and fills the row's ID and the pair.
-func (c *Cursor) Step() uintptr {
+func (c *Cursor) Step(a, b Stride) uintptr {
 	i := uintptr(c.next)
 	c.next, *c.id = int(i+1), uint32(c.ids[i])
-	a, b := &c.pair[0], &c.pair[1]
 	*a.field, *b.field = unsafe.Add(a.first, i*a.size), unsafe.Add(b.first, i*b.size)
 	return i
 }
@@ -109,7 +111,7 @@ func (c *Cursor) Next() bool {
 	if !c.InTable() && (!c.inTables || !c.nextTable()) {
 		return c.nextListed()
 	}
-	c.Finish(c.Step())
+	c.Finish(c.Step(c.Pair()))
 	return true
 }
 
@@ -139,9 +141,9 @@ func (c *Cursor) nextTable() bool {
 	c.plain, c.boxed = c.plain[:0], c.boxed[:0]
 	for i := range c.row.query.fields {
 		f := &c.row.query.fields[i]
-		switch s := (stride{f.in(c.row.at), c.tables.Get(f.id), f.size}); {
+		switch s := (Stride{f.in(c.row.at), c.tables.Get(f.id), f.size}); {
 		case s.first == nil:
-			c.plain = append(c.plain, stride{field: s.field})
+			c.plain = append(c.plain, Stride{field: s.field})
 		case f.boxed:
 			c.boxed = append(c.boxed, s)
 		default:
@@ -149,7 +151,7 @@ func (c *Cursor) nextTable() bool {
 		}
 	}
 	for i := range c.pair {
-		c.pair[i] = stride{field: &c.unusedField}
+		c.pair[i] = Stride{field: &c.unusedField}
 		if last := len(c.plain) - 1; last >= 0 {
 			c.pair[i], c.plain = c.plain[last], c.plain[:last]
 		}
