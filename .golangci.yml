@@ -66,6 +66,7 @@ linters:
             - github.com/afterblow/afterblow/ecs
             - github.com/afterblow/afterblow/components
             - github.com/afterblow/afterblow/transport$
+            - github.com/afterblow/afterblow/internal/base/prefetch
             - github.com/afterblow/afterblow/internal/base/sealed
             - github.com/afterblow/afterblow/internal/store
         systems:
