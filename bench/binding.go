@@ -57,11 +57,7 @@ func bindingFrame() (figure, error) {
 		go host.ServeConn(far)
 		go playUntilClosed(near, game, workload.Gunner(seed))
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return figure{}, err
-	}
-	native, err := start(anyCore, self, "--role", "frames")
+	native, err := startRole(anyCore, "frames")
 	if err != nil {
 		return figure{}, err
 	}

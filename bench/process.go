@@ -39,6 +39,15 @@ func start(where place, program string, args ...string) (*child, error) {
 	return c, startOn(where, c.cmd)
 }
 
+// startRole runs this program again, to play a role.
+func startRole(where place, name string) (*child, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return start(where, self, "--role", name)
+}
+
 // ask sends bytes as they are, and any other question as JSON.
 func (c *child) ask(question, answer any) (err error) {
 	if text, ok := question.([]byte); ok {

@@ -1,28 +1,22 @@
 package main
 
-import (
-	"os"
-	"time"
-)
+import "time"
 
 // trial is a server on one core and its load, over loopback.
 type trial struct{ server, load *child }
 
 func startTrial(s setup) (*trial, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	if s.Replay {
 		if s.Scripts, err = scripts(); err != nil {
 			return nil, err
 		}
 	}
 	t := new(trial)
-	if t.server, err = start(firstCore, self, "--role", "server"); err != nil {
+	if t.server, err = startRole(firstCore, "server"); err != nil {
 		return nil, err
 	}
-	if t.load, err = start(otherCores, self, "--role", "load"); err != nil {
+	if t.load, err = startRole(otherCores, "load"); err != nil {
 		t.server.stop()
 		return nil, err
 	}

@@ -18,15 +18,16 @@ func commandSystem(w *World) func() {
 	}
 	players := ecs.NewQuery[struct{ *Player }](w.Entities())
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
+	all := make([]*Character, 0, 64)
 	var unused control
 	return func() {
 		pass := w.pass
 		if pass.first {
-			pass.characters = pass.characters[:0]
+			all = all[:0]
 			for c := range characters.ByID() {
-				pass.characters = append(pass.characters, c.Character)
+				all = append(all, c.Character)
 			}
-			prefetchCharacters(pass.characters)
+			prefetchCharacters(all)
 		}
 		pass.characters = pass.characters[:0]
 		for p := range players.All() {

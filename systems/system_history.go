@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -14,13 +15,12 @@ func historySystem(w *World) func() {
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	rings := make([]*history.Ring[components.PoseRecord], 0, 64)
 	return func() {
-		// In a crowd each slot is a cache miss. Claimed together, those overlap.
 		rings = rings[:0]
 		for c := range characters.ByID() {
 			rings = append(rings, c.history.Records)
 		}
 		for _, ring := range rings {
-			ring.Put(w.core.Tick).Hitboxes = nil
+			prefetch.Value(ring.Put(w.core.Tick))
 		}
 		for c := range characters.ByID() {
 			c.record()
