@@ -261,6 +261,6 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 
 func (c *Client) drawProjectile(p *components.Projectile, position, velocity geom.Vec3) {
 	c.frame.Projectiles = append(c.frame.Projectiles, Projectile{
-		c.rules.Projectiles.Names[p.Def], p.Shooter, p.Generation, int(p.Index), position, velocity,
+		c.rules.Projectiles.Names[p.Def], p.Shooter, p.Generation, int(p.Index), position, velocity, p.Deflector,
 	})
 }

@@ -104,6 +104,8 @@ type Projectile struct {
 	Generation         components.Generation
 	Index              int
 	Position, Velocity geom.Vec3
+	// Deflector is the last character to deflect it, and the Source of its impacts, or zero.
+	Deflector ecs.ID
 }
 
 // Character is one as it is drawn. A copy stays good after the frame. Its pose

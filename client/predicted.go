@@ -10,7 +10,6 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/systems"
 )
 
 // predictedEvents remembers the cues, projectiles and props that prediction has shown, so that
@@ -45,6 +44,9 @@ type predictedEvent struct {
 	// yielded is true once the server's copy, which has been turned, is drawn in its place.
 	landed, yielded bool
 	offset          geom.Vec3
+	// met is the view in which it last met the bodies, and base the one that it rests on.
+	met  engine.View
+	base components.Base
 }
 
 // settle reports whether this is the first word on the predicted event.
@@ -179,46 +181,4 @@ func (c *Client) audit() {
 		}
 		return past > life
 	})
-}
-
-// drawOwnProjectiles adds the own projectiles to the frame. Their age runs on the
-// command clock, which keeps step with the targets as they are drawn.
-func (c *Client) drawOwnProjectiles() {
-	for _, p := range c.predicted.entries {
-		if !p.projectile() || p.yielded {
-			continue
-		}
-		f, age := &p.flight, history.Since(c.next-1, p.command)
-		for !p.landed && f.Flown < min(age, p.lasts) {
-			c.fly(p)
-		}
-		if !p.landed && age <= p.lasts {
-			position, velocity := engine.Flight(c.rules, &f.Projectile, max(float32(f.Age+age-f.Flown-1)+float32(c.due), 0))
-			c.drawProjectile(&f.Projectile, position, velocity)
-		}
-	}
-}
-
-// fly takes an own projectile a tick on. It meets walls, and leaves characters to the server.
-func (c *Client) fly(p *predictedEvent) {
-	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
-	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); ok && def.Homing > 0 && !f.Resting {
-		c.scene.Place(&target)
-		f.Steer(c.rules, &target)
-	}
-	ray, length := f.Step(c.rules)
-	wall, stopped := c.frame.Self.Obstacles(systems.Attacking).Raycast(ray, length)
-	switch {
-	case !stopped || f.Resting:
-	case f.Bounces(c.rules):
-		f.Bounce(c.rules, wall.Point, wall.Normal)
-	case def.Sticks:
-		f.Rest(ray.At(wall.Distance - engine.Clearance))
-	default:
-		e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(f.Def), Wall: wall.Body}
-		e.SetPoint(ray.At(wall.Distance))
-		impact := c.impact(&e, c.core.Tick)
-		impact.Predicted, p.landed = true, true
-		c.emit(impact)
-	}
 }

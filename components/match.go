@@ -53,7 +53,8 @@ type MatchState struct {
 // Projectile is a flight from which any position follows, so it is sent only as it
 // begins, and each time that it is turned.
 type Projectile struct {
-	Def        uint8 // index in the game's Projectiles
+	Def uint8 // index in the game's Projectiles
+	// Shooter, Generation and Index name it, from its launch to its end.
 	Shooter    ecs.ID
 	Generation Generation
 	Index      uint16 // among the things that the activation launched
@@ -66,6 +67,8 @@ type Projectile struct {
 	// Turned is true once it has bounced, homed or been deflected, and Resting while it
 	// lies still or is stuck to something.
 	Turned, Resting bool
+	// Deflector is the last character to deflect it, whose attack it then is, or zero.
+	Deflector ecs.ID
 }
 
 // Blasts are the splashes of a character's own projectiles that both sides foresee.

@@ -57,9 +57,10 @@ type Player struct {
 
 // Projectile is one in flight.
 type Projectile struct {
-	ID                 ecs.ID
-	Name               string
-	Shooter            ecs.ID
+	ID   ecs.ID
+	Name string
+	// Deflector is the last character to deflect it, or zero.
+	Shooter, Deflector ecs.ID
 	Generation         components.Generation
 	Index              int
 	Position, Velocity geom.Vec3
@@ -184,6 +185,6 @@ func (f *Frame) addProjectile(e *entity) {
 	f.Projectiles = append(f.Projectiles, Projectile{
 		ID: e.from.ID, Name: def.Name, Radius: def.Radius,
 		Shooter: ecs.ID(p.int("Shooter")), Generation: components.Generation(p.int("Generation")), Index: int(p.int("Index")),
-		Position: p.vec("Origin").Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
+		Deflector: ecs.ID(p.int("Deflector")), Position: p.vec("Origin").Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
 	})
 }

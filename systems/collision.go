@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"cmp"
-
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -22,7 +20,8 @@ const (
 	Bounces
 	// Sticks lands its Impact, and leaves it there.
 	Sticks
-	// Passes lands its Impact, and lets it fly on.
+	// Passes lands its Impact, and lets it fly on. It does not meet that character, or that
+	// body with health, again unless it is deflected.
 	Passes
 	// Vanishes ends it harmlessly.
 	Vanishes
@@ -48,6 +47,7 @@ type Collision struct {
 }
 
 // Deflect, in place of the Outcome, sends the projectile off at its speed as a character's own.
+// Its Shooter, Generation and Index still name it.
 func (k *Collision) Deflect(by *Character, direction geom.Vec3) {
 	k.deflector, k.direction = by, direction
 }
@@ -55,8 +55,18 @@ func (k *Collision) Deflect(by *Character, direction geom.Vec3) {
 // OnImpact adds a hook for each thing that a projectile meets. It runs in the rewind stage.
 func (w *World) OnImpact(f func(*Collision)) { w.hooks.impact.Add(w.caller, f) }
 
-// collide settles what a projectile does at a hit, and reports whether it goes on.
-func (w *World) collide(f *flight, ray geom.Ray, h Hit) bool {
+// progress is what a collision has made of a projectile's step.
+type progress uint8
+
+const (
+	ended    progress = iota // the projectile is gone
+	halted                   // the step ends here
+	turned                   // the step ends somewhere else
+	unturned                 // the step goes on
+)
+
+// collide settles what a projectile does at a hit.
+func (w *World) collide(f *flight, ray geom.Ray, h Hit, touch engine.Touch) progress {
 	def, k := w.rules.ProjectileOf(&f.Projectile), &w.scratch.collision
 	*k = Collision{
 		Projectile: f.id, Name: def.Name, Attacker: w.credited(f.source), Owner: w.Player(f.source.player), Team: f.source.team,
@@ -69,40 +79,63 @@ func (w *World) collide(f *flight, ray geom.Ray, h Hit) bool {
 	}
 	w.hooks.impact.Call(w.caller, func(hook func(*Collision)) { hook(k) })
 	if f.id != 0 && !w.Entities().Exists(f.id) {
-		return false
+		return ended
 	}
-	_, velocity := f.Now(w.rules)
-	normal, short := cmp.Or(h.normal, ray.Dir.Scale(-1)), ray.At(h.Distance-engine.Clearance)
+	if k.Outcome == Passes && k.deflector == nil {
+		return w.goThrough(f, ray, h, &touch)
+	}
+	f.rise()
 	switch {
 	case k.deflector != nil:
-		w.gone(f)
-		f.source, f.Shooter, f.Target, f.passed = k.deflector.source(), k.deflector.id, f.Shooter, 0
-		f.Turn(short, k.direction.Unit().Scale(velocity.Len()))
+		_, velocity := f.Now(w.rules)
+		f.source, f.Deflector, f.Target = k.deflector.source(), k.deflector.id, f.source.character
+		w.scratch.met.empty(f.met)
+		f.Turn(touch.Short(), k.direction.Unit().Scale(velocity.Len()))
 	case k.Outcome == Bursts:
-		w.burst(f, ray, h, short)
-		return false
+		w.burst(f, ray, h, touch.Short())
+		return ended
 	case k.Outcome == Bounces:
-		f.Bounce(w.rules, h.Point, normal)
-		f.passed = h.Target
+		if f.Bounce(w.rules, &touch); h.Target != 0 {
+			w.scratch.met.note(f.met, &h, false)
+		}
 	case k.Outcome == Sticks:
 		w.graze(f, ray, h)
-		f.Rest(short)
-	case k.Outcome == Passes:
-		w.graze(f, ray, h)
-		f.Turn(ray.At(h.Distance+skin), velocity)
-		f.passed = h.Target
+		f.Rest(touch.Short())
 	default:
-		return false
+		return ended
 	}
 	w.unforesee(f)
+	if f.at = f.Origin; !f.Resting {
+		return turned
+	}
+	f.loose = k.Outcome == Bounces && h.Target == 0
 	scene := &w.scratch.scene
 	scene.Sight, scene.View = recorded{w}, engine.View{Claimed: history.Moment{Tick: f.Tick()}}
-	if f.at = f.Origin; f.Resting {
-		if anchor, ok := scene.Anchor(&components.Base{Entity: h.struck()}); ok {
-			f.stuck = components.Base{Entity: h.struck(), Position: anchor.ToLocal(f.at)}
-		}
+	if anchor, ok := scene.Anchor(&components.Base{Entity: h.struck()}); ok {
+		f.stuck, f.up = components.Base{Entity: h.struck(), Position: anchor.ToLocal(f.at)}, anchor.Unturn(touch.Normal)
 	}
-	return true
+	if f.loose {
+		return turned
+	}
+	return halted
+}
+
+// goThrough is collide for a projectile that Passes. A wall is met at each of its faces.
+func (w *World) goThrough(f *flight, ray geom.Ray, h Hit, touch *engine.Touch) progress {
+	w.unforesee(f)
+	p := unturned
+	if !w.graze(f, ray, h) {
+		p = halted
+	}
+	if !f.Resting {
+		if p == halted {
+			f.at = touch.Point.Add(touch.Approach.Scale(skin))
+		}
+		// Its owner's client, which may have stopped it here, goes over to the server's.
+		_, velocity := f.Now(w.rules)
+		f.Turn(f.at, velocity)
+	}
+	return p
 }
 
 // attackOf returns an attack that a projectile makes.
@@ -110,7 +143,8 @@ func (w *World) attackOf(f *flight, event wire.EventKind, q ability.Query, impac
 	a := &w.judging.rewind.question
 	*a = attack{source: f.source, code: uint16(f.Def), cause: w.rules.Projectiles.Names[f.Def], generation: f.Generation, index: f.Index, projectile: f.id}
 	a.aim(q, impact)
-	a.event = event
+	// A deflector's client must not take this for the end of a projectile of its own.
+	a.event, a.named = event, f.Deflector != 0
 	return a
 }
 
@@ -122,11 +156,15 @@ func (w *World) direct(f *flight, event wire.EventKind, ray geom.Ray, h Hit) {
 	w.land(a, h, ray.Origin)
 }
 
-// graze is direct for one that goes on.
-func (w *World) graze(f *flight, ray geom.Ray, h Hit) {
+// graze is direct for one that goes on. It reports whether what it met takes hits.
+func (w *World) graze(f *flight, ray geom.Ray, h Hit) (struck bool) {
+	if struck = h.Target != 0 || w.judging.rewind.breakable(h.Body); struck {
+		w.scratch.met.note(f.met, &h, true)
+	}
 	if h.struck() != 0 {
 		w.direct(f, wire.EventSplash, ray, h)
 	}
+	return struck
 }
 
 // burst ends a projectile at a hit, and splashes from a centre.

@@ -108,7 +108,7 @@ func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 	def, at := w.rules.ProjectileOf(&f.Projectile), history.Moment{Tick: f.Tick()}
 	w.core.JudgedSight = nil
 	w.report(Judgement{
-		Kind: ProjectileAttack, Attacker: f.Shooter, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
+		Kind: ProjectileAttack, Attacker: f.source.character, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
 		Claimed: at, Viewed: at, Ray: ray, Hit: h,
 	}, def.Radius+def.SplashRadius, h.Distance, true)
 }

@@ -107,7 +107,7 @@ func (r *Rewind) trace() []Hit {
 	for flown := float32(0); flown < q.Range && len(r.found) < maxHits; {
 		h, stopped := r.sweep(ray, q.Radius, q.Range-flown, nil)
 		h.Distance, h.loss = h.Distance+flown, 1-power
-		if r.found = append(r.found, h); !stopped || h.Target != 0 && len(r.passed) >= q.Pierce {
+		if r.found = append(r.found, r.once(h)); !stopped || h.Target != 0 && len(r.passed) >= q.Pierce {
 			break
 		}
 		if h.Target != 0 {
@@ -123,6 +123,20 @@ func (r *Rewind) trace() []Hit {
 		ray.Origin = q.Origin.Add(q.Direction.Scale(flown))
 	}
 	return r.found
+}
+
+// once makes a plain wall of a hit on a body with health that the ray has already hit,
+// as it may a mesh of several parts.
+func (r *Rewind) once(h Hit) Hit {
+	if h.Body != 0 && slices.ContainsFunc(r.found, func(earlier Hit) bool { return earlier.Body == h.Body }) && r.breakable(h.Body) {
+		h.Body = 0
+	}
+	return h
+}
+
+func (r *Rewind) breakable(id ecs.ID) bool {
+	body, ok := r.w.body(&r.walls.outlook, id)
+	return ok && body.From.Body.Health > 0
 }
 
 // skin is how far past a face a ray goes on from, in metres.

@@ -48,9 +48,10 @@ func (r *Rewind) Sweep(ray geom.Ray, radius, limit float32) (Hit, bool) {
 }
 
 // sweep is for a sphere that takes no time, or else the tick since an earlier
-// outlook, in which the characters and the bodies come to where they are now.
+// outlook, in which the characters and the bodies come to where they are now. That
+// one also sets r.touch.
 func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (Hit, bool) {
-	wall, stopped := r.walls.wall(ray, limit, earlier)
+	wall, stopped := r.walls.wall(ray, limit, earlier, &r.touch)
 	distance, target, hitbox := wall.Distance, -1, 0
 	for i := range r.seen {
 		// Its path as the character sees it, and a metre of that along its own.
@@ -74,6 +75,12 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 			}
 			if along := float32(d * scale); ok && d <= length && (along < distance || limit == 0 && target < 0) {
 				distance, target, hitbox = along, i, j
+				if earlier != nil {
+					r.touch = engine.Touch{
+						Point: path.At(d), Normal: path.Dir.Scale(-1), Approach: path.Dir, Share: d / max(length, 1e-6),
+						Velocity: path.Origin.Sub(ray.Origin).Scale(float32(r.w.rules.TickRate)),
+					}
+				}
 			}
 		}
 	}

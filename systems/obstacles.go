@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -29,6 +31,8 @@ type Obstacles struct {
 	team    uint8
 	// ignored is the body that attacks, or is the projectile.
 	ignored ecs.ID
+	// passed are ignored too: a projectile has already met them.
+	passed []ecs.ID
 	// near is the bodies that the last search found, in order of ID.
 	near []obstacle
 	ids  []ecs.ID
@@ -68,7 +72,7 @@ func (c *Character) obstacles(o *Obstacles, p Passage) *Obstacles {
 }
 
 func (o *Obstacles) open(at outlook, static geom.Level, p Passage, team uint8) *Obstacles {
-	o.outlook, o.static, o.passage, o.team, o.ignored, o.near = at, static, p, team, 0, o.near[:0]
+	o.outlook, o.static, o.passage, o.team, o.ignored, o.passed, o.near = at, static, p, team, 0, nil, o.near[:0]
 	return o
 }
 
@@ -122,7 +126,7 @@ func (o *Obstacles) search(box geom.Box, earlier *outlook) {
 	o.near, o.ids = o.near[:0], o.w.bodies.candidates(o.sight, box, o.ids[:0])
 	for _, id := range o.ids {
 		body, ok := o.w.body(&o.outlook, id)
-		if !ok || id == o.ignored || !o.stops(&body) {
+		if !ok || id == o.ignored || slices.Contains(o.passed, id) || !o.stops(&body) {
 			continue
 		}
 		b := obstacle{Solid: body.Solid(o.w.rules), id: id, breakable: body.From.Body.Health > 0}
@@ -164,24 +168,24 @@ func (w *World) body(o *outlook, id ecs.ID) (engine.Body, bool) {
 }
 
 // wall returns where along a ray an obstacle stops it, or else the limit. With an
-// earlier outlook, the ray takes the time in which the bodies come from there.
-func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *outlook) (first Contact, stopped bool) {
+// earlier outlook, the ray takes the tick in which the bodies come from there, and
+// the touch is set.
+func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *outlook, touch *engine.Touch) (first Contact, stopped bool) {
 	if earlier == nil {
 		first, stopped = o.Raycast(ray, limit)
 	} else {
-		first.Contact, stopped = o.level().Raycast(ray, limit)
+		*touch, stopped = engine.TouchLevel(o.level(), ray, limit)
 		o.search(collide.Around(ray.Origin, ray.At(limit)), earlier)
+		for i := range o.near {
+			b := &o.near[i]
+			if t, hit := engine.TouchBody(&b.Solid, b.was, ray, limit, o.w.rules.TickRate); hit && (!stopped || t.Share <= touch.Share) {
+				*touch, first.Body, stopped = t, b.id, true
+			}
+		}
+		first.Distance, first.Normal = touch.Share*limit, touch.Normal
 	}
 	if !stopped {
-		first.Distance = limit
-	}
-	for i := 0; earlier != nil && i < len(o.near); i++ {
-		b := &o.near[i]
-		path, length := engine.Towards(b.carry(ray.Origin), ray.At(limit))
-		if c, hit := b.Raycast(path, length); hit && c.Distance/length*limit <= first.Distance {
-			c.Distance = c.Distance / length * limit
-			first, stopped = Contact{c, b.id}, true
-		}
+		first = Contact{Contact: geom.Contact{Distance: limit}}
 	}
 	return first, stopped
 }

@@ -75,6 +75,9 @@ type queues struct {
 // scratch is the room in which characters meet the level. Each user has its own, so
 // that none disturbs another.
 type scratch struct {
+	// behind is what a projectile is not to meet in this tick.
+	behind        []ecs.ID
+	met           metLists
 	terrain       terrain
 	action, query Obstacles
 	collision     Collision

@@ -94,6 +94,7 @@ type Rewind struct {
 	solid   collide.Solid
 	walls   Obstacles
 	earlier outlook // a projectile's, a tick before
+	touch   engine.Touch
 	// scene puts riders on their bases, and own is the viewer as a base.
 	scene engine.Scene
 	own   components.PoseRecord

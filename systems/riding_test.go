@@ -69,7 +69,9 @@ func (y *yard) body(name string) *components.Body {
 
 // drive moves a node at a velocity from now on.
 func (y *yard) drive(name string, velocity geom.Vec3) {
-	y.move = func() { y.at(name).Position = y.at(name).Position.Add(velocity.Scale(1. / 60)) }
+	y.move = func() {
+		y.at(name).Position = y.at(name).Position.Add(velocity.Scale(float32(y.World().TickTime().Seconds())))
+	}
 }
 
 // put teleports the player, and returns a function that counts the corrections since.

@@ -20,14 +20,23 @@ type flight struct {
 	engine.Course
 	id     ecs.ID // zero while it catches up
 	source source
-	// at is where it is, and stuck what it rests on, if that can move.
-	at    geom.Vec3
-	stuck components.Base
-	// passed is the last character that it went through, or bounced off.
-	passed ecs.ID
+	at     geom.Vec3
+	perch
+	// met is its list among the metLists, from its first step on.
+	met int
 	// foreseen is the Flown at which its shooter's commands meet its splash, or zero.
 	foreseen int
 	burst    bool
+}
+
+// perch is how a projectile rests.
+type perch struct {
+	// stuck is what it rests on, if that can move. carried is its velocity there.
+	stuck   components.Base
+	carried geom.Vec3
+	// loose is true if it only lies there, on a surface whose normal in the base's frame is up.
+	loose bool
+	up    geom.Vec3
 }
 
 func (w *World) newFlight(revision uint32, from source, projectile string, along geom.Ray, target ecs.ID) flight {
@@ -81,11 +90,14 @@ func projectileSystem(w *World) func() {
 		// What hooks launch waits for the next tick.
 		n := len(q.launches)
 		for i := range n {
-			if f = q.launches[i]; w.fly(&f) {
+			f = q.launches[i]
+			if f.met = w.scratch.met.take(); w.fly(&f) {
 				w.spawnProjectile(all, &f)
-			} else if !f.burst {
+				continue
+			} else if !f.burst || f.Deflector != 0 { // the impact of one that is deflected is not its shooter's
 				w.gone(&f)
 			}
+			w.scratch.met.release(f.met)
 		}
 		q.launches = slices.Delete(q.launches, 0, min(n, len(q.launches)))
 	}
@@ -125,18 +137,15 @@ func (w *World) fly(f *flight) bool {
 		}
 		ray, length := w.advance(f, def)
 		due := f.Flown == w.rules.Ticks(def.Fuse)
-		if f.Resting && !due {
+		moves := !f.Resting || f.loose && w.bodies.any()
+		if !moves && !due {
 			continue
 		}
 		r.aimAt(f.Tick(), &f.source, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
 		r.prepare()
 		r.walls.ignored, r.earlier = cmp.Or(f.id, r.walls.ignored), w.outlookAt(f.Tick()-1)
-		if !f.Resting {
-			r.question.query = ability.Query{Range: 1, Targets: def.Targets, Filter: def.Filter, Except: f.passed}
-			r.ask(&r.question.query, &f.source)
-			if h, stopped := r.sweep(ray, def.Radius, length, &r.earlier); stopped && !w.collide(f, ray, h) {
-				return false
-			}
+		if moves && !w.travel(f, def, ray, length) {
+			return false
 		}
 		if due {
 			w.burst(f, geom.Ray{Origin: f.at, Dir: ray.Dir}, Hit{Point: f.at}, f.at)
@@ -150,14 +159,9 @@ func (w *World) fly(f *flight) bool {
 func (w *World) advance(f *flight, def *ability.Projectile) (geom.Ray, float32) {
 	scene := &w.scratch.scene
 	scene.Sight, scene.View = recorded{w}, engine.View{Claimed: history.Moment{Tick: f.Tick() + 1}}
+	from := f.at
 	if f.stuck.Entity != 0 {
-		body, _ := w.bodies.at(f.stuck.Entity, f.Tick()+1)
-		if anchor, ok := scene.Anchor(&f.stuck); ok && (body.From == nil || !body.From.Body.Off) {
-			f.at = anchor.ToWorld(f.stuck.Position)
-		} else {
-			f.Turn(f.at, geom.Vec3{})
-			f.stuck = components.Base{}
-		}
+		w.carry(f, scene)
 	} else if def.Homing > 0 && !f.Resting {
 		if target, ok := scene.Sight.Character(&scene.View, f.Target); ok && target.From.Transform.Stance != components.Down {
 			f.Steer(w.rules, &target)
@@ -165,10 +169,32 @@ func (w *World) advance(f *flight, def *ability.Projectile) (geom.Ray, float32) 
 	}
 	ray, length := f.Step(w.rules)
 	if f.Resting {
-		return geom.Ray{Origin: f.at}, 0
+		return engine.Towards(from, f.at)
 	}
 	f.at, _ = f.Now(w.rules)
 	return ray, length
+}
+
+// carry moves a projectile with what it rests on, or lets go of it at that velocity.
+func (w *World) carry(f *flight, scene *engine.Scene) {
+	body, isBody := w.bodies.at(f.stuck.Entity, f.Tick()+1)
+	jumped := isBody && body.From == body.To
+	anchor, ok := scene.Anchor(&f.stuck)
+	if !ok || isBody && body.From.Body.Off || f.loose && (jumped || !engine.IsFloor(anchor.Rotation.Rotate(f.up))) {
+		f.rise()
+		return
+	}
+	if f.at = anchor.ToWorld(f.stuck.Position); isBody {
+		f.carried = body.Velocity(w.rules, f.stuck.Position)
+	}
+}
+
+// rise ends a projectile's rest.
+func (f *flight) rise() {
+	if f.Resting {
+		f.Turn(f.at, f.carried)
+		f.perch = perch{}
+	}
 }
 
 // leadBodies puts the projectiles that can be shot down where this tick will fly them,

@@ -52,6 +52,7 @@ func (w *World) despawning(id uint32) {
 	w.Character(ecs.ID(id)).release()
 	if f := ecs.Get[flight](w.Entities(), ecs.ID(id)); f != nil {
 		w.gone(f)
+		w.scratch.met.release(f.met)
 	}
 }
 

@@ -74,14 +74,20 @@ func (c *Course) Bounces(r *rules.Rules) bool {
 	return def.Bounce > 0 && (def.Bounces == 0 || c.bounces < def.Bounces)
 }
 
-// Bounce turns it off a surface. On a floor, one that is slow comes to rest.
-func (c *Course) Bounce(r *rules.Rules, point, normal geom.Vec3) {
-	const slow, floor = 1, 0.7 // metres a second, and the normal's Y
+// Bounce turns it off a surface, in that surface's own frame. On a floor, one that is
+// slow comes to rest.
+func (c *Course) Bounce(r *rules.Rules, t *Touch) {
+	const slow = 1 // metres a second
 	_, v := c.Now(r)
-	v = v.Sub(normal.Scale(2 * min(v.Dot(normal), 0))).Scale(cmp.Or(r.ProjectileOf(&c.Projectile).Bounce, 1))
-	if c.bounces++; v.Len() < slow && normal.Y > floor {
-		c.Rest(point.Add(normal.Scale(Clearance)))
+	v = v.Sub(t.Velocity)
+	v = v.Sub(t.Normal.Scale(2 * min(v.Dot(t.Normal), 0))).Scale(cmp.Or(r.ProjectileOf(&c.Projectile).Bounce, 1))
+	at := t.Point.Add(t.Normal.Scale(Clearance))
+	if c.bounces++; v.Len() < slow && IsFloor(t.Normal) {
+		c.Rest(at)
 	} else {
-		c.Turn(point.Add(normal.Scale(Clearance)), v)
+		c.Turn(at, v.Add(t.Velocity))
 	}
 }
+
+// IsFloor reports whether a projectile can lie on a surface.
+func IsFloor(normal geom.Vec3) bool { return normal.Y > 0.7 }

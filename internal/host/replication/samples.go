@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -45,7 +46,7 @@ type sample struct {
 // sampled is an entity in a sample.
 type sampled struct {
 	id, owner ecs.ID
-	// shooter is a projectile's.
+	// shooter is whose attack a projectile is.
 	shooter           ecs.ID
 	team              uint8
 	global, character bool
@@ -107,7 +108,7 @@ func room[T any](s []T, n int) []T {
 func (r *Replicator) sampled(t *tracked, key bool) sampled {
 	out := sampled{id: t.id, owner: t.owner, team: t.identity.Team, global: t.global, character: t.past != nil}
 	if flight := (*components.Projectile)(r.core.Store.Get(t.entity, rules.Projectile)); flight != nil {
-		out.shooter = flight.Shooter
+		out.shooter = cmp.Or(flight.Deflector, flight.Shooter)
 	}
 	for audience, f := range t.projections {
 		if f == nil {

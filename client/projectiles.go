@@ -1,0 +1,101 @@
+package client
+
+import (
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// drawOwnProjectiles adds the own projectiles to the frame. Their age runs on the
+// command clock, which keeps step with the targets as they are drawn.
+func (c *Client) drawOwnProjectiles() {
+	for _, p := range c.predicted.entries {
+		if !p.projectile() || p.yielded {
+			continue
+		}
+		f, age := &p.flight, history.Since(c.next-1, p.command)
+		if f.Flown == 0 {
+			p.met = c.scene.View
+		}
+		steps := min(age, p.lasts) - f.Flown
+		for i := 0; i < steps && !p.landed; i++ {
+			c.fly(p, float32(i)/float32(steps), float32(i+1)/float32(steps))
+		}
+		if steps > 0 {
+			p.met = c.scene.View
+		}
+		if anchor, ok := c.scene.Anchor(&p.base); ok && f.Resting {
+			f.Origin = anchor.ToWorld(p.base.Position)
+		}
+		if !p.landed && age <= p.lasts {
+			position, velocity := engine.Flight(c.rules, &f.Projectile, max(float32(f.Age+age-f.Flown-1)+float32(c.due), 0))
+			c.drawProjectile(&f.Projectile, position, velocity)
+		}
+	}
+}
+
+// fly takes an own projectile a tick on, which is some part of the time since it last met
+// the bodies. It meets walls, and leaves characters to the server.
+func (c *Client) fly(p *predictedEvent, from, to float32) {
+	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
+	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); ok && def.Homing > 0 && !f.Resting {
+		c.scene.Place(&target)
+		f.Steer(c.rules, &target)
+	}
+	ray, length := f.Step(c.rules)
+	if f.Resting {
+		return
+	}
+	touch, body, pose, stopped := c.wall(p, ray, length, from, to)
+	switch {
+	case !stopped:
+		return
+	case f.Bounces(c.rules):
+		f.Bounce(c.rules, &touch)
+	case def.Sticks:
+		f.Rest(touch.Short())
+	default:
+		e := wire.Event{Kind: wire.EventImpact, Source: p.source, Generation: p.generation, Index: p.index, Code: uint16(f.Def), Wall: body}
+		e.SetPoint(ray.At(touch.Share * length))
+		impact := c.impact(&e, c.core.Tick)
+		impact.Predicted, p.landed = true, true
+		c.emit(impact)
+	}
+	p.base = components.Base{Entity: body, Position: pose.ToLocal(f.Origin)}
+}
+
+// wall returns the first that an own projectile's step meets. If that is a body, it also
+// returns which, and its pose at the end of the step.
+func (c *Client) wall(p *predictedEvent, ray geom.Ray, length, from, to float32) (first engine.Touch, body ecs.ID, pose collide.Pose, stopped bool) {
+	level := c.rules.Level(engine.Component[components.Motion](&c.core, c.self, rules.Motion).Level).Static
+	if level == nil {
+		level = collide.Floor(0)
+	}
+	first, stopped = engine.TouchLevel(level, ray, length)
+	for _, id := range c.bodies {
+		b, ok := c.scene.Sight.Body(&c.scene.View, id)
+		if !ok || !b.Stops(b.From.Body.Attacks, c.owned.identity.Team) {
+			continue
+		}
+		// One that can be shot down is a body itself.
+		if flight := engine.Component[components.Projectile](&c.core, id, rules.Projectile); flight != nil && flightKey(flight) == p.key {
+			continue
+		}
+		solid := b.Solid(c.rules)
+		was := solid.Pose
+		if old, ok := c.scene.Sight.Body(&p.met, id); ok && old.From.Transform.Teleports == b.From.Transform.Teleports {
+			was, solid.Pose = old.Pose().Blend(was, from), old.Pose().Blend(was, to)
+		}
+		if t, hit := engine.TouchBody(&solid, was, ray, length, c.rules.TickRate); hit && (!stopped || t.Share < first.Share) {
+			// Frames do not keep step with ticks, so the two poses do not tell its speed.
+			t.Velocity = b.Velocity(c.rules, solid.ToLocal(t.Point))
+			first, body, pose, stopped = t, id, solid.Pose, true
+		}
+	}
+	return first, body, pose, stopped
+}

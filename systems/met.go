@@ -1,0 +1,97 @@
+package systems
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+)
+
+// met is a character's life, or a body, that a projectile has met and flown on from.
+type met struct {
+	id   ecs.ID
+	life uint32
+	// struck is true if its Impact has landed there, and false if it only bounced.
+	struck bool
+}
+
+// metLists has a list for each projectile: all that it has gone through, stuck to or bounced
+// off since its launch or its last deflection. A slice in a component would cost an
+// allocation at each spawn.
+type metLists struct {
+	all  [][]met
+	free []int
+}
+
+func (l *metLists) take() (list int) {
+	if n := len(l.free); n > 0 {
+		list, l.free = l.free[n-1], l.free[:n-1]
+		return list
+	}
+	l.all = append(l.all, nil)
+	return len(l.all) - 1
+}
+
+func (l *metLists) empty(list int) { l.all[list] = l.all[list][:0] }
+
+func (l *metLists) release(list int) {
+	l.empty(list)
+	l.free = append(l.free, list)
+}
+
+func (l *metLists) find(list int, h *Hit) int {
+	return slices.IndexFunc(l.all[list], func(m met) bool { return m.id == h.struck() && m.life == h.life })
+}
+
+func (l *metLists) note(list int, h *Hit, struck bool) {
+	if i := l.find(list, h); i >= 0 {
+		l.all[list][i].struck = struck
+	} else {
+		l.all[list] = append(l.all[list], met{h.struck(), h.life, struck})
+	}
+}
+
+// maxTurns bounds how often a projectile is turned in one tick.
+const maxTurns = 4
+
+// travel has a projectile meet all that lies along a tick's step, or comes across it, and
+// reports whether it is still there.
+func (w *World) travel(f *flight, def *ability.Projectile, ray geom.Ray, length float32) bool {
+	r := &w.judging.rewind
+	behind := append(w.scratch.behind[:0], f.stuck.Entity)
+	for _, m := range w.scratch.met.all[f.met] {
+		if m.struck && !slices.ContainsFunc(r.seen, func(d engine.Drawn) bool { return d.ID == m.id && d.From.Life != m.life }) {
+			behind = append(behind, m.id)
+		}
+	}
+	for turns := 0; turns < maxTurns; {
+		r.question.query = ability.Query{Range: 1, Targets: def.Targets, Filter: def.Filter}
+		if f.Resting { // characters step over it
+			r.question.query.Targets = ability.Bodies
+		}
+		r.ask(&r.question.query, &f.source)
+		r.passed, r.walls.passed, w.scratch.behind = append(r.passed, behind...), behind, behind
+		h, stopped := r.sweep(ray, def.Radius, length, &r.earlier)
+		if r.walls.passed = nil; !stopped {
+			break
+		}
+		behind = append(behind, h.struck())
+		if h.Target != 0 && r.touch.Share == 0 && w.scratch.met.find(f.met, &h) >= 0 { // it has yet to get clear after a bounce
+			continue
+		}
+		switch w.collide(f, ray, h, r.touch) {
+		case ended:
+			return false
+		case halted:
+			return true
+		case turned:
+			// The rest of the tick passes all the same, and other things may come across its way.
+			ray, length = engine.Towards(ray.Origin, f.at)
+			turns++
+		case unturned:
+		}
+	}
+	return true
+}
