@@ -56,8 +56,8 @@ type Game struct {
 	// SystemsOff names systems that do not run, such as "afterblow.triggers".
 	SystemsOff []string
 
-	// ViewDistance, in metres, is how far from a player's character an entity
-	// with a Transform is still sent to that player. Zero is no limit.
+	// ViewDistance, in metres, is how far from its systems.Player.Viewpoint an entity
+	// with a Transform is still sent to a player. Zero is no limit.
 	// systems.World.OnInterest adds the game's own rule.
 	ViewDistance float32
 	// Sight keeps from each player the enemies that it could not see.
@@ -73,8 +73,8 @@ type Sight struct {
 	On bool
 	// Shared lets a player have what any living teammate could see.
 	Shared bool
-	// Margin, in metres, is how far the game's own predicted code may suddenly take a
-	// character, as a blink does. Running, jumping, pushes and ability.Dash need none.
+	// Margin, in metres, is how much further than the server has measured an eye may move:
+	// the reach of a grappling hook, say, which does nothing when it is tried on an empty floor.
 	Margin float32
 	// Bearings is how many directions, up to 64, a victim can tell apart when a hidden
 	// attacker hits it. With none it learns only that it was hit.

@@ -135,6 +135,7 @@ func (s *simulation) Adopt(character ecs.ID) {
 func (c *Character) release() {
 	if c != nil && c.player != nil && c.player.character == c {
 		c.player.keepCooldowns()
+		c.player.leaveCamera()
 		c.player.character = nil
 		c.player.publish()
 	}

@@ -64,7 +64,13 @@ func (x *context) do(action ability.Action) {
 	w.actions.depth++
 	was := w.caller.Running
 	w.caller.Running = x.ability.Name
-	action.Do(x)
+	if c := x.c; w.moves.on() && w.moves.rehearsed == nil && w.actions.depth == 1 {
+		before := c.readSpeed()
+		action.Do(x)
+		c.measureAction(x.ability.Index, x.act.Generation, &before)
+	} else {
+		action.Do(x)
+	}
 	w.caller.Running = was
 	w.actions.depth--
 }

@@ -44,6 +44,8 @@ type control struct {
 	}
 	decay decay
 	path  path
+	// speedometer is used in a game with Sight.
+	speedometer speedometer
 	riding
 	pastTags *history.Ring[rules.TagSet]
 }

@@ -24,6 +24,9 @@ func (c *Character) Impulse(velocity geom.Vec3) {
 	if c.base.Attached || !(velocity.Len() < 1e6) {
 		return
 	}
+	if c.w.moves.rehearsed != nil {
+		c.speedometer.impulse += velocity.Len()
+	}
 	if m.Grounded {
 		m.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
 	}

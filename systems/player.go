@@ -39,6 +39,7 @@ type Player struct {
 	showing  bool
 	followed ecs.ID
 	vision   *vision
+	camera   camera
 }
 
 type keptCooldown struct {

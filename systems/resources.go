@@ -45,6 +45,7 @@ type resources struct {
 	unknown  *unknownNames
 	bodies   *bodies
 	scratch  *scratch
+	moves    *moveBounds
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
@@ -109,7 +110,7 @@ func (w *World) makeResources() {
 		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
 		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
 		unknown: ecs.Resource[unknownNames](e), bodies: ecs.Resource[bodies](e), scratch: ecs.Resource[scratch](e),
-		nodes: ecs.NewQuery[nodeEntity](e),
+		moves: ecs.Resource[moveBounds](e), nodes: ecs.NewQuery[nodeEntity](e),
 
 		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
 		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),

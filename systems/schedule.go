@@ -35,6 +35,11 @@ type entry struct {
 	essential bool
 }
 
+// games reports whether it is one of the game's own.
+func (e *entry) games() bool {
+	return !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
+}
+
 func (e *entry) predicted() bool { return e.Predicted != nil || e.shared }
 
 // NewSchedule puts a game's systems among the built-in ones, and leaves out

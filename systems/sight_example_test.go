@@ -84,3 +84,24 @@ func withAnn(game *afterblow.Game) (*gametest.Match, *gametest.Player) {
 	m.World().SpawnCharacter(systems.Spawn{Player: m.World().Player(ann.Frame().Player)})
 	return m, ann
 }
+
+func ExamplePlayer_LookFrom() {
+	lobby := func(w *systems.World) func() {
+		w.OnRoster(func(p *systems.Player, change systems.RosterChange) {
+			if change == systems.Joined {
+				p.LookFrom(geom.Vec3{X: 10, Y: 8})
+			}
+		})
+		w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 10}})
+		w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 100}})
+		return nil
+	}
+	match, err := gametest.New(gametest.Config{Game: &afterblow.Game{ViewDistance: 20, Systems: []systems.System{{Name: "lobby", Server: lobby}}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	ann, _ := match.Join("Ann")
+	match.Run(time.Second)
+	fmt.Println(len(ann.Frame().Characters))
+	// Output: 1
+}

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -40,7 +39,7 @@ func (s *Schedule) Start(core *engine.Core) *World {
 	for _, i := range s.startOrder {
 		e := &s.entries[i]
 		w.caller.Running, sim.running[i].entry, sim.running[i].account = e.Name, e, cmp.Or(e.charged, e.stage)
-		sim.running[i].games = !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
+		sim.running[i].games = e.games()
 		queried := core.Store.Queried
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)

@@ -61,6 +61,7 @@ func (c *Character) begin(number uint32, choose bool) {
 		c.retune()
 	}
 	c.decay.begin(c.locate())
+	c.measureFrom()
 	if c.neutral() {
 		c.command = wire.Neutral
 	}

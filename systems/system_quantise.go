@@ -22,6 +22,7 @@ func quantiseSystem(w *World) func(*Character) {
 			c.path.n = len(append(c.steps(), step{at.Sub(c.motion.Step), at}))
 		}
 		c.keepPlace()
+		c.measureCommand()
 		c.clock.Lowered = c.decay.end(c.locate(), c.clock.Command, c.clock.Lowered)
 		if c.round(); !w.core.Server {
 			*w.core.Predicting.Command = c.command

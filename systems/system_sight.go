@@ -73,8 +73,9 @@ func sightSystem(w *World) func() {
 	if !w.rules.Sight.On {
 		return nil
 	}
-	f := &fog{w: w, forecast: newForecast(w), subjects: make([]subject, 0, 32), spare: make([]subject, 0, 32)}
+	f := &fog{w: w, forecast: forecast{news: float32(w.rules.SendEvery) * w.rules.Seconds}, subjects: make([]subject, 0, 32), spare: make([]subject, 0, 32)}
 	w.core.Fog = f
+	f.loadMoves(false)
 	for _, l := range w.rules.Levels.All {
 		faces(l.Faces)
 	}
@@ -85,6 +86,7 @@ func sightSystem(w *World) func() {
 		if !w.core.Sending() {
 			return
 		}
+		f.followRetunes()
 		f.gather()
 		for p := range w.Players() {
 			f.look(p)
@@ -104,14 +106,16 @@ func faces(once func() *occlude.Faces) *occlude.Faces {
 
 // look finds what a player's own eye may see.
 func (f *fog) look(p *Player) {
-	l, c := p.vision, p.character
+	l, c := p.vision, p.eyes()
 	if l.visibilities == nil {
 		l.visibilities, l.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
 	}
 	was, is := l.visibilities, l.spare[:0]
-	sees := c != nil && p.followed == 0
-	if sees {
+	_, sees := p.Viewpoint()
+	if sees = sees && p.followed == 0; sees && c != nil {
 		f.fitEye(&l.eye, c)
+	} else if sees {
+		f.fitCamera(&l.eye, &p.camera)
 	}
 	for i := range f.subjects {
 		s := &f.subjects[i]

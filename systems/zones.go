@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -34,25 +33,6 @@ type area struct {
 	made   uint32 // the tick
 }
 
-// forecast works out where things may be by the time that a snapshot is drawn.
-type forecast struct {
-	// news is the time between sends, in seconds.
-	news float32
-	// dashes are the abilities that have one.
-	dashes   []int
-	hitboxes []geom.Capsule
-}
-
-func newForecast(w *World) forecast {
-	k := forecast{news: float32(w.rules.SendEvery) * w.rules.Seconds}
-	for i := range w.rules.Abilities.All {
-		if w.rules.Abilities.All[i].Dash.For > 0 {
-			k.dashes = append(k.dashes, i)
-		}
-	}
-	return k
-}
-
 // fit makes an area hold a zone that moves at some velocity, and reports whether that changed
 // it. A proof lasts only as long as both of its areas, so all are renewed on the same sends.
 func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
@@ -60,7 +40,7 @@ func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
 	r, now := f.w.rules, f.w.core.Tick
 	left := period - 1 - int(now/uint32(r.SendEvery)%period)
 	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), flat(z.At.Sub(a.At)).Len()
-	holds := a.serial != 0 && gone+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High
+	holds := a.serial != 0 && gone+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Poke <= a.Poke
 	// One that stands still keeps its area, until its pose is old.
 	if holds && (left < period-1 || v == geom.Vec3{} && history.Since(now, a.made) < 2*period*r.SendEvery) {
 		return false
@@ -69,54 +49,6 @@ func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
 	f.serial = max(f.serial+1, 1)
 	*a = area{z, f.serial, now}
 	return true
-}
-
-// velocity returns a character's in the world, with its base's.
-func (f *fog) velocity(c *Character) geom.Vec3 {
-	if c.base.Entity == 0 {
-		return c.motion.Velocity
-	}
-	now, before := c.newest(), c.history.Records.At(f.w.core.Tick-1)
-	if before == nil || before.Transform.Teleports != now.Transform.Teleports {
-		return c.motion.Velocity
-	}
-	return now.Transform.Position.Sub(before.Transform.Position).Scale(float32(f.w.rules.TickRate))
-}
-
-// longDead reports whether a character's player must know by now that it is dead.
-func (c *Character) longDead() bool {
-	return c.life.Dead && history.Since(c.w.core.Tick, c.life.DiedTick) > c.w.core.HistoryTicks/2
-}
-
-// travel returns how far along the ground a character may go in some seconds.
-func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) float32 {
-	run := max(c.value(rules.MoveSpeed), 0) * max(c.modifiers.Products[rules.MoveSpeedModifier], 1)
-	if c.motion.PushFor == 0 {
-		run = max(run, flat(v).Len())
-	}
-	fastest := max(run, c.motion.Push.Len())
-	far := run*seconds + (fastest-run)*min(float32(c.motion.PushFor)*c.rules.Seconds, seconds)
-	for _, i := range f.dashes {
-		a := &c.rules.Abilities.All[i]
-		g := c.Cooldown(a.Name)
-		if float32((g.Remaining - c.rules.Tolerance.Duration()).Seconds()) < seconds*g.Rate {
-			g.Charges++
-		}
-		if a.Dash.Speed > run && g.Charges > 0 && !c.longDead() && c.Refusal(a.Name) != ability.NotGranted {
-			fastest, far = max(fastest, a.Dash.Speed), far+(a.Dash.Speed-run)*float32(a.Dash.For.Seconds())*float32(g.Charges)
-		}
-	}
-	return min(far, fastest*seconds) + c.rules.Sight.Margin
-}
-
-// leap returns how far a character's feet may fall and rise in some seconds.
-func (f *fog) leap(c *Character, v geom.Vec3, seconds float32) (fall, rise float32) {
-	gravity, up := c.kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0)
-	if c.kind.Jump != 0 && !c.longDead() {
-		up = max(up, c.kind.JumpSpeed)
-	}
-	t := min(seconds, up/gravity)
-	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.kind.Standing.StepHeight
 }
 
 // above returns a height, or that of the level under a point if that is higher.
@@ -129,30 +61,45 @@ func (f *fog) above(at geom.Vec3, height float32) float32 {
 
 // fitEye makes an area hold wherever a player's eye may be while it draws this send.
 func (f *fog) fitEye(a *area, c *Character) {
-	core, r := f.w.core, f.w.rules
+	core, r, body := f.w.core, f.w.rules, c.kind.Standing
 	behind := min(max(history.Since(core.Tick, c.view.Moment(r).Tick), 0), core.HistoryTicks)
-	seconds, v, feet := float32(behind)*r.Seconds+f.news, f.velocity(c), c.Position()
-	fall, rise := f.leap(c, v, seconds)
-	z := occlude.Zone{At: c.Eye(), Roam: f.travel(c, v, seconds), High: feet.Y + c.kind.Eye(components.Standing) + rise}
-	if z.Low = feet.Y + c.kind.Eye(components.Crouching) - fall; z.Low < feet.Y+sole {
-		z.Low = f.above(z.At, z.Low)
+	v, feet := f.velocity(c), c.Position()
+	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
+	far := func(direction int) float32 { return t.moved[direction] + t.blinked[direction] + r.Sight.Margin }
+	z := occlude.Zone{At: c.Eye(), Roam: far(rules.Along)}
+	if t.blinked[rules.Along]+r.Sight.Margin > 0 {
+		z.Poke = z.Roam
+	}
+	// Stairs and ramps take it up and down.
+	half := geom.Vec3{X: z.Roam, Y: z.Roam*c.steepest() + body.StepHeight, Z: z.Roam}
+	low, high := f.scene.Level.Ground(geom.Box{Min: feet.Sub(half), Max: feet.Add(half)}, feet.Y, body.StepHeight, body.MinGroundY)
+	z.High = high + c.kind.Eye(components.Standing) + far(rules.Up)
+	if z.Low = low + c.kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
+		z.Low = min(f.above(z.At, z.Low), low+sole)
 	}
 	// Its latency, and so its fall, varies from send to send.
-	z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, feet.Y+sole))
+	z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, low+sole))
 	f.fit(a, z, v)
+}
+
+// fitCamera makes an area hold the eye of a player who has no character to look from.
+func (f *fog) fitCamera(a *area, k *camera) {
+	eye, room := k.at.Add(geom.Vec3{Y: k.height}), f.w.rules.Sight.Margin+spare
+	f.fit(a, occlude.Zone{At: eye, Roam: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room}, geom.Vec3{})
 }
 
 // fitCharacter makes an area hold all of a character, in any pose.
 func (f *fog) fitCharacter(a *area, c *Character) {
 	// Others are sent what history has, though it may have been moved since.
 	v, feet, body := f.velocity(c), c.newest().Transform.Position, c.kind.Standing
-	fall, rise := f.leap(c, v, f.news)
+	// A blink needs no forecast, since nothing is drawn between its two ends.
+	moved := f.travel(c, v, f.news).moved
 	z := occlude.Zone{
-		At: feet.Add(geom.Vec3{Y: c.kind.Crouching.Height / 2}), Roam: max(c.kind.Bounds.Radius, body.Radius) + f.travel(c, v, f.news),
-		Low: feet.Y + sole, High: feet.Y + max(c.kind.Bounds.Center.Y+c.kind.Bounds.Radius, body.Height) + rise,
+		At: feet.Add(geom.Vec3{Y: c.kind.Crouching.Height / 2}), Roam: max(c.kind.Bounds.Radius, body.Radius) + moved[rules.Along],
+		Low: feet.Y + sole, High: feet.Y + max(c.kind.Bounds.Center.Y+c.kind.Bounds.Radius, body.Height) + moved[rules.Up],
 	}
 	if r := c.newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.kind.Still {
-		z.Low = f.above(z.At, feet.Y-fall)
+		z.Low = f.above(z.At, feet.Y-moved[rules.Down])
 	}
 	if !f.fit(a, z, v) {
 		return

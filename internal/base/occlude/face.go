@@ -28,6 +28,14 @@ func (f *Face) drift(d geom.Vec3) float32 {
 	return f.slack*flat(d).Len() + f.lift*max(d.Y, -d.Y)
 }
 
+// heights returns the least and the greatest of its plane, which is not upright, over a box's plan.
+func (f *Face) heights(over geom.Box) (low, high float32) {
+	n, half, corner := f.normal.Scale(1/f.normal.Y), over.Max.Sub(over.Min).Scale(0.5), f.corners[0]
+	middle := corner.Y - flat(n).Dot(over.Min.Add(half).Sub(corner))
+	slope := max(n.X, -n.X)*half.X + max(n.Z, -n.Z)*half.Z
+	return middle - slope, middle + slope
+}
+
 // between returns the ends of the stretch of an upright face that covers two heights.
 func (f *Face) between(low, high float32) (from, to geom.Vec3, ok bool) {
 	along := geom.Vec3{X: f.normal.Z, Z: -f.normal.X}

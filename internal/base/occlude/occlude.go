@@ -1,8 +1,9 @@
 // Package occlude proves that one zone cannot be seen from another. It never says so
 // wrongly: where it cannot tell, the answer is that it may be seen.
 //
-// There are two proofs. One face may part the zones by itself. Failing that, walls are
+// There are three proofs. One face may part the zones by itself. Failing that, walls are
 // taken away, in plan, from the set of all lines between the two, until none is left.
+// Last, all of those lines may run through smoke.
 package occlude
 
 import "github.com/afterblow/afterblow/geom"
@@ -52,6 +53,9 @@ func (s *Scene) Hidden(eye, target *Zone, hint *Hint) (hidden, lasting bool) {
 	if *hint, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden && s.met {
 		hidden = s.walledOff()
 	}
+	for i := 0; !hidden && i < len(s.Bodies); i++ {
+		hidden, s.relied = s.smothers(&s.Bodies[i]), true
+	}
 	return hidden, !s.relied
 }
 
@@ -81,7 +85,7 @@ func (s *Scene) sides(f *Face) bool {
 	if f.porous {
 		return near-drift > s.eye.reach(n, s.eye.Roam) && far-drift > s.target.reach(n.Scale(-1), s.target.Roam)
 	}
-	return near > drift && far-drift > s.target.reach(n.Scale(-1), s.target.Poke)
+	return near-drift > s.eye.Poke*flat(n).Len() && far-drift > s.target.reach(n.Scale(-1), s.target.Poke)
 }
 
 // parts reports whether a face lies across all the space between the zones. It does if

@@ -64,7 +64,10 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		"a shut door":              {bodies: []Body{{Solid: wall(-3, 3, 9, 10)}}, target: v(0, 0, 20), hidden: true},
 		"a door about to slide":    {bodies: []Body{{Solid: wall(-3, 3, 9, 10), Slack: 2}}, target: v(0, 0, 20)},
 		"smoke between":            {bodies: []Body{smoke}, target: v(0, 0, 20), hidden: true},
-		"a step from its far side": {bodies: []Body{smoke}, eye: v(0, 0, 9.5), target: v(0, 0, 20)},
+		"a step from its far side": {bodies: []Body{smoke}, eye: v(0, 0, 12.5), target: v(0, 0, 20)},
+		"from its middle":          {bodies: []Body{smoke}, eye: v(0, 0, 9.5), target: v(0, 0, 20), hidden: true},
+		"into its middle":          {bodies: []Body{smoke}, target: v(0, 0, 10), hidden: true},
+		"close by within it":       {bodies: []Body{smoke}, eye: v(0, 0, 9), target: v(0, 0, 11)},
 	} {
 		s := Scene{Level: New(triangles(test.level...)), Bodies: test.bodies}
 		for i := range s.Bodies {

@@ -142,3 +142,27 @@ func slab(first, last, low, high, inverse float32) (float32, float32) {
 	}
 	return first, last
 }
+
+// Ground returns the lowest and the highest ground within a box that can be walked to from a
+// height, by steps and by faces whose normals have at least some Y.
+func (l *Faces) Ground(within geom.Box, from, step, minY float32) (low, high float32) {
+	low, high = from, from
+	for grown := l != nil; grown; {
+		grown = false
+		for i := int32(0); int(i) < len(l.nodes); {
+			n := &l.nodes[i]
+			b := &n.bounds
+			if !b.Overlaps(within) || b.Min.Y > high+step || b.Max.Y < low-step {
+				i = n.next
+			} else if i++; n.face >= 0 && max(l.all[n.face].normal.Y, -l.all[n.face].normal.Y) >= max(minY, 0.1) {
+				bottom, top := l.all[n.face].heights(within)
+				bottom, top = max(bottom, b.Min.Y+2*weld, within.Min.Y), min(top, b.Max.Y-2*weld, within.Max.Y)
+				if bottom <= high+step && top >= low-step {
+					grown = grown || bottom < low-weld || top > high+weld
+					low, high = min(low, bottom), max(high, top)
+				}
+			}
+		}
+	}
+	return low, high
+}

@@ -116,6 +116,8 @@ type Rules struct {
 	ViewDistance     float32
 	Sight            Sight
 	KillCamTicks     int
+	// Moves is what Sight must allow for. Only servers work it out.
+	Moves func() *Moves
 
 	Tunable bool
 	revisions
@@ -201,8 +203,6 @@ type Ability struct {
 	CooldownTime                          anim.Time
 	Costs                                 []Amount
 	Factors                               []Factor
-	// Dash covers all of those among its actions.
-	Dash ability.Dash
 	// Blocking includes Interrupting.
 	Required, Blocking, Owned, Cancelled, Interrupting TagList
 }

@@ -129,11 +129,10 @@ func (c *compiler) abilities() {
 		c.require(!a.Owned.Any(a.Interrupting), "it is InterruptedBy a tag that it Owns")
 	}
 	// An action may name a later ability.
-	for i, def := range c.game.Abilities {
-		c.where, c.dash = "ability "+strconv.Quote(def.Name), ability.Dash{}
+	for _, def := range c.game.Abilities {
+		c.where = "ability " + strconv.Quote(def.Name)
 		c.action(def.Start)
 		c.action(def.Do)
-		c.Abilities.All[i].Dash = c.dash
 	}
 }
 

@@ -105,7 +105,6 @@ func (c *compiler) action(a ability.Action) {
 		c.impact(a.Impact)
 	case ability.Dash:
 		c.require(a.For > 0, "a Dash needs a For")
-		c.dash = ability.Dash{Speed: max(c.dash.Speed, a.Speed, -a.Speed), For: max(c.dash.For, a.For)}
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))
 	case ability.Place:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -49,7 +50,6 @@ type compiler struct {
 	places     [][]int // the attributes at each
 	schedule   *systems.Schedule
 	uses       uses
-	dash       ability.Dash // of the ability being compiled
 	warnings   []string
 	tuning     *Tuning
 	shape      []string
@@ -69,7 +69,13 @@ func New(g *afterblow.Game) (*Game, error) {
 	if c.compile(); c.err != nil {
 		return nil, c.err
 	}
+	rehearse(c.Rules, c.schedule)
 	return &Game{c.Rules, c.schedule, c.warnings, c.tuning, c.shape}, nil
+}
+
+// rehearse has the rules measure their moves when those are first asked for.
+func rehearse(r *rules.Rules, s *systems.Schedule) {
+	r.Moves = sync.OnceValue(func() *rules.Moves { return s.Rehearse(r) })
 }
 
 // Mistake is one thing that is wrong with a game.

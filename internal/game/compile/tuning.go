@@ -112,7 +112,11 @@ func (g *Game) Retuned(other *afterblow.Game) (*Tuning, error) {
 	if next.Hash != g.Hash {
 		return nil, fmt.Errorf("afterblow: that is more than a change of numbers, and needs a restart: %s", difference(g.shape, next.shape))
 	}
-	return g.Tuned(next.Tuning.Numbers)
+	t, err := g.Tuned(next.Tuning.Numbers)
+	if err == nil && g.Sight.On {
+		t.Rules.Moves() // now, so that no tick has to
+	}
+	return t, err
 }
 
 // difference names the first fact that only one shape has.
@@ -170,6 +174,7 @@ func (g *Game) Tuned(numbers []int64) (*Tuning, error) {
 		c.Kinds.All[i].Predicted = g.Kinds.All[i].Predicted
 	}
 	t.Rules = c.Rules
+	rehearse(t.Rules, g.Schedule)
 	return t, nil
 }
 

@@ -17,6 +17,9 @@ type viewer struct {
 	team              uint8
 	// at is its character's, or nil. It is good until the game's code next runs.
 	at *components.Transform
+	// from is its viewpoint, if placed is true.
+	from   geom.Vec3
+	placed bool
 }
 
 // Weights in the share of a snapshot, beside the game's own.
@@ -56,6 +59,7 @@ func audience(player ecs.ID, team uint8, owner ecs.ID, ownersTeam uint8) ecs.Vis
 func (r *Replicator) viewer(peer *Peer) viewer {
 	p := r.world.Player(peer.player)
 	v := viewer{player: peer.player, team: p.Team()}
+	v.from, v.placed = p.Viewpoint()
 	if c := p.Character(); c != nil {
 		v.character, v.at = c.ID(), engine.Component[components.Transform](r.core, c.ID(), rules.Transform)
 	}
@@ -114,8 +118,10 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			weight = globalWeight
 		} else if len(hidden) > 0 && hidden[0] == t.id || t.id > newest {
 			continue
-		} else if v.at != nil && t.placed {
-			apart := t.position.Sub(v.at.Position)
+		} else if t.placed && !v.placed && limit > 0 {
+			continue
+		} else if t.placed && v.placed {
+			apart := t.position.Sub(v.from)
 			squared := apart.Dot(apart)
 			if t.body != nil {
 				gap := max(apart.Len()-t.reach, 0)
@@ -150,11 +156,15 @@ func seek(list []*tracked, id ecs.ID) []*tracked {
 // candidates returns, in order, the entities that may be in a viewer's range.
 func (r *Replicator) candidates(v *viewer) []*tracked {
 	d := r.rules.ViewDistance
-	if d == 0 || v.at == nil {
+	if d == 0 || !v.placed {
 		return r.scoped
 	}
 	half := geom.Vec3{X: d, Y: d, Z: d}
-	r.near = r.world.Near(geom.Box{Min: v.at.Position.Sub(half), Max: v.at.Position.Add(half)}, r.near[:0])
+	r.near = r.world.Near(geom.Box{Min: v.from.Sub(half), Max: v.from.Add(half)}, r.near[:0])
+	// The dead may look from afar, and still have their own character.
+	if i, listed := slices.BinarySearch(r.near, v.character); !listed && v.character != 0 {
+		r.near = slices.Insert(r.near, i, v.character)
+	}
 	found, rest, unindexed := r.inRange[:0], r.scoped, r.unindexed
 	for _, id := range r.near {
 		for ; len(unindexed) > 0 && unindexed[0].id < id; unindexed = unindexed[1:] {

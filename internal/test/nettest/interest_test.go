@@ -140,24 +140,6 @@ func TestWhatAPlayerMayNotKnowIsNeverSent(t *testing.T) {
 	want(t, "the player's shot hit", (*verdicts)[i].Hit.Target, 0)
 }
 
-func TestPlayerWithNoCharacterSeesPastTheViewDistance(t *testing.T) {
-	g := newGame(60)
-	g.ViewDistance = 20
-	r := newRig(t, g, match.Config{})
-	far := r.prop(geom.Vec3{Z: 500}, 1)
-	p := r.join("ann", transport.Link{RTT: 50 * ms})
-	want(t, "with a character", p.frame.Entities.Exists(far), false)
-	r.entities().Despawn(p.character().ID())
-	r.Advance(time.Second / 2)
-	want(t, "without", p.frame.Entities.Exists(far) && p.frame.Self == nil, true)
-	r.World().SpawnCharacter(systems.Spawn{Player: p.seat()})
-	p.in.Forward = 1
-	r.Advance(time.Second / 2)
-	want(t, "with another", p.frame.Entities.Exists(far), false)
-	between(t, "its metres", p.frame.Self.Position().Z, 1, 3)
-	want(t, "stalls", r.Stats().Stalls, 0)
-}
-
 func TestEntityThatEntersViewIsRightFromItsFirstFrame(t *testing.T) {
 	inEachMode(t, func(t *testing.T, config match.Config) {
 		r := newRig(t, newGame(60), config)

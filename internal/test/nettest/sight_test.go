@@ -24,9 +24,14 @@ import (
 
 // walledGame has a floor, and a wall from Z 5 to 6 that runs from X -100 to an end.
 func walledGame(end float32) *afterblow.Game {
+	return blockGame([2]geom.Vec3{{X: -100, Z: 5}, {X: end, Y: 10, Z: 6}})
+}
+
+// blockGame has Sight, a floor, and blocks that each reach from one corner to another.
+func blockGame(blocks ...[2]geom.Vec3) *afterblow.Game {
 	var vertices []geom.Vec3
 	var indices []uint32
-	for _, b := range [][2]geom.Vec3{{{X: -100, Y: -1, Z: -100}, {X: 100, Z: 100}}, {{X: -100, Z: 5}, {X: end, Y: 10, Z: 6}}} {
+	for _, b := range append(blocks, [2]geom.Vec3{{X: -100, Y: -1, Z: -100}, {X: 100, Z: 100}}) {
 		for _, i := range []uint32{0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3} {
 			indices = append(indices, uint32(len(vertices))+i)
 		}

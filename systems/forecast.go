@@ -1,0 +1,159 @@
+package systems
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// quickestTap is the seconds between two uses of a move that has no cooldown.
+const quickestTap = 0.1
+
+// forecast works out where things may be by the time that a snapshot is drawn.
+type forecast struct {
+	// news is the time between sends, in seconds.
+	news float32
+	// revision is that of the newest numbers in the world's moveBounds. They also hold those
+	// of earlier ones if mixed is true.
+	revision uint32
+	mixed    bool
+	hitboxes []geom.Capsule
+}
+
+// loadMoves starts the world's bounds afresh, from the rehearsal of its newest numbers.
+func (f *fog) loadMoves(keep bool) {
+	b, fresh := f.w.moves, f.w.rules.Moves().Clone()
+	for i := 0; keep && i < len(fresh.Kinds); i++ {
+		fresh.Kinds[i].Cover(&b.Kinds[i])
+	}
+	b.moving = slices.Grow(b.moving[:0], len(fresh.Abilities))
+	for i := range fresh.Abilities {
+		if keep {
+			fresh.Abilities[i].Cover(&b.Abilities[i])
+		}
+		if fresh.Abilities[i] != (rules.Move{}) {
+			b.moving = append(b.moving, i)
+		}
+	}
+	b.Moves, f.revision, f.mixed = fresh, f.w.rules.Revision, keep
+}
+
+// followRetunes keeps the old bounds beside the new for as long as anyone has the old numbers.
+func (f *fog) followRetunes() {
+	if f.revision != f.w.rules.Revision {
+		f.loadMoves(true)
+	} else if f.mixed {
+		for c := range f.w.Characters() {
+			if c.clock.Revision != f.revision {
+				return
+			}
+		}
+		f.loadMoves(false)
+	}
+}
+
+// velocity returns a character's in the world: its own, and that of what it rides. It is not
+// read off its positions, which jump as it is attached or its carrier is teleported.
+func (f *fog) velocity(c *Character) geom.Vec3 {
+	w, v := f.w, c.motion.Velocity
+	if c.base.Entity == 0 {
+		return v
+	}
+	if carrier := w.Character(c.base.Entity); carrier != nil {
+		return v.Add(f.velocity(carrier))
+	}
+	// A body has only positions. One that is put elsewhere seems fast for a single tick.
+	now, _ := w.bodies.at(c.base.Entity, w.bodies.tick)
+	before, _ := w.bodies.at(c.base.Entity, w.bodies.tick-1)
+	carried, earlier := now.Velocity(w.rules, c.base.Position), before.Velocity(w.rules, c.base.Position)
+	return v.Add(shorten(carried, earlier.Len()))
+}
+
+// longDead reports whether a character's player must know by now that it is dead.
+func (c *Character) longDead() bool {
+	return c.life.Dead && history.Since(c.w.core.Tick, c.life.DiedTick) > c.w.core.HistoryTicks/2
+}
+
+// travel is how far a character may go in each direction, in metres.
+type travel struct {
+	// moved is by any speed, and blinked is beyond that, and through walls.
+	moved, blinked [rules.Directions]float32
+}
+
+// travel returns how far a character with some velocity may go in some seconds.
+func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
+	run, bounds := c.runSpeed(), f.w.moves
+	if c.motion.PushFor == 0 {
+		run = max(run, flat(v).Len())
+	} else {
+		run += flat(v.Sub(c.motion.Velocity)).Len()
+	}
+	// No two bursts run at once, so fastest caps their sum. Impulses add up.
+	usual, impulse := [rules.Directions]float32{rules.Along: run}, float32(0)
+	fastest := [rules.Directions]float32{rules.Along: max(run, c.motion.Push.Len())}
+	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.motion.PushFor)*c.rules.Seconds, seconds)
+	allow := func(m *rules.Move, uses float32) {
+		impulse += m.Impulse * uses
+		for i, b := range m.Bursts {
+			b.Speed -= m.Impulse // which may be what gave it
+			if t.blinked[i] += b.Blink * uses; b.Speed > usual[i] && uses > 0 {
+				fastest[i], t.moved[i] = max(fastest[i], b.Speed), t.moved[i]+(b.Speed-usual[i])*b.Seconds*uses
+			}
+		}
+	}
+	allow(&bounds.Kinds[c.kindIndex], taps(seconds))
+	for _, i := range bounds.moving {
+		allow(&bounds.Abilities[i], c.uses(&c.rules.Abilities.All[i], seconds))
+	}
+	for i := range t.moved {
+		t.moved[i] = (usual[i]+impulse)*seconds + min(t.moved[i], (fastest[i]-usual[i])*seconds)
+	}
+	fall, rise := c.leap(v, seconds)
+	t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+rise, t.moved[rules.Down]+fall
+	return t
+}
+
+func taps(seconds float32) float32 { return float32(1 + int(seconds/quickestTap)) }
+
+// uses returns how often an ability may take effect in the next seconds.
+func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
+	if c.longDead() {
+		return 0
+	}
+	// A use that has been paid for may have yet to act.
+	if c.awaitsBlast() && c.w.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Running[:], func(act components.Activation) bool {
+		return act.Committed && int(act.Page)<<8|int(act.Ability) == a.Index
+	}) {
+		n++
+	}
+	if !c.usable(a) {
+		return n
+	} else if a.Timer < 0 {
+		return n + taps(seconds)
+	}
+	g, early := c.Cooldown(a.Name), float32(c.rules.Tolerance.Duration().Seconds())
+	each := (float32(a.Cooldown.Time.Seconds()) - c.value(rules.CooldownFlat)) * (1 - c.value(rules.CooldownPercent)/100)
+	next := float32(g.Remaining.Seconds())
+	if next == 0 { // it has every charge, and the next comes a whole cooldown after the first use
+		next = each
+	}
+	if spare := seconds*g.Rate + early - next; spare > 0 {
+		n += float32(1 + int(spare/max(each, quickestTap)))
+	}
+	return n + float32(g.Charges)
+}
+
+// leap returns how far a character's feet may fall and rise in some seconds, by gravity and a jump.
+func (c *Character) leap(v geom.Vec3, seconds float32) (fall, rise float32) {
+	gravity, up, t := c.kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0), seconds
+	if c.kind.Jump != 0 && !c.longDead() {
+		up = max(up, c.kind.JumpSpeed)
+	}
+	if up < gravity*t {
+		t = up / gravity
+	}
+	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.kind.Standing.StepHeight
+}

@@ -1,0 +1,191 @@
+package systems
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/level"
+)
+
+// longestTrial bounds the time for which one use of an ability is followed.
+const longestTrial = 3 * time.Second
+
+// trial is how a character stands and aims as something is tried.
+type trial struct {
+	height, pitch, forward float32
+}
+
+// trials are at a run, standing with the aim on its own feet, and aiming up in mid-air.
+var trials = []trial{{forward: 1}, {pitch: -math.Pi / 2}, {height: 100, pitch: math.Pi / 2, forward: 1}}
+
+// rehearsal is a client's world, with one character on an endless floor.
+type rehearsal struct {
+	schedule *Schedule
+	rules    rules.Rules
+	w        *World
+	// shortest is the commands for which anything is followed.
+	shortest int
+}
+
+// Rehearse measures how far each ability, and each button that a game's predicted systems
+// may read, moves a character. It runs only predicted code, as a client would. It is for the
+// framework, which alone can make its argument.
+func (s *Schedule) Rehearse(r *rules.Rules) *rules.Moves {
+	h := rehearsal{schedule: s, rules: *r, shortest: r.Ticks(time.Second / 8)}
+	h.rules.Levels.All = []rules.Level{{Def: new(level.Def)}}
+	own := slices.ContainsFunc(s.entries, func(e entry) bool { return e.Predicted != nil && e.games() })
+	if own {
+		h.shortest = r.Ticks(time.Second / 2)
+	}
+	moves := &rules.Moves{Abilities: make([]rules.Move, len(r.Abilities.All)), Kinds: make([]rules.Move, len(r.Kinds.All))}
+	for kind := 0; own && kind < len(r.Kinds.All); kind++ {
+		for button := ability.Button(1); button != 0; button <<= 1 {
+			for _, t := range trials {
+				h.try(&moves.Kinds[kind], kind, t, button, func(*Character) {})
+			}
+		}
+	}
+	for i := range r.Abilities.All {
+		for _, kind := range h.users(i) {
+			h.tryAbility(&moves.Abilities[i], kind, &r.Abilities.All[i])
+			// What the kind does anyway is not the ability's.
+			for d, b := range moves.Abilities[i].Bursts {
+				if anyway := moves.Kinds[kind].Bursts[d]; b.Speed <= anyway.Speed && b.Blink <= anyway.Blink {
+					moves.Abilities[i].Bursts[d] = rules.Burst{}
+				}
+			}
+		}
+	}
+	return moves
+}
+
+// users returns the kinds on which an ability may turn out differently: of those that spawn
+// with it, or else of all that can be given it.
+func (h *rehearsal) users(index int) (kinds []int) {
+	type sort struct {
+		rig       *anim.Rig
+		predicted store.Mask
+	}
+	a, seen := &h.rules.Abilities.All[index], map[sort]bool{}
+	animated := a.Combo != nil || a.Montage != ""
+	for _, spawnsWithIt := range []bool{true, false} {
+		for i := range h.rules.Kinds.All {
+			k := &h.rules.Kinds.All[i]
+			s := sort{predicted: k.Predicted}
+			if animated {
+				s.rig = k.Rig
+			}
+			has := k.Granted.Has(index) || slices.Contains(k.Equipped[:], uint16(index+1))
+			if has == spawnsWithIt && !seen[s] && (!animated || k.Montages[index] >= 0) {
+				kinds, seen[s] = append(kinds, i), true
+			}
+		}
+		if len(kinds) > 0 {
+			break
+		}
+	}
+	return kinds
+}
+
+func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
+	buttons := a.Button
+	for _, b := range h.rules.SlotButtons.All {
+		buttons |= b
+	}
+	if chain := h.rules.Kinds.All[kind].Chains[a.Index]; chain != nil {
+		buttons |= chain.Buttons
+	}
+	for _, t := range trials {
+		h.try(m, kind, t, buttons, func(c *Character) {
+			*c.grantedWord(a.Index) |= 1 << (a.Index % 64)
+			for slot := range c.equipped() {
+				c.abilities.Equipped[slot] = uint16(a.Index + 1)
+			}
+			c.activate(a, c.generation(0), verdict{}, ability.Event{})
+		})
+		// It may wait for a release, an event or a cost that no trial supplies.
+		if !a.Instant && a.Do != nil {
+			h.try(m, kind, t, 0, func(c *Character) {
+				in := &c.input
+				c.run(a.Do, a, components.Activation{Generation: c.generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
+			})
+		}
+	}
+}
+
+// try makes a character, has it do something, and holds and taps some buttons until that is over.
+func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button, begin func(*Character)) {
+	// The game's code may count on something that only a match has. What it did until then stands.
+	defer func() {
+		if recover() != nil {
+			h.w = nil
+		}
+	}()
+	c := h.spawn(kind, geom.Vec3{Y: t.height})
+	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Position().Add(geom.Direction(0, max(t.pitch, 0)).Scale(longestBlink - 1))}
+	for i := range h.rules.Axes {
+		in.Axes[i] = t.forward * h.rules.Axes[i].Max
+	}
+	// The first command settles it, and is not measured.
+	h.command(c, &in)
+	bounds := h.w.moves
+	bounds.Kinds, bounds.rehearsed = []rules.Move{}, m
+	c.measureFrom()
+	c.started = *c.transform
+	begin(c)
+	c.measureCommand()
+	in.Held = buttons
+	for n, tap := 0, h.rules.Ticks(time.Second/8); n < h.rules.Ticks(longestTrial) && (n < h.shortest || c.busy()); n++ {
+		if in.Pressed = 0; n%tap == 0 {
+			in.Pressed = buttons
+		}
+		h.command(c, &in)
+	}
+	h.w.core.Store.Despawn(uint32(c.id))
+}
+
+func (h *rehearsal) spawn(kind int, at geom.Vec3) *Character {
+	if h.w == nil {
+		h.w = h.schedule.Start(&engine.Core{Rules: &h.rules})
+	}
+	w := h.w
+	*w.moves = moveBounds{}
+	id := uint32(w.core.Predicting.Character) + 1
+	w.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
+	w.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: recorded{w}, Command: new(wire.Command)}
+	engine.Component[components.Identity](w.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
+	w.core.Simulation.Adopt(ecs.ID(id))
+	c := w.Character(ecs.ID(id))
+	c.outfit()
+	c.Respawn(at, 0)
+	return c
+}
+
+func (h *rehearsal) command(c *Character, in *ability.Input) {
+	core := c.w.core
+	h.rules.Quantise(in, core.Predicting.Command)
+	core.Predicting.Number++
+	core.Simulation.Step()
+	core.Events, core.Launches, core.Placements = core.Events[:0], core.Launches[:0], core.Placements[:0]
+}
+
+// busy reports whether anything that the character has begun may yet move it.
+func (c *Character) busy() bool {
+	return c.animation.State.Montage != 0 || c.awaitsBlast() || c.speedometer.impulse > 0 ||
+		c.speedometer.bursts != [rules.Directions]burst{} ||
+		slices.ContainsFunc(c.abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
+}
+
+func (c *Character) awaitsBlast() bool {
+	return c.blasts != nil && *c.blasts != components.Blasts{}
+}
