@@ -195,9 +195,3 @@ func (b *bodies) write(t *track, e *liveBody, turned bool) {
 		t.covered[0] = collide.Union(t.covered[0], box)
 	}
 }
-
-func (b *bodies) crushed(c *Character) {
-	if k := (crush{c, c.crushedBy}); !slices.Contains(b.crushes, k) {
-		b.crushes = append(b.crushes, k)
-	}
-}

@@ -82,7 +82,7 @@ func (r *Rewind) find(q *ability.Query, by *source) []Hit {
 	if r.ask(q, by); q.Range > 0 {
 		return r.trace()
 	}
-	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, q.Origin.Add(q.Vantage))
+	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, q.Origin.Add(q.Vantage), geom.Vec3{})
 	hits = slices.DeleteFunc(hits, func(h Hit) bool {
 		return h.Body != 0 && q.Angle > 0 && !inCone(q, geom.Capsule{A: h.Point, B: h.Point})
 	})

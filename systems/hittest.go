@@ -134,9 +134,10 @@ func (r *Rewind) Overlap(shape geom.Capsule, out []Hit) []Hit {
 }
 
 // exposed returns the characters, and the bodies with health, in a shape that no wall
-// hides from a point.
+// hides from a point. It meets them as they were with some of their step still to come.
 // The result is good until the next call.
-func (r *Rewind) exposed(shape geom.Capsule, from geom.Vec3) []Hit {
+func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []Hit {
+	shape.A, shape.B = shape.A.Add(toCome), shape.B.Add(toCome)
 	r.found = r.Overlap(shape, r.found[:0])
 	r.walls.search(collide.Swept(shape, geom.Vec3{}), nil)
 	for i := range r.walls.near {
@@ -148,7 +149,7 @@ func (r *Rewind) exposed(shape geom.Capsule, from geom.Vec3) []Hit {
 	}
 	kept := r.found[:0]
 	for _, h := range r.found {
-		if wall, hidden := r.walls.Raycast(engine.Towards(from, h.Point)); !hidden || h.Body != 0 && wall.Body == h.Body {
+		if wall, hidden := r.walls.Raycast(engine.Towards(from, h.Point.Sub(toCome))); !hidden || h.Body != 0 && wall.Body == h.Body {
 			kept = append(kept, h)
 		}
 	}

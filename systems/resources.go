@@ -79,6 +79,7 @@ type scratch struct {
 	// behind is what a projectile is not to meet in this tick.
 	behind        []ecs.ID
 	met           metLists
+	crossing      []crossing
 	terrain       terrain
 	action, query Obstacles
 	collision     Collision

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -10,8 +12,8 @@ import (
 )
 
 // OnCrush adds a hook for a living character that a body has left no room: against the
-// level, or against another body. It runs in the snapshot stage of each tick for which
-// that lasts. Unless the game kills the one or stops the other, the body passes through.
+// level, or against another body. It runs for each such body, in the snapshot stage of each
+// tick for which that lasts. Unless the game kills the one or stops the other, the body passes through.
 func (w *World) OnCrush(f func(c *Character, body ecs.ID)) { w.hooks.crush.Add(w.caller, f) }
 
 // bodySystem writes the bodies into history, and puts all that rides on anything where
@@ -23,7 +25,7 @@ func bodySystem(w *World) func() {
 	placed, projectiles := ecs.NewQuery[expiring](w.Entities()), ecs.NewQuery[shootable](w.Entities())
 	return func() {
 		for i := 0; i < len(b.crushes); i++ {
-			if k := b.crushes[i]; k.character.Alive() {
+			if k := b.crushes[i]; k.character.Alive() && !slices.Contains(b.crushes[:i], k) {
 				w.hooks.crush.Call(w.caller, func(f func(*Character, ecs.ID)) { f(k.character, k.body) })
 			}
 		}

@@ -14,12 +14,13 @@ import (
 // that both sides go on from the same bits.
 func quantiseSystem(w *World) func(*Character) {
 	return func(c *Character) {
+		var shoved geom.Vec3
 		c.motion.Step = geom.Vec3{}
 		if c.transform.Teleports == c.started.Teleports {
-			c.motion.Step = c.transform.Position.Sub(c.started.Position)
+			c.motion.Step, shoved = c.transform.Position.Sub(c.started.Position), c.shoved
 		}
 		if at := c.transform.Position; w.core.Server {
-			c.path.n = len(append(c.steps(), step{at.Sub(c.motion.Step), at}))
+			c.path.n = len(append(c.steps(), step{at.Sub(c.motion.Step).Sub(shoved), at}))
 		}
 		c.keepPlace()
 		c.measureCommand()

@@ -22,6 +22,8 @@ type riding struct {
 	anchored bool
 	// crushedBy passes through it.
 	crushedBy ecs.ID
+	// shoved is how far the bodies have pushed it, if it has no base.
+	shoved geom.Vec3
 	// On a server, placed is where the framework last put it, and clear is as near to
 	// where it is attached as the level has let it come.
 	placed, clear geom.Vec3
@@ -45,7 +47,7 @@ func ride(c *Character) {
 		c.heed()
 	}
 	continuous := c.look()
-	c.anchored, c.crushedBy = false, 0
+	c.anchored, c.crushedBy, c.shoved = false, 0, geom.Vec3{}
 	if m := c.motion; m.LevelAt != 0 && history.Since(c.outlook.view.Claimed.Tick, m.LevelAt) >= 0 {
 		m.LevelAt = 0
 	}
@@ -58,11 +60,29 @@ func ride(c *Character) {
 			c.transform.Position = c.anchor.ToWorld(c.base.Position)
 		}
 	default:
-		if from, to, ok := c.carried(continuous); ok {
-			c.transform.Position = c.pushed(from, to, continuous)
-		}
+		c.meetBodies(continuous)
 	}
 	c.started.Position = c.transform.Position
+}
+
+// meetBodies has a character that is not attached carried and pushed.
+func (c *Character) meetBodies(continuous bool) {
+	stood := c.base.Entity != 0
+	from, to, ok := c.carried(continuous)
+	if !ok {
+		return
+	}
+	mark := len(c.w.bodies.crushes)
+	at := c.pushed(from, to, continuous)
+	if c.w.core.Server && continuous && (c.anchored || !stood) {
+		at = c.sweepSkipped(from, at, mark)
+	}
+	if c.transform.Position = at; !stood {
+		c.shoved = at.Sub(from)
+	}
+	if c.crushedBy != 0 {
+		c.motion.Velocity.Y = 0
+	}
 }
 
 // look takes the command's outlook, and reports whether it follows on from the last.
@@ -130,17 +150,19 @@ func (c *Character) pushed(from, to geom.Vec3, continuous bool) geom.Vec3 {
 		if o := &t.near[i]; o.was != o.Pose {
 			start := o.carry(from)
 			want := walk.Shift(&o.Solid, body, start, at)
-			if at = walk.Shift(t, body, at, want); at.Sub(want).Len() > crushDepth && at.Sub(walk.Shift(&o.Solid, body, start, at)).Len() > crushDepth {
-				c.crushedBy = o.id
+			if at = walk.Shove(t, body, at, want); at.Sub(want).Len() > crushDepth && at.Sub(walk.Shift(&o.Solid, body, start, at)).Len() > crushDepth {
+				c.crush(o.id)
 			}
 		}
 	}
-	if at = c.freed(t, body, at); c.crushedBy != 0 {
-		if c.motion.Velocity.Y = 0; c.w.core.Server {
-			c.w.bodies.crushed(c)
-		}
+	return c.freed(t, body, at)
+}
+
+// crush lets a body pass through the character, and has a server report that.
+func (c *Character) crush(body ecs.ID) {
+	if c.crushedBy = body; c.w.core.Server {
+		c.w.bodies.crushes = append(c.w.bodies.crushes, crush{c, body})
 	}
-	return at
 }
 
 // freed moves a character out of the bodies that it is in, as far as the level lets it.
@@ -151,9 +173,9 @@ func (c *Character) freed(t *terrain, body walk.Body, at geom.Vec3) geom.Vec3 {
 		for i := range t.near {
 			out, ok := t.near[i].Overlap(body.Capsule(at))
 			if ok && round < rounds {
-				at, inside = walk.Shift(t, body, at, at.Add(out.Normal.Scale(out.Distance+walk.Rest))), true
+				at, inside = walk.Shove(t, body, at, at.Add(out.Normal.Scale(out.Distance+walk.Rest))), true
 			} else if ok && out.Distance > crushDepth {
-				c.crushedBy = t.near[i].id
+				c.crush(t.near[i].id)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -74,31 +75,84 @@ func (w *World) judgeSwing(s *swing) {
 		r.mode = OnDemand // a sword's tip is too fast for blended poses
 	}
 	inReach := false
-	for i := range r.seen {
-		inReach = inReach || r.near(i, path, q.Radius, length) && !slices.Contains(c.combo.Struck[:], r.seen[i].ID)
+	w.scratch.crossing = w.scratch.crossing[:0]
+	// The blade's path leaves out how far its wielder's base has carried it.
+	var carried geom.Vec3
+	if base, ok := w.body(&r.walls.outlook, c.base.Entity); ok {
+		carried = base.Velocity(w.rules, base.Pose().ToLocal(path.Origin)).Scale(w.rules.Seconds)
 	}
-	r.walls.search(collide.Swept(geom.Capsule{A: path.Origin, B: path.Origin, Radius: q.Radius}, path.Dir.Scale(length)), nil)
-	inReach = inReach || slices.ContainsFunc(r.walls.near, func(b obstacle) bool { return b.breakable })
+	note := func(id ecs.ID, step geom.Vec3) {
+		if inReach, step = true, step.Sub(carried); step.Len() > 2*subStep {
+			w.scratch.crossing = append(w.scratch.crossing, crossing{id, step})
+		}
+	}
+	for i := range r.seen {
+		if d, step := &r.seen[i], w.stepIn(s, &r.seen[i]); r.near(i, path, q.Radius+step.Sub(carried).Len(), length) && !slices.Contains(c.combo.Struck[:], d.ID) {
+			note(d.ID, step)
+		}
+	}
+	reach := q.Radius + float32(fastestCrossing*w.rules.Seconds)
+	r.walls.search(collide.Swept(geom.Capsule{A: path.Origin, B: path.Origin, Radius: reach}, path.Dir.Scale(length)), nil)
+	for i := range r.walls.near {
+		if b := &r.walls.near[i]; b.breakable {
+			body, _ := w.body(&r.walls.outlook, b.id)
+			note(b.id, body.Velocity(w.rules, b.ToLocal(path.Origin)).Scale(w.rules.Seconds))
+		}
+	}
 	if !inReach || !w.sweep(s) {
 		w.explain(&s.attack, Hit{Point: s.to.Transform.Position}, false)
 	}
 }
 
+// crossing is a target that takes so long a step in a command that it could cross a blade unmet.
+type crossing struct {
+	id   ecs.ID
+	step geom.Vec3
+}
+
+// fastestCrossing bounds the speed, in metres a second, that a swing allows for.
+const fastestCrossing = 100
+
+// stepIn returns how far a character moves in a tick, as a swing's view draws it.
+func (w *World) stepIn(s *swing, d *engine.Drawn) geom.Vec3 {
+	from, to, v := d.From, d.To, &s.view
+	switch {
+	case s.by.sight == nil: // a monster meets the server's own history
+		return stepTo(from, d.Past, d.At.Tick)
+	case d.Delayed || from.Transform.Teleports != to.Transform.Teleports || from.Base.Entity != to.Base.Entity:
+		return geom.Vec3{}
+	}
+	return to.Transform.Position.Sub(from.Transform.Position).Scale(1 / float32(max(v.Sends(), 1)*w.rules.SendEvery))
+}
+
 // sweep lands the swing on those that it has not hit yet.
 func (w *World) sweep(s *swing) (landed bool) {
+	first, last := s.baked(s.start), s.baked(s.end)
+	travel := max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())
+	landed = w.sweepPast(s, travel, crossing{})
+	for _, k := range w.scratch.crossing {
+		if !slices.Contains(s.by.combo.Struck[:], k.id) {
+			landed = w.sweepPast(s, travel+k.step.Len(), k) || landed
+		}
+	}
+	return landed
+}
+
+// sweepPast sweeps a blade that travels some metres: past everyone as they are drawn, or
+// else past one that is crossing, in that one's frame.
+func (w *World) sweepPast(s *swing, travel float32, k crossing) (landed bool) {
 	// A rider has since been moved to where its base is now.
 	c, feet := s.by, s.to.Transform.Position
 	eye := feet.Add(geom.Vec3{Y: c.kind.Eye(s.to.Transform.Stance)})
-	first, last := s.baked(s.start), s.baked(s.end)
-	steps := min(int(max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())/subStep)+1, maxSubSteps)
+	steps := min(int(travel/subStep)+1, maxSubSteps)
 	for i := range steps + 1 {
 		if i == 0 && !s.opens {
 			continue // the command before ended here
 		}
-		blade := w.weapon(s, s.start+float32((s.end-s.start)*(float32(i)/float32(steps))))
-		for _, h := range w.judging.rewind.exposed(blade, eye) {
+		t := s.start + float32((s.end-s.start)*(float32(i)/float32(steps)))
+		for _, h := range w.judging.rewind.exposed(w.weapon(s, t), eye, k.step.Scale(1-t)) {
 			free := slices.Index(c.combo.Struck[:], 0)
-			if free < 0 || slices.Contains(c.combo.Struck[:], h.struck()) {
+			if free < 0 || slices.Contains(c.combo.Struck[:], h.struck()) || k.id != 0 && h.struck() != k.id {
 				continue
 			}
 			c.combo.Struck[free], landed = h.struck(), true

@@ -51,13 +51,18 @@ func triggerSystem(w *World) func() {
 			if t.trigger.Turns {
 				solid.Pose = collide.Upright(t.transform.Position, t.transform.Yaw)
 			}
-			if shaped {
+			lie = append(lie, lastPlace{t.id, *t.transform})
+			moved, turned := w.moved(lay, t.id, t.transform, solid.Reach())
+			if !t.trigger.Turns {
+				turned = 0
+			}
+			if turned != 0 {
+				box = collide.Grow(geom.Box{Min: solid.Position, Max: solid.Position}, solid.Reach())
+			} else if shaped {
 				box = solid.Bounds()
 			}
-			lie = append(lie, lastPlace{t.id, *t.transform})
-			moved := w.moved(lay, t.id, t.transform)
 			for _, i := range w.space.search(collide.Union(box, geom.Box{Min: box.Min.Sub(moved), Max: box.Max.Sub(moved)})) {
-				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) && (!shaped || c.met(&solid, moved)) {
+				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) && (!shaped || c.met(&solid, moved, turned)) {
 					is = append(is, contact{trigger: t.id, character: c})
 				}
 			}
@@ -77,15 +82,20 @@ type lastPlace struct {
 // somewhere else rather than moved there.
 const fastestTrigger = 100
 
-// moved returns how far a trigger has come since the last tick.
-func (w *World) moved(last []lastPlace, trigger ecs.ID, now *components.Transform) geom.Vec3 {
+// moved returns how far a trigger of some reach has come since the last tick, and how far
+// it has turned.
+func (w *World) moved(last []lastPlace, trigger ecs.ID, now *components.Transform, reach float32) (moved geom.Vec3, turned float32) {
 	i, ok := slices.BinarySearchFunc(last, trigger, func(p lastPlace, id ecs.ID) int { return cmp.Compare(p.trigger, id) })
-	if ok && last[i].Teleports == now.Teleports {
-		if moved := now.Position.Sub(last[i].Position); moved.Len() <= fastestTrigger*w.rules.Seconds {
-			return moved
-		}
+	if !ok || last[i].Teleports != now.Teleports {
+		return geom.Vec3{}, 0
 	}
-	return geom.Vec3{}
+	moved, turned = now.Position.Sub(last[i].Position), geom.WrapAngle(now.Yaw-last[i].Yaw)
+	if limit := fastestTrigger * w.rules.Seconds; !(moved.Len() <= limit) {
+		return geom.Vec3{}, 0
+	} else if !(max(turned, -turned)*reach <= limit) {
+		return moved, 0
+	}
+	return moved, turned
 }
 
 // touched reports whether the character met a box in this tick, in which the box
@@ -106,23 +116,33 @@ func (c *Character) touched(box geom.Box, moved geom.Vec3) bool {
 	return len(steps) == 0 && crosses(box, at.Add(moved), at)
 }
 
-// met is touched for a shape within the box.
-func (c *Character) met(solid *collide.Solid, moved geom.Vec3) bool {
+// met is touched for a shape within the box, which may have turned too.
+func (c *Character) met(solid *collide.Solid, moved geom.Vec3, turned float32) bool {
+	const chord = 0.1 // radians of an arc that are swept as a straight line
 	body, at, steps := c.kind.Body(c.transform.Stance), c.transform.Position, c.steps()
-	passes := func(from, to geom.Vec3) bool {
-		_, inside := solid.Overlap(body.Capsule(to))
-		_, enters := solid.Sweep(body.Capsule(from), to.Sub(from))
-		return inside || enters
+	if _, inside := solid.Overlap(body.Capsule(at)); inside {
+		return true
 	}
-	for i, s := range steps {
-		if passes(s.from.Add(toCome(moved, i, len(steps))), s.to.Add(toCome(moved, i+1, len(steps)))) {
-			return true
+	if len(steps) == 0 {
+		steps = []step{{at, at}}
+	}
+	pieces := 1 + int(max(turned, -turned)/chord)
+	// seen returns a point of a step as the trigger saw it, from where that now stands.
+	seen := func(i, piece int) geom.Vec3 {
+		left := 1 - float32(i*pieces+piece)/float32(len(steps)*pieces)
+		p := steps[i].from.Lerp(steps[i].to, float32(piece)/float32(pieces)).Add(moved.Scale(left))
+		return p.Sub(solid.Position).Turn(turned * left).Add(solid.Position)
+	}
+	for i := range steps {
+		for piece := range pieces {
+			from, to := seen(i, piece), seen(i, piece+1)
+			_, inside := solid.Overlap(body.Capsule(to))
+			if _, enters := solid.Sweep(body.Capsule(from), to.Sub(from)); inside || enters {
+				return true
+			}
 		}
 	}
-	if len(steps) > 0 {
-		moved = geom.Vec3{}
-	}
-	return passes(at.Add(moved), at)
+	return false
 }
 
 // toCome returns what is left of a trigger's move after some of a character's steps.

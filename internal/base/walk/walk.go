@@ -64,17 +64,12 @@ func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt 
 		feet.Y = max(feet.Y, 0)
 		return feet, velocity, false
 	}
-	// The tolerance keeps a slope of exactly the limit walkable.
-	b.MinGroundY = min(max(b.MinGroundY, 0.1), 1) - 1e-4
-	w := walker{level: level, Body: b, feet: feet, velocity: velocity}
-	if grounded && velocity == (geom.Vec3{}) {
+	w := newWalker(level, b, feet)
+	if w.velocity = velocity; grounded && velocity == (geom.Vec3{}) {
 		grounded = w.stand()
 		return w.feet, velocity, grounded
 	}
-	pieces := 1
-	if n := 2 * distance / b.Radius; n > 1 {
-		pieces += int(min(n, maxPieces-1))
-	}
+	pieces := b.pieces(distance)
 	dt /= float32(pieces)
 	for range pieces {
 		if grounded && w.velocity.Y <= 0 {
@@ -84,6 +79,14 @@ func Move(level geom.Level, b Body, feet, velocity geom.Vec3, grounded bool, dt 
 		}
 	}
 	return w.feet, w.velocity, grounded
+}
+
+// pieces returns how many a move is cut into.
+func (b Body) pieces(distance float32) int {
+	if n := 2 * distance / b.Radius; n > 1 {
+		return 1 + int(min(n, maxPieces-1))
+	}
+	return 1
 }
 
 // CanGrow reports whether the body b, as it stands, has room to become height tall.
@@ -102,6 +105,12 @@ type walker struct {
 	Body
 	feet, velocity geom.Vec3
 	carry          geom.Vec3 // what rounding took from the pieces so far
+}
+
+func newWalker(level geom.Level, b Body, feet geom.Vec3) walker {
+	// The tolerance keeps a slope of exactly the limit walkable.
+	b.MinGroundY = min(max(b.MinGroundY, 0.1), 1) - 1e-4
+	return walker{level: level, Body: b, feet: feet}
 }
 
 // stand keeps an idle body on the ground, and reports whether there still is any.
