@@ -208,6 +208,9 @@ var noOverflow components.Overflow
 
 // velocity returns another's, between two records that lie some sends apart.
 func (c *Client) velocity(d *engine.Drawn, sends int) geom.Vec3 {
+	if d.To.Base.Attached && d.To.Base != d.From.Base { // a snap to its seat is no speed
+		return geom.Vec3{}
+	}
 	travel := d.To.Transform.Position.Sub(d.From.Transform.Position)
 	if anchor, ok := c.scene.Anchor(&d.From.Base); ok && d.From.Base.Entity == d.To.Base.Entity {
 		travel = anchor.Rotation.Rotate(d.To.Base.Position.Sub(d.From.Base.Position))

@@ -50,13 +50,13 @@ type Life struct {
 // attribute's limits.
 type Attributes struct {
 	// Base is what the value would be with no effect running.
-	Base [MaxAttributes]float32 `net:"step=1/256"`
+	Base [MaxAttributes]float32 `net:"step=1/256,stepped"`
 	// Bonus is the sum over running effects, less Spent.
-	Bonus [MaxAttributes]float32 `net:"step=1/256"`
+	Bonus [MaxAttributes]float32 `net:"step=1/256,stepped"`
 	// Spent is what losses have used up of that sum, and Carry is the part of past
 	// changes that was too small for Base. Only the owner is sent them.
-	Spent [MaxAttributes]float32 `net:"step=1/256"`
-	Carry [MaxAttributes]float32 `net:"step=1/1048576"`
+	Spent [MaxAttributes]float32 `net:"step=1/256,stepped"`
+	Carry [MaxAttributes]float32 `net:"step=1/1048576,stepped"`
 }
 
 // Tags is the set of tags that a character has, parents included. It is
@@ -68,7 +68,7 @@ type Tags struct {
 // Modifiers holds, for each key and category, the product of the factors at
 // and under it. Like Tags, it is derived.
 type Modifiers struct {
-	Products [MaxModifiers]float32 `net:"step=1/65536"`
+	Products [MaxModifiers]float32 `net:"step=1/65536,stepped"`
 }
 
 // Cooldown is a timer that changes only when it starts or its rate changes.
@@ -120,8 +120,8 @@ type Activation struct {
 
 // Abilities is what a character may do, and is doing.
 type Abilities struct {
-	Granted uint64 // bit i: ability i
-	Running [MaxActivations]Activation
+	Granted uint64                     // bit i: ability i
+	Running [MaxActivations]Activation `net:"stepped"`
 	// Paid is, for each ability with a cost or a cooldown, the last activation
 	// that could still be refunded.
 	Paid [MaxAbilities]Generation

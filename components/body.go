@@ -51,8 +51,8 @@ type Base struct {
 	// Entity is a body, a character, or zero.
 	Entity ecs.ID
 	// Position and Yaw are relative to it. A character keeps its own yaw.
-	Position geom.Vec3 `net:"step=1/1024,coarse=2"`
-	Yaw      float32   `net:"step=1/8192,angle"`
+	Position geom.Vec3 `net:"step=1/1024,coarse=2,blended"`
+	Yaw      float32   `net:"step=1/8192,angle,blended"`
 	// Socket is an index in a character's rig's sockets plus one, or zero for its feet.
 	Socket uint8
 	// Attached is true for a character that is carried, and so cannot walk.

@@ -33,8 +33,8 @@ const (
 
 // Transform is where an entity is. A character's position is that of its feet.
 type Transform struct {
-	Position geom.Vec3 `net:"step=1/1024,coarse=2"`
-	Yaw      float32   `net:"step=1/8192,coarse=5,angle"`
+	Position geom.Vec3 `net:"step=1/1024,coarse=2,blended"`
+	Yaw      float32   `net:"step=1/8192,coarse=5,angle,blended"`
 	Stance   Stance
 	// Teleports counts jumps in position. Nothing is blended across a change.
 	Teleports uint8
@@ -44,17 +44,17 @@ type Transform struct {
 
 // Motion is the character controller's state. Its vectors leave out the motion of a Base.
 type Motion struct {
-	Velocity geom.Vec3 `net:"step=1/256"`
+	Velocity geom.Vec3 `net:"step=1/256,blended"`
 	// Step is how far the last command moved the character.
 	Step     geom.Vec3 `net:"step=1/1024"`
-	Pitch    float32   `net:"step=1/8192"`
+	Pitch    float32   `net:"step=1/8192,blended"`
 	Grounded bool
 	// Push replaces the character's own horizontal velocity for PushFor more
 	// commands.
-	Push    geom.Vec3 `net:"step=1/256"`
+	Push    geom.Vec3 `net:"step=1/256,stepped"`
 	PushFor uint16
 	// Facing is the yaw that the last teleport asked for.
-	Facing  float32 `net:"step=1/8192"`
+	Facing  float32 `net:"step=1/8192,stepped"`
 	Overlap Overlap
 	// Level is the one that it walks in, as in MatchState. After a change of level it
 	// stands still until its player has seen the tick LevelAt, which is then zeroed.
@@ -66,7 +66,7 @@ type Motion struct {
 type Overlap struct {
 	With ecs.ID
 	// Side is the way out, and Teleports the other's count as the overlap began.
-	Side      geom.Vec3 `net:"step=1/1024"`
+	Side      geom.Vec3 `net:"step=1/1024,stepped"`
 	Teleports uint8
 	// Commands is how long it has lasted.
 	Commands uint16

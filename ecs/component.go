@@ -12,6 +12,8 @@ import "reflect"
 //	step=1/256  a float is held to multiples of this (default 1/1024), within 2^31 steps of zero
 //	coarse=4    everyone but the owner gets it with this many low bits rounded away
 //	angle       a float in radians, interpolated the short way round
+//	stepped     a float that is never interpolated, such as a level of zoom
+//	blended     a float that always is
 type Component struct {
 	// Name appears in errors, corrections and recordings.
 	Name       string
@@ -56,7 +58,8 @@ func Interpolated[T any](name string) Component {
 // Predicted declares a component that a character's own client predicts and
 // corrects. Every character has it, unless some afterblow.Kind lists it: then
 // only the kinds that do. Only the owner sees it unless [Component.To] says
-// otherwise; others then get it interpolated.
+// otherwise. Others then get its floats interpolated, except from one whole
+// number to another, which is taken for a count.
 //
 // Nothing else is predicted. Server code may put one on another entity, where
 // it is interpolated, but a predicted system that changes it there is reported.

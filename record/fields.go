@@ -117,12 +117,9 @@ func (p part) field(i int) Field {
 	f := Field{Component: p.def.Name, Name: def.Name}
 	switch def.Type {
 	case recording.Float, recording.Angle:
-		x := float32(float32(p.from[i]) * def.Step)
-		if d := float32(float32(p.to[i])*def.Step) - x; p.def.Blended {
-			if def.Type == recording.Angle {
-				d = geom.WrapAngle(d)
-			}
-			x += float32(d * p.fraction)
+		x, y := float32(float32(p.from[i])*def.Step), float32(float32(p.to[i])*def.Step)
+		if x != y && !p.renamed() {
+			x = def.Blending.Between(x, y, p.fraction, def.Type == recording.Angle)
 		}
 		f.Value = float64(x)
 	case recording.Unsigned:
@@ -131,6 +128,16 @@ func (p part) field(i int) Field {
 		f.Int, f.Value = p.from[i], float64(p.from[i])
 	}
 	return f
+}
+
+// renamed reports whether the component comes to name another entity, across which nothing is blended.
+func (p part) renamed() bool {
+	for i := 0; p.fraction > 0 && i < len(p.from); i++ {
+		if p.def.Fields[i].Type == recording.Entity && p.from[i] != p.to[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // int, float and vec read the first snapshot, and blended reads between the two.

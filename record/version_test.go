@@ -99,6 +99,14 @@ func TestVersion4OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/
 // Its poses are from packed clips.
 func TestVersion5OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v5") }
 
+// Each of its floats says whether it is blended.
+func TestVersion6OpensAndReadsAsItDid(t *testing.T) {
+	readsAsItDid(t, "testdata/v6")
+	r := must(record.Open("testdata/v6.rec"))
+	defer r.Close()
+	checkSteps(t, r)
+}
+
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))
 	defer r.Close()

@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -145,7 +144,7 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 		if c.Ref {
 			l.refs = append(l.refs, int32(len(l.cells)))
 		}
-		if c.Kind == Float && c.Sync != ecs.SyncReplicated {
+		if c.Kind == Float && c.Blending != Stepped {
 			l.blended = append(l.blended, int32(len(l.cells)))
 		}
 		l.Columns, l.cells = append(l.Columns, c), append(l.cells, k)
@@ -231,29 +230,6 @@ func (l *Layout) Unpack(p *store.Pointers, row []int32, from int) {
 		if k := &l.cells[i]; p[k.component] != nil {
 			k.write(k.at(p), row[i])
 		}
-	}
-}
-
-// Blends reports whether any column is interpolated.
-func (l *Layout) Blends() bool { return len(l.blended) > 0 }
-
-// Blend overwrites the interpolated floats with their values the fraction t
-// of the way from row a to row b, unless a teleport lies between.
-func (l *Layout) Blend(p *store.Pointers, a, b []int32, t float32) {
-	if l.Teleports >= 0 && a[l.Teleports] != b[l.Teleports] {
-		return
-	}
-	for _, i := range l.blended {
-		if a[i] == b[i] {
-			continue
-		}
-		k := &l.cells[i]
-		x := k.float(a[i])
-		d := k.float(b[i]) - x
-		if l.Columns[i].Angle {
-			d = geom.WrapAngle(d)
-		}
-		*(*float32)(k.at(p)) = x + float32(d*t)
 	}
 }
 

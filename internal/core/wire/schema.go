@@ -27,6 +27,7 @@ type Column struct {
 	Step       float32
 	Coarse     uint8
 	Angle, Ref bool
+	Blending   Blending
 	Sync       ecs.Sync
 	Visibility ecs.Visibility
 	// Rank sorts the columns that change most to the front, where a delta
@@ -71,7 +72,8 @@ func Columns(index int, c ecs.Component) ([]Column, error) {
 		return nil, fmt.Errorf("%v is not a struct", c.Type)
 	}
 	var out []Column
-	err := flatten(&out, c.Type, Column{Component: index, Step: 1.0 / 1024, Sync: c.Sync, Visibility: c.Visibility})
+	blending := map[ecs.Sync]Blending{ecs.SyncInterpolated: Blended, ecs.SyncPredicted: BlendedUnlessWhole}[c.Sync]
+	err := flatten(&out, c.Type, Column{Component: index, Step: 1.0 / 1024, Blending: blending, Sync: c.Sync, Visibility: c.Visibility})
 	return out, err
 }
 
@@ -157,8 +159,12 @@ func (c *Column) parse(tag string) error {
 			c.Coarse = uint8(n)
 		case "angle":
 			c.Angle = true
+		case "stepped":
+			c.Blending = Stepped
+		case "blended":
+			c.Blending = Blended
 		default:
-			return fmt.Errorf("unknown net option %q: there are step, coarse and angle", option)
+			return fmt.Errorf("unknown net option %q: there are step, coarse, angle, stepped and blended", option)
 		}
 	}
 	return nil

@@ -78,9 +78,9 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 		kind := scalarAt(r.Types[i], column.Offset)
 		switch {
 		case kind == reflect.Float32 && column.Angle:
-			f.Type, f.Step = Angle, column.Step
+			f.Type, f.Step, f.Blending = Angle, column.Step, column.Blending
 		case kind == reflect.Float32:
-			f.Type, f.Step = Float, column.Step
+			f.Type, f.Step, f.Blending = Float, column.Step, column.Blending
 		case column.Ref:
 			f.Type = Entity
 		case kind == reflect.Bool:
@@ -88,7 +88,7 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 		case kind <= reflect.Int64:
 			f.Type = Signed
 		}
-		all[i].Fields, all[i].Blended = append(all[i].Fields, f), column.Sync != ecs.SyncReplicated
+		all[i].Fields = append(all[i].Fields, f)
 		cells[i] = append(cells[i], cell{column.Offset, kind, 1 / column.Step})
 	}
 	return all, cells

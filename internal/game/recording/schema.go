@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -71,10 +72,8 @@ type Named struct {
 
 // Component is a replicated component, flattened.
 type Component struct {
-	Name string
-	// Blended is true if its floats are interpolated between snapshots.
-	Blended bool
-	Fields  []Field
+	Name   string
+	Fields []Field
 }
 
 // FieldType is what a field's integer stands for.
@@ -92,9 +91,10 @@ const (
 
 // Field is one scalar of a component.
 type Field struct {
-	Name string
-	Type FieldType
-	Step float32
+	Name     string
+	Type     FieldType
+	Step     float32
+	Blending wire.Blending
 }
 
 // Attribute is the limits of one of a character's numbers.
@@ -143,12 +143,20 @@ func (s *Schema) code(c *coder) {
 	c.require(s.TickRate > 0 && s.SendEvery > 0, "a rate is zero")
 	list(c, "the count of components", &s.Components, maxComponents, func(c *coder, v *Component) {
 		c.text(&v.Name)
-		c.flag(&v.Blended)
+		var blended bool
+		if !c.since(6) {
+			c.flag(&blended)
+		}
 		list(c, "the count of fields", &v.Fields, maxFields, func(c *coder, f *Field) {
 			c.text(&f.Name)
 			if number(c, "a field's type", &f.Type, Angle); f.Type >= Float {
 				c.float(&f.Step)
 				c.require(f.Step > 0 && f.Step <= 1e9, "a field's step is out of range")
+				if c.since(6) {
+					number(c, "a field's blending", &f.Blending, wire.BlendedUnlessWhole)
+				} else if blended {
+					f.Blending = wire.Blended
+				}
 			}
 		})
 	})
