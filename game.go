@@ -104,8 +104,9 @@ type Kind struct {
 	Predicted []string
 }
 
-// Movement tunes the character controller, in metres, seconds and radians. A
-// zero field takes the default. Speed is the ability.MoveSpeed attribute.
+// Movement tunes the character controller, in metres, seconds and radians. A field that
+// is unset takes the default; in Go, ability.Zero says zero. Speed is the
+// ability.MoveSpeed attribute.
 type Movement struct {
 	// Off leaves movement to a predicted system of the game's own: steering,
 	// gravity, jumping, crouching and root motion. It can still use the level,
@@ -116,16 +117,16 @@ type Movement struct {
 	// Solid characters cannot walk into each other.
 	Solid bool
 
-	Radius          float32 // 0.35
-	Height          float32 // 1.8; the eye is at nine tenths of the height
-	CrouchHeight    float32 // two thirds of Height
-	CrouchSpeed     float32 // 0.5, as a share of full speed
-	StepHeight      float32 // 0.35
-	MaxSlope        float32 // 0.8, about 46 degrees
-	Acceleration    float32 // 50
-	AirAcceleration float32 // 10
-	JumpSpeed       float32 // 6.5
-	Gravity         float32 // 20
+	Radius          float32 `unset:"0.35"`                     // 0.35
+	Height          float32 `unset:"1.8"`                      // 1.8; the eye is at nine tenths of the height
+	CrouchHeight    float32 `unset:"two thirds of the height"` // two thirds of Height
+	CrouchSpeed     float32 `unset:"0.5" zero:"1"`             // 0.5, as a share of full speed
+	StepHeight      float32 `unset:"0.35" zero:"1"`            // 0.35
+	MaxSlope        float32 `unset:"0.8" zero:"1"`             // 0.8, about 46 degrees
+	Acceleration    float32 `unset:"50" zero:"1"`              // 50
+	AirAcceleration float32 `unset:"10" zero:"1"`              // 10
+	JumpSpeed       float32 `unset:"6.5" zero:"1"`             // 6.5
+	Gravity         float32 `unset:"20" zero:"1"`              // 20
 }
 
 // Combat is the rules on which games differ.
@@ -143,7 +144,8 @@ type Combat struct {
 	TradeWindow time.Duration
 	// CooldownTolerance is how early the server accepts an activation, which
 	// covers a change of rate that the client has not heard of. It is at most
-	// a tenth of the cooldown, and is added to the next. The default is 100 ms.
+	// a tenth of the cooldown, and is added to the next. The default is 100 ms, and
+	// ability.ZeroTime is none.
 	CooldownTolerance time.Duration
 }
 

@@ -7,7 +7,8 @@ import (
 )
 
 // Settings is how a server runs one match of a game. Clients need not agree on
-// it. A zero field takes the default.
+// it. A field that is unset takes the default; for a time,
+// ability.ZeroTime says zero.
 type Settings struct {
 	// Level names the one of Game.Levels that the match starts in.
 	Level string

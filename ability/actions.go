@@ -14,8 +14,8 @@ type Place struct {
 	// Offset is from the feet to the prop's origin, with Z ahead. A wall in between
 	// stops it short.
 	Offset geom.Vec3
-	// Life is how long it stays. Zero is until it is despawned.
-	Life time.Duration
+	// Life is how long it stays. Unset, it stays until it is despawned.
+	Life time.Duration `unset:"no limit"`
 }
 
 // Do places the prop, facing as the character did at the press.

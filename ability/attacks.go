@@ -12,18 +12,18 @@ import (
 // Shot is a hitscan attack along the aim. Walls stop it, and so does the first
 // character in its way, unless it passes through them. In a channel it is a beam.
 type Shot struct {
-	// Range is in metres. Zero means 200.
-	Range float32
+	// Range is in metres. Unset, it is 200.
+	Range float32 `unset:"200"`
 	// Radius thickens the ray against characters, but reaches through no wall.
 	Radius float32
 	// Spread is the half-angle, in radians, of the cone that pellets fall in.
 	Spread float32
-	// Pellets is the number of rays, up to 64. Zero means one.
-	Pellets int
+	// Pellets is the number of rays, up to 64. Unset, it is one.
+	Pellets int `unset:"one"`
 	Impact  Impact
 
 	// Targets and Filter say whom it meets.
-	Targets Targets
+	Targets Targets `unset:"enemies, allies and bodies"`
 	Filter  Filter
 	// Pierce is how many characters it passes through, and PierceLoss the share of its
 	// power that each takes.
@@ -123,13 +123,13 @@ func (r Ricochet) Do(c Context) {
 // Chain is for a Shot's Then. From a character that was hit it jumps to the nearest
 // other that no wall hides, and on from there, but to none twice.
 type Chain struct {
-	// Jumps is up to 16. Zero means one.
-	Jumps int
+	// Jumps is up to 16. Unset, it is one.
+	Jumps int `unset:"one"`
 	// Range is the longest jump, in metres.
 	Range  float32
 	Impact Impact
 	// Targets and Filter say to whom it jumps.
-	Targets Targets
+	Targets Targets `unset:"enemies, allies and bodies"`
 	Filter  Filter
 }
 
@@ -159,7 +159,7 @@ type Burst struct {
 	Ahead  float32
 	Impact Impact
 	// Targets and Filter say whom it meets.
-	Targets Targets
+	Targets Targets `unset:"enemies, allies and bodies"`
 	Filter  Filter
 }
 
@@ -194,7 +194,7 @@ type Cone struct {
 	Range, Angle float32
 	Impact       Impact
 	// Targets and Filter say whom it meets.
-	Targets Targets
+	Targets Targets `unset:"enemies, allies and bodies"`
 	Filter  Filter
 }
 

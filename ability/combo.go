@@ -26,15 +26,15 @@ type Combo struct {
 	// Steps begins with the step that the ability's press plays.
 	Steps []Step
 	// Targets and Filter say whom the weapon meets.
-	Targets Targets
+	Targets Targets `unset:"enemies, allies and bodies"`
 	Filter  Filter
-	// MaxLength ends a chain after this many steps. Zero means no limit.
-	MaxLength int
-	// Buffer is how long before the window a press is kept. Zero keeps a press
+	// MaxLength ends a chain after this many steps. Unset, there is no limit.
+	MaxLength int `unset:"no limit"`
+	// Buffer is how long before the window a press is kept. Unset, it keeps a press
 	// from anywhere in the step.
-	Buffer time.Duration
-	// Window is how long the window stays open. Zero means to the section's end.
-	Window time.Duration
+	Buffer time.Duration `unset:"the whole step" zero:"2"`
+	// Window is how long the window stays open. Unset, it stays open to the section's end.
+	Window time.Duration `unset:"the rest of the section"`
 }
 
 // Step is one swing of a combo.
@@ -53,7 +53,7 @@ type Step struct {
 // Branch is a way from one step to another.
 type Branch struct {
 	// Button is the ability's own by default.
-	Button Button
+	Button Button `unset:"the ability's own"`
 	// Section names the step to go to.
 	Section string
 	// NeedsHit keeps the branch shut until the present step has hit someone.

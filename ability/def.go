@@ -57,11 +57,13 @@ type Def struct {
 	Hold bool
 	// Await is the tag of an Event that completes the ability.
 	Await string
-	// Timeout, from the press, interrupts a Hold or an Await. Zero waits for ever.
-	Timeout time.Duration
+	// Timeout, from the press, interrupts a Hold or an Await. Unset, it waits for ever.
+	Timeout time.Duration `unset:"no limit"`
 	// Channel keeps the ability running for this long after it has paid, with
-	// Do running at the end of each Pulse. A zero Pulse is the whole Channel.
-	Channel, Pulse time.Duration
+	// Do running at the end of each Pulse.
+	Channel time.Duration
+	// Pulse is the time between two runs of Do in a Channel. Unset, it is the whole Channel.
+	Pulse time.Duration `unset:"the whole channel"`
 	// Combo makes the ability a chain of swings, paid for at the first.
 	Combo *Combo
 	// Montage is played from its first section at the press, and stopped by an
@@ -94,8 +96,8 @@ type Cooldown struct {
 	// Time is how long one charge takes to come back. All of the charges
 	// together may take up to 30 minutes.
 	Time time.Duration
-	// Charges is how many uses can be stored. Zero means one.
-	Charges int
+	// Charges is how many uses can be stored. Unset, it is one.
+	Charges int `unset:"one"`
 	// Group shares one timer among the abilities that name it. They must agree
 	// on Charges, Rate and SurvivesDeath.
 	Group string

@@ -63,9 +63,9 @@ type Effect struct {
 	Grants    []string
 	Modifiers Modifiers
 
-	// MaxStacks is how many applications count at once. Zero means one. Each
+	// MaxStacks is how many applications count at once. Unset, it is one. Each
 	// stack adds its amounts and multiplies its modifiers.
-	MaxStacks int
+	MaxStacks int `unset:"one"`
 	// KeepTimer stops a further application from refreshing the duration.
 	KeepTimer bool
 	// BlockedBy lists the tags that make a character immune.

@@ -11,8 +11,8 @@ type Projectile struct {
 	Speed, Gravity float32
 	// Radius thickens it against characters; walls stop its centre.
 	Radius float32
-	// Life is how long it flies before it vanishes. Zero means five seconds, or the Fuse.
-	Life time.Duration
+	// Life is how long it flies before it vanishes. Unset, it is five seconds, or the Fuse.
+	Life time.Duration `unset:"five seconds, or the fuse"`
 	// Impact lands on the character that it strikes.
 	Impact Impact
 	// Splash lands on the others within SplashRadius of where it stops, unless a wall
@@ -22,21 +22,23 @@ type Projectile struct {
 
 	// Targets says whom it strikes, and SplashTargets whom its splash does. If that has
 	// Self, the shooter's Impulse from a splash against the level is predicted.
-	Targets, SplashTargets Targets
+	Targets, SplashTargets Targets `unset:"enemies, allies and bodies"`
 	// Filter narrows both.
 	Filter Filter
 	// Bounce is the share of its speed that it keeps off a wall. At zero it does not bounce.
 	// Once it is slow it comes to rest.
 	Bounce float32
-	// Bounces, unless it is zero, is how many walls it bounces off before one stops it.
-	Bounces int
+	// Bounces, if it is set, is how many walls it bounces off before one stops it.
+	Bounces int `unset:"no limit"`
 	// Sticks makes it stay on what stops it, and move with that, until its Fuse or its Life ends.
 	Sticks bool
 	// Fuse, from the launch, makes it splash wherever it then is.
-	Fuse time.Duration
-	// Homing is how fast it turns to its target, in radians a second. Launch picks the
-	// one of its Targets that is nearest to the aim, and within Seek radians of it.
-	Homing, Seek float32
+	Fuse time.Duration `unset:"no fuse"`
+	// Homing is how fast it turns to its target, in radians a second.
+	Homing float32
+	// Seek is how many radians off the aim its target may be. Launch picks the nearest
+	// to the aim of its Targets. Unset, it is 0.5.
+	Seek float32 `unset:"0.5" zero:"1"`
 	// Health lets other teams shoot it down. It is then a body too, a sphere of its Radius.
 	Health float32
 }

@@ -28,7 +28,7 @@ type Body struct {
 	// Health, above zero, makes it take hits. One that runs out of it is turned Off.
 	Health float32 `net:"step=1/256"`
 	// Resistance is how many metres of ordinary wall a metre of it counts as, to a shot
-	// that penetrates. Zero means one.
+	// that penetrates. Unset, it is one. The least is 1/256.
 	Resistance float32 `net:"step=1/256"`
 }
 

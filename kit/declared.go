@@ -102,7 +102,7 @@ var comments = map[string]string{
 
 	"ability.Chain.Impact": "",
 
-	"ability.Chain.Jumps": "Jumps is up to 16. Zero means one.",
+	"ability.Chain.Jumps": "Jumps is up to 16. Unset, it is one.",
 
 	"ability.Chain.Range": "Range is the longest jump, in metres.",
 
@@ -110,11 +110,11 @@ var comments = map[string]string{
 
 	"ability.Combo": "Combo is a chain of swings, each a section of one montage. All of its times follow the montage, and so hold when the montage does.",
 
-	"ability.Combo.Buffer": "Buffer is how long before the window a press is kept. Zero keeps a press from anywhere in the step.",
+	"ability.Combo.Buffer": "Buffer is how long before the window a press is kept. Unset, it keeps a press from anywhere in the step.",
 
 	"ability.Combo.Filter": "Targets and Filter say whom the weapon meets.",
 
-	"ability.Combo.MaxLength": "MaxLength ends a chain after this many steps. Zero means no limit.",
+	"ability.Combo.MaxLength": "MaxLength ends a chain after this many steps. Unset, there is no limit.",
 
 	"ability.Combo.Montage": "Montage names one of the rig's.",
 
@@ -124,7 +124,7 @@ var comments = map[string]string{
 
 	"ability.Combo.Targets": "Targets and Filter say whom the weapon meets.",
 
-	"ability.Combo.Window": "Window is how long the window stays open. Zero means to the section's end.",
+	"ability.Combo.Window": "Window is how long the window stays open. Unset, it stays open to the section's end.",
 
 	"ability.Cone": "Cone hits everyone within an angle of the aim whom no wall hides from the eye.",
 
@@ -140,7 +140,7 @@ var comments = map[string]string{
 
 	"ability.Cooldown": "Cooldown is how often an ability can be used. The zero value is none.",
 
-	"ability.Cooldown.Charges": "Charges is how many uses can be stored. Zero means one.",
+	"ability.Cooldown.Charges": "Charges is how many uses can be stored. Unset, it is one.",
 
 	"ability.Cooldown.Group": "Group shares one timer among the abilities that name it. They must agree on Charges, Rate and SurvivesDeath.",
 
@@ -170,7 +170,7 @@ var comments = map[string]string{
 
 	"ability.Def.Cast": "Cast is the time from the press to completion.",
 
-	"ability.Def.Channel": "Channel keeps the ability running for this long after it has paid, with Do running at the end of each Pulse. A zero Pulse is the whole Channel.",
+	"ability.Def.Channel": "Channel keeps the ability running for this long after it has paid, with Do running at the end of each Pulse.",
 
 	"ability.Def.Combo": "Combo makes the ability a chain of swings, paid for at the first.",
 
@@ -190,7 +190,7 @@ var comments = map[string]string{
 
 	"ability.Def.Owns": "Owns and While are tags and modifiers that last as long as the activation.",
 
-	"ability.Def.Pulse": "Channel keeps the ability running for this long after it has paid, with Do running at the end of each Pulse. A zero Pulse is the whole Channel.",
+	"ability.Def.Pulse": "Pulse is the time between two runs of Do in a Channel. Unset, it is the whole Channel.",
 
 	"ability.Def.Repeat": "Repeat starts it again whenever it is ready and the button is held.",
 
@@ -198,7 +198,7 @@ var comments = map[string]string{
 
 	"ability.Def.Start": "Start runs at the press, and Do on completion, at each pulse of a channel or as each step of a combo begins. Either may be nil.",
 
-	"ability.Def.Timeout": "Timeout, from the press, interrupts a Hold or an Await. Zero waits for ever.",
+	"ability.Def.Timeout": "Timeout, from the press, interrupts a Hold or an Await. Unset, it waits for ever.",
 
 	"ability.Def.Trigger": "Trigger is the tag of an Event that starts it.",
 
@@ -224,7 +224,7 @@ var comments = map[string]string{
 
 	"ability.Effect.KeepTimer": "KeepTimer stops a further application from refreshing the duration.",
 
-	"ability.Effect.MaxStacks": "MaxStacks is how many applications count at once. Zero means one. Each stack adds its amounts and multiplies its modifiers.",
+	"ability.Effect.MaxStacks": "MaxStacks is how many applications count at once. Unset, it is one. Each stack adds its amounts and multiplies its modifiers.",
 
 	"ability.Effect.Modifiers": "Bonus, Grants and Modifiers last as long as the effect.",
 
@@ -288,7 +288,7 @@ var comments = map[string]string{
 
 	"ability.Place": "Place puts down one of the game's Props, such as a wall, on the character's team and on any body that it rides. Until the server confirms it, its owner's frame has it as a body that is Predicted, and stops nothing.",
 
-	"ability.Place.Life": "Life is how long it stays. Zero is until it is despawned.",
+	"ability.Place.Life": "Life is how long it stays. Unset, it stays until it is despawned.",
 
 	"ability.Place.Offset": "Offset is from the feet to the prop's origin, with Z ahead. A wall in between stops it short.",
 
@@ -298,7 +298,7 @@ var comments = map[string]string{
 
 	"ability.Projectile.Bounce": "Bounce is the share of its speed that it keeps off a wall. At zero it does not bounce. Once it is slow it comes to rest.",
 
-	"ability.Projectile.Bounces": "Bounces, unless it is zero, is how many walls it bounces off before one stops it.",
+	"ability.Projectile.Bounces": "Bounces, if it is set, is how many walls it bounces off before one stops it.",
 
 	"ability.Projectile.Filter": "Filter narrows both.",
 
@@ -308,17 +308,17 @@ var comments = map[string]string{
 
 	"ability.Projectile.Health": "Health lets other teams shoot it down. It is then a body too, a sphere of its Radius.",
 
-	"ability.Projectile.Homing": "Homing is how fast it turns to its target, in radians a second. Launch picks the one of its Targets that is nearest to the aim, and within Seek radians of it.",
+	"ability.Projectile.Homing": "Homing is how fast it turns to its target, in radians a second.",
 
 	"ability.Projectile.Impact": "Impact lands on the character that it strikes.",
 
-	"ability.Projectile.Life": "Life is how long it flies before it vanishes. Zero means five seconds, or the Fuse.",
+	"ability.Projectile.Life": "Life is how long it flies before it vanishes. Unset, it is five seconds, or the Fuse.",
 
 	"ability.Projectile.Name": "",
 
 	"ability.Projectile.Radius": "Radius thickens it against characters; walls stop its centre.",
 
-	"ability.Projectile.Seek": "Homing is how fast it turns to its target, in radians a second. Launch picks the one of its Targets that is nearest to the aim, and within Seek radians of it.",
+	"ability.Projectile.Seek": "Seek is how many radians off the aim its target may be. Launch picks the nearest to the aim of its Targets. Unset, it is 0.5.",
 
 	"ability.Projectile.Speed": "Speed is in metres a second, and Gravity in metres a second squared.",
 
@@ -350,7 +350,7 @@ var comments = map[string]string{
 
 	"ability.Shot.Impact": "",
 
-	"ability.Shot.Pellets": "Pellets is the number of rays, up to 64. Zero means one.",
+	"ability.Shot.Pellets": "Pellets is the number of rays, up to 64. Unset, it is one.",
 
 	"ability.Shot.Penetration": "Penetration is how many metres of ordinary wall it passes through.",
 
@@ -360,7 +360,7 @@ var comments = map[string]string{
 
 	"ability.Shot.Radius": "Radius thickens the ray against characters, but reaches through no wall.",
 
-	"ability.Shot.Range": "Range is in metres. Zero means 200.",
+	"ability.Shot.Range": "Range is in metres. Unset, it is 200.",
 
 	"ability.Shot.Recoil": "Recoil turns each shot of a run off the aim.",
 
@@ -412,7 +412,7 @@ var comments = map[string]string{
 
 	"afterblow.Kind.Slots": "Slots names the ability that each slot holds when it spawns.",
 
-	"afterblow.Movement": "Movement tunes the character controller, in metres, seconds and radians. A zero field takes the default. Speed is the ability.MoveSpeed attribute.",
+	"afterblow.Movement": "Movement tunes the character controller, in metres, seconds and radians. A field that is unset takes the default; in Go, ability.Zero says zero. Speed is the ability.MoveSpeed attribute.",
 
 	"afterblow.Movement.Acceleration": "50",
 

@@ -123,7 +123,10 @@ func (v value) structure(to reflect.Value) {
 func setFields(to reflect.Value, pairs []pair, fields []field, others ...string) {
 	for _, p := range pairs {
 		if i := slices.IndexFunc(fields, func(f field) bool { return f.key == p.key }); i >= 0 {
-			p.decode(to.FieldByIndex(fields[i].Index), fields[i].Name)
+			field, mistakes := to.FieldByIndex(fields[i].Index), p.r.failures
+			if p.decode(field, fields[i].Name); p.r.failures == mistakes {
+				p.keepZero(field, fields[i])
+			}
 		} else if !slices.Contains(others, p.key) {
 			known := slices.Clone(others)
 			for _, f := range fields {

@@ -16,7 +16,7 @@ import (
 )
 
 // version is the newest of the format.
-const version = 1
+const version = 2
 
 // The limits of a kit, over all of its files. Aliases and `extends` count as often as
 // they are used.
@@ -42,7 +42,9 @@ type reader struct {
 	// reading is the entry whose values are being decoded.
 	reading *entry
 
-	mistakes Mistakes
+	mistakes, warnings Mistakes
+	// failures counts each time that a mistake is met, listed or not.
+	failures int
 	// incomplete is true once some of the kit cannot be read.
 	incomplete bool
 }
@@ -132,9 +134,13 @@ func (r *reader) file(root value) {
 	// The version comes first, as it explains any keys that a later one adds.
 	if i := slices.IndexFunc(pairs, func(p pair) bool { return p.key == "version" }); i < 0 {
 		root.fail("`version: %d` is missing", version)
-	} else if n, ok := pairs[i].number(64); ok && n != version {
+	} else if n, ok := pairs[i].number(64); ok && n != 1 && n != version {
 		pairs[i].abandon("version %v is not one that this release reads; the newest is %d", n, version)
 		return
+	} else {
+		for i := range pairs {
+			pairs[i].version = int(n)
+		}
 	}
 	known := []string{"version", "include", "$schema"}
 	for _, s := range sections {

@@ -12,7 +12,9 @@ package kit
 //go:generate go run ./internal/generate
 
 import (
+	"cmp"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,6 +40,8 @@ type Loader struct {
 	Actions map[string]ability.Action
 	// Adjust, if set, may change each game that is read, before it is checked.
 	Adjust func(*afterblow.Game)
+	// Logger is warned of likely mistakes that a file's version allows. The default is slog.Default.
+	Logger *slog.Logger
 }
 
 // Load returns the game with the kit in a file, and in those that the file includes. The
@@ -93,6 +97,9 @@ func (l Loader) load(from source, name string) (*afterblow.Game, error) {
 	}
 	if len(r.mistakes) > 0 {
 		return nil, r.sorted()
+	}
+	for _, w := range r.warnings {
+		cmp.Or(l.Logger, slog.Default()).Warn(Mistakes{w}.Error())
 	}
 	return g, nil
 }

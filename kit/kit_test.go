@@ -195,8 +195,8 @@ func TestABadFileSaysWhy(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"":                                              "kit.yaml: the file is empty",
-		"effects: {}":                                   "kit.yaml:1: \x60version: 1\x60 is missing",
-		"version: 2\nheroes: {}":                        "kit.yaml:1: version: version 2 is not one that this release reads",
+		"effects: {}":                                   "kit.yaml:1: \x60version: 2\x60 is missing",
+		"version: 3\nheroes: {}":                        "kit.yaml:1: version: version 3 is not one that this release reads",
 		"version: 1\nefects: {}":                        `the nearest is "effects"`,
 		"version: 1\n\teffects: {}":                     "kit.yaml:2: not valid YAML",
 		"version: 1\ninclude: other":                    `kit.yaml:2: include: cannot read "other": file does not exist`,

@@ -48,7 +48,7 @@ func (all Mistakes) Error() string {
 
 // fail reports a mistake once, however many entries inherit it.
 func (v value) fail(format string, args ...any) {
-	if v.r.reading != nil {
+	if v.r.failures++; v.r.reading != nil {
 		v.r.reading.misread = true
 	}
 	if len(v.r.mistakes) >= maxMistakes {

@@ -20,7 +20,7 @@ func (l Loader) Schema() []byte {
 	root := object("An Afterblow kit.")
 	root.Schema, root.Definitions, root.Required = "http://json-schema.org/draft-07/schema#", w.definitions, []string{"version"}
 	property(root, "$schema", &schema{Type: "string"})
-	property(root, "version", &schema{Const: new(any(version)), Description: "The version of the format."})
+	property(root, "version", &schema{Enum: []any{1, version}, Description: "The version of the format."})
 	property(root, "include", described(oneOrMany(&schema{Type: "string"}), "Other files of the kit, by their paths from this one."))
 	for _, s := range sections {
 		entry := object(comment(s.entryType(), ""))

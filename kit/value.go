@@ -21,6 +21,8 @@ type value struct {
 	node        *yaml.Node
 	file, path  string
 	line, depth int
+	// version is that of its file's format.
+	version int
 }
 
 // pair is a value in a mapping.

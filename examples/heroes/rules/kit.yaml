@@ -1,5 +1,5 @@
 # The heroes, and their numbers. docs/kits.md explains every key.
-version: 1
+version: 2
 
 attributes:
   Health: {initial: 200, max: 200}

@@ -48,20 +48,29 @@ func (c *compiler) loadout(k *rules.Kind, def afterblow.Kind) {
 func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 	c.positive("each number in Movement", m.Radius, m.Height, m.CrouchHeight, m.CrouchSpeed, m.StepHeight,
 		m.MaxSlope, m.Acceleration, m.AirAcceleration, m.JumpSpeed, m.Gravity)
-	_, cos := geom.SinCos(cmp.Or(m.MaxSlope, 0.8))
-	k.Standing = walk.Body{Radius: cmp.Or(m.Radius, 0.35), Height: cmp.Or(m.Height, 1.8), StepHeight: cmp.Or(m.StepHeight, 0.35), MinGroundY: cos}
+	c.require(!slices.Contains([]float32{m.Radius, m.Height, m.CrouchHeight}, ability.Zero), "Radius, Height and CrouchHeight cannot be zero")
+	_, cos := geom.SinCos(orUnset(m.MaxSlope, 0.8))
+	k.Standing = walk.Body{Radius: cmp.Or(m.Radius, 0.35), Height: cmp.Or(m.Height, 1.8), StepHeight: orUnset(m.StepHeight, 0.35), MinGroundY: cos}
 	k.Crouching = k.Standing
 	k.Crouching.Height = cmp.Or(m.CrouchHeight, k.Standing.Height/1.5)
 	c.require(m.MaxSlope < 1.5, "MaxSlope is in radians, and must be under 1.5")
 	c.require(k.Crouching.Height <= k.Standing.Height, "CrouchHeight is above Height")
 	k.Still, k.Solid, k.Jump, k.Crouch = m.Off, m.Solid, m.Jump, m.Crouch
-	k.CrouchSpeed, k.JumpSpeed = cmp.Or(m.CrouchSpeed, 0.5), cmp.Or(m.JumpSpeed, 6.5)
-	k.GroundGain, k.AirGain = cmp.Or(m.Acceleration, 50)*c.Seconds, cmp.Or(m.AirAcceleration, 10)*c.Seconds
-	k.Gravity = cmp.Or(m.Gravity, 20) * c.Seconds
+	k.CrouchSpeed, k.JumpSpeed = orUnset(m.CrouchSpeed, 0.5), orUnset(m.JumpSpeed, 6.5)
+	k.GroundGain, k.AirGain = orUnset(m.Acceleration, 50)*c.Seconds, orUnset(m.AirAcceleration, 10)*c.Seconds
+	k.Gravity = orUnset(m.Gravity, 20) * c.Seconds
 	if k.Rig != nil {
 		b := k.Rig.Bounds()
 		k.Bounds = geom.Sphere{Center: geom.Vec3{Y: b.Center.Y}, Radius: b.Radius + geom.Vec3{X: b.Center.X, Z: b.Center.Z}.Len()}
 	}
+}
+
+// orUnset returns a declared number, or for one that is unset its default.
+func orUnset(declared, unset float32) float32 {
+	if declared == ability.Zero {
+		return 0
+	}
+	return cmp.Or(declared, unset)
 }
 
 // animate finds an ability's montage on a kind's rig. Only a kind that spawns

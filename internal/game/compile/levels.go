@@ -53,6 +53,7 @@ func (c *compiler) node(n *level.Node) uint16 {
 	c.require(n.Position.Len() < 1e6 && n.Yaw == n.Yaw, "its Position or Yaw is out of range")
 	if b := n.Body; b != nil {
 		c.positive("a Body's HalfSize, Radius, Health and Resistance", b.HalfSize.X, b.HalfSize.Y, b.HalfSize.Z, b.Radius, b.Health, b.Resistance)
+		c.require(b.Resistance == 0 || b.Resistance >= 1.0/256, "its Body's Resistance must be at least 1/256: for none, set its Attacks to BlocksNone")
 		c.require(n.Mesh != nil || b.Radius > 0 || b.HalfSize != geom.Vec3{}, "its Body needs a HalfSize, a Radius or a Mesh")
 		c.require(max(b.Characters, b.Attacks, b.Sight) <= components.BlocksNone, "its Body has an unknown Blocks")
 	}

@@ -183,6 +183,8 @@ func (t *Tuning) Named(each func(path string, value float64)) {
 	leaves(t.Game, func(l leaf) {
 		switch {
 		case !l.number:
+		case l.CanFloat() && l.Float() == ability.Zero, l.Type() == reflect.TypeFor[time.Duration]() && l.Int() == int64(ability.ZeroTime):
+			each(string(l.path), 0)
 		case l.Type() == reflect.TypeFor[time.Duration]():
 			each(string(l.path), cmp.Or(min(float64(l.Int()), 0), time.Duration(l.Int()).Seconds()))
 		case l.Kind() == reflect.Float32: // as it was written: 0.1, not 0.10000000149

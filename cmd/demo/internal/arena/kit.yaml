@@ -1,7 +1,7 @@
 # The arena's kit. To change it, save it with `demo kit > arena.yaml`, and play with
 # `demo --kit arena.yaml`: each save then retunes the running match. docs/kits.md explains
 # every key, and `demo kit --schema` prints a schema for your editor.
-version: 1
+version: 2
 
 attributes:
   Ammo: {initial: 30, max: 30, visibility: owner}

@@ -1,0 +1,48 @@
+package kit
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/afterblow/afterblow/ability"
+)
+
+// A Go field whose zero value stands for something else says what in its `unset` tag. If it
+// can also be zero, its `zero` tag gives the version of the format since which a kit means that.
+
+// strictZeros is the version since which a zero that cannot be is a mistake.
+const strictZeros = 2
+
+// keepZero follows the decoding of a field, and sees that a written zero does not pass for none.
+func (v value) keepZero(to reflect.Value, f field) {
+	unset, tagged := f.Tag.Lookup("unset")
+	if !tagged || !to.IsZero() || v.null() {
+		return
+	}
+	zero := "zero"
+	if _, isChoice := v.r.choicesOf(f.Type); isChoice {
+		zero = "empty"
+	}
+	since, err := strconv.Atoi(f.Tag.Get("zero"))
+	switch allowed := err == nil && v.version >= since; {
+	case allowed && f.Type == durationType:
+		to.SetInt(int64(ability.ZeroTime))
+	case allowed && to.CanFloat():
+		to.SetFloat(ability.Zero)
+	case v.version < strictZeros:
+		v.warn("version 1 reads this as %s, and not as %s: leave it out to say so", unset, zero)
+	case v.r.reading.extends != nil:
+		v.fail("it cannot be %s: write null for %s", zero, unset)
+	default:
+		v.fail("it cannot be %s: leave it out for %s", zero, unset)
+	}
+}
+
+// warn notes once what an old version of the format allows, and so cannot be refused.
+func (v value) warn(format string, args ...any) {
+	if m := (Mistake{v.file, v.line, v.path, fmt.Sprintf(format, args...)}); len(v.r.warnings) < maxMistakes && !slices.Contains(v.r.warnings, m) {
+		v.r.warnings = append(v.r.warnings, m)
+	}
+}
