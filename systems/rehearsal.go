@@ -125,13 +125,22 @@ func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
 
 // try makes a character, has it do something, and holds and taps some buttons until that is over.
 func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button, begin func(*Character)) {
+	var c *Character
 	// The game's code may count on something that only a match has. What it did until then stands.
 	defer func() {
-		if recover() != nil {
-			h.w = nil
+		if recover() == nil {
+			return
+		}
+		if h.w = nil; c != nil {
+			c.measureCommand()
+			for i := range m.Bursts {
+				if c.speedometer.bursts[i].floor != 0 {
+					m.Bursts[i].Seconds = float32(longestTrial.Seconds())
+				}
+			}
 		}
 	}()
-	c := h.spawn(kind, geom.Vec3{Y: t.height})
+	c = h.spawn(kind, geom.Vec3{Y: t.height})
 	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Position().Add(geom.Direction(0, max(t.pitch, 0)).Scale(longestBlink - 1))}
 	for i := range h.rules.Axes {
 		in.Axes[i] = t.forward * h.rules.Axes[i].Max

@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -52,6 +53,14 @@ func whileHeld(do func(*systems.Character)) func(*afterblow.Game) {
 	}
 }
 
+// roller has a montage that takes it 9 m ahead in 0.3 s.
+var roller = must(anim.Build(anim.Def{
+	Joints:   []anim.Joint{{Name: "root", Parent: -1}},
+	Clips:    []anim.Clip{{Name: "roll", Tracks: []anim.Track{{Times: []float32{0, 0.3}, Values: []float32{0, 0, 0, 0, 0, 9}}}}},
+	Hitboxes: []anim.Shape{{Name: "body", B: geom.Vec3{Y: 1.5}, Radius: 0.3}},
+	Montages: []anim.Montage{{Name: "roll", Sections: []anim.Section{{Name: "roll", RootMotion: true}}}},
+}))
+
 func lunge(c ability.Context) { c.Self().Push(geom.Vec3{X: 30}, 300*ms) }
 
 func blink(by geom.Vec3) ability.Func {
@@ -89,6 +98,15 @@ func TestAnEnemyIsNeverMissingOnTheFirstUseOfAnyWayToMove(t *testing.T) {
 		"haste": {corner, func(g *afterblow.Game) {
 			g.Effects[0].Modifiers, g.Kinds[0].Movement.Acceleration = ability.Modifiers{ability.MoveSpeedModifier: 6}, 1000
 		}, ability.Input{Forward: 1, Yaw: math.Pi / 2}},
+		"root motion": {corner, func(g *afterblow.Game) {
+			g.Kinds[0].Rig, g.Kinds[0].Abilities, g.Abilities[shield-1].Montage = roller, []string{"shield"}, "roll"
+		}, ability.Input{Yaw: math.Pi / 2}},
+		"a dash that then panics without a match": {corner, moving(ability.Func(func(c ability.Context) {
+			lunge(c)
+			if ecs.Get[components.Identity](c.Self().Entities(), c.Self().ID()).Player == 0 {
+				panic("no player")
+			}
+		})), ability.Input{}},
 		"a jet pack":       {fence, whileHeld(func(c *systems.Character) { c.Push(geom.Vec3{Y: 15}, 0) }), ability.Input{}},
 		"a written place":  {corner, whileHeld(func(c *systems.Character) { ecs.Get[components.Transform](c.Entities(), c.ID()).Position.X += 0.4 }), ability.Input{}},
 		"a dash up stairs": {stairs, moving(ability.Dash{Speed: 25, For: 400 * ms}), ability.Input{Yaw: math.Pi / 2}},
@@ -144,6 +162,23 @@ func TestAMoveThatNoRehearsalShowsIsCoveredByTheMarginOrOnceItIsSeen(t *testing.
 				want(t, fmt.Sprint("with a margin of ", margin, ", frames without him on use ", use+1), *missing, 0)
 			}
 		}
+	}
+}
+
+func TestSightFollowsARetuneOfAMoveBothWays(t *testing.T) {
+	with := func(speed float32) *afterblow.Game {
+		g := walledGame(6)
+		g.Tunable = true
+		moving(ability.Dash{Speed: speed, For: 300 * ms})(g)
+		return g
+	}
+	r := newRig(t, with(7), match.Config{})
+	ann, bob := r.post("Ann", 1, 0, 0), r.post("Bob", 2, 0, 30)
+	ann.near.SetLink(transport.Link{RTT: 250 * ms})
+	for _, speed := range []float32{8, 30, 8} {
+		r.Retune(must(r.rules.Retuned(with(speed))))
+		r.Advance(2 * time.Second)
+		want(t, fmt.Sprint("sent with a dash of ", speed, " m/s"), ann.has(bob), speed == 30)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -53,7 +54,7 @@ func TestTheDeadAreSentNoMoreThanFromWhereTheyWereUntilTheGameSaysWhereTheyLook(
 
 func TestAPlayerWhoHasBeenNowhereIsSentNothingThatHasAPlace(t *testing.T) {
 	g := newGame(60)
-	g.ViewDistance, g.Systems = 20, nil
+	g.ViewDistance, g.Systems, g.Levels = 20, nil, []level.Def{{Name: "first"}, {Name: "next"}}
 	r := newRig(t, g, match.Config{})
 	here, far, nowhere := r.prop(geom.Vec3{}, 1), r.prop(geom.Vec3{Z: 500}, 1), r.entities().Spawn()
 	ecs.Set(r.entities(), nowhere, Score{1})
@@ -65,4 +66,6 @@ func TestAPlayerWhoHasBeenNowhereIsSentNothingThatHasAPlace(t *testing.T) {
 	want(t, "at first", has(), "false false true")
 	p.seat().LookFrom(geom.Vec3{Z: 490})
 	want(t, "from a lobby's camera", has(), "false true true")
+	r.World().SetLevel("next")
+	want(t, "in the next level", has(), "false false true")
 }
