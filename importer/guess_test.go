@@ -141,6 +141,9 @@ func TestEveryRealModelIsPlayableWithNoCharacterFile(t *testing.T) {
 			} else {
 				checkSwingsLand(t, d.Rig, 1)
 			}
+			if said := strings.Join(d.Guesses, "\n"); strings.Contains(said, "outside it in") || strings.Contains(said, "checked against the skin") == strings.Contains(path, "draco") {
+				t.Errorf("its hitboxes are unchecked, or lose vertices in a clip:\n%s", said)
+			}
 			headed := slices.ContainsFunc(d.Rig.Joints(), func(j anim.Joint) bool { return strings.Contains(strings.ToLower(j.Name), "head") })
 			if _, ok := hitboxes(d.Rig, anim.State{})["head"]; ok != headed {
 				t.Errorf("a hitbox named head: %v; a joint: %v", ok, headed)

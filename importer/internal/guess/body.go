@@ -12,8 +12,10 @@ import (
 
 const (
 	maxUnknownParts = 24
+	maxParts        = 64 // past which none is split
 	weaponWords     = "sword axe blade dagger knife mace hammer spear club staff weapon"
 	propWords       = weaponWords + " shield cape cloak bow crossbow quiver gun rifle pistol wand"
+	pairWords       = "front back hind rear"
 	controlWords    = "ik pole target control ctrl mch end nub"
 )
 
@@ -22,6 +24,7 @@ type part struct {
 	name    string
 	known   bool // the name is one of the usual humanoid's
 	joint   int
+	nodes   []int // whose vertices it has, parents first
 	parent  *part
 	points  []geom.Vec3
 	capsule geom.Capsule // in the model's space and units
@@ -96,14 +99,43 @@ func (g *guesser) roles() []string {
 	if lastSpine >= 0 && !slices.Contains(roles, "chest") {
 		roles[lastSpine] = "chest"
 	}
+	g.qualify(roles)
 	return roles
+}
+
+// qualify tells apart limbs of one role by the words that their joints' names give to each pair.
+func (g *guesser) qualify(roles []string) {
+	pairs, first, shared := make([]string, len(roles)), map[string]string{}, map[string]bool{}
+	for _, node := range g.Order {
+		if parent := g.Nodes[node].Parent; parent >= 0 {
+			pairs[node] = pairs[parent]
+		}
+		if !strings.Contains(roles[node], ".") {
+			continue
+		}
+		for _, w := range words(g.Nodes[node].Name) {
+			if has([]string{w}, pairWords) && pairs[node] == "" {
+				pairs[node] = w + "_"
+			}
+		}
+		if pair, ok := first[roles[node]]; !ok {
+			first[roles[node]] = pairs[node]
+		} else if pair != pairs[node] {
+			shared[roles[node]] = true
+		}
+	}
+	for node, role := range roles {
+		if shared[role] {
+			roles[node] = pairs[node] + role
+		}
+	}
 }
 
 // findParts gives each node to a part: its own if its name is known, and otherwise its parent's.
 func (g *guesser) findParts() {
 	roles, owners := g.roles(), make([]*part, len(g.Nodes))
 	humanoid := slices.ContainsFunc(roles, func(r string) bool { return r != "" })
-	unknown := 0
+	unknown, byRole := 0, map[string][]*part{}
 	for _, node := range g.Order {
 		var above *part
 		if parent := g.Nodes[node].Parent; parent >= 0 {
@@ -112,9 +144,14 @@ func (g *guesser) findParts() {
 		owner := above
 		switch {
 		case roles[node] != "":
-			if owner = g.part(roles[node]); owner == nil {
-				owner = &part{name: roles[node], known: true, joint: node, parent: above}
-				g.parts = append(g.parts, owner)
+			same := byRole[roles[node]]
+			if i := slices.IndexFunc(same, func(p *part) bool { return p == above || g.together(p, node) }); i >= 0 {
+				owner = same[i]
+			} else if len(same) > 0 && len(g.parts) >= maxParts {
+				owner = same[0]
+			} else {
+				owner = &part{name: g.unused(roles[node]), known: true, joint: node, parent: above}
+				g.parts, byRole[roles[node]] = append(g.parts, owner), append(same, owner)
 			}
 		case g.isJoint(node) && (above == nil || !above.known) && unknown < maxUnknownParts &&
 			(!humanoid || len(g.flesh.Points[node]) > 0):
@@ -122,14 +159,43 @@ func (g *guesser) findParts() {
 			g.parts = append(g.parts, owner)
 			unknown++
 		}
-		if owners[node] = owner; owner != nil && !g.prop(node) {
-			owner.points = append(owner.points, g.flesh.Points[node]...)
+		if owners[node] = owner; owner != nil {
+			g.give(owner, node)
 		}
 	}
 }
 
+func (g *guesser) give(p *part, node int) {
+	if p.nodes = append(p.nodes, node); !g.prop(node) {
+		p.points = append(p.points, g.flesh.Points[node]...)
+	}
+}
+
+// together reports whether a joint with a part's role is of that part, and not of another
+// limb of the same name.
+func (g *guesser) together(p *part, joint int) bool {
+	const apart = 0.25 // metres
+	return g.Under(joint, p.joint) || g.Rest[joint].Origin.Sub(g.Rest[p.joint].Origin).Len()*g.scale < apart
+}
+
+// unused returns a name, or else the next after it that no part has, such as "thigh2.l".
+func (g *guesser) unused(name string) string {
+	stem, side := name, ""
+	if i := strings.IndexByte(name, '.'); i >= 0 {
+		stem, side = name[:i], name[i:]
+	}
+	for n := 2; g.part(name) != nil; n++ {
+		name = fmt.Sprint(strings.TrimRight(stem, "0123456789"), n, side)
+	}
+	return name
+}
+
 func (g *guesser) hitboxes() {
 	fleshed := !g.flesh.Compressed && slices.ContainsFunc(g.parts, func(p *part) bool { return len(p.points) > 0 })
+	findings := []string{"unsure of them all, since there are no vertices to check them against"}
+	if fleshed {
+		findings = g.checkParts()
+	}
 	var names []string
 	g.linef("\nhitboxes:")
 	for _, p := range g.parts {
@@ -137,7 +203,7 @@ func (g *guesser) hitboxes() {
 		case !fleshed:
 			p.capsule = g.alongBone(p)
 		case len(p.points) > 0:
-			p.capsule = g.around(p.points, p.joint, g.bone(p))
+			p.capsule = g.fit(p)
 		default:
 			p.capsule = geom.Capsule{A: g.Rest[p.joint].Origin, B: g.Rest[p.joint].Origin}
 			continue
@@ -150,6 +216,9 @@ func (g *guesser) hitboxes() {
 		method = "sized from bone lengths, as the mesh is compressed or absent"
 	}
 	g.notef("hitboxes: %s, %s", strings.Join(names, " "), method)
+	for _, finding := range findings {
+		g.notef("hitboxes: %s", finding)
+	}
 	if !slices.Contains(names, "head") {
 		g.notef("hitboxes: found no head")
 	}
@@ -187,6 +256,8 @@ func (g *guesser) alongBone(p *part) geom.Capsule {
 	radius := cmp.Or(map[string]float32{"belly": 0.18, "chest": 0.2, "thigh.l": 0.1, "thigh.r": 0.1}[p.name], 0.07)
 	return geom.Capsule{A: at, B: at.Add(g.bone(p)), Radius: radius * metre}
 }
+
+func (g *guesser) fit(p *part) geom.Capsule { return g.around(p.points, p.joint, g.bone(p)) }
 
 // around fits a capsule to the smaller of two boxes round the points: one on the joint's axes, and one
 // along the bone. The capsule has the box's length, and the mean of its width and depth.

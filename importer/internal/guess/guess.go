@@ -19,7 +19,7 @@ const stature = 1.8 // metres
 type guesser struct {
 	*model.Model
 	flesh  model.Flesh
-	parts  []*part // parents first
+	parts  []*part
 	bounds geom.Box
 
 	scale, facing float32
@@ -39,6 +39,7 @@ func Character(m *model.Model) (text string, notes []string, err error) {
 	if g.flesh, err = m.Flesh(); err != nil {
 		return "", nil, err
 	}
+	g.measure()
 	g.findParts()
 	g.place()
 	g.graph()
@@ -55,7 +56,7 @@ func (g *guesser) notef(format string, args ...any) {
 	g.notes = append(g.notes, fmt.Sprintf(format, args...))
 }
 
-func (g *guesser) place() {
+func (g *guesser) measure() {
 	var points []geom.Vec3
 	for node, own := range g.flesh.Points {
 		if !g.prop(node) {
@@ -78,7 +79,9 @@ func (g *guesser) place() {
 	g.scale = float32(rounded)
 	g.linef("scale: %[1]s # change this to resize the character\nfitted_at: %[1]s # the scale at which the lengths below were measured", strconv.FormatFloat(rounded, 'f', -1, 32))
 	g.notef("scale: %g, which makes it %.2f m tall", g.scale, size.Y*g.scale)
+}
 
+func (g *guesser) place() {
 	var left geom.Vec3
 	for _, p := range g.parts {
 		if name, ok := strings.CutSuffix(p.name, ".l"); ok {

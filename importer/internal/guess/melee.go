@@ -94,8 +94,7 @@ func (g *guesser) tipPath(w weapon, clip int) ([]geom.Vec3, error) {
 	path := make([]geom.Vec3, steps+1)
 	for i := range path {
 		e.ClipPose(0, g.timeAt(clip, i), poses)
-		p := poses[w.joint]
-		path[i] = model.Affine{X: p.Axes[0], Y: p.Axes[1], Z: p.Axes[2], Origin: p.Position}.Point(tip).Add(g.offset)
+		path[i] = affine(poses[w.joint]).Point(tip).Add(g.offset)
 	}
 	return path, nil
 }
