@@ -160,3 +160,18 @@ func TestShotKeepsTheBodiesAndTheRidersAsItsShooterDrewThem(t *testing.T) {
 		t.Errorf("it compared %d shots, of which bodies stopped %d", compared, stopped)
 	}
 }
+
+func TestStuckProjectileIsRecordedWhereItsBaseTakesIt(t *testing.T) {
+	config := fairground(transport.Link{})
+	config.Game.Projectiles = append(slices.Clip(config.Game.Projectiles), ability.Projectile{Name: "limpet", Speed: 10, Sticks: true})
+	var at history.Moment
+	var drawn geom.Vec3
+	r := must(open(film(t, config, func(d *duel) {
+		d.World().Launch(d.bob.Character().ID(), "limpet", geom.Ray{Origin: geom.Vec3{X: 3, Y: 1, Z: 8}, Dir: geom.Vec3{Y: -1}}, 0)
+		d.Run(time.Second)
+		at, drawn = d.ann.Frame().Moment, d.ann.Frame().Projectiles[0].Position
+	})))
+	if got := must(r.Frame(at)).Projectiles[0].Position; got.Sub(drawn).Len() > 0.005 {
+		t.Errorf("the recording has it at %v, and the client drew it at %v", got, drawn)
+	}
+}

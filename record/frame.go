@@ -178,13 +178,17 @@ func (f *Frame) addProjectile(e *entity) {
 		def.Gravity, def.Radius = r.Flights[p.int("Def")][0], r.Flights[p.int("Def")][1]
 	}
 	t := max(f.Moment.Since(history.Moment{Tick: uint32(p.int("Born"))}), 0) / float32(f.game.TickRate)
+	origin := p.vec("Origin")
 	if p.int("Resting") != 0 {
 		t = 0
+		if at := e.part("transform"); at.def != nil { // it moves with what it rests on
+			origin = geom.Vec3{X: at.blended("Position.X"), Y: at.blended("Position.Y"), Z: at.blended("Position.Z")}
+		}
 	}
 	fall := geom.Vec3{Y: -def.Gravity}.Scale(t)
 	f.Projectiles = append(f.Projectiles, Projectile{
 		ID: e.from.ID, Name: def.Name, Radius: def.Radius,
 		Shooter: ecs.ID(p.int("Shooter")), Generation: components.Generation(p.int("Generation")), Index: int(p.int("Index")),
-		Deflector: ecs.ID(p.int("Deflector")), Position: p.vec("Origin").Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
+		Deflector: ecs.ID(p.int("Deflector")), Position: origin.Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
 	})
 }

@@ -93,6 +93,13 @@ func (b *bodies) at(id ecs.ID, tick uint32) (body engine.Body, ok bool) {
 	return body, ok
 }
 
+// teleporting reports whether a body has been teleported since it was last recorded.
+func (b *bodies) teleporting(id ecs.ID) bool {
+	was, had := b.at(id, b.tick)
+	is, has := b.live.Get(id)
+	return had && has && was.From.Transform.Teleports != is.transform.Teleports
+}
+
 // BodyPast implements engine.Simulation.
 func (s *simulation) BodyPast(id ecs.ID) *history.Ring[engine.BodyRecord] {
 	if t := s.bodies.find(id); t != nil {

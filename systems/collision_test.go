@@ -111,6 +111,17 @@ func TestGrenadeSettlesOnALiftAndRidesIt(t *testing.T) {
 	}
 }
 
+func TestGrenadeThatCanBeShotIsDrawnOnItsLift(t *testing.T) {
+	frail := grenade
+	frail.Health, frail.Radius = 10, 0.1
+	y := rangeAt(t, 30, frail, deck("lift", 10, 20, 0))
+	y.drive("lift", geom.Vec3{Y: 8})
+	y.launch(geom.Vec3{X: 10, Y: 22}, geom.Vec3{Y: -1})
+	y.Run(3 * time.Second)
+	f := y.player.Frame()
+	near(t, "its height over the lift", f.Projectiles[0].Position.Y-f.Bodies[0].Position.Y, 0.12, 0.02)
+}
+
 func TestThrowerNeverDrawsItsGrenadeUnderARisingLift(t *testing.T) {
 	fast := grenade
 	fast.Speed = 20

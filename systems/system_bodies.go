@@ -31,11 +31,11 @@ func bodySystem(w *World) func() {
 		}
 		b.crushes = b.crushes[:0]
 		w.place(placed)
-		w.leadBodies(projectiles)
 		scene.Sight, scene.View.Claimed.Tick = &b.present, w.core.Tick
 		for e := range carried.ByID() {
 			e.follow(carried, scene, 0)
 		}
+		w.leadBodies(projectiles, scene)
 		b.record()
 		if len(b.tracks) == 0 && !b.ridden {
 			return

@@ -197,12 +197,14 @@ func (f *flight) rise() {
 	}
 }
 
-// leadBodies puts the projectiles that can be shot down where this tick will fly them,
-// since history takes the bodies before that.
-func (w *World) leadBodies(all *ecs.Query[shootable]) {
+// leadBodies puts the projectiles that can be shot down where this tick will fly or carry
+// them, since history takes the bodies before that. The scene is the present.
+func (w *World) leadBodies(all *ecs.Query[shootable], scene *engine.Scene) {
 	for e := range all.All() {
 		if f := e.flight; !f.Resting {
 			e.transform.Position, _ = engine.Flight(w.rules, &f.Projectile, float32(history.Since(w.core.Tick, f.Born)))
+		} else if anchor, ok := scene.Anchor(&f.stuck); ok && (!f.loose || !w.bodies.teleporting(f.stuck.Entity)) {
+			e.transform.Position = anchor.ToWorld(f.stuck.Position)
 		}
 	}
 }
