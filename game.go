@@ -74,7 +74,7 @@ type Sight struct {
 	// Shared lets a player have what any living teammate could see.
 	Shared bool
 	// Margin, in metres, is how much further than the server has measured an eye may move:
-	// the reach of a grappling hook, say, which does nothing when it is tried on an empty floor.
+	// the reach of a move that needs a pickup, say, and so does nothing in the server's rehearsal.
 	Margin float32
 	// Bearings is how many directions, up to 64, a victim can tell apart when a hidden
 	// attacker hits it. With none it learns only that it was hit.

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/walk"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -23,12 +24,45 @@ const longestTrial = 3 * time.Second
 // trial is how a character stands and aims as something is tried.
 type trial struct {
 	height, pitch, forward float32
+	// ahead, unless it is zero, is the metres to an enemy, who stands before a wall.
+	ahead float32
 }
 
-// trials are at a run, standing with the aim on its own feet, and aiming up in mid-air.
-var trials = []trial{{forward: 1}, {pitch: -math.Pi / 2}, {height: 100, pitch: math.Pi / 2, forward: 1}}
+// trials are at a run, with the aim on its own feet, in mid-air, and before things that a
+// hook or a pounce may need: near, far, and high up.
+var trials = []trial{
+	{forward: 1}, {pitch: -math.Pi / 2}, {height: 10, pitch: math.Pi / 2, forward: 1},
+	{ahead: 3, forward: 1}, {ahead: longestBlink - 2}, {ahead: 6, pitch: 1},
+}
 
-// rehearsal is a client's world, with one character on an endless floor.
+// level returns the floor and the wall, or nil for an endless floor.
+func (t trial) level() geom.Level {
+	if t.ahead == 0 {
+		return nil
+	}
+	const far = 500
+	z := t.ahead + 1
+	mesh, _ := geom.NewMesh([]geom.Vec3{ // which are all in range
+		{X: -far, Z: -far}, {X: far, Z: -far}, {X: -far, Z: z}, {X: far, Z: z}, {X: -far, Y: far, Z: z}, {X: far, Y: far, Z: z},
+	}, []uint32{0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5})
+	return mesh
+}
+
+// standIn is a view that has one enemy, who stands still.
+type standIn struct {
+	recorded
+	enemy engine.Drawn
+}
+
+func (s standIn) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn {
+	return append(out, s.enemy)
+}
+
+func (s standIn) Character(_ *engine.View, id ecs.ID) (engine.Drawn, bool) {
+	return s.enemy, id == s.enemy.ID
+}
+
+// rehearsal is a client's world, in which one character at a time is put through the trials.
 type rehearsal struct {
 	schedule *Schedule
 	rules    rules.Rules
@@ -140,7 +174,7 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 			}
 		}
 	}()
-	c = h.spawn(kind, geom.Vec3{Y: t.height})
+	c = h.spawn(kind, t)
 	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Position().Add(geom.Direction(0, max(t.pitch, 0)).Scale(longestBlink - 1))}
 	for i := range h.rules.Axes {
 		in.Axes[i] = t.forward * h.rules.Axes[i].Max
@@ -163,7 +197,7 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 	h.w.core.Store.Despawn(uint32(c.id))
 }
 
-func (h *rehearsal) spawn(kind int, at geom.Vec3) *Character {
+func (h *rehearsal) spawn(kind int, t trial) *Character {
 	if h.w == nil {
 		h.w = h.schedule.Start(&engine.Core{Rules: &h.rules})
 	}
@@ -172,11 +206,15 @@ func (h *rehearsal) spawn(kind int, at geom.Vec3) *Character {
 	id := uint32(w.core.Predicting.Character) + 1
 	w.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
 	w.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: recorded{w}, Command: new(wire.Command)}
+	if h.rules.Level(0).Static = t.level(); t.ahead > 0 {
+		stands := &components.PoseRecord{Transform: components.Transform{Position: geom.Vec3{Z: t.ahead}}}
+		w.core.Predicting.Sight = standIn{recorded{w}, engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
+	}
 	engine.Component[components.Identity](w.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
 	w.core.Simulation.Adopt(ecs.ID(id))
 	c := w.Character(ecs.ID(id))
 	c.outfit()
-	c.Respawn(at, 0)
+	c.Respawn(geom.Vec3{Y: t.height + walk.Rest}, 0)
 	return c
 }
 

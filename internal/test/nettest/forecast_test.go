@@ -107,6 +107,22 @@ func TestAnEnemyIsNeverMissingOnTheFirstUseOfAnyWayToMove(t *testing.T) {
 				panic("no player")
 			}
 		})), ability.Input{}},
+		"a hook that needs a wall": {append(corner, [2]geom.Vec3{{X: 12, Z: -3}, {X: 13, Y: 5, Z: 1}}), moving(ability.Func(func(c ability.Context) {
+			if wall, ok := ability.ScopeOf(c).Wall(geom.Ray{Origin: c.Self().Eye(), Dir: c.Press().Aim()}, 25); ok && wall.Normal.Y == 0 {
+				c.Self().Push(wall.Direction.Scale(30), time.Duration(wall.Distance/30*float32(time.Second)))
+			}
+		})), ability.Input{Yaw: math.Pi / 2}},
+		"a pounce that needs a target": {corner, func(g *afterblow.Game) {
+			moving(ability.Func(func(c ability.Context) {
+				if h := ability.ScopeOf(c).Find(ability.Query{Origin: c.Self().Eye(), Direction: c.Press().Aim(), Range: 25, Radius: 1})[0]; h.Target != 0 {
+					c.Self().Push(h.Direction.Scale(30), time.Duration(h.Distance/30*float32(time.Second)))
+				}
+			}))(g)
+			g.Systems = append(g.Systems, systems.System{Name: "prey", Server: func(w *systems.World) func() {
+				w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 12}})
+				return nil
+			}})
+		}, ability.Input{Yaw: math.Pi / 2}},
 		"a jet pack":       {fence, whileHeld(func(c *systems.Character) { c.Push(geom.Vec3{Y: 15}, 0) }), ability.Input{}},
 		"a written place":  {corner, whileHeld(func(c *systems.Character) { ecs.Get[components.Transform](c.Entities(), c.ID()).Position.X += 0.4 }), ability.Input{}},
 		"a dash up stairs": {stairs, moving(ability.Dash{Speed: 25, For: 400 * ms}), ability.Input{Yaw: math.Pi / 2}},
