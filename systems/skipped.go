@@ -54,19 +54,20 @@ func (c *Character) sweepSkipped(from, straight geom.Vec3, mark int) geom.Vec3 {
 		tick = oldest
 	}
 	w.bodies.crushes = w.bodies.crushes[:mark]
-	at := c.onBase(from, &earlier, &start)
 	c.outlook = start
+	at := c.onBase(from)
 	for done := false; !done; {
 		tick++
 		if c.earlier, c.outlook, done = c.outlook, w.outlookAt(tick), history.Since(tick, last) >= 0; done {
 			c.outlook = end
 		}
 		c.crushedBy = 0
-		at = c.pushed(at, c.onBase(at, &c.earlier, &c.outlook), true)
+		at = c.pushed(at, c.onBase(at), true)
 	}
-	c.earlier, c.outlook = earlier, now
-	if end != now {
-		at = c.shifted(at, c.onBase(at, &end, &now))
+	c.earlier, c.outlook = end, now
+	carried := c.onBase(at)
+	if c.earlier = earlier; end != now {
+		at = c.shifted(at, carried)
 	}
 	if at.Sub(straight).Len() > skipTolerance {
 		return at
@@ -75,13 +76,14 @@ func (c *Character) sweepSkipped(from, straight geom.Vec3, mark int) geom.Vec3 {
 	return straight
 }
 
-// onBase returns where the character's base takes a point between two outlooks.
-func (c *Character) onBase(p geom.Vec3, from, to *outlook) geom.Vec3 {
+// onBase returns where the character's base takes a point between its two outlooks. It
+// takes no others, since one that is handed to a Sight would be moved to the heap.
+func (c *Character) onBase(p geom.Vec3) geom.Vec3 {
 	if c.base.Entity == 0 {
 		return p
 	}
-	was, had := c.w.body(from, c.base.Entity)
-	is, has := c.w.body(to, c.base.Entity)
+	was, had := c.w.body(&c.earlier, c.base.Entity)
+	is, has := c.w.body(&c.outlook, c.base.Entity)
 	if !had || !has {
 		return p
 	}
