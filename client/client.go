@@ -13,9 +13,11 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"runtime"
 	"sync"
@@ -48,6 +50,9 @@ type Config struct {
 	// RunTwice runs each new command a second time from the same state, and
 	// reports any difference as a Misprediction. It is for development.
 	RunTwice bool
+	// Logger is told of the first of each sort of mistake that the game's code makes on this
+	// client. The default is slog.Default. It must not call the Client.
+	Logger *slog.Logger
 }
 
 // Client is one player's connection to a match. Frame belongs to one
@@ -140,9 +145,13 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 }
 
 func (c *Client) startWorld() {
-	c.core.Rules = c.rules
+	c.core.Rules, c.core.Report = c.rules, c.logMistake
 	c.world = c.revisions.game.Schedule.Start(&c.core)
 	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
+}
+
+func (c *Client) logMistake(system, cause string) {
+	cmp.Or(c.config.Logger, slog.Default()).Error("a mistake in the game's code", "system", system, "cause", cause)
 }
 
 func realEvery(d time.Duration, f func() bool) {

@@ -72,7 +72,7 @@ func (c *Client) readPlayback(data []byte) error {
 		return c.queue(&m)
 	}
 	if c.cam == nil || c.cam.playback.number != m.Number {
-		c.cam = &Client{rules: c.rules, conn: c.conn, welcome: &wire.Welcome{}, seated: make(chan struct{})}
+		c.cam = &Client{config: c.config, rules: c.rules, conn: c.conn, welcome: &wire.Welcome{}, seated: make(chan struct{})}
 		c.cam.revisions.game, c.cam.layouts.Schema = c.revisions.game, c.rules.Schema
 		c.cam.playback, c.cam.followed = &playback{number: m.Number, skipped: m.Subject == 0}, m.Subject
 	}

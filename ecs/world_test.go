@@ -2,8 +2,6 @@ package ecs_test
 
 import (
 	"fmt"
-	"log/slog"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -31,16 +29,11 @@ type (
 // matchID is the one entity of a new match.
 const matchID ecs.ID = 1
 
-func TestMain(m *testing.M) {
-	slog.SetDefault(slog.New(slog.DiscardHandler)) // the mistakes are made on purpose
-	os.Exit(m.Run())
-}
-
 func newMatch(t *testing.T, own ...systems.System) *gametest.Match {
 	t.Helper()
 	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Systems: own, Components: []ecs.Component{
 		ecs.Replicated[Small]("small"), ecs.Replicated[Large]("large").To(ecs.Owner), ecs.Replicated[Flag]("flag"), ecs.Server[Path]("path"),
-	}}})
+	}}, OnMistake: t.Log})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@
 //     and [Events] on a client.
 //   - Break the link: [Player.SetLink], [Player.Freeze], [Player.Drop], [Player.Resume].
 //   - Find code that is not deterministic: [Config.RunTwice], [Match.Mispredictions].
-//   - Find calls that the framework refused: [Match.Mistakes].
+//   - Find calls that the framework refused: [Config.OnMistake], [Match.Mistakes].
 //
 // A Match and its players belong to one goroutine. A panic in the game's code
 // is not recovered.
@@ -18,8 +18,6 @@ package gametest
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -49,6 +47,10 @@ type Config struct {
 	FPS int
 	// RunTwice is client.Config.RunTwice, for every player.
 	RunTwice bool
+	// OnMistake is told of each of [Match.Mistakes] as it is made. Set it to t.Error, or in a
+	// test that expects some to t.Log. Unset, a mistake panics where it is made, and a name
+	// that looks misspelt is logged.
+	OnMistake func(mistake ...any)
 	// Recorder, if set, records the match. Close it when the run is over.
 	Recorder *record.Writer
 }
@@ -85,8 +87,7 @@ func start(config Config, origin uint32) (*Match, error) {
 		return nil, err
 	}
 	for _, warning := range g.Warnings {
-		slog.Warn("a name in the game may be misspelt", "cause", warning)
-		m.mistakes = append(m.mistakes, warning)
+		m.misspelt(warning)
 	}
 	m.began = m.clock.Now()
 	m.clock.Every(g.Duration(1), m.tick)
@@ -162,17 +163,4 @@ func (m *Match) Mispredictions() (all []client.Misprediction) {
 		all = append(all, Events[client.Misprediction](p)...)
 	}
 	return all
-}
-
-// Mistakes returns what a server would log of the game's mistakes: names that look
-// misspelt, then the system and the cause of the first of each other sort. It adds
-// those made on clients, which log none. They also go to slog's default logger.
-func (m *Match) Mistakes() []string { return m.mistakes }
-
-func (m *Match) mistake(system, cause string) {
-	// Predicted code makes the same one on the server and on each client.
-	if text := fmt.Sprintf("system %q: %s", system, cause); !slices.Contains(m.mistakes, text) {
-		slog.Error("a mistake in the game's code", "system", system, "cause", cause)
-		m.mistakes = append(m.mistakes, text)
-	}
 }

@@ -2,11 +2,11 @@ package gametest
 
 import (
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
-	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/internal/test/simlink"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -70,7 +70,9 @@ func (p *Player) connect(resume string) error {
 		p.near.UseWindow(true)
 		p.far.UseWindow(false)
 	}
-	c, err := client.New(timed{p.near, p}, client.Config{Game: m.config.Game, Name: p.name, Resume: resume, RunTwice: m.config.RunTwice, Spectate: p.spectates})
+	c, err := client.New(timed{p.near, p}, client.Config{
+		Game: m.config.Game, Name: p.name, Resume: resume, RunTwice: m.config.RunTwice, Spectate: p.spectates, Logger: slog.New(clientLog{m}),
+	})
 	if err != nil {
 		return err
 	}
@@ -79,9 +81,6 @@ func (p *Player) connect(resume string) error {
 	m.clock.Every(time.Second/time.Duration(m.config.FPS), func() bool { return p.client == c && p.draw() })
 	if !m.RunUntil(time.Minute+m.config.Settings.SpectatorDelay, func() bool { return p.err != nil || p.frame.Ready }) {
 		return errors.New("gametest: the player was not seated within a minute")
-	}
-	if p.frame.Ready {
-		(*store.World)(p.frame.Entities).Caller().Report = m.mistake
 	}
 	// The first commands take a round trip, and then spend the lag of the wait.
 	m.RunUntil(p.link.RTT+time.Second, func() bool { return p.err != nil || c.Stats().Lag == 0 })

@@ -154,6 +154,9 @@ func newDuel(t testing.TB, g afterblow.Game, config gametest.Config) *duel {
 	if config.Game, config.RunTwice = &g, true; config.FPS == 0 {
 		config.FPS = 2 * g.TickRate
 	}
+	if config.OnMistake == nil {
+		config.OnMistake = t.Log
+	}
 	var err error
 	if d.Match, err = gametest.New(config); err != nil {
 		t.Fatal(err)

@@ -18,7 +18,7 @@ const maxUnknown = 64
 // so asking is allowed; but one that looks misspelt is reported, once.
 func (w *World) lookUp(t *rules.Table[struct{}], name string) (int, bool) {
 	i, ok := t.Index[name]
-	if u := w.unknown; !ok && w.core.Server && !u.seen[name] && len(u.seen) < maxUnknown {
+	if u := w.unknown; !ok && !u.seen[name] && len(u.seen) < maxUnknown {
 		if u.seen == nil {
 			u.seen = map[string]bool{}
 		}

@@ -3,6 +3,7 @@ package nettest
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"math"
 	"slices"
@@ -271,5 +272,19 @@ func TestLongestDurationInTheSettingsWorksOrIsRefused(t *testing.T) {
 			_, err := match.New(r.rules, match.Config{Settings: s})
 			want(t, "the error names "+name, strings.Contains(fmt.Sprint(err), name), true)
 		}
+	}
+}
+
+func TestClientLogsTheGamesMistakesByDefault(t *testing.T) {
+	var log strings.Builder
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	g := newGame(60)
+	g.Systems = append(g.Systems, systems.System{Name: "summon", Predicted: func(w *systems.World) func(*systems.Character) {
+		return func(*systems.Character) { w.Entities().Despawn(w.Entities().Spawn()) }
+	}})
+	newRig(t, g, match.Config{}).join("Ann", transport.Link{})
+	if got := log.String(); strings.Count(got, "system=summon") != 1 || !strings.Contains(got, "spawned an entity") {
+		t.Errorf("the log holds %q", got)
 	}
 }
