@@ -69,7 +69,7 @@ func (c *Client) draw(elapsed float64) {
 		f.PhaseElapsed = 0
 	}
 	c.core.Store.Announce()
-	c.core.Store.Compact()
+	c.core.Store.EndTick()
 	c.core.Caller().Renew()
 }
 

@@ -78,7 +78,7 @@ func (q *Query[T]) Get(id ID) (row T, ok bool) {
 	if h == nil {
 		return row, false
 	}
-	q.query.Fill(unsafe.Pointer(&q.found), h)
+	q.query.Lend(unsafe.Pointer(&q.found), h)
 	return q.found, true
 }
 

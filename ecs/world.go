@@ -51,10 +51,11 @@ func (w *World) Despawn(id ID) {
 func (w *World) Exists(id ID) bool { return w.store().Find(uint32(id)) != nil }
 
 // Get returns the entity's component, or nil if it has none. The pointer is
-// good until any entity is spawned or despawned, or gains or loses a component.
+// good for as long as the entity has the component. After that it leads to a copy
+// that no entity has, for the time that docs/limits.md gives.
 func Get[T any](w *World, id ID) *T {
 	s := w.store()
-	return (*T)(s.Get(s.Find(uint32(id)), s.Index(reflect.TypeFor[T]())))
+	return (*T)(s.Lend(s.Find(uint32(id)), s.Index(reflect.TypeFor[T]())))
 }
 
 // Set gives the entity the component, or overwrites the one that it has.
@@ -105,7 +106,7 @@ func Each[T any](w *World) iter.Seq2[ID, *T] {
 		s := w.store()
 		component := s.Index(reflect.TypeFor[T]())
 		for h := range s.All() {
-			if p := s.Get(h, component); p != nil && !yield(ID(h.ID), (*T)(p)) {
+			if p := s.Lend(h, component); p != nil && !yield(ID(h.ID), (*T)(p)) {
 				return
 			}
 		}

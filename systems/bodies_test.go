@@ -252,7 +252,7 @@ func TestLargeBodyIsSentFromBeyondTheViewDistance(t *testing.T) {
 }
 
 func TestMisspeltNodeIsAMistake(t *testing.T) {
-	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Levels: []level.Def{{Name: "yard", Nodes: []level.Node{deck("lift", 0, 0, 0)}}}}})
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Levels: []level.Def{{Name: "yard", Nodes: []level.Node{deck("lift", 0, 0, 0)}}}}, OnMistake: t.Log})
 	if err != nil {
 		t.Fatal(err)
 	}

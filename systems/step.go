@@ -80,7 +80,7 @@ func (s *simulation) Step() {
 	for _, discard := range s.schedule.discards {
 		discard(s.World)
 	}
-	s.core.Store.Compact()
+	s.core.Store.EndTick()
 	s.space.stepping, s.caller.Running = false, outside
 }
 

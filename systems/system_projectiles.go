@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
@@ -76,13 +77,13 @@ func (e *flying) publish(f *flight) {
 // that is still in the air once it has caught up with the present.
 func projectileSystem(w *World) func() {
 	all, q := ecs.NewQuery[flying](w.Entities()), w.queues
-	var f flight // a copy, since hooks may move the entity or despawn it
+	var f flight // a copy, since hooks may despawn the entity
 	return func() {
 		for e := range all.ByID() {
 			f = *e.flight
 			goesOn := (e.body == nil || !e.body.Off) && w.fly(&f)
-			if now, ok := all.Get(f.id); ok {
-				if now.publish(&f); !goesOn {
+			if w.Entities().Exists(e.id) {
+				if e.publish(&f); !goesOn {
 					w.Entities().Despawn(f.id)
 				}
 			}
@@ -92,7 +93,7 @@ func projectileSystem(w *World) func() {
 		for i := range n {
 			f = q.launches[i]
 			if f.met = w.scratch.met.take(); w.fly(&f) {
-				w.spawnProjectile(all, &f)
+				w.spawnProjectile(&f)
 				continue
 			} else if !f.burst || f.Deflector != 0 { // the impact of one that is deflected is not its shooter's
 				w.gone(&f)
@@ -103,20 +104,30 @@ func projectileSystem(w *World) func() {
 	}
 }
 
-func (w *World) spawnProjectile(all *ecs.Query[flying], f *flight) {
+func (w *World) spawnProjectile(f *flight) {
 	def, mask := w.rules.ProjectileOf(&f.Projectile), w.flightMask.Or(store.MaskOf(rules.Projectile, rules.Transform, rules.Identity))
 	if def.Health > 0 {
 		mask = mask.With(rules.Body)
 	}
 	h := w.core.Store.Spawn(mask)
 	h.Required = h.Mask
-	e, _ := all.Get(ecs.ID(h.ID))
+	id := ecs.ID(h.ID)
+	e := flying{
+		id, w.flightOf(id), engine.Component[components.Projectile](w.core, id, rules.Projectile),
+		engine.Component[components.Transform](w.core, id, rules.Transform), engine.Component[components.Identity](w.core, id, rules.Identity),
+		engine.Component[components.Body](w.core, id, rules.Body),
+	}
 	if e.publish(f); e.body != nil {
 		*e.body = components.Body{
 			Radius: def.Radius, Health: def.Health, Characters: components.BlocksNone, Attacks: components.BlocksEnemies, Sight: components.BlocksNone,
 		}
 	}
 	w.core.Store.Announce()
+}
+
+// flightOf is ecs.Get for a pointer that is not kept, so that the next projectile can have its memory.
+func (w *World) flightOf(id ecs.ID) *flight {
+	return engine.Component[flight](w.core, id, w.core.Store.Index(reflect.TypeFor[flight]()))
 }
 
 // gone tells a projectile's shooter, who draws it from prediction and would draw it on.

@@ -50,7 +50,7 @@ func newWorld(core *engine.Core) *World {
 // despawning runs as a character or a projectile goes.
 func (w *World) despawning(id uint32) {
 	w.Character(ecs.ID(id)).release()
-	if f := ecs.Get[flight](w.Entities(), ecs.ID(id)); f != nil {
+	if f := w.flightOf(ecs.ID(id)); f != nil {
 		w.gone(f)
 		w.scratch.met.release(f.met)
 	}

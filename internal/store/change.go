@@ -1,8 +1,6 @@
 package store
 
 import (
-	"reflect"
-	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -75,12 +73,11 @@ func (w *World) Despawn(id uint32) {
 	}
 	h.Orphan()
 	w.disorder(&h.Mask, nil)
-	hole := w.depart(h, h.Mask)
+	w.depart(h, h.Mask)
 	for h.rows != nil {
 		h.rows.release()
 	}
 	w.arche.RemoveEntity(h.entity)
-	w.refilled(hole)
 	w.delist(h)
 }
 
@@ -90,46 +87,29 @@ func (w *World) move(h *Handle, mask Mask) {
 	}
 	lost := h.Mask.Without(mask)
 	w.disorder(&h.Mask, &mask)
-	hole := w.depart(h, lost)
-	w.add, w.drop = w.list(w.add, mask.Without(h.Mask)), w.list(w.drop, lost)
-	w.arche.Exchange(h.entity, w.add, w.drop)
-	w.refilled(hole)
+	w.depart(h, lost)
+	w.add, w.remove = w.list(w.add, mask.Without(h.Mask)), w.list(w.remove, lost)
+	w.arche.Exchange(h.entity, w.add, w.remove)
 	w.arrive(h, mask)
 }
 
-// depart runs before an entity leaves its table, and returns its place there.
-func (w *World) depart(h *Handle, lost Mask) *cell {
+// depart runs before an entity leaves its table.
+func (w *World) depart(h *Handle, lost Mask) {
 	w.suspendQueries()
 	for r := h.rows; r != nil; r = r.next {
 		r.keep(lost)
 	}
-	if len(h.boxes) > 0 {
-		for i := range lost.All() {
-			if c := &w.columns[i]; c.boxed {
-				at := slices.Index(h.boxes, w.at(h, c))
-				h.boxes = slices.Delete(h.boxes, at, at+1)
-			}
-		}
+	for i := range lost.All() {
+		w.drop(h, i)
 	}
 	h.table.len--
-	return w.cell(h)
-}
-
-// refilled follows the entity that arche moved into a hole, if there is one.
-func (w *World) refilled(hole *cell) {
-	if *hole != 0 {
-		w.Find(uint32(*hole)).rebind()
-	}
 }
 
 // arrive runs once an entity is the last in the table of a mask.
 func (w *World) arrive(h *Handle, mask Mask) {
 	gained := mask.Without(h.Mask)
 	for i := range gained.All() {
-		if c := &w.columns[i]; c.boxed {
-			box := reflect.New(c.typ).UnsafePointer()
-			h.boxes, *(*unsafe.Pointer)(w.arche.GetUnchecked(h.entity, c.id)) = append(h.boxes, box), box
-		}
+		*(*unsafe.Pointer)(w.arche.GetUnchecked(h.entity, w.columns[i].id)) = w.box(h, i)
 	}
 	w.postpone(h, gained)
 	t := w.tables[mask]
@@ -138,15 +118,9 @@ func (w *World) arrive(h *Handle, mask Mask) {
 		w.tables[mask] = t
 	}
 	h.Mask, h.table, w.Entities[h.place].Mask = mask, t, mask[0]
-	ids := (*cell)(unsafe.Add(unsafe.Pointer(w.cell(h)), -t.len*int(unsafe.Sizeof(cell(0)))))
-	if t.len++; ids == t.ids {
-		h.rebind()
-		return
-	}
-	t.ids = ids
-	for _, id := range t.column() {
-		w.Find(uint32(id)).rebind()
-	}
+	t.ids = (*cell)(unsafe.Add(unsafe.Pointer(w.cell(h)), -t.len*int(unsafe.Sizeof(cell(0)))))
+	t.len++
+	h.rebind()
 }
 
 func (t *table) column() []cell { return unsafe.Slice(t.ids, t.len) }

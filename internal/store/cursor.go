@@ -18,11 +18,10 @@ type Cursor struct {
 	ids  []cell
 	next int
 	id   *uint32 // where the row takes its ID
-	// pair is two of the plain fields, which need no loop. Where a row has fewer,
-	// they lead to unusedField. more is true if plain or boxed holds any others.
-	pair         [2]Stride
-	more         bool
-	plain, boxed []Stride
+	// pair is two of the fields, which need no loop, and more is any others. Where
+	// a row has fewer, the pair leads to unusedField.
+	pair [2]Stride
+	more []Stride
 
 	row    Row
 	tables arche.Query
@@ -36,11 +35,18 @@ type Cursor struct {
 	idle        *Cursor
 }
 
-// Stride leads one field of the row down a column.
+// Stride leads one field of the row down a column of boxes.
 type Stride struct {
 	field *unsafe.Pointer
-	first unsafe.Pointer
-	size  uintptr
+	first *unsafe.Pointer
+	// size is zero for a column that the table lacks, and first is then noBox.
+	size uintptr
+}
+
+var noBox unsafe.Pointer
+
+func (s Stride) fill(i uintptr) {
+	*s.field = *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(s.first), i*s.size))
 }
 
 // Open starts a loop, which must end in Close. Sorted visits in order of ID.
@@ -48,7 +54,7 @@ func (q *Query) Open(sorted bool) *Cursor {
 	c := q.idle
 	if c == nil {
 		c = &Cursor{row: Row{query: q, at: reflect.New(q.typ).UnsafePointer()}}
-		c.plain, c.boxed = make([]Stride, 0, len(q.fields)), make([]Stride, 0, len(q.fields))
+		c.more = make([]Stride, 0, len(q.fields))
 		if c.id, c.left = &c.unusedID, make([]uint32, 0, 64); q.id >= 0 {
 			c.id = (*uint32)(unsafe.Add(c.row.at, q.id))
 		}
@@ -89,20 +95,15 @@ func (c *Cursor) Pair() (a, b Stride) { return c.pair[0], c.pair[1] }
 func (c *Cursor) Step(a, b Stride) uintptr {
 	i := uintptr(c.next)
 	c.next, *c.id = int(i+1), uint32(c.ids[i])
-	*a.field, *b.field = unsafe.Add(a.first, i*a.size), unsafe.Add(b.first, i*b.size)
+	a.fill(i)
+	b.fill(i)
 	return i
 }
 
 // Finish fills the other fields, given what Step returned.
 func (c *Cursor) Finish(i uintptr) {
-	if !c.more {
-		return
-	}
-	for _, s := range c.plain {
-		*s.field = unsafe.Add(s.first, i*s.size)
-	}
-	for _, s := range c.boxed {
-		*s.field = *(*unsafe.Pointer)(unsafe.Add(s.first, i*s.size))
+	for _, s := range c.more {
+		s.fill(i)
 	}
 }
 
@@ -138,25 +139,21 @@ func (c *Cursor) nextTable() bool {
 	if !c.skipTable() {
 		return false
 	}
-	c.plain, c.boxed = c.plain[:0], c.boxed[:0]
+	c.more = c.more[:0]
 	for i := range c.row.query.fields {
 		f := &c.row.query.fields[i]
-		switch s := (Stride{f.in(c.row.at), c.tables.Get(f.id), f.size}); {
-		case s.first == nil:
-			c.plain = append(c.plain, Stride{field: s.field})
-		case f.boxed:
-			c.boxed = append(c.boxed, s)
-		default:
-			c.plain = append(c.plain, s)
+		s := Stride{f.in(c.row.at), (*unsafe.Pointer)(c.tables.Get(f.id)), unsafe.Sizeof(noBox)}
+		if s.first == nil {
+			s.first, s.size = &noBox, 0
 		}
+		c.more = append(c.more, s)
 	}
 	for i := range c.pair {
-		c.pair[i] = Stride{field: &c.unusedField}
-		if last := len(c.plain) - 1; last >= 0 {
-			c.pair[i], c.plain = c.plain[last], c.plain[:last]
+		c.pair[i] = Stride{field: &c.unusedField, first: &noBox}
+		if last := len(c.more) - 1; last >= 0 {
+			c.pair[i], c.more = c.more[last], c.more[:last]
 		}
 	}
-	c.more = len(c.plain)+len(c.boxed) > 0
 	return true
 }
 

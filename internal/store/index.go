@@ -19,11 +19,14 @@ type Handle struct {
 
 	entity arche.Entity
 	table  *table
-	boxes  []unsafe.Pointer
 	rows   *Row
 	place  int     // in World.Entities
 	chain  *Handle // the next in its bucket, or in the free list
 	dying  bool
+	// collected keeps alive the boxes that no pool does.
+	collected []unsafe.Pointer
+	// lent are the components whose addresses the game has had.
+	lent Mask
 	// unannounced are the components that observers have yet to hear of, and
 	// leaving those whose removal they are hearing of.
 	unannounced, leaving Mask
@@ -131,8 +134,8 @@ func (w *World) delist(h *Handle) {
 	if w.vacant++; w.vacant == 1 || h.place < w.firstVacant {
 		w.firstVacant = h.place
 	}
-	clear(h.boxes)
-	*h = Handle{boxes: h.boxes[:0], chain: w.free}
+	clear(h.collected)
+	*h = Handle{collected: h.collected[:0], chain: w.free}
 	if w.free = h; w.vacant > len(w.Entities)/2 {
 		w.Compact()
 	}

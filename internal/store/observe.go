@@ -91,7 +91,7 @@ func (w *World) tell(list hook.List[Observer], h *Handle, component int) {
 	for at := range len(o.telling) {
 		for n := o.telling[at]; n.id == id && n.component == component && len(n.left) > 0; n = o.telling[at] {
 			o.telling[at].left = n.left[1:]
-			n.left[:1].Call(&w.caller, func(f Observer) { f(id, w.Get(h, component)) })
+			n.left[:1].Call(&w.caller, func(f Observer) { f(id, w.Lend(h, component)) })
 		}
 	}
 	o.telling = o.telling[:len(o.telling)-1]

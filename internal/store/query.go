@@ -28,6 +28,7 @@ type Query struct {
 	id            int
 	fields        []field
 	with, without Mask
+	pointed       Mask // the components of fields
 	filter        arche.CachedFilter
 	// idle holds the cursors that no loop is using. There are several after
 	// loops have nested.
@@ -37,7 +38,7 @@ type Query struct {
 	ids     []uint32
 	ordered bool
 	// boxes has, for each of ids, its fields' addresses, if the query is fixed: one whose
-	// fields are all boxed and required, and so never move. listings counts the sorts.
+	// fields are all collected and required, and so need no Row. listings counts the sorts.
 	boxes    []unsafe.Pointer
 	fixed    bool
 	listings int
@@ -63,8 +64,8 @@ func (w *World) Query(t reflect.Type, terms func(*World, reflect.Type) Terms) *Q
 	q := &Query{world: w, typ: t, id: asked.ID, with: asked.With, without: asked.Without, fixed: true}
 	for _, term := range asked.Fields {
 		q.fields = append(q.fields, field{w.columns[term.Component], term.Offset, term.Component})
-		q.fixed = q.fixed && w.columns[term.Component].boxed && q.with.Has(term.Component)
-		w.Queried = w.Queried.With(term.Component)
+		q.fixed = q.fixed && w.columns[term.Component].collected && q.with.Has(term.Component)
+		q.pointed, w.Queried = q.pointed.With(term.Component), w.Queried.With(term.Component)
 	}
 	filter := arche.All(w.list(nil, q.with)...).Without(w.list(nil, q.without)...)
 	q.filter, w.queries[t] = w.arche.Cache().Register(&filter), q
@@ -94,8 +95,13 @@ func (w *World) disorder(was, is *Mask) {
 	}
 }
 
-// Fill points a struct at an entity's components, as they lie now.
-func (q *Query) Fill(row unsafe.Pointer, h *Handle) {
+// Lend is World.Lend for each field of a struct.
+func (q *Query) Lend(row unsafe.Pointer, h *Handle) {
+	q.fill(row, h)
+	h.lent = h.lent.Or(q.pointed.And(h.Mask))
+}
+
+func (q *Query) fill(row unsafe.Pointer, h *Handle) {
 	if q.id >= 0 {
 		*(*uint32)(unsafe.Add(row, q.id)) = h.ID
 	}

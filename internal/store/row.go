@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// Row keeps a query's struct pointing at one entity's components, wherever
-// they move. For one that the entity loses, it points at a last copy, so that
+// Row keeps a query's struct pointing at one entity's components, as they come and
+// go. For one that the entity loses, it points at a last copy, so that
 // it never reaches another entity's.
 type Row struct {
 	query  *Query
@@ -19,7 +19,7 @@ type Row struct {
 // Follow binds a struct of the query's type to an entity, for as long as that lives.
 func (q *Query) Follow(r *Row, at unsafe.Pointer, h *Handle) {
 	r.query, r.at = q, at
-	q.Fill(at, h)
+	q.fill(at, h)
 	r.attach(h)
 }
 
@@ -54,12 +54,12 @@ func (h *Handle) rebind() {
 	}
 }
 
-// keep copies the components that the entity is about to lose. A boxed one
+// keep copies the components that the entity is about to lose. A collected one
 // stays where it is.
 func (r *Row) keep(lost Mask) {
 	for i := range r.query.fields {
 		f := &r.query.fields[i]
-		if f.boxed || !lost.Has(f.component) {
+		if f.collected || !lost.Has(f.component) {
 			continue
 		}
 		if r.copies == nil {

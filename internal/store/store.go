@@ -3,7 +3,7 @@
 //
 // Arche forbids a structural change during a query, and lets one move any
 // component. Here a change takes effect at once, whatever is running: a query
-// goes on from a list of what it had left, and a [Row] follows its entity.
+// goes on from a list of what it had left, and no component ever moves.
 package store
 
 import (
@@ -39,15 +39,16 @@ type World struct {
 	Moved func()
 
 	index
-	arche      arche.World
-	idColumn   arche.ID
-	columns    []column
-	byType     map[reflect.Type]int
-	sealed     Mask
-	replicated Mask
-	checks     map[int]func(id uint32)
-	tables     map[Mask]*table
-	add, drop  []arche.ID
+	boxes
+	arche       arche.World
+	idColumn    arche.ID
+	columns     []column
+	byType      map[reflect.Type]int
+	sealed      Mask
+	replicated  Mask
+	checks      map[int]func(id uint32)
+	tables      map[Mask]*table
+	add, remove []arche.ID
 
 	queries map[reflect.Type]*Query
 	sorted  []*Query // those that keep their order
@@ -63,11 +64,9 @@ type World struct {
 type column struct {
 	id   arche.ID
 	typ  reflect.Type
-	size uintptr // in a table
-	// boxed is true for a type that holds pointers. Arche moves bytes without
-	// the collector's write barrier, so a table has only the address of such a
-	// value, which its Handle keeps alive.
-	boxed bool
+	size uintptr
+	// collected is true for a type that holds pointers, whose boxes are the collector's.
+	collected bool
 }
 
 // cell is an entity's ID, as a component.
@@ -79,14 +78,12 @@ func New(types []reflect.Type) *World {
 		arche: arche.NewWorld(16), byType: make(map[reflect.Type]int, len(types)), tables: map[Mask]*table{},
 		queries: map[reflect.Type]*Query{}, resources: map[reflect.Type]unsafe.Pointer{}, checks: map[int]func(uint32){},
 	}
-	w.buckets = make([]*Handle, 64)
+	w.buckets, w.pools = make([]*Handle, 64), make([]pool, len(types))
+	w.dropped, w.wiped = make([]box, 0, 64), make([]box, 0, 64)
 	w.idColumn = arche.ComponentID[cell](&w.arche)
 	for i, t := range types {
-		stored, boxed := t, holdsPointers(t)
-		if boxed {
-			stored = reflect.PointerTo(t)
-		}
-		w.columns, w.byType[t] = append(w.columns, column{arche.TypeID(&w.arche, stored), t, stored.Size(), boxed}), i
+		id := arche.TypeID(&w.arche, reflect.PointerTo(t))
+		w.columns, w.byType[t] = append(w.columns, column{id, t, t.Size(), holdsPointers(t)}), i
 	}
 	return w
 }
@@ -159,11 +156,7 @@ func (w *World) Get(h *Handle, component int) unsafe.Pointer {
 }
 
 func (w *World) at(h *Handle, c *column) unsafe.Pointer {
-	p := w.arche.GetUnchecked(h.entity, c.id)
-	if c.boxed {
-		return *(*unsafe.Pointer)(p)
-	}
-	return p
+	return *(*unsafe.Pointer)(w.arche.GetUnchecked(h.entity, c.id))
 }
 
 // Pointers holds the address of each of an entity's components, by index.
