@@ -18,7 +18,7 @@ type Shot struct {
 	Radius float32
 	// Spread is the half-angle, in radians, of the cone that pellets fall in.
 	Spread float32
-	// Pellets is the number of rays, up to 64. Unset, it is one.
+	// Pellets is the number of rays. Unset, it is one.
 	Pellets int `unset:"one"`
 	Impact  Impact
 
@@ -82,7 +82,7 @@ func (s Shot) Along(c Context, ray geom.Ray) {
 		q.Origin = x.Muzzle(s.Socket)
 		ray.Dir = aimed[0].Point.Sub(q.Origin)
 	}
-	for range min(max(s.Pellets, 1), 64) {
+	for range max(s.Pellets, 1) {
 		q.Direction = scatter(c, ray.Dir.Unit(), s.Spread)
 		x.Attack(q, s.Impact, s.Then)
 	}
@@ -123,7 +123,7 @@ func (r Ricochet) Do(c Context) {
 // Chain is for a Shot's Then. From a character that was hit it jumps to the nearest
 // other that no wall hides, and on from there, but to none twice.
 type Chain struct {
-	// Jumps is up to 16. Unset, it is one.
+	// Jumps is how many it makes at the most. Unset, it is one.
 	Jumps int `unset:"one"`
 	// Range is the longest jump, in metres.
 	Range  float32
@@ -136,12 +136,12 @@ type Chain struct {
 // Do makes the jumps.
 func (n Chain) Do(c Context) {
 	x := ScopeOf(c)
-	var struck [16]ecs.ID
+	struck := make([]ecs.ID, 0, 64)
 	last, _ := x.Hit()
-	for jump := 0; last.Target != 0 && jump < min(max(n.Jumps, 1), len(struck)); jump++ {
-		struck[jump] = last.Target
+	for last.Target != 0 && len(struck) < max(n.Jumps, 1) {
+		struck = append(struck, last.Target)
 		near := x.Find(Query{Origin: last.Point, Radius: n.Range, Targets: n.Targets, Filter: n.Filter})
-		next := slices.IndexFunc(near, func(h Hit) bool { return h.Target != 0 && !slices.Contains(struck[:], h.Target) })
+		next := slices.IndexFunc(near, func(h Hit) bool { return h.Target != 0 && !slices.Contains(struck, h.Target) })
 		if next < 0 {
 			return
 		}

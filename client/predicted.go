@@ -27,7 +27,7 @@ type mark struct{ batch, ran uint32 }
 type key struct {
 	source     ecs.ID
 	generation components.Generation
-	index      uint16
+	index      uint32
 	cue        string
 	kind       wire.EventKind // a cue, a launch or a placement
 }

@@ -44,6 +44,8 @@ type replica struct {
 	// would grow in time to the widest row.
 	free     [32][]*record
 	decoding store.Pointers
+	// decoded takes the overflow of a record, in a game that has its tags there.
+	decoded *components.Overflow
 }
 
 type entity struct {
@@ -85,8 +87,9 @@ type record struct {
 	kind     *rules.Kind
 	pose     components.PoseRecord
 	body     *engine.BodyRecord
-	// room backs body, and outlasts the record's reuse.
-	room *engine.BodyRecord
+	// room backs body, and moreTags the pose's. They outlast the record's reuse.
+	room     *engine.BodyRecord
+	moreTags *components.MoreTags
 }
 
 func (r *replica) search(id ecs.ID) (int, bool) {
@@ -130,7 +133,7 @@ func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
 	} else {
 		rec = new(record)
 	}
-	*rec = record{number: number, layout: layout, room: rec.room, row: append(rec.row[:0], make([]int32, width)...)}
+	*rec = record{number: number, layout: layout, room: rec.room, moreTags: rec.moreTags, row: append(rec.row[:0], make([]int32, width)...)}
 	return rec
 }
 
@@ -146,7 +149,16 @@ func (c *Client) describe(rec *record) bool {
 	p[rules.Base] = unsafe.Pointer(&rec.pose.Base)
 	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&rec.pose.Transform), unsafe.Pointer(&rec.pose.Animation)
 	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(&rec.pose.Tags), unsafe.Pointer(&rec.identity)
-	rec.layout.Unpack(p, rec.row, 0)
+	if c.decoded == nil && len(c.rules.Tags.All) > components.MaxTags {
+		c.decoded = new(components.Overflow)
+		p[rules.Overflow] = unsafe.Pointer(c.decoded)
+	}
+	if rec.layout.Unpack(p, rec.row, 0); c.decoded != nil && rec.layout.Mask.Has(rules.Overflow) {
+		if rec.moreTags == nil {
+			rec.moreTags = new(components.MoreTags)
+		}
+		*rec.moreTags, rec.pose.MoreTags = c.decoded.Tags, rec.moreTags
+	}
 	if int(rec.identity.Kind) >= len(c.rules.Kinds.All) {
 		return false
 	}

@@ -17,7 +17,6 @@ const (
 	MaxModifiers   = 64 // keys, counting each category
 	MaxSlots       = 16
 	MaxTags        = 128 // counting each parent
-	MaxStruck      = 8   // targets of one swing
 )
 
 // Generation names one activation of an ability on one character. It is made
@@ -152,6 +151,6 @@ type Combo struct {
 	Length     uint8 // steps so far, this one included
 	// Buffered is the branch that a press chose, plus one.
 	Buffered uint8
-	// Struck lists the targets that this step has hit.
-	Struck [MaxStruck]ecs.ID
+	// Hit is true once this step has hit anything.
+	Hit bool
 }

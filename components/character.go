@@ -82,8 +82,10 @@ type PoseRecord struct {
 	Transform Transform
 	Animation Animation
 	Tags      Tags
-	Base      Base
-	Team      uint8
+	// MoreTags is nil unless the game has more than MaxTags.
+	MoreTags *MoreTags
+	Base     Base
+	Team     uint8
 	// Life counts the character's spawn and respawns. It is not sent.
 	Life uint32
 	// Hitboxes are in model space. They are empty except on the ticks on which

@@ -57,7 +57,7 @@ type Projectile struct {
 	// Shooter, Generation and Index name it, from its launch to its end.
 	Shooter    ecs.ID
 	Generation Generation
-	Index      uint16 // among the things that the activation launched
+	Index      uint32 // among the things that the activation launched
 	// Born is the tick that the shooter saw at the launch, or that of the last turn.
 	Born     uint32
 	Origin   geom.Vec3
@@ -80,7 +80,7 @@ type Blasts struct {
 type Blast struct {
 	// Generation is zero in a free slot.
 	Generation Generation
-	Index      uint16
+	Index      uint32
 	Def        uint8
 	Command    uint32
 	// Point is in 1/256 m.

@@ -102,7 +102,7 @@ var comments = map[string]string{
 
 	"ability.Chain.Impact": "",
 
-	"ability.Chain.Jumps": "Jumps is up to 16. Unset, it is one.",
+	"ability.Chain.Jumps": "Jumps is how many it makes at the most. Unset, it is one.",
 
 	"ability.Chain.Range": "Range is the longest jump, in metres.",
 
@@ -350,7 +350,7 @@ var comments = map[string]string{
 
 	"ability.Shot.Impact": "",
 
-	"ability.Shot.Pellets": "Pellets is the number of rays, up to 64. Unset, it is one.",
+	"ability.Shot.Pellets": "Pellets is the number of rays. Unset, it is one.",
 
 	"ability.Shot.Penetration": "Penetration is how many metres of ordinary wall it passes through.",
 

@@ -139,7 +139,7 @@ var kinds = map[record.EventKind]wire.EventKind{
 func (d *converter) event(e *record.Event, f *record.Frame) (wire.Event, bool) {
 	kind, ok := kinds[e.Kind]
 	out := wire.Event{
-		Kind: kind, Age: f.Moment.Tick - e.Tick, Source: e.Source, Generation: e.Generation, Index: uint16(e.Index), Name: e.Name, Target: e.Target, Wall: e.Body,
+		Kind: kind, Age: f.Moment.Tick - e.Tick, Source: e.Source, Generation: e.Generation, Index: uint32(e.Index), Name: e.Name, Target: e.Target, Wall: e.Body,
 	}
 	out.SetPoint(e.Point)
 	switch e.Kind {

@@ -27,7 +27,7 @@ type attack struct {
 	code       uint16
 	cause      string
 	generation components.Generation
-	index      uint16
+	index      uint32
 	// named is true if the cause is no ability or projectile, and remote if the attack
 	// starts somewhere that clients could not tell.
 	named, remote bool

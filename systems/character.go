@@ -118,6 +118,7 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
 	c.w, c.id = w, ecs.ID(h.ID)
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
+	c.struck = make(struckList, 0, 8)
 	c.kindIndex = c.identity.Kind
 	c.useRevision()
 	c.attackers.effects = make([]source, rules.Places(len(w.rules.Effects.All)))

@@ -31,7 +31,7 @@ func (c *Character) Combo() (ComboStep, bool) {
 	s := ComboStep{
 		Ability: a.Name, Section: a.Combo.Steps[c.combo.Step].Section, Length: int(c.combo.Length),
 		Progress: float32(c.animation.State.MontageTime) / length, Opens: 1, Closes: 1,
-		Buffered: c.combo.Buffered != 0, Hit: c.combo.Struck[0] != 0,
+		Buffered: c.combo.Buffered != 0, Hit: c.combo.Hit,
 	}
 	if len(link.Next) > 0 && !c.atMaxLength(a) {
 		s.Opens, s.Closes = float32(link.Open)/length, float32(link.Close)/length
@@ -91,7 +91,7 @@ func (c *Character) advanceCombo(slot int, a *rules.Ability) {
 	}
 	own := c.buttons(a)
 	button := func(b rules.Branch) ability.Button { return cmp.Or(b.Button, own) }
-	now, landed := c.animation.State.MontageTime, c.combo.Struck[0] != 0
+	now, landed := c.animation.State.MontageTime, c.combo.Hit
 	if now >= link.Listen && now <= link.Close && !c.atMaxLength(a) {
 		pressed := c.input.Pressed
 		if a.Repeat && c.combo.Buffered == 0 {

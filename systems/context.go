@@ -21,7 +21,7 @@ type context struct {
 	act      components.Activation
 	eventTag string
 	random   rand.PCG
-	outputs  uint16
+	outputs  uint32
 	// after is the hit that it follows, if depth is above zero.
 	after ability.Hit
 	depth uint8
@@ -108,14 +108,23 @@ func (x *context) Press() ability.Input {
 
 // index names the next thing that the action puts out. It does not depend on
 // the command, so a cast that a correction moves still has the same cues.
-func (x *context) index() uint16 {
+//
+//	bits 0-5, 23-30  its place in the count
+//	bit 6            it follows a hit, and is counted with the others of the command that do
+//	bits 7-22        the pulse
+func (x *context) index() uint32 {
+	count, follows := &x.outputs, uint32(0)
 	if x.depth > 0 {
-		x.c.sequels++
-		return x.act.Pulses<<7 + 64 + (x.c.sequels-1)%64
+		count, follows = &x.c.sequels, 1<<6
 	}
-	x.outputs++
-	return x.act.Pulses<<7 + x.outputs - 1
+	n := *count % maxOutputs
+	if *count++; *count > maxOutputs {
+		x.c.w.caller.Mistake("it put out over %d attacks, cues, projectiles and props at once, which clients cannot tell apart", maxOutputs)
+	}
+	return n/64<<23 | uint32(x.act.Pulses)<<7 | follows | n%64
 }
+
+const maxOutputs = 1 << 14
 
 func (x *context) Cue(name string, at geom.Vec3) {
 	e := wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.act.Generation, Index: x.index(), Name: name}

@@ -131,7 +131,7 @@ func (c *Character) pulse(e *rules.Effect, stacks uint8, from source) {
 		c.w.caller.Mistake("its effects have queued %d blows for one tick, so the rest deal no damage", maxBlows)
 	default:
 		q.blows = append(q.blows, blow{
-			kind: EffectAttack, source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: c.tags.Bits}, cause: e.Name,
+			kind: EffectAttack, source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: *c.tags, seenMore: c.moreTags()}, cause: e.Name,
 			impact: ability.Impact{Damage: e.Damage * float32(stacks), Heal: e.Heal * float32(stacks)}, outlives: true,
 		})
 	}

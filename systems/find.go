@@ -5,15 +5,12 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/sealed"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
-
-// maxHits bounds what one ray meets.
-const maxHits = 64
 
 // asked is the query that a Rewind is answering, if any.
 type asked struct {
@@ -21,6 +18,7 @@ type asked struct {
 	by    *source
 	// passed are the characters that a ray has gone through.
 	passed    []ecs.ID
+	entrances []entrance
 	candidate candidate
 }
 
@@ -64,12 +62,7 @@ func (c *candidate) Team() uint8         { return c.d.From.Team }
 func (c *candidate) Position() geom.Vec3 { return c.d.Position() }
 
 func (c *candidate) Has(tag string) bool {
-	i, known := c.w.lookUp(&c.w.rules.Tags, tag)
-	if i >= components.MaxTags {
-		c.w.caller.Mistake("its Filter asked for %q, and history holds only the first %d tags that a game names", tag, components.MaxTags)
-		return false
-	}
-	return known && c.d.From.Tags.Bits[i/64]&(1<<(i%64)) != 0
+	return c.w.hasTag(rules.TagsOf(&c.d.From.Tags, c.d.From.MoreTags), tag)
 }
 
 // sphereOf returns one around all that a query can meet.
@@ -104,18 +97,23 @@ func (r *Rewind) trace() []Hit {
 	q := r.query
 	ray, power, left := geom.Ray{Origin: q.Origin, Dir: q.Direction}, float32(1), q.Penetration
 	r.found = r.found[:0]
-	for flown := float32(0); flown < q.Range && len(r.found) < maxHits; {
-		h, stopped := r.sweep(ray, q.Radius, q.Range-flown, nil)
-		h.Distance, h.loss = h.Distance+flown, 1-power
-		if r.found = append(r.found, r.once(h)); !stopped || h.Target != 0 && len(r.passed) >= q.Pierce {
+	for flown := float32(0); flown < q.Range; {
+		wall, stopped := r.walls.wall(ray, q.Range-flown, nil, nil)
+		for _, k := range r.entered(ray, q.Range-flown, wall.Distance) {
+			h := r.hit(k.seen, k.hitbox, ray.At(k.distance))
+			h.Distance, h.direction, h.loss = k.distance+flown, ray.Dir, 1-power
+			if r.found = append(r.found, h); len(r.passed) >= q.Pierce {
+				return r.found
+			}
+			r.passed, power = append(r.passed, h.Target), float32(power*(1-q.PierceLoss))
+		}
+		h := Hit{Point: ray.At(wall.Distance), Body: wall.Body, Distance: wall.Distance + flown, normal: wall.Normal, direction: ray.Dir, loss: 1 - power}
+		if r.found = append(r.found, r.once(h)); !stopped {
 			break
 		}
-		if h.Target != 0 {
-			r.passed, power = append(r.passed, h.Target), float32(power*(1-q.PierceLoss))
-			continue
-		}
 		thickness, cost, ok := r.through(&h, left)
-		if !ok {
+		// So far out that a float cannot tell the wall's two faces apart, the ray would never get past.
+		if !ok || !(h.Distance+thickness+skin > flown) {
 			break
 		}
 		power, left = float32(power*(1-cost/left)), left-cost
@@ -123,6 +121,26 @@ func (r *Rewind) trace() []Hit {
 		ray.Origin = q.Origin.Add(q.Direction.Scale(flown))
 	}
 	return r.found
+}
+
+// entrance is where a ray enters one of the characters that are seen.
+type entrance struct {
+	distance     float32
+	seen, hitbox int
+}
+
+// entered returns those that the query's ray meets short of a wall, nearest first.
+func (r *Rewind) entered(ray geom.Ray, limit, wall float32) []entrance {
+	r.entrances = r.entrances[:0]
+	for i := range r.seen {
+		if r.near(i, ray, r.query.Radius, limit) && r.admits(i) {
+			if d, hitbox := r.enter(i, ray, ray, r.query.Radius, limit, 1); hitbox >= 0 && d < wall {
+				r.entrances = append(r.entrances, entrance{d, i, hitbox})
+			}
+		}
+	}
+	slices.SortStableFunc(r.entrances, func(a, b entrance) int { return cmp.Compare(a.distance, b.distance) })
+	return r.entrances
 }
 
 // once makes a plain wall of a hit on a body with health that the ray has already hit,

@@ -20,7 +20,7 @@ func (r *Rewind) near(i int, ray geom.Ray, radius, limit float32) bool {
 
 func (r *Rewind) hit(i, hitbox int, point geom.Vec3) Hit {
 	d := &r.seen[i]
-	h := Hit{Target: d.ID, Hitbox: "body", Point: point, life: d.From.Life, seen: d.From.Tags.Bits, seenAll: r.w.allTags(d)}
+	h := Hit{Target: d.ID, Hitbox: "body", Point: point, life: d.From.Life, seen: d.From.Tags, seenMore: d.From.MoreTags}
 	if !r.capsule(d) && hitbox >= 0 {
 		h.Hitbox, h.hitbox = d.Kind.Rig.Hitboxes()[hitbox].Name, uint16(hitbox+1)
 	}
@@ -65,21 +65,13 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 		if !r.near(i, path, radius, length) || !r.admits(i) {
 			continue
 		}
-		for j, c := range r.hitboxes(i) {
-			d, ok := path.Capsule(geom.Capsule{A: c.A, B: c.B, Radius: c.Radius + radius})
-			if ok && radius > 0 && d <= length && r.shelters(c, path.At(d), ray.At(d*scale)) {
-				// It may yet come round the cover. It is nearest here.
-				_, nearest := c.Gap(geom.Capsule{A: path.At(d), B: path.At(length)})
-				d = nearest.Sub(path.Origin).Dot(path.Dir)
-				ok = !r.shelters(c, nearest, ray.At(d*scale))
-			}
-			if along := float32(d * scale); ok && d <= length && (along < distance || limit == 0 && target < 0) {
-				distance, target, hitbox = along, i, j
-				if earlier != nil {
-					r.touch = engine.Touch{
-						Point: path.At(d), Normal: path.Dir.Scale(-1), Approach: path.Dir, Share: d / max(length, 1e-6),
-						Velocity: path.Origin.Sub(ray.Origin).Scale(float32(r.w.rules.TickRate)),
-					}
+		d, j := r.enter(i, path, ray, radius, length, scale)
+		if along := float32(d * scale); j >= 0 && (along < distance || limit == 0 && target < 0) {
+			distance, target, hitbox = along, i, j
+			if earlier != nil {
+				r.touch = engine.Touch{
+					Point: path.At(d), Normal: path.Dir.Scale(-1), Approach: path.Dir, Share: d / max(length, 1e-6),
+					Velocity: path.Origin.Sub(ray.Origin).Scale(float32(r.w.rules.TickRate)),
 				}
 			}
 		}
@@ -90,6 +82,25 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 	}
 	h.Distance, h.direction = distance, ray.Dir
 	return h, stopped || target >= 0
+}
+
+// enter returns how far along a path a sphere first meets a character, and at which hitbox, or
+// else -1. The path is the ray as the character sees it, and a metre of it is scale of the ray's.
+func (r *Rewind) enter(i int, path, ray geom.Ray, radius, length, scale float32) (first float32, hitbox int) {
+	hitbox = -1
+	for j, c := range r.hitboxes(i) {
+		d, ok := path.Capsule(geom.Capsule{A: c.A, B: c.B, Radius: c.Radius + radius})
+		if ok && radius > 0 && d <= length && r.shelters(c, path.At(d), ray.At(d*scale)) {
+			// It may yet come round the cover. It is nearest here.
+			_, nearest := c.Gap(geom.Capsule{A: path.At(d), B: path.At(length)})
+			d = nearest.Sub(path.Origin).Dot(path.Dir)
+			ok = !r.shelters(c, nearest, ray.At(d*scale))
+		}
+		if ok && d <= length && (hitbox < 0 || float32(d*scale) < float32(first*scale)) {
+			first, hitbox = d, j
+		}
+	}
+	return first, hitbox
 }
 
 // stepTo returns how far a character moved to its record of a tick, a teleport aside.

@@ -7,7 +7,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
+
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -32,7 +32,7 @@ type control struct {
 	// next command must wait for it.
 	swung bool
 	// sequels counts what the command's attacks have gone on to put out.
-	sequels  uint16
+	sequels  uint32
 	started  components.Transform
 	flags    anim.Flags
 	notifies []anim.Notify
@@ -47,7 +47,8 @@ type control struct {
 	// speedometer is used in a game with Sight.
 	speedometer speedometer
 	riding
-	pastTags *history.Ring[rules.TagSet]
+	pastTags *history.Ring[components.MoreTags]
+	struck   struckList
 }
 
 // path is the steps of the commands that ran in a tick.

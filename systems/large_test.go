@@ -92,18 +92,18 @@ func TestTheLastOfAThousandAbilitiesWorksLikeTheFirst(t *testing.T) {
 	equal(t, "charges after a respawn", c.Cooldown("ability1022").Charges, 1)
 }
 
-func TestACharacterHasRoomFor32CooldownsAndEffectsAtOnce(t *testing.T) {
+func TestACharacterHasRoomFor64CooldownsAndEffectsAtOnce(t *testing.T) {
 	d := newDuel(t, largest(), gametest.Config{Link: rtt(100 * ms)})
-	d.use(span(500, 533)...)
+	d.use(span(500, 565)...)
 	c := d.server()
-	equal(t, "the 33rd ability", c.Refusal("ability532"), ability.Busy)
-	equal(t, "the 33rd effect", c.ApplyEffect("effect532", 0), false)
+	equal(t, "the 65th ability", c.Refusal("ability564"), ability.Busy)
+	equal(t, "the 65th effect", c.ApplyEffect("effect564", 0), false)
 	equal(t, "mistakes", len(d.Mistakes()), 1)
 	equal(t, "the first's charges", c.Cooldown("ability500").Charges, 0)
 
 	d.Run(15 * time.Second)
-	d.use(span(700, 732)...)
-	equal(t, "tags of the next 32", c.TagCount("Tag"), 32)
+	d.use(span(700, 764)...)
+	equal(t, "tags of the next 64", c.TagCount("Tag"), 64)
 	equal(t, "charges of one that gave up its place", c.Cooldown("ability500").Charges, 1)
 	equal(t, "charges of one that took it", c.Cooldown("ability700").Charges, 0)
 }

@@ -59,8 +59,8 @@ type Hit struct {
 	loss              float32
 	hitbox            uint16 // as in an event
 	life              uint32
-	seen              [components.MaxTags / 64]uint64
-	seenAll           *rules.TagSet // in a game with more tags than that
+	seen              components.Tags
+	seenMore          *components.MoreTags
 }
 
 // struck returns the character or the body.
@@ -222,7 +222,7 @@ func (r *Rewind) addHidden(c *Character, v *engine.View, s geom.Sphere) {
 // addSelf adds a character to its own view, with its feet at a point.
 func (r *Rewind) addSelf(c *Character, feet geom.Vec3) {
 	r.self = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Team: c.identity.Team, Life: c.lives}
-	r.self.Transform.Position = feet
+	r.self.Transform.Position, r.self.MoreTags = feet, c.moreTags()
 	r.seen = append(r.seen, engine.NewDrawn(c.id, c.kind, &r.self, nil, 0))
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -61,7 +62,7 @@ func (w *World) strike(b *blow) result {
 	}
 	if target != nil {
 		if d.tags = target.tagSet(); w.rules.ProtectionAsSeen {
-			d.tags = target.tagsAsSeen(&b.hit)
+			d.tags = rules.TagsOf(&b.hit.seen, b.hit.seenMore)
 		}
 	}
 	if factor, ok := b.impact.Hitboxes[d.Hitbox]; ok {

@@ -33,7 +33,8 @@ func historySystem(w *World) func() {
 func (c *Character) record() {
 	r := c.history.Records.Put(c.w.core.Tick)
 	c.recorded, c.recordedAt = r, c.w.core.Tick
-	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Base: *c.base, Team: c.identity.Team, Life: c.lives}
+	*r = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Base: *c.base, Life: c.lives}
+	c.keepTags()
 	p := &c.w.rounding.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation), unsafe.Pointer(&r.Base)
 	if c.w.rounding.shown.Round(p); r.Base.Entity != 0 {

@@ -124,6 +124,6 @@ func (c *Character) refuseUnbound(buttons ability.Button) {
 func (c *Character) refuse(a *rules.Ability, g components.Generation, v verdict) {
 	c.w.core.Refusals[v.reason]++
 	c.w.emit(wire.Event{
-		Kind: wire.EventRefusal, Source: c.id, Generation: g, Code: uint16(a.Index), Index: uint16(v.reason), Name: v.over,
+		Kind: wire.EventRefusal, Source: c.id, Generation: g, Code: uint16(a.Index), Index: uint32(v.reason), Name: v.over,
 	}, c.source().player)
 }

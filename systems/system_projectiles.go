@@ -53,7 +53,7 @@ func (w *World) newFlight(revision uint32, from source, projectile string, along
 // does a shot. One that homes goes for a target, unless that is zero.
 func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
 	f := w.newFlight(w.rules.Revision, w.sourceOf(from), projectile, along, target)
-	if f.Generation, f.Index = w.generation(), uint16(len(w.queues.launches)); w.core.Server {
+	if f.Generation, f.Index = w.generation(), uint32(len(w.queues.launches)); w.core.Server {
 		w.queues.launches = append(w.queues.launches, f)
 	}
 }

@@ -57,7 +57,7 @@ func (w *World) judge(a *attack, hits []Hit) {
 	for i := 0; a.then != nil && i < len(hits) && !a.by.gone(); i++ {
 		if x := a.by.enter(a.ability, a.act, ""); x != nil {
 			x.after, x.depth = hits[i].public(), a.depth+1
-			x.random.Seed(x.random.Uint64(), uint64(a.index)<<16|uint64(i))
+			x.random.Seed(x.random.Uint64(), uint64(a.index)<<16^uint64(i))
 			x.do(a.then)
 			a.by.round()
 		}

@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -11,16 +9,17 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// A weapon is tested each time that an end of it has moved subStep metres, at
-// most maxSubSteps times in a command.
+// A weapon is tested each time that an end of it has moved subStep metres. To need more than
+// maxSubSteps in one command, it must have jumped.
 const (
 	subStep     = 0.08
-	maxSubSteps = 32
+	maxSubSteps = 1024
 )
 
 // swing is the part of a hit window that one command covers.
 type swing struct {
 	attack
+	command    uint32
 	socket     int
 	from, to   components.PoseRecord
 	start, end float32 // fractions of the command that lie in the window
@@ -64,6 +63,7 @@ func (w *World) judgeSwing(s *swing) {
 	if c.combo.Generation != s.generation || c.combo.Length != uint8(s.index) {
 		return
 	}
+	c.struck.rewind(s)
 	path, length := engine.Towards(s.from.Transform.Position, s.to.Transform.Position)
 	q := &s.query
 	q.Origin, q.Direction, q.Range, q.Radius = path.Origin, path.Dir, length, c.kind.Rig.Reach()
@@ -87,7 +87,7 @@ func (w *World) judgeSwing(s *swing) {
 		}
 	}
 	for i := range r.seen {
-		if d, step := &r.seen[i], w.stepIn(s, &r.seen[i]); r.near(i, path, q.Radius+step.Sub(carried).Len(), length) && !slices.Contains(c.combo.Struck[:], d.ID) {
+		if d, step := &r.seen[i], w.stepIn(s, &r.seen[i]); r.near(i, path, q.Radius+step.Sub(carried).Len(), length) && !c.struck.has(s, d.ID) {
 			note(d.ID, step)
 		}
 	}
@@ -131,7 +131,7 @@ func (w *World) sweep(s *swing) (landed bool) {
 	travel := max(last.A.Sub(first.A).Len(), last.B.Sub(first.B).Len())
 	landed = w.sweepPast(s, travel, crossing{})
 	for _, k := range w.scratch.crossing {
-		if !slices.Contains(s.by.combo.Struck[:], k.id) {
+		if !s.by.struck.has(s, k.id) {
 			landed = w.sweepPast(s, travel+k.step.Len(), k) || landed
 		}
 	}
@@ -151,11 +151,11 @@ func (w *World) sweepPast(s *swing, travel float32, k crossing) (landed bool) {
 		}
 		t := s.start + float32((s.end-s.start)*(float32(i)/float32(steps)))
 		for _, h := range w.judging.rewind.exposed(w.weapon(s, t), eye, k.step.Scale(1-t)) {
-			free := slices.Index(c.combo.Struck[:], 0)
-			if free < 0 || slices.Contains(c.combo.Struck[:], h.struck()) || k.id != 0 && h.struck() != k.id {
+			if c.struck.has(s, h.struck()) || k.id != 0 && h.struck() != k.id {
 				continue
 			}
-			c.combo.Struck[free], landed = h.struck(), true
+			c.struck.add(s, h.struck())
+			landed = true
 			h.Distance, h.direction = 0, flat(h.Point.Sub(feet)).Unit()
 			w.land(&s.attack, h, feet)
 			w.explain(&s.attack, h, true)

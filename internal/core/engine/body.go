@@ -76,7 +76,7 @@ func (b *Body) Stops(rule components.Blocks, team uint8) bool {
 type Placement struct {
 	By         ecs.ID
 	Generation components.Generation
-	Index      uint16
+	Index      uint32
 	// Node is the prop's number. At is in the world if it names no entity.
 	Node uint16
 	At   components.Base

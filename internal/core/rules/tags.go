@@ -29,6 +29,14 @@ func (s *TagSet) Load(first *components.Tags, more *components.Overflow) {
 	}
 }
 
+// TagsOf returns those of a pose record. more may be nil.
+func TagsOf(first *components.Tags, more *components.MoreTags) (s TagSet) {
+	if copy(s[:], first.Bits[:]); more != nil {
+		copy(s[firstWords:], more[:])
+	}
+	return s
+}
+
 // Store is the reverse of Load.
 func (s *TagSet) Store(first *components.Tags, more *components.Overflow) {
 	if copy(first.Bits[:], s[:]); more != nil {

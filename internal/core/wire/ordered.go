@@ -109,7 +109,7 @@ type Event struct {
 	Source     ecs.ID                `cbor:"2,keyasint,omitempty"`
 	Generation components.Generation `cbor:"3,keyasint,omitempty"`
 	// Index tells apart the things that one activation did.
-	Index  uint16 `cbor:"4,keyasint,omitempty"`
+	Index  uint32 `cbor:"4,keyasint,omitempty"`
 	Code   uint16 `cbor:"5,keyasint,omitempty"`
 	Name   string `cbor:"6,keyasint,omitempty"`
 	X      int32  `cbor:"7,keyasint,omitempty"`

@@ -60,11 +60,14 @@ func (c *compiler) targets(t ability.Targets) {
 	c.require(t < 2*ability.Bodies, "its Targets are unknown")
 }
 
+// maxRays bounds the pellets of a shot and the jumps of a chain, well within the attacks of a tick.
+const maxRays = 1024
+
 func (c *compiler) shot(s ability.Shot) {
 	c.positive("Range, Radius and Spread", s.Range, s.Radius, s.Spread)
 	c.positive("Pierce and Penetration", float32(s.Pierce), s.Penetration)
 	c.shares("PierceLoss", s.PierceLoss)
-	c.require(s.Pellets >= 0 && s.Pellets <= 64, "Pellets must lie from 0 to 64")
+	c.require(s.Pellets >= 0 && s.Pellets <= maxRays, "Pellets must lie from 0 to %d", maxRays)
 	c.targets(s.Targets)
 	c.impact(s.Impact)
 	c.action(s.Then)
@@ -92,7 +95,7 @@ func (c *compiler) action(a ability.Action) {
 	case ability.Ricochet:
 		c.shot(a.Shot)
 	case ability.Chain:
-		c.require(a.Range > 0 && a.Jumps >= 0 && a.Jumps <= 16, "a Chain needs a Range, and Jumps from 0 to 16")
+		c.require(a.Range > 0 && a.Jumps >= 0 && a.Jumps <= maxRays, "a Chain needs a Range, and Jumps from 0 to %d", maxRays)
 		c.targets(a.Targets)
 		c.impact(a.Impact)
 	case ability.Burst:

@@ -67,7 +67,7 @@ func (e *Event) code(c *coder) {
 	word(c, &e.Source)
 	word(c, &e.To)
 	word(c, &e.Generation)
-	number(c, "an index", &e.Index, math.MaxUint16)
+	number(c, "an index", &e.Index, math.MaxInt32)
 	switch e.Kind {
 	case Cue:
 		c.vec(&e.Point)
@@ -116,7 +116,7 @@ func (j *Judgement) code(c *coder) {
 	number(c, "an attack's kind", &j.Kind, math.MaxUint8)
 	word(c, &j.Attacker)
 	word(c, &j.Generation)
-	number(c, "an index", &j.Index, math.MaxUint16)
+	number(c, "an index", &j.Index, math.MaxInt32)
 	c.text(&j.Cause)
 	number(c, "a rewind mode", &j.Mode, math.MaxUint8)
 	c.moment(&j.Claimed)

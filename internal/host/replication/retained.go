@@ -22,6 +22,16 @@ type retainedPose struct {
 	id     ecs.ID
 	tick   uint32
 	record components.PoseRecord
+	// moreTags is the record's, which history is about to write over.
+	moreTags components.MoreTags
+}
+
+func retain(id ecs.ID, tick uint32, record *components.PoseRecord) retainedPose {
+	kept := retainedPose{id: id, tick: tick, record: *record}
+	if kept.record.Hitboxes = nil; record.MoreTags != nil {
+		kept.moreTags = *record.MoreTags
+	}
+	return kept
 }
 
 // oldestSource is the age of the oldest snapshot whose records outlast a send.
@@ -52,7 +62,7 @@ func (peer *Peer) Retain() {
 		}
 		tick := r.rules.TickOf(r.number - uint32(oldest))
 		if record := l.past.At(tick); record != nil && l.current.and(peer.applied).has(oldest) {
-			is = append(is, retainedPose{l.id, tick, components.PoseRecord{Transform: record.Transform, Animation: record.Animation, Tags: record.Tags, Base: record.Base, Team: record.Team, Life: record.Life}})
+			is = append(is, retain(l.id, tick, record))
 		} else if old := held.find(l.id); old != nil && !l.removed.and(peer.applied).has(oldest) {
 			is = append(is, *old)
 		}
@@ -62,7 +72,9 @@ func (peer *Peer) Retain() {
 
 func (held *retainedPoses) find(id ecs.ID) *retainedPose {
 	if i, ok := slices.BinarySearchFunc(held.poses, id, func(k retainedPose, id ecs.ID) int { return cmp.Compare(k.id, id) }); ok {
-		return &held.poses[i]
+		kept := &held.poses[i]
+		kept.record.MoreTags = &kept.moreTags
+		return kept
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "3e037168dbc5b8abbe5684e9b21378b51b81bf9ded4dd9b80efc8f55d8006ca8"
+const digest = "3db7f0be6462012f7853067d3a5d9c64c9e5d83fd14d78ccbf8ca52ff93543d2"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
