@@ -73,6 +73,11 @@ type Client struct {
 	// waits are in ticks: between frames, from a command to its send, from there to
 	// its snapshot's arrival, and from there to its moment being drawn.
 	waits struct{ frame, send, answer, draw mean }
+	// beyond is the server's last word that the view is past the rewind cap, and when that came.
+	beyond struct {
+		ticks int
+		at    float64
+	}
 
 	// The timer also touches these.
 	replica
@@ -290,6 +295,10 @@ type Stats struct {
 	// sent, ServerWait from its arrival until a snapshot shows it, and DrawWait from
 	// a snapshot's arrival until a frame does. Each is a recent mean.
 	SendWait, ServerWait, DrawWait time.Duration
+	// BeyondCap is by how much the player's view is older than the server will rewind, as the
+	// server has said in the last second. While it is above zero, attacks are judged that much
+	// later than they were seen and miss what moves, so tell the player.
+	BeyondCap time.Duration
 	// Newest is the tick of the newest snapshot.
 	Newest uint32
 	// Snapshots counts those applied, and Corrections those that differed from
@@ -306,6 +315,9 @@ func (c *Client) Stats() Stats {
 	w, tick := &c.waits, mean(c.rules.Duration(1))
 	s.SendWait, s.DrawWait = time.Duration((w.frame/2+w.send)*tick), time.Duration((w.draw+w.frame/2)*tick)
 	s.ServerWait = max(time.Duration(w.answer*tick)-s.RTT, 0)
+	if c.ticks()-c.beyond.at < float64(c.rules.TickRate) {
+		s.BeyondCap = c.rules.Duration(c.beyond.ticks)
+	}
 	return s
 }
 

@@ -88,6 +88,9 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	if first || ahead > 0 {
 		c.timeArrival(h.Number, now, first)
 		c.header, c.headerAt, c.unreconciled = h, now, true
+		if h.Beyond > 0 {
+			c.beyond.ticks, c.beyond.at = h.Beyond, now
+		}
 		c.acknowledged(now)
 		c.prune()
 	}

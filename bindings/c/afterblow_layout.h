@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define AFTERBLOW_LAYOUT_VERSION 1
+#define AFTERBLOW_LAYOUT_VERSION 2
 
 typedef struct AfterblowFrame AfterblowFrame;
 
@@ -307,8 +307,10 @@ typedef struct {
 	uint32_t index;
 	AfterblowVec3 position;
 	AfterblowVec3 velocity;
+	// Deflector is the last character to deflect it, or zero.
+	uint32_t deflector;
 } AfterblowProjectile;
-typedef char afterblow_projectile_size[sizeof(AfterblowProjectile) == 44 ? 1 : -1];
+typedef char afterblow_projectile_size[sizeof(AfterblowProjectile) == 48 ? 1 : -1];
 
 // Player is one line of the roster.
 typedef struct {
@@ -439,8 +441,10 @@ typedef struct {
 	uint32_t resyncs;
 	uint32_t buffered;
 	uint32_t lag;
+	// BeyondCap is by how much the view is older than the server will rewind. Above zero, hits are denied: tell the player.
+	float beyond_cap;
 } AfterblowStats;
-typedef char afterblow_stats_size[sizeof(AfterblowStats) == 56 ? 1 : -1];
+typedef char afterblow_stats_size[sizeof(AfterblowStats) == 60 ? 1 : -1];
 
 AFTERBLOW_LIST(AfterblowKindList, AfterblowKind, afterblow_kind_list)
 
@@ -525,6 +529,6 @@ struct AfterblowFrame {
 	AfterblowCombo combo;
 	AfterblowStats stats;
 };
-typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 328 ? 1 : -1];
+typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 332 ? 1 : -1];
 
 #endif

@@ -7,7 +7,7 @@ namespace Afterblow
 {
     internal static class Layout
     {
-        internal const uint Version = 1;
+        internal const uint Version = 2;
     }
 
     /// <summary>State is how far a client has come.</summary>
@@ -274,6 +274,8 @@ namespace Afterblow
         public readonly uint Index;
         public readonly Vector3 Position;
         public readonly Vector3 Velocity;
+        /// <summary>Deflector is the last character to deflect it, or zero.</summary>
+        public readonly uint Deflector;
     }
 
     /// <summary>Player is one line of the roster.</summary>
@@ -414,6 +416,8 @@ namespace Afterblow
         public readonly uint Resyncs;
         public readonly uint Buffered;
         public readonly uint Lag;
+        /// <summary>BeyondCap is by how much the view is older than the server will rewind. Above zero, hits are denied: tell the player.</summary>
+        public readonly float BeyondCap;
     }
 
     /// <summary>Frame is what to draw.</summary>

@@ -8,7 +8,7 @@ package layout
 //go:generate go run ../generate
 
 // Version is that of this layout.
-const Version = 1
+const Version = 2
 
 // Bool is zero or one.
 type Bool uint32
@@ -275,6 +275,8 @@ type Projectile struct {
 	Name                       Text
 	Shooter, Generation, Index uint32
 	Position, Velocity         Vec3
+	// Deflector is the last character to deflect it, or zero.
+	Deflector uint32
 }
 
 // Player is one line of the roster.
@@ -346,6 +348,8 @@ type Stats struct {
 	RTT, Delay, SendWait, ServerWait, DrawWait         float32
 	PacketsSent, PacketsLost, BytesSent, BytesReceived uint32
 	Snapshots, Corrections, Resyncs, Buffered, Lag     uint32
+	// BeyondCap is by how much the view is older than the server will rewind. Above zero, hits are denied: tell the player.
+	BeyondCap float32
 }
 
 // EventKind says which of an Event's fields are set.

@@ -101,7 +101,7 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 	for _, p := range f.Projectiles {
 		x.projectiles = append(x.projectiles, layout.Projectile{
 			Name: x.text(p.Name), Shooter: uint32(p.Shooter), Generation: uint32(p.Generation), Index: uint32(p.Index),
-			Position: layout.Vec3(p.Position), Velocity: layout.Vec3(p.Velocity),
+			Position: layout.Vec3(p.Position), Velocity: layout.Vec3(p.Velocity), Deflector: uint32(p.Deflector),
 		})
 	}
 	for _, roster := range [...][]client.Player{f.Players, f.Dropped} {
@@ -221,5 +221,6 @@ func stats(s client.Stats) layout.Stats {
 		RTT: seconds(s.RTT), Delay: seconds(s.Delay), SendWait: seconds(s.SendWait), ServerWait: seconds(s.ServerWait), DrawWait: seconds(s.DrawWait),
 		PacketsSent: uint32(s.PacketsSent), PacketsLost: uint32(s.PacketsLost), BytesSent: uint32(s.BytesSent), BytesReceived: uint32(s.BytesReceived),
 		Snapshots: uint32(s.Snapshots), Corrections: uint32(s.Corrections), Resyncs: uint32(s.Resyncs), Buffered: uint32(s.Buffered), Lag: uint32(s.Lag),
+		BeyondCap: seconds(s.BeyondCap),
 	}
 }

@@ -1,6 +1,6 @@
 // Code generated from bindings/internal/layout. DO NOT EDIT.
 
-export const VERSION = 1;
+export const VERSION = 2;
 
 /** @typedef {import("./memory.js").Memory} Memory */
 
@@ -366,6 +366,7 @@ const readBody = (m, at) => ({
  * @property {number} index
  * @property {Vec3} position
  * @property {Vec3} velocity
+ * @property {number} deflector Deflector is the last character to deflect it, or zero.
  */
 
 /** @type {(m: Memory, at: number) => Projectile} */
@@ -376,6 +377,7 @@ const readProjectile = (m, at) => ({
   index: m.uint32(at + 16),
   position: readVec3(m, at + 20),
   velocity: readVec3(m, at + 32),
+  deflector: m.uint32(at + 44),
 });
 
 /**
@@ -586,6 +588,7 @@ const readCombo = (m, at) => ({
  * @property {number} resyncs
  * @property {number} buffered
  * @property {number} lag
+ * @property {number} beyondCap BeyondCap is by how much the view is older than the server will rewind. Above zero, hits are denied: tell the player.
  */
 
 /** @type {(m: Memory, at: number) => Stats} */
@@ -604,6 +607,7 @@ const readStats = (m, at) => ({
   resyncs: m.uint32(at + 44),
   buffered: m.uint32(at + 48),
   lag: m.uint32(at + 52),
+  beyondCap: m.float32(at + 56),
 });
 
 /**
@@ -680,7 +684,7 @@ export const readFrame = (m, at) => ({
   phaseElapsed: m.float32(at + 128),
   characters: m.list(at + 132, 140, (at) => readCharacter(m, at)),
   bodies: m.list(at + 140, 88, (at) => readBody(m, at)),
-  projectiles: m.list(at + 148, 44, (at) => readProjectile(m, at)),
+  projectiles: m.list(at + 148, 48, (at) => readProjectile(m, at)),
   players: m.list(at + 156, 24, (at) => readPlayer(m, at)),
   entities: m.list(at + 164, 48, (at) => readEntity(m, at)),
   events: m.list(at + 172, 92, (at) => readEvent(m, at)),

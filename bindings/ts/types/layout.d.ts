@@ -1,4 +1,4 @@
-export const VERSION: 1;
+export const VERSION: 2;
 /**
  * Input is what the player asks for. All zeros is to stand still.
  * @typedef {object} Input
@@ -338,6 +338,10 @@ export type Projectile = {
     index: number;
     position: Vec3;
     velocity: Vec3;
+    /**
+     * Deflector is the last character to deflect it, or zero.
+     */
+    deflector: number;
 };
 /**
  * Player is one line of the roster.
@@ -490,6 +494,10 @@ export type Stats = {
     resyncs: number;
     buffered: number;
     lag: number;
+    /**
+     * BeyondCap is by how much the view is older than the server will rewind. Above zero, hits are denied: tell the player.
+     */
+    beyondCap: number;
 };
 /**
  * Frame is what to draw.

@@ -195,7 +195,7 @@ func someSnapshot(layouts *Layouts) snapshot {
 		return row
 	}
 	return snapshot{
-		SnapshotHeader{Number: 1 << 31, Baseline: MaxBaselineAge, Ran: 300, Lag: 1, Buffered: CommandWindow, Hole: 3, Lost: 4, Early: -MaxEarly, Timed: true, Quiet: 9, Self: 2},
+		SnapshotHeader{Number: 1 << 31, Baseline: MaxBaselineAge, Ran: 300, Lag: 1, Buffered: CommandWindow, Hole: 3, Lost: 4, Early: -MaxEarly, Timed: true, Beyond: 7, Quiet: 9, Self: 2},
 		[]entry{
 			{1, Delta, false, 0, both, row(both, 1, math.MinInt32)},
 			{2, Whole, false, 0, one, row(one, 2, -1)},

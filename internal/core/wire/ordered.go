@@ -15,7 +15,7 @@ import (
 )
 
 // Protocol is the version of everything in this package.
-const Protocol = 2
+const Protocol = 3
 
 // Why the server closed a connection, beside the transport's own codes.
 const (

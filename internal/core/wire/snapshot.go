@@ -19,7 +19,7 @@ const (
 
 // SnapshotHeader opens the server's message on the latest lane:
 //
-//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, quiet, self, entry...)]
+//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, beyond, quiet, self, entry...)]
 //
 // Snapshot number n is the state at tick n times the game's SendEvery. An
 // entity with no entry is as the client last had it.
@@ -41,6 +41,9 @@ type SnapshotHeader struct {
 	// beaten its tick since the last snapshot. Timed is false if none has come.
 	Early int
 	Timed bool
+	// Beyond is by how many ticks, at the most, a command's view has been older than the
+	// rewind cap since the last snapshot.
+	Beyond int
 	// Quiet is how many snapshots ago the last batch of events was sent.
 	Quiet uint32
 	// Self is the client's character, or zero.
@@ -61,6 +64,7 @@ func (h *SnapshotHeader) Write(w *Writer) {
 	w.put(code(uint32(h.Hole), 0))
 	w.put(code(uint32(h.Lost), 0))
 	w.put(code(early, 5))
+	w.put(code(uint32(h.Beyond), 0))
 	w.put(code(h.Quiet, 1))
 	w.put(code(uint32(h.Self), 4))
 }
@@ -75,6 +79,7 @@ func ReadSnapshotHeader(r *Reader) SnapshotHeader {
 	if early := r.upTo(2*MaxEarly+1, 5, "how early commands came"); early > 0 {
 		h.Early, h.Timed = int(unzigzag(early-1)), true
 	}
+	h.Beyond = count(0)
 	h.Quiet, h.Self = r.number(1), ecs.ID(r.number(4))
 	return h
 }

@@ -27,9 +27,9 @@ type commands struct {
 	// lost is as in a snapshot's header.
 	lost    int
 	stalled bool
-	// early and timed are as in the next header.
-	early int
-	timed bool
+	// early, timed and beyond are as in the next header.
+	early, beyond int
+	timed         bool
 }
 
 type buffered struct {
@@ -168,7 +168,7 @@ func (c *commands) header() wire.SnapshotHeader {
 	for waiting+hole < c.ahead && c.buffer.At(c.ran+1+uint32(waiting+hole)) == nil {
 		hole++
 	}
-	h := wire.SnapshotHeader{Ran: c.ran, Lag: c.lag, Lost: c.lost, Buffered: waiting, Hole: hole, Early: c.early, Timed: c.timed}
-	c.early, c.timed = 0, false
+	h := wire.SnapshotHeader{Ran: c.ran, Lag: c.lag, Lost: c.lost, Buffered: waiting, Hole: hole, Early: c.early, Timed: c.timed, Beyond: c.beyond}
+	c.early, c.timed, c.beyond = 0, false, 0
 	return h
 }

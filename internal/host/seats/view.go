@@ -3,6 +3,7 @@ package seats
 import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/replication"
 )
 
@@ -40,7 +41,7 @@ func (s *seat) check(v *engine.View, ack uint32) {
 		s.place(v, s.viewed)
 		return
 	case from >= 0 && (from >= replication.Remembered || at.Since(deepest) < 0 || from*r.SendEvery+sinceSend >= t.core.HistoryTicks-1):
-		v.Clamp = engine.TooDeep
+		v.Clamp, s.beyond = engine.TooDeep, max(s.beyond, min(history.Since(deepest.Tick, at.Tick), wire.CommandWindow), 1)
 		if from >= replication.Remembered {
 			at = s.viewed
 		}

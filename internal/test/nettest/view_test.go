@@ -11,6 +11,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 )
 
 // verdicts collects the match's, without their candidates.
@@ -86,6 +87,19 @@ func TestWhateverViewsAreClaimedTimeRunsForwardWithinTheCap(t *testing.T) {
 		between(t, "ticks that the view advanced", j.Viewed.Since((*verdicts)[i].Viewed), 0, 32)
 		if t.Failed() {
 			t.Fatalf("%+v after %+v", j, (*verdicts)[i])
+		}
+	}
+}
+
+func TestClientIsToldWhileItsViewIsBeyondTheRewindCap(t *testing.T) {
+	r := newRig(t, newGame(128), match.Config{})
+	p := r.join("Ann", transport.Link{RTT: 150 * ms, Loss: 0.05})
+	for _, test := range []struct{ rtt, least, most time.Duration }{{150 * ms, 0, 0}, {700 * ms, 200 * ms, 400 * ms}, {300 * ms, 0, 0}} {
+		p.near.SetLink(transport.Link{RTT: test.rtt, Loss: 0.05})
+		r.Advance(10 * time.Second)
+		for range 50 {
+			r.Advance(100 * ms)
+			between(t, "how far beyond the cap at "+test.rtt.String(), p.Stats().BeyondCap, test.least, test.most)
 		}
 	}
 }

@@ -38,6 +38,16 @@ func (r *rig) serve() string {
 	return demopage.Serve(r.t, func(ctx context.Context, l net.Listener) error { return page.Serve(ctx, l, r.seat) })
 }
 
+func (r *rig) overQUIC() *rig {
+	l := must[*quic.Listener](r.t)(quic.Listen("", quic.Config{Logger: slog.New(slog.DiscardHandler)}))
+	r.t.Cleanup(func() { l.Close() })
+	go r.server.Serve(l) //nolint:errcheck // the client fails if this does
+	r.config.Dial = func(ctx context.Context) (transport.Conn, error) {
+		return quic.Dial(ctx, l.Addr().String(), quic.DialConfig{Pin: l.Pin(), Impairment: r.config.Link})
+	}
+	return r
+}
+
 func nothing() {}
 
 // dashTwice presses the key, and its twin in the very frame that shows the gauge full.
@@ -56,13 +66,7 @@ const dashTwice = `new Promise((resolve) => {
 func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	browser.Find(t)
 	r := newRig(t, harmless(), patient)
-	l := must[*quic.Listener](t)(quic.Listen("", quic.Config{Logger: slog.New(slog.DiscardHandler)}))
-	t.Cleanup(func() { l.Close() })
-	go r.server.Serve(l) //nolint:errcheck // the client fails if this does
-	r.config.Dial = func(ctx context.Context) (transport.Conn, error) {
-		return quic.Dial(ctx, l.Addr().String(), quic.DialConfig{Pin: l.Pin(), Impairment: r.config.Link})
-	}
-	r.sit().other(ability.Input{})
+	r.overQUIC().sit().other(ability.Input{})
 	url := r.serve()
 	p := demopage.Open(t).Load(url)
 
@@ -246,5 +250,16 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 	p.WaitText(`#maps [aria-pressed="true"]`, "Yard")
 	p.WaitText("#banner", "^A new match$")
 	p.Wait(fmt.Sprintf(`import("./level.js").then(({ level }) => level.solids.length === %d)`, len(level.Yard.Solids())))
+	p.ExpectClean()
+}
+
+func TestPageSaysWhenThePingIsBeyondTheRewindCap(t *testing.T) {
+	browser.Find(t)
+	r := newRig(t, harmless(), afterblow.Settings{RewindCap: 300 * time.Millisecond})
+	r.overQUIC().sit().other(ability.Input{})
+	p := demopage.Open(t).Load(r.serve())
+	p.Set("#rtt", "400")
+	p.Play()
+	p.WaitText("#notice", `^Your ping is \d+ ms more than this server rewinds`)
 	p.ExpectClean()
 }

@@ -79,6 +79,8 @@ func (s *status) notice() string {
 		return "The kit was not applied: " + strings.Join(lines, "\n")
 	case time.Since(s.retuned) < retuneShown:
 		return fmt.Sprintf("Retuned: revision %d", s.revision)
+	case s.stats.BeyondCap > 0:
+		return fmt.Sprintf("Your ping is %d ms more than this server rewinds. Shots at moving targets will miss.", (s.stats.BeyondCap+9*time.Millisecond).Truncate(10*time.Millisecond).Milliseconds())
 	}
 	return ""
 }
