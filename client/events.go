@@ -43,15 +43,15 @@ type Cue struct {
 	Point      geom.Vec3
 }
 
-// Impact is where a shot or a projectile stopped, or whom a swing, a burst or
-// a splash hit. A shot has one for each thing that it passed through too.
+// Impact is where a shot or a projectile stopped, or whom a swing, a burst, a splash,
+// an effect or World.Hurt hit. A shot has one for each thing that it passed through too.
 // One's own comes twice: as predicted, and as the server judged it. That
 // of one's own projectile comes only once if the server's word arrives first,
 // as it does for any that hits a character.
 type Impact struct {
 	Tick uint32
 	Kind systems.AttackKind
-	// Cause is the name of the ability, or of the projectile.
+	// Cause is the name of the ability, the projectile or the effect, or what Hurt was given.
 	Cause      string
 	Source     ecs.ID
 	Generation components.Generation

@@ -57,10 +57,12 @@ func (c *Client) readBatch(data []byte) error {
 			}
 		case wire.EventLaunch, wire.EventImpact, wire.EventSplash:
 			codes = len(r.Projectiles.All)
+		case wire.EventEffect, wire.EventHurt:
+			codes = min(len(e.Name), 1) // it has no code to go by
 		case wire.EventMessage:
 			codes = len(r.Messages)
 		}
-		if int(e.Code) >= codes || e.Kind > wire.EventSplash {
+		if int(e.Code) >= codes || e.Kind > wire.EventHurt {
 			return errors.New("an event names something that the game does not declare")
 		}
 		if e.Kind == wire.EventGone {
@@ -153,7 +155,7 @@ func (c *Client) dispatch(q *queuedEvent) {
 		}
 	case wire.EventRefusal:
 		c.emit(c.refusal(e, tick, false))
-	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact, wire.EventSplash:
+	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact, wire.EventSplash, wire.EventEffect, wire.EventHurt:
 		c.emit(c.impact(e, tick))
 	case wire.EventMessage:
 		wire.EachRef(q.body.Elem(), resolve)
@@ -178,6 +180,7 @@ func (c *Client) refusal(e *wire.Event, tick uint32, local bool) Refusal {
 var attackKinds = [...]systems.AttackKind{
 	wire.EventShot: systems.ShotAttack, wire.EventSwing: systems.SwingAttack,
 	wire.EventBurst: systems.BurstAttack, wire.EventImpact: systems.ProjectileAttack, wire.EventSplash: systems.BurstAttack,
+	wire.EventEffect: systems.EffectAttack, wire.EventHurt: systems.OtherAttack,
 }
 
 func (c *Client) impact(e *wire.Event, tick uint32) Impact {

@@ -43,7 +43,9 @@ func (c *Client) drawOwnProjectiles() {
 // the bodies. It meets walls, and leaves characters to the server.
 func (c *Client) fly(p *predictedEvent, from, to float32) {
 	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
-	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); ok && def.Homing > 0 && !f.Resting {
+	if target, ok := c.scene.Sight.Character(&c.scene.View, f.Target); !ok || target.From.Transform.Stance == components.Down {
+		f.Target = 0 // the lock ends with the life
+	} else if def.Homing > 0 && !f.Resting {
 		c.scene.Place(&target)
 		f.Steer(c.rules, &target)
 	}

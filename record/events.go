@@ -29,6 +29,8 @@ const (
 	BurstEvent                    // a burst of the ability Name hit at Point
 	ImpactEvent                   // the projectile Name stopped at Point
 	MessageEvent                  // the game's message Name: see Event.Decode
+	EffectEvent                   // the effect Name hurt or healed at Point
+	HurtEvent                     // systems.World.Hurt, for the cause Name, hit at Point
 )
 
 // Event is something that the server told its clients.

@@ -133,6 +133,7 @@ func (d *converter) row(f *record.Frame, id ecs.ID) row {
 var kinds = map[record.EventKind]wire.EventKind{
 	record.CueEvent: wire.EventCue, record.ShotEvent: wire.EventShot, record.SwingEvent: wire.EventSwing,
 	record.BurstEvent: wire.EventBurst, record.ImpactEvent: wire.EventImpact, record.MessageEvent: wire.EventMessage,
+	record.EffectEvent: wire.EventEffect, record.HurtEvent: wire.EventHurt,
 }
 
 // event reports whether a spectator would have been told of one.

@@ -56,8 +56,14 @@ func (c *Character) Interrupt(g components.Generation) bool {
 }
 
 // Emit completes the running abilities that await an event, then starts those
-// that it triggers. Up to 11 can start in one command.
+// that it triggers. Up to 11 can start in one command. Nothing need listen for an event,
+// but a tag that just misses a Trigger or an Await is a mistake.
 func (c *Character) Emit(e ability.Event) {
+	c.w.checkEvent(e.Tag)
+	c.emit(e)
+}
+
+func (c *Character) emit(e ability.Event) {
 	r := c.rules
 	if !r.Listens || c.gone() {
 		return
@@ -72,10 +78,14 @@ func (c *Character) Emit(e ability.Event) {
 	had := c.had()
 	for i := range had.Below(len(r.Abilities.All)) {
 		a, slot := &r.Abilities.All[i], wire.MaxPresses+int(c.clock.Triggered)
-		if !rules.Matches(e.Tag, a.Trigger) || slot+1 >= generationSlots {
+		if !rules.Matches(e.Tag, a.Trigger) {
 			continue
 		}
-		if v := c.gate(a, false); v.reason == 0 {
+		switch v := c.gate(a, false); {
+		case v.reason != 0:
+		case slot+1 >= generationSlots:
+			c.w.caller.Mistake("its events started %d abilities in one command, which is the limit, so %q did not start", c.clock.Triggered, a.Name)
+		default:
 			c.clock.Triggered++
 			c.activate(a, c.generation(slot), v, e)
 		}
@@ -146,7 +156,10 @@ func (c *Character) pay(a *rules.Ability, act *components.Activation) {
 
 // complete pays for an ability, then does it or begins its channel.
 func (c *Character) complete(slot int, a *rules.Ability, eventTag string) {
-	if c.shortOf(a) >= 0 || c.crowded(a) {
+	if v := c.payable(a); v.reason != 0 {
+		if c.w.core.Server { // a client may learn of it only by a correction
+			c.refuse(a, c.abilities.Running[slot].Generation, v)
+		}
 		c.end(slot, true)
 		return
 	}

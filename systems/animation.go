@@ -5,8 +5,14 @@ import (
 )
 
 // Notifies returns those that the montage passed in this command, in order.
-// It is for a predicted system after the animation stage.
-func (c *Character) Notifies() []anim.Notify { return c.notifies }
+// It is for a predicted system after the animation stage. A server system would miss some
+// and hear others twice, so its call is a mistake: give an ability the notify as its Trigger.
+func (c *Character) Notifies() []anim.Notify {
+	if c.w.betweenCommands() && c.w.space.stepping {
+		c.w.caller.Mistake("it is not predicted, and read Notifies, which belong to one command")
+	}
+	return c.notifies
+}
 
 // SetMontageRate changes the speed of the section that is playing. Zero holds
 // it, and a combo's windows with it.

@@ -21,14 +21,14 @@ type Attachment struct {
 
 // Attach seats the character on a body, or has another carry it, on the server. It can
 // still aim and use abilities, but does not move itself or meet the level. It is let go
-// by Detach, by a teleport or a respawn, and when its carrier is despawned.
+// by Detach, by a teleport or a respawn, and when its carrier dies, respawns or is despawned.
 //
-// Attach returns false if either of the two is gone, or if the character is itself
+// Attach returns false if either of the two is gone, if the carrier is dead, or if the character is itself
 // carrying the other.
 func (c *Character) Attach(a Attachment) bool {
 	w, base := c.w, components.Base{Entity: a.To, Position: a.Offset, Attached: true}
 	carrier := w.Character(a.To)
-	if _, isBody := w.bodies.live.Get(a.To); c.gone() || !w.core.Server || !w.Entities().Exists(a.To) || w.carries(c.id, a.To) {
+	if _, isBody := w.bodies.live.Get(a.To); c.gone() || !w.core.Server || w.Ref(a.To).ID(w) == 0 || w.carries(c.id, a.To) {
 		return false
 	} else if carrier == nil && !isBody {
 		w.caller.Mistake("it attached a character to entity %d, which is neither a body nor a character", a.To)
@@ -51,7 +51,7 @@ func (c *Character) Attach(a Attachment) bool {
 	if !c.base.Attached {
 		c.clear = c.transform.Position
 	}
-	*c.base, w.bodies.ridden = base, true
+	*c.base, c.carrier, w.bodies.ridden = base, w.Ref(a.To), true
 	c.stop()
 	c.motion.Grounded = true
 	return true
@@ -78,7 +78,7 @@ func (c *Character) Detach() {
 	under, at := c.base.Entity, c.clear
 	c.stop()
 	for range engine.MaxStack {
-		if carrier := c.w.Character(under); carrier != nil {
+		if carrier := c.w.Character(under); carrier != nil && carrier.Alive() {
 			c.motion.Velocity, under = c.motion.Velocity.Add(carrier.motion.Velocity), carrier.base.Entity
 		}
 	}
@@ -86,5 +86,19 @@ func (c *Character) Detach() {
 	if body, ok := c.w.bodies.at(under, c.w.bodies.tick); ok {
 		c.anchor, c.displaced = body.Pose(), true
 		*c.base = components.Base{Entity: under, Position: c.anchor.ToLocal(at)}
+	}
+}
+
+// drop lets go of what the game has based on a life that is ending, such as a flag. A
+// components.Base has no room for a Ref, and the game may write one at any time. A child of
+// the character belongs to all of its lives, and stays.
+func (c *Character) drop() {
+	if !c.w.core.Server {
+		return
+	}
+	for e := range c.w.bodies.carried.All() {
+		if e.base.Entity == c.id && (e.parent == nil || e.parent.ID != c.id) {
+			*e.base = components.Base{}
+		}
 	}
 }

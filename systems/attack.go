@@ -79,7 +79,7 @@ func (w *World) queue(a *attack) {
 // land tells clients of a hit, and queues the blow. from is what knockback is away from.
 func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 	e := wire.Event{
-		Kind: a.event, Source: a.source.character, Generation: a.generation, Index: a.index, Code: a.code,
+		Kind: a.event, Source: a.source.entity, Generation: a.generation, Index: a.index, Code: a.code,
 		Target: h.Target, Hitbox: h.hitbox, Wall: h.Body,
 	}
 	if e.SetPoint(h.Point); a.named {
@@ -90,7 +90,7 @@ func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 	}
 	told := engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray(), Start: from, By: a.projectile, After: a.after}
 	if c := w.Character(h.Target); c != nil {
-		told.Axis = c.Position().Lerp(c.Eye(), 2.0/3)
+		told.Axis = c.middle()
 	}
 	w.core.Events = append(w.core.Events, told)
 	if h.Target == 0 && (h.Body == 0 || !a.query.Targets.Has(ability.Bodies)) {
@@ -100,7 +100,7 @@ func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 		kind: a.kind, source: a.source, generation: a.generation, hit: h, from: from, cause: a.cause, impact: a.impact,
 		outlives: a.by == nil || a.event == wire.EventSplash, friendly: a.query.Targets&ability.Allies != 0, event: len(w.core.Events),
 	}
-	if c := a.by; c != nil && h.Target == c.id && !c.gone() {
+	if c := a.by; c != nil && h.ref() == c.ref() && !c.gone() {
 		c.Impulse(b.impulse())
 		c.round()
 		b.impact.Impulse = 0
@@ -115,14 +115,18 @@ func (w *World) land(a *attack, h Hit, from geom.Vec3) {
 // the owner who gets the credit, are those of its Identity. Clients are told the cause.
 func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
 	a := attack{source: w.sourceOf(from), cause: cmp.Or(cause, "attack"), named: true, remote: true, generation: w.generation()}
-	if a.aim(q, impact); w.core.Server {
+	switch a.aim(q, impact); {
+	case !w.finite("Attack", q.Origin, q.Direction):
+	case !(q.Range > 0 || q.Radius > 0) || q.Range > 0 && q.Direction == geom.Vec3{}:
+		w.caller.Mistake("its attack %q can meet nothing: a Query needs a Radius, or a Range and a Direction", a.cause)
+	case w.core.Server:
 		w.queue(&a)
 	}
 }
 
 // generation tells apart what things that run no commands do in different ticks.
 func (w *World) generation() components.Generation {
-	return components.Generation(w.core.Tick * generationSlots)
+	return components.Generation(w.core.Tick*generationSlots + generationSlots - 1) // never zero
 }
 
 // Find returns what a query from an entity meets now, on the server, nearest first. It is

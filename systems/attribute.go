@@ -19,6 +19,9 @@ func (c *Character) Attribute(name string) float32 { return c.value(c.rules.Attr
 // AddAttribute changes an attribute, within its limits. Health taken this way
 // passes no hook, but can still kill.
 func (c *Character) AddAttribute(name string, amount float32) {
+	if amount != amount {
+		c.w.caller.Mistake("it added NaN to the attribute %q", name)
+	}
 	c.add(c.rules.Attributes.Must(name), amount)
 }
 

@@ -22,6 +22,7 @@ import (
 type bodies struct {
 	w       *World
 	live    *ecs.Query[liveBody]
+	carried *ecs.Query[carriedEntity]
 	present present
 	// tracks is in order of ID, and keeps a body for as long as history does.
 	tracks, spare []track
@@ -65,12 +66,13 @@ type track struct {
 }
 
 type crush struct {
-	character *Character
-	body      ecs.ID
+	victim Ref
+	body   ecs.ID
 }
 
 func (b *bodies) start(w *World) {
 	b.w, b.present.w, b.live, b.tick = w, w, ecs.NewQuery[liveBody](w.Entities()), w.core.Tick
+	b.carried = ecs.NewQuery[carriedEntity](w.Entities())
 	b.rounded = w.core.Layouts.Get(store.MaskOf(rules.Transform, rules.Body), ecs.Everyone)
 }
 

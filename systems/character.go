@@ -193,6 +193,9 @@ func (c *Character) Eye() geom.Vec3 {
 // Teleport moves the character at once, and stops it. Nothing is drawn or hit
 // between the two places. The yaw is a wish, which a player's client is told of.
 func (c *Character) Teleport(position geom.Vec3, yaw float32) {
+	if !c.w.finite("Teleport", position, geom.Vec3{Y: yaw}) {
+		return
+	}
 	yaw = geom.WrapAngle(yaw)
 	c.transform.Position, c.transform.Yaw = position, yaw
 	c.transform.Teleports++
@@ -211,8 +214,14 @@ func (c *Character) stop() {
 // attributes. Casts and combos end, as do the cooldowns and effects that do
 // not survive death. Granted abilities, slots and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
-	if c.player != nil {
+	if !c.w.finite("Respawn", position, geom.Vec3{Y: yaw}) {
+		position, yaw = c.transform.Position, c.transform.Yaw
+	}
+	if c.player != nil && c.player.character == c {
 		c.player.Follow(nil)
+	}
+	if c.lives > 0 && !c.life.Dead {
+		c.drop()
 	}
 	*c.life = components.Life{}
 	c.lives, c.path = c.lives+1, path{}

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"math"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -42,6 +44,7 @@ type Collision struct {
 	// Outcome starts as the declaration has it, and a hook may change it.
 	Outcome Outcome
 
+	w         *World
 	deflector *Character
 	direction geom.Vec3
 }
@@ -49,6 +52,10 @@ type Collision struct {
 // Deflect, in place of the Outcome, sends the projectile off at its speed as a character's own.
 // Its Shooter, Generation and Index still name it.
 func (k *Collision) Deflect(by *Character, direction geom.Vec3) {
+	if by == nil || !(direction.Len() > 0 && direction.Len() < math.MaxFloat32) {
+		k.w.caller.Mistake("it deflected a projectile with no character, or in the direction %v", direction)
+		return
+	}
 	k.deflector, k.direction = by, direction
 }
 
@@ -69,15 +76,18 @@ const (
 func (w *World) collide(f *flight, ray geom.Ray, h Hit, touch engine.Touch) progress {
 	def, k := w.rules.ProjectileOf(&f.Projectile), &w.scratch.collision
 	*k = Collision{
-		Projectile: f.id, Name: def.Name, Attacker: w.credited(f.source), Owner: w.Player(f.source.player), Team: f.source.team,
-		Hit: h.public(), Target: w.Victim(h),
+		w: w, Projectile: f.id, Name: def.Name, Attacker: w.credited(f.source), Owner: w.Player(f.source.player), Team: f.source.team,
+		Hit: h.public(),
 	}
 	if h.Target == 0 && f.Bounces(w.rules) {
 		k.Outcome = Bounces
 	} else if def.Sticks {
 		k.Outcome = Sticks
 	}
-	w.hooks.impact.Call(w.caller, func(hook func(*Collision)) { hook(k) })
+	w.hooks.impact.Call(w.caller, func(hook func(*Collision)) {
+		k.Target = w.Victim(h) // which an earlier hook may have ended
+		hook(k)
+	})
 	if f.id != 0 && !w.Entities().Exists(f.id) {
 		return ended
 	}
@@ -88,7 +98,7 @@ func (w *World) collide(f *flight, ray geom.Ray, h Hit, touch engine.Touch) prog
 	switch {
 	case k.deflector != nil:
 		_, velocity := f.Now(w.rules)
-		f.source, f.Deflector, f.Target = k.deflector.source(), k.deflector.id, f.source.character
+		f.source, f.Deflector, f.lock = k.deflector.source(), k.deflector.id, f.source.Ref
 		w.scratch.met.empty(f.met)
 		f.Turn(touch.Short(), k.direction.Unit().Scale(velocity.Len()))
 	case k.Outcome == Bursts:
@@ -112,7 +122,8 @@ func (w *World) collide(f *flight, ray geom.Ray, h Hit, touch engine.Touch) prog
 	scene := &w.scratch.scene
 	scene.Sight, scene.View = recorded{w}, engine.View{Claimed: history.Moment{Tick: f.Tick()}}
 	if anchor, ok := scene.Anchor(&components.Base{Entity: h.struck()}); ok {
-		f.stuck, f.up = components.Base{Entity: h.struck(), Position: anchor.ToLocal(f.at)}, anchor.Unturn(touch.Normal)
+		f.stuck, f.host = components.Base{Entity: h.struck(), Position: anchor.ToLocal(f.at)}, h.ref()
+		f.up = anchor.Unturn(touch.Normal)
 	}
 	if f.loose {
 		return turned
@@ -173,6 +184,9 @@ func (w *World) burst(f *flight, ray geom.Ray, h Hit, center geom.Vec3) {
 	w.direct(f, wire.EventImpact, ray, h)
 	w.explainFlight(f, ray, h)
 	q := ability.Query{Origin: center, Radius: def.SplashRadius, Targets: def.SplashTargets, Filter: def.Filter}
+	if f.source.Character(w) == nil { // the blast was foreseen for a life that is over
+		w.unforesee(f)
+	}
 	if f.burst = true; f.foreseen == f.Flown && h.struck() == 0 {
 		q.Except, f.foreseen = f.Shooter, 0
 	} else if !w.unforesee(f) {

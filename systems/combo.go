@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -90,29 +90,44 @@ func (c *Character) advanceCombo(slot int, a *rules.Ability) {
 		return
 	}
 	own := c.buttons(a)
-	button := func(b rules.Branch) ability.Button { return cmp.Or(b.Button, own) }
 	now, landed := c.animation.State.MontageTime, c.combo.Hit
-	if now >= link.Listen && now <= link.Close && !c.atMaxLength(a) {
-		pressed := c.input.Pressed
-		if a.Repeat && c.combo.Buffered == 0 {
-			pressed |= c.input.Held & own
-		}
-		for i := len(link.Next) - 1; i >= 0; i-- {
-			if pressed&button(link.Next[i]) != 0 {
-				c.combo.Buffered = uint8(i + 1)
+	pressed := c.input.Pressed
+	if pressed != 0 && !c.within(link.Listen, link.Close) {
+		pressed = 0
+	}
+	// A click is held for a while too, so a held button counts only in the window itself.
+	if a.Repeat && c.combo.Buffered == 0 && c.input.Held&own != 0 && c.within(link.Open, link.Close) {
+		pressed |= c.input.Held & own
+	}
+	for i := len(link.Next) - 1; i >= 0 && !c.atMaxLength(a); i-- {
+		b := &link.Next[i]
+		if button := cmp.Or(b.Button, own); (landed || !b.NeedsHit || now < link.HitEnd) && now <= link.Close {
+			if c.branching |= button &^ c.input.Pressed; pressed&button != 0 {
+				c.combo.Buffered, c.branching = uint8(i+1), c.branching|button
 			}
 		}
 	}
-	if kept := int(c.combo.Buffered) - 1; kept >= 0 && kept < len(link.Next) && now >= link.Open && now <= link.Close {
+	// The first command in or past the window takes a kept press, so no rate can skip it.
+	if kept := int(c.combo.Buffered) - 1; kept >= 0 && kept < len(link.Next) && now >= link.Open {
 		// Of the branches on the kept button, the first that is open is taken.
 		for _, b := range link.Next[kept:] {
-			if button(b) == button(link.Next[kept]) && (landed || !b.NeedsHit) {
+			if cmp.Or(b.Button, own) == cmp.Or(link.Next[kept].Button, own) && (landed || !b.NeedsHit) {
 				c.beginStep(slot, a, b.Link)
 				return
 			}
+		}
+		if now >= link.Close {
+			c.combo.Buffered = 0
 		}
 	}
 	if now >= link.Length {
 		c.end(slot, false)
 	}
+}
+
+// within reports whether this command lies in a part of the playing section, or will pass
+// over the whole of that.
+func (c *Character) within(from, to anim.Time) bool {
+	ahead := c.animation.State
+	return ahead.MontageTime <= to && (ahead.MontageTime >= from || c.kind.Rig.Advance(&ahead, 0, c.w.rules.Tick).To > to)
 }

@@ -2,17 +2,22 @@ package systems
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // Damage is one blow on its way to a character, or to a body with health. It may hurt,
-// heal or push. Hooks may change Amount, Heal, Impulse, Knockback and Blocked.
+// heal or push. Hooks may change Amount, Heal, Impulse, Knockback, KnockbackFor and
+// Blocked. Once a hook has ended the target's life, no later hook sees the blow.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
 	// taken another character since the attack, it is that one.
@@ -50,6 +55,9 @@ type Damage struct {
 	// Impulse is added to the target's velocity. Knockback is the Impact's speed.
 	Impulse   geom.Vec3
 	Knockback float32
+	// KnockbackFor is how long that push lasts. From Hurt it goes along Direction, or else away
+	// from the Attacker.
+	KnockbackFor time.Duration
 
 	friendly bool
 	tags     rules.TagSet
@@ -67,11 +75,14 @@ func (w *World) OnDeath(f func(Death)) { w.hooks.death.Add(w.caller, f) }
 
 // Hurt sends damage of the game's own down the damage path, on the server. It
 // returns false if that was blocked, or the target is dead, or combat is off.
-// A negative Amount is a mistake.
+// Clients are told of it as of any blow. A negative Amount is a mistake.
 func (w *World) Hurt(d Damage) bool {
 	switch {
 	case d.Target != nil && d.Target.w != w:
 		w.caller.Mistake("it hurt a character of another match")
+		return false
+	case d.Target == nil && d.Body == 0:
+		w.caller.Mistake("it called Hurt with no Target and no Body")
 		return false
 	case !(d.Heal >= 0):
 		w.caller.Mistake("it called Hurt with a Heal of %v", d.Heal)
@@ -88,11 +99,41 @@ func (w *World) Hurt(d Damage) bool {
 			from.player = d.Owner.id
 		}
 	}
+	away := d.Direction
 	if d.Target != nil {
-		d.tags, d.Body = d.Target.tagSet(), 0
+		if d.tags, d.Body = d.Target.tagSet(), 0; away == (geom.Vec3{}) && d.Attacker != nil {
+			away = d.Target.Position().Sub(d.Attacker.Position())
+		}
 	}
-	return w.hurt(&d, from).landed
+	if d.Knockback > 0 && flat(away) == (geom.Vec3{}) && d.Attacker == nil {
+		w.caller.Mistake("it called Hurt with a Knockback, but no Direction or Attacker for it to go by")
+	}
+	return w.hurtAloud(wire.EventHurt, &d, from, away).landed
 }
+
+// hurtAloud is hurt for a blow that no attack has told clients of.
+func (w *World) hurtAloud(kind wire.EventKind, d *Damage, from source, away geom.Vec3) result {
+	e := engine.Event{Tick: w.core.Tick, Event: wire.Event{
+		Kind: kind, Name: cmp.Or(d.Cause, "damage"), Source: from.entity, Generation: cmp.Or(d.Generation, w.generation()), Wall: d.Body,
+	}}
+	if c := d.Target; c != nil {
+		if e.Target, e.Axis = c.id, c.middle(); c.kind.Rig != nil {
+			e.Hitbox = uint16(1 + slices.IndexFunc(c.kind.Rig.Hitboxes(), func(s anim.Shape) bool { return s.Name == d.Hitbox }))
+		}
+	} else if body, ok := w.breakable(d.Body); ok {
+		e.Axis = body.transform.Position
+	}
+	e.SetPoint(cmp.Or(d.Point, e.Axis))
+	e.Start = e.Axis.Sub(away)
+	done := w.hurt(d, from, away)
+	if e.Amount, e.Outcome = wire.Quantise(done.amount*attributeUnits), done.outcome; w.core.Server && (done.landed || e.Outcome != 0) {
+		w.core.Events = append(w.core.Events, e)
+	}
+	return done
+}
+
+// middle returns where a blow is said to land whose true place is not told.
+func (c *Character) middle() geom.Vec3 { return c.Position().Lerp(c.Eye(), 2.0/3) }
 
 // wound is the latest damage from one attacker.
 type wound struct {
@@ -123,13 +164,13 @@ type result struct {
 	amount float32
 }
 
-// hurt shows a blow to the hooks, and applies it as they have left it.
-func (w *World) hurt(blow *Damage, from source) result {
+// hurt shows a blow to the hooks, and applies it as they have left it. Knockback goes along away.
+func (w *World) hurt(blow *Damage, from source, away geom.Vec3) result {
 	c := blow.Target
 	var relation ability.Targets
-	var life uint32
+	target := Ref{entity: blow.Body}
 	if body, ok := w.breakable(blow.Body); c != nil && c.Alive() {
-		relation, life = w.relation(&from, c.id, c.Team()), c.lives
+		relation, target = w.relation(&from, c.id, c.Team()), c.ref()
 	} else if !ok {
 		return result{}
 	} else if relation = ability.Enemies; body.identity != nil {
@@ -145,23 +186,31 @@ func (w *World) hurt(blow *Damage, from source) result {
 	}
 	d, attacker := &w.damages.damages[w.damages.depth], blow.Attacker
 	*d = *blow
-	d.Owner, d.Team, d.Source = w.Player(from.player), from.team, from.character
+	d.Owner, d.Team, d.Source = w.Player(from.player), from.team, from.entity
 	w.shape(d, relation)
 	w.damages.depth++
-	w.hooks.damage.Call(w.caller, func(f func(*Damage)) { f(d) })
+	w.hooks.damage.Call(w.caller, func(f func(*Damage)) {
+		if target.ID(w) != 0 {
+			f(d)
+		}
+	})
 	w.damages.depth--
 	switch *blow = *d; {
 	case d.Blocked:
 		return result{outcome: wire.Blocked}
 	case c == nil:
 		return w.wear(blow)
-	case w.living(c.id, life) == nil:
+	case target.Character(w) == nil:
 		return result{}
 	case d.Attacker != attacker: // a hook has given another the credit
 		from = d.Attacker.source()
 		blow.Owner = w.Player(from.player)
 	}
-	return c.take(blow, from)
+	done := c.take(blow, from)
+	if blow.Knockback > 0 && target.Character(w) != nil {
+		c.Push(flat(away).Unit().Scale(blow.Knockback), blow.KnockbackFor)
+	}
+	return done
 }
 
 // shape settles whether a blow hurts or helps, and whether it is blocked.
@@ -224,7 +273,7 @@ func (w *World) wear(d *Damage) result {
 	if ok && d.Amount > 0 {
 		if done.amount, e.body.Health = d.Amount, e.body.Health-d.Amount; e.body.Health < 1.0/512 {
 			e.body.Health, e.body.Off, done.outcome = 0, true, wire.Killed
-			death := Death{Body: d.Body, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner}
+			death := Death{Body: d.Body, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner, Position: e.transform.Position}
 			w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
 		}
 	}

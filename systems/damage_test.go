@@ -80,7 +80,7 @@ func TestCastThatCanNoLongerBePaidForDoesNothing(t *testing.T) {
 	equal(t, "charges", c.Cooldown("slow").Charges, 1)
 	_, casting := c.Casting()
 	equal(t, "still casting", casting, false)
-	d.agreed()
+	equal(t, "mispredictions", len(d.Mispredictions()), 0)
 }
 
 func TestEachStackOfAPoisonHurts(t *testing.T) {

@@ -27,12 +27,15 @@ type Death struct {
 	Owner *Player
 	// Body is the one that was broken, and Victim is then nil.
 	Body ecs.ID
+	// Position is where the victim fell, or the body stood. An earlier hook may have respawned
+	// or despawned it since.
+	Position geom.Vec3
 }
 
 func (c *Character) wounded(from source) {
 	a := c.attackers
-	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.character == from.character || c.w.forgotten(old) })
-	if from.character != 0 {
+	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.entity == from.entity || c.w.forgotten(old) })
+	if from.entity != 0 {
 		a.wounds = append(a.wounds, wound{from, c.w.core.Tick})
 	}
 }
@@ -50,6 +53,7 @@ func (c *Character) dieIfSpent(death Death) (died bool) {
 	*c.life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.clock.Command}
 	c.transform.Stance, c.motion.Push, c.motion.PushFor = components.Down, geom.Vec3{}, 0
 	c.endEverything()
+	c.drop()
 	if c.kind.Rig != nil {
 		c.kind.Rig.Stop(&c.animation.State)
 	}
@@ -60,7 +64,7 @@ func (c *Character) dieIfSpent(death Death) (died bool) {
 			w.damages.assists = append(w.damages.assists, by)
 		}
 	}
-	death.Victim, death.Assists = c, w.damages.assists[at:]
+	death.Victim, death.Assists, death.Position = c, w.damages.assists[at:], c.Position()
 	// Past any bound too, or the game would never respawn the victim.
 	w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
 	w.damages.assists = w.damages.assists[:at]

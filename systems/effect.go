@@ -17,7 +17,7 @@ import (
 // returns false if the character is immune or gone, or dead and the effect would
 // not survive that.
 func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
-	return c.applyEffect(c.rules.Effects.Must(effect), source, c.w.Character(source).source())
+	return c.applyEffect(c.rules.Effects.Must(effect), source, c.w.sourceOf(source))
 }
 
 // applyEffect takes the entity that the effect names, and whom it credits.

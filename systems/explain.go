@@ -17,8 +17,8 @@ const (
 	SwingAttack                        // one command of a hit window, or one target that it hit
 	BurstAttack                        // one target that it hit, or its miss
 	ProjectileAttack                   // the step on which it stopped; its splash is a burst
-	EffectAttack                       // only in a Damage: an effect's
-	OtherAttack                        // only in a Damage: from World.Hurt
+	EffectAttack                       // an effect's, which is not judged
+	OtherAttack                        // from World.Hurt, which is not judged
 )
 
 // Clamp is why the server did not judge at the moment that a command claimed.
@@ -92,7 +92,7 @@ func (w *World) explain(a *attack, h Hit, stopped bool) {
 	}
 	viewed := w.moment(a.by, &a.view)
 	j := Judgement{
-		Kind: a.kind, Attacker: a.source.character, Generation: a.generation, Index: int(a.index), Cause: a.cause,
+		Kind: a.kind, Attacker: a.source.entity, Generation: a.generation, Index: int(a.index), Cause: a.cause,
 		Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(), Hit: h,
 	}
 	if w.core.JudgedSight = nil; a.by != nil && a.by.sight != nil {
@@ -108,7 +108,7 @@ func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
 	def, at := w.rules.ProjectileOf(&f.Projectile), history.Moment{Tick: f.Tick()}
 	w.core.JudgedSight = nil
 	w.report(Judgement{
-		Kind: ProjectileAttack, Attacker: f.source.character, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
+		Kind: ProjectileAttack, Attacker: f.source.entity, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
 		Claimed: at, Viewed: at, Ray: ray, Hit: h,
 	}, def.Radius+def.SplashRadius, h.Distance, true)
 }

@@ -63,10 +63,10 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 	if v.debt, ok = c.ready(a, tolerant); !ok {
 		return verdict{reason: ability.OnCooldown}
 	}
-	if short := c.shortOf(a); short >= 0 {
-		return verdict{reason: ability.CannotAfford, over: r.Attributes.Names[short]}
+	if unpaid := c.payable(a); unpaid.reason != 0 {
+		return unpaid
 	}
-	if busy || !free || c.crowded(a) {
+	if busy || !free {
 		return verdict{reason: ability.Busy}
 	}
 	return v
@@ -80,12 +80,15 @@ func (c *Character) trading() bool {
 		history.Since(r.TickOf(c.view.Newest), c.life.DiedTick) < 0
 }
 
-// shortOf returns an attribute that cannot cover an ability's cost, or -1.
-func (c *Character) shortOf(a *rules.Ability) int {
+// payable decides whether an ability can take its cost, and start its cooldown.
+func (c *Character) payable(a *rules.Ability) verdict {
 	for _, cost := range a.Costs {
 		if !c.affords(cost) {
-			return cost.Attribute
+			return verdict{reason: ability.CannotAfford, over: c.rules.Attributes.Names[cost.Attribute]}
 		}
 	}
-	return -1
+	if c.crowded(a) {
+		return verdict{reason: ability.Busy}
+	}
+	return verdict{}
 }

@@ -28,6 +28,11 @@ type control struct {
 	view    engine.View
 	// choosing is true where the buttons decide what starts, and not the command.
 	choosing bool
+	// branching is the buttons that a combo has taken in this command: a press that chose a
+	// branch, or one that is only held and would choose one.
+	branching ability.Button
+	// presses has the last of each of a tick's two passes.
+	presses [2]tickPresses
 	// swung is true if a verdict of this tick may change the character, so that the
 	// next command must wait for it.
 	swung bool
@@ -47,6 +52,8 @@ type control struct {
 	// speedometer is used in a game with Sight.
 	speedometer speedometer
 	riding
+	// carrier is what it is attached to.
+	carrier  Ref
 	pastTags *history.Ring[components.MoreTags]
 	struck   struckList
 }
@@ -67,13 +74,51 @@ func (c *Character) steps() []step {
 	return c.path.steps[:c.path.n]
 }
 
-// Input returns the command in progress, or else the last one run.
-func (c *Character) Input() ability.Input { return c.input }
+// Input returns the command in progress, or else the last one run. A tick may run no command
+// of a character, or two. So for a server system, Pressed is the buttons that went down since
+// the last tick had that system's turn, and each press is there once.
+func (c *Character) Input() ability.Input {
+	in, w := c.input, c.w
+	if !w.betweenCommands() {
+		return in
+	}
+	// The systems that lie among those for each command run in a tick's first pass alone.
+	first, second := w.core.Tick, w.core.Tick
+	if !w.pass.over {
+		second--
+	}
+	if !w.pass.begun {
+		first--
+	}
+	in.Pressed = c.presses[0].on(first) | c.presses[1].on(second)
+	return in
+}
+
+// tickPresses is the buttons that a command pressed, and the tick that ran it.
+type tickPresses struct {
+	tick    uint32
+	buttons ability.Button
+}
+
+func (p tickPresses) on(tick uint32) ability.Button {
+	if p.tick != tick {
+		return 0
+	}
+	return p.buttons
+}
+
+// betweenCommands reports whether the running code is the server's own, and no part of a command.
+func (w *World) betweenCommands() bool {
+	return w.core.Server && !w.pass.predicting && w.actions.depth == 0
+}
 
 // Drive sets what a monster does, from its next command until Drive is called
 // again. The server makes one command a tick from it, under the same rules as
-// a player's. It has no effect on a player's character.
+// a player's. Driving a player's character is a mistake.
 func (c *Character) Drive(in ability.Input) {
+	if c.player != nil {
+		c.w.caller.Mistake("it drove character %d, which a player controls", c.id)
+	}
 	in.Pressed |= c.driven.Pressed | in.Held&^c.driven.Held
 	c.driven = in
 }

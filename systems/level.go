@@ -34,6 +34,9 @@ func (w *World) level() *rules.Level {
 // seen the change.
 func (w *World) SetLevel(name string) {
 	index := uint8(w.rules.Levels.Must(name))
+	if !w.serves("SetLevel") {
+		return
+	}
 	for id := range ecs.Each[components.Node](w.Entities()) {
 		w.Entities().Despawn(id)
 	}
@@ -115,6 +118,9 @@ func fill[T any](w *World, id ecs.ID, index int, value *T) {
 // SpawnProp makes one of the game's Props, on the server. Despawn it like any entity.
 func (w *World) SpawnProp(name string, position geom.Vec3, yaw float32) ecs.ID {
 	number := w.rules.Props.All[w.rules.Props.Must(name)]
+	if !w.serves("SpawnProp") || !w.finite("SpawnProp", position, geom.Vec3{Y: yaw}) {
+		return 0
+	}
 	return w.spawnNode(number, components.Base{Position: position, Yaw: yaw}, components.Identity{Team: w.rules.Node(number).Team})
 }
 

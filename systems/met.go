@@ -4,15 +4,13 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
 // met is a character's life, or a body, that a projectile has met and flown on from.
 type met struct {
-	id   ecs.ID
-	life uint32
+	Ref
 	// struck is true if its Impact has landed there, and false if it only bounced.
 	struck bool
 }
@@ -42,14 +40,14 @@ func (l *metLists) release(list int) {
 }
 
 func (l *metLists) find(list int, h *Hit) int {
-	return slices.IndexFunc(l.all[list], func(m met) bool { return m.id == h.struck() && m.life == h.life })
+	return slices.IndexFunc(l.all[list], func(m met) bool { return m.Ref == h.ref() })
 }
 
 func (l *metLists) note(list int, h *Hit, struck bool) {
 	if i := l.find(list, h); i >= 0 {
 		l.all[list][i].struck = struck
 	} else {
-		l.all[list] = append(l.all[list], met{h.struck(), h.life, struck})
+		l.all[list] = append(l.all[list], met{h.ref(), struck})
 	}
 }
 
@@ -62,8 +60,8 @@ func (w *World) travel(f *flight, def *ability.Projectile, ray geom.Ray, length 
 	r := &w.judging.rewind
 	behind := append(w.scratch.behind[:0], f.stuck.Entity)
 	for _, m := range w.scratch.met.all[f.met] {
-		if m.struck && !slices.ContainsFunc(r.seen, func(d engine.Drawn) bool { return d.ID == m.id && d.From.Life != m.life }) {
-			behind = append(behind, m.id)
+		if m.struck && !slices.ContainsFunc(r.seen, func(d engine.Drawn) bool { return d.ID == m.entity && drawnRef(&d) != m.Ref }) {
+			behind = append(behind, m.entity)
 		}
 	}
 	for turns := 0; turns < maxTurns; {

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"math"
 	"time"
 
 	"github.com/afterblow/afterblow/geom"
@@ -10,8 +11,14 @@ import (
 // Push takes over the character's horizontal velocity for a time, as a dash
 // or a knockback does. An upward part launches it.
 func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
-	m := c.motion
-	m.Push, m.PushFor = flat(velocity), uint16(min(c.w.rules.Ticks(d), 1<<16-1))
+	m, ticks := c.motion, c.w.rules.Ticks(d)
+	if !c.w.finite("Push", velocity) {
+		return
+	}
+	if ticks > math.MaxUint16 || ticks == 0 && flat(velocity) != (geom.Vec3{}) {
+		c.w.caller.Mistake("it pushed a character for %v, and a push lasts from one tick to %v", d, c.w.rules.Duration(math.MaxUint16))
+	}
+	m.Push, m.PushFor = flat(velocity), uint16(min(ticks, math.MaxUint16))
 	if velocity.Y > 0 {
 		m.Velocity.Y, m.Grounded = velocity.Y, false
 	}
@@ -21,13 +28,13 @@ func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 // the ground.
 func (c *Character) Impulse(velocity geom.Vec3) {
 	m := c.motion
-	if c.base.Attached || !(velocity.Len() < 1e6) {
+	if !c.w.finite("Impulse", velocity) || c.base.Attached {
 		return
 	}
 	if c.w.moves.rehearsed != nil {
 		c.speedometer.impulse += velocity.Len()
 	}
-	if m.Grounded {
+	if velocity = shorten(velocity, 1e6); m.Grounded {
 		m.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
 	}
 	m.Velocity, m.Grounded = m.Velocity.Add(velocity), m.Grounded && velocity.Y == 0
@@ -39,7 +46,7 @@ func (c *Character) Impulse(velocity geom.Vec3) {
 // controller calls it itself, so it is for a game whose Movement is Off, to
 // call once for each command.
 func (c *Character) Slide(velocity geom.Vec3) {
-	if c.held() {
+	if c.held() || !c.w.finite("Slide", velocity) {
 		return
 	}
 	if m := c.motion; m.PushFor > 0 {

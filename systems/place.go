@@ -17,6 +17,8 @@ type placement struct {
 	engine.Placement
 	source source
 	life   time.Duration
+	// world is its place if its base has gone by then.
+	world components.Base
 }
 
 // expiry is the tick at which a placed prop is despawned.
@@ -45,7 +47,7 @@ func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Durati
 		p.At = onBase(c.base.Entity, c.anchor, at, yaw)
 	}
 	if w.core.Server {
-		w.queues.placements = append(w.queues.placements, placement{p, c.source(), life})
+		w.queues.placements = append(w.queues.placements, placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
 	} else {
 		w.core.Placements = append(w.core.Placements, p)
 	}
@@ -63,7 +65,7 @@ func (w *World) place(placed *ecs.Query[expiring]) {
 	q.placing, q.placements = q.placements, q.placing[:0]
 	for _, p := range q.placing {
 		if _, stands := w.bodies.live.Get(p.At.Entity); p.At.Entity != 0 && !stands {
-			continue
+			p.At = p.world
 		}
 		id := w.spawnNode(p.Node, p.At, components.Identity{Player: p.source.player, Team: p.source.team})
 		if h := w.core.Store.Find(uint32(id)); h != nil && p.life > 0 {

@@ -37,7 +37,7 @@ type Player struct {
 	kept      int
 	// showing is true from a Replay or a Follow until that is ended, and followed is the latter's.
 	showing  bool
-	followed ecs.ID
+	followed Ref
 	vision   *vision
 	camera   camera
 }
@@ -137,10 +137,13 @@ func (p *Player) publish() {
 func (w *World) OnRoster(f func(*Player, RosterChange)) { w.hooks.roster.Add(w.caller, f) }
 
 func (p *Player) report(change RosterChange) {
+	if change != Joined {
+		p.endFollows(change)
+	}
 	p.w.hooks.roster.Call(p.w.caller, func(f func(*Player, RosterChange)) { f(p, change) })
 }
 
-// Players visits the active players, in order of joining.
+// Players visits the active players, in order of ID.
 func (w *World) Players() iter.Seq[*Player] {
 	return func(yield func(*Player) bool) {
 		for e := range w.players.ByID() {

@@ -58,6 +58,9 @@ type resources struct {
 // pass is one run of the systems that are for each command. A tick has up to two.
 type pass struct {
 	first bool
+	// begun is true once this tick has taken its first commands, and over once it has run them
+	// all. predicting is true inside a predicted system.
+	begun, over, predicting bool
 	// characters are those that have a command, in order of ID.
 	characters []*Character
 }
@@ -83,6 +86,7 @@ type scratch struct {
 	terrain       terrain
 	action, query Obstacles
 	collision     Collision
+	outlook       outlook
 	scene         engine.Scene
 	solid         collide.Solid
 }

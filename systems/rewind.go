@@ -202,7 +202,7 @@ func (r *Rewind) aimAt(tick uint32, from *source, s geom.Sphere) {
 		tick = w.bodies.tick
 	}
 	r.level = w.level()
-	r.walls.open(w.outlookAt(tick), r.level.Static, Attacking, from.team).ignored = from.character
+	r.walls.open(w.outlookAt(tick), r.level.Static, Attacking, from.team).ignored = from.entity
 }
 
 // addHidden adds those in a sphere whom a character's player was not sent.

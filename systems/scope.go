@@ -94,10 +94,8 @@ func (c *Character) recognise(h ability.Hit) Hit {
 	r.seen = r.seen[:0]
 	if h.Target == c.id {
 		r.addSelf(c, c.Position())
-	} else if at := c.outlookOf(&c.view, 0); h.Target != 0 {
-		if d, ok := at.sight.Character(&at.view, h.Target); ok {
-			r.seen = append(r.seen, d)
-		}
+	} else if d, ok := c.seen(h.Target); ok {
+		r.seen = append(r.seen, d)
 	}
 	if r.prepare(); len(r.seen) > 0 {
 		hitbox := -1
@@ -136,7 +134,14 @@ func (x *context) Launch(projectile string, direction geom.Vec3) {
 
 func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 	c, w := x.c, x.c.w
-	f := w.newFlight(c.clock.Revision, c.source(), projectile, along, target)
+	if !w.finite("Throw", along.Origin, along.Dir) {
+		return
+	}
+	lock := w.Ref(target)
+	if d, ok := c.seen(target); ok {
+		lock = drawnRef(&d)
+	}
+	f := w.newFlight(c.clock.Revision, c.source(), projectile, along, lock)
 	if f.Generation, f.Index = x.act.Generation, x.index(); c.sight != nil {
 		if w.core.Server {
 			f.Born = c.viewed().Tick
@@ -149,4 +154,11 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 	} else {
 		w.core.Launches = append(w.core.Launches, f.Course)
 	}
+}
+
+// seen returns another as the character's view has it.
+func (c *Character) seen(id ecs.ID) (engine.Drawn, bool) {
+	at := &c.w.scratch.outlook
+	*at = c.outlookOf(&c.view, 0)
+	return at.sight.Character(&at.view, id)
 }

@@ -11,9 +11,8 @@ import (
 // source is whom an attack or an effect came from, as that was at its launch.
 // It outlasts the character, so what is in flight keeps its team and its owner.
 type source struct {
-	character ecs.ID
-	life      uint32
-	team      uint8
+	Ref
+	team uint8
 	// player owned the character, and controlled says that it played it too.
 	player     ecs.ID
 	controlled bool
@@ -26,7 +25,7 @@ func (c *Character) source() source {
 	if c == nil {
 		return source{}
 	}
-	s := source{character: c.id, life: c.lives, team: c.identity.Team, player: c.identity.Player}
+	s := source{Ref: c.ref(), team: c.identity.Team, player: c.identity.Player}
 	if c.player != nil {
 		s.player, s.controlled = c.player.id, true
 	}
@@ -38,7 +37,7 @@ func (w *World) sourceOf(id ecs.ID) source {
 	if c := w.Character(id); c != nil {
 		return c.source()
 	}
-	s := source{character: id, thing: true}
+	s := source{Ref: Ref{entity: id}, thing: id != 0}
 	if identity := engine.Component[components.Identity](w.core, id, rules.Identity); identity != nil {
 		s.team, s.player = identity.Team, identity.Player
 	}
@@ -48,7 +47,7 @@ func (w *World) sourceOf(id ecs.ID) source {
 // relation returns what a character or a body of some team is to a source.
 func (w *World) relation(s *source, id ecs.ID, team uint8) ability.Targets {
 	switch {
-	case id == s.character || s.controlled && w.plays(s.player, id) && w.Character(s.character) == nil:
+	case id == s.entity || s.controlled && w.plays(s.player, id) && w.Character(s.entity) == nil:
 		return ability.Self
 	case s.team != 0 && s.team == team, s.thing && w.plays(s.player, id):
 		return ability.Allies
@@ -64,7 +63,7 @@ func (w *World) plays(player, character ecs.ID) bool {
 // credited returns the source's character, or else the one that its player has
 // since taken, or nil.
 func (w *World) credited(s source) *Character {
-	if c := w.Character(s.character); c != nil || !s.controlled {
+	if c := w.Character(s.entity); c != nil || !s.controlled {
 		return c
 	}
 	if p := w.Player(s.player); p != nil {
@@ -72,15 +71,3 @@ func (w *World) credited(s source) *Character {
 	}
 	return nil
 }
-
-// living returns a character if it is still in the given life, or else nil.
-func (w *World) living(id ecs.ID, life uint32) *Character {
-	if c := w.Character(id); c != nil && c.lives == life && c.Alive() {
-		return c
-	}
-	return nil
-}
-
-// Victim returns, on the server, the character that a hit landed on. It is nil
-// once the life that was seen is over, even if the character has respawned.
-func (w *World) Victim(h Hit) *Character { return w.living(h.Target, h.life) }

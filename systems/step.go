@@ -66,7 +66,7 @@ func (s *simulation) Step() {
 		s.mendAfterGame()
 	}
 	s.caller.Renew()
-	s.space.stepping, s.pass.first = true, true
+	s.space.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
 	s.run(0, commands.end)
 	if s.core.Server {
 		// A character that has fallen behind catches up by one command a tick.
@@ -75,7 +75,7 @@ func (s *simulation) Step() {
 			s.run(commands.start+1, commands.end)
 		}
 	}
-	s.pass.first, s.pass.characters = true, s.pass.characters[:0]
+	s.pass.first, s.pass.over, s.pass.characters = true, true, s.pass.characters[:0]
 	s.run(commands.end, len(s.running))
 	for _, discard := range s.schedule.discards {
 		discard(s.World)
@@ -91,11 +91,13 @@ func (s *simulation) run(start, end int) {
 		switch {
 		case r.command != nil:
 			before := s.strays.sum()
+			s.pass.predicting = true
 			for _, c := range s.pass.characters {
 				if !c.gone() {
 					r.command(c)
 				}
 			}
+			s.pass.predicting = false
 			s.strays.check(before)
 		case r.tick != nil && (s.pass.first || r.shared):
 			r.tick()

@@ -34,6 +34,7 @@ func (f *fog) gather() {
 	was, is := f.subjects, f.spare[:0]
 	changed := f.level != w.matchState().Level
 	f.level, f.staged, f.scene.Level = w.matchState().Level, 0, faces(w.level().Faces)
+	f.newest = ecs.ID(w.core.Store.Newest())
 	for e := range w.core.Store.All() {
 		id := ecs.ID(e.ID)
 		for len(was) > 0 && was[0].id < id {
@@ -43,7 +44,7 @@ func (f *fog) gather() {
 		if len(was) > 0 && was[0].id == id && !changed {
 			s = was[0]
 		}
-		if f.newest = id; !e.Permanent {
+		if !e.Permanent {
 			if is = append(is, s); !f.describe(&is[len(is)-1], e) {
 				is = is[:len(is)-1]
 			}

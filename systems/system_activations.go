@@ -19,7 +19,8 @@ func (c *Character) advanceActivation(slot int) {
 	}
 	act := &c.abilities.Running[slot]
 	elapsed := int(c.clock.Command - act.Started)
-	released := a.Hold && c.input.Held&c.buttons(a) == 0
+	// A button that is pressed again has been let go, however briefly.
+	released := a.Hold && (c.input.Held&c.buttons(a) == 0 || elapsed > 0 && c.input.Pressed&c.buttons(a) != 0)
 	switch {
 	case a.Combo != nil:
 		c.advanceCombo(slot, a)

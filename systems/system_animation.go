@@ -39,7 +39,7 @@ func animate(c *Character) {
 		c.nextSection()
 	}
 	for _, n := range step.Notifies {
-		c.Emit(ability.Event{Tag: n.Name})
+		c.emit(ability.Event{Tag: n.Name})
 	}
 }
 

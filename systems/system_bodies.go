@@ -21,19 +21,22 @@ func (w *World) OnCrush(f func(c *Character, body ecs.ID)) { w.hooks.crush.Add(w
 func bodySystem(w *World) func() {
 	b, scene := w.bodies, &engine.Scene{Posers: w.core.Posers}
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
-	carried := ecs.NewQuery[carriedEntity](w.Entities())
 	placed, projectiles := ecs.NewQuery[expiring](w.Entities()), ecs.NewQuery[shootable](w.Entities())
 	return func() {
 		for i := 0; i < len(b.crushes); i++ {
-			if k := b.crushes[i]; k.character.Alive() && !slices.Contains(b.crushes[:i], k) {
-				w.hooks.crush.Call(w.caller, func(f func(*Character, ecs.ID)) { f(k.character, k.body) })
+			if k := b.crushes[i]; !slices.Contains(b.crushes[:i], k) {
+				w.hooks.crush.Call(w.caller, func(f func(*Character, ecs.ID)) {
+					if c := k.victim.Character(w); c != nil {
+						f(c, k.body)
+					}
+				})
 			}
 		}
 		b.crushes = b.crushes[:0]
 		w.place(placed)
 		scene.Sight, scene.View.Claimed.Tick = &b.present, w.core.Tick
-		for e := range carried.ByID() {
-			e.follow(carried, scene, 0)
+		for e := range b.carried.ByID() {
+			e.follow(b.carried, scene, 0)
 		}
 		w.leadBodies(projectiles, scene)
 		b.record()
@@ -54,6 +57,7 @@ func bodySystem(w *World) func() {
 type carriedEntity struct {
 	base      *components.Base
 	transform *components.Transform
+	parent    *ecs.Parent `ecs:"optional"`
 	_         ecs.Without[Character]
 }
 
@@ -74,6 +78,10 @@ func (c *Character) follow(scene *engine.Scene) {
 	w, record := c.w, c.newest()
 	if !c.base.Attached {
 		c.heed()
+	} else if c.carrier.ID(w) == 0 {
+		c.Detach()
+		c.record()
+		return
 	}
 	anchor, ok := scene.Anchor(c.base)
 	if !ok {

@@ -29,7 +29,7 @@ func commandSystem(w *World) func() {
 			}
 			prefetchCharacters(all)
 		}
-		pass.characters = pass.characters[:0]
+		pass.characters, pass.begun = pass.characters[:0], true
 		for p := range players.All() {
 			if p.character == nil {
 				p.seat.Next(&unused.command, &unused.view)
@@ -55,7 +55,7 @@ func commandSystem(w *World) func() {
 // begin starts the command in c.command.
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
-	c.clock.Command, c.clock.Triggered, c.sequels = number, 0, 0
+	c.clock.Command, c.clock.Triggered, c.sequels, c.branching = number, 0, 0, 0
 	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
 	if c.w.rules.Tunable {
 		c.retune()
@@ -68,6 +68,11 @@ func (c *Character) begin(number uint32, choose bool) {
 	c.w.rules.Input(&c.command, &c.input)
 	if c.neutral() {
 		c.input.Yaw, c.input.Pitch = c.transform.Yaw, c.motion.Pitch
+	}
+	if p := (tickPresses{c.w.core.Tick, c.input.Pressed}); c.w.pass.first {
+		c.presses[0] = p
+	} else {
+		c.presses[1] = p
 	}
 	if !c.life.Dead {
 		c.transform.Yaw, c.motion.Pitch = c.input.Yaw, c.input.Pitch

@@ -51,7 +51,7 @@ func damageSystem(w *World) func() {
 
 // strike shapes a blow for its target, and applies it.
 func (w *World) strike(b *blow) result {
-	if !b.outlives && w.rules.TradeTicks == 0 && w.living(b.source.character, b.source.life) == nil {
+	if !b.outlives && w.rules.TradeTicks == 0 && b.source.Character(w) == nil {
 		return result{}
 	}
 	target, power := w.Victim(b.hit), b.power()
@@ -59,8 +59,11 @@ func (w *World) strike(b *blow) result {
 		Attacker: w.credited(b.source), Target: target, Body: b.hit.Body, Cause: b.cause, Hitbox: b.hit.Hitbox, Point: b.hit.Point,
 		Kind: b.kind, Type: b.impact.Type, Generation: b.generation, Direction: b.hit.direction, friendly: b.friendly,
 		Amount: b.impact.Damage * power, Heal: b.impact.Heal * power, Restores: b.impact.Restores, Impulse: b.impulse(), Knockback: b.impact.Knockback,
+		KnockbackFor: b.impact.KnockbackFor,
 	}
+	var away geom.Vec3
 	if target != nil {
+		away = target.Position().Sub(b.from)
 		if d.tags = target.tagSet(); w.rules.ProtectionAsSeen {
 			d.tags = rules.TagsOf(&b.hit.seen, b.hit.seenMore)
 		}
@@ -68,16 +71,16 @@ func (w *World) strike(b *blow) result {
 	if factor, ok := b.impact.Hitboxes[d.Hitbox]; ok {
 		d.Amount *= factor
 	}
-	done := w.hurt(&d, b.source)
+	if b.kind == EffectAttack {
+		return w.hurtAloud(wire.EventEffect, &d, b.source, geom.Vec3{})
+	}
+	done := w.hurt(&d, b.source, away)
 	// The blow, or a hook, may have ended the life that it was aimed at.
 	if !done.landed || w.Victim(b.hit) == nil {
 		return done
 	}
 	for _, effect := range b.impact.Effects {
-		target.applyEffect(w.rules.Effects.Must(effect), b.source.character, b.source)
-	}
-	if d.Knockback > 0 {
-		target.Push(flat(target.Position().Sub(b.from)).Unit().Scale(d.Knockback), b.impact.KnockbackFor)
+		target.applyEffect(w.rules.Effects.Must(effect), b.source.entity, b.source)
 	}
 	return done
 }

@@ -41,8 +41,8 @@ func (c *Character) obey() {
 }
 
 // substitute takes a press of an ability that the server has since replaced in its slot.
-// It starts what is in the slot now, if that is ready, and reports whether the command
-// has any slot's button down.
+// It starts what is in the slot now, if that is ready. It reports whether that leaves nothing
+// to refuse, as when the trigger is only held.
 func (c *Character) substitute(press int) (meant bool) {
 	for slot, button := range c.rules.SlotButtons.All {
 		if (c.input.Pressed|c.input.Held)&button == 0 {
@@ -54,7 +54,7 @@ func (c *Character) substitute(press int) (meant bool) {
 				return true
 			}
 		}
-		meant = true
+		meant = meant || c.input.Pressed&button == 0
 	}
 	return meant
 }
@@ -77,15 +77,14 @@ func asks(a *rules.Ability, buttons, pressed, held ability.Button) bool {
 // into the command. What it refuses is never sent.
 func (c *Character) choose() {
 	c.command[wire.CmdActivations], c.command[wire.CmdActivationsHigh] = 0, 0
-	pressed, held := c.input.Pressed, c.input.Held
-	if chain, _ := c.link(); chain != nil {
-		taken := chain.Buttons | c.buttons(c.comboAbility())
-		pressed, held = pressed&^taken, held&^taken
-	}
+	pressed, held := c.input.Pressed&^c.branching, c.input.Held&^c.branching
 	if pressed|held == 0 {
 		return
 	}
-	press, unbound, had := 0, pressed, c.had()
+	press, unbound, had, combo := 0, pressed, c.had(), c.comboAbility()
+	if chain, _ := c.link(); chain != nil {
+		unbound &^= chain.Buttons
+	}
 	for i := range had.Below(len(c.rules.Abilities.All)) {
 		a := &c.rules.Abilities.All[i]
 		buttons := c.buttons(a)
@@ -101,7 +100,8 @@ func (c *Character) choose() {
 			c.command.Activate(press, i)
 			c.activate(a, c.generation(press), v, ability.Event{})
 			press++
-		case pressed&buttons != 0 && !c.w.core.Server:
+		// A combo's own button is pressed all through it, and its gauge says that it is busy.
+		case pressed&buttons != 0 && a != combo && !c.w.core.Server:
 			c.refuse(a, 0, v)
 		}
 	}

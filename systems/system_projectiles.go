@@ -21,7 +21,9 @@ type flight struct {
 	engine.Course
 	id     ecs.ID // zero while it catches up
 	source source
-	at     geom.Vec3
+	// lock is the life that it homes on.
+	lock Ref
+	at   geom.Vec3
 	perch
 	// met is its list among the metLists, from its first step on.
 	met int
@@ -35,16 +37,18 @@ type perch struct {
 	// stuck is what it rests on, if that can move. carried is its velocity there.
 	stuck   components.Base
 	carried geom.Vec3
+	// host is that body, or the life that it is stuck to.
+	host Ref
 	// loose is true if it only lies there, on a surface whose normal in the base's frame is up.
 	loose bool
 	up    geom.Vec3
 }
 
-func (w *World) newFlight(revision uint32, from source, projectile string, along geom.Ray, target ecs.ID) flight {
+func (w *World) newFlight(revision uint32, from source, projectile string, along geom.Ray, lock Ref) flight {
 	r := w.rules.At(revision)
 	def := r.Projectiles.Must(projectile)
-	return flight{source: from, at: along.Origin, Course: engine.Course{Target: target, Projectile: components.Projectile{
-		Def: uint8(def), Shooter: from.character, Born: w.core.Tick, Origin: along.Origin, Velocity: along.Dir.Unit().Scale(r.Projectiles.All[def].Speed),
+	return flight{source: from, lock: lock, at: along.Origin, Course: engine.Course{Target: lock.entity, Projectile: components.Projectile{
+		Def: uint8(def), Shooter: from.entity, Born: w.core.Tick, Origin: along.Origin, Velocity: along.Dir.Unit().Scale(r.Projectiles.All[def].Speed),
 		Revision: revision,
 	}}}
 }
@@ -52,7 +56,10 @@ func (w *World) newFlight(revision uint32, from source, projectile string, along
 // Launch starts one of the game's Projectiles from any entity, on the server, as Attack
 // does a shot. One that homes goes for a target, unless that is zero.
 func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
-	f := w.newFlight(w.rules.Revision, w.sourceOf(from), projectile, along, target)
+	if !w.finite("Launch", along.Origin, along.Dir) {
+		return
+	}
+	f := w.newFlight(w.rules.Revision, w.sourceOf(from), projectile, along, w.Ref(target))
 	if f.Generation, f.Index = w.generation(), uint32(len(w.queues.launches)); w.core.Server {
 		w.queues.launches = append(w.queues.launches, f)
 	}
@@ -174,7 +181,7 @@ func (w *World) advance(f *flight, def *ability.Projectile) (geom.Ray, float32) 
 	if f.stuck.Entity != 0 {
 		w.carry(f, scene)
 	} else if def.Homing > 0 && !f.Resting {
-		if target, ok := scene.Sight.Character(&scene.View, f.Target); ok && target.From.Transform.Stance != components.Down {
+		if target, ok := f.lock.recordedAt(w, f.Tick()+1); ok {
 			f.Steer(w.rules, &target)
 		}
 	}
@@ -191,6 +198,9 @@ func (w *World) carry(f *flight, scene *engine.Scene) {
 	body, isBody := w.bodies.at(f.stuck.Entity, f.Tick()+1)
 	jumped := isBody && body.From == body.To
 	anchor, ok := scene.Anchor(&f.stuck)
+	if ok && !isBody {
+		_, ok = f.host.recordedAt(w, f.Tick()+1)
+	}
 	if !ok || isBody && body.From.Body.Off || f.loose && (jumped || !engine.IsFloor(anchor.Rotation.Rotate(f.up))) {
 		f.rise()
 		return
@@ -214,7 +224,7 @@ func (w *World) leadBodies(all *ecs.Query[shootable], scene *engine.Scene) {
 	for e := range all.All() {
 		if f := e.flight; !f.Resting {
 			e.transform.Position, _ = engine.Flight(w.rules, &f.Projectile, float32(history.Since(w.core.Tick, f.Born)))
-		} else if anchor, ok := scene.Anchor(&f.stuck); ok && (!f.loose || !w.bodies.teleporting(f.stuck.Entity)) {
+		} else if anchor, ok := scene.Anchor(&f.stuck); ok && f.host.ID(w) != 0 && (!f.loose || !w.bodies.teleporting(f.stuck.Entity)) {
 			e.transform.Position = anchor.ToWorld(f.stuck.Position)
 		}
 	}

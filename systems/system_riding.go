@@ -161,7 +161,7 @@ func (c *Character) pushed(from, to geom.Vec3, continuous bool) geom.Vec3 {
 // crush lets a body pass through the character, and has a server report that.
 func (c *Character) crush(body ecs.ID) {
 	if c.crushedBy = body; c.w.core.Server {
-		c.w.bodies.crushes = append(c.w.bodies.crushes, crush{c, body})
+		c.w.bodies.crushes = append(c.w.bodies.crushes, crush{c.ref(), body})
 	}
 }
 

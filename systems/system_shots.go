@@ -54,7 +54,7 @@ func (w *World) judge(a *attack, hits []Hit) {
 	if len(hits) == 0 {
 		w.explain(a, Hit{Point: a.query.Origin}, false)
 	}
-	for i := 0; a.then != nil && i < len(hits) && !a.by.gone(); i++ {
+	for i := 0; a.then != nil && i < len(hits) && !a.by.gone() && a.by.ref() == a.source.Ref; i++ {
 		if x := a.by.enter(a.ability, a.act, ""); x != nil {
 			x.after, x.depth = hits[i].public(), a.depth+1
 			x.random.Seed(x.random.Uint64(), uint64(a.index)<<16^uint64(i))

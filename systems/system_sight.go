@@ -35,7 +35,7 @@ const linger = 60 * time.Millisecond
 // fog is the sight system's state.
 type fog struct {
 	w *World
-	// subjects is what may be hidden, in order of ID. newest is the last entity that was considered.
+	// subjects is what may be hidden, in order of ID. newest is the last entity to be spawned before them.
 	subjects, spare []subject
 	newest          ecs.ID
 	level           uint8
@@ -112,7 +112,7 @@ func (f *fog) look(p *Player) {
 	}
 	was, is := l.visibilities, l.spare[:0]
 	_, sees := p.Viewpoint()
-	if sees = sees && p.followed == 0; sees && c != nil {
+	if sees = sees && p.followed == (Ref{}); sees && c != nil {
 		f.fitEye(&l.eye, c)
 	} else if sees {
 		f.fitCamera(&l.eye, &p.camera)
@@ -159,9 +159,9 @@ func (f *fog) decide(p *Player) {
 		v := &visibilities[i]
 		v.was, v.sent = v.sent, v.clear
 	}
-	if w.rules.Sight.Shared && p.team != 0 || p.followed != 0 {
+	if w.rules.Sight.Shared && p.team != 0 || p.followed != (Ref{}) {
 		for other := range w.Players() {
-			if other.id == p.followed || w.rules.Sight.Shared && other.team == p.team && other.character != nil && other.character.Alive() {
+			if other.id == p.followed.entity || w.rules.Sight.Shared && other.team == p.team && other.character != nil && other.character.Alive() {
 				for i := range min(len(visibilities), len(other.vision.visibilities)) {
 					visibilities[i].sent = visibilities[i].sent || other.vision.visibilities[i].clear
 				}

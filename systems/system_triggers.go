@@ -12,7 +12,7 @@ import (
 
 // OnTrigger adds a hook for living characters that enter and leave entities
 // with a components.Trigger and a components.Transform. Each entry gets one
-// leave, also when the character dies or either of the two is despawned. It
+// leave, also when the character dies or respawns, or either of the two is despawned. It
 // runs in the resolve stage, leaves first.
 func (w *World) OnTrigger(f func(trigger ecs.ID, c *Character, entered bool)) {
 	w.hooks.trigger.Add(w.caller, f)
@@ -22,13 +22,14 @@ func (w *World) OnTrigger(f func(trigger ecs.ID, c *Character, entered bool)) {
 type contact struct {
 	trigger   ecs.ID
 	character *Character
-	// void is true if the trigger was gone before its entry was reported, as when
-	// another has taken a pickup. It gets no leave.
-	void bool
+	life      Ref
+	// heard counts the hooks that were told of the entry, and so are told of the leave. The
+	// rest came too late: the life was over, or another had taken the pickup.
+	heard int
 }
 
 func (a *contact) compare(b *contact) int {
-	return cmp.Or(cmp.Compare(a.trigger, b.trigger), cmp.Compare(a.character.id, b.character.id))
+	return cmp.Or(cmp.Compare(a.trigger, b.trigger), cmp.Compare(a.life.entity, b.life.entity), cmp.Compare(a.life.life, b.life.life))
 }
 
 // triggerSystem tells the OnTrigger hooks who has entered and left.
@@ -63,7 +64,7 @@ func triggerSystem(w *World) func() {
 			}
 			for _, i := range w.space.search(collide.Union(box, geom.Box{Min: box.Min.Sub(moved), Max: box.Max.Sub(moved)})) {
 				if c := w.space.entries[i].character; c != nil && c.Alive() && c.touched(box, moved) && (!shaped || c.met(&solid, moved, turned)) {
-					is = append(is, contact{trigger: t.id, character: c})
+					is = append(is, contact{trigger: t.id, character: c, life: c.ref()})
 				}
 			}
 		}
@@ -171,10 +172,20 @@ func (w *World) reportContacts(these, except []contact, entered bool) {
 			except = except[1:]
 		}
 		if len(except) > 0 && except[0].compare(k) == 0 {
+			if entered {
+				k.heard = except[0].heard
+			}
 			continue
 		}
-		if k.void = k.void || entered && !w.Entities().Exists(k.trigger); !k.void {
-			w.hooks.trigger.Call(w.caller, func(f func(ecs.ID, *Character, bool)) { f(k.trigger, k.character, entered) })
+		if !entered {
+			w.hooks.trigger[:k.heard].Call(w.caller, func(f func(ecs.ID, *Character, bool)) { f(k.trigger, k.character, false) })
+		} else if w.Entities().Exists(k.trigger) {
+			w.hooks.trigger.Call(w.caller, func(f func(ecs.ID, *Character, bool)) {
+				if k.life.Character(w) != nil {
+					k.heard++
+					f(k.trigger, k.character, true)
+				}
+			})
 		}
 	}
 }

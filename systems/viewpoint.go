@@ -10,9 +10,8 @@ type camera struct {
 	// It is good in the level that began at the tick levelAt, if placed is true.
 	placed  bool
 	levelAt uint32
-	// over is the dead character, if any, that the game placed it in spite of, and life that one's.
-	over *Character
-	life uint32
+	// over is the ended life, if any, whose body the game placed it in spite of.
+	over Ref
 }
 
 // LookFrom says where a player who has no living character looks from, for the game's
@@ -25,7 +24,7 @@ func (p *Player) LookFrom(eye geom.Vec3) {
 		p.w.caller.Mistake("it called LookFrom for a player whose character is alive, and who therefore looks from that")
 	default:
 		if p.camera = (camera{at: eye, placed: true, levelAt: p.w.bodies.levelAt}); c != nil {
-			p.camera.over, p.camera.life = c, c.lives
+			p.camera.over = c.ref()
 		}
 	}
 }
@@ -43,7 +42,7 @@ func (p *Player) Viewpoint() (at geom.Vec3, ok bool) {
 // eyes returns the character that the player looks from, or nil if it has a camera or nothing.
 func (p *Player) eyes() *Character {
 	c, k := p.character, &p.camera
-	if c != nil && k.over == c && k.life == c.lives && k.levelAt == p.w.bodies.levelAt {
+	if c != nil && k.over == c.ref() && k.levelAt == p.w.bodies.levelAt {
 		return nil
 	}
 	return c
@@ -54,5 +53,5 @@ func (p *Player) leaveCamera() {
 	if c := p.eyes(); c != nil {
 		p.camera = camera{at: c.Position(), height: c.Eye().Y - c.Position().Y, placed: true, levelAt: p.w.bodies.levelAt}
 	}
-	p.camera.over = nil
+	p.camera.over = Ref{}
 }

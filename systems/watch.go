@@ -7,27 +7,51 @@ import "time"
 // and otherwise only what the player is being sent. It lasts up to the game's KillCam,
 // and ends early at a Follow, at another Replay, or as the player spawns.
 func (p *Player) Replay(of *Character, last time.Duration) {
-	switch limit := p.w.rules.KillCamTicks; {
-	case limit == 0:
+	r := p.w.rules
+	ticks := min(r.Ticks(last), r.KillCamTicks)
+	if r.KillCamTicks == 0 {
 		p.w.caller.Mistake("it asked for a Replay, but the game has no KillCam")
-	case of != nil && last > 0:
-		p.showing, p.followed = true, 0
-		p.seat.Show(of.id, min(p.w.rules.Ticks(last), limit))
+	} else if ticks == 0 || ticks < r.Ticks(last) {
+		p.w.caller.Mistake("it asked for a Replay of %v, and the game's KillCam keeps %v", last, r.Duration(r.KillCamTicks))
+	}
+	if of != nil && ticks > 0 {
+		p.showing, p.followed = true, Ref{}
+		p.seat.Show(of.id, ticks)
 	}
 }
 
 // Follow shows the player all that another sees, as client.Frame.Cam, and nothing from its
 // own eye. It is for the dead to watch a teammate. It ends at a Replay, as the player
-// spawns, or if other is nil, which ends a Replay too.
+// spawns, or if other is nil, which ends a Replay too. It also ends when the other drops or
+// leaves, or when either of the two changes to a team that the other is not on.
 func (p *Player) Follow(other *Player) {
 	switch {
-	case other != nil && other != p:
-		if p.followed != other.id {
-			p.showing, p.followed = true, other.id
+	case other != nil && other != p && other.active:
+		if seat := (Ref{entity: other.id}); p.followed != seat {
+			p.showing, p.followed = true, seat
 			p.seat.Show(other.id, 0)
 		}
 	case p.showing:
-		p.showing, p.followed = false, 0
+		p.showing, p.followed = false, Ref{}
 		p.seat.Show(0, 0)
+	}
+}
+
+// Following returns whom the player follows, or nil.
+func (p *Player) Following() *Player { return p.followed.Player(p.w) }
+
+// endFollows ends those that a player's drop, leave or change of team has made wrong. It
+// comes before the roster's hooks, which may then choose another.
+func (p *Player) endFollows(change RosterChange) {
+	for e := range p.w.players.All() {
+		var other *Player
+		if e.Player == p {
+			other = p.Following()
+		} else if e.followed.entity == p.id {
+			other = p
+		}
+		if other != nil && (!other.active || change == TeamChanged && other.team != e.team) {
+			e.Follow(nil)
+		}
 	}
 }

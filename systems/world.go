@@ -1,10 +1,12 @@
 package systems
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/geom"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -32,6 +34,7 @@ func newWorld(core *engine.Core) *World {
 	core.Store, core.Layouts.Schema, core.Posers = store.New(slices.Concat(r.Types, private)), r.Schema, engine.Posers{}
 	w := &World{core: core, rules: r, caller: core.Caller()}
 	w.caller.Report = core.Report
+	core.Store.CountFrom(core.EntityOrigin)
 	core.Store.Seal(w.maskOf(private...).With(rules.PoseHistory))
 	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock|1<<rules.Projectile, w.despawning
 	if w.makeResources(); core.Server {
@@ -127,4 +130,23 @@ func (w *World) End() { w.core.Ended = true }
 
 func (w *World) emit(e wire.Event, to ecs.ID) {
 	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
+}
+
+// finite reports whether the vectors that a call was given are numbers. If not, it is a mistake.
+func (w *World) finite(call string, vectors ...geom.Vec3) bool {
+	for _, v := range vectors {
+		if !(v.Len() <= math.MaxFloat32) {
+			w.caller.Mistake("it called "+call+" with %v, which is not finite", v)
+			return false
+		}
+	}
+	return true
+}
+
+// serves reports whether this is the server's world. If not, a call that only it can make is a mistake.
+func (w *World) serves(call string) bool {
+	if !w.core.Server {
+		w.caller.Mistake("on a client, where only the server may, it called %s", call)
+	}
+	return w.core.Server
 }

@@ -102,6 +102,8 @@ enum {
 	AFTERBLOW_ATTACK_SWING,
 	AFTERBLOW_ATTACK_BURST,
 	AFTERBLOW_ATTACK_PROJECTILE,
+	AFTERBLOW_ATTACK_EFFECT,
+	AFTERBLOW_ATTACK_OTHER,
 };
 
 // Vec3 is in metres. Y is up, a yaw of zero faces along Z, and the axes are right-handed.

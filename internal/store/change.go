@@ -21,6 +21,12 @@ func (w *World) Spawn(mask Mask) *Handle {
 	return w.SpawnAs(w.last, mask)
 }
 
+// Newest returns the ID that Spawn last gave out.
+func (w *World) Newest() uint32 { return w.last }
+
+// CountFrom has Spawn go on from an ID.
+func (w *World) CountFrom(id uint32) { w.last = id }
+
 // SpawnAs is Spawn under an ID that is not in use.
 func (w *World) SpawnAs(id uint32, mask Mask) *Handle {
 	w.suspendQueries()

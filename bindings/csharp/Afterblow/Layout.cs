@@ -90,6 +90,8 @@ namespace Afterblow
         Swing,
         Burst,
         Projectile,
+        Effect,
+        Other,
     }
 
     /// <summary>Input is what the player asks for. All zeros is to stand still.</summary>

@@ -390,6 +390,8 @@ const (
 	AttackSwing
 	AttackBurst
 	AttackProjectile
+	AttackEffect
+	AttackOther
 )
 
 // Event is one thing that happened. Later releases may add kinds.

@@ -51,10 +51,10 @@ const eventKinds = ["cue", "impact", "refusal", "message", "roster", "tagGained"
 
 /**
  * Attack is what sort of thing made an impact.
- * @typedef {"shot" | "swing" | "burst" | "projectile"} Attack
+ * @typedef {"shot" | "swing" | "burst" | "projectile" | "effect" | "other"} Attack
  */
 /** @type {Attack[]} */
-const attacks = ["shot", "swing", "burst", "projectile"];
+const attacks = ["shot", "swing", "burst", "projectile", "effect", "other"];
 
 /**
  * Vec3 is in metres. Y is up, a yaw of zero faces along Z, and the axes are right-handed.

@@ -26,6 +26,8 @@ type Core struct {
 	// Rewind and Every are what a server's systems.World.SetRewind starts with.
 	Rewind uint8
 	Every  int
+	// EntityOrigin is the ID after which a server's entities are numbered.
+	EntityOrigin uint32
 	// Level is the one that a server starts in, and BodyCap is Settings.BodyCap in ticks.
 	Level   uint8
 	BodyCap int

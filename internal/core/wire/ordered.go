@@ -96,6 +96,8 @@ const (
 	EventGone                     // to the shooter: a projectile is gone, after Flown ticks
 	EventPlace                    // to the owner: the prop that it placed is Target
 	EventSplash                   // the splash of projectile Code hit, or it stuck to its Target
+	EventEffect                   // the effect Name hurt or healed
+	EventHurt                     // the game's own blow, whose cause is Name, hit
 )
 
 // PointUnits is how many of an event's units make a metre.

@@ -262,6 +262,10 @@ func (c *capture) events() {
 			e.Kind, e.Name = Burst, r.Cause(&from.Event)
 		case wire.EventImpact:
 			e.Kind, e.Name = Impact, r.Projectiles.Names[from.Code]
+		case wire.EventEffect:
+			e.Kind, e.Name = Effect, from.Name
+		case wire.EventHurt:
+			e.Kind, e.Name = Hurt, from.Name
 		case wire.EventMessage:
 			e.Kind, e.Name = Message, r.MessageNames[from.Code]
 		default:

@@ -42,6 +42,8 @@ const (
 	Burst
 	Impact
 	Message
+	Effect
+	Hurt
 )
 
 // Event is an event with its names resolved.
@@ -62,7 +64,7 @@ type Event struct {
 }
 
 func (e *Event) code(c *coder) {
-	number(c, "an event's kind", &e.Kind, Message)
+	number(c, "an event's kind", &e.Kind, Hurt)
 	c.text(&e.Name)
 	word(c, &e.Source)
 	word(c, &e.To)
@@ -74,7 +76,7 @@ func (e *Event) code(c *coder) {
 	case Refusal:
 		number(c, "a reason", &e.Reason, math.MaxUint8)
 		c.text(&e.Over)
-	case Shot, Swing, Burst, Impact:
+	case Shot, Swing, Burst, Impact, Effect, Hurt:
 		word(c, &e.Target)
 		c.text(&e.Hitbox)
 		if c.vec(&e.Point); e.Kind == Shot {

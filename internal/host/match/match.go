@@ -37,8 +37,8 @@ type Config struct {
 	Recorder *record.Writer
 	// Tuning, if set, has the numbers to start with, in place of the game's own.
 	Tuning *compile.Tuning
-	// Origin is where the snapshot and command counters start.
-	Origin uint32
+	// Origin is where the snapshot and command counters start, and EntityOrigin where the IDs do.
+	Origin, EntityOrigin uint32
 }
 
 // Match is a running match.
@@ -62,7 +62,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	m := &Match{config: config, game: g}
 	m.core = engine.Core{
 		Rules: g.Rules, Server: true, Tick: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
-		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap),
+		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap), EntityOrigin: config.EntityOrigin,
 		Receive: func() { m.seats.Receive() }, Replicate: m.replicate,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),

@@ -25,12 +25,13 @@ type disclosure struct {
 
 // disclose reports whether a listener with some character of its own may know of an event.
 func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w listener) bool {
-	fog, mine := r.core.Fog != nil, e.Source == own
+	fog, mine := r.core.Fog != nil, own != 0 && e.Source == own
 	d.source, d.target, d.victim = mine || w.watches(e.Source), e.Target != 0 && w.watches(e.Target), false
 	d.amount = e.Amount != 0 && (r.rules.OpenHealth || mine || own != 0 && e.Target == own)
 	// Attacks hit those who are hidden too, and must not say where they are.
-	if e.Target != 0 && !d.target && e.Kind != wire.EventPlace {
-		if e.Kind == wire.EventBurst || e.Kind == wire.EventSplash || fog && !w.watched(e.Target) {
+	despawned := e.Target != 0 && !d.target && w.watched(e.Target) && !r.core.Entities().Exists(e.Target)
+	if e.Target != 0 && !d.target && !despawned && e.Kind != wire.EventPlace {
+		if ray := e.Kind == wire.EventShot || e.Kind == wire.EventSwing || e.Kind == wire.EventImpact; !ray || fog && !w.watched(e.Target) {
 			return false
 		}
 	}
@@ -38,10 +39,10 @@ func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w list
 		return false
 	}
 	flew := e.By != 0 && w.watched(e.By)
-	if d.blurred = fog && !d.source && !flew; d.blurred {
+	if d.blurred = fog && !d.source && !flew && e.Source != 0; d.blurred {
 		d.victim = own != 0 && e.Target == own
 	}
-	return d.source || d.target || flew
+	return d.source || d.target || despawned || flew || e.Source == 0 && w.watches(e.Wall)
 }
 
 // censor returns an event with no more than is disclosed.
@@ -61,7 +62,7 @@ func (r *Replicator) censor(queued *engine.Event, d disclosure) wire.Event {
 	}
 	// The side on which it struck would point at the attacker.
 	e.SetPoint(queued.Axis)
-	if n := r.rules.Sight.Bearings; n > 0 && d.victim {
+	if n := r.rules.Sight.Bearings; n > 0 && d.victim && queued.Start != queued.Axis {
 		yaw, _ := queued.Start.Sub(queued.Axis).Angles()
 		sector := 2 * math.Pi / float64(n)
 		e.From = wire.Units(geom.Direction(float32(math.Round(float64(yaw)/sector)*sector), 0))

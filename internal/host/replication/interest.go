@@ -105,9 +105,10 @@ func (r *Replicator) relevantTo(peer *Peer, v *viewer) []relevant {
 // their distance.
 func (r *Replicator) inView(v *viewer) []relevant {
 	found, limit := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance
-	hidden, newest := []ecs.ID(nil), ^ecs.ID(0)
+	newest := ecs.ID(r.core.Store.Newest())
+	hidden, judged := []ecs.ID(nil), newest
 	if r.core.Fog != nil {
-		hidden, newest = r.core.Fog.Hidden(v.player)
+		hidden, judged = r.core.Fog.Hidden(v.player)
 	}
 	for _, t := range r.candidates(v) {
 		for len(hidden) > 0 && hidden[0] < t.id {
@@ -116,7 +117,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 		weight := float32(1)
 		if t.id == v.character {
 			weight = globalWeight
-		} else if len(hidden) > 0 && hidden[0] == t.id || t.id > newest {
+		} else if len(hidden) > 0 && hidden[0] == t.id || t.id-judged-1 < newest-judged { // IDs wrap
 			continue
 		} else if t.placed && !v.placed && limit > 0 {
 			continue

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
@@ -237,7 +236,6 @@ func (p projectionPool) get(l *wire.Layout) *projection {
 		for range 8 {
 			free = append(free, &projection{baselines: newBaselines(l)})
 		}
-		free = slices.Grow(free, cap(free))
 	}
 	p[l] = free[:len(free)-1]
 	return free[len(free)-1]

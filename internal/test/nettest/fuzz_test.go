@@ -92,8 +92,8 @@ func fuzzRig(t testing.TB) *rig {
 	return r
 }
 
-// record returns both sides of a short honest session, as scripts.
-func record(t testing.TB, from float32) (up, down []byte) {
+// recordPlay returns both sides of a short honest session, as scripts.
+func recordPlay(t testing.TB, from float32) (up, down []byte) {
 	r := fuzzRig(t)
 	tap := func(script *[]byte) func(transport.Delivery, []byte) bool {
 		return func(how transport.Delivery, data []byte) bool {
@@ -130,7 +130,7 @@ func withinMemory(t *testing.T, f func()) {
 // A special step hangs up, and the next step is on a new connection.
 func FuzzWhatAClientSends(f *testing.F) {
 	for _, from := range []float32{0, 0.7, 1.5} {
-		up, _ := record(f, from)
+		up, _ := recordPlay(f, from)
 		f.Add(up)
 		f.Add(append(step{special, 9, nil}.append(up), up...))
 	}
@@ -196,7 +196,7 @@ func (f *forgery) snapshot(edits []int64) []byte {
 // A special step is a forgery.
 func FuzzWhatAServerSends(f *testing.F) {
 	for _, from := range []float32{0, 0.7, 1.5} {
-		_, down := record(f, from)
+		_, down := recordPlay(f, from)
 		f.Add(down)
 	}
 	game := newGame(30)

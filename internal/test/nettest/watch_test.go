@@ -249,3 +249,23 @@ func FuzzWhatASpectatorIsSent(f *testing.F) {
 		})
 	})
 }
+
+func TestAFollowEndsWithTheSeatThatItNames(t *testing.T) {
+	for name, end := range map[string]func(mate *player){
+		"it leaves":       func(mate *player) { mate.Close() },
+		"it drops":        func(mate *player) { mate.near.SetLink(transport.Link{Loss: 1}) },
+		"it changes team": func(mate *player) { mate.seat().SetTeam(2) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, walledGame(100), match.Config{Settings: afterblow.Settings{Silence: time.Second}})
+			dead, mate, enemy := r.post("Ann", 1, 0, 0), r.post("Bob", 1, 0, 20), r.post("Eve", 2, 5, 0)
+			r.World().Hurt(systems.Damage{Target: dead.character(), Amount: 100})
+			dead.seat().Follow(mate.seat())
+			r.Advance(time.Second)
+			want(t, "a cam, whom it follows, and the enemy by its own body", fmt.Sprint(dead.frame.Cam != nil, dead.seat().Following() == mate.seat(), dead.has(enemy)), "true true false")
+			end(mate)
+			r.Advance(2 * time.Second)
+			want(t, "the same afterwards", fmt.Sprint(dead.frame.Cam != nil, dead.seat().Following() != nil, dead.has(enemy)), "false false true")
+		})
+	}
+}

@@ -62,7 +62,7 @@ func LiveEvent(e client.Event) (Event, bool) {
 		return Event{
 			Type: attackTypes[e.Kind], Name: e.Cause, Source: e.Source, Target: e.Target,
 			Point: PointOf(e.Point), Detail: e.Hitbox, Predicted: e.Predicted,
-		}, true
+		}, attackTypes[e.Kind] != ""
 	case client.Cue:
 		return Event{Type: "cue", Name: e.Name, Source: e.Source, Point: PointOf(e.Point)}, e.State == client.CueStarted
 	case client.Refusal:
