@@ -27,6 +27,9 @@ const (
 	globalWeight = 16
 	// halfWeight is the distance in metres at which an entity counts half.
 	halfWeight = 15
+	// A body that a character may soon walk on or into, within bodyRange metres, has the
+	// global weight. Deferred, it would be drawn from before BodyCap, and its player corrected.
+	bodyRange = 4
 )
 
 // relevant is an entity in a player's view, and its claim on the snapshots.
@@ -130,6 +133,9 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			}
 			if weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight)); squared > limit && limit > 0 || !(weight > 0) {
 				continue
+			}
+			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.body.Body.Characters != components.BlocksNone {
+				weight = globalWeight
 			}
 		}
 		found = append(found, relevant{t, weight})
