@@ -138,6 +138,8 @@ func (w *wire) acknowledge(now time.Duration, r receipt) {
 func (c *Conn) pacedBudget(interval time.Duration) int {
 	c.settle()
 	x := c.out.window
-	x.path.BytesSent = c.stats.BytesSent
-	return min(x.pacer.Budget(c.Now(), interval, x.path), maxMessage)
+	// The other end's messages show that the link is up, as its acknowledgements do.
+	path := x.path
+	path.BytesSent, path.BytesReceived = c.stats.BytesSent, path.BytesReceived+c.stats.BytesReceived
+	return min(x.pacer.Budget(c.Now(), interval, path), maxMessage)
 }
