@@ -20,9 +20,10 @@ type Settings struct {
 	// SpectatorDelay is how long the server holds back all that it sends them, up to 10 minutes.
 	SpectatorDelay time.Duration
 
-	// Rewind is how hits are judged. The default is systems.EveryNth.
+	// Rewind is how hits are judged. The default is systems.OnDemand, which is exact.
 	Rewind systems.RewindMode
-	// Every is the N of systems.EveryNth, up to 64. The default is 4.
+	// Every is the N of systems.EveryNth, up to 64. The default is 4. To set Every and
+	// leave Rewind unset chooses that mode.
 	Every int
 	// RewindCap is how far back a shot may be judged. The default, 500 ms,
 	// serves about 350 ms of round trip. It may span up to 120 sends.

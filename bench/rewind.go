@@ -76,7 +76,7 @@ func rewindPrune() (figure, error) {
 
 func rewindTable() ([][]string, error) {
 	cells := [][]string{{"Mode", "Evaluations per character and tick", "Animation, µs", "Rewind, µs", "Tick, µs", "Tick p99, µs"}}
-	modes := []afterblow.Settings{{Every: 1}, {Every: 2}, {Every: 4}, {Every: 8}, {Every: 25}, {Rewind: systems.OnDemand}, {Rewind: systems.Capsule}}
+	modes := []afterblow.Settings{{Rewind: systems.OnDemand}, {Every: 1}, {Every: 2}, {Every: 4}, {Every: 8}, {Every: 25}, {Rewind: systems.Capsule}}
 	var scenes []scene
 	for _, m := range modes {
 		scenes = append(scenes, gunfightScene(m.Rewind, m.Every))
@@ -92,7 +92,7 @@ func rewindTable() ([][]string, error) {
 }
 
 func modeName(s afterblow.Settings) string {
-	if s.Rewind == systems.EveryNth {
+	if s.Rewind == systems.EveryNth || s.Rewind == 0 && s.Every > 0 {
 		return fmt.Sprintf("Every Nth, N = %d", s.Every)
 	}
 	return map[systems.RewindMode]string{systems.OnDemand: "On demand", systems.Capsule: "Capsule"}[s.Rewind]

@@ -87,7 +87,9 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
-		return j.Tick, Judgement{j.Judgement, j.Sighted, j.Sights, j.Bodies, j.Riders}
+		read := Judgement{j.Judgement, j.Sighted, j.Sights, j.Bodies, j.Riders}
+		read.Mode = rewindMode(uint8(j.Mode))
+		return j.Tick, read
 	})
 }
 

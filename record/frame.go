@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -117,7 +118,7 @@ func (r *Reader) Frame(at history.Moment) (*Frame, error) {
 			if i := m.int("Level"); uint64(i) < uint64(len(r.game.Levels)) {
 				f.Level = r.game.Levels[i].Name
 			}
-			f.CombatOff, f.Rewind = m.int("CombatOff") != 0, systems.RewindMode(m.int("Rewind"))
+			f.CombatOff, f.Rewind = m.int("CombatOff") != 0, rewindMode(uint8(m.int("Rewind")))
 			f.Elapsed, f.PhaseElapsed = r.duration(at.Tick-uint32(m.int("Began"))), r.duration(at.Tick-uint32(m.int("PhaseBegan")))
 		}
 	}
@@ -191,4 +192,9 @@ func (f *Frame) addProjectile(e *entity) {
 		Shooter: ecs.ID(p.int("Shooter")), Generation: components.Generation(p.int("Generation")), Index: int(p.int("Index")),
 		Deflector: ecs.ID(p.int("Deflector")), Position: origin.Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
 	})
+}
+
+// rewindMode reads a stored mode. Every Nth was stored as zero while it was the default.
+func rewindMode(stored uint8) systems.RewindMode {
+	return cmp.Or(systems.RewindMode(stored), systems.EveryNth)
 }

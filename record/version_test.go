@@ -34,7 +34,7 @@ func transcript(r *record.Reader) string {
 	}
 	for tick := s.First + 9; tick < s.Last; tick += 17 {
 		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.25}))
-		line("frame", tick, f.Entities, f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, int(f.Rewind))
+		line("frame", tick, f.Entities, f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, modeNumbers[f.Rewind])
 		if bodies(f.Bodies); f.Level != "" {
 			vertices, indices := r.LevelNamed(f.Level)
 			line(" level", f.Level, vertices, indices)
@@ -66,7 +66,7 @@ func transcript(r *record.Reader) string {
 		}
 	}
 	for _, j := range collect(r.Judgements(s.First, s.Last)) {
-		line("judgement", j.Tick, int(j.Kind), j.Attacker, j.Generation, j.Index, j.Cause, int(j.Mode), j.Claimed, j.Viewed, int(j.Clamp), j.Ray, int(j.Result))
+		line("judgement", j.Tick, int(j.Kind), j.Attacker, j.Generation, j.Index, j.Cause, modeNumbers[j.Mode], j.Claimed, j.Viewed, int(j.Clamp), j.Ray, int(j.Result))
 		line("  ", j.Hit.Target, j.Hit.Hitbox, j.Hit.Point, j.Hit.Distance)
 		if j.Hit.Body != 0 {
 			line("  on", j.Hit.Body)
@@ -83,6 +83,9 @@ func transcript(r *record.Reader) string {
 	}
 	return b.String()
 }
+
+// modeNumbers is how the transcripts write each mode.
+var modeNumbers = map[systems.RewindMode]string{systems.EveryNth: "0", systems.OnDemand: "1", systems.Capsule: "2", systems.NoRewind: "3"}
 
 // None of the files is ever made again: they stand for what users have on their disks.
 func TestVersion1OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v1") }

@@ -15,19 +15,20 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// RewindMode is how the server rebuilds what an attacker saw.
+// RewindMode is how the server rebuilds what an attacker saw. Zero chooses none, which
+// gives OnDemand, or EveryNth if an N is given. Recordings hold the numbers.
 type RewindMode uint8
 
 const (
-	// EveryNth evaluates each pose on every Nth tick, and blends between two.
-	// Its cost does not depend on how much is shot. Melee is still exact.
-	EveryNth RewindMode = iota
 	// OnDemand evaluates a pose when an attack comes near. It is exact.
-	OnDemand
+	OnDemand RewindMode = iota + 1
 	// Capsule tests one capsule for each character, and needs no clips.
 	Capsule
 	// NoRewind judges against the present, to show what rewind is worth.
 	NoRewind
+	// EveryNth evaluates each pose on every Nth tick, and blends between two. Its cost does
+	// not depend on how much is shot, but a graze may be misjudged. Melee is still exact.
+	EveryNth
 )
 
 // judging is how a world judges hits, and the room in which it does.

@@ -29,6 +29,17 @@ func (d *duel) hitboxes() (names []string) {
 	return names
 }
 
+func TestRewindIsOnDemandUnlessAModeOrAnNIsGiven(t *testing.T) {
+	for settings, mode := range map[afterblow.Settings]systems.RewindMode{
+		{}: systems.OnDemand, {Every: 8}: systems.EveryNth, {Rewind: systems.EveryNth}: systems.EveryNth, {Rewind: systems.OnDemand, Every: 8}: systems.OnDemand,
+	} {
+		d := newDuel(t, game(rifle(10)), gametest.Config{Settings: settings})
+		d.play(2, func(_ int, in *ability.Input) { in.Pressed = A })
+		d.Run(time.Second)
+		equal(t, "the mode", d.verdicts[0].Mode, mode)
+	}
+}
+
 func TestShotHitsThePoseThatWasSeen(t *testing.T) {
 	for _, mode := range []systems.RewindMode{systems.EveryNth, systems.OnDemand} {
 		d := newDuel(t, game(rifle(10)), rewinding(mode, rtt(150*ms)))

@@ -119,6 +119,15 @@ func (w *World) SetCombat(on bool) { w.matchState().CombatOff = !on }
 // SetRewind changes how hits are judged, from now on. every is the N of
 // EveryNth, up to 64; zero keeps it as it is.
 func (w *World) SetRewind(mode RewindMode, every int) {
+	switch {
+	case mode > EveryNth:
+		w.caller.Mistake("it set the rewind mode to %d, and there is no such mode", mode)
+		return
+	case mode == 0 && every > 0:
+		mode = EveryNth
+	case mode == 0:
+		mode = OnDemand
+	}
 	if w.judging.mode = mode; every > 0 {
 		w.judging.every = min(every, 64)
 	}

@@ -81,8 +81,8 @@ func (f GameFlags) rig() (*anim.Rig, error) {
 // MatchFlags are the server's own choices.
 type MatchFlags struct {
 	Map       string         `default:"arena" enum:"arena,yard" help:"Where to play: ${enum}. The yard has lifts, doors, a turntable and payloads."`
-	Rewind    string         `default:"nth" enum:"nth,ondemand,capsule,off" help:"How hits are judged: ${enum}."`
-	Every     int            `default:"4" help:"The N of every-Nth rewind."`
+	Rewind    *string        `placeholder:"ondemand" enum:"ondemand,nth,capsule,off" help:"How hits are judged: ${enum}."`
+	Every     *int           `placeholder:"4" help:"The N of every-Nth rewind. Without --rewind, it chooses that mode."`
 	RewindCap *time.Duration `placeholder:"500ms" help:"How far back a shot may be judged."`
 	Sight     bool           `help:"Send each player only the enemies that it could see."`
 	Datagrams bool           `help:"Send commands and snapshots as datagrams, not on streams."`
@@ -90,13 +90,17 @@ type MatchFlags struct {
 
 func (f MatchFlags) settings() (afterblow.Settings, error) {
 	switch {
-	case f.Every < 1 || f.Every > 64:
-		return afterblow.Settings{}, fmt.Errorf("--every must lie from 1 to 64, not %d", f.Every)
+	case f.Every != nil && (*f.Every < 1 || *f.Every > 64):
+		return afterblow.Settings{}, fmt.Errorf("--every must lie from 1 to 64, not %d", *f.Every)
 	case f.RewindCap != nil && *f.RewindCap <= 0:
 		return afterblow.Settings{}, errors.New("--rewind-cap must be above zero")
 	}
-	s := afterblow.Settings{
-		Level: level.Maps[f.Map].Name, Rewind: systems.RewindMode(slices.Index(screen.RewindModes, f.Rewind)), Every: f.Every, Datagrams: f.Datagrams,
+	s := afterblow.Settings{Level: level.Maps[f.Map].Name, Datagrams: f.Datagrams}
+	if f.Rewind != nil {
+		s.Rewind = systems.RewindMode(slices.Index(screen.RewindModes, *f.Rewind))
+	}
+	if f.Every != nil {
+		s.Every = *f.Every
 	}
 	if f.RewindCap != nil {
 		s.RewindCap = *f.RewindCap

@@ -23,7 +23,6 @@ import (
 	"github.com/afterblow/afterblow/examples/heroes/rules"
 	"github.com/afterblow/afterblow/importer"
 	"github.com/afterblow/afterblow/server"
-	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -77,7 +76,7 @@ func host(ctx context.Context, tcp net.Listener, origins []string, character str
 		return err
 	}
 	defer games.Close()
-	if _, err := games.StartMatch(server.MatchConfig{Settings: afterblow.Settings{Rewind: systems.OnDemand}}); err != nil {
+	if _, err := games.StartMatch(server.MatchConfig{}); err != nil {
 		return err
 	}
 	failed := make(chan error, 2+bots)

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
@@ -30,7 +29,7 @@ type scene struct {
 
 func newScene(t *testing.T, hero string, x, z float32) *scene {
 	m, err := gametest.New(gametest.Config{
-		Game: rules.New(), RunTwice: true, Link: transport.Link{RTT: 150 * ms, Loss: 0.05}, Settings: afterblow.Settings{Rewind: systems.OnDemand},
+		Game: rules.New(), RunTwice: true, Link: transport.Link{RTT: 150 * ms, Loss: 0.05},
 	})
 	if err != nil {
 		t.Fatal(err)

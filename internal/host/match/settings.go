@@ -35,7 +35,7 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 		return errors.New("a duration or MaxPlayers is negative, or MaxSpectators is")
 	case s.SpectatorDelay < 0 || s.SpectatorDelay > 10*time.Minute:
 		return fmt.Errorf("SpectatorDelay must lie from 0 to 10m, not %v", s.SpectatorDelay)
-	case s.Rewind > systems.NoRewind:
+	case s.Rewind > systems.EveryNth:
 		return fmt.Errorf("there is no rewind mode %d", s.Rewind)
 	case s.Every < 0 || s.Every > 64:
 		return fmt.Errorf("the N of every-Nth rewind must lie from 1 to 64, not %d", s.Every)

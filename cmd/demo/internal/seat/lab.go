@@ -28,7 +28,7 @@ func (s *Seat) adjust(r *page.Request) {
 			RTT: time.Duration(within(to.RTT, 400) * ms), Jitter: time.Duration(within(to.Jitter, 100) * ms), Loss: within(to.Loss, 20) / 100,
 		})
 	}
-	if mode := slices.Index(screen.RewindModes, r.Rewind); mode >= 0 {
+	if mode := slices.Index(screen.RewindModes, r.Rewind); mode > 0 {
 		s.do(func(w *systems.World) { w.SetRewind(systems.RewindMode(mode), 0) })
 	}
 	if r.Sight != nil {
