@@ -133,6 +133,9 @@ type Character struct {
 	// is how far in.
 	Montage, Section string
 	SectionTime      time.Duration
+	// Lag is how far behind the frame's Moment it is drawn, and hit. It is zero unless
+	// the link has lately had no room for its updates.
+	Lag time.Duration
 
 	client     *Client
 	kind       *rules.Kind

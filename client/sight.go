@@ -3,6 +3,7 @@ package client
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -62,6 +63,8 @@ type span struct {
 	fraction float32
 	sends    int // between the two
 	delayed  bool
+	// behind is how many sends a delayed one trails the view.
+	behind float32
 }
 
 // between returns the span of an entity that is in a view.
@@ -80,11 +83,14 @@ func (e *entity) between(v *engine.View) span {
 	}
 	if own, ok := u.Delay(v); ok {
 		if from := e.at(own.From); from != nil && (from.kind == nil) == (s.from.kind == nil) && from.identity.Kind == s.from.identity.Kind && (from.body == nil) == (s.from.body == nil) {
-			return span{from, e.at(own.To), own.Fraction, own.Sends(), true}
+			return span{from, e.at(own.To), own.Fraction, own.Sends(), true, float32(history.Since(v.To, own.To)) + toCome(&own) - toCome(v)}
 		}
 	}
 	return s
 }
+
+// toCome returns the sends from a view's moment to its second snapshot.
+func toCome(v *engine.View) float32 { return float32(float32(v.Sends()) * (1 - v.Fraction)) }
 
 func (s span) drawn(id ecs.ID) engine.Drawn {
 	var next *components.PoseRecord

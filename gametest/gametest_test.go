@@ -88,14 +88,18 @@ func TestLossGivenInPerCentIsRefused(t *testing.T) {
 
 func TestNarrowLinkKeepsNoStandingQueue(t *testing.T) {
 	for _, window := range []bool{false, true} {
-		m, p := seated(t, gametest.Config{CongestionControl: window, FPS: 144, Link: transport.Link{RTT: 60 * time.Millisecond, BytesPerSecond: 4500}})
+		m, p := seated(t, gametest.Config{NoCongestion: !window, FPS: 144, Link: transport.Link{RTT: 60 * time.Millisecond, BytesPerSecond: 4500}})
 		p.Input.Forward = 1
 		p.OnFrame = func(*client.Frame) { p.Input.Yaw += 0.01 }
 		m.Run(10 * time.Second)
 		stalls := m.Stats().Stalls
-		m.Run(5 * time.Second)
-		if wait := p.Client().Stats().ServerWait; wait > 150*time.Millisecond || m.Stats().Stalls > stalls {
-			t.Errorf("with CongestionControl %v, an answer waits %v, with %d stalls", window, wait, m.Stats().Stalls-stalls)
+		var wait time.Duration // on average, since the window swings it
+		for range 50 {
+			m.Run(100 * time.Millisecond)
+			wait += p.Client().Stats().ServerWait / 50
+		}
+		if wait > 150*time.Millisecond || m.Stats().Stalls > stalls {
+			t.Errorf("with a window %v, an answer waits %v, with %d stalls", window, wait, m.Stats().Stalls-stalls)
 		}
 	}
 }

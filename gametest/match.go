@@ -38,11 +38,10 @@ type Config struct {
 	Settings afterblow.Settings
 	// Link is each player's at first. The zero value is a perfect one.
 	Link transport.Link
-	// CongestionControl makes each link send as QUIC does: within a window that
-	// every loss shrinks. Without it a link carries all that Link allows, which
-	// hides the cost of large snapshots on a lossy one.
-	CongestionControl bool
-	Seed              uint64
+	// Each link sends as QUIC does: within a congestion window that every loss shrinks.
+	// With NoCongestion a link carries all that Link allows, as no real one does.
+	NoCongestion bool
+	Seed         uint64
 	// FPS is the clients' frame rate. The default is the tick rate.
 	FPS int
 	// RunTwice is client.Config.RunTwice, for every player.

@@ -66,7 +66,7 @@ func (p *Player) connect(resume string) error {
 	m := p.m
 	m.links++
 	p.near, p.far = simlink.Pair(m.clock, m.config.Seed<<20^m.links, p.link)
-	if m.config.CongestionControl {
+	if !m.config.NoCongestion {
 		p.near.UseWindow(true)
 		p.far.UseWindow(false)
 	}

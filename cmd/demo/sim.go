@@ -15,28 +15,22 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
-const (
-	// servedRTT is about the longest round trip that the default rewind cap covers.
-	servedRTT = 350 * time.Millisecond
-	// longestRewind is the most sends that a cap may span.
-	longestRewind = 120
-)
-
 type simCommand struct {
 	GameFlags
 	MatchFlags
-	Players  int           `default:"10" help:"How many bots play."`
-	Seconds  float64       `default:"60" help:"How long they play."`
-	RTT      time.Duration `name:"rtt" help:"Round-trip time."`
-	Jitter   time.Duration `help:"How much each packet's delay varies."`
-	Loss     float64       `help:"Share of packets lost in each direction, from 0 to 1."`
-	Seed     uint64        `default:"1" help:"The same seed gives the same report, except with --quic."`
-	FPS      int           `name:"fps" default:"60" help:"The clients' frame rate."`
-	Harmless bool          `help:"Judge hits but let nobody affect anybody, so that every correction or refusal is a fault."`
-	QUIC     bool          `name:"quic" help:"Use real QUIC on loopback, in real time."`
-	Retune   string        `placeholder:"FILE" help:"A kit whose numbers are applied half-way."`
-	Record   string        `placeholder:"FILE" help:"Write a recording."`
-	JSON     bool          `name:"json" help:"Print one JSON object."`
+	Players      int           `default:"10" help:"How many bots play."`
+	Seconds      float64       `default:"60" help:"How long they play."`
+	RTT          time.Duration `name:"rtt" help:"Round-trip time."`
+	Jitter       time.Duration `help:"How much each packet's delay varies."`
+	Loss         float64       `help:"Share of packets lost in each direction, from 0 to 1."`
+	Seed         uint64        `default:"1" help:"The same seed gives the same report, except with --quic."`
+	FPS          int           `name:"fps" default:"60" help:"The clients' frame rate."`
+	Harmless     bool          `help:"Judge hits but let nobody affect anybody, so that every correction or refusal is a fault."`
+	QUIC         bool          `name:"quic" xor:"link" help:"Use real QUIC on loopback, in real time."`
+	NoCongestion bool          `xor:"link" help:"Simulate a link without QUIC's congestion window."`
+	Retune       string        `placeholder:"FILE" help:"A kit whose numbers are applied half-way."`
+	Record       string        `placeholder:"FILE" help:"Write a recording."`
+	JSON         bool          `name:"json" help:"Print one JSON object."`
 }
 
 func (c *simCommand) Validate() error {
@@ -65,17 +59,12 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	options.Harmless, options.Sight = c.Harmless, c.Sight
-	// Past the cap the server rightly judges a swing otherwise, which is no fault.
-	if need := c.RTT + 2*c.Jitter; c.Harmless && c.RewindCap == nil && need > servedRTT {
-		settings.RewindCap = min(2*need, longestRewind*time.Duration(c.SendEvery)*time.Second/time.Duration(c.TickRate))
-		fmt.Fprintf(os.Stderr, "--harmless raises the rewind cap to %v for this link\n", settings.RewindCap)
-	}
 	game, err := arena.Load(options, c.Kit)
 	if err != nil {
 		return err
 	}
 	config := sim.Config{
-		Game: game, Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC,
+		Game: game, Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC, NoCongestion: c.NoCongestion,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
 	}
 	if c.Retune != "" {

@@ -13,9 +13,10 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"text/tabwriter"
 	"time"
 
-	"github.com/afterblow/afterblow/transport"
+	"github.com/afterblow/afterblow/gametest"
 )
 
 func main() {
@@ -36,11 +37,14 @@ func run(args []string, out io.Writer) error {
 }
 
 func sim(args []string, out io.Writer) error {
-	var link transport.Link
+	var config gametest.Config
+	link := &config.Link
 	flags := flag.NewFlagSet("sim", flag.ContinueOnError)
 	flags.DurationVar(&link.RTT, "rtt", 150*time.Millisecond, "each player's round trip")
 	flags.Float64Var(&link.Loss, "loss", 0.05, "the share of packets that are lost, each way")
-	seconds, seed := flags.Int("seconds", 120, "how long to play, up to 3,600"), flags.Uint64("seed", 1, "the same seed gives the same match")
+	flags.BoolVar(&config.NoCongestion, "no-congestion", false, "simulate a link without QUIC's congestion window")
+	flags.Uint64Var(&config.Seed, "seed", 1, "the same seed gives the same match")
+	seconds := flags.Int("seconds", 120, "how long to play, up to 3,600")
 	asJSON := flags.Bool("json", false, "print the report as JSON")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
@@ -48,16 +52,18 @@ func sim(args []string, out io.Writer) error {
 	if flags.NArg() > 0 || *seconds < 1 || *seconds > 3600 || link.RTT < 0 || link.RTT > 2*time.Second || !(link.Loss >= 0 && link.Loss <= 0.5) {
 		return errors.New("sim takes only flags: --seconds from 1 to 3600, --rtt up to 2s, and --loss up to 0.5")
 	}
-	r, err := simulate(time.Duration(*seconds)*time.Second, link, *seed)
+	r, err := simulate(time.Duration(*seconds)*time.Second, config)
 	if err != nil {
 		return err
 	}
 	if *asJSON {
 		return json.NewEncoder(out).Encode(r)
 	}
-	fmt.Fprintf(out, "%d shots, %d seen hitting, %d agreed; %d kills\n", r.Shots, r.ShotsSeenHitting, r.ShotsAgreed, r.Kills)
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	r.Print(w)
+	fmt.Fprintf(w, "Kills\t%d\nUses\t\n", r.Kills)
 	for _, name := range slices.Sorted(maps.Keys(r.Uses)) {
-		fmt.Fprintf(out, "%8s %d\n", name, r.Uses[name])
+		fmt.Fprintf(w, "  %s\t%d\n", name, r.Uses[name])
 	}
-	return nil
+	return w.Flush()
 }

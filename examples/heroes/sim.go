@@ -14,18 +14,17 @@ import (
 	"github.com/afterblow/afterblow/examples/heroes/bot"
 	"github.com/afterblow/afterblow/examples/heroes/rules"
 	"github.com/afterblow/afterblow/gametest"
-	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/gametest/agreement"
 	"github.com/afterblow/afterblow/systems"
-	"github.com/afterblow/afterblow/transport"
 )
 
 // report is what sim prints.
 type report struct {
+	agreement.Counts
 	// Shots counts those that both sides fired. One that a player fires before it has
 	// heard of its own death, or that it is staggered, is Unjudged.
-	Shots            int `json:"shots"`
-	ShotsSeenHitting int `json:"shots_seen_hitting"`
-	// ShotsAgreed met the same characters and hitboxes, at the same points, on both sides.
+	Shots int `json:"shots"`
+	// ShotsAgreed met the same characters and hitboxes, or none, on both sides.
 	ShotsAgreed   int `json:"shots_agreed"`
 	ShotsUnjudged int `json:"shots_unjudged"`
 	Kills         int `json:"kills"`
@@ -33,33 +32,34 @@ type report struct {
 	Uses map[string]int `json:"uses"`
 }
 
-// shot names one, and met is something that it met.
-type (
-	shot struct {
-		source     ecs.ID
-		generation components.Generation
-		index      int
-	}
-	met struct {
-		target ecs.ID
-		point  geom.Vec3
-		hitbox string
-	}
-)
+// shot names one.
+type shot struct {
+	source     ecs.ID
+	generation components.Generation
+	index      int
+}
 
-// tally has what each shot met, as its shooter drew it and as it was told.
-type tally struct{ drawn, judged map[shot][]met }
+// tally has whom each shot struck, by its shooter's own test and by the server's.
+type tally struct{ drawn, judged map[shot][]agreement.Hit }
 
-func (t *tally) watch(f *client.Frame) {
-	for _, e := range f.Events {
-		if i, ok := e.(client.Impact); ok && i.Kind == systems.ShotAttack && f.Self != nil && i.Source == f.Self.ID() {
-			side, s := t.judged, shot{i.Source, i.Generation, i.Index}
-			if i.Predicted {
-				side = t.drawn
-			}
-			side[s] = append(side[s], met{i.Target, i.Point, i.Hitbox})
-		}
+func (t *tally) test(g *afterblow.Game) agreement.ShotTest {
+	return func(fired client.Impact, drawn *agreement.Screen) []agreement.Hit {
+		hits := struck(g, fired, drawn)
+		t.drawn[shot{fired.Source, fired.Generation, fired.Index}] = hits
+		return hits
 	}
+}
+
+func (t *tally) judge(j *systems.Judgement) {
+	if j.Kind != systems.ShotAttack {
+		return
+	}
+	s := shot{j.Attacker, j.Generation, j.Index}
+	hits := t.judged[s]
+	if j.Hit.Target != 0 {
+		hits = append(hits, agreement.Hit{Target: j.Hit.Target, Hitbox: j.Hit.Hitbox})
+	}
+	t.judged[s] = hits
 }
 
 // counted makes each ability of a game count its uses on the server.
@@ -80,10 +80,15 @@ func counted(g *afterblow.Game) map[string]int {
 	return uses
 }
 
-func simulate(length time.Duration, link transport.Link, seed uint64) (*report, error) {
-	g := rules.New()
-	r, t := &report{Uses: counted(g)}, tally{map[shot][]met{}, map[shot][]met{}}
-	m, err := gametest.New(gametest.Config{Game: g, Link: link, Seed: seed, Settings: afterblow.Settings{Rewind: systems.OnDemand}})
+func simulate(length time.Duration, config gametest.Config) (*report, error) {
+	g, audit := rules.New(), new(agreement.Audit)
+	r, t := &report{Uses: counted(g)}, tally{map[shot][]agreement.Hit{}, map[shot][]agreement.Hit{}}
+	g.Systems = append(g.Systems, audit.System(), systems.System{Name: "tally", Server: func(w *systems.World) func() {
+		w.OnJudge(t.judge)
+		return nil
+	}})
+	config.Game = g
+	m, err := gametest.New(config)
 	if err != nil {
 		return nil, err
 	}
@@ -95,16 +100,17 @@ func simulate(length time.Duration, link transport.Link, seed uint64) (*report, 
 	}
 	end := m.Elapsed() + length
 	for i, p := range players {
-		b := bot.New(seed<<8 + uint64(i))
+		b, witness := bot.New(config.Seed<<8+uint64(i)), audit.Witness(t.test(g))
 		p.OnFrame = func(f *client.Frame) {
-			if t.watch(f); m.Elapsed() < end {
+			if witness.Frame(f); m.Elapsed() < end {
 				p.Input = b.Play(f)
 			} else {
 				p.Input.Held = 0
 			}
 		}
 	}
-	m.Run(length + 3*link.RTT + 2*time.Second) // until the last verdicts are in
+	m.Run(length + 3*config.Link.RTT + 2*time.Second) // until the last verdicts are in
+	r.Counts = audit.Counts()
 	for s, drawn := range t.drawn {
 		judged, ok := t.judged[s]
 		if !ok {
@@ -113,9 +119,6 @@ func simulate(length time.Duration, link transport.Link, seed uint64) (*report, 
 		}
 		if r.Shots++; slices.Equal(drawn, judged) {
 			r.ShotsAgreed++
-		}
-		if slices.ContainsFunc(drawn, func(m met) bool { return m.target != 0 }) {
-			r.ShotsSeenHitting++
 		}
 	}
 	for _, score := range ecs.Each[rules.Score](m.World().Entities()) {

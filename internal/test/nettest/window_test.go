@@ -85,8 +85,8 @@ func TestSimulatedCongestionIsLikeQUICs(t *testing.T) {
 		settings.SnapshotBytes = 8000
 		scene := crowd{props: 500, length: 100 * time.Second}
 		actual := realCongestion(t, scene, settings, link)
-		with := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link, CongestionControl: true})
-		without := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link})
+		with := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link})
+		without := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link, NoCongestion: true})
 		t.Logf("QUIC %v; simulated %v; with no window %v", actual, with, without)
 		between(t, "the rate with a window, over QUIC's", with.rate/actual.rate, 0.8, 1.25)
 		between(t, "the rate with none, over QUIC's", without.rate/actual.rate, 1.5, 100)
@@ -99,7 +99,7 @@ func TestBrawlOf200FreezesFewFramesOverQUICAndItsModel(t *testing.T) {
 	scene, link := crowd{monsters: 200, length: 30 * time.Second}, transport.Link{RTT: 150 * ms, Loss: 0.05}
 	settings := afterblow.Settings{SnapshotBytes: 8000}
 	actual := realCongestion(t, scene, settings, link)
-	model := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link, CongestionControl: true})
+	model := simulatedCongestion(scene, gametest.Config{Settings: settings, Link: link})
 	t.Logf("QUIC %v; simulated %v", actual, model)
 	between(t, "the model's rate, over QUIC's", model.rate/actual.rate, 0.65, 1.5)
 	between(t, "frozen frames over QUIC", actual.share(), 0, 0.02)

@@ -46,9 +46,7 @@ func overQUIC(ctx context.Context, config *Config, witnesses []*witness) (stats 
 		if err != nil {
 			return err
 		}
-		err = bot.Run(ctx, c, config.FPS, w.frame)
-		w.stats = c.Stats()
-		return err
+		return bot.Run(ctx, c, config.FPS, w.frame)
 	}
 	began := time.Now()
 	for i, w := range witnesses {

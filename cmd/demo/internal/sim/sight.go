@@ -53,13 +53,6 @@ func (w *witness) lookAround(f *client.Frame) {
 	w.looks = append(w.looks, l)
 }
 
-// lacked reports whether any frame from one tick to another was without a character.
-func (w *witness) lacked(id ecs.ID, first, last uint32) bool {
-	return slices.ContainsFunc(w.looks, func(l look) bool {
-		return history.Since(l.moment.Tick, first) >= 0 && history.Since(last, l.moment.Tick) >= 0 && !slices.Contains(l.had, id)
-	})
-}
-
 // sees reports whether a ray reaches either end or the middle of any hitbox.
 func (l *look) sees(at *components.Transform, hitboxes []geom.Capsule) bool {
 	mesh := level.Named(l.level).Mesh()

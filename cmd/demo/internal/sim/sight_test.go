@@ -13,9 +13,9 @@ import (
 
 func TestLineOfSightHidesMuchAndNothingInView(t *testing.T) {
 	r := run(t, arena.Options{Harmless: true, Sight: true}, func(c *Config) {
-		c.Settings, c.Link, c.Length = afterblow.Settings{Level: "yard", Rewind: systems.OnDemand}, transport.Link{RTT: 150 * ms, Loss: 0.05}, 15*time.Second
+		c.Settings, c.Link, c.Length = afterblow.Settings{Level: "yard"}, transport.Link{RTT: 150 * ms, Loss: 0.05}, 15*time.Second
 	})
-	if r.PopIns != 0 || r.HiddenShare < 0.4 || r.faults() > 0 || r.ShotsAgreed != r.Shots || r.ShotsSeenHitting < 20 {
+	if r.PopIns != 0 || r.HiddenShare < 0.4 || r.faults() > 0 || !r.exact() || r.ShotsSeenHitting < 20 {
 		t.Errorf("%+v", r)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/gametest/agreement"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -32,6 +33,8 @@ type Config struct {
 	Seed         uint64
 	// QUIC runs in real time over loopback, not in virtual time.
 	QUIC bool
+	// NoCongestion is as in gametest.Config.
+	NoCongestion bool
 	// Recorder is optional. The caller closes it.
 	Recorder *record.Writer
 }
@@ -47,15 +50,15 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	}
 	game := *config.Game
 	game.SendEvery = cmp.Or(game.SendEvery, 2)
-	umpire := &umpire{sendEvery: game.SendEvery}
-	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch})
+	umpire, audit := &umpire{sendEvery: game.SendEvery}, new(agreement.Audit)
+	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch}, audit.System())
 	if game.Sight.On {
 		game.Systems = append(game.Systems, systems.System{Name: "survey", After: ecs.Snapshot, Server: umpire.survey})
 	}
 	config.Game, config.Settings.MaxPlayers = &game, config.Players
 	witnesses := make([]*witness, config.Players)
 	for i := range witnesses {
-		witnesses[i] = newWitness(&config, bot.New(config.Seed<<16+uint64(i)))
+		witnesses[i] = newWitness(&config, bot.New(config.Seed<<16+uint64(i)), audit)
 	}
 	umpire.playing = &witnesses[0].playing
 	play := virtual
@@ -66,7 +69,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return compare(&config, stats, umpire, witnesses), nil
+	return compare(&config, stats, audit.Counts(), umpire, witnesses), nil
 }
 
 // tryRetune spares the wait for a refusal half-way.
@@ -84,6 +87,7 @@ func tryRetune(config *Config) error {
 func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterblow.Stats, error) {
 	m, err := gametest.New(gametest.Config{
 		Game: config.Game, Settings: config.Settings, Link: config.Link, Seed: config.Seed, FPS: config.FPS, Recorder: config.Recorder,
+		NoCongestion: config.NoCongestion,
 	})
 	if err != nil {
 		return afterblow.Stats{}, err
@@ -104,10 +108,8 @@ func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterbl
 		}
 		return ctx.Err()
 	})
-	for i, p := range players {
-		if witnesses[i].stats = p.Client().Stats(); err == nil {
-			err = p.Err()
-		}
+	for _, p := range players {
+		err = cmp.Or(err, p.Err())
 	}
 	return stats, err
 }

@@ -37,6 +37,35 @@ func (r Report) faults() int {
 	return r.ActivationsRefused + r.GaugeRegressions + r.ComboMismatches + r.Corrections + r.Stalls + r.ShotsClamped
 }
 
+func (r Report) exact() bool {
+	return r.ShotsAgreed == r.Shots && r.ShotsConfirmed == r.ShotsSeenHitting && r.ShotsUnseenHits == 0 &&
+		r.SwingsAgreed == r.Swings && r.SwingsConfirmed == r.SwingsSeenHitting && r.SwingsUnseenHits == 0
+}
+
+func TestInARealFightOnlyAnothersActChangesAVerdict(t *testing.T) {
+	for _, level := range []string{"", "yard"} {
+		t.Run(level, func(t *testing.T) {
+			t.Parallel()
+			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter = level, time.Minute, 0 })
+			if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting*98/100 || r.ShotsSeenHitting < 300 || r.RideErrorP99 > 25 {
+				t.Errorf("%+v", r)
+			}
+			if r.ShotsAfterDeath == 0 || r.SwingsAfterDeath == 0 ||
+				r.CorrectionsAlive >= r.Corrections || r.RefusalsAlive >= r.ActivationsRefused || r.ComboMismatchesAlive >= r.ComboMismatches {
+				t.Errorf("no death is to blame for anything: %+v", r)
+			}
+		})
+	}
+}
+
+func TestSimKeepsTheRewindCapOnALongLink(t *testing.T) {
+	t.Parallel()
+	r := run(t, arena.Options{Harmless: true}, func(c *Config) { c.Link.RTT = 600 * ms })
+	if r.ShotsClamped == 0 || r.ShotsConfirmed > r.ShotsSeenHitting/2 || r.ComboMismatchesAlive == 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestWhatYouSawIsWhatYouHit(t *testing.T) {
 	for _, character := range []string{"mannequin", "knight"} {
 		t.Run(character, func(t *testing.T) {
@@ -52,17 +81,18 @@ func TestWhatYouSawIsWhatYouHit(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			for mode, holds := range map[systems.RewindMode]func(r Report, agreed float64) bool{
-				systems.OnDemand: func(r Report, agreed float64) bool {
-					return agreed >= 0.999 && r.HitboxErrorMax < 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
+			for mode, holds := range map[systems.RewindMode]func(r Report, confirmed float64) bool{
+				0: func(r Report, _ float64) bool { return r.exact() && r.HitboxErrorMax < 1 && r.faults() == 0 },
+				systems.EveryNth: func(r Report, confirmed float64) bool {
+					return confirmed >= 0.95 && r.HitboxErrorMax > 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
 				},
-				systems.EveryNth: func(r Report, agreed float64) bool {
-					return agreed >= 0.95 && r.HitboxErrorMax > 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
+				systems.NoRewind: func(r Report, confirmed float64) bool {
+					return confirmed < 0.25 && r.SwingsConfirmed < r.SwingsSeenHitting &&
+						min(r.ShotsUnseenHits, r.ShotsUnexplained, r.SwingsUnseenHits, r.CorrectionsAlive) > 0
 				},
-				systems.NoRewind: func(r Report, agreed float64) bool { return agreed < 0.8 && r.SwingsAgreed < r.Swings },
 			} {
 				r := run(t, options, func(c *Config) { c.Settings.Rewind = mode })
-				if !holds(r, float64(r.ShotsAgreed)/float64(r.Shots)) || r.Shots < 300 || r.SwingsSeenHitting < 5 {
+				if !holds(r, float64(r.ShotsConfirmed)/float64(r.ShotsSeenHitting)) || r.Shots < 300 || r.SwingsSeenHitting < 5 {
 					t.Errorf("mode %d: %+v", mode, r)
 				}
 			}
@@ -90,9 +120,6 @@ func TestReadyMeansReadyAtAnyPingAndFrameRate(t *testing.T) {
 func TestRealFightRepeats(t *testing.T) {
 	t.Parallel()
 	r := run(t, arena.Options{}, func(*Config) {})
-	if r.EntitiesDeferred > 0 {
-		t.Errorf("%d changes were deferred", r.EntitiesDeferred)
-	}
 	// Others' blows are what these count, which shows that they can count.
 	if r.Corrections == 0 || r.ActivationsRefused == 0 {
 		t.Errorf("nobody affected anybody: %+v", r)
@@ -104,7 +131,7 @@ func TestRealFightRepeats(t *testing.T) {
 
 func TestRealFightIsSmall(t *testing.T) {
 	t.Parallel()
-	r := run(t, arena.Options{}, func(c *Config) { c.Length, c.Link.Jitter = time.Minute, 0 })
+	r := run(t, arena.Options{}, func(c *Config) { c.Length, c.Link.Jitter, c.NoCongestion = time.Minute, 0, true })
 	if r.SnapshotBytesMean > 130 || r.CommandBytesMean > 60 || r.CommandBytesMean < 20 || r.EntitiesDeferred > 0 {
 		t.Errorf("%v bytes a snapshot, %v a message of commands, and %d changes deferred", r.SnapshotBytesMean, r.CommandBytesMean, r.EntitiesDeferred)
 	}

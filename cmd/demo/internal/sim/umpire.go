@@ -10,7 +10,7 @@ import (
 	"github.com/afterblow/afterblow/systems"
 )
 
-// act names a shot, or a step of a combo, on both sides.
+// act names a shot on both sides.
 type act struct {
 	by         ecs.ID
 	generation components.Generation
@@ -24,51 +24,40 @@ type shot struct {
 	hitboxes     map[ecs.ID][]geom.Capsule
 }
 
-// step is one step of a combo as the server ran it.
-type step struct {
-	act
-	section     string
-	plays       uint8
-	first, last uint32 // ticks
+// rider is a character at a tick.
+type rider struct {
+	id   ecs.ID
+	tick uint32
 }
 
 // umpire notes what the server decided.
 type umpire struct {
 	shots map[act]shot
-	// swings holds whom each swing hit.
-	swings map[act][]ecs.ID
-	steps  map[ecs.ID][]step
 	// ran has an entry for each send in which a character ran a command. In
 	// play, sends counts those for each character, and waits the ones with none.
 	ran          map[ecs.ID][]progress
 	sends, waits int
 	sendEvery    int
 	playing      *atomic.Bool
-	// rides has each character's, in order. In play, rideTicks counts their ticks.
-	rides                    map[ecs.ID][]ride
+	// riding has those who were on a body. In play, rideTicks counts them.
+	riding                   map[rider]bool
 	rideTicks, shotsAtRiders int
 	// stands is by tick, in a game with line of sight.
 	stands map[uint32][]stand
 }
 
 func (u *umpire) watch(w *systems.World) func() {
-	u.shots, u.swings, u.steps = map[act]shot{}, map[act][]ecs.ID{}, map[ecs.ID][]step{}
-	u.ran, u.rides = map[ecs.ID][]progress{}, map[ecs.ID][]ride{}
+	u.shots, u.ran, u.riding = map[act]shot{}, map[ecs.ID][]progress{}, map[rider]bool{}
 	w.OnJudge(u.judged)
 	return func() {
 		for c := range w.Characters() {
 			u.follow(w, c.ID())
-			u.carried(w, c)
-			now, ok := c.Combo()
-			if !ok {
+			if c.Base() == 0 {
 				continue
 			}
-			a, steps := act{c.ID(), ecs.Get[components.Combo](w.Entities(), c.ID()).Generation, now.Length}, u.steps[c.ID()]
-			if len(steps) == 0 || steps[len(steps)-1].act != a {
-				plays := ecs.Get[components.Animation](w.Entities(), c.ID()).State.Plays
-				steps = append(steps, step{act: a, section: now.Section, plays: plays, first: w.Tick()})
+			if u.riding[rider{c.ID(), w.Tick()}] = true; u.playing.Load() {
+				u.rideTicks++
 			}
-			steps[len(steps)-1].last, u.steps[c.ID()] = w.Tick(), steps
 		}
 	}
 }
@@ -90,22 +79,15 @@ func (u *umpire) follow(w *systems.World, id ecs.ID) {
 }
 
 func (u *umpire) judged(j *systems.Judgement) {
-	a := act{j.Attacker, j.Generation, j.Index}
-	switch j.Kind {
-	case systems.ShotAttack:
-		s := shot{j.Hit.Target, j.Hit.Body, j.Hit.Hitbox, map[ecs.ID][]geom.Capsule{}}
-		if slices.ContainsFunc(j.Candidates, func(c systems.Candidate) bool { return u.rideAt(c.ID, j.Viewed.Tick) != nil }) {
-			u.shotsAtRiders++
-		}
-		for _, c := range j.Candidates {
-			s.hitboxes[c.ID] = slices.Clone(c.Rewound)
-		}
-		u.shots[a] = s
-	case systems.SwingAttack:
-		hit := u.swings[a]
-		if j.Hit.Target != 0 {
-			hit = append(hit, j.Hit.Target)
-		}
-		u.swings[a] = hit
+	if j.Kind != systems.ShotAttack {
+		return
 	}
+	s := shot{j.Hit.Target, j.Hit.Body, j.Hit.Hitbox, map[ecs.ID][]geom.Capsule{}}
+	if slices.ContainsFunc(j.Candidates, func(c systems.Candidate) bool { return u.riding[rider{c.ID, j.Viewed.Tick}] }) {
+		u.shotsAtRiders++
+	}
+	for _, c := range j.Candidates {
+		s.hitboxes[c.ID] = slices.Clone(c.Rewound)
+	}
+	u.shots[act{j.Attacker, j.Generation, j.Index}] = s
 }

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/afterblow/afterblow"
@@ -11,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest/agreement"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -24,46 +24,24 @@ type witness struct {
 	bot     *bot.Bot
 	playing atomic.Bool
 	last    ability.Input
-	// screens is a ring of the latest frames.
-	screens []screen
-	frames  int
-
-	watch stopwatch
+	audit   *agreement.Witness
+	watch   stopwatch
 
 	self        ecs.ID
 	shots       map[act]shot
-	swings      map[act][]ecs.ID
-	steps       map[act]string // its own, with their sections
-	sightings   map[ecs.ID][]sighting
-	footings    []footing
 	looks       []look
 	gauges      []systems.Gauge
 	regressions int
-	stats       client.Stats
 }
 
-type screen struct {
-	view       client.View
-	characters []client.Character
-	bodies     []level.Body
-	level      string
-}
-
-// sighting is a step of another's combo, when it was first drawn.
-type sighting struct {
-	tick    uint32
-	plays   uint8
-	section string
-}
-
-func newWitness(config *Config, b *bot.Bot) *witness {
-	return &witness{
+func newWitness(config *Config, b *bot.Bot, audit *agreement.Audit) *witness {
+	w := &witness{
 		game: config.Game, bot: b, gauges: make([]systems.Gauge, len(config.Game.Abilities)),
 		watch: stopwatch{tickRate: config.Game.TickRate, sendEvery: config.Game.SendEvery},
-		// A press waits at most a tick for its command.
-		screens: make([]screen, 4+2*config.FPS/config.Game.TickRate),
-		shots:   map[act]shot{}, swings: map[act][]ecs.ID{}, steps: map[act]string{}, sightings: map[ecs.ID][]sighting{},
+		shots: map[act]shot{},
 	}
+	w.audit = audit.Witness(w.test)
+	return w
 }
 
 // frame notes a frame, and returns the bot's answer to it.
@@ -72,16 +50,8 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 		return ability.Input{}
 	}
 	w.self = f.Self.ID()
-	for _, e := range f.Events {
-		w.event(e)
-	}
+	w.audit.Frame(f)
 	w.readGauges(f.Self)
-	w.watchCombos(f)
-	s := &w.screens[w.frames%len(w.screens)]
-	s.view, s.characters = f.View, append(s.characters[:0], f.Characters...)
-	s.bodies, s.level = level.Drawn(s.bodies[:0], f), f.Level
-	w.watchFeet(f, s.bodies)
-	w.frames++
 	playing := w.playing.Load()
 	if w.game.Sight.On {
 		w.lookAround(f)
@@ -93,52 +63,24 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 	return w.last
 }
 
-func (w *witness) event(e client.Event) {
-	switch e := e.(type) {
-	case client.Impact:
-		a := act{e.Source, e.Generation, e.Index}
-		if e.Predicted && e.Kind == systems.SwingAttack {
-			w.swings[a] = append(w.swings[a], e.Target)
-		}
-		if i := slices.IndexFunc(w.screens, func(s screen) bool { return s.view == e.View }); i >= 0 && e.Predicted && e.Kind == systems.ShotAttack {
-			w.shots[a] = w.test(e.Ray, &w.screens[i])
-		}
-	case client.Cue:
-		if e.Source == w.self && e.State == client.CueStarted && w.isSection(e.Name) {
-			a := act{e.Source, e.Generation, 1}
-			for w.steps[a] != "" {
-				a.index++
-			}
-			w.steps[a] = e.Name
-		}
-	}
-}
-
-// isSection reports whether a cue is the one that the arena starts with each
-// step of a combo, which no frame rate can miss.
-func (w *witness) isSection(cue string) bool {
-	return slices.ContainsFunc(w.game.Abilities, func(d ability.Def) bool {
-		return d.Combo != nil && slices.ContainsFunc(d.Combo.Steps, func(s ability.Step) bool { return s.Section == cue })
-	})
-}
-
 // test is the shooter's own, against the hitboxes and bodies that it drew. It shares
 // nothing with the framework's but the geometry.
-func (w *witness) test(ray geom.Ray, drawn *screen) shot {
+func (w *witness) test(fired client.Impact, drawn *agreement.Screen) []agreement.Hit {
+	ray := fired.Ray
 	s, nearest := shot{hitboxes: map[ecs.ID][]geom.Capsule{}}, float32(shotRange)
-	if wall, ok := level.Named(drawn.level).Mesh().Raycast(ray, nearest); ok {
+	if wall, ok := level.Named(drawn.Level).Mesh().Raycast(ray, nearest); ok {
 		nearest = wall.Distance
 	}
-	for i := range drawn.bodies {
-		if d, ok := drawn.bodies[i].Raycast(ray, nearest); ok {
-			nearest, s.body = d, drawn.bodies[i].ID
+	for _, b := range level.Drawn(nil, &client.Frame{Bodies: drawn.Bodies}) {
+		if d, ok := b.Raycast(ray, nearest); ok {
+			nearest, s.body = d, b.ID
 		}
 	}
 	rig := w.game.Kinds[0].Rig
 	// Wide enough to hold the server's candidates even with rewind off.
 	around := rig.Bounds().Center.Len() + rig.Bounds().Radius + 2
-	for i := range drawn.characters {
-		c := &drawn.characters[i]
+	for i := range drawn.Characters {
+		c := &drawn.Characters[i]
 		if _, near := ray.Capsule(geom.Capsule{A: c.Position, B: c.Position, Radius: around}); !near || c.ID == w.self || c.Stance == components.Down {
 			continue
 		}
@@ -149,7 +91,10 @@ func (w *witness) test(ray geom.Ray, drawn *screen) shot {
 			}
 		}
 	}
-	return s
+	if w.shots[act{fired.Source, fired.Generation, fired.Index}] = s; s.target == 0 {
+		return nil
+	}
+	return []agreement.Hit{{Target: s.target, Hitbox: s.hitbox}}
 }
 
 // readGauges counts a frame on which a cooldown's time rose, unless a newer
@@ -164,20 +109,5 @@ func (w *witness) readGauges(self *systems.Character) {
 	}
 	if rose {
 		w.regressions++
-	}
-}
-
-func (w *witness) watchCombos(f *client.Frame) {
-	for i := range f.Characters {
-		c := &f.Characters[i]
-		if c.ID == w.self || c.Montage != "combo" {
-			continue
-		}
-		seen := w.sightings[c.ID]
-		s := sighting{f.Moment.Tick, ecs.Get[components.Animation](f.Entities, c.ID).State.Plays, c.Section}
-		// A respawn starts the count of plays again, so time tells those apart.
-		if n := len(seen); n == 0 || seen[n-1].plays != s.plays || seen[n-1].section != s.section || int(s.tick-seen[n-1].tick) > 2*w.game.TickRate {
-			w.sightings[c.ID] = append(seen, s)
-		}
 	}
 }
