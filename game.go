@@ -117,16 +117,16 @@ type Movement struct {
 	// Solid characters cannot walk into each other.
 	Solid bool
 
-	Radius          float32 `unset:"0.35"`                     // 0.35
-	Height          float32 `unset:"1.8"`                      // 1.8; the eye is at nine tenths of the height
-	CrouchHeight    float32 `unset:"two thirds of the height"` // two thirds of Height
-	CrouchSpeed     float32 `unset:"0.5" zero:"1"`             // 0.5, as a share of full speed
-	StepHeight      float32 `unset:"0.35" zero:"1"`            // 0.35
-	MaxSlope        float32 `unset:"0.8" zero:"1"`             // 0.8, about 46 degrees
-	Acceleration    float32 `unset:"50" zero:"1"`              // 50
-	AirAcceleration float32 `unset:"10" zero:"1"`              // 10
-	JumpSpeed       float32 `unset:"6.5" zero:"1"`             // 6.5
-	Gravity         float32 `unset:"20" zero:"1"`              // 20
+	Radius          float32 `unset:"0.35" tune:"fixed"`                     // 0.35
+	Height          float32 `unset:"1.8" tune:"fixed"`                      // 1.8; the eye is at nine tenths of the height
+	CrouchHeight    float32 `unset:"two thirds of the height" tune:"fixed"` // two thirds of Height
+	CrouchSpeed     float32 `unset:"0.5" zero:"1"`                          // 0.5, as a share of full speed
+	StepHeight      float32 `unset:"0.35" zero:"1"`                         // 0.35
+	MaxSlope        float32 `unset:"0.8" zero:"1"`                          // 0.8, about 46 degrees
+	Acceleration    float32 `unset:"50" zero:"1"`                           // 50
+	AirAcceleration float32 `unset:"10" zero:"1"`                           // 10
+	JumpSpeed       float32 `unset:"6.5" zero:"1"`                          // 6.5
+	Gravity         float32 `unset:"20" zero:"1"`                           // 20
 }
 
 // Combat is the rules on which games differ.

@@ -10,7 +10,7 @@ import (
 // on any body that it rides. Until the server confirms it, its owner's frame has it as a
 // body that is Predicted, and stops nothing.
 type Place struct {
-	Prop string
+	Prop string `names:"prop"`
 	// Offset is from the feet to the prop's origin, with Z ahead. A wall in between
 	// stops it short.
 	Offset geom.Vec3
@@ -50,7 +50,7 @@ func (h Heal) Do(c Context) { c.Self().AddAttribute(Health, float32(h)) }
 // Add changes one of the character's own attributes, within its limits. A
 // reload is a cast that adds ammunition.
 type Add struct {
-	Attribute string
+	Attribute string `names:"attribute"`
 	Amount    float32
 }
 

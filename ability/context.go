@@ -11,6 +11,11 @@ import (
 // Action is what an ability does. It runs on the server and on the owner's
 // client, there perhaps many times for one activation, so it must depend on
 // its Context alone and change only its own character.
+//
+// At start-up the Impacts and the Actions that a game's own action holds are checked,
+// and so is each string, or slice of them, that has a tag such as `names:"effect"`. The
+// others are "ability", "attribute", "projectile", "prop" and "slot". Add ",optional" to
+// allow an empty one.
 type Action interface {
 	Do(Context)
 }

@@ -18,9 +18,9 @@ type loadout interface {
 
 // Equip puts an ability in one of the character's own slots, in place of any other.
 type Equip struct {
-	Slot string
+	Slot string `names:"slot"`
 	// Ability is left out to empty the slot.
-	Ability string
+	Ability string `names:"ability,optional"`
 }
 
 // Do fills the slot.
@@ -28,7 +28,7 @@ func (e Equip) Do(c Context) { c.Self().(loadout).Equip(e.Slot, e.Ability) }
 
 // Swap exchanges what is in two of the character's own slots.
 type Swap struct {
-	Slot, With string
+	Slot, With string `names:"slot"`
 }
 
 // Do exchanges the abilities.

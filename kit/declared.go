@@ -44,7 +44,7 @@ var constants = map[reflect.Type]choices{
 }
 
 var comments = map[string]string{
-	"ability.Action": "Action is what an ability does. It runs on the server and on the owner's client, there perhaps many times for one activation, so it must depend on its Context alone and change only its own character.",
+	"ability.Action": "Action is what an ability does. It runs on the server and on the owner's client, there perhaps many times for one activation, so it must depend on its Context alone and change only its own character. At start-up the Impacts and the Actions that a game's own action holds are checked, and so is each string, or slice of them, that has a tag such as `names:\"effect\"`. The others are \"ability\", \"attribute\", \"projectile\", \"prop\" and \"slot\". Add \",optional\" to allow an empty one.",
 
 	"ability.Add": "Add changes one of the character's own attributes, within its limits. A reload is a cast that adds ammunition.",
 

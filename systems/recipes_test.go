@@ -73,12 +73,22 @@ func execute(c ability.Context) {
 	x.Land(hits[0], ability.Impact{Damage: 20 + x.Velocity().Len()})
 }
 
+type curse struct {
+	Effect string `names:"effect"`
+	Blow   ability.Impact
+}
+
+func (k curse) Do(c ability.Context) {
+	c.Self().ApplyEffect(k.Effect, c.Self().ID())
+	c.Shoot(ability.Shot{Impact: k.Blow}, c.Self().Input().Aim())
+}
+
 func TestEveryRecipeIsAValidGameThatCorrectsNobody(t *testing.T) {
 	g := game(healingBeam, ability.Def{Name: "parry", Button: B, Channel: time.Second, Owns: []string{"State.Parrying"}})
 	g.Attributes, g.Effects, g.Projectiles, g.Props = layers, []ability.Effect{spray}, append(ordnance, jumper), []level.Node{barrel}
 	g.Systems = []systems.System{{Name: "parry", Server: parry}}
 	y := firing(t, g, ability.All{
-		longRifle, carbine, bankShot, lightning, flame, shieldAllies, ability.Func(execute),
+		longRifle, carbine, bankShot, lightning, flame, shieldAllies, ability.Func(execute), curse{Effect: "spray"},
 		ability.Launch("grenade"), ability.Launch("limpet"), ability.Launch("missile"), ability.Launch("rocket"),
 	})
 	row := y.line(2, 2, 2, 2)

@@ -131,6 +131,7 @@ func (c *compiler) abilities() {
 	// An action may name a later ability.
 	for _, def := range c.game.Abilities {
 		c.where = "ability " + strconv.Quote(def.Name)
+		clear(c.entered)
 		c.action(def.Start)
 		c.action(def.Do)
 	}

@@ -82,9 +82,10 @@ func (c *compiler) shot(s ability.Shot) {
 	}
 }
 
-// action checks what it can see into: the built-in actions.
+// action checks the ranges of a built-in action's numbers, and the parts of any other.
 func (c *compiler) action(a ability.Action) {
 	switch a := a.(type) {
+	case nil:
 	case ability.All:
 		for _, each := range a {
 			c.require(each != nil, "All holds a nil action")
@@ -111,42 +112,15 @@ func (c *compiler) action(a ability.Action) {
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))
 	case ability.Place:
-		find(c, &c.Props, a.Prop)
+		c.parts(reflect.ValueOf(a))
 		c.durations("Life", a.Life)
 	case ability.Apply:
 		find(c, &c.Effects, string(a))
-	case ability.Add:
-		find(c, &c.Attributes, a.Attribute)
-	case ability.Equip:
-		if find(c, &c.SlotButtons, a.Slot); a.Ability != "" {
-			find(c, &c.Abilities, a.Ability)
-		}
-	case ability.Swap:
-		find(c, &c.SlotButtons, a.Slot)
-		find(c, &c.SlotButtons, a.With)
 	case ability.Grant:
 		find(c, &c.Abilities, string(a))
 	case ability.Revoke:
 		find(c, &c.Abilities, string(a))
 	default:
-		c.ownAction(reflect.Indirect(reflect.ValueOf(a)))
-	}
-}
-
-// ownAction checks the impacts and the built-in actions among the fields of a game's own.
-func (c *compiler) ownAction(v reflect.Value) {
-	if v.Kind() != reflect.Struct || !c.Tunable { // without a kit, such a field may mean anything
-		return
-	}
-	for f, field := range v.Fields() {
-		if !f.IsExported() || field.IsZero() || field.Kind() == reflect.Pointer || field.Kind() == reflect.Interface && field.Elem().Kind() == reflect.Pointer {
-			continue // a pointer may lead back here
-		}
-		switch part := field.Interface().(type) {
-		case ability.Impact:
-			c.impact(part)
-		case ability.Action:
-			c.action(part)
-		}
+		c.parts(reflect.ValueOf(a))
 	}
 }

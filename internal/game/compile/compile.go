@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 
@@ -50,12 +51,13 @@ type compiler struct {
 	places     [][]int // the attributes at each
 	schedule   *systems.Schedule
 	uses       uses
-	warnings   []string
-	tuning     *Tuning
-	shape      []string
-	where      string // what is being compiled
-	err        error  // the first mistake
-	mistakes   []Mistake
+	partWalk
+	warnings []string
+	tuning   *Tuning
+	shape    []string
+	where    string // what is being compiled
+	err      error  // the first mistake
+	mistakes []Mistake
 	// overfull is true once a table is past its limit, which later steps rely on.
 	overfull bool
 }
@@ -106,6 +108,7 @@ func newCompiler(g *afterblow.Game) *compiler {
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
 	c.SlotButtons.What = "slot"
+	c.partWalk = partWalk{map[reflect.Type]bool{}, map[reference]bool{}}
 	return c
 }
 

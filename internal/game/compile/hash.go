@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -66,9 +65,7 @@ func describe(w io.Writer, v reflect.Value, depth int) {
 			describe(w, v.Index(i), depth+1)
 		}
 	case reflect.Map:
-		keys := v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-		for _, key := range keys {
+		for _, key := range sortedKeys(v) {
 			describe(w, key, depth+1)
 			describe(w, v.MapIndex(key), depth+1)
 		}

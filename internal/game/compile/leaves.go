@@ -1,10 +1,8 @@
 package compile
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/afterblow/afterblow"
@@ -19,9 +17,6 @@ type leaf struct {
 	// number is true for one that can be retuned. The rest make up the shape.
 	number bool
 }
-
-// fixed are numbers that others draw and hit a character by.
-var fixed = []string{"Radius", "Height", "CrouchHeight"}
 
 // leaves returns a copy of a game, and visits each leaf of the copy, which it may change.
 // A number is visited whether or not it is zero, so games of one shape agree on their order.
@@ -49,6 +44,7 @@ type walker struct {
 type walked struct {
 	index int
 	name  string
+	// fixed is true for a number that is part of the shape, such as one that others draw and hit a character by.
 	fixed bool
 }
 
@@ -56,7 +52,7 @@ func (w walker) fieldsOf(t reflect.Type) []walked {
 	all, ok := w.fields[t]
 	for i := 0; !ok && i < t.NumField(); i++ {
 		if f := t.Field(i); f.IsExported() {
-			all = append(all, walked{i, w.snake(f.Name), t == reflect.TypeFor[afterblow.Movement]() && slices.Contains(fixed, f.Name)})
+			all = append(all, walked{i, w.snake(f.Name), f.Tag.Get("tune") == "fixed"})
 			w.fields[t] = all
 		}
 	}
@@ -122,9 +118,8 @@ func (w walker) walk(v reflect.Value, path []byte, depth int) {
 			w.walk(v.Index(i), append(strconv.AppendInt(append(path, '['), int64(i), 10), ']'), depth+1)
 		}
 	case k == reflect.Map && !v.IsNil():
-		own, keys := reflect.MakeMap(t), v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-		for _, key := range keys {
+		own := reflect.MakeMap(t)
+		for _, key := range sortedKeys(v) {
 			item := settable(v.MapIndex(key))
 			w.walk(item, step(path, fmt.Sprint(key)), depth+1)
 			own.SetMapIndex(key, item)
