@@ -149,7 +149,8 @@ func (c *Client) drawEntity(e *entity) {
 			(*components.Transform)(p[rules.Transform]).Position, e.still = d.Position(), false
 		}
 		c.drawCharacter(e, from.identity, d, c.velocity(&d, between.sends))
-		c.frame.Characters[len(c.frame.Characters)-1].Lag = time.Duration(between.behind * float32(c.rules.Duration(c.rules.SendEvery)))
+		behind := between.behind + toCome(&view) - toCome(c.viewOf(e.id))
+		c.frame.Characters[len(c.frame.Characters)-1].Lag = time.Duration(behind * float32(c.rules.Duration(c.rules.SendEvery)))
 	} else if layout.Mask.Has(rules.Projectile) {
 		c.drawFlight(e, (*components.Projectile)(p[rules.Projectile]), layout)
 	}

@@ -133,8 +133,8 @@ type Character struct {
 	// is how far in.
 	Montage, Section string
 	SectionTime      time.Duration
-	// Lag is how far behind the frame's Moment it is drawn, and hit. It is zero unless
-	// the link has lately had no room for its updates.
+	// Lag is how far behind the frame's Moment it is drawn, and hit. It is above zero if the
+	// link has lately had no room for its updates, and below as it comes into line of sight.
 	Lag time.Duration
 
 	client     *Client

@@ -87,7 +87,7 @@ func (w *Witness) watchCombos(f *client.Frame) {
 		}
 		// A respawn starts the count of plays again, so teleports tell those apart.
 		s := sighting{
-			now.tick, ecs.Get[components.Animation](f.Entities, c.ID).State.Plays, ecs.Get[components.Transform](f.Entities, c.ID).Teleports, c.Section,
+			drawnAt(f, c).Tick, ecs.Get[components.Animation](f.Entities, c.ID).State.Plays, ecs.Get[components.Transform](f.Entities, c.ID).Teleports, c.Section,
 		}
 		seen := w.sightings[c.ID]
 		if n := len(seen) - 1; n < 0 || seen[n].plays != s.plays || seen[n].section != s.section || seen[n].teleports != s.teleports {
@@ -144,15 +144,11 @@ func (a *Audit) countCombos(c *Counts, owner *Witness, late []news) {
 // compareSightings marks the steps of a character that a witness drew wrongly or missed, and
 // returns how many it drew that never happened.
 func (a *Audit) compareSightings(w *Witness, id ecs.ID, misdrawn []bool) (invented int) {
-	steps, early := a.careers[id].steps, uint32(a.tickRate/8)
+	steps := a.careers[id].steps
 	seen := make([]bool, len(steps))
 	for _, sight := range w.sightings[id] {
-		begun := sight.tick
-		if w.lacked(id, span{sight.tick - early, sight.tick}) { // one who comes into sight is drawn ahead of its time
-			begun += early
-		}
 		i := len(steps) - 1
-		for i >= 0 && (history.Since(steps[i].ticks.first, begun) > 0 || steps[i].plays != sight.plays) {
+		for i >= 0 && (history.Since(steps[i].ticks.first, sight.tick) > 0 || steps[i].plays != sight.plays) {
 			i--
 		}
 		if i < 0 || history.Since(sight.tick, steps[i].ticks.last) > a.tickRate {

@@ -43,8 +43,9 @@ func unrotate(q geom.Quat, v geom.Vec3) geom.Vec3 {
 }
 
 // drawnAt returns the moment that a frame shows of another's character.
-func drawnAt(f *client.Frame, c *client.Character, tickRate int) history.Moment {
-	whole, fraction := math.Modf(float64(f.Moment.Fraction) - c.Lag.Seconds()*float64(tickRate))
+func drawnAt(f *client.Frame, c *client.Character) history.Moment {
+	const rounding = 0.001 // ticks
+	whole, fraction := math.Modf(float64(f.Moment.Fraction) - c.Lag.Seconds()*float64(cmp.Or(f.Game.TickRate, 128)) + rounding)
 	if fraction < 0 {
 		whole, fraction = whole-1, fraction+1
 	}
@@ -58,7 +59,7 @@ func (w *Witness) watchRiders(f *client.Frame) {
 	s := staging{w.made.last, make([]placedCharacter, len(f.Characters)), make([]placedBody, len(f.Bodies))}
 	for i := range f.Characters {
 		c := &f.Characters[i]
-		s.characters[i] = placedCharacter{c.ID, c.Base, drawnAt(f, c, cmp.Or(f.Game.TickRate, 128)), c.Position, ecs.Get[components.Transform](f.Entities, c.ID).Teleports}
+		s.characters[i] = placedCharacter{c.ID, c.Base, drawnAt(f, c), c.Position, ecs.Get[components.Transform](f.Entities, c.ID).Teleports}
 	}
 	for i := range f.Bodies {
 		s.bodies[i] = placedBody{f.Bodies[i].ID, f.Bodies[i].Position, f.Bodies[i].Rotation}

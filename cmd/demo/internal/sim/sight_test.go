@@ -32,3 +32,23 @@ func TestEnemiesWithheldInPlainViewArePopIns(t *testing.T) {
 		t.Errorf("%d pop-ins, and a hidden share of %v", r.PopIns, r.HiddenShare)
 	}
 }
+
+// One who is withheld for a single snapshot is drawn ahead of its time, and never missing.
+func TestAComboIsTheSameForAnEnemyWhoFlickersInAndOutOfSight(t *testing.T) {
+	t.Parallel()
+	r := run(t, arena.Options{Harmless: true, Sight: true}, func(c *Config) {
+		c.Link, c.Length = transport.Link{RTT: 50 * ms}, 10*time.Second
+		c.Game.Systems = append(c.Game.Systems, systems.System{Name: "flicker", Server: func(w *systems.World) func() {
+			w.OnSight(func(*systems.Player, ecs.ID) systems.Sighting {
+				if w.Tick()%8 == 0 {
+					return systems.Concealed
+				}
+				return systems.Revealed
+			})
+			return nil
+		}})
+	})
+	if r.ComboMismatches > 0 || r.ComboSteps < 30 || !r.exact() {
+		t.Errorf("%+v", r)
+	}
+}
