@@ -106,6 +106,11 @@ type Client struct {
 	stood  components.Base
 	early  engine.View // for viewFor
 	roster [2][]Player // the last frame's, and a spare
+	// nextLeg is room to unpack a projectile's next record.
+	nextLeg struct {
+		components.Projectile
+		pointers store.Pointers
+	}
 	// turnover is true if an entity has come or gone since the last was drawn.
 	turnover bool
 	// looped is true if a Parent was refused. Taken one at a time, changes of

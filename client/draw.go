@@ -152,24 +152,43 @@ func (c *Client) drawEntity(e *entity) {
 		behind := between.behind + toCome(&view) - toCome(c.viewOf(e.id))
 		c.frame.Characters[len(c.frame.Characters)-1].Lag = time.Duration(behind * float32(c.rules.Duration(c.rules.SendEvery)))
 	} else if layout.Mask.Has(rules.Projectile) {
-		c.drawFlight(e, (*components.Projectile)(p[rules.Projectile]), layout)
+		if e.still || between.delayed {
+			to = nil
+		}
+		c.drawFlight(e, &view, layout, to)
 	}
 }
 
-func (c *Client) drawFlight(e *entity, flight *components.Projectile, layout *wire.Layout) {
-	t := (*components.Transform)(c.pointers[rules.Transform])
+// drawFlight draws a projectile whose components have been filled. next is its next record, or nil.
+func (c *Client) drawFlight(e *entity, view *engine.View, layout *wire.Layout, next *record) {
+	t, flight := (*components.Transform)(c.pointers[rules.Transform]), (*components.Projectile)(c.pointers[rules.Projectile])
+	flown, turns := c.flown(flight, view, next)
 	if engine.Flies(layout.Mask) {
-		t.Position, e.still = t.Position.Add(engine.Flown(c.rules, flight, c.frame.Moment)), false
+		t.Position, e.still = t.Position.Add(flown), false
 	}
 	if int(flight.Def) < len(c.rules.Projectiles.All) {
 		position, velocity := engine.Flight(c.rules, flight, max(c.frame.Moment.Since(history.Moment{Tick: flight.Born}), 0))
-		if flight.Resting && layout.Mask.Has(rules.Transform) { // it moves with what it is stuck to
+		if (flight.Resting || turns) && layout.Mask.Has(rules.Transform) { // at rest it moves with what it is stuck to
 			position = t.Position
 		}
 		if c.takeOver(flight, &position) {
 			c.drawProjectile(flight, position, velocity)
 		}
 	}
+}
+
+// flown returns where a flight has got to. One that turns before its next record goes straight
+// there, since its present leg would take it through what it is about to bounce off.
+func (c *Client) flown(flight *components.Projectile, view *engine.View, next *record) (at geom.Vec3, turns bool) {
+	if next != nil {
+		c.nextLeg.pointers[rules.Projectile] = unsafe.Pointer(&c.nextLeg.Projectile)
+		next.layout.Unpack(&c.nextLeg.pointers, next.row, 0)
+	}
+	if next == nil || c.nextLeg.Born == flight.Born {
+		return engine.Flown(c.rules, flight, c.frame.Moment), false
+	}
+	from := engine.Flown(c.rules, flight, history.Moment{Tick: c.rules.TickOf(view.From)})
+	return from.Lerp(engine.Flown(c.rules, &c.nextLeg.Projectile, history.Moment{Tick: c.rules.TickOf(view.To)}), view.Fraction), true
 }
 
 // placeSelf puts the own character between its last two commands, with what

@@ -53,8 +53,19 @@ func (c *Client) fly(p *predictedEvent, from, to float32) {
 	if f.Resting {
 		return
 	}
+	c.meet(p, ray, length, 1, from, to)
+	for legs := 0; f.Left() > 0 && legs < engine.MaxLegs; legs++ {
+		share := f.Left()
+		ray, length = f.Resume(c.rules)
+		c.meet(p, ray, length, share, to, to)
+	}
+}
+
+// meet turns or ends an own projectile at the first wall of a step, which is the last share of a tick.
+func (c *Client) meet(p *predictedEvent, ray geom.Ray, length, share, from, to float32) {
+	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
 	touch, body, pose, stopped := c.wall(p, ray, length, from, to)
-	switch {
+	switch touch.Left = share * (1 - touch.Share); {
 	case !stopped:
 		return
 	case f.Bounces(c.rules):

@@ -264,6 +264,15 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 			t.Errorf("%s: the reader says %v, and the schema %v", wrong, err, valid(text))
 		}
 	}
+	for entry, right := range map[string]bool{
+		"do: {shot: {pellets: 0}}": false, "do: {shot: {range: 0.0}}": false, "do: {shot: {targets: []}}": false, "timeout: 0": false, "timeout: 0.0ms": false,
+		"do: {shot: {pellets: 1, spread: 0, targets: [enemies]}}": true, "timeout: 0.5s": true, "timeout: 10s": true, "cast: 0s": true,
+	} {
+		text := "version: 2\nabilities: {a: {trigger: t, " + entry + "}}"
+		if _, err := load(text); (err == nil) != right || (valid(text) == nil) != right {
+			t.Errorf("%s: the reader says %v, and the schema %v", entry, err, valid(text))
+		}
+	}
 	same(t, s.Definitions["kit_test.Blink"].Properties["distance"].Description, "In metres.")
 	same(t, s.Properties["abilities"].AdditionalProperties.Properties["cast"].Description, "\x60cast\x60 is the time from the press to completion.")
 }

@@ -81,7 +81,7 @@ func comment(t reflect.Type, field string) string {
 
 func (w schemaWriter) fields(of *schema, fields []field) {
 	for _, f := range fields {
-		s := described(orNull(w.of(f.Type)), f.Tag.Get("doc"))
+		s := described(orNull(w.nonZero(w.of(f.Type), f)), f.Tag.Get("doc"))
 		if s.Description == "" {
 			s.Description = comment(f.owner, f.Name)
 		}

@@ -46,3 +46,15 @@ func (v value) warn(format string, args ...any) {
 		v.r.warnings = append(v.r.warnings, m)
 	}
 }
+
+// nonZero has a field's schema refuse the zeros that keepZero does in the newest version.
+func (w schemaWriter) nonZero(s *schema, f field) *schema {
+	if _, tagged := f.Tag.Lookup("unset"); !tagged || f.Tag.Get("zero") != "" {
+		return s
+	}
+	zeros := []*schema{{Enum: []any{0, []any{}}}}
+	if f.Type == durationType {
+		zeros = append(zeros, &schema{Type: "string", Pattern: `^(0|([0.]+ ?[a-zµ]+ ?)+)$`})
+	}
+	return &schema{AllOf: []*schema{s}, Not: &schema{AnyOf: zeros}}
+}

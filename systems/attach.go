@@ -28,7 +28,7 @@ type Attachment struct {
 func (c *Character) Attach(a Attachment) bool {
 	w, base := c.w, components.Base{Entity: a.To, Position: a.Offset, Attached: true}
 	carrier := w.Character(a.To)
-	if _, isBody := w.bodies.live.Get(a.To); c.gone() || !w.core.Server || w.Ref(a.To).ID(w) == 0 || w.carries(c.id, a.To) {
+	if _, isBody := w.bodies.live.Get(a.To); c.gone() || !w.core.Server || w.Ref(a.To).ID(w) == 0 || w.overloaded(a.To) || w.carries(c.id, a.To) {
 		return false
 	} else if carrier == nil && !isBody {
 		w.caller.Mistake("it attached a character to entity %d, which is neither a body nor a character", a.To)
@@ -67,6 +67,15 @@ func (w *World) carries(under, id ecs.ID) bool {
 		id = base.Entity
 	}
 	return true
+}
+
+// overloaded reports, as a mistake too, whether a base has no room for what rides on it.
+func (w *World) overloaded(base ecs.ID) bool {
+	full := base != 0 && w.carries(0, base)
+	if full {
+		w.caller.Mistake("it stacked over %d bases on each other, or made a loop of them, at entity %d", engine.MaxStack, base)
+	}
+	return full
 }
 
 // Detach lets go of an attached character, on the server, as near to where it is as the

@@ -97,10 +97,10 @@ func (w *World) collide(f *flight, ray geom.Ray, h Hit, touch engine.Touch) prog
 	f.rise()
 	switch {
 	case k.deflector != nil:
-		_, velocity := f.Now(w.rules)
+		velocity := f.VelocityAt(w.rules, &touch)
 		f.source, f.Deflector, f.lock = k.deflector.source(), k.deflector.id, f.source.Ref
 		w.scratch.met.empty(f.met)
-		f.Turn(touch.Short(), k.direction.Unit().Scale(velocity.Len()))
+		f.Leave(&touch, touch.Short(), k.direction.Unit().Scale(velocity.Len()))
 	case k.Outcome == Bursts:
 		w.burst(f, ray, h, touch.Short())
 		return ended
@@ -138,12 +138,13 @@ func (w *World) goThrough(f *flight, ray geom.Ray, h Hit, touch *engine.Touch) p
 	if !w.graze(f, ray, h) {
 		p = halted
 	}
-	if !f.Resting {
-		if p == halted {
-			f.at = touch.Point.Add(touch.Approach.Scale(skin))
-		}
-		// Its owner's client, which may have stopped it here, goes over to the server's.
-		_, velocity := f.Now(w.rules)
+	// Either is a turn, so that its owner's client, which may have stopped it here, goes over to the server's.
+	switch _, velocity := f.Now(w.rules); {
+	case f.Resting:
+	case p == halted:
+		f.at = touch.Point.Add(touch.Approach.Scale(skin))
+		f.Leave(touch, f.at, f.VelocityAt(w.rules, touch))
+	case f.Left() == 0:
 		f.Turn(f.at, velocity)
 	}
 	return p

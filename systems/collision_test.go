@@ -138,7 +138,7 @@ func TestThrowerNeverDrawsItsGrenadeUnderARisingLift(t *testing.T) {
 	}
 	y.fire(-1.5)
 	y.Run(time.Second)
-	near(t, "the lowest that it was drawn over the lift", lowest, 0, 0.3)
+	near(t, "the lowest that it was drawn over the lift", lowest, 0, 0.15)
 }
 
 func TestBodyKnocksAwayAGrenadeThatLiesStill(t *testing.T) {

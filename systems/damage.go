@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -126,7 +127,7 @@ func (w *World) hurtAloud(kind wire.EventKind, d *Damage, from source, away geom
 	e.SetPoint(cmp.Or(d.Point, e.Axis))
 	e.Start = e.Axis.Sub(away)
 	done := w.hurt(d, from, away)
-	if e.Amount, e.Outcome = wire.Quantise(done.amount*attributeUnits), done.outcome; w.core.Server && (done.landed || e.Outcome != 0) {
+	if e.Amount, e.Outcome = done.reported(), done.outcome; w.core.Server && (done.landed || e.Outcome != 0) {
 		w.core.Events = append(w.core.Events, e)
 	}
 	return done
@@ -164,6 +165,21 @@ type result struct {
 	amount float32
 }
 
+// reported returns the amount in whole steps. It is rounded down, so that blows which are
+// reported as all of a target's health have taken it all.
+func (r result) reported() int32 {
+	return wire.Quantise(float32(math.Trunc(float64(r.amount * attributeUnits))))
+}
+
+// roundBlow makes a whole step of damage that just misses one, so that five blows which show as
+// 20 take 100. Smaller blows are left exact, since they may come on every tick.
+func roundBlow(amount float32) float32 {
+	if amount < 1 {
+		return amount
+	}
+	return max(amount, wholeSteps(float64(amount)))
+}
+
 // hurt shows a blow to the hooks, and applies it as they have left it. Knockback goes along away.
 func (w *World) hurt(blow *Damage, from source, away geom.Vec3) result {
 	c := blow.Target
@@ -195,6 +211,7 @@ func (w *World) hurt(blow *Damage, from source, away geom.Vec3) result {
 		}
 	})
 	w.damages.depth--
+	d.Amount = roundBlow(d.Amount)
 	switch *blow = *d; {
 	case d.Blocked:
 		return result{outcome: wire.Blocked}

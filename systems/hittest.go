@@ -56,7 +56,7 @@ func (r *Rewind) sweep(ray geom.Ray, radius, limit float32, earlier *outlook) (H
 	for i := range r.seen {
 		// Its path as the character sees it, and a metre of that along its own.
 		path, length, scale := ray, limit, float32(1)
-		if d := &r.seen[i]; earlier != nil {
+		if d := &r.seen[i]; earlier != nil && !r.still {
 			if step := stepTo(d.From, d.Past, d.At.Tick); step != (geom.Vec3{}) {
 				path, length = engine.Towards(ray.Origin.Add(step), ray.At(limit))
 				scale = limit / max(length, 1e-6)

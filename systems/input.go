@@ -25,7 +25,8 @@ type control struct {
 
 	command wire.Command
 	input   ability.Input
-	view    engine.View
+	// lastView is that of the command before, and is Blind if there was none.
+	view, lastView engine.View
 	// choosing is true where the buttons decide what starts, and not the command.
 	choosing bool
 	// branching is the buttons that a combo has taken in this command: a press that chose a

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
@@ -51,12 +52,34 @@ func (l *metLists) note(list int, h *Hit, struck bool) {
 	}
 }
 
-// maxTurns bounds how often a projectile is turned in one tick.
+// maxTurns bounds how often a projectile is turned by what comes across one step.
 const maxTurns = 4
 
-// travel has a projectile meet all that lies along a tick's step, or comes across it, and
-// reports whether it is still there.
+// travel flies a projectile's step, and then whatever is left of the tick after each wall. It
+// reports whether the projectile is still there.
 func (w *World) travel(f *flight, def *ability.Projectile, ray geom.Ray, length float32) bool {
+	r, there := &w.judging.rewind, w.meet(f, def, ray, length, 1)
+	for legs := 0; there && f.Left() > 0 && legs < engine.MaxLegs; legs++ {
+		share := f.Left()
+		ray, length = f.Resume(w.rules)
+		w.aimFlight(f, def, ray, length)
+		f.at, r.earlier, r.still = f.Origin, r.walls.outlook, true
+		there = w.meet(f, def, ray, length, share)
+	}
+	return there
+}
+
+// aimFlight readies the tests for a step of a projectile's.
+func (w *World) aimFlight(f *flight, def *ability.Projectile, ray geom.Ray, length float32) {
+	r := &w.judging.rewind
+	r.aimAt(f.Tick(), &f.source, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
+	r.prepare()
+	r.walls.ignored, r.earlier, r.still = cmp.Or(f.id, r.walls.ignored), w.outlookAt(f.Tick()-1), false
+}
+
+// meet has a projectile meet all that lies along a step, or comes across it, and reports
+// whether it is still there. The step is the last share of a tick.
+func (w *World) meet(f *flight, def *ability.Projectile, ray geom.Ray, length, share float32) bool {
 	r := &w.judging.rewind
 	behind := append(w.scratch.behind[:0], f.stuck.Entity)
 	for _, m := range w.scratch.met.all[f.met] {
@@ -79,12 +102,19 @@ func (w *World) travel(f *flight, def *ability.Projectile, ray geom.Ray, length 
 		if h.Target != 0 && r.touch.Share == 0 && w.scratch.met.find(f.met, &h) >= 0 { // it has yet to get clear after a bounce
 			continue
 		}
+		r.touch.Left = share * (1 - r.touch.Share)
+		if turns > 0 {
+			r.touch.Left = min(r.touch.Left, f.Left())
+		}
 		switch w.collide(f, ray, h, r.touch) {
 		case ended:
 			return false
 		case halted:
 			return true
 		case turned:
+			if r.still {
+				return true
+			}
 			// The rest of the tick passes all the same, and other things may come across its way.
 			ray, length = engine.Towards(ray.Origin, f.at)
 			turns++

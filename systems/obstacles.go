@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/base/occlude"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -77,7 +78,8 @@ func (o *Obstacles) open(at outlook, static geom.Level, p Passage, team uint8) *
 }
 
 // Raycast returns the first surface within limit metres along a ray. One that starts
-// inside a body that is not a mesh passes out of it.
+// inside a body that is not a mesh passes out of it, as a shot leaves its own shield. For
+// Seeing it is stopped after a metre inside, as Sight is in smoke.
 func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (Contact, bool) {
 	first, ok := o.level().Raycast(ray, limit)
 	if ok {
@@ -86,11 +88,18 @@ func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (Contact, bool) {
 	found := Contact{Contact: first}
 	o.search(collide.Around(ray.Origin, ray.At(min(limit, 1e9))), nil)
 	for i := range o.near {
-		if c, hit := o.near[i].Raycast(ray, limit); hit && (!ok || c.Distance < limit) {
+		if c, hit := o.cast(&o.near[i], ray, limit); hit && (!ok || c.Distance < limit) {
 			found, ok, limit = Contact{c, o.near[i].id}, true, c.Distance
 		}
 	}
 	return found, ok
+}
+
+func (o *Obstacles) cast(b *obstacle, ray geom.Ray, limit float32) (geom.Contact, bool) {
+	if deep := ray.At(occlude.SmokeDepth); o.passage == Seeing && b.Holds(ray.Origin) && b.Holds(deep) {
+		return geom.Contact{Distance: occlude.SmokeDepth, Point: deep, Normal: ray.Dir.Scale(-1)}, limit >= occlude.SmokeDepth
+	}
+	return b.Raycast(ray, limit)
 }
 
 // Sweep returns the first surface that a capsule touches as it moves, as geom.Level does.

@@ -95,6 +95,7 @@ type Rewind struct {
 	solid   collide.Solid
 	walls   Obstacles
 	earlier outlook // a projectile's, a tick before
+	still   bool    // true once the others have had their motion of the projectile's tick
 	touch   engine.Touch
 	// scene puts riders on their bases, and own is the viewer as a base.
 	scene engine.Scene

@@ -5,7 +5,6 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/occlude"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -96,7 +95,7 @@ func (f *fog) describe(s *subject, e *store.Handle) bool {
 // carrier returns the outermost character that an entity is based on or a child of, or zero.
 func (w *World) carrier(e *store.Handle) (found ecs.ID) {
 	world := w.core.Store
-	for range engine.MaxStack {
+	for range world.Entities { // a bound for a loop of bases
 		var next ecs.ID
 		if base := (*components.Base)(world.Get(e, rules.Base)); base != nil && base.Entity != 0 {
 			next = base.Entity

@@ -64,7 +64,7 @@ func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before comp
 	a.kind, a.event, a.code, a.cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
 	a.generation, a.index = c.combo.Generation, uint32(c.combo.Length)
 	c.w.queues.swings = append(c.w.queues.swings, swing{
-		attack: a, command: c.clock.Command,
+		attack: a, command: c.clock.Command, lastView: c.lastView,
 		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,
 		from:  components.PoseRecord{Transform: c.started, Animation: before},
 		to:    components.PoseRecord{Transform: *c.transform, Animation: *c.animation},

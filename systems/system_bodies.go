@@ -36,7 +36,9 @@ func bodySystem(w *World) func() {
 		w.place(placed)
 		scene.Sight, scene.View.Claimed.Tick = &b.present, w.core.Tick
 		for e := range b.carried.ByID() {
-			e.follow(b.carried, scene, 0)
+			if !w.overloaded(e.base.Entity) {
+				e.follow(b.carried, scene, 0)
+			}
 		}
 		w.leadBodies(projectiles, scene)
 		b.record()
@@ -45,7 +47,9 @@ func bodySystem(w *World) func() {
 		}
 		scene.Sight, b.ridden = recorded{w}, false
 		for c := range characters.ByID() {
-			if c.base.Entity != 0 {
+			if c.base.Entity != 0 && w.overloaded(c.base.Entity) {
+				c.Detach()
+			} else if c.base.Entity != 0 {
 				c.follow(scene)
 				b.ridden = true
 			}

@@ -13,6 +13,9 @@ func commandSystem(w *World) func() {
 			p := &w.core.Predicting
 			c := w.Character(p.Character)
 			c.sight, c.command, c.view = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
+			if c.lastView = (engine.View{Blind: true}); p.Last != nil {
+				c.lastView = engine.ViewOf(w.rules, p.Last)
+			}
 			c.begin(p.Number, p.Choose)
 		}
 	}
@@ -36,7 +39,7 @@ func commandSystem(w *World) func() {
 			}
 		}
 		for c := range characters.ByID() {
-			switch {
+			switch last := c.view; {
 			case c.player == nil && pass.first:
 				w.rules.Quantise(&c.driven, &c.command)
 				c.command[wire.CmdSubTick], c.driven.Pressed = wire.FractionUnits-1, 0
@@ -46,6 +49,7 @@ func commandSystem(w *World) func() {
 				// The game may have written anything since the last command, and the
 				// owner continues from what it is sent.
 				c.round()
+				c.lastView = last
 				c.begin(c.player.seat.Ran(), false)
 			}
 		}

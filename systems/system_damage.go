@@ -42,7 +42,7 @@ func damageSystem(w *World) func() {
 			done := w.strike(&b)
 			// A game may have put this system before the one that judged.
 			if events := w.core.Events; b.event > 0 && b.event <= len(events) && events[b.event-1].Tick == w.core.Tick && events[b.event-1].Generation == b.generation {
-				events[b.event-1].Amount, events[b.event-1].Outcome = wire.Quantise(done.amount*attributeUnits), done.outcome
+				events[b.event-1].Amount, events[b.event-1].Outcome = done.reported(), done.outcome
 			}
 		}
 		q.blows = slices.Delete(q.blows, 0, n)

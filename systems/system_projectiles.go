@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
@@ -148,7 +147,7 @@ func (w *World) gone(f *flight) {
 // fly brings a projectile up to the present, testing each step against that
 // step's own tick, and reports whether it is still there.
 func (w *World) fly(f *flight) bool {
-	def, r := w.rules.ProjectileOf(&f.Projectile), &w.judging.rewind
+	def := w.rules.ProjectileOf(&f.Projectile)
 	for history.Since(w.core.Tick, f.Tick()) > 0 {
 		if f.Flown >= w.rules.Ticks(def.Life) {
 			return false
@@ -159,9 +158,7 @@ func (w *World) fly(f *flight) bool {
 		if !moves && !due {
 			continue
 		}
-		r.aimAt(f.Tick(), &f.source, geom.Sphere{Center: ray.Origin, Radius: length + def.Radius + def.SplashRadius})
-		r.prepare()
-		r.walls.ignored, r.earlier = cmp.Or(f.id, r.walls.ignored), w.outlookAt(f.Tick()-1)
+		w.aimFlight(f, def, ray, length)
 		if moves && !w.travel(f, def, ray, length) {
 			return false
 		}

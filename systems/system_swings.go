@@ -20,6 +20,7 @@ const (
 type swing struct {
 	attack
 	command    uint32
+	lastView   engine.View
 	socket     int
 	from, to   components.PoseRecord
 	start, end float32 // fractions of the command that lie in the window
@@ -78,8 +79,10 @@ func (w *World) judgeSwing(s *swing) {
 	w.scratch.crossing = w.scratch.crossing[:0]
 	// The blade's path leaves out how far its wielder's base has carried it.
 	var carried geom.Vec3
+	ticks := w.ticksShown(s)
+	seconds := float32(ticks * w.rules.Seconds)
 	if base, ok := w.body(&r.walls.outlook, c.base.Entity); ok {
-		carried = base.Velocity(w.rules, base.Pose().ToLocal(path.Origin)).Scale(w.rules.Seconds)
+		carried = base.Velocity(w.rules, base.Pose().ToLocal(path.Origin)).Scale(seconds)
 	}
 	note := func(id ecs.ID, step geom.Vec3) {
 		if inReach, step = true, step.Sub(carried); step.Len() > 2*subStep {
@@ -87,16 +90,16 @@ func (w *World) judgeSwing(s *swing) {
 		}
 	}
 	for i := range r.seen {
-		if d, step := &r.seen[i], w.stepIn(s, &r.seen[i]); r.near(i, path, q.Radius+step.Sub(carried).Len(), length) && !c.struck.has(s, d.ID) {
+		if d, step := &r.seen[i], w.stepIn(s, &r.seen[i], ticks); r.near(i, path, q.Radius+step.Sub(carried).Len(), length) && !c.struck.has(s, d.ID) {
 			note(d.ID, step)
 		}
 	}
-	reach := q.Radius + float32(fastestCrossing*w.rules.Seconds)
+	reach := q.Radius + float32(fastestCrossing*seconds)
 	r.walls.search(collide.Swept(geom.Capsule{A: path.Origin, B: path.Origin, Radius: reach}, path.Dir.Scale(length)), nil)
 	for i := range r.walls.near {
 		if b := &r.walls.near[i]; b.breakable {
 			body, _ := w.body(&r.walls.outlook, b.id)
-			note(b.id, body.Velocity(w.rules, b.ToLocal(path.Origin)).Scale(w.rules.Seconds))
+			note(b.id, body.Velocity(w.rules, b.ToLocal(path.Origin)).Scale(seconds))
 		}
 	}
 	if !inReach || !w.sweep(s) {
@@ -113,12 +116,31 @@ type crossing struct {
 // fastestCrossing bounds the speed, in metres a second, that a swing allows for.
 const fastestCrossing = 100
 
-// stepIn returns how far a character moves in a tick, as a swing's view draws it.
-func (w *World) stepIn(s *swing, d *engine.Drawn) geom.Vec3 {
+// ticksShown returns how much of others' motion a swing's command covers: a tick, or all that
+// its view has jumped since the last command's, as after a long frame or lost snapshots.
+func (w *World) ticksShown(s *swing) float32 {
+	const steady = 1.5 // a view that keeps up with the commands is never this much faster
+	if s.by.sight == nil || s.view.Blind || s.lastView.Blind || w.judging.rewind.mode == NoRewind {
+		return 1
+	}
+	if jump := s.view.Moment(w.rules).Since(s.lastView.Moment(w.rules)); jump > steady {
+		return jump
+	}
+	return 1
+}
+
+// stepIn returns how far a character has moved in those ticks, as a swing's views draw it.
+func (w *World) stepIn(s *swing, d *engine.Drawn, ticks float32) geom.Vec3 {
 	from, to, v := d.From, d.To, &s.view
 	switch {
 	case s.by.sight == nil: // a monster meets the server's own history
 		return stepTo(from, d.Past, d.At.Tick)
+	case ticks > 1:
+		was, ok := s.by.sight.Character(&s.lastView, d.ID)
+		if !ok || was.From.Transform.Teleports != from.Transform.Teleports {
+			return geom.Vec3{}
+		}
+		return from.Transform.Position.Lerp(to.Transform.Position, d.Fraction).Sub(was.Position())
 	case d.Delayed || from.Transform.Teleports != to.Transform.Teleports || from.Base.Entity != to.Base.Entity:
 		return geom.Vec3{}
 	}

@@ -75,6 +75,13 @@ func (s *Solid) Sweep(c geom.Capsule, move geom.Vec3) (geom.Contact, bool) {
 	return s.world(s.advance(c, move.Unit(), move.Len()))
 }
 
+// Holds reports whether a point lies inside. A mesh is hollow, and holds none.
+func (s *Solid) Holds(p geom.Vec3) bool {
+	p = s.ToLocal(p)
+	_, _, apart := nearest(&s.Box, p, p)
+	return s.Mesh == nil && apart < s.Radius
+}
+
 // Overlap returns the shortest way for a capsule to leave the solid: by Distance,
 // along Normal. A mesh is hollow, so only its faces count.
 func (s *Solid) Overlap(c geom.Capsule) (deepest geom.Contact, ok bool) {

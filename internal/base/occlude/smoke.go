@@ -6,10 +6,10 @@ import (
 	"github.com/afterblow/afterblow/geom"
 )
 
-// smokeDepth is the metres of a porous body that cannot be seen through, even from inside it.
-const smokeDepth = 1
+// SmokeDepth is the metres of a porous body that cannot be seen through, even from inside it.
+const SmokeDepth = 1
 
-// smothers reports whether every line between the zones runs for smokeDepth inside a body.
+// smothers reports whether every line between the zones runs for SmokeDepth inside a body.
 //
 // A line that is some share of its way lies in the zone that is the same share of the way from
 // the one to the other. If a convex body holds two such zones, it holds each line between them.
@@ -20,10 +20,10 @@ func (s *Scene) smothers(b *Body) bool {
 	eye, target := &s.eye, &s.target
 	axis := target.At.Sub(eye.At)
 	gap := max(flat(axis).Len()-eye.Roam-target.Roam, target.Low-eye.High, eye.Low-target.High)
-	if !(gap >= smokeDepth) {
+	if !(gap >= SmokeDepth) {
 		return false
 	}
-	span := smokeDepth / gap
+	span := SmokeDepth / gap
 	first := min(max(b.Position.Sub(eye.At).Dot(axis)/axis.Dot(axis)-span/2, 0), 1-span)
 	return s.holds(b, first) && s.holds(b, first+span)
 }

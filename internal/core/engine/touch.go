@@ -13,6 +13,8 @@ type Touch struct {
 	Approach, Velocity geom.Vec3
 	// Share is how much of the step came before it, from 0 to 1.
 	Share float32
+	// Left is the share of the tick that is left after it. Whoever flies the projectile sets it.
+	Left float32
 }
 
 // Short returns a point on the near side of the surface.

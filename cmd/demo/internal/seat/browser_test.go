@@ -260,6 +260,6 @@ func TestPageSaysWhenThePingIsBeyondTheRewindCap(t *testing.T) {
 	p := demopage.Open(t).Load(r.serve())
 	p.Set("#rtt", "400")
 	p.Play()
-	p.WaitText("#notice", `^Your ping is \d+ ms more than this server rewinds`)
+	p.WaitText("#notice", `^High ping: your view is \d+ ms older than this server rewinds`)
 	p.ExpectClean()
 }
