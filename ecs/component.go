@@ -4,7 +4,7 @@ import "reflect"
 
 // Component declares one type of component to a game.
 //
-// A game may declare up to 200. One that is ServerOnly may be of any type. Any
+// One that is ServerOnly may be of any type. Any
 // other is a struct of plain data: booleans, integers, float32, [ID], and
 // arrays and structs of those, all exported; anything else is refused at
 // start-up, by field name. A field's `net` tag takes comma-separated options:
