@@ -80,7 +80,9 @@ func (r *Replicator) record() {
 	t := r.samples.Put(r.number)
 	// One who follows a player must have each enemy from the send in which it is revealed.
 	t.number, t.key, r.following = r.number, r.following || r.number%uint32(r.sends(keyInterval)) == 0, false
-	t.entities, t.views, t.events = room(t.entities, len(r.tracked)), room(t.views, len(r.served)), room(t.events, len(r.core.Events))
+	t.entities, t.views = room(t.entities, len(r.tracked)), room(t.views, len(r.served))
+	// Sized by its own send alone, each sample of the ring would grow on the day that a busy one fell to it.
+	t.events = room(t.events, max(len(r.core.Events), len(r.served)))
 	r.scratch.Reset()
 	for i := range r.tracked {
 		t.entities = append(t.entities, r.sampled(&r.tracked[i], t.key))
