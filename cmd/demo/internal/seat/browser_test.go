@@ -83,6 +83,9 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 		}
 	}
 	p.Set("#rtt", "200")
+	p.Wait(`document.querySelector('#modes [value="ondemand"]').ariaPressed === "true"`)
+	p.ClickOn(`#modes [value="nth"]`)
+	p.Wait(`document.querySelector('#modes [value="nth"]').ariaPressed === "true"`)
 	p.ClickOn(`#modes [value="ondemand"]`)
 	p.Wait(`parseInt(document.getElementById("net-rtt").textContent) >= 195 && document.querySelector('#modes [value="ondemand"]').ariaPressed === "true"`)
 	p.Play()
