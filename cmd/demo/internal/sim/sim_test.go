@@ -58,7 +58,7 @@ func TestInARealFightOnlyAnothersActChangesAVerdict(t *testing.T) {
 	}
 }
 
-func TestSimKeepsTheRewindCapOnALongLink(t *testing.T) {
+func TestALinkBeyondTheRewindCapLosesHitsAndCombos(t *testing.T) {
 	t.Parallel()
 	r := run(t, arena.Options{Harmless: true}, func(c *Config) { c.Link.RTT = 600 * ms })
 	if r.ShotsClamped == 0 || r.ShotsConfirmed > r.ShotsSeenHitting/2 || r.ComboMismatchesAlive == 0 {
