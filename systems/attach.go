@@ -111,3 +111,20 @@ func (c *Character) drop() {
 		}
 	}
 }
+
+// snapped reports whether an attached character has jumped since the last tick: to a new
+// seat, or with a carrier that has.
+func (c *Character) snapped() bool {
+	w, last := c.w, c.history.Records.At(c.w.core.Tick-1)
+	if !c.base.Attached || last == nil {
+		return false
+	} else if last.Base != c.newest().Base {
+		return true
+	}
+	if carrier := w.Character(c.base.Entity); carrier != nil {
+		was := carrier.history.Records.At(w.core.Tick - 1)
+		return was == nil || was.Transform.Teleports != carrier.transform.Teleports || carrier.snapped()
+	}
+	body, _ := w.bodies.at(c.base.Entity, w.core.Tick)
+	return body.From == body.To
+}

@@ -164,3 +164,19 @@ func TestAnEffectFromATurretCreditsItsOwner(t *testing.T) {
 	d.Run(100 * ms)
 	equal(t, "the owner", owner, d.server().Player())
 }
+
+func TestOneWhoIsSnappedToASeatMeetsNothingOnTheWay(t *testing.T) {
+	d := newDuel(t, game(), gametest.Config{})
+	w, carrier := d.World(), d.monster(geom.Vec3{Z: 15})
+	for _, z := range []float32{7, 30} {
+		id := w.Entities().Spawn()
+		ecs.Set(w.Entities(), id, components.Transform{Position: geom.Vec3{Z: z}})
+		ecs.Set(w.Entities(), id, components.Trigger{HalfSize: geom.Vec3{X: 2, Y: 2, Z: 1}})
+	}
+	w.OnTrigger(func(_ ecs.ID, c *systems.Character, _ bool) { t.Errorf("a trigger met the one at %v", c.Position()) })
+	d.server().Attach(systems.Attachment{To: carrier.ID()})
+	d.Run(200 * ms)
+	carrier.Teleport(geom.Vec3{Z: 45}, 0)
+	d.Run(200 * ms)
+	near(t, "where the rider is", d.server().Position().Z, 45, 0.01)
+}

@@ -118,6 +118,7 @@ func (c *Character) follow(scene *engine.Scene) {
 	if c.record(); stopped { // others are not to draw it on its base
 		record.Base = components.Base{}
 	}
+	record.Snapped = c.snapped()
 	c.path = path{tick: w.core.Tick, n: 1, steps: [2]step{{at.Sub(stepTo(record, c.history.Records, w.core.Tick)), at}}}
 }
 

@@ -62,7 +62,7 @@ func (f *fog) above(at geom.Vec3, height float32) float32 {
 // fitEye makes an area hold wherever a player's eye may be while it draws this send.
 func (f *fog) fitEye(a *area, c *Character) {
 	core, r, body := f.w.core, f.w.rules, c.kind.Standing
-	behind := min(max(history.Since(core.Tick, c.view.Moment(r).Tick), 0), core.HistoryTicks)
+	behind := min(max(history.Since(core.Tick, c.player.seat.Viewed().Tick), 0), core.HistoryTicks)
 	v, feet := f.velocity(c), c.Position()
 	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
 	far := func(direction int) float32 { return t.moved[direction] + t.blinked[direction] + r.Sight.Margin }

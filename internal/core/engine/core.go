@@ -149,6 +149,8 @@ type Seat interface {
 	Ran() uint32
 	// Due returns the number of the command that belongs to the present tick.
 	Due() uint32
+	// Viewed returns the moment that the last command taken saw.
+	Viewed() history.Moment
 	// Revision returns that of the numbers that the last command taken runs under.
 	Revision() uint32
 	// Next takes the next command if it is due, and checks its view.

@@ -79,3 +79,6 @@ func (s *seat) place(v *engine.View, at history.Moment) {
 	v.From = latest - uint32(sends)
 	v.To, v.Fraction = v.From+1, (float32(sends*every-behind)+at.Fraction)/float32(every)
 }
+
+// Viewed implements engine.Seat.
+func (s *seat) Viewed() history.Moment { return s.viewed }

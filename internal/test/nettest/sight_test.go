@@ -250,3 +250,14 @@ func TestSightRefusesALevelThatItCannotRead(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestANewCharacterIsSentNoEnemyFromBehindAWall(t *testing.T) {
+	r := newRig(t, walledGame(4), match.Config{})
+	ann, eve := r.post("Ann", 1, 0, 0), r.post("Eve", 2, 0, 10)
+	r.Advance(2 * time.Second)
+	ann.onFrame = func(*client.Frame) { want(t, "she has the enemy", ann.has(eve), false) }
+	for range 20 {
+		r.World().SpawnCharacter(systems.Spawn{Player: ann.seat()})
+		r.ticks(7)
+	}
+}
