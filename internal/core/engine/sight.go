@@ -91,7 +91,7 @@ type Drawn struct {
 }
 
 // NewDrawn holds the first record where there is no second, or where the two
-// lie either side of a teleport.
+// lie either side of a jump.
 func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) (d Drawn) {
 	d.Fill(id, kind, from, to, fraction)
 	return d
@@ -99,10 +99,15 @@ func NewDrawn(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, frac
 
 // Fill is NewDrawn in place, for a Drawn that is zero.
 func (d *Drawn) Fill(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecord, fraction float32) {
-	if to == nil || to.Transform.Teleports != from.Transform.Teleports {
+	if to == nil || Jumps(from, to) {
 		to, fraction = from, 0
 	}
 	d.ID, d.Kind, d.From, d.To, d.Fraction = id, kind, from, to, fraction
+}
+
+// Jumps reports whether a character was teleported between two records, or put on a new seat.
+func Jumps(from, to *components.PoseRecord) bool {
+	return to.Transform.Teleports != from.Transform.Teleports || to.Base.Attached && (!from.Base.Attached || to.Base.Entity != from.Base.Entity)
 }
 
 // Position returns where the feet are.
