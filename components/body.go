@@ -57,6 +57,8 @@ type Base struct {
 	Socket uint8
 	// Attached is true for a character that is carried, and so cannot walk.
 	Attached bool
+	// Teleports is, for one that is Attached, the sum of the counts of all that carries it.
+	Teleports uint8
 }
 
 // Node marks an entity that was made from a level.Node.

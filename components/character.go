@@ -88,9 +88,6 @@ type PoseRecord struct {
 	Team     uint8
 	// Life counts the character's spawn and respawns. It is not sent.
 	Life uint32
-	// Snapped is true if it was put here by an attachment, or by its carrier's teleport, and
-	// so did not come this way. It is not sent.
-	Snapped bool
 	// Hitboxes are in model space. They are empty except on the ticks on which
 	// every-Nth rewind evaluated the pose.
 	Hitboxes []geom.Capsule

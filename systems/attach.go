@@ -51,6 +51,7 @@ func (c *Character) Attach(a Attachment) bool {
 	if !c.base.Attached {
 		c.clear = c.transform.Position
 	}
+	base.Teleports = w.teleportsOf(a.To)
 	*c.base, c.carrier, w.bodies.ridden = base, w.Ref(a.To), true
 	c.stop()
 	c.motion.Grounded = true
@@ -112,19 +113,11 @@ func (c *Character) drop() {
 	}
 }
 
-// snapped reports whether an attached character has jumped since the last tick: to a new
-// seat, or with a carrier that has.
-func (c *Character) snapped() bool {
-	w, last := c.w, c.history.Records.At(c.w.core.Tick-1)
-	if !c.base.Attached || last == nil {
-		return false
-	} else if last.Base != c.newest().Base {
-		return true
+// teleportsOf returns the count of a carrier, plus those of all that it is attached to.
+func (w *World) teleportsOf(carrier ecs.ID) uint8 {
+	n := engine.Component[components.Transform](w.core, carrier, rules.Transform).Teleports
+	if c := w.Character(carrier); c != nil && c.base.Attached && c.carrier.ID(w) != 0 {
+		n += w.teleportsOf(c.base.Entity)
 	}
-	if carrier := w.Character(c.base.Entity); carrier != nil {
-		was := carrier.history.Records.At(w.core.Tick - 1)
-		return was == nil || was.Transform.Teleports != carrier.transform.Teleports || carrier.snapped()
-	}
-	body, _ := w.bodies.at(c.base.Entity, w.core.Tick)
-	return body.From == body.To
+	return n
 }

@@ -105,8 +105,7 @@ func (r *Rewind) enter(i int, path, ray geom.Ray, radius, length, scale float32)
 
 // stepTo returns how far a character moved to its record of a tick, a teleport aside.
 func stepTo(record *components.PoseRecord, past *history.Ring[components.PoseRecord], tick uint32) geom.Vec3 {
-	if before := past.At(tick - 1); before != nil && before.Transform.Teleports == record.Transform.Teleports &&
-		before.Base.Attached == record.Base.Attached && !record.Snapped {
+	if before := past.At(tick - 1); before != nil && !engine.Jumps(before, record) {
 		return record.Transform.Position.Sub(before.Transform.Position)
 	}
 	return geom.Vec3{}

@@ -110,7 +110,7 @@ func (c *Character) follow(scene *engine.Scene) {
 		} else if carrier != nil {
 			c.clear = carrier.transform.Position
 		}
-		c.clear = c.shifted(c.clear, at)
+		c.clear, c.base.Teleports = c.shifted(c.clear, at), w.teleportsOf(c.base.Entity)
 	} else {
 		at, stopped = c.shortOfLevel(at)
 	}
@@ -118,7 +118,6 @@ func (c *Character) follow(scene *engine.Scene) {
 	if c.record(); stopped { // others are not to draw it on its base
 		record.Base = components.Base{}
 	}
-	record.Snapped = c.snapped()
 	c.path = path{tick: w.core.Tick, n: 1, steps: [2]step{{at.Sub(stepTo(record, c.history.Records, w.core.Tick)), at}}}
 }
 

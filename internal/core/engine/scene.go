@@ -58,6 +58,9 @@ func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
 		if d, ok = s.Sight.Character(&s.View, b.Entity); !ok {
 			return collide.Pose{}, false
 		}
+	} else if b.Attached && b.Teleports != d.To.Transform.Teleports+d.To.Base.Teleports {
+		// The viewer is ahead of those that it carries, and may be in its next life.
+		return collide.Pose{}, false
 	}
 	if !d.moved && d.From.Base.Entity|d.To.Base.Entity != 0 {
 		s.place(&d, depth+1)

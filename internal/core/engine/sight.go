@@ -105,9 +105,12 @@ func (d *Drawn) Fill(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecor
 	d.ID, d.Kind, d.From, d.To, d.Fraction = id, kind, from, to, fraction
 }
 
-// Jumps reports whether a character was teleported between two records, or put on a new seat.
+// Jumps reports whether a character did not travel between two records: it was teleported, by
+// itself or with its carrier, or it was put on a seat or taken off one.
 func Jumps(from, to *components.PoseRecord) bool {
-	return to.Transform.Teleports != from.Transform.Teleports || to.Base.Attached && (!from.Base.Attached || to.Base.Entity != from.Base.Entity)
+	was, is := &from.Base, &to.Base
+	return to.Transform.Teleports != from.Transform.Teleports || is.Attached != was.Attached ||
+		is.Attached && (is.Entity != was.Entity || is.Teleports != was.Teleports)
 }
 
 // Position returns where the feet are.
