@@ -51,6 +51,9 @@ type fog struct {
 // vision is one player's part of the fog.
 type vision struct {
 	eye area
+	// life is the one that it last looked from. What an earlier one saw does not linger, or
+	// the team would be shown it.
+	life Ref
 	// visibilities has one for each subject.
 	visibilities, spare []visibility
 	hidden              []ecs.ID
@@ -111,6 +114,12 @@ func (f *fog) look(p *Player) {
 		l.visibilities, l.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
 	}
 	was, is := l.visibilities, l.spare[:0]
+	if c != nil && c.ref() != l.life {
+		l.life = c.ref()
+		for i := range was {
+			was[i].clear, was[i].proved = false, [2]uint32{}
+		}
+	}
 	_, sees := p.Viewpoint()
 	if sees = sees && p.followed == (Ref{}); sees && c != nil {
 		f.fitEye(&l.eye, c)
