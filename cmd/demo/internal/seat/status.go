@@ -80,7 +80,7 @@ func (s *status) notice() string {
 	case time.Since(s.retuned) < retuneShown:
 		return fmt.Sprintf("Retuned: revision %d", s.revision)
 	case s.stats.BeyondCap > 0:
-		return fmt.Sprintf("High ping: your view is %d ms older than this server rewinds, so shots at moving targets will miss.", (s.stats.BeyondCap+9*time.Millisecond).Truncate(10*time.Millisecond).Milliseconds())
+		return fmt.Sprintf("High ping: your view is %d ms older than this server rewinds, so shots at moving targets will miss.", (s.stats.BeyondCap + 9*time.Millisecond).Truncate(10*time.Millisecond).Milliseconds())
 	}
 	return ""
 }
