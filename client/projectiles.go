@@ -65,7 +65,7 @@ func (c *Client) fly(p *predictedEvent, from, to float32) {
 func (c *Client) meet(p *predictedEvent, ray geom.Ray, length, share, from, to float32) {
 	f, def := &p.flight, c.rules.ProjectileOf(&p.flight.Projectile)
 	touch, body, pose, stopped := c.wall(p, ray, length, from, to)
-	switch touch.Left = share * (1 - touch.Share); {
+	switch touch.Left = float32(share * (1 - touch.Share)); {
 	case !stopped:
 		return
 	case f.Bounces(c.rules):

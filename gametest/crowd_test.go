@@ -30,7 +30,9 @@ var crowd = &afterblow.Game{
 		}
 		return func() {
 			for c := range w.Characters() {
-				c.Drive(ability.Input{Forward: 1, Yaw: float32(w.Elapsed().Seconds()) + float32(c.ID())})
+				if c.Player() == nil {
+					c.Drive(ability.Input{Forward: 1, Yaw: float32(w.Elapsed().Seconds()) + float32(c.ID())})
+				}
 			}
 		}
 	}}},

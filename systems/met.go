@@ -102,7 +102,7 @@ func (w *World) meet(f *flight, def *ability.Projectile, ray geom.Ray, length, s
 		if h.Target != 0 && r.touch.Share == 0 && w.scratch.met.find(f.met, &h) >= 0 { // it has yet to get clear after a bounce
 			continue
 		}
-		r.touch.Left = share * (1 - r.touch.Share)
+		r.touch.Left = float32(share * (1 - r.touch.Share))
 		if turns > 0 {
 			r.touch.Left = min(r.touch.Left, f.Left())
 		}
