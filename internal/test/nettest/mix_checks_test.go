@@ -1,0 +1,339 @@
+package nettest
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/record"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// account is the test's own record of a match. It does not rely on systems.Ref.
+type account struct {
+	lives    map[ecs.ID]*life
+	carriers map[ecs.ID]*life
+	landed   map[landing]bool
+	flights  map[ecs.ID]geom.Vec3
+	truths   map[uint32]*truth
+	// The characters last changed at lastChange.
+	lastChange   float32
+	changed      string
+	heapBefore   float64
+	mostEntities int
+}
+
+type life struct {
+	// trail is where it has been, at each tick.
+	trail   []geom.Vec3
+	endedAt int // the count of ticks
+}
+
+type landing struct {
+	source     ecs.ID
+	generation components.Generation
+	what       string
+	on         *life
+}
+
+// truth is the match as one tick left it.
+type truth struct {
+	characters map[ecs.ID]standing
+	players    int
+	level      string
+	deferred   uint64
+	// hidden and plain have the pairs of a player and an enemy for which each is beyond doubt.
+	hidden, plain map[[2]ecs.ID]bool
+}
+
+type standing struct {
+	at     geom.Vec3
+	health float32
+}
+
+func (m *mix) born(c *systems.Character) {
+	if old := m.lives[c.ID()]; old != nil && old.endedAt == 0 {
+		old.endedAt = len(m.truths) + 1
+	}
+	m.lives[c.ID()] = &life{trail: []geom.Vec3{c.Position()}}
+	if g := m.visitorOf(c.Player()); g != nil {
+		g.follows = nil
+	}
+}
+
+func (m *mix) rosterChanged(p *systems.Player, change systems.RosterChange) {
+	for _, g := range m.visitors {
+		if g.follows == nil || g.follows.id != p.ID() && g.id != p.ID() {
+			continue
+		}
+		own, other := m.w.Player(g.id), m.w.Player(g.follows.id)
+		if own == nil || other == nil || !other.Active() || change == systems.TeamChanged && own.Team() != other.Team() {
+			g.follows = nil
+		}
+	}
+}
+
+func (l *life) passed(p geom.Vec3, within float32, lastTicks int) bool {
+	return slices.ContainsFunc(l.trail[max(len(l.trail)-lastTicks, 0):], func(at geom.Vec3) bool { return at.Sub(p).Len() < within })
+}
+
+func (m *mix) keepAccount(w *systems.World) func() {
+	m.lives, m.carriers, m.landed, m.truths = map[ecs.ID]*life{}, map[ecs.ID]*life{}, map[landing]bool{}, map[uint32]*truth{}
+	w.OnDamage(m.checkBlow)
+	projectiles := ecs.NewQuery[flight](w.Entities())
+	return func() {
+		now := &truth{characters: map[ecs.ID]standing{}, level: w.LevelDef().Name, deferred: m.Counts().EntitiesDeferred, players: m.Seats()}
+		last := m.truths[w.Tick()-1]
+		for c := range w.Characters() {
+			sent := ecs.Get[components.PoseHistory](w.Entities(), c.ID()).Records.At(w.Tick()).Transform.Position
+			is := standing{sent, c.Attribute(ability.Health)}
+			if now.characters[c.ID()] = is; last == nil || last.characters[c.ID()] != is {
+				m.lastChange, m.changed = m.seconds(), fmt.Sprintf("character %d is at %v", c.ID(), is)
+			}
+			m.lives[c.ID()].trail = append(m.lives[c.ID()].trail, c.Position())
+			if carrier := m.carriers[c.ID()]; carrier != nil && carrier.endedAt != 0 && len(m.truths) > carrier.endedAt+1 && ecs.Get[components.Base](w.Entities(), c.ID()).Attached {
+				broken("nothing goes on to another life", "character %d is still carried", c.ID())
+			}
+		}
+		m.truths[w.Tick()], m.mostEntities = now, max(m.mostEntities, len(m.wave)+len(now.characters)+projectiles.Count())
+		m.checkFlights(projectiles)
+		m.judgeSight(now)
+		m.mendLinks()
+	}
+}
+
+func (m *mix) mendLinks() {
+	for _, g := range m.visitors {
+		if g.stalledUntil != 0 && m.seconds() >= g.stalledUntil {
+			g.near.SetLink(g.link)
+			g.stalledUntil, g.hidden = 0, false
+		}
+		if g.err != nil && !g.gone && !g.dropped {
+			broken("no honest client is closed", "%v", g.err)
+		}
+	}
+}
+
+func (m *mix) checkBlow(d *systems.Damage) {
+	if d.Target == nil || d.Type == "" {
+		return
+	}
+	l := landing{d.Source, d.Generation, d.Cause + " " + d.Type, m.lives[d.Target.ID()]}
+	if m.landed[l] {
+		broken("no blow lands twice", "%s from %d on %d", l.what, d.Source, d.Target.ID())
+	}
+	m.landed[l] = true
+	// The reach covers the body, and a tick of its fastest way.
+	if reach := 3 + 30/float32(m.setup.tickRate); d.Point.Sub(d.Target.Position()).Len() > reach && !l.on.passed(d.Point, reach, len(l.on.trail)) {
+		broken("no blow lands on another life", "%s from %d hit %d at %v, where this life has not been", l.what, d.Source, d.Target.ID(), d.Point)
+	}
+}
+
+type flight struct {
+	id ecs.ID
+	at *components.Transform
+	_  *components.Projectile
+}
+
+// checkFlights lets a projectile jump only with a life that has made the same jump.
+func (m *mix) checkFlights(all *ecs.Query[flight]) {
+	was := m.flights
+	m.flights = map[ecs.ID]geom.Vec3{}
+	for f := range all.All() {
+		from, known := was[f.id]
+		to, carried := f.at.Position, false
+		m.flights[f.id] = to
+		if !known || to.Sub(from).Len() < 3+60/float32(m.setup.tickRate) {
+			continue
+		}
+		for _, l := range m.lives {
+			carried = carried || l.passed(from, 4, 4) && l.passed(to, 4, 4)
+		}
+		if !carried {
+			broken("nothing goes on to another life", "a projectile went from %v to %v", from, to)
+		}
+	}
+}
+
+// room is -1 or 1 for a place well inside one of the two, and otherwise 0.
+func room(at geom.Vec3) int {
+	if x := max(at.X, -at.X); x < mixWall || x > mixRoom || at.Y < -0.1 || at.Y > mixHeight/2 || max(at.Z, -at.Z) > 15 {
+		return 0
+	} else if at.X < 0 {
+		return -1
+	}
+	return 1
+}
+
+func (m *mix) judgeSight(now *truth) {
+	now.hidden, now.plain = map[[2]ecs.ID]bool{}, map[[2]ecs.ID]bool{}
+	// A character and what it carries are sent together.
+	entangled := map[ecs.ID]bool{}
+	for c := range m.w.Characters() {
+		if m.w.Character(c.Base()) != nil {
+			entangled[c.ID()], entangled[c.Base()] = true, true
+		}
+	}
+	for p := range m.w.Players() {
+		own, g := p.Character(), m.visitorOf(p)
+		if own == nil || g == nil || g.follows != nil || room(own.Position()) == 0 {
+			continue
+		}
+		alone := true
+		for mate := range m.w.Players() {
+			alone = alone && (!m.setup.sight.Shared || mate.Team() != p.Team() || mate.Character() == nil || room(mate.Character().Position()) == room(own.Position()))
+		}
+		for c := range m.w.Characters() {
+			at, pair := now.characters[c.ID()].at, [2]ecs.ID{p.ID(), c.ID()}
+			if c.Team() == p.Team() {
+				continue
+			}
+			now.hidden[pair] = m.setup.sight.On && alone && !entangled[c.ID()] && room(at) == -room(own.Position())
+			if room(at) == room(own.Position()) && (m.setup.viewDistance == 0 || max(at.Sub(own.Position()).Len(), c.Position().Sub(own.Position()).Len()) < m.setup.viewDistance-1) {
+				now.plain[pair] = m.clear(p, own.Eye(), at.Add(geom.Vec3{Y: 1})) && m.clear(p, at.Add(geom.Vec3{Y: 1}), own.Eye())
+			}
+		}
+	}
+}
+
+func (m *mix) clear(p *systems.Player, from, to geom.Vec3) bool {
+	_, stopped := m.w.Obstacles(systems.Seeing, p.Team()).Raycast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, to.Sub(from).Len())
+	return !stopped
+}
+
+// checkFrame holds a player's frame to what was true at every tick that it may be drawn from.
+func (m *mix) checkFrame(g *visitor, f *client.Frame) {
+	if slices.ContainsFunc(f.Events, func(e client.Event) bool { _, wrong := e.(client.Misprediction); return wrong }) {
+		g.lastWrong = m.seconds()
+	}
+	if f.Cam != nil && f.Cam.Moment.Tick != g.camTick {
+		g.camTick, g.camMovedAt = f.Cam.Moment.Tick, m.seconds()
+	}
+	if g.spectates || g.err != nil {
+		return
+	}
+	if newest := g.Stats().Newest; len(g.newest) == 0 || g.newest[len(g.newest)-1] != newest {
+		g.id, g.newest = f.Player, append(g.newest, newest)
+	}
+	i, exact := slices.BinarySearchFunc(g.newest, f.Moment.Tick, history.Since)
+	if exact {
+		i++
+	}
+	if i == 0 {
+		return
+	}
+	from, to := g.newest[i-1], g.newest[min(i, len(g.newest)-1)]
+	always := func(back int, holds func(*truth) bool) bool {
+		for tick := from - uint32(back); tick != to+1; tick++ {
+			if m.truths[tick] == nil || !holds(m.truths[tick]) {
+				return false
+			}
+		}
+		return true
+	}
+	for id := range m.truths[from].characters {
+		pair, drawn := [2]ecs.ID{g.id, id}, f.Character(id) != nil
+		// An enemy lingers for 60 ms. One that waited for room on the link is late, and not hidden.
+		if drawn && always(m.rules.Ticks(60*ms)+m.setup.sendEvery, func(t *truth) bool { return t.hidden[pair] }) {
+			broken("an enemy behind a thick wall is never sent", "player %d has character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
+		}
+		if !drawn && always(m.setup.sendEvery, func(t *truth) bool { return t.plain[pair] && t.deferred == m.truths[to].deferred }) {
+			broken("an enemy in plain view is never missing", "player %d lacks character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
+		}
+	}
+}
+
+// checkHeap goes by the most entities that there have been, since pools keep their room.
+func (m *mix) checkHeap() {
+	clients := float64(m.links - m.setup.seed<<20)
+	// An entity has its rows on each side, and its place in up to six seconds of the kill-cam's samples.
+	each := 6e3*(clients+1) + 150*float64(6*m.setup.tickRate/m.setup.sendEvery)
+	if used := liveHeap() - m.heapBefore; used > 10e6+clients*4e6+each*float64(m.mostEntities) {
+		broken("the heap is in proportion", "%.0f MB for %d entities and %.0f clients", used/1e6, m.mostEntities, clients)
+	}
+}
+
+func agree[T comparable](who, what string, got, want T) {
+	if got != want {
+		broken("all agree after quiet", "%s has %s %v, and the server %v", who, what, got, want)
+	}
+}
+
+func (s standing) like(o standing) bool { return s.at.Sub(o.at).Len() < 0.02 && s.health == o.health }
+
+func (m *mix) checkAgreement() {
+	now := m.truths[m.w.Tick()]
+	for _, g := range m.visitorsThat(func(*visitor) bool { return true }) {
+		f, who := g.frame, fmt.Sprintf("player %d (spectates: %v)", g.id, g.spectates)
+		whole := g.spectates || m.setup.viewDistance == 0
+		agree(who, "the level", f.Level, now.level)
+		agree(who, "players", len(f.Players)+len(f.Dropped), now.players)
+		agree(who, "projectiles", len(f.Projectiles), len(m.flights))
+		agree(who, "the gun's cooldown", f.Game.Abilities[0].Cooldown.Time, m.w.Ability("gun").Cooldown.Time)
+		agree(who, "a recent correction", m.seconds()-g.lastWrong < 1, false)
+		agree(who, "a cam", f.Cam != nil, g.follows != nil)
+		agree(who, "a frozen cam", f.Cam != nil && m.seconds()-g.camMovedAt > 0.5, false)
+		if !g.spectates {
+			agree(who, "a character", f.Self != nil, m.w.Player(g.id).Character() != nil)
+		}
+		if whole && (g.spectates || !m.setup.sight.On) {
+			agree(who, "characters", len(f.Characters), len(now.characters))
+		}
+		for _, c := range f.Characters {
+			if drawn := (standing{c.Position, c.Attribute(ability.Health)}); !drawn.like(now.characters[c.ID]) {
+				agree(who, fmt.Sprint("character ", c.ID), drawn, now.characters[c.ID])
+			}
+		}
+		for _, b := range f.Bodies {
+			agree(who, "the body "+b.Name, m.entities().Exists(b.ID), true)
+			agree(who, "the body "+b.Name+" in place", ecs.Get[components.Transform](m.entities(), b.ID).Position.Sub(b.Position).Len() < 0.01, true)
+		}
+		scores := ecs.NewQuery[scored](f.Entities)
+		for s := range scores.All() {
+			agree(who, "a prop", m.entities().Exists(s.id), true)
+			agree(who, "a score", *s.score, *ecs.Get[Score](m.entities(), s.id))
+			if to := ecs.Get[Leash](m.entities(), s.id).To; f.Entities.Exists(to) {
+				agree(who, "a reference", ecs.Get[Leash](f.Entities, s.id).To, to)
+			}
+		}
+		if whole {
+			agree(who, "props", scores.Count(), ecs.NewQuery[scored](m.entities()).Count())
+		}
+	}
+}
+
+type scored struct {
+	id    ecs.ID
+	score *Score
+}
+
+func (m *mix) checkRecording() {
+	m.Close(0, "")
+	if err := m.recorder.Close(); err != nil {
+		broken("the recording agrees", "%v", err)
+	}
+	r := must(record.NewReader(bytes.NewReader(m.recording.Bytes()), int64(m.recording.Len())))
+	if err := r.Verify(); err != nil {
+		broken("the recording agrees", "%v", err)
+	}
+	s, every := r.Summary(), uint32(m.setup.sendEvery)
+	for tick := s.First + every; history.Since(s.Last, tick) >= 0; tick += 5 * every {
+		f, then := must(r.Frame(history.Moment{Tick: tick})), m.truths[tick]
+		if f.Missing {
+			broken("the recording agrees", "tick %d is missing", tick)
+		}
+		same := len(f.Characters) == len(then.characters) && len(f.Players) == then.players && f.Level == then.level
+		for _, c := range f.Characters {
+			same = same && standing{c.Position, c.Attribute(ability.Health)}.like(then.characters[c.ID])
+		}
+		if !same {
+			broken("the recording agrees", "tick %d has %d players and %d characters on %q, and the match had %v", tick, len(f.Players), len(f.Characters), f.Level, then.characters)
+		}
+	}
+}
