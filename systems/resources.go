@@ -147,7 +147,8 @@ func (w *World) reserve() {
 	c, r := w.core, &w.judging.rewind
 	*w.queues = queues{attacks: make([]attack, 0, n), swings: make([]swing, 0, n), launches: make([]flight, 0, n), blows: make([]blow, 0, 2*n)}
 	w.damages.assists, r.found, r.store = make([]*Character, 0, n), make([]Hit, 0, n), make([]geom.Capsule, 0, n*n)
-	r.entrances = make([]entrance, 0, n)
+	r.entrances, w.scratch.crossing = make([]entrance, 0, n), make([]crossing, 0, n)
+	w.scratch.met = metLists{all: make([][]met, 0, 2*n), free: make([]int, 0, 2*n)}
 	c.Events = slices.Grow(c.Events, 2*n)
 	c.Bodies, c.Refs = slices.Grow(c.Bodies, 64*n), slices.Grow(c.Refs, 2*n)
 }
