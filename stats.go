@@ -43,6 +43,8 @@ type Stats struct {
 	// SnapshotsSkipped were not sent, for congestion. EntitiesDeferred counts
 	// each time that a change waited for a later snapshot.
 	Snapshots, SnapshotBytes, SnapshotsSkipped, EntitiesDeferred uint64
+	// EventsShed counts the cues and impacts, between other characters, that a full link was spared.
+	EventsShed uint64
 	// CommandMessages counts those received, each of which repeats several
 	// commands, and CommandBytes is their size.
 	CommandMessages, CommandBytes uint64

@@ -72,7 +72,7 @@ func (t *tally) add(o *tally) {
 		{&t.Shots, &o.Shots}, {&t.ShotsClamped, &o.ShotsClamped}, {&t.PoseEvaluations, &o.PoseEvaluations},
 		{&t.Snapshots, &o.Snapshots}, {&t.SnapshotBytes, &o.SnapshotBytes}, {&t.SnapshotsSkipped, &o.SnapshotsSkipped},
 		{&t.CommandMessages, &o.CommandMessages}, {&t.CommandBytes, &o.CommandBytes},
-		{&t.EntitiesDeferred, &o.EntitiesDeferred}, {&t.MatchesCrashed, &o.MatchesCrashed}, {&t.Mistakes, &o.Mistakes},
+		{&t.EntitiesDeferred, &o.EntitiesDeferred}, {&t.EventsShed, &o.EventsShed}, {&t.MatchesCrashed, &o.MatchesCrashed}, {&t.Mistakes, &o.Mistakes},
 		{&t.LateTicks, &o.LateTicks}, {&t.SkippedTicks, &o.SkippedTicks}, {&t.PacketsSent, &o.PacketsSent},
 		{&t.PacketsLost, &o.PacketsLost}, {&t.BytesSent, &o.BytesSent}, {&t.BytesReceived, &o.BytesReceived},
 	} {

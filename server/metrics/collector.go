@@ -49,6 +49,7 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	out.counter("command_bytes", "Bytes of those messages.", s.CommandBytes)
 	out.counter("snapshots_skipped", "Snapshots not sent, for congestion.", s.SnapshotsSkipped)
 	out.counter("entities_deferred", "Changes that waited for a later snapshot.", s.EntitiesDeferred)
+	out.counter("events_shed", "Cues and impacts between other characters that a full link was spared.", s.EventsShed)
 	out.counter("retunes", "Times that a match took new numbers.", s.Retunes)
 	out.counter("stalls", "Times that a player's commands ran out for longer than the stall limit.", s.Stalls)
 	for reason, n := range s.Closes {

@@ -45,7 +45,7 @@ func (r *Replicator) Flush(peer *Peer) {
 }
 
 // sendEvents sends a player the events that it may know of, and returns their
-// size. A congested link is spared other characters' cues and impacts.
+// size. A congested link is spared what other characters do to each other.
 func (r *Replicator) sendEvents(peer *Peer, number uint32, congested bool) int {
 	w := &r.wanted
 	if r.selectEvents(peer, congested, w); len(w.picks) == 0 {
@@ -76,7 +76,7 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 	for i := range r.core.Events {
 		e := &r.core.Events[i]
 		others := e.Kind != wire.EventMessage && e.Source != own
-		if e.To != 0 && e.To != peer.player || others && (room == 0 || e.Kind == wire.EventRefusal) {
+		if e.To != 0 && e.To != peer.player || others && e.Kind == wire.EventRefusal {
 			continue
 		}
 		if e.Kind == wire.EventMessage && (len(b.waiting) > 0 || !b.open()) {
@@ -87,8 +87,11 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 		if e.Kind != wire.EventMessage && !r.disclose(&p.disclosure, e, own, peer) {
 			continue
 		}
-		if others {
-			if room--; peer.ration.short && (own == 0 || e.Target != own) {
+		if others && (own == 0 || e.Target != own) {
+			if room--; room < 0 {
+				r.stats.EventsShed++
+				continue
+			} else if peer.ration.short {
 				r.optional = append(r.optional, optional{len(out.picks), max(peer.weight(e.Source), peer.weight(e.Target))})
 			}
 		} else if e.Kind == wire.EventMessage {

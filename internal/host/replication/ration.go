@@ -38,6 +38,7 @@ func (r *ration) refill(budget int) {
 func (r *Replicator) thin(peer *Peer, out *selection) {
 	room := min(int(mostSaved-peer.ration.spent), len(r.optional))
 	peer.ration.spent += float32(room)
+	r.stats.EventsShed += uint64(len(r.optional) - room)
 	slices.SortFunc(r.optional, func(a, b optional) int {
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.pick, b.pick))
 	})

@@ -1,11 +1,14 @@
 package nettest
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -63,4 +66,19 @@ func TestHitNamesNeitherAHiddenVictimNorAHiddenShooter(t *testing.T) {
 	if e := shots[1]; e.Source != 0 || e.Generation != 0 || e.Target != seen.ID() {
 		t.Errorf("want a hit from nobody, got %+v", e)
 	}
+}
+
+func TestAFullLinkStillTellsAVictimOfEachBlow(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
+	ann, bob := r.join("Ann", transport.Link{}), r.join("Bob", transport.Link{})
+	r.choked = true
+	for _, victim := range []*player{ann, bob} {
+		r.World().Hurt(systems.Damage{Target: victim.character(), Amount: 1})
+	}
+	r.ticks(4)
+	r.choked = false
+	r.Advance(time.Second)
+	impacts := eventsOf[client.Impact](ann)
+	want(t, "her impacts, and those shed", fmt.Sprint(len(impacts), r.Stats().EventsShed), "1 2")
+	want(t, "its target", impacts[0].Target, ann.character().ID())
 }

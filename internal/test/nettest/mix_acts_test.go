@@ -91,6 +91,7 @@ func (m *mix) referee(w *systems.World) func() {
 		if d.Victim == nil {
 			return
 		}
+		m.lives[d.Victim.ID()].trail = append(m.lives[d.Victim.ID()].trail, d.Position)
 		switch p := d.Victim.Player(); m.dice.IntN(4) {
 		case 0:
 			m.respawn(d.Victim, m.dice)
@@ -107,6 +108,7 @@ func (m *mix) referee(w *systems.World) func() {
 			k.Outcome = systems.Passes
 		} else if k.Target != nil && k.Name == "rocket" && k.Target.Has("State.Parrying") {
 			k.Deflect(k.Target, k.Target.Input().Aim())
+			m.deflectors[k.Target.ID()] = true
 		}
 	})
 	w.OnCrush(func(c *systems.Character, _ ecs.ID) { m.hurt(c, 30) })

@@ -17,11 +17,12 @@ import (
 
 // account is the test's own record of a match. It does not rely on systems.Ref.
 type account struct {
-	lives    map[ecs.ID]*life
-	carriers map[ecs.ID]*life
-	landed   map[landing]bool
-	flights  map[ecs.ID]geom.Vec3
-	truths   map[uint32]*truth
+	lives      map[ecs.ID]*life
+	carriers   map[ecs.ID]*life
+	landed     map[landing]bool
+	deflectors map[ecs.ID]bool
+	flights    map[ecs.ID]geom.Vec3
+	truths     map[uint32]*truth
 	// The characters last changed at lastChange.
 	lastChange   float32
 	changed      string
@@ -85,6 +86,7 @@ func (l *life) passed(p geom.Vec3, within float32, lastTicks int) bool {
 
 func (m *mix) keepAccount(w *systems.World) func() {
 	m.lives, m.carriers, m.landed, m.truths = map[ecs.ID]*life{}, map[ecs.ID]*life{}, map[landing]bool{}, map[uint32]*truth{}
+	m.deflectors = map[ecs.ID]bool{}
 	w.OnDamage(m.checkBlow)
 	projectiles := ecs.NewQuery[flight](w.Entities())
 	return func() {
@@ -125,7 +127,8 @@ func (m *mix) checkBlow(d *systems.Damage) {
 		return
 	}
 	l := landing{d.Source, d.Generation, d.Cause + " " + d.Type, m.lives[d.Target.ID()]}
-	if m.landed[l] {
+	// Two rockets of one generation, from two sources, become alike once one character has deflected both.
+	if m.landed[l] && (d.Cause != "rocket" || !m.deflectors[d.Source]) {
 		broken("no blow lands twice", "%s from %d on %d", l.what, d.Source, d.Target.ID())
 	}
 	m.landed[l] = true

@@ -30,7 +30,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "3db7f0be6462012f7853067d3a5d9c64c9e5d83fd14d78ccbf8ca52ff93543d2"
+const digest = "3d8cb8a74c468b715b2ac5fc5ceb29cf867dfbe7715d9adb793a16c84ece4b7b"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	if err := binary.Write(h, binary.LittleEndian, ecs.Get[T](c.Entities(), c.ID())); err != nil {
