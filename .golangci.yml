@@ -87,6 +87,7 @@ linters:
             - github.com/afterblow/afterblow/internal/core/wire
             - github.com/afterblow/afterblow/internal/core/rules
             - github.com/afterblow/afterblow/internal/core/engine
+            - github.com/afterblow/afterblow/internal/sim
             - github.com/afterblow/afterblow/internal/base
         kit:
           list-mode: lax

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 )
 
 // attack is a query, a hit or a swing that waits for the rewind stage.
@@ -126,7 +127,7 @@ func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact abilit
 
 // generation tells apart what things that run no commands do in different ticks.
 func (w *World) generation() components.Generation {
-	return components.Generation(w.core.Tick*generationSlots + generationSlots - 1) // never zero
+	return components.Generation(w.core.Tick*abilities.GenerationSlots + abilities.GenerationSlots - 1) // never zero
 }
 
 // Find returns what a query from an entity meets now, on the server, nearest first. It is

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -32,27 +33,20 @@ type Character struct {
 	// once it is gone.
 	row store.Row
 	parts
+	abilities abilities.Machine
 }
 
 type parts struct {
-	transform  *components.Transform
-	animation  *components.Animation
-	motion     *components.Motion
-	identity   *components.Identity
-	attributes *components.Attributes
-	tags       *components.Tags
-	modifiers  *components.Modifiers
-	cooldowns  *components.Cooldowns
-	abilities  *components.Abilities
-	effects    *components.Effects
-	combo      *components.Combo
-	clock      *components.Clock
-	life       *components.Life
-	base       *components.Base
-	overflow   *components.Overflow    `ecs:"optional"` // a large game's
-	blasts     *components.Blasts      `ecs:"optional"` // in a game with rocket jumps
-	history    *components.PoseHistory `ecs:"optional"` // the server's
-	attackers  *attackers
+	transform *components.Transform
+	animation *components.Animation
+	motion    *components.Motion
+	identity  *components.Identity
+	clock     *components.Clock
+	life      *components.Life
+	base      *components.Base
+	blasts    *components.Blasts      `ecs:"optional"` // in a game with rocket jumps
+	history   *components.PoseHistory `ecs:"optional"` // the server's
+	attackers *attackers
 	*control
 }
 
@@ -97,7 +91,7 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
 	w.judging.spawned++
 	c.driven.Yaw, h.Required = s.Yaw, h.Mask
-	c.outfit()
+	c.abilities.Outfit()
 	if c.enterLevel(); p != nil {
 		c.identity.Team = p.team
 	}
@@ -120,7 +114,8 @@ func (w *World) adopt(h *store.Handle) *Character {
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
 	c.struck = make(struckList, 0, 8)
 	c.kindIndex = c.identity.Kind
-	c.useRevision()
+	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
+	c.rules, c.kind = c.abilities.Rules()
 	c.attackers.effects = make([]source, rules.Places(len(w.rules.Effects.All)))
 	return c
 }
@@ -225,31 +220,9 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	}
 	*c.life = components.Life{}
 	c.lives, c.path = c.lives+1, path{}
-	if *c.attributes = c.kind.Initial; c.overflow != nil {
-		c.overflow.Attributes = c.kind.InitialMore
-	}
-	if c.endEverything(); c.blasts != nil {
+	if c.abilities.Reset(); c.blasts != nil {
 		*c.blasts = components.Blasts{}
 	}
-	for at, timers := 0, c.timerPlaces(); at < timers.len(); at++ {
-		if !c.timerAt(at).SurvivesDeath {
-			c.cooldowns.Timers[at] = components.Cooldown{}
-		}
-	}
-	c.abilities.Paid = [components.MaxAbilities]components.Generation{}
 	c.transform.Stance, *c.animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
 	c.Teleport(position, yaw)
-}
-
-// endEverything ends what a death ends.
-func (c *Character) endEverything() {
-	for slot := range c.abilities.Running {
-		c.vacate(slot, true)
-	}
-	for at, e := range c.lasting() {
-		if !e.SurvivesDeath {
-			c.effects.Slots[at] = components.Effect{}
-		}
-	}
-	c.derive()
 }

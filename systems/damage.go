@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 )
 
 // Damage is one blow on its way to a character, or to a body with health. It may hurt,
@@ -66,7 +67,9 @@ type Damage struct {
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
 // it if the game has ProtectionAsSeen.
-func (d *Damage) TargetHas(tag string) bool { return d.Target != nil && d.Target.w.hasTag(d.tags, tag) }
+func (d *Damage) TargetHas(tag string) bool {
+	return d.Target != nil && d.Target.w.abilities.HasTag(d.tags, tag)
+}
 
 // OnDamage adds a hook that sees each blow before it lands.
 func (w *World) OnDamage(f func(*Damage)) { w.hooks.damage.Add(w.caller, f) }
@@ -102,7 +105,7 @@ func (w *World) Hurt(d Damage) bool {
 	}
 	away := d.Direction
 	if d.Target != nil {
-		if d.tags, d.Body = d.Target.tagSet(), 0; away == (geom.Vec3{}) && d.Attacker != nil {
+		if d.tags, d.Body = d.Target.abilities.TagSet(), 0; away == (geom.Vec3{}) && d.Attacker != nil {
 			away = d.Target.Position().Sub(d.Attacker.Position())
 		}
 	}
@@ -168,7 +171,7 @@ type result struct {
 // reported returns the amount in whole steps. It is rounded down, so that blows which are
 // reported as all of a target's health have taken it all.
 func (r result) reported() int32 {
-	return wire.Quantise(float32(math.Trunc(float64(r.amount * attributeUnits))))
+	return wire.Quantise(float32(math.Trunc(float64(r.amount * abilities.AttributeUnits))))
 }
 
 // roundBlow makes a whole step of damage that just misses one, so that five blows which show as
@@ -177,7 +180,7 @@ func roundBlow(amount float32) float32 {
 	if amount < 1 {
 		return amount
 	}
-	return max(amount, wholeSteps(float64(amount)))
+	return max(amount, abilities.WholeSteps(float64(amount)))
 }
 
 // hurt shows a blow to the hooks, and applies it as they have left it. Knockback goes along away.
@@ -249,9 +252,9 @@ func (c *Character) take(d *Damage, from source) result {
 	done := result{landed: true}
 	if d.Heal > 0 {
 		i := c.rules.Attributes.Must(cmp.Or(d.Restores, ability.Health))
-		before := c.value(i)
-		c.add(i, d.Heal)
-		done.amount = before - c.value(i)
+		before := c.abilities.Value(i)
+		c.abilities.Add(i, d.Heal)
+		done.amount = before - c.abilities.Value(i)
 	}
 	if d.Impulse != (geom.Vec3{}) {
 		c.Impulse(d.Impulse)
@@ -259,12 +262,12 @@ func (c *Character) take(d *Damage, from source) result {
 	if left := d.Amount; left > 0 {
 		for _, i := range c.kind.Attributes {
 			if def := &c.rules.Attributes.All[i]; def.Absorbs > 0 {
-				absorbed := min(float32(left*def.Absorbs), c.value(i)-def.Min)
-				c.add(i, -absorbed)
+				absorbed := min(float32(left*def.Absorbs), c.abilities.Value(i)-def.Min)
+				c.abilities.Add(i, -absorbed)
 				left -= absorbed
 			}
 		}
-		c.add(rules.Health, -left)
+		c.abilities.Add(rules.Health, -left)
 		c.wounded(from)
 		if done.amount = d.Amount; c.dieIfSpent(Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
 			done.outcome = wire.Killed

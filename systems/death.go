@@ -47,12 +47,12 @@ func (w *World) forgotten(old wound) bool {
 func (c *Character) dieIfSpent(death Death) (died bool) {
 	w := c.w
 	// Less than half a step is zero once it is quantised.
-	if !c.Alive() || c.value(rules.Health) >= 1.0/512 {
+	if !c.Alive() || c.abilities.Value(rules.Health) >= 1.0/512 {
 		return false
 	}
 	*c.life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.clock.Command}
 	c.transform.Stance, c.motion.Push, c.motion.PushFor = components.Down, geom.Vec3{}, 0
-	c.endEverything()
+	c.abilities.EndAll()
 	c.drop()
 	if c.kind.Rig != nil {
 		c.kind.Rig.Stop(&c.animation.State)

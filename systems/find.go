@@ -62,7 +62,7 @@ func (c *candidate) Team() uint8         { return c.d.From.Team }
 func (c *candidate) Position() geom.Vec3 { return c.d.Position() }
 
 func (c *candidate) Has(tag string) bool {
-	return c.w.hasTag(rules.TagsOf(&c.d.From.Tags, c.d.From.MoreTags), tag)
+	return c.w.abilities.HasTag(rules.TagsOf(&c.d.From.Tags, c.d.From.MoreTags), tag)
 }
 
 // sphereOf returns one around all that a query can meet.

@@ -124,18 +124,18 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 		return 0
 	}
 	// A use that has been paid for may have yet to act.
-	if c.awaitsBlast() && c.w.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Running[:], func(act components.Activation) bool {
+	if c.awaitsBlast() && c.w.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Abilities.Running[:], func(act components.Activation) bool {
 		return act.Committed && int(act.Page)<<8|int(act.Ability) == a.Index
 	}) {
 		n++
 	}
-	if !c.usable(a) {
+	if !c.abilities.Usable(a) {
 		return n
 	} else if a.Timer < 0 {
 		return n + taps(seconds)
 	}
 	g, early := c.Cooldown(a.Name), float32(c.rules.Tolerance.Duration().Seconds())
-	each := (float32(a.Cooldown.Time.Seconds()) - c.value(rules.CooldownFlat)) * (1 - c.value(rules.CooldownPercent)/100)
+	each := (float32(a.Cooldown.Time.Seconds()) - c.abilities.Value(rules.CooldownFlat)) * (1 - c.abilities.Value(rules.CooldownPercent)/100)
 	next := float32(g.Remaining.Seconds())
 	if next == 0 { // it has every charge, and the next comes a whole cooldown after the first use
 		next = each

@@ -29,9 +29,6 @@ type control struct {
 	view, lastView engine.View
 	// choosing is true where the buttons decide what starts, and not the command.
 	choosing bool
-	// branching is the buttons that a combo has taken in this command: a press that chose a
-	// branch, or one that is only held and would choose one.
-	branching ability.Button
 	// presses has the last of each of a tick's two passes.
 	presses [2]tickPresses
 	// swung is true if a verdict of this tick may change the character, so that the

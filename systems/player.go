@@ -7,6 +7,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -33,18 +34,12 @@ type Player struct {
 	seat          engine.Seat
 	character     *Character
 	// cooldowns are those that its last character left running.
-	cooldowns [rules.Direct]keptCooldown
-	kept      int
+	cooldowns []abilities.KeptCooldown
 	// showing is true from a Replay or a Follow until that is ended, and followed is the latter's.
 	showing  bool
 	followed Ref
 	vision   *vision
 	camera   camera
-}
-
-type keptCooldown struct {
-	timer int
-	components.Cooldown
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -94,9 +89,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character = c
 	p.Follow(nil)
-	for _, kept := range p.cooldowns[:p.kept] {
-		c.cooldowns.Timers[c.claimTimer(kept.timer)] = kept.Cooldown
-	}
+	c.abilities.ResumeCooldowns(p.cooldowns)
 	if c.kind.Solid {
 		c.clock.Epoch = p.w.core.Tick - p.seat.Due()
 	}
@@ -106,17 +99,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 
 // keepCooldowns notes those that survive death, for the player's next character.
 // The command clock is the seat's, so they run on meanwhile.
-func (p *Player) keepCooldowns() {
-	c, timers := p.character, p.character.timerPlaces()
-	p.kept = 0
-	for at := range timers.len() {
-		if c.timerAt(at).SurvivesDeath {
-			c.bank(at)
-			p.cooldowns[p.kept] = keptCooldown{timers.holder(at), c.cooldowns.Timers[at]}
-			p.kept++
-		}
-	}
-}
+func (p *Player) keepCooldowns() { p.cooldowns = p.character.abilities.KeepCooldowns(p.cooldowns[:0]) }
 
 // publish writes what clients build their rosters from.
 func (p *Player) publish() {
@@ -183,6 +166,7 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	h.Required, h.Permanent = h.Mask, true
 	p := s.Player(ecs.ID(h.ID))
 	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat, vision: new(vision)}
+	p.cooldowns = make([]abilities.KeptCooldown, 0, rules.Places(len(s.rules.Timers)))
 	p.publish()
 	s.core.Store.Announce()
 	p.report(Joined)

@@ -140,18 +140,12 @@ func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
 		buttons |= chain.Buttons
 	}
 	for _, t := range trials {
-		h.try(m, kind, t, buttons, func(c *Character) {
-			*c.grantedWord(a.Index) |= 1 << (a.Index % 64)
-			for slot := range c.equipped() {
-				c.abilities.Equipped[slot] = uint16(a.Index + 1)
-			}
-			c.activate(a, c.generation(0), verdict{}, ability.Event{})
-		})
+		h.try(m, kind, t, buttons, func(c *Character) { c.abilities.Force(a) })
 		// It may wait for a release, an event or a cost that no trial supplies.
 		if !a.Instant && a.Do != nil {
 			h.try(m, kind, t, 0, func(c *Character) {
 				in := &c.input
-				c.run(a.Do, a, components.Activation{Generation: c.generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
+				c.run(a.Do, a, components.Activation{Generation: c.abilities.Generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
 			})
 		}
 	}
@@ -213,7 +207,7 @@ func (h *rehearsal) spawn(kind int, t trial) *Character {
 	engine.Component[components.Identity](w.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
 	w.core.Simulation.Adopt(ecs.ID(id))
 	c := w.Character(ecs.ID(id))
-	c.outfit()
+	c.abilities.Outfit()
 	c.Respawn(geom.Vec3{Y: t.height + walk.Rest}, 0)
 	return c
 }
@@ -230,7 +224,7 @@ func (h *rehearsal) command(c *Character, in *ability.Input) {
 func (c *Character) busy() bool {
 	return c.animation.State.Montage != 0 || c.awaitsBlast() || c.speedometer.impulse > 0 ||
 		c.speedometer.bursts != [rules.Directions]burst{} ||
-		slices.ContainsFunc(c.abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
+		slices.ContainsFunc(c.abilities.Abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
 }
 
 func (c *Character) awaitsBlast() bool {

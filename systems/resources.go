@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -42,10 +43,11 @@ type resources struct {
 	space    *space
 	strays   *strays
 	hooks    *hooks
-	unknown  *unknownNames
 	bodies   *bodies
 	scratch  *scratch
 	moves    *moveBounds
+
+	abilities *abilities.Match
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
@@ -114,7 +116,7 @@ func (w *World) makeResources() {
 		pass: ecs.Resource[pass](e), queues: ecs.Resource[queues](e), judging: ecs.Resource[judging](e),
 		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
 		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
-		unknown: ecs.Resource[unknownNames](e), bodies: ecs.Resource[bodies](e), scratch: ecs.Resource[scratch](e),
+		bodies: ecs.Resource[bodies](e), scratch: ecs.Resource[scratch](e),
 		moves: ecs.Resource[moveBounds](e), nodes: ecs.NewQuery[nodeEntity](e),
 
 		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
@@ -123,6 +125,7 @@ func (w *World) makeResources() {
 		flightMask: w.maskOf(reflect.TypeFor[flight]()),
 	}
 	ecs.NewQuery[parts](e) // for store.Pin
+	w.abilities = abilities.NewMatch(w.core)
 	w.judging.every, w.scratch.scene.Posers = 4, w.core.Posers
 	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query, &w.judging.acting} {
 		r.w, r.walls.w, r.scene.Posers = w, w, w.core.Posers

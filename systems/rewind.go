@@ -223,8 +223,8 @@ func (r *Rewind) addHidden(c *Character, v *engine.View, s geom.Sphere) {
 
 // addSelf adds a character to its own view, with its feet at a point.
 func (r *Rewind) addSelf(c *Character, feet geom.Vec3) {
-	r.self = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.tags, Team: c.identity.Team, Life: c.lives}
-	r.self.Transform.Position, r.self.MoreTags = feet, c.moreTags()
+	r.self = components.PoseRecord{Transform: *c.transform, Animation: *c.animation, Tags: *c.abilities.Tags, Team: c.identity.Team, Life: c.lives}
+	r.self.Transform.Position, r.self.MoreTags = feet, c.abilities.MoreTags()
 	r.seen = append(r.seen, engine.NewDrawn(c.id, c.kind, &r.self, nil, 0))
 }
 

@@ -53,7 +53,7 @@ func (b *moveBounds) of(c *Character, ability int) *rules.Move {
 func (b *moveBounds) explains(c *Character, direction int, did rules.Burst) bool {
 	return slices.ContainsFunc(b.moving, func(i int) bool {
 		known := b.Abilities[i].Bursts[direction]
-		return did.Speed <= known.Speed+speedNoise && did.Blink <= known.Blink*1.1 && c.usable(&c.rules.Abilities.All[i])
+		return did.Speed <= known.Speed+speedNoise && did.Blink <= known.Blink*1.1 && c.abilities.Usable(&c.rules.Abilities.All[i])
 	})
 }
 
@@ -85,7 +85,7 @@ type burst struct {
 
 // runSpeed returns how fast the character would run if nothing slowed it.
 func (c *Character) runSpeed() float32 {
-	return max(c.value(rules.MoveSpeed), 0) * max(c.modifiers.Products[rules.MoveSpeedModifier], 1)
+	return max(c.abilities.Value(rules.MoveSpeed), 0) * max(c.abilities.Modifiers.Products[rules.MoveSpeedModifier], 1)
 }
 
 func (c *Character) readSpeed() reading {

@@ -29,7 +29,7 @@ func (l *struckList) rewind(s *swing) {
 	*l = slices.DeleteFunc(*l, func(k struck) bool {
 		age := history.Since(s.command, k.command)
 		if k.by(s) {
-			return age <= 0 || !s.by.combo.Hit
+			return age <= 0 || !s.by.abilities.Combo.Hit
 		}
 		return s.by.w.core.Server || age > wire.CommandWindow
 	})
@@ -40,5 +40,5 @@ func (l struckList) has(s *swing, target ecs.ID) bool {
 }
 
 func (l *struckList) add(s *swing, target ecs.ID) {
-	*l, s.by.combo.Hit = append(*l, struck{target, s.generation, s.index, s.command}), true
+	*l, s.by.abilities.Combo.Hit = append(*l, struck{target, s.generation, s.index, s.command}), true
 }

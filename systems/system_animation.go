@@ -33,13 +33,13 @@ func animate(c *Character) {
 	}
 	step := rig.Advance(state, c.flags, c.w.rules.Tick)
 	c.notifies = step.Notifies
-	if chain, link := c.link(); link != nil {
+	if chain, link := c.abilities.Link(); link != nil {
 		c.queueSwing(chain, link, before, step)
 	} else if step.Ended {
 		c.nextSection()
 	}
 	for _, n := range step.Notifies {
-		c.emit(ability.Event{Tag: n.Name})
+		c.abilities.Emit(ability.Event{Tag: n.Name})
 	}
 }
 
@@ -59,10 +59,10 @@ func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before comp
 	}
 	c.swung = true
 	span := float32(step.To - step.From)
-	combo := c.comboAbility()
+	combo := c.abilities.ComboAbility()
 	a := c.attack(ability.Query{Targets: combo.Combo.Targets, Filter: combo.Combo.Filter}, *link.Impact)
 	a.kind, a.event, a.code, a.cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
-	a.generation, a.index = c.combo.Generation, uint32(c.combo.Length)
+	a.generation, a.index = c.abilities.Combo.Generation, uint32(c.abilities.Combo.Length)
 	c.w.queues.swings = append(c.w.queues.swings, swing{
 		attack: a, command: c.clock.Command, lastView: c.lastView,
 		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,

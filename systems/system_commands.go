@@ -59,10 +59,12 @@ func commandSystem(w *World) func() {
 // begin starts the command in c.command.
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
-	c.clock.Command, c.clock.Triggered, c.sequels, c.branching = number, 0, 0, 0
+	c.abilities.Begin(number)
+	c.sequels = 0
 	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
 	if c.w.rules.Tunable {
-		c.retune()
+		c.abilities.Retune(c.revision())
+		c.rules, c.kind = c.abilities.Rules()
 	}
 	c.decay.begin(c.locate())
 	c.measureFrom()
@@ -81,4 +83,15 @@ func (c *Character) begin(number uint32, choose bool) {
 	if !c.life.Dead {
 		c.transform.Yaw, c.motion.Pitch = c.input.Yaw, c.input.Pitch
 	}
+}
+
+// revision returns the one that the character's next command is to run under.
+func (c *Character) revision() uint32 {
+	switch {
+	case !c.w.core.Server:
+		return uint32(c.command[wire.CmdRevision])
+	case c.player != nil:
+		return c.player.seat.Revision()
+	}
+	return c.w.rules.Revision
 }

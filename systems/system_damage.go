@@ -64,7 +64,7 @@ func (w *World) strike(b *blow) result {
 	var away geom.Vec3
 	if target != nil {
 		away = target.Position().Sub(b.from)
-		if d.tags = target.tagSet(); w.rules.ProtectionAsSeen {
+		if d.tags = target.abilities.TagSet(); w.rules.ProtectionAsSeen {
 			d.tags = rules.TagsOf(&b.hit.seen, b.hit.seenMore)
 		}
 	}

@@ -49,3 +49,18 @@ func (c *Character) newest() *components.PoseRecord {
 	}
 	return c.recorded
 }
+
+// keepTags writes the character's tags and team into this tick's history.
+func (c *Character) keepTags() {
+	w := c.w
+	record := c.history.Records.At(w.core.Tick)
+	record.Tags, record.Team = *c.abilities.Tags, c.identity.Team
+	if len(w.rules.Tags.All) <= components.MaxTags {
+		return
+	}
+	if c.pastTags == nil {
+		c.pastTags = history.NewRing[components.MoreTags](w.core.HistoryTicks)
+	}
+	record.MoreTags = c.pastTags.Put(w.core.Tick)
+	*record.MoreTags = c.abilities.Overflow.Tags
+}

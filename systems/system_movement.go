@@ -49,7 +49,7 @@ func (c *Character) topSpeed() float32 {
 	if c.life.Dead {
 		return 0
 	}
-	speed := max(c.value(rules.MoveSpeed), 0) * c.modifiers.Products[rules.MoveSpeedModifier]
+	speed := max(c.abilities.Value(rules.MoveSpeed), 0) * c.abilities.Modifiers.Products[rules.MoveSpeedModifier]
 	if c.transform.Stance == components.Crouching {
 		speed *= c.kind.CrouchSpeed
 	}

@@ -58,8 +58,8 @@ func (c *Character) locate() *store.Pointers {
 	}
 	p := &r.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(c.transform), unsafe.Pointer(c.animation), unsafe.Pointer(c.base)
-	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.attributes), unsafe.Pointer(c.abilities)
-	p[rules.Overflow] = unsafe.Pointer(c.overflow)
+	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.motion), unsafe.Pointer(c.abilities.Attributes), unsafe.Pointer(c.abilities.Abilities)
+	p[rules.Overflow] = unsafe.Pointer(c.abilities.Overflow)
 	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
 	return p
 }
@@ -68,7 +68,7 @@ func (c *Character) round() {
 	r, p := c.w.rounding, c.locate()
 	c.rounded.layout.Round(p)
 	for slot := range c.w.rules.Slots {
-		if c.abilities.Running[slot].Generation != 0 {
+		if c.abilities.Abilities.Running[slot].Generation != 0 {
 			r.activations.Round(p)
 			return
 		}

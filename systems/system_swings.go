@@ -61,7 +61,7 @@ func (s *swing) baked(t float32) geom.Capsule {
 
 func (w *World) judgeSwing(s *swing) {
 	c, r := s.by, &w.judging.rewind
-	if c.combo.Generation != s.generation || c.combo.Length != uint8(s.index) {
+	if c.abilities.Combo.Generation != s.generation || c.abilities.Combo.Length != uint8(s.index) {
 		return
 	}
 	c.struck.rewind(s)

@@ -16,10 +16,14 @@ func tagSystem(w *World) func() {
 	}](w.Entities())
 	return func() {
 		for c := range characters.ByID() {
-			tags := c.tagSet()
+			tags := c.abilities.TagSet()
 			w.rules.UpdateTags(&c.reported.TagSet, &tags, func(tag string, has bool) {
 				w.hooks.tag.Call(w.caller, func(f func(*Character, string, bool)) { f(c.Character, tag, has) })
 			})
 		}
 	}
 }
+
+// OnTag adds a hook for tags, parents included, that a character has gained or
+// lost over a tick. It runs at the end of the resolve stage.
+func (w *World) OnTag(f func(c *Character, tag string, has bool)) { w.hooks.tag.Add(w.caller, f) }

@@ -1,4 +1,4 @@
-package systems
+package abilities
 
 import (
 	"iter"
@@ -12,48 +12,44 @@ import (
 // modifierUnits is the precision of components.Modifiers.
 const modifierUnits = 65536
 
-// Has reports whether the character has the tag, or one under it. Tags come
-// from running abilities and from effects; for one that the game sets and
-// clears, declare an endless effect.
-func (c *Character) Has(tag string) bool { return c.w.hasTag(c.tagSet(), tag) }
-
-func (c *Character) tagSet() (s rules.TagSet) {
-	s.Load(c.tags, c.overflow)
+// TagSet returns the tags that the character has.
+func (m *Machine) TagSet() (s rules.TagSet) {
+	s.Load(m.Tags, m.Overflow)
 	return s
 }
 
 // TagCount returns how many running abilities and stacks of effects give the
 // character the tag, or one under it.
-func (c *Character) TagCount(tag string) (n int) {
-	r := c.rules
-	i, known := c.w.lookUp(&r.Tags, tag)
+func (m *Machine) TagCount(tag string) (n int) {
+	r := m.rules
+	i, known := m.match.lookUp(&r.Tags, tag)
 	if !known {
 		return 0
 	}
-	if c.life.Dead && r.Dead.Has(i) {
+	if m.life.Dead && r.Dead.Has(i) {
 		n++
 	}
 	for slot := range r.Slots {
-		if a := c.runningIn(slot); a != nil && a.Owned.Has(i) {
+		if a := m.runningIn(slot); a != nil && a.Owned.Has(i) {
 			n++
 		}
 	}
-	for at, e := range c.lasting() {
+	for at, e := range m.lasting() {
 		if e.Granted.Has(i) {
-			n += int(c.effects.Slots[at].Stacks)
+			n += int(m.effects.Slots[at].Stacks)
 		}
 	}
 	return n
 }
 
 // Modifier returns the product of the factors at and under a category.
-func (c *Character) Modifier(category string) float32 {
-	i, ok := c.w.lookUp(&c.rules.Modifiers, category)
-	if ok && c.rules.Products[i] >= 0 {
-		return c.modifiers.Products[c.rules.Products[i]]
+func (m *Machine) Modifier(category string) float32 {
+	i, ok := m.match.lookUp(&m.rules.Modifiers, category)
+	if ok && m.rules.Products[i] >= 0 {
+		return m.Modifiers.Products[m.rules.Products[i]]
 	}
 	product := float32(1)
-	for f := range c.factors() {
+	for f := range m.factors() {
 		if ok && slices.Contains(f.Keys, i) {
 			product = min(product*f.Value, 1e12)
 		}
@@ -66,7 +62,7 @@ func roundProduct(v float32) float32 {
 }
 
 // factors visits those of the running abilities, and of each stack of an effect.
-func (c *Character) factors() iter.Seq[rules.Factor] {
+func (m *Machine) factors() iter.Seq[rules.Factor] {
 	return func(yield func(rules.Factor) bool) {
 		all := func(factors []rules.Factor, times uint8) bool {
 			for i := range int(times) * len(factors) {
@@ -76,35 +72,31 @@ func (c *Character) factors() iter.Seq[rules.Factor] {
 			}
 			return true
 		}
-		for slot := range c.rules.Slots {
-			if a := c.runningIn(slot); a != nil && !all(a.Factors, 1) {
+		for slot := range m.rules.Slots {
+			if a := m.runningIn(slot); a != nil && !all(a.Factors, 1) {
 				return
 			}
 		}
-		for at, e := range c.lasting() {
-			if !all(e.Factors, c.effects.Slots[at].Stacks) {
+		for at, e := range m.lasting() {
+			if !all(e.Factors, m.effects.Slots[at].Stacks) {
 				return
 			}
 		}
 	}
 }
 
-// OnTag adds a hook for tags, parents included, that a character has gained or
-// lost over a tick. It runs at the end of the resolve stage.
-func (w *World) OnTag(f func(c *Character, tag string, has bool)) { w.hooks.tag.Add(w.caller, f) }
-
 // tagsWithout returns the tags that there would be without one activation.
-func (c *Character) tagsWithout(skipped int) (tags rules.TagSet) {
-	r := c.rules
-	if c.life.Dead {
+func (m *Machine) tagsWithout(skipped int) (tags rules.TagSet) {
+	r := m.rules
+	if m.life.Dead {
 		tags.Add(r.Dead)
 	}
 	for slot := range r.Slots {
-		if a := c.runningIn(slot); a != nil && slot != skipped {
+		if a := m.runningIn(slot); a != nil && slot != skipped {
 			tags.Add(a.Owned)
 		}
 	}
-	for _, e := range c.lasting() {
+	for _, e := range m.lasting() {
 		tags.Add(e.Granted)
 	}
 	return tags
@@ -113,23 +105,23 @@ func (c *Character) tagsWithout(skipped int) (tags rules.TagSet) {
 // derive rebuilds tags, modifiers and bonuses from the activations and
 // effects, after any change to those. Nothing is ever added to or taken from
 // them, so no end, however late, can disturb another's.
-func (c *Character) derive() {
-	r := c.rules
-	tags := c.tagsWithout(-1)
+func (m *Machine) derive() {
+	r := m.rules
+	tags := m.tagsWithout(-1)
 	for slot := range r.Slots {
-		if a := c.runningIn(slot); a != nil && tags.Any(a.Interrupting) {
-			c.vacate(slot, true)
+		if a := m.runningIn(slot); a != nil && tags.Any(a.Interrupting) {
+			m.vacate(slot, true)
 		}
 	}
-	tags = c.tagsWithout(-1)
-	tags.Store(c.tags, c.overflow)
-	c.setBonuses()
+	tags = m.tagsWithout(-1)
+	tags.Store(m.Tags, m.Overflow)
+	m.setBonuses()
 
 	var products [components.MaxModifiers]float32
 	for i := range r.Stored {
 		products[i] = 1
 	}
-	for f := range c.factors() {
+	for f := range m.factors() {
 		for _, key := range f.Keys {
 			if at := r.Products[key]; at >= 0 {
 				products[at] = min(products[at]*f.Value, 1e12)
@@ -139,10 +131,10 @@ func (c *Character) derive() {
 	for i := range r.Stored {
 		products[i] = roundProduct(products[i])
 	}
-	for timer := range c.timerPlaces().len() {
-		if rate := c.timerAt(timer).Rate; products[rate] != c.modifiers.Products[rate] {
-			c.bank(timer)
+	for timer := range m.timerPlaces().len() {
+		if rate := m.timerAt(timer).Rate; products[rate] != m.Modifiers.Products[rate] {
+			m.bank(timer)
 		}
 	}
-	c.modifiers.Products = products
+	m.Modifiers.Products = products
 }

@@ -1,4 +1,4 @@
-package systems
+package abilities
 
 import (
 	"slices"
@@ -15,25 +15,25 @@ type places struct {
 	declared int
 }
 
-func (c *Character) timerPlaces() places {
-	if n := len(c.rules.Timers); n <= rules.Direct {
+func (m *Machine) timerPlaces() places {
+	if n := len(m.rules.Timers); n <= rules.Direct {
 		return places{nil, n}
 	}
-	return places{&c.overflow.TimerKeys, len(c.rules.Timers)}
+	return places{&m.Overflow.TimerKeys, len(m.rules.Timers)}
 }
 
-func (c *Character) effectPlaces() places {
-	if n := len(c.rules.Effects.All); n <= rules.Direct {
+func (m *Machine) effectPlaces() places {
+	if n := len(m.rules.Effects.All); n <= rules.Direct {
 		return places{nil, n}
 	}
-	return places{&c.overflow.EffectKeys, len(c.rules.Effects.All)}
+	return places{&m.Overflow.EffectKeys, len(m.rules.Effects.All)}
 }
 
-func (c *Character) paidPlaces() places {
-	if n := len(c.rules.Abilities.All); n <= rules.Direct {
+func (m *Machine) paidPlaces() places {
+	if n := len(m.rules.Abilities.All); n <= rules.Direct {
 		return places{nil, n}
 	}
-	return places{&c.overflow.PaidKeys, len(c.rules.Abilities.All)}
+	return places{&m.Overflow.PaidKeys, len(m.rules.Abilities.All)}
 }
 
 // len returns how many places have ever been taken. They fill from the first.

@@ -1,4 +1,4 @@
-package systems
+package abilities
 
 import (
 	"fmt"
@@ -8,15 +8,12 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// unknownNames are those that the game's code has asked about in vain.
-type unknownNames struct{ seen map[string]bool }
-
-// maxUnknown bounds them, since a name may come from a player.
+// maxUnknown bounds the unknown names that a match remembers, since a name may come from a player.
 const maxUnknown = 64
 
 // lookUp finds a tag or a modifier. Nobody has one that the game never mentions,
 // so asking is allowed; but one that looks misspelt is reported, once.
-func (w *World) lookUp(t *rules.Table[struct{}], name string) (int, bool) {
+func (w *Match) lookUp(t *rules.Table[struct{}], name string) (int, bool) {
 	i, ok := t.Index[name]
 	if !ok && w.firstAsks(name) {
 		if meant, ok := spell.Slip(name, t.Names); ok {
@@ -26,19 +23,19 @@ func (w *World) lookUp(t *rules.Table[struct{}], name string) (int, bool) {
 	return i, ok
 }
 
-// checkEvent reports, once, an event that no ability listens for, if it looks misspelt.
-func (w *World) checkEvent(tag string) {
+// CheckEvent reports, once, an event that no ability listens for, if it looks misspelt.
+func (w *Match) CheckEvent(tag string) {
 	listens := func(a *rules.Ability) bool { return rules.Matches(tag, a.Trigger) || rules.Matches(tag, a.Await) }
-	for i := range w.rules.Abilities.All {
-		if listens(&w.rules.Abilities.All[i]) {
+	for i := range w.Rules.Abilities.All {
+		if listens(&w.Rules.Abilities.All[i]) {
 			return
 		}
 	}
-	if !w.rules.Listens || !w.firstAsks(tag) {
+	if !w.Rules.Listens || !w.firstAsks(tag) {
 		return
 	}
 	var heard []string
-	for _, a := range w.rules.Abilities.All {
+	for _, a := range w.Rules.Abilities.All {
 		heard = append(heard, a.Trigger, a.Await)
 	}
 	// An ability listens for all that lies under its tag, so the slip may be in a parent.
@@ -50,24 +47,24 @@ func (w *World) checkEvent(tag string) {
 	}
 }
 
-func (w *World) firstAsks(name string) bool {
-	u := w.unknown
-	if u.seen[name] || len(u.seen) == maxUnknown {
+func (w *Match) firstAsks(name string) bool {
+	if w.unknown[name] || len(w.unknown) == maxUnknown {
 		return false
 	}
-	if u.seen == nil {
-		u.seen = map[string]bool{}
+	if w.unknown == nil {
+		w.unknown = map[string]bool{}
 	}
-	u.seen[name] = true
+	w.unknown[name] = true
 	return true
 }
 
-func (w *World) misspelt(what, meant string) {
+func (w *Match) misspelt(what, meant string) {
 	// The name is part of the format, so that each is logged.
-	w.caller.Mistake(strings.ReplaceAll(what, "%", "%%")+"; the nearest is %q", meant)
+	w.Caller.Mistake(strings.ReplaceAll(what, "%", "%%")+"; the nearest is %q", meant)
 }
 
-func (w *World) hasTag(set rules.TagSet, name string) bool {
-	i, ok := w.lookUp(&w.rules.Tags, name)
+// HasTag reports whether a set has a tag, or one under it.
+func (w *Match) HasTag(set rules.TagSet, name string) bool {
+	i, ok := w.lookUp(&w.Rules.Tags, name)
 	return ok && set.Has(i)
 }

@@ -1,23 +1,23 @@
-package systems
+package abilities
 
 import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// A generation is a command's number, then four bits that count from one: the
+// GenerationSlots is how many generations a command has. A generation is a command's number, then four bits that count from one: the
 // command's presses first, then the abilities that events start.
-const generationSlots = 16
+const GenerationSlots = 16
 
-func (c *Character) generation(slot int) components.Generation {
-	return components.Generation(c.clock.Command*generationSlots + uint32(slot) + 1)
+// Generation returns the one of this command that has some number below GenerationSlots.
+func (m *Machine) Generation(slot int) components.Generation {
+	return components.Generation(m.clock.Command*GenerationSlots + uint32(slot) + 1)
 }
 
 // Refusal returns why a press of an ability would be refused now, or zero.
-func (c *Character) Refusal(name string) ability.Reason { return c.gate(c.named(name), false).reason }
+func (m *Machine) Refusal(name string) ability.Reason { return m.gate(m.named(name), false).reason }
 
 // verdict is the gate's answer.
 type verdict struct {
@@ -29,24 +29,24 @@ type verdict struct {
 
 // gate decides whether an ability may start. It changes nothing, which is why
 // a refusal leaves nothing to undo.
-func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
-	r := c.rules
-	if !c.usable(a) || a.Combo != nil && c.kind.Chains[a.Index] == nil {
+func (m *Machine) gate(a *rules.Ability, tolerant bool) verdict {
+	r := m.rules
+	if !m.Usable(a) || a.Combo != nil && m.kind.Chains[a.Index] == nil {
 		return verdict{reason: ability.NotGranted}
 	}
-	if c.life.Dead && (!a.Instant || !c.trading()) {
+	if m.life.Dead && (!a.Instant || !m.host.Trading()) {
 		return verdict{reason: ability.Blocked, over: ability.Dead}
 	}
 	var v verdict
 	var tags rules.TagSet
-	tags.Load(c.tags, c.overflow)
+	tags.Load(m.Tags, m.Overflow)
 	busy, free := false, a.Instant
 	for slot := range r.Slots {
-		switch running := c.runningIn(slot); {
+		switch running := m.runningIn(slot); {
 		case running == nil:
 			free = true
-		case running.Combo != nil && c.comboYieldsTo(a):
-			v.ends, tags, free = v.ends|1<<slot, c.tagsWithout(slot), true
+		case running.Combo != nil && m.comboYieldsTo(a):
+			v.ends, tags, free = v.ends|1<<slot, m.tagsWithout(slot), true
 		case running.Owned.Any(a.Cancelled):
 			v.ends, free = v.ends|1<<slot, true
 		case running == a, running.Combo != nil && a.Combo != nil:
@@ -60,10 +60,10 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 		return verdict{reason: ability.MissingTag, over: r.Tags.Names[tag]}
 	}
 	var ok bool
-	if v.debt, ok = c.ready(a, tolerant); !ok {
+	if v.debt, ok = m.ready(a, tolerant); !ok {
 		return verdict{reason: ability.OnCooldown}
 	}
-	if unpaid := c.payable(a); unpaid.reason != 0 {
+	if unpaid := m.payable(a); unpaid.reason != 0 {
 		return unpaid
 	}
 	if busy || !free {
@@ -72,22 +72,14 @@ func (c *Character) gate(a *rules.Ability, tolerant bool) verdict {
 	return v
 }
 
-// trading reports whether a dead character's command was made before its
-// player could have known.
-func (c *Character) trading() bool {
-	r := c.rules
-	return c.sight != nil && history.Since(c.clock.Command, c.life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
-		history.Since(r.TickOf(c.view.Newest), c.life.DiedTick) < 0
-}
-
 // payable decides whether an ability can take its cost, and start its cooldown.
-func (c *Character) payable(a *rules.Ability) verdict {
+func (m *Machine) payable(a *rules.Ability) verdict {
 	for _, cost := range a.Costs {
-		if !c.affords(cost) {
-			return verdict{reason: ability.CannotAfford, over: c.rules.Attributes.Names[cost.Attribute]}
+		if !m.affords(cost) {
+			return verdict{reason: ability.CannotAfford, over: m.rules.Attributes.Names[cost.Attribute]}
 		}
 	}
-	if c.crowded(a) {
+	if m.crowded(a) {
 		return verdict{reason: ability.Busy}
 	}
 	return verdict{}

@@ -1,0 +1,167 @@
+package abilities
+
+import (
+	"math"
+
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// A change moves an attribute's base just as it would with no effect running, so
+// a bonus leaves no trace. What the base cannot give comes out of the bonus, and
+// that debt ends with the bonus.
+
+// AttributeUnits is the precision of a base and a bonus.
+const AttributeUnits = 256
+
+func (m *Machine) values() rules.Values {
+	return rules.Values{Rules: m.rules, Kind: m.kind, First: m.Attributes, More: m.Overflow}
+}
+
+// Value returns an attribute, with its bonus.
+func (m *Machine) Value(attribute int) float32 {
+	m.read(attribute)
+	return m.values().Value(attribute)
+}
+
+// read tells a client that its prediction depends on an attribute.
+func (m *Machine) read(attribute int) {
+	if !m.match.Server {
+		m.match.Reads.Attribute(m.rules, attribute)
+	}
+}
+
+// affords forgives the rounding of the carry, so that ten costs of 0.1 fit in 1.
+func (m *Machine) affords(cost rules.Amount) bool {
+	i, carry := cost.Attribute, float32(0)
+	if m.kind.Has[i] {
+		a, at := m.values().At(i)
+		carry = max(a.Carry[at], 0)
+	}
+	return m.Value(i)+carry-cost.Value >= m.rules.Attributes.All[i].Min-1.0/(1<<14)
+}
+
+// WholeSteps rounds to the precision of an attribute.
+func WholeSteps(v float64) float32 {
+	return float32(math.Floor(float64(v*AttributeUnits)+0.5) / AttributeUnits)
+}
+
+// Add changes an attribute, within its limits.
+func (m *Machine) Add(i int, amount float32) {
+	if amount != amount || !m.kind.Has[i] { // NaN
+		return
+	}
+	m.read(i)
+	a, at := m.values().At(i)
+	floor, ceiling := m.rules.Attributes.All[i].Min, m.ceiling(i)
+	exact := float64(a.Base[at]) + float64(a.Carry[at]) + float64(min(max(amount, -1e7), 1e7))
+	base := WholeSteps(exact)
+	if base < a.Base[at] {
+		// A loss is taken from the value that shows, so first goes what a limit hides.
+		m.spend(i, max(a.Base[at]+a.Bonus[at]-m.Value(i), 0)+max(floor-base, 0))
+	} else {
+		m.spend(i, min(ceiling-base, 0))
+	}
+	a.Base[at], a.Carry[at] = min(max(base, floor), ceiling), float32(exact-float64(base))
+	if exact >= float64(ceiling) && a.Spent[at] == 0 || exact <= float64(floor) && a.Spent[at] == m.temporary(i) {
+		a.Carry[at] = 0
+	}
+	for _, j := range m.rules.Attributes.All[i].Limits {
+		if m.read(j); m.kind.Has[j] {
+			m.settle(j, 0)
+		}
+	}
+}
+
+// repay gives back a cost, to the bonus as far as that paid it.
+func (m *Machine) repay(cost rules.Amount) {
+	i := cost.Attribute
+	if !m.kind.Has[i] {
+		return
+	}
+	a, at := m.values().At(i)
+	whole := a.Base[at] + a.Bonus[at] + a.Spent[at] + cost.Value
+	hidden := max(whole-m.values().Clamp(i, whole), 0)
+	toBonus := max(min(WholeSteps(float64(cost.Value)), a.Spent[at]-hidden), 0)
+	m.spend(i, -toBonus)
+	m.Add(i, cost.Value-toBonus)
+}
+
+// The rest take only attributes that the kind has.
+
+func (m *Machine) baseOf(i int) float32 {
+	a, at := m.values().At(i)
+	return a.Base[at]
+}
+
+// ceiling returns the most that the base may be. A bonus can raise the limit for
+// a time, but one that lowers it only hides the rest.
+func (m *Machine) ceiling(i int) float32 {
+	def := &m.rules.Attributes.All[i]
+	if def.Limit < 0 {
+		return def.Max
+	}
+	return min(max(m.Value(def.Limit), m.baseOf(def.Limit), def.Min), def.Max)
+}
+
+// temporary returns the most that can be Spent: the bonuses, and what a lowered
+// limit hides.
+func (m *Machine) temporary(i int) float32 {
+	a, at := m.values().At(i)
+	most := max(a.Bonus[at]+a.Spent[at], 0)
+	if limit := m.rules.Attributes.All[i].Limit; limit >= 0 {
+		most += max(m.baseOf(limit)-m.Value(limit), 0)
+	}
+	return most
+}
+
+func (m *Machine) spend(i int, amount float32) {
+	a, at := m.values().At(i)
+	spent := min(max(a.Spent[at]+amount, 0), m.temporary(i))
+	a.Bonus[at], a.Spent[at] = a.Bonus[at]+a.Spent[at]-spent, spent
+}
+
+// settle follows a change to an attribute's bonuses or limit, before which so
+// much was temporary. A bonus that has ended takes with it what was spent of it.
+func (m *Machine) settle(i int, temporary float32) {
+	m.spend(i, min(m.temporary(i)-temporary, 0))
+	a, at := m.values().At(i)
+	if ceiling := m.ceiling(i); a.Base[at] > ceiling {
+		a.Base[at], a.Carry[at] = ceiling, 0
+	}
+}
+
+// setBonuses takes the sums over the running effects.
+func (m *Machine) setBonuses() {
+	var sums, temporary [rules.MaxAttributes]float32
+	for at, e := range m.lasting() {
+		for range m.effects.Slots[at].Stacks {
+			for _, bonus := range e.Bonuses {
+				sums[bonus.Attribute] += bonus.Value
+			}
+		}
+	}
+	// What follows leaves an attribute as it is, unless its bonus or its limit's changes.
+	reads := *m.match.Reads
+	defer func() { *m.match.Reads = reads }()
+	for _, i := range m.kind.Attributes {
+		temporary[i] = m.temporary(i)
+	}
+	for _, i := range m.kind.Attributes {
+		a, at := m.values().At(i)
+		if bonus := WholeSteps(float64(sums[i])) - a.Spent[at]; bonus != a.Bonus[at] {
+			a.Bonus[at] = bonus
+			reads.Attribute(m.rules, i)
+			for _, limited := range m.rules.Attributes.All[i].Limits {
+				reads.Attribute(m.rules, limited)
+			}
+		}
+	}
+	// A limit is settled before what it limits.
+	for _, limited := range [...]bool{false, true} {
+		for _, i := range m.kind.Attributes {
+			if m.rules.Attributes.All[i].Limit >= 0 == limited {
+				m.settle(i, temporary[i])
+			}
+		}
+	}
+}

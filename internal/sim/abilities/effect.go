@@ -1,0 +1,141 @@
+package abilities
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// Apply puts an effect on the character, in the name of an entity, and makes the changes to
+// attributes of one that has no period. It returns the effect's slot, or -1 if it does not last.
+func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
+	at, e := -1, &m.rules.Effects.All[i]
+	if tags := m.TagSet(); m.gone() || tags.Any(e.Blocking) || m.life.Dead && !e.SurvivesDeath {
+		return -1, false
+	}
+	m.dispel(e.Dispelled)
+	if e.Duration != 0 {
+		if at = m.claimEffect(i); at < 0 {
+			m.match.Caller.Mistake("it applied %q to a character that has %d other lasting effects, which is the limit", e.Name, rules.Keyed)
+			return -1, false
+		}
+		slot := &m.effects.Slots[at]
+		if m.match.Reads.Effect(at); slot.Stacks == 0 {
+			slot.Began = m.clock.Command
+		}
+		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
+			slot.Ends = m.clock.Command + uint32(e.Ticks)
+		}
+		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), entity
+	}
+	m.derive()
+	if e.Period == 0 {
+		m.pulse(e, 1)
+	}
+	return at, true
+}
+
+// claimEffect returns an effect's place in components.Effects, or -1 if there is no room.
+func (m *Machine) claimEffect(i int) int {
+	effects := m.effectPlaces()
+	at := effects.find(i)
+	if at < 0 {
+		at = slices.IndexFunc(m.effects.Slots[:rules.Keyed], func(e components.Effect) bool { return e.Stacks == 0 })
+	}
+	if at >= 0 {
+		effects.take(at, i)
+	}
+	return at
+}
+
+// lasting visits the effects that the character has, with their places.
+func (m *Machine) lasting() iter.Seq2[int, *rules.Effect] {
+	return func(yield func(int, *rules.Effect) bool) {
+		effects := m.effectPlaces()
+		for at := range effects.len() {
+			if m.effects.Slots[at].Stacks > 0 && !yield(at, &m.rules.Effects.All[effects.holder(at)]) {
+				return
+			}
+		}
+	}
+}
+
+// Dispel ends the effects that grant a tag, or one under it.
+func (m *Machine) Dispel(tag string) {
+	if i, ok := m.match.lookUp(&m.rules.Tags, tag); ok {
+		m.dispel(rules.TagList{i})
+		m.derive()
+	}
+}
+
+// RemoveEffect ends an effect, with all of its stacks.
+func (m *Machine) RemoveEffect(effect string) {
+	if at := m.effectPlaces().find(m.rules.Effects.Must(effect)); at >= 0 {
+		m.effects.Slots[at] = components.Effect{}
+		m.derive()
+	}
+}
+
+// Effect returns how many stacks of an effect the character has, and the time
+// that they have left, which may be ability.Endless.
+func (m *Machine) Effect(effect string) (stacks int, left time.Duration) {
+	i := m.rules.Effects.Must(effect)
+	var slot components.Effect
+	if at := m.effectPlaces().find(i); at >= 0 {
+		slot = m.effects.Slots[at]
+		m.match.Reads.Effect(at)
+	}
+	switch {
+	case slot.Stacks == 0:
+		return 0, 0
+	case m.rules.Effects.All[i].Duration == ability.Endless:
+		return int(slot.Stacks), ability.Endless
+	}
+	return int(slot.Stacks), m.rules.Duration(history.Since(slot.Ends, m.clock.Command))
+}
+
+func (m *Machine) dispel(tags rules.TagList) {
+	for at, e := range m.lasting() {
+		if e.Granted.Any(tags) {
+			m.effects.Slots[at] = components.Effect{}
+		}
+	}
+}
+
+// periods returns how many whole periods fit in some ticks.
+func (m *Machine) periods(ticks uint32, period anim.Time) int {
+	return int(int64(ticks) * int64(m.rules.Tick) / int64(period))
+}
+
+func (m *Machine) pulse(e *rules.Effect, stacks uint8) {
+	for _, a := range e.Adds {
+		m.Add(a.Attribute, float32(a.Value*float32(stacks)))
+	}
+}
+
+// AdvanceEffects pulses the periodic effects, and ends those whose time is up.
+func (m *Machine) AdvanceEffects() {
+	ended := false
+	for at, e := range m.lasting() {
+		slot := m.effects.Slots[at]
+		if age := m.clock.Command - slot.Began; e.Period > 0 && age > 0 {
+			for range m.periods(age, e.PeriodTime) - m.periods(age-1, e.PeriodTime) {
+				m.pulse(e, slot.Stacks)
+				m.host.Pulse(e, slot.Stacks, at)
+			}
+		}
+		if e.Duration != ability.Endless && history.Since(m.clock.Command, slot.Ends) >= 0 {
+			m.effects.Slots[at], ended = components.Effect{}, true
+		}
+	}
+	if ended {
+		m.derive()
+	}
+}

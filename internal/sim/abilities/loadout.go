@@ -1,0 +1,132 @@
+package abilities
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// A character has an ability that is granted, on that ability's own button, and one
+// that is in a slot, on the slot's. Cooldowns belong to the ability, wherever it is.
+
+// Grant lets the character use an ability, until it is revoked.
+func (m *Machine) Grant(ability string) {
+	a := m.suitable(ability)
+	*m.grantedWord(a.Index) |= 1 << (a.Index % 64)
+}
+
+// Revoke takes an ability away, out of any slot too, and interrupts it if it is running.
+func (m *Machine) Revoke(ability string) {
+	a := m.named(ability)
+	*m.grantedWord(a.Index) &^= 1 << (a.Index % 64)
+	for slot, key := range m.equipped() {
+		if int(key) == a.Index+1 {
+			m.Abilities.Equipped[slot] = 0
+		}
+	}
+	m.endUnusable()
+}
+
+// Equip puts an ability in a slot, or for "" empties it. An ability that this leaves
+// with nothing to start it is interrupted, and its cooldown runs on.
+func (m *Machine) Equip(slot, ability string) {
+	key := 0
+	if ability != "" {
+		key = m.suitable(ability).Index + 1
+	}
+	m.Abilities.Equipped[m.rules.SlotButtons.Must(slot)] = uint16(key)
+	m.endUnusable()
+}
+
+// Swap exchanges what is in two slots, by the rules of Equip.
+func (m *Machine) Swap(a, b string) {
+	e, i, j := &m.Abilities.Equipped, m.rules.SlotButtons.Must(a), m.rules.SlotButtons.Must(b)
+	e[i], e[j] = e[j], e[i]
+	m.endUnusable()
+}
+
+// Equipped returns the name of the ability in a slot, or "".
+func (m *Machine) Equipped(slot string) string {
+	if a := m.inSlot(m.rules.SlotButtons.Must(slot)); a != nil {
+		return a.Name
+	}
+	return ""
+}
+
+// Outfit gives a new character what its kind spawns with.
+func (m *Machine) Outfit() {
+	if m.Abilities.Granted, m.Abilities.Equipped = m.kind.Granted[0], m.kind.Equipped; m.Overflow != nil {
+		copy(m.Overflow.Granted[:], m.kind.Granted[1:])
+	}
+}
+
+// suitable is named, for an ability that the character is about to be given.
+func (m *Machine) suitable(ability string) *rules.Ability {
+	a := m.named(ability)
+	if m.kind.Montages[a.Index] < 0 && (a.Combo != nil || a.Montage != "") {
+		m.match.Caller.Mistake("it granted %q to a character of kind %q, which has no Rig with that ability's montage", a.Name, m.rules.Kinds.Names[m.kindIndex])
+	}
+	return a
+}
+
+func (m *Machine) grantedWord(ability int) *uint64 {
+	if ability < 64 {
+		return &m.Abilities.Granted
+	}
+	return &m.Overflow.Granted[ability/64-1]
+}
+
+func (m *Machine) granted(a *rules.Ability) bool {
+	return *m.grantedWord(a.Index)&(1<<(a.Index%64)) != 0
+}
+
+func (m *Machine) equipped() []uint16 { return m.Abilities.Equipped[:len(m.rules.SlotButtons.All)] }
+
+// inSlot returns the ability in a slot, or nil.
+func (m *Machine) inSlot(slot int) *rules.Ability {
+	// On a client the index comes from the server.
+	if i := int(m.Abilities.Equipped[slot]) - 1; i >= 0 && i < len(m.rules.Abilities.All) {
+		return &m.rules.Abilities.All[i]
+	}
+	return nil
+}
+
+// had returns the abilities that are granted or in a slot.
+func (m *Machine) had() (set rules.AbilitySet) {
+	if set[0] = m.Abilities.Granted; m.Overflow != nil {
+		copy(set[1:], m.Overflow.Granted[:])
+	}
+	for slot := range m.equipped() {
+		if a := m.inSlot(slot); a != nil {
+			set.Add(a.Index)
+		}
+	}
+	return set
+}
+
+// buttons returns those that start an ability now.
+func (m *Machine) buttons(a *rules.Ability) (b ability.Button) {
+	if m.granted(a) {
+		b = a.Button
+	}
+	for slot, key := range m.equipped() {
+		if int(key) == a.Index+1 {
+			b |= m.rules.SlotButtons.All[slot]
+		}
+	}
+	return b
+}
+
+// Usable reports whether a button or an event could start an ability.
+func (m *Machine) Usable(a *rules.Ability) bool {
+	return m.buttons(a) != 0 || a.Trigger != "" && (m.granted(a) || slices.Contains(m.equipped(), uint16(a.Index+1)))
+}
+
+func (m *Machine) endUnusable() {
+	for slot := range m.rules.Slots {
+		if a := m.runningIn(slot); a != nil && !m.Usable(a) {
+			m.end(slot, true)
+		}
+	}
+}

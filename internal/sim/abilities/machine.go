@@ -1,0 +1,135 @@
+// Package abilities is the state machine of one character's abilities, cooldowns, effects,
+// attributes, tags and combos. It changes only that character's components, and tells its
+// Host of whatever reaches further.
+package abilities
+
+import (
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/base/hook"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// Host is the character that a Machine belongs to.
+type Host interface {
+	// Run runs an action, which may be nil, and which may call back into the Machine.
+	Run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string)
+	// Refuse tells the character's player. over is the tag or attribute at fault.
+	Refuse(a *rules.Ability, g components.Generation, reason ability.Reason, over string)
+	// Pulse deals one period's damage and healing of the effect in a slot.
+	Pulse(e *rules.Effect, stacks uint8, slot int)
+	// Trading reports whether a dead character's command was made before its player could have known.
+	Trading() bool
+}
+
+// Match is what the machines of one world share.
+type Match struct {
+	Rules    *rules.Rules
+	Server   bool
+	Caller   *hook.Caller
+	Counters *engine.Counters
+	Reads    *engine.Reads
+	store    *store.World
+	// unknown has the names that the game's code has asked about in vain.
+	unknown map[string]bool
+}
+
+// NewMatch returns that of a world whose store has been made.
+func NewMatch(core *engine.Core) *Match {
+	ecs.NewQuery[parts](core.Entities()) // for store.Pin
+	return &Match{Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, Reads: &core.Reads, store: core.Store}
+}
+
+// Machine is one character's. It must not be copied once it is bound.
+type Machine struct {
+	parts
+	// rules and kind have the numbers that its commands run under.
+	rules *rules.Rules
+	kind  *rules.Kind
+	// command and input are the host's command in progress, or last run.
+	command *wire.Command
+	input   *ability.Input
+	// branching is the buttons that a combo has taken in this command: a press that chose a
+	// branch, or one that is only held and would choose one.
+	branching ability.Button
+	kindIndex uint8
+	match     *Match
+	host      Host
+	row       store.Row
+}
+
+type parts struct {
+	Attributes *components.Attributes
+	Tags       *components.Tags
+	Modifiers  *components.Modifiers
+	Abilities  *components.Abilities
+	Combo      *components.Combo
+	Overflow   *components.Overflow `ecs:"optional"` // a large game's
+	cooldowns  *components.Cooldowns
+	effects    *components.Effects
+	animation  *components.Animation
+	clock      *components.Clock
+	life       *components.Life
+}
+
+// Bind ties the machine to an entity that has a character's components.
+func (m *Machine) Bind(match *Match, host Host, h *store.Handle, kind uint8, command *wire.Command, input *ability.Input) {
+	m.match, m.host, m.kindIndex, m.command, m.input = match, host, kind, command, input
+	store.Pin(match.store, &m.row, &m.parts, h)
+	m.useRevision()
+}
+
+func (m *Machine) gone() bool { return m.row.Handle() == nil }
+
+// Begin starts the command with some number.
+func (m *Machine) Begin(number uint32) {
+	m.clock.Command, m.clock.Triggered, m.branching = number, 0, 0
+}
+
+// Reset begins a life, with the initial attributes and with only what survives a death.
+func (m *Machine) Reset() {
+	if *m.Attributes = m.kind.Initial; m.Overflow != nil {
+		m.Overflow.Attributes = m.kind.InitialMore
+	}
+	m.EndAll()
+	for at := range m.timerPlaces().len() {
+		if !m.timerAt(at).SurvivesDeath {
+			m.cooldowns.Timers[at] = components.Cooldown{}
+		}
+	}
+	clear(m.Abilities.Paid[:])
+}
+
+// EndAll ends what a death ends.
+func (m *Machine) EndAll() {
+	for slot := range m.Abilities.Running {
+		m.vacate(slot, true)
+	}
+	for at, e := range m.lasting() {
+		if !e.SurvivesDeath {
+			m.effects.Slots[at] = components.Effect{}
+		}
+	}
+	m.derive()
+}
+
+// Force gives the character an ability, in every slot too, and starts it whatever the gate would say.
+func (m *Machine) Force(a *rules.Ability) {
+	*m.grantedWord(a.Index) |= 1 << (a.Index % 64)
+	for slot := range m.equipped() {
+		m.Abilities.Equipped[slot] = uint16(a.Index + 1)
+	}
+	m.activate(a, m.Generation(0), verdict{}, ability.Event{})
+}
+
+// MoreTags returns those past components.Tags, or nil.
+func (m *Machine) MoreTags() *components.MoreTags {
+	if m.Overflow == nil {
+		return nil
+	}
+	return &m.Overflow.Tags
+}

@@ -1,0 +1,154 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+)
+
+// Cast is a running ability, as a HUD shows it.
+type Cast struct {
+	Ability    string
+	Generation components.Generation
+	// Channelling is true once the cast is over and the channel has begun.
+	Channelling bool
+	// Elapsed is the time in the cast, or in the channel, and Progress is that
+	// as a share of its length. While an ability is held or waits, it stays 1.
+	Elapsed  time.Duration
+	Progress float32
+}
+
+// ComboStep is a running combo, as a HUD shows it.
+type ComboStep struct {
+	Ability, Section string
+	// Length counts the steps so far, this one included.
+	Length int
+	// Progress, Opens and Closes are shares of the section's length. Opens and
+	// Closes are 1 in a step that cannot go on.
+	Progress, Opens, Closes float32
+	// Buffered is true once a press has been kept, and Hit once the step has landed.
+	Buffered, Hit bool
+}
+
+// Gauge is a cooldown as a HUD shows it.
+type Gauge struct {
+	// Charges is how many uses are ready. With any, the cooldown allows a press.
+	Charges int
+	// Remaining is the time until the next charge is back, at a rate of one,
+	// and Fraction is that as a share of a whole charge.
+	Remaining time.Duration
+	Fraction  float32
+	// Rate is how fast Remaining falls.
+	Rate float32
+	// Generation is the activation that last started the cooldown.
+	Generation components.Generation
+}
+
+// Attribute returns the value of an attribute, with the bonuses of effects.
+func (c *Character) Attribute(name string) float32 {
+	return c.abilities.Value(c.rules.Attributes.Must(name))
+}
+
+// AddAttribute changes an attribute, within its limits. Health taken this way
+// passes no hook, but can still kill.
+func (c *Character) AddAttribute(name string, amount float32) {
+	if amount != amount {
+		c.w.caller.Mistake("it added NaN to the attribute %q", name)
+	}
+	c.abilities.Add(c.rules.Attributes.Must(name), amount)
+}
+
+// Has reports whether the character has the tag, or one under it. Tags come
+// from running abilities and from effects; for one that the game sets and
+// clears, declare an endless effect.
+func (c *Character) Has(tag string) bool { return c.w.abilities.HasTag(c.abilities.TagSet(), tag) }
+
+// ApplyEffect puts an effect on the character, from a source that may be zero. It
+// returns false if the character is immune or gone, or dead and the effect would
+// not survive that.
+func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
+	return c.applyEffect(c.rules.Effects.Must(effect), source, c.w.sourceOf(source))
+}
+
+// Refusal returns why a press of an ability would be refused now, or zero.
+func (c *Character) Refusal(name string) ability.Reason { return c.abilities.Refusal(name) }
+
+// TagCount returns how many running abilities and stacks of effects give the
+// character the tag, or one under it.
+func (c *Character) TagCount(tag string) (n int) { return c.abilities.TagCount(tag) }
+
+// Modifier returns the product of the factors at and under a category.
+func (c *Character) Modifier(category string) float32 { return c.abilities.Modifier(category) }
+
+// Dispel ends the effects that grant a tag, or one under it.
+func (c *Character) Dispel(tag string) { c.abilities.Dispel(tag) }
+
+// RemoveEffect ends an effect, with all of its stacks.
+func (c *Character) RemoveEffect(effect string) { c.abilities.RemoveEffect(effect) }
+
+// Effect returns how many stacks of an effect the character has, and the time
+// that they have left, which may be ability.Endless.
+func (c *Character) Effect(effect string) (stacks int, left time.Duration) {
+	return c.abilities.Effect(effect)
+}
+
+// Interrupt ends an activation without completing it. It does nothing, and
+// returns false, if that activation has already ended.
+func (c *Character) Interrupt(g components.Generation) bool { return c.abilities.Interrupt(g) }
+
+// ReduceCooldown takes time off an ability's running cooldown.
+func (c *Character) ReduceCooldown(ability string, by time.Duration) {
+	c.abilities.ReduceCooldown(ability, by)
+}
+
+// ResetCooldown gives back all of an ability's charges.
+func (c *Character) ResetCooldown(ability string) { c.abilities.ResetCooldown(ability) }
+
+// IgnoreCooldowns is a debug switch under which the character starts none.
+func (c *Character) IgnoreCooldowns(ignore bool) { c.abilities.IgnoreCooldowns(ignore) }
+
+// Refund gives back the cost and the charge that an activation paid. It does
+// nothing, and returns false, the second time, and once a newer activation has
+// paid for the same ability or started the same cooldown.
+func (c *Character) Refund(g components.Generation) bool { return c.abilities.Refund(g) }
+
+// Grant lets the character use an ability, until it is revoked.
+func (c *Character) Grant(ability string) { c.abilities.Grant(ability) }
+
+// Revoke takes an ability away, out of any slot too, and interrupts it if it is running.
+func (c *Character) Revoke(ability string) { c.abilities.Revoke(ability) }
+
+// Equip puts an ability in a slot, or for "" empties it. An ability that this leaves
+// with nothing to start it is interrupted, and its cooldown runs on.
+func (c *Character) Equip(slot, ability string) { c.abilities.Equip(slot, ability) }
+
+// Swap exchanges what is in two slots, by the rules of Equip.
+func (c *Character) Swap(a, b string) { c.abilities.Swap(a, b) }
+
+// Equipped returns the name of the ability in a slot, or "".
+func (c *Character) Equipped(slot string) string { return c.abilities.Equipped(slot) }
+
+// Emit completes the running abilities that await an event, then starts those
+// that it triggers. Up to 11 can start in one command. Nothing need listen for an event,
+// but a tag that just misses a Trigger or an Await is a mistake.
+func (c *Character) Emit(e ability.Event) {
+	c.w.abilities.CheckEvent(e.Tag)
+	c.abilities.Emit(e)
+}
+
+// Casting returns the newest running ability that is not a combo.
+func (c *Character) Casting() (cast Cast, ok bool) {
+	running, ok := c.abilities.Casting()
+	return Cast(running), ok
+}
+
+// Combo returns the step of the running combo.
+func (c *Character) Combo() (ComboStep, bool) {
+	step, ok := c.abilities.ComboStep()
+	return ComboStep(step), ok
+}
+
+// Cooldown returns the state of an ability's cooldown.
+func (c *Character) Cooldown(ability string) Gauge { return Gauge(c.abilities.Cooldown(ability)) }
