@@ -5,7 +5,6 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -44,7 +43,6 @@ type command struct {
 	// row is the predicted state after it, if predicted is true.
 	row       []int32
 	predicted bool
-	reads     engine.Reads
 }
 
 func (c *Client) startCommands() {

@@ -2,7 +2,6 @@ package client
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -101,20 +100,33 @@ func (c *Client) reconcile() {
 		was = c.made.Put(h.Ran)
 		*was = command{Command: wire.Neutral, row: was.row}
 	}
-	if was.predicted && !reshaped {
-		if c.forgive(was.row, actual); slices.Equal(was.row, actual) || c.absorb(since, was.row, actual) {
+	compared, harmless := was.predicted && !reshaped, false
+	if compared {
+		if c.takeRidersPosition(was.row, actual); slices.Equal(was.row, actual) {
 			return
 		}
-		c.stats.Corrections++
-		c.report(Misprediction{Command: h.Ran, Stalled: stalled}, was.row, actual)
+		harmless = c.changedByOthers(since, was.row, actual)
 	}
+	predicted := append(c.scratch[0][:0], was.row...)
+	c.scratch[0] = predicted
 	was.row, was.predicted = append(was.row[:0], actual...), true
-	shown := c.placed(c.pose())
+	shown, before := c.placed(c.pose()), c.before
 	c.restore(actual, h.Ran)
 	c.before = c.pose()
 	for n := h.Ran + 1; c.started && history.Since(c.next, n) > 0 && c.made.At(n) != nil; n++ {
-		c.run(n, c.made.At(n), false)
+		cmd := c.made.At(n)
+		c.scratch[1] = append(c.scratch[1][:0], cmd.row...)
+		c.run(n, cmd, false)
 		c.collect(n, nil)
+		harmless = harmless && c.sameOutcome(c.scratch[1], cmd.row, predicted, actual)
+	}
+	if harmless {
+		c.before = before
+		return
+	}
+	if compared {
+		c.stats.Corrections++
+		c.report(Misprediction{Command: h.Ran, Stalled: stalled}, predicted, actual)
 	}
 	now := c.pose()
 	// No snapshot before this one has the enemies that can be seen from the new place.
@@ -128,19 +140,6 @@ func (c *Client) reconcile() {
 		c.teleports = c.welcome.Teleports
 	default:
 		c.teleports = now.Transform.Teleports - 1
-	}
-}
-
-// forgive takes a rider's position in the world from the server, which has its base
-// elsewhere. Only its place on the base is state.
-func (c *Client) forgive(predicted, actual []int32) {
-	if c.owned.pose.Base.Entity == 0 {
-		return
-	}
-	for i, column := range c.owned.layout.Columns[:len(actual)] {
-		if column.Component == rules.Transform && strings.HasPrefix(column.Name, "Position.") {
-			predicted[i] = actual[i]
-		}
 	}
 }
 
@@ -160,11 +159,8 @@ func (c *Client) run(number uint32, cmd *command, choose bool) {
 	if last := c.made.At(number - 1); last != nil {
 		c.core.Predicting.Last = &last.Command
 	}
-	s := c.core.Store
-	c.core.Reads, s.Asked = engine.Reads{}, s.Queried
 	c.core.Simulation.Step()
-	cmd.row, cmd.predicted, cmd.reads = c.pack(cmd.row), true, c.core.Reads
-	cmd.reads.Components = s.Asked
+	cmd.row, cmd.predicted = c.pack(cmd.row), true
 }
 
 // predict runs a new command, which chooses its activations as it goes.

@@ -222,46 +222,50 @@ func TestBlockedBlowIsReportedSo(t *testing.T) {
 	equal(t, "Blocked", y.reports()[0].Blocked, true)
 }
 
-func TestSteadyChangesThatPredictionNeverReadCorrectNothing(t *testing.T) {
+func TestSteadyChangesThatAlterNoCommandCorrectNothing(t *testing.T) {
 	for name, test := range map[string]struct {
 		change func(*systems.Character)
-		read   func(*systems.Character)
+		read   func(*systems.Character) float32
 	}{
-		"health": {func(c *systems.Character) { c.AddAttribute(ability.Health, -0.25) }, func(c *systems.Character) { c.Attribute(ability.Health) }},
-		"health, by its component": {
-			func(c *systems.Character) { c.AddAttribute(ability.Health, -0.25) }, func(c *systems.Character) { ecs.Get[components.Attributes](c.Entities(), c.ID()) },
+		"health": {
+			func(c *systems.Character) { c.AddAttribute(ability.Health, -0.25) },
+			func(c *systems.Character) float32 { return c.Attribute(ability.Health) },
 		},
-		"an effect's end":    {func(c *systems.Character) { c.ApplyEffect("chill", 0) }, func(c *systems.Character) { c.Effect("chill") }},
-		"the game's own one": {func(c *systems.Character) { ecs.Get[Tank](c.Entities(), c.ID()).Fuel++ }, func(c *systems.Character) { ecs.Get[Tank](c.Entities(), c.ID()) }},
+		"an effect's end": {
+			func(c *systems.Character) { c.ApplyEffect("chill", 0) },
+			func(c *systems.Character) float32 { _, left := c.Effect("chill"); return float32(left.Seconds()) },
+		},
+		"the game's own one": {
+			func(c *systems.Character) { ecs.Get[Tank](c.Entities(), c.ID()).Fuel++ },
+			func(c *systems.Character) float32 { return float32(ecs.Get[Tank](c.Entities(), c.ID()).Fuel) },
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g, reads, runs := game(ability.Def{Name: "cast", Button: B, Cast: ticks(5), Repeat: true, Owns: []string{"State.Stunned"}}), false, 0
+			g, matters := game(ability.Def{Name: "cast", Button: B, Cast: ticks(5), Repeat: true, Owns: []string{"State.Stunned"}}), false
 			g.Effects = append(g.Effects, ability.Effect{Name: "chill", Duration: time.Minute})
 			g.Components = []ecs.Component{ecs.Predicted[Tank]("tank")}
 			g.Systems = []systems.System{{Name: "reader", Predicted: func(*systems.World) func(*systems.Character) {
 				return func(c *systems.Character) {
-					if c.Player() == nil && c.Team() == 1 {
-						runs++
-					}
-					if reads {
-						test.read(c)
+					if v := test.read(c); matters {
+						c.Push(geom.Vec3{X: v / 20}, ticks(1))
 					}
 				}
 			}}}
 			y := firing(t, g, nil)
 			y.server().ApplyEffect("chill", 0)
 			corrections := y.put(geom.Vec3{})
-			y.player.Input, y.move, runs = ability.Input{Forward: 1, Held: B}, func() { test.change(y.server()) }, 0
+			y.player.Input, y.move = ability.Input{Forward: 1, Held: B}, func() { test.change(y.server()) }
 			y.Run(2 * time.Second)
-			near(t, "runs of 120 commands, each twice", float32(runs), 240, 10)
 			y.move = nil
 			equal(t, "corrections", corrections(), 0)
 			equal(t, "the client's health", y.client().Attribute(ability.Health), y.server().Attribute(ability.Health))
 			equal(t, "its fuel", *ecs.Get[Tank](y.client().Entities(), y.client().ID()), *ecs.Get[Tank](y.World().Entities(), y.server().ID()))
 
-			reads = true
+			matters = true
+			y.Run(time.Second)
+			before := corrections()
 			test.change(y.server())
-			equal(t, "corrections once it is read", corrections(), 1)
+			equal(t, "corrections once it moves the character", corrections()-before, 1)
 		})
 	}
 }

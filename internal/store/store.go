@@ -26,7 +26,7 @@ const MaxComponents = 239
 // The four that there are were released, and no more may be added.
 type World struct {
 	// Asked is the components that have been looked up by type, and Queried those that
-	// some query points at. Their reader empties them.
+	// some query points at. They tell whether the game may have written an Identity.
 	Asked, Queried Mask
 
 	// Entities is sorted by ID. One that is despawned stays, with no mask, until Compact.

@@ -57,8 +57,6 @@ type Core struct {
 	// Ended is set once the game has ended the match.
 	Ended bool
 	Counters
-	// Reads is what the commands have looked at, since a client last emptied it.
-	Reads Reads
 	// JudgedSight and JudgedView are the attacker's while OnJudge hooks run, for
 	// the recorder. The first is nil for a projectile, or an attacker with no client.
 	JudgedSight Sight

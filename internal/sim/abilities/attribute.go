@@ -18,19 +18,9 @@ func (m *Machine) values() rules.Values {
 }
 
 // Value returns an attribute, with its bonus.
-func (m *Machine) Value(attribute int) float32 {
-	m.read(attribute)
-	return m.values().Value(attribute)
-}
+func (m *Machine) Value(attribute int) float32 { return m.values().Value(attribute) }
 
-// read tells a client that its prediction depends on an attribute.
-func (m *Machine) read(attribute int) {
-	if !m.match.Server {
-		m.match.Reads.Attribute(m.rules, attribute)
-	}
-}
-
-// affords forgives the rounding of the carry, so that ten costs of 0.1 fit in 1.
+// affords allows for the rounding of the carry, so that ten costs of 0.1 fit in 1.
 func (m *Machine) affords(cost rules.Amount) bool {
 	i, carry := cost.Attribute, float32(0)
 	if m.kind.Has[i] {
@@ -50,7 +40,6 @@ func (m *Machine) Add(i int, amount float32) {
 	if amount != amount || !m.kind.Has[i] { // NaN
 		return
 	}
-	m.read(i)
 	a, at := m.values().At(i)
 	floor, ceiling := m.rules.Attributes.All[i].Min, m.ceiling(i)
 	exact := float64(a.Base[at]) + float64(a.Carry[at]) + float64(min(max(amount, -1e7), 1e7))
@@ -66,7 +55,7 @@ func (m *Machine) Add(i int, amount float32) {
 		a.Carry[at] = 0
 	}
 	for _, j := range m.rules.Attributes.All[i].Limits {
-		if m.read(j); m.kind.Has[j] {
+		if m.kind.Has[j] {
 			m.settle(j, 0)
 		}
 	}
@@ -140,21 +129,12 @@ func (m *Machine) setBonuses() {
 			}
 		}
 	}
-	// What follows leaves an attribute as it is, unless its bonus or its limit's changes.
-	reads := *m.match.Reads
-	defer func() { *m.match.Reads = reads }()
 	for _, i := range m.kind.Attributes {
 		temporary[i] = m.temporary(i)
 	}
 	for _, i := range m.kind.Attributes {
 		a, at := m.values().At(i)
-		if bonus := WholeSteps(float64(sums[i])) - a.Spent[at]; bonus != a.Bonus[at] {
-			a.Bonus[at] = bonus
-			reads.Attribute(m.rules, i)
-			for _, limited := range m.rules.Attributes.All[i].Limits {
-				reads.Attribute(m.rules, limited)
-			}
-		}
+		a.Bonus[at] = WholeSteps(float64(sums[i])) - a.Spent[at]
 	}
 	// A limit is settled before what it limits.
 	for _, limited := range [...]bool{false, true} {

@@ -27,7 +27,7 @@ func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
 			return -1, false
 		}
 		slot := &m.effects.Slots[at]
-		if m.match.Reads.Effect(at); slot.Stacks == 0 {
+		if slot.Stacks == 0 {
 			slot.Began = m.clock.Command
 		}
 		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
@@ -90,7 +90,6 @@ func (m *Machine) Effect(effect string) (stacks int, left time.Duration) {
 	var slot components.Effect
 	if at := m.effectPlaces().find(i); at >= 0 {
 		slot = m.effects.Slots[at]
-		m.match.Reads.Effect(at)
 	}
 	switch {
 	case slot.Stacks == 0:

@@ -32,7 +32,6 @@ type Match struct {
 	Server   bool
 	Caller   *hook.Caller
 	Counters *engine.Counters
-	Reads    *engine.Reads
 	store    *store.World
 	// unknown has the names that the game's code has asked about in vain.
 	unknown map[string]bool
@@ -41,7 +40,7 @@ type Match struct {
 // NewMatch returns that of a world whose store has been made.
 func NewMatch(core *engine.Core) *Match {
 	ecs.NewQuery[parts](core.Entities()) // for store.Pin
-	return &Match{Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, Reads: &core.Reads, store: core.Store}
+	return &Match{Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, store: core.Store}
 }
 
 // Machine is one character's. It must not be copied once it is bound.

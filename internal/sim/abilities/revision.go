@@ -24,7 +24,6 @@ func (m *Machine) Retune(next uint32) {
 	m.clock.Revision = next
 	m.useRevision()
 	for _, i := range m.kind.Attributes {
-		m.match.Reads.Attribute(m.rules, i)
 		a, at := m.values().At(i)
 		// What nothing has moved, such as a speed or a full magazine, follows its Initial.
 		if a.Base[at] == WholeSteps(float64(was.Initial(i))) || a.Base[at] == was.Initial(i) {

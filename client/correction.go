@@ -1,0 +1,72 @@
+package client
+
+import (
+	"strings"
+
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// Others often change a character's attributes, the ends of its effects and the game's own
+// components, as a healing beam does in every snapshot. The commands are then run again as
+// for any difference, but that counts as a correction only if one of them turns out otherwise.
+
+// changedByOthers reports whether a snapshot differs from the prediction only in such
+// columns, and in none that a command has changed since the one that was last compared.
+func (c *Client) changedByOthers(compared uint32, predicted, actual []int32) bool {
+	if history.Since(c.next, c.header.Ran) <= 0 {
+		return false
+	}
+	for i, column := range c.owned.layout.Columns[:len(actual)] {
+		if predicted[i] == actual[i] {
+			continue
+		}
+		if !othersChange(column) {
+			return false
+		}
+		for n := compared; n != c.next; n++ {
+			if cmd := c.made.At(n); cmd == nil || !cmd.predicted || len(cmd.row) != len(actual) || cmd.row[i] != predicted[i] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func othersChange(column *wire.Column) bool {
+	return column.Component == rules.Attributes || column.Component > rules.Parent ||
+		column.Component == rules.Effects && (column.Ref || strings.HasSuffix(column.Name, ".Ends"))
+}
+
+// sameOutcome reports whether a command that has been run again left the state that it first
+// did, with the snapshot's value wherever that differed from the prediction.
+func (c *Client) sameOutcome(first, again, predicted, actual []int32) bool {
+	riding := c.pose().Base.Entity != 0
+	for i, v := range first {
+		if predicted[i] != actual[i] {
+			v = actual[i]
+		}
+		if again[i] != v && (!riding || !worldPosition(c.owned.layout.Columns[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+// takeRidersPosition takes a rider's position in the world from the server, which has its base
+// elsewhere. Only its place on the base is state.
+func (c *Client) takeRidersPosition(predicted, actual []int32) {
+	if c.owned.pose.Base.Entity == 0 {
+		return
+	}
+	for i, column := range c.owned.layout.Columns[:len(actual)] {
+		if worldPosition(column) {
+			predicted[i] = actual[i]
+		}
+	}
+}
+
+func worldPosition(column *wire.Column) bool {
+	return column.Component == rules.Transform && strings.HasPrefix(column.Name, "Position.")
+}
