@@ -98,7 +98,7 @@ linters:
             - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
         record:
           list-mode: lax
-          files: ["${config-path}/record/**", "${config-path}/internal/game/recording/**", "!$test"]
+          files: ["${config-path}/record/**", "${config-path}/frame/**", "${config-path}/internal/game/framing/**", "${config-path}/internal/game/recording/**", "!$test"]
           deny:
             - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}

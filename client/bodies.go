@@ -1,8 +1,6 @@
 package client
 
 import (
-	"slices"
-
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -12,37 +10,11 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// Body is one as it is drawn, which is where commands and shots meet it.
-type Body struct {
-	// ID is zero for one that is Predicted.
-	ID ecs.ID
-	// Name is that of the level's node or the prop that it was made from, or empty.
-	Name     string
-	Team     uint8
-	Position geom.Vec3
-	// Rotation is its Transform's Yaw and its Collider's own, together.
-	Rotation geom.Quat
-	// Collider has its shape, unless Mesh is set, and its state.
-	Collider components.Body
-	Mesh     *geom.Mesh
-	// Predicted is true for a prop that the own character has placed, until the
-	// server's takes its place, or the server passes it by. It stops nothing.
-	Predicted bool
-}
-
-// Body returns the body with an ID, or nil.
-func (f *Frame) Body(id ecs.ID) *Body {
-	if i := slices.IndexFunc(f.Bodies, func(b Body) bool { return b.ID == id }); i >= 0 && id != 0 {
-		return &f.Bodies[i]
-	}
-	return nil
-}
-
 func (c *Client) drawBodies() {
 	c.frame.Bodies = c.frame.Bodies[:0]
 	for _, id := range c.bodies {
 		// A projectile that can be shot down is drawn as a projectile.
-		if b, ok := c.scene.Sight.Body(&c.scene.View, id); ok && !c.find(id).at(c.view.from).layout.Mask.Has(rules.Projectile) {
+		if b, ok := c.scene.Sight.Body(&c.scene.View, id); ok && !c.find(id).at(c.view.From).layout.Mask.Has(rules.Projectile) {
 			var number uint16
 			if node := engine.Component[components.Node](&c.core, id, rules.Node); node != nil {
 				number = node.Number

@@ -157,6 +157,7 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 func (c *Client) startWorld() {
 	c.core.Rules, c.core.Report = c.rules, c.logMistake
 	c.world = c.revisions.game.Schedule.Start(&c.core)
+	c.frame.ByName = byName{c.core.Store, c.rules}
 	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
 }
 

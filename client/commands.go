@@ -5,6 +5,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -52,8 +53,8 @@ func (c *Client) startCommands() {
 // latch keeps each press, with the aim and the view of its moment, until a
 // command takes it.
 func (c *Client) latch(in ability.Input, seen View) {
-	if !seen.drawn {
-		seen = c.view
+	if seen == (View{}) {
+		seen = View(c.timeline.seen)
 	}
 	in.Pressed |= in.Held &^ c.input.Held
 	if c.pending.Pressed == 0 {
@@ -61,7 +62,7 @@ func (c *Client) latch(in ability.Input, seen View) {
 	}
 	c.pending.Pressed |= in.Pressed
 	in.Pressed = 0
-	c.input, c.seen = in, seen
+	c.input, c.commands.seen = in, seen
 }
 
 // lostSince reports whether the server has had to stand in for a command, or
@@ -87,16 +88,14 @@ func (c *Client) makeCommands(elapsed float64) {
 			c.pending.Pressed, c.halted = 0, true
 			continue
 		}
-		in, seen := c.input, c.seen
+		in, seen := c.input, c.commands.seen
 		if c.pending.Pressed != 0 {
 			in, seen, c.pending.Pressed = c.pending, c.pendingSeen, 0
 			in.Held = c.input.Held
 		}
 		c.rules.Quantise(&in, &c.aim)
 		cmd := c.aim
-		cmd[wire.CmdViewFrom], cmd[wire.CmdViewSpan] = int32(seen.from), int32(seen.to-seen.from)
-		cmd[wire.CmdViewFraction], cmd[wire.CmdSubTick] = int32(seen.fraction), int32(seen.subTick)
-		cmd[wire.CmdViewNewest] = int32(min(seen.newest-seen.from, kept))
+		engine.Seen(seen).Claim(&cmd, kept)
 		cmd[wire.CmdRevision] = int32(c.rules.Revision)
 		c.issue(cmd, seen)
 		c.made.At(c.next - 1).leads = c.next-1 == leader

@@ -5,14 +5,15 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/framing"
 )
 
 // smoothingSeconds is the time in which a correction's offset falls to 1/e.
@@ -21,13 +22,13 @@ const smoothingSeconds = 0.08
 // draw brings the world to the moment being drawn, and fills the frame.
 func (c *Client) draw(elapsed float64) {
 	c.fade = float32(math.Exp(-elapsed / float64(c.rules.TickRate) / smoothingSeconds))
-	c.view.subTick = uint8(c.due * wire.FractionUnits)
+	c.timeline.seen = c.timeline.seen.Between(c.due)
 	f, r := &c.frame, c.rules
-	f.Ready, f.View, f.Player, f.Entities = true, c.view, c.welcome.Player, c.core.Entities()
-	f.Moment = history.Between(r.TickOf(c.view.from), r.TickOf(c.view.to), c.view.blend())
+	f.Ready, f.View, f.Player, f.Entities = true, View(c.timeline.seen), c.welcome.Player, c.core.Entities()
+	f.Moment = c.view.Moment(r)
 	f.Characters, f.Projectiles, f.Self = f.Characters[:0], f.Projectiles[:0], c.world.Character(c.self)
 	c.core.Tick, c.core.BodyIDs, f.Turned = f.Moment.Tick, c.bodies, 0
-	c.scene.View, c.scene.Own = engine.View{From: c.view.from, To: c.view.to, Fraction: c.view.blend()}, engine.Drawn{}
+	c.scene.View, c.scene.Own = c.view, engine.Drawn{}
 
 	// Every entity comes or goes before any is read, so that references resolve.
 	for _, e := range c.entities {
@@ -63,12 +64,6 @@ func (c *Client) draw(elapsed float64) {
 	c.audit()
 	c.drawOwnProjectiles()
 	c.drawBodies()
-	f.Match, f.Elapsed = c.world.Match(), 0
-	if f.Phase, f.PhaseElapsed = c.world.Phase(); c.core.Entities().Exists(f.Match) {
-		f.Elapsed, f.Level = c.world.Elapsed(), c.rules.Level(engine.Component[components.MatchState](&c.core, f.Match, rules.MatchState).Level).Name
-	} else {
-		f.PhaseElapsed = 0
-	}
 	c.core.Store.Announce()
 	c.core.Store.EndTick()
 	c.core.Caller().Renew()
@@ -88,7 +83,7 @@ func (c *Client) show(e *entity, layout *wire.Layout) {
 	case !e.shown:
 		s.SpawnAs(uint32(e.id), layout.Mask)
 		e.shown, c.turnover = true, true
-		c.emit(Presence{e.id, true})
+		c.emit(Presence{Entity: e.id, Present: true})
 	case e.shape != layout:
 		h := s.Find(uint32(e.id))
 		s.Remove(h, e.shape.Mask.Without(layout.Mask))
@@ -114,7 +109,7 @@ func (c *Client) hide(e *entity) {
 		c.core.Store.Find(uint32(e.id)).Disown()
 		c.core.Store.Despawn(uint32(e.id))
 		e.shown, e.tags, e.unpacked, c.turnover = false, rules.TagSet{}, nil, true
-		c.emit(Presence{e.id, false})
+		c.emit(Presence{Entity: e.id, Present: false})
 	}
 }
 
@@ -148,9 +143,8 @@ func (c *Client) drawEntity(e *entity) {
 			c.scene.Place(&d)
 			(*components.Transform)(p[rules.Transform]).Position, e.still = d.Position(), false
 		}
-		c.drawCharacter(e, from.identity, d, c.velocity(&d, between.sends))
 		behind := between.behind + toCome(&view) - toCome(c.viewOf(e.id))
-		c.frame.Characters[len(c.frame.Characters)-1].Lag = time.Duration(behind * float32(c.rules.Duration(c.rules.SendEvery)))
+		c.drawCharacter(e, from.identity, &d, between.sends).Lag = time.Duration(behind * float32(c.rules.Duration(c.rules.SendEvery)))
 	} else if layout.Mask.Has(rules.Projectile) {
 		if e.still || between.delayed {
 			to = nil
@@ -172,7 +166,7 @@ func (c *Client) drawFlight(e *entity, view *engine.View, layout *wire.Layout, n
 			position = t.Position
 		}
 		if c.takeOver(flight, &position) {
-			c.drawProjectile(flight, position, velocity)
+			c.drawProjectile(e.id, flight, position, velocity)
 		}
 	}
 }
@@ -201,7 +195,7 @@ func (c *Client) placeSelf() {
 		// The count falls when a predicted teleport is undone, or a game overwrites
 		// the Transform. That is a jump, but Facing is then an older teleport's.
 		if c.teleports, c.offset = to.Transform.Teleports, (geom.Vec3{}); more > 0 {
-			c.emit(Teleport{engine.Component[components.Motion](&c.core, c.self, rules.Motion).Facing})
+			c.emit(Teleport{Yaw: engine.Component[components.Motion](&c.core, c.self, rules.Motion).Facing})
 		}
 	}
 	if from.Transform.Teleports != to.Transform.Teleports {
@@ -209,7 +203,7 @@ func (c *Client) placeSelf() {
 	}
 	from.Tags, from.Transform.Stance = to.Tags, to.Transform.Stance
 	d := &c.scene.Own
-	*d = engine.NewDrawn(c.self, c.owned.kind, from, to, float32(c.view.subTick)/wire.FractionUnits)
+	*d = engine.NewDrawn(c.self, c.owned.kind, from, to, c.timeline.seen.SubTick())
 	c.scene.Place(d)
 	d.MoveTo(d.Position().Add(c.offset))
 	c.frame.Eye = d.Position().Add(geom.Vec3{Y: d.Kind.Eye(to.Transform.Stance)})
@@ -222,52 +216,15 @@ func (c *Client) drawSelf(e *entity) {
 	layout.Unpack(&c.pointers, c.owned.row, layout.Predicted)
 	layout.Resolve(&c.pointers, c.owned.row, layout.Predicted, c.core.Store)
 	c.relate(e)
-	c.drawCharacter(e, c.owned.identity, c.scene.Own, c.frame.Self.Velocity())
+	c.drawCharacter(e, c.owned.identity, &c.scene.Own, 1).Velocity = c.frame.Self.Velocity()
 }
 
 // noOverflow stands in for that of a figure that a game has put together itself.
 var noOverflow components.Overflow
 
-// velocity returns another's, between two records that lie some sends apart.
-func (c *Client) velocity(d *engine.Drawn, sends int) geom.Vec3 {
-	if d.To.Base.Attached && d.To.Base != d.From.Base { // a snap to its seat is no speed
-		return geom.Vec3{}
-	}
-	travel := d.To.Transform.Position.Sub(d.From.Transform.Position)
-	if anchor, ok := c.scene.Anchor(&d.From.Base); ok && d.From.Base.Entity == d.To.Base.Entity {
-		travel = anchor.Rotation.Rotate(d.To.Base.Position.Sub(d.From.Base.Position))
-	}
-	return travel.Scale(float32(c.rules.TickRate) / float32(max(sends, 1)*c.rules.SendEvery))
-}
-
 // drawCharacter reads the attributes through c.pointers.
-func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine.Drawn, velocity geom.Vec3) {
-	if !c.core.Entities().Exists(identity.Player) { // an owner who has left
-		identity.Player = 0
-	}
-	shown := Character{
-		ID: e.id, Player: identity.Player, Team: identity.Team, Kind: c.rules.Kinds.Names[identity.Kind],
-		Position: d.Position(), Yaw: d.Yaw(), Stance: d.From.Transform.Stance,
-		client: c, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction, feet: d.Position(),
-		attributes: *(*components.Attributes)(c.pointers[rules.Attributes]),
-	}
-	pitch := d.From.Animation.State.Params[anim.Pitch]
-	shown.Pitch, shown.Velocity = pitch+(d.To.Animation.State.Params[anim.Pitch]-pitch)*d.Fraction, velocity
-	if shown.Grounded = !d.From.Transform.Airborne; d.Kind.Rig != nil {
-		shown.State = d.Kind.Rig.StateName(&d.From.Animation.State)
-	}
-	if base := &d.From.Base; base.Entity == d.To.Base.Entity && base.Entity != 0 && c.core.Entities().Exists(base.Entity) {
-		shown.Base, shown.Attached = base.Entity, base.Attached
-	}
-	if s, rig := &d.From.Animation.State, d.Kind.Rig; rig != nil && s.Montage > 0 && int(s.Montage) <= len(rig.Montages()) {
-		if m := rig.Montages()[s.Montage-1]; int(s.Section) < len(m.Sections) {
-			at := s.MontageTime
-			if next := &d.To.Animation.State; next.Plays == s.Plays && next.Montage == s.Montage {
-				at += anim.Time(float32(next.MontageTime-at) * d.Fraction)
-			}
-			shown.Montage, shown.Section, shown.SectionTime = m.Name, m.Sections[s.Section].Name, at.Duration()
-		}
-	}
+func (c *Client) drawCharacter(e *entity, identity components.Identity, d *engine.Drawn, sends int) *Character {
+	traits := engine.Traits{Rules: c.rules, Attributes: *(*components.Attributes)(c.pointers[rules.Attributes])}
 	if c.rules.Predicted.Has(rules.Overflow) {
 		now := &noOverflow
 		if e.shape.Mask.Has(rules.Overflow) {
@@ -276,16 +233,20 @@ func (c *Client) drawCharacter(e *entity, identity components.Identity, d engine
 		if e.overflow == nil || *e.overflow != *now {
 			e.overflow = new(*now)
 		}
-		shown.overflow = e.overflow
+		traits.Overflow = e.overflow
 	}
-	c.frame.Characters = append(c.frame.Characters, shown)
+	perSecond := float32(c.rules.TickRate) / float32(max(sends, 1)*c.rules.SendEvery)
+	c.frame.Characters = append(c.frame.Characters, frame.NewCharacter(&c.scene, d, identity, c.rules.Kinds.Names[identity.Kind], &traits, perSecond))
+	shown := &c.frame.Characters[len(c.frame.Characters)-1]
+	framing.Resolve(shown, c.frame.Entities)
 	var tags rules.TagSet
-	tags.Load(&d.From.Tags, shown.overflow)
-	c.rules.UpdateTags(&e.tags, &tags, func(tag string, has bool) { c.emit(TagChange{e.id, tag, has}) })
+	tags.Load(&d.From.Tags, traits.Overflow)
+	c.rules.UpdateTags(&e.tags, &tags, func(tag string, has bool) { c.emit(TagChange{Entity: e.id, Tag: tag, Has: has}) })
+	return shown
 }
 
-func (c *Client) drawProjectile(p *components.Projectile, position, velocity geom.Vec3) {
-	c.frame.Projectiles = append(c.frame.Projectiles, Projectile{
-		c.rules.Projectiles.Names[p.Def], p.Shooter, p.Generation, int(p.Index), position, velocity, p.Deflector,
-	})
+func (c *Client) drawProjectile(id ecs.ID, flight *components.Projectile, position, velocity geom.Vec3) {
+	p := framing.Projectile(id, flight, position, velocity)
+	p.Name, p.Radius = c.rules.Projectiles.Names[flight.Def], c.rules.ProjectileOf(flight).Radius
+	c.frame.Projectiles = append(c.frame.Projectiles, p)
 }

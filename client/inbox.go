@@ -10,7 +10,7 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/internal/game/framing"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -111,14 +111,14 @@ func (c *Client) stale(q *queuedEvent) bool { return c.anothers(q) && c.overdue(
 // awaited reports whether an entity has yet to arrive, or to be drawn.
 func (c *Client) awaited(id ecs.ID) bool {
 	e := c.find(id)
-	return id != 0 && (e == nil || !e.shown && e.upTo(c.view.from) == 0)
+	return id != 0 && (e == nil || !e.shown && e.upTo(c.view.From) == 0)
 }
 
 func (c *Client) deliver() {
 	n := 0
 	for ; n < len(c.inbox.waiting); n++ {
 		q := &c.inbox.waiting[n]
-		if c.err == nil && (history.Since(q.snapshot, c.view.from) > 0 ||
+		if c.err == nil && (history.Since(q.snapshot, c.view.From) > 0 ||
 			!c.overdue(q) && (c.awaited(q.Source) || c.awaited(q.Target) || slices.ContainsFunc(q.Needs, c.awaited))) {
 			break
 		}
@@ -159,7 +159,7 @@ func (c *Client) dispatch(q *queuedEvent) {
 		c.emit(c.impact(e, tick))
 	case wire.EventMessage:
 		wire.EachRef(q.body.Elem(), resolve)
-		c.emit(Message{tick, q.body.Elem().Interface()})
+		c.emit(Message{Tick: tick, Name: c.rules.MessageNames[e.Code], Body: q.body.Elem().Interface()})
 		if c.inbox.messages--; c.playback != nil {
 			return
 		}
@@ -174,18 +174,12 @@ func cueOf(e *wire.Event, tick uint32) Cue {
 }
 
 func (c *Client) refusal(e *wire.Event, tick uint32, local bool) Refusal {
-	return Refusal{tick, c.rules.Abilities.Names[e.Code], ability.Reason(e.Index), e.Name, local, e.Generation}
-}
-
-var attackKinds = [...]systems.AttackKind{
-	wire.EventShot: systems.ShotAttack, wire.EventSwing: systems.SwingAttack,
-	wire.EventBurst: systems.BurstAttack, wire.EventImpact: systems.ProjectileAttack, wire.EventSplash: systems.BurstAttack,
-	wire.EventEffect: systems.EffectAttack, wire.EventHurt: systems.OtherAttack,
+	return Refusal{Tick: tick, Source: e.Source, Ability: c.rules.Abilities.Names[e.Code], Reason: ability.Reason(e.Index), Over: e.Name, Local: local, Generation: e.Generation}
 }
 
 func (c *Client) impact(e *wire.Event, tick uint32) Impact {
 	i := Impact{
-		Tick: tick, Kind: attackKinds[e.Kind], Cause: c.rules.Cause(e), Source: e.Source,
+		Tick: tick, Kind: framing.AttackKinds[e.Kind], Cause: c.rules.Cause(e), Source: e.Source,
 		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Body: e.Wall, Point: e.Point(),
 		Amount: float32(max(e.Amount, 0)) / 256, Healed: float32(max(-e.Amount, 0)) / 256, Blocked: e.Outcome == wire.Blocked, Killed: e.Outcome == wire.Killed,
 	}

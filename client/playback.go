@@ -190,7 +190,7 @@ func (c *Client) play(elapsed float64) bool {
 	s.view, s.viewpoint = c.viewAt(s.behind), wire.Viewpoint{}
 	others := s.behind + c.findSubject()
 	v := c.viewAt(others)
-	c.view = View{from: v.From, to: v.To, newest: c.header.Number, fraction: uint8(v.Fraction * wire.FractionUnits), drawn: true}
+	c.see(engine.See(v.From, v.To, c.header.Number, float64(v.Fraction)))
 	c.stats.Delay = time.Duration(others * float64(c.rules.Duration(1)))
 	c.draw(elapsed)
 	return s.playing || !ended
@@ -243,7 +243,7 @@ func (c *Client) drawWatched() {
 		f.Player = s.viewpoint.Player
 	}
 	if shown := f.Character(s.viewpoint.Character); shown != nil {
-		f.Watched, f.Eye = shown.ID, shown.Position.Add(geom.Vec3{Y: shown.kind.Eye(shown.Stance)})
+		f.Watched, f.Eye = shown.ID, shown.Eye
 		if c.find(shown.ID).at(s.view.From).commanded() {
 			if c.world.Character(shown.ID) == nil {
 				c.core.Simulation.Adopt(shown.ID)

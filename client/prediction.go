@@ -189,7 +189,7 @@ func (c *Client) report(m Misprediction, predicted, actual []int32) {
 	for i, column := range layout.Columns[:layout.Predicted] {
 		if predicted[i] != actual[i] {
 			m.Fields = append(m.Fields, Difference{
-				c.rules.Schema.Names[column.Component], column.Name, layout.Value(i, predicted[i]), layout.Value(i, actual[i]),
+				Component: c.rules.Schema.Names[column.Component], Field: column.Name, Predicted: layout.Value(i, predicted[i]), Actual: layout.Value(i, actual[i]),
 			})
 		}
 	}

@@ -34,7 +34,7 @@ func (c *Client) drawOwnProjectiles() {
 		}
 		if !p.landed && age <= p.lasts {
 			position, velocity := engine.Flight(c.rules, &f.Projectile, max(float32(f.Age+age-f.Flown-1)+float32(c.due), 0))
-			c.drawProjectile(&f.Projectile, position, velocity)
+			c.drawProjectile(0, &f.Projectile, position, velocity)
 		}
 	}
 }

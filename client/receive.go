@@ -70,7 +70,7 @@ func (c *Client) readSnapshot(data []byte, now float64) error {
 	}
 	// A late snapshot is still of use, unless it would change what has been
 	// drawn, or is too old to acknowledge.
-	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.to) <= 0) {
+	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.To) <= 0) {
 		return nil
 	}
 	c.readEntries(&h)

@@ -51,7 +51,7 @@ func (c *Client) retune() {
 		}
 		c.rules.Adopt(t.Rules, r.number)
 		if c.frame.Game = t.Game; c.frame.Ready {
-			c.emit(Retune{int(r.number)})
+			c.emit(Retune{Revision: int(r.number)})
 		}
 	}
 	rs.waiting = nil

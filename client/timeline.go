@@ -1,22 +1,11 @@
 package client
 
 import (
-	"math"
 	"time"
 
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/core/engine"
 )
-
-// View names exactly what one frame showed. Hand it back with the input that
-// the player gave while looking at that frame. Views can be compared with ==.
-type View struct {
-	from, to, newest  uint32 // snapshots
-	fraction, subTick uint8
-	drawn             bool
-}
-
-func (v View) blend() float32 { return float32(float32(v.fraction) / wire.FractionUnits) }
 
 // timeline decides which moment is drawn. Its times are in ticks: the client's
 // own, or the server's counted from the first snapshot.
@@ -30,7 +19,8 @@ type timeline struct {
 	// and staleness how far ahead of the one before, which losses add to.
 	lateness, staleness peak
 	losses              losses
-	view                View
+	seen                engine.Seen
+	view                engine.View
 	// cut is true from a jump to the newest snapshot until the delay has been made up again.
 	cut bool
 }
@@ -51,7 +41,8 @@ func (c *Client) timeArrival(number uint32, now float64, first bool) {
 	if first {
 		c.lateness.reset(now+every, every, c.quarter(now))
 		c.staleness.reset(now+2*every, every, c.quarter(now))
-		c.view, c.lastFrame = View{from: number, to: number, newest: number}, now
+		c.see(engine.See(number, number, number, 0))
+		c.lastFrame = now
 		return
 	}
 	c.staleness.add(c.arrival-c.newest, c.quarter(now))
@@ -113,14 +104,15 @@ func (c *Client) advanceView(elapsed float64) {
 		}
 		c.shown = timeOf(c.applied[i])
 	}
-	v := View{from: c.applied[i], to: c.applied[i], newest: c.header.Number, drawn: true}
+	from, to, share := c.applied[i], c.applied[i], 0.0
 	if i+1 < len(c.applied) {
-		v.to = c.applied[i+1]
-		share := (c.shown - timeOf(v.from)) / (timeOf(v.to) - timeOf(v.from))
-		v.fraction = uint8(min(math.Floor(share*wire.FractionUnits), wire.FractionUnits-1))
+		to = c.applied[i+1]
+		share = (c.shown - timeOf(from)) / (timeOf(to) - timeOf(from))
 	}
-	c.view = v
+	c.see(engine.See(from, to, c.header.Number, share))
 	c.waits.frame.add(elapsed)
 	c.waits.draw.add(c.newest - c.shown + every/2)
 	c.stats.Delay = time.Duration((c.newest - c.shown) * float64(c.rules.Duration(1)))
 }
+
+func (t *timeline) see(s engine.Seen) { t.seen, t.view = s, s.View() }

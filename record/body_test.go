@@ -12,11 +12,11 @@ import (
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/level"
-	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -58,19 +58,7 @@ func (d *duel) ride() {
 	}
 }
 
-func clientsPicture(f *client.Frame) (s string) {
-	for _, b := range f.Bodies {
-		s += fmt.Sprintln(b.ID, b.Name, b.Team, b.Position, b.Rotation, b.Collider, b.Mesh != nil && b.Mesh.Hash() == sail.Hash())
-	}
-	for _, c := range f.Characters {
-		if c.ID != f.Self.ID() {
-			s += fmt.Sprintln(c.ID, c.Position, c.Base, c.Attached, c.Hitboxes(nil))
-		}
-	}
-	return s
-}
-
-func recordedPicture(bodies []record.Body, characters []record.Character, except ecs.ID) (s string) {
+func picture(bodies []frame.Body, characters []frame.Character, except ecs.ID) (s string) {
 	for _, b := range bodies {
 		s += fmt.Sprintln(b.ID, b.Name, b.Team, b.Position, b.Rotation, b.Collider, b.Mesh != nil && b.Mesh.Hash() == sail.Hash())
 	}
@@ -86,7 +74,7 @@ func TestAFrameHasTheLevelTheBodiesAndTheRidersThatAClientDrew(t *testing.T) {
 	drew := map[history.Moment]string{}
 	var ann ecs.ID
 	r := must(open(film(t, fairground(transport.Link{RTT: 100 * ms}), func(d *duel) {
-		ann, d.watch = d.ann.Character().ID(), func(f *client.Frame) { drew[f.Moment] = f.Level + clientsPicture(f) }
+		ann, d.watch = d.ann.Character().ID(), func(f *client.Frame) { drew[f.Moment] = f.Level + picture(f.Bodies, f.Characters, f.Self.ID()) }
 		d.ride()
 		d.Run(2 * time.Second)
 		d.World().SetLevel("tent")
@@ -95,10 +83,10 @@ func TestAFrameHasTheLevelTheBodiesAndTheRidersThatAClientDrew(t *testing.T) {
 	riding, levels := 0, map[string]int{}
 	for at, want := range drew {
 		f := must(r.Frame(at))
-		if got := f.Level + recordedPicture(f.Bodies, f.Characters, ann); got != want {
+		if got := f.Level + picture(f.Bodies, f.Characters, ann); got != want {
 			t.Fatalf("at %v the recording has\n%s\nand the client drew\n%s", at, got, want)
 		}
-		if levels[f.Level]++; slices.ContainsFunc(f.Characters, func(c record.Character) bool { return f.Body(c.Base) != nil }) {
+		if levels[f.Level]++; slices.ContainsFunc(f.Characters, func(c frame.Character) bool { return f.Body(c.Base) != nil }) {
 			riding++
 		}
 	}
@@ -128,7 +116,7 @@ func TestShotKeepsTheBodiesAndTheRidersAsItsShooterDrewThem(t *testing.T) {
 	screens, shots := map[client.View]string{}, map[components.Generation]seen{}
 	r := must(open(film(t, fairground(transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.15}), func(d *duel) {
 		d.watch = func(f *client.Frame) {
-			screens[f.View] = clientsPicture(f)
+			screens[f.View] = picture(f.Bodies, f.Characters, f.Self.ID())
 			for _, e := range f.Events {
 				if i, ok := e.(client.Impact); ok && i.Predicted && i.Kind == systems.ShotAttack && screens[i.View] != "" {
 					shots[i.Generation] = seen{screens[i.View], i.Body}
@@ -144,7 +132,7 @@ func TestShotKeepsTheBodiesAndTheRidersAsItsShooterDrewThem(t *testing.T) {
 		if !ok || j.Kind != systems.ShotAttack {
 			continue
 		}
-		if got := (seen{recordedPicture(must(r.DrawnBodies(j)), must(r.Drawn(j)), 0), j.Hit.Body}); got != want {
+		if got := (seen{picture(must(r.DrawnBodies(j)), must(r.Drawn(j)), 0), j.Hit.Body}); got != want {
 			t.Fatalf("at tick %d the recording has\n%v\nand the shooter drew\n%v", j.Tick, got, want)
 		}
 		if compared++; j.Hit.Body != 0 {
@@ -152,7 +140,8 @@ func TestShotKeepsTheBodiesAndTheRidersAsItsShooterDrewThem(t *testing.T) {
 		}
 	}
 	for _, e := range collect(r.Events(s.First, s.Last)) {
-		if want, ok := shots[e.Generation]; ok && e.Kind == record.ShotEvent && e.Body != want.body {
+		e, hit := e.Event.(frame.Impact)
+		if want, ok := shots[e.Generation]; ok && hit && e.Kind == systems.ShotAttack && e.Body != want.body {
 			t.Errorf("the event %+v should name the body %d", e, want.body)
 		}
 	}

@@ -6,7 +6,7 @@
 //     or a gametest.Config, then [Writer.Close].
 //   - Open: [Open] or [NewReader], then [Reader.Summary] and [Reader.Verify].
 //   - Draw any moment: [Reader.Frame], with [Reader.LevelNamed] and [Reader.Rig].
-//   - Read any component: [Frame.Field], [Frame.Fields].
+//   - Read any component: by name with [frame.ByName], or by type after [Reader.For].
 //   - See what happened: [Reader.Events].
 //   - Explain a hit or a miss: [Reader.Judgements], [Reader.Drawn], [Reader.DrawnBodies].
 //

@@ -2,64 +2,58 @@ package record
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/framing"
 	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/systems"
 )
 
-// EventKind tells what an Event's fields mean.
-type EventKind uint8
-
-// The kinds of event. Later releases may add more.
-const (
-	CueEvent     EventKind = iota // the cue Name, at Point
-	LaunchEvent                   // the projectile Name was launched
-	RefusalEvent                  // the server refused the ability Name, for Reason, over the tag or attribute Over
-	ShotEvent                     // a ray of the ability Name went from Origin to Point
-	SwingEvent                    // a swing of the ability Name hit at Point
-	BurstEvent                    // a burst of the ability Name hit at Point
-	ImpactEvent                   // the projectile Name stopped at Point
-	MessageEvent                  // the game's message Name: see Event.Decode
-	EffectEvent                   // the effect Name hurt or healed at Point
-	HurtEvent                     // systems.World.Hurt, for the cause Name, hit at Point
-)
-
-// Event is something that the server told its clients.
-type Event struct {
+// Entry is something that the server told its clients.
+type Entry struct {
 	Tick uint32
-	Kind EventKind
-	Name string
-	// Source is the character that acted, and Target the one that it hit, if
-	// any. To is the only player that was told, or zero.
-	Source, Target, To ecs.ID
-	// Body is the one that was hit, if any.
-	Body          ecs.ID
-	Generation    components.Generation
-	Index         int
-	Hitbox        string
-	Origin, Point geom.Vec3
-	Reason        ability.Reason
-	Over          string
-
-	body []byte
+	// To is the only player that was told, or zero.
+	To ecs.ID
+	// Event is a frame.Cue, Impact, Refusal, Message or Launch. An Impact does not say what came
+	// of the blow, and has a Ray only for a shot.
+	Event frame.Event
 }
 
-// Decode reads a message into what v points to: a struct, whose fields are
-// matched by name, or a map[string]any. Fields that only one side has are skipped.
-func (e *Event) Decode(v any) error {
-	if err := cbor.Unmarshal(e.body, v); err != nil {
-		return fmt.Errorf("record: the message %q at tick %d: %w", e.Name, e.Tick, err)
+func (b *binding) event(e *recording.Event) frame.Event {
+	switch e.Kind {
+	case wire.EventCue:
+		return frame.Cue{Tick: e.Tick, Name: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index, Point: e.Point}
+	case wire.EventLaunch:
+		return frame.Launch{Tick: e.Tick, Name: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index}
+	case wire.EventRefusal:
+		return frame.Refusal{Tick: e.Tick, Source: e.Source, Ability: e.Name, Reason: e.Reason, Over: e.Over, Generation: e.Generation}
+	case wire.EventMessage:
+		m := frame.Message{Tick: e.Tick, Name: e.Name, Body: cbor.RawMessage(e.Body)}
+		for i := 0; b.declared != nil && i < len(b.declared.Messages); i++ {
+			if d := b.declared.Messages[i]; d.Name == e.Name && !d.ToServer && d.Type != nil {
+				if body := reflect.New(d.Type); m.Decode(body.Interface()) == nil {
+					m.Body = body.Elem().Interface()
+				}
+			}
+		}
+		return m
 	}
-	return nil
+	i := frame.Impact{
+		Tick: e.Tick, Kind: framing.AttackKinds[e.Kind], Cause: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index,
+		Target: e.Target, Body: e.Wall, Hitbox: e.Hitbox, Point: e.Point,
+	}
+	if e.Kind == wire.EventShot {
+		i.Ray = geom.Ray{Origin: e.Origin, Dir: e.Point.Sub(e.Origin).Unit()}
+	}
+	return i
 }
 
 // Judgement is one verdict, as systems.World.OnJudge explained it.
@@ -74,13 +68,9 @@ type Judgement struct {
 // Events visits the events from one tick to another, both included, in order.
 // Ticks wrap, so for all of them pass the Summary's First and Last. An error is
 // the last thing that it yields.
-func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
-	return entries(r, from, to, func(p *recording.Play) []recording.Event { return p.Events }, func(e *recording.Event) (uint32, Event) {
-		return e.Tick, Event{
-			Tick: e.Tick, Kind: EventKind(e.Kind), Name: e.Name, Source: e.Source, Target: e.Target, To: e.To, Body: e.Wall,
-			Generation: e.Generation, Index: e.Index, Hitbox: e.Hitbox, Origin: e.Origin, Point: e.Point,
-			Reason: e.Reason, Over: e.Over, body: e.Body,
-		}
+func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
+	return entries(r, from, to, func(p *recording.Play) []recording.Event { return p.Events }, func(e *recording.Event) (uint32, Entry) {
+		return e.Tick, Entry{e.Tick, e.To, r.event(e)}
 	})
 }
 
@@ -88,7 +78,7 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Event, error] {
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
 		read := Judgement{j.Judgement, j.Sighted, j.Sights, j.Bodies, j.Riders}
-		read.Mode = rewindMode(uint8(j.Mode))
+		read.Mode = framing.RewindMode(uint8(j.Mode))
 		return j.Tick, read
 	})
 }
@@ -120,31 +110,33 @@ func entries[E, T any](r *Reader, from, to uint32, list func(*recording.Play) []
 // all, so they have the same bits as on its screen. If the server clamped the
 // view, or the attacker had no client, or for a projectile, they are those of
 // the Frame at the Claimed moment. Any whose snapshots lie in a Gap are left out.
-func (r *Reader) Drawn(j Judgement) ([]Character, error) {
+func (r *Reader) Drawn(j Judgement) ([]frame.Character, error) {
 	if !j.sighted {
 		f, err := r.Frame(j.Claimed)
 		if err != nil || f.Missing {
 			return nil, err
 		}
-		return slices.DeleteFunc(f.Characters, func(c Character) bool { return c.ID == j.Attacker }), nil
+		return slices.DeleteFunc(f.Characters, func(c frame.Character) bool { return c.ID == j.Attacker }), nil
 	}
-	drawn, err := rebuild(r, j.sights, (*entity).character)
+	p, err := r.rebuild(j.sights)
+	if err != nil {
+		return nil, err
+	}
 	feet := map[ecs.ID]geom.Vec3{}
 	for _, rider := range j.riders {
 		feet[rider.ID] = rider.Feet
 	}
-	for i := range drawn {
-		if at, rides := feet[drawn[i].ID]; rides {
-			drawn[i].moveTo(at)
-		}
-	}
-	return drawn, err
+	return p.characters(feet), nil
 }
 
 // DrawnBodies is Drawn for the bodies.
-func (r *Reader) DrawnBodies(j Judgement) ([]Body, error) {
+func (r *Reader) DrawnBodies(j Judgement) ([]frame.Body, error) {
 	if j.sighted {
-		return rebuild(r, j.bodies, (*entity).body)
+		p, err := r.rebuild(j.bodies)
+		if err != nil {
+			return nil, err
+		}
+		return p.bodies(), nil
 	}
 	f, err := r.Frame(j.Claimed)
 	if err != nil || f.Missing {
@@ -153,8 +145,8 @@ func (r *Reader) DrawnBodies(j Judgement) ([]Body, error) {
 	return f.Bodies, nil
 }
 
-// rebuild draws each of some entities between its own two snapshots.
-func rebuild[T any](r *Reader, sights []recording.Sight, draw func(*entity) (T, bool)) ([]T, error) {
+// rebuild finds each of some entities in its own two snapshots.
+func (r *Reader) rebuild(sights []recording.Sight) (*picture, error) {
 	// Looking each tick up once bounds the work, however a file orders them.
 	var ticks []uint32
 	for _, s := range sights {
@@ -174,14 +166,13 @@ func rebuild[T any](r *Reader, sights []recording.Sight, draw func(*entity) (T, 
 			rows[tick] = snapshot.Rows
 		}
 	}
-	var drawn []T
+	p := &picture{Reader: r}
 	for _, s := range sights {
-		e := r.game.between(s.ID, rows[s.From], rows[s.To], s.Fraction)
-		if c, ok := draw(&e); ok && rows[s.To] != nil {
-			drawn = append(drawn, c)
+		if e := (span{r.game, rows[s.From], rows[s.To], s.Fraction}).entity(s.ID); rows[s.To] != nil && e.from.ID != 0 {
+			p.entities = append(p.entities, e)
 		}
 	}
-	return drawn, nil
+	return p, nil
 }
 
 // maxViewBlocks bounds the memory that one view holds on to. At four seconds,

@@ -6,43 +6,34 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
-// Field is one scalar of one component.
-type Field struct {
-	Component, Name string
-	// Value is the number, 0 or 1 for a bool, or an ecs.ID. A float is blended
-	// between snapshots if clients blend it.
-	Value float64
-	// Int is exact where Value cannot be, in an int64 or a uint64. It is zero
-	// for a float.
-	Int int64
+// span is the two snapshots that a frame lies between. It is a recording's frame.ByName.
+type span struct {
+	game     *game
+	from, to []recording.Row
+	fraction float32
 }
 
-// Field returns a field of an entity's component, by the names in [Schema].
-func (f *Frame) Field(entity ecs.ID, component, name string) (Field, bool) {
-	e := f.entity(entity)
-	p := e.part(component)
+func (s span) Field(entity ecs.ID, component, name string) (frame.Field, bool) {
+	p := s.entity(entity).part(component)
 	i, ok := p.names[name]
 	if !ok {
-		return Field{}, false
+		return frame.Field{}, false
 	}
 	return p.field(i), true
 }
 
-// Has reports whether an entity has a component, which may have no fields.
-func (f *Frame) Has(entity ecs.ID, component string) bool {
-	e := f.entity(entity)
-	return e.part(component).def != nil
+func (s span) Has(entity ecs.ID, component string) bool {
+	return s.entity(entity).part(component).def != nil
 }
 
-// Fields visits every field of an entity.
-func (f *Frame) Fields(entity ecs.ID) iter.Seq[Field] {
-	return func(yield func(Field) bool) {
-		e := f.entity(entity)
-		for component := range f.game.Components {
+func (s span) Fields(entity ecs.ID) iter.Seq[frame.Field] {
+	return func(yield func(frame.Field) bool) {
+		e := s.entity(entity)
+		for component := range s.game.Components {
 			p := e.partAt(component)
 			for i := range p.from {
 				if !yield(p.field(i)) {
@@ -60,17 +51,15 @@ type entity struct {
 	fraction float32
 }
 
-func (f *Frame) entity(id ecs.ID) entity { return f.game.between(id, f.from, f.to, f.fraction) }
-
-// between holds the first snapshot where nothing may be blended.
-func (g *game) between(id ecs.ID, from, to []recording.Row, fraction float32) entity {
+// entity holds the first snapshot where nothing may be blended.
+func (s span) entity(id ecs.ID) *entity {
 	find := func(rows []recording.Row) recording.Row {
 		if i, ok := slices.BinarySearchFunc(rows, id, func(r recording.Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
 			return rows[i]
 		}
 		return recording.Row{}
 	}
-	e := entity{g, find(from), find(to), fraction}
+	e := &entity{s.game, find(s.from), find(s.to), s.fraction}
 	if t := e.part("transform"); e.to.Mask.Empty() || t.int("Teleports") != t.next().int("Teleports") {
 		e.to, e.fraction = e.from, 0
 	}
@@ -112,9 +101,9 @@ func (p part) next() part {
 	return p
 }
 
-func (p part) field(i int) Field {
+func (p part) field(i int) frame.Field {
 	def := &p.def.Fields[i]
-	f := Field{Component: p.def.Name, Name: def.Name}
+	f := frame.Field{Component: p.def.Name, Name: def.Name}
 	switch def.Type {
 	case recording.Float, recording.Angle:
 		x, y := float32(float32(p.from[i])*def.Step), float32(float32(p.to[i])*def.Step)
@@ -140,22 +129,13 @@ func (p part) renamed() bool {
 	return false
 }
 
-// int, float and vec read the first snapshot, and blended reads between the two.
+// int reads the first snapshot, and blended reads between the two.
 
 func (p part) int(name string) int64 {
 	if i, ok := p.names[name]; ok {
 		return p.from[i]
 	}
 	return 0
-}
-
-func (p part) float(name string) float32 {
-	p.fraction = 0
-	return p.blended(name)
-}
-
-func (p part) vec(name string) geom.Vec3 {
-	return geom.Vec3{X: p.float(name + ".X"), Y: p.float(name + ".Y"), Z: p.float(name + ".Z")}
 }
 
 func (p part) blended(name string) float32 {

@@ -1,84 +1,22 @@
 package record
 
 import (
-	"cmp"
 	"slices"
 	"sort"
-	"strconv"
-	"time"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/framing"
 	"github.com/afterblow/afterblow/internal/game/recording"
-	"github.com/afterblow/afterblow/systems"
 )
 
-// Frame is the whole match at a moment, as a client that was sent everything
-// would draw it. It never changes, and is the caller's to keep.
-type Frame struct {
-	Moment history.Moment
-	// Missing is true in a Gap, where the frame holds the last snapshot before
-	// it, and in a recording that has no snapshot at all.
-	Missing bool
-
-	// These are in order of ID. Players includes those who have dropped.
-	Entities    []ecs.ID
-	Players     []Player
-	Characters  []Character
-	Projectiles []Projectile
-	Bodies      []Body
-	// Level is the name of the one being played: see Reader.LevelNamed.
-	Level string
-
-	// Match is the match's entity. Elapsed is the time since it began, and
-	// PhaseElapsed since its Phase did.
-	Match                 ecs.ID
-	Phase                 uint8
-	Elapsed, PhaseElapsed time.Duration
-	CombatOff             bool
-	Rewind                systems.RewindMode
-
-	game     *game
-	from, to []recording.Row
-	fraction float32
-}
-
-// Player is one line of the roster.
-type Player struct {
-	ID ecs.ID
-	// Name is a player's own text. Show it as text.
-	Name      string
-	Team      uint8
-	Active    bool
-	Character ecs.ID
-}
-
-// Projectile is one in flight.
-type Projectile struct {
-	ID   ecs.ID
-	Name string
-	// Deflector is the last character to deflect it, or zero.
-	Shooter, Deflector ecs.ID
-	Generation         components.Generation
-	Index              int
-	Position, Velocity geom.Vec3
-	Radius             float32
-}
-
-// Character returns the character with an ID, or nil.
-func (f *Frame) Character(id ecs.ID) *Character {
-	if i := slices.IndexFunc(f.Characters, func(c Character) bool { return c.ID == id }); i >= 0 {
-		return &f.Characters[i]
-	}
-	return nil
-}
-
-// Frame returns the match at a moment. One outside the recording is moved to
-// its nearer end. Moments may be asked for in any order.
-func (r *Reader) Frame(at history.Moment) (*Frame, error) {
+// Frame returns the match at a moment, as a spectator who flies free would draw it. A moment
+// outside the recording is moved to its nearer end, and they may be asked for in any order. The
+// frame is the caller's to keep. Its Entities hold the game's own components only after [Reader.For].
+func (r *Reader) Frame(at history.Moment) (*frame.Frame, error) {
 	s := &r.summary
 	switch {
 	case r.place(at.Tick) < 0:
@@ -90,39 +28,38 @@ func (r *Reader) Frame(at history.Moment) (*Frame, error) {
 	default:
 		at.Fraction = 0
 	}
-	f := &Frame{Moment: at, Missing: true, game: r.game}
-	if len(r.index) == 0 {
-		return f, nil
+	f := &frame.Frame{Ready: len(r.index) > 0, Moment: at, Missing: true, Game: r.declared, Spectator: true, Past: true}
+	between := span{game: r.game}
+	if f.Ready {
+		from, to, err := r.around(at.Tick)
+		if err != nil {
+			return nil, err
+		}
+		f.Missing = at.Since(history.Moment{Tick: r.index[r.blockAt(at.Tick)].Last}) > 0
+		if between.from, between.to = from.Rows, to.Rows; to.Tick != from.Tick {
+			between.fraction = at.Since(history.Moment{Tick: from.Tick}) / float32(to.Tick-from.Tick)
+		}
 	}
-	from, to, err := r.around(at.Tick)
-	if err != nil {
+	p := &picture{Reader: r}
+	for _, row := range between.from {
+		p.entities = append(p.entities, between.entity(row.ID))
+	}
+	var err error
+	if f.Entities, err = r.world(p.entities); err != nil {
 		return nil, err
 	}
-	f.Missing = at.Since(history.Moment{Tick: r.index[r.blockAt(at.Tick)].Last}) > 0
-	if f.from, f.to = from.Rows, to.Rows; to.Tick != from.Tick {
-		f.fraction = at.Since(history.Moment{Tick: from.Tick}) / float32(to.Tick-from.Tick)
+	f.ByName, f.Characters, f.Bodies = between, p.characters(nil), p.bodies()
+	for i := range f.Characters {
+		framing.Resolve(&f.Characters[i], f.Entities)
 	}
-	for _, row := range f.from {
-		f.Entities = append(f.Entities, row.ID)
-		e := f.entity(row.ID)
-		if c, ok := e.character(); ok {
-			f.Characters = append(f.Characters, c)
-		}
-		if b, ok := e.body(); ok {
-			f.Bodies = append(f.Bodies, b)
-		}
-		f.addPlayer(&e)
-		f.addProjectile(&e)
-		if m := e.part("match"); m.def != nil {
-			f.Match, f.Phase = row.ID, uint8(m.int("Phase"))
-			if i := m.int("Level"); uint64(i) < uint64(len(r.game.Levels)) {
-				f.Level = r.game.Levels[i].Name
-			}
-			f.CombatOff, f.Rewind = m.int("CombatOff") != 0, rewindMode(uint8(m.int("Rewind")))
-			f.Elapsed, f.PhaseElapsed = r.duration(at.Tick-uint32(m.int("Began"))), r.duration(at.Tick-uint32(m.int("PhaseBegan")))
+	for _, e := range p.entities {
+		if flight := ecs.Get[components.Projectile](f.Entities, e.from.ID); flight != nil && int(flight.Def) < len(r.game.Projectiles) {
+			f.Projectiles = append(f.Projectiles, r.game.projectile(f, e, flight))
 		}
 	}
-	f.placeRiders()
+	// A projectile that can be shot down is drawn as a projectile.
+	f.Bodies = slices.DeleteFunc(f.Bodies, func(b frame.Body) bool { return ecs.Get[components.Projectile](f.Entities, b.ID) != nil })
+	framing.Match(f, s.TickRate, r.game.names.Levels, nil, nil)
 	return f, nil
 }
 
@@ -148,53 +85,20 @@ func (r *Reader) around(tick uint32) (from, to *recording.Snapshot, err error) {
 	return &all[i], &play.Snapshots[0], nil
 }
 
-func item(array string, i int) string { return array + "[" + strconv.Itoa(i) + "]" }
-
-func (f *Frame) addPlayer(e *entity) {
-	p := e.part("player")
-	if p.def == nil {
-		return
+func (g *game) projectile(f *frame.Frame, e *entity, flight *components.Projectile) frame.Projectile {
+	def := g.Projectiles[flight.Def]
+	if r := g.revision(e.part("projectile")); r != nil {
+		def.Gravity, def.Radius = r.Flights[flight.Def][0], r.Flights[flight.Def][1]
 	}
-	var raw components.Name
-	for i := range raw {
-		raw[i] = byte(p.int(item("Name", i)))
-	}
-	name := raw.String()
-	if wire.CheckName(name) != nil {
-		name = strconv.QuoteToGraphic(name)
-	}
-	f.Players = append(f.Players, Player{
-		ID: e.from.ID, Name: name, Team: uint8(e.part("identity").int("Team")),
-		Active: p.int("Active") != 0, Character: ecs.ID(p.int("Character")),
-	})
-}
-
-func (f *Frame) addProjectile(e *entity) {
-	p := e.part("projectile")
-	if p.def == nil || uint64(p.int("Def")) >= uint64(len(f.game.Projectiles)) {
-		return
-	}
-	def, velocity := f.game.Projectiles[p.int("Def")], p.vec("Velocity")
-	if r := f.game.revision(p); r != nil {
-		def.Gravity, def.Radius = r.Flights[p.int("Def")][0], r.Flights[p.int("Def")][1]
-	}
-	t := max(f.Moment.Since(history.Moment{Tick: uint32(p.int("Born"))}), 0) / float32(f.game.TickRate)
-	origin := p.vec("Origin")
-	if p.int("Resting") != 0 {
+	origin, t := flight.Origin, max(f.Moment.Since(history.Moment{Tick: flight.Born}), 0)/float32(g.TickRate)
+	if flight.Resting {
 		t = 0
-		if at := e.part("transform"); at.def != nil { // it moves with what it rests on
-			origin = geom.Vec3{X: at.blended("Position.X"), Y: at.blended("Position.Y"), Z: at.blended("Position.Z")}
+		if at := ecs.Get[components.Transform](f.Entities, e.from.ID); at != nil { // it moves with what it rests on
+			origin = at.Position
 		}
 	}
 	fall := geom.Vec3{Y: -def.Gravity}.Scale(t)
-	f.Projectiles = append(f.Projectiles, Projectile{
-		ID: e.from.ID, Name: def.Name, Radius: def.Radius,
-		Shooter: ecs.ID(p.int("Shooter")), Generation: components.Generation(p.int("Generation")), Index: int(p.int("Index")),
-		Deflector: ecs.ID(p.int("Deflector")), Position: origin.Add(velocity.Add(fall.Scale(0.5)).Scale(t)), Velocity: velocity.Add(fall),
-	})
-}
-
-// rewindMode reads a stored mode. Every Nth was stored as zero while it was the default.
-func rewindMode(stored uint8) systems.RewindMode {
-	return cmp.Or(systems.RewindMode(stored), systems.EveryNth)
+	p := framing.Projectile(e.from.ID, flight, origin.Add(flight.Velocity.Add(fall.Scale(0.5)).Scale(t)), flight.Velocity.Add(fall))
+	p.Name, p.Radius = def.Name, def.Radius
+	return p
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/game/recording"
 	"github.com/afterblow/afterblow/record"
@@ -40,7 +41,7 @@ func FuzzRead(f *testing.F) {
 // view reads all sorts of things from a recording that has been verified.
 func view(t *testing.T, r *record.Reader) {
 	s, names := r.Summary(), r.Schema()
-	look := func(characters []record.Character) {
+	look := func(characters []frame.Character) {
 		for _, c := range characters[:min(len(characters), 4)] {
 			c.Hitboxes(nil)
 			c.Joints(nil)
@@ -57,15 +58,16 @@ func view(t *testing.T, r *record.Reader) {
 		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.5}))
 		look(f.Characters)
 		r.LevelNamed(f.Level)
-		for _, id := range f.Entities[:min(len(f.Entities), 4)] {
+		for _, id := range idsOf(f)[:min(len(idsOf(f)), 4)] {
 			for field := range f.Fields(id) {
 				_ = field
 			}
 		}
 	}
 	for _, e := range collect(r.Events(s.First, s.Last)) {
-		var body any
-		_ = e.Decode(&body)
+		if m, ok := e.Event.(frame.Message); ok {
+			_ = m.Decode(new(any))
+		}
 	}
 	shots := 0
 	for i, j := range collect(r.Judgements(s.First, s.Last)) {

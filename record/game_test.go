@@ -13,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -190,7 +191,7 @@ func open(file []byte) (*record.Reader, error) {
 	return record.NewReader(bytes.NewReader(file), int64(len(file)))
 }
 
-func frameAt(r *record.Reader, tick uint32) *record.Frame {
+func frameAt(r *record.Reader, tick uint32) *frame.Frame {
 	return must(r.Frame(history.Moment{Tick: tick}))
 }
 

@@ -50,6 +50,9 @@ func (r *Reader) open(size int64) error {
 		return corrupt(b.offset, err)
 	}
 	g := r.game
+	if r.binding, err = g.bind(nil, nil); err != nil {
+		return err
+	}
 	r.summary = Summary{Format: version, Game: g.Game, GameVersion: g.GameVersion, Match: g.Match, TickRate: g.TickRate, SendEvery: g.SendEvery}
 	return r.scan(b.end(), size)
 }

@@ -51,6 +51,12 @@ type Gap struct{ From, To uint32 }
 // a long file costs little more than a short one. Goroutines may share it. Do
 // not write to the slices that it returns.
 type Reader struct {
+	*source
+	*binding
+}
+
+// source is an open file.
+type source struct {
 	file    io.ReaderAt
 	closer  io.Closer
 	summary Summary
@@ -86,7 +92,7 @@ func Open(path string) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("record: %w", err)
 	}
-	r := &Reader{file: file, closer: file}
+	r := &Reader{source: &source{file: file, closer: file}}
 	if err := r.open(info.Size()); err != nil {
 		file.Close()
 		return nil, fmt.Errorf("record: %s: %w", path, err)
@@ -96,7 +102,7 @@ func Open(path string) (*Reader, error) {
 
 // NewReader is Open for a recording of some size that is not in a file.
 func NewReader(from io.ReaderAt, size int64) (*Reader, error) {
-	r := &Reader{file: from}
+	r := &Reader{source: &source{file: from}}
 	if err := r.open(size); err != nil {
 		return nil, fmt.Errorf("record: %w", err)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -30,35 +31,35 @@ import (
 func TestAFrameIsWhatAClientDrewAtThatMoment(t *testing.T) {
 	// The view is a fraction of the way between snapshots, since frames do not keep step with ticks.
 	config := gametest.Config{Link: transport.Link{RTT: 100 * ms}, FPS: 47}
-	const looks = "%v %v %v %v %q %q %v %v %v %v %v %v"
 	drew := map[history.Moment]string{}
 	var ann ecs.ID
-	r := must(open(film(t, config, func(d *duel) {
+	// One renderer draws both.
+	render := func(f *frame.Frame) string {
+		c := f.Character(ann)
+		blade, _ := c.Socket("sword")
+		spin, _ := f.Field(f.Match, "orb", "Spin")
+		return fmt.Sprintf("%v %v %v %v %q %q %v %v %v %v %v %v", c.Player, c.Team, c.Position, c.Yaw, c.Montage, c.Section, c.SectionTime,
+			c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{
+				c.Eye, c.Velocity, c.Grounded, c.State, c.Locals(nil), c.Playing(nil), f.Phase, f.Elapsed, f.PhaseElapsed, f.Rewind, f.Players,
+				*ecs.Get[Orb](f.Entities, f.Match), spin, slices.Collect(f.Fields(f.Match)), f.Has(f.Match, "orb"), f.Has(f.Match, "secret"),
+			})
+	}
+	r := must(must(open(film(t, config, func(d *duel) {
 		ann = d.ann.Character().ID()
 		steer := d.bob.OnFrame
 		d.bob.OnFrame = func(f *client.Frame) {
 			steer(f)
-			c := f.Character(ann)
-			blade, _ := c.Socket("sword")
-			drew[f.Moment] = fmt.Sprintf(looks, c.Player, c.Team, c.Position, c.Yaw, c.Montage, c.Section, c.SectionTime,
-				c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{f.Phase, f.Elapsed, f.PhaseElapsed, *ecs.Get[Orb](f.Entities, f.Match), f.Players})
+			drew[f.Moment] = render(f)
 		}
 		d.Run(time.Second)
 		d.ann.Character().ApplyEffect("jam", 0)
 		d.ann.Character().Teleport(geom.Vec3{X: 1}, 0)
 		d.Run(time.Second)
-	})))
+	}))).For(newGame()))
 	// A map gives the moments in a random order, and so tests seeking.
 	between := 0
 	for at, want := range drew {
-		f := must(r.Frame(at))
-		c := f.Character(ann)
-		blade, _ := c.Socket("sword")
-		size, _ := f.Field(f.Match, "orb", "Size")
-		spin, _ := f.Field(f.Match, "orb", "Spin")
-		got := fmt.Sprintf(looks, c.Player, c.Team, c.Position, c.Yaw, c.Montage, c.Section, c.SectionTime,
-			c.Has("State"), c.Hitboxes(nil), blade, c.Joints(nil), []any{f.Phase, f.Elapsed, f.PhaseElapsed, Orb{float32(size.Value), float32(spin.Value)}, f.Players})
-		if got != want {
+		if got := render(must(r.Frame(at))); got != want {
 			t.Fatalf("at %v the recording has\n%s\nand the client drew\n%s", at, got, want)
 		}
 		if at.Fraction > 0 {
@@ -108,7 +109,7 @@ func TestSnapshotsHoldTheServersState(t *testing.T) {
 		hits, _ := f.Field(f.Match, "score", "Hits[1]")
 		same := c.Eye.Sub(s.eye).Len() < 0.004 && c.Pitch == s.pitch && c.Attribute(ability.Health) == s.health &&
 			c.Attribute("Mana") == s.mana && hits.Value == float64(s.hits) &&
-			slices.EqualFunc(f.Projectiles, s.rockets, func(p record.Projectile, at geom.Vec3) bool { return p.Position.Sub(at).Len() < 0.002 })
+			slices.EqualFunc(f.Projectiles, s.rockets, func(p frame.Projectile, at geom.Vec3) bool { return p.Position.Sub(at).Len() < 0.002 })
 		if !same {
 			t.Fatalf("at tick %d the server had %+v, and the recording has %v %v %v %v %v %v", tick, s, c.Eye, c.Pitch, c.Attribute(ability.Health), c.Attribute("Mana"), hits, f.Projectiles)
 		}
@@ -121,7 +122,7 @@ func TestSnapshotsHoldTheServersState(t *testing.T) {
 	}
 
 	f := frameAt(r, s.Last)
-	got := map[string]record.Field{}
+	got := map[string]frame.Field{}
 	for field := range f.Fields(f.Match) {
 		got[field.Component+"."+field.Name] = field
 	}
@@ -199,11 +200,18 @@ func explain(j *systems.Judgement) string {
 
 func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
 	var told []string
+	describe := func(e frame.Event) string {
+		if i, ok := e.(frame.Impact); ok { // what came of a blow is not recorded
+			i.Amount, i.Healed, i.Blocked, i.Killed, i.Ray = 0, 0, false, false, geom.Ray{}
+			e = i
+		}
+		return fmt.Sprintf("%T%+v", e, e)
+	}
 	r := must(open(film(t, gametest.Config{Link: transport.Link{RTT: 200 * ms}}, func(d *duel) {
 		d.watch = func(f *client.Frame) {
 			for _, e := range f.Events {
 				if e, ok := e.(client.Refusal); ok && !e.Local {
-					told = append(told, fmt.Sprint(e.Tick, record.RefusalEvent, e.Ability, e.Reason, e.Over))
+					told = append(told, describe(e))
 				}
 			}
 		}
@@ -211,13 +219,9 @@ func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
 		d.bob.OnFrame = func(f *client.Frame) {
 			steer(f)
 			for _, e := range f.Events {
-				switch e := e.(type) {
-				case client.Cue:
-					told = append(told, fmt.Sprint(e.Tick, record.CueEvent, e.Name, e.Source, e.Generation, e.Index, e.Point))
-				case client.Impact:
-					told = append(told, fmt.Sprint(e.Tick, record.ShotEvent+record.EventKind(e.Kind), e.Cause, e.Source, e.Generation, e.Index, e.Point, e.Target, e.Hitbox))
-				case client.Message:
-					told = append(told, fmt.Sprint(e.Tick, record.MessageEvent, "ouch", e.Body))
+				switch e.(type) {
+				case client.Cue, client.Impact, client.Message:
+					told = append(told, describe(e))
 				}
 			}
 		}
@@ -228,21 +232,14 @@ func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
 		d.Run(2 * time.Second)
 	})))
 	s := r.Summary()
-	all, kinds := collect(r.Events(s.First, s.Last)), map[record.EventKind]bool{}
+	r = must(r.For(newGame()))
+	all, kinds := collect(r.Events(s.First, s.Last)), map[string]bool{}
 	var kept []string
 	for _, e := range all {
-		switch kinds[e.Kind] = true; e.Kind {
-		case record.LaunchEvent:
-		case record.RefusalEvent:
-			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Reason, e.Over))
-		case record.CueEvent:
-			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Source, e.Generation, e.Index, e.Point))
-		case record.MessageEvent:
-			var body Ouch
-			must(0, e.Decode(&body))
-			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, body))
-		default:
-			kept = append(kept, fmt.Sprint(e.Tick, e.Kind, e.Name, e.Source, e.Generation, e.Index, e.Point, e.Target, e.Hitbox))
+		i, _ := e.Event.(frame.Impact)
+		kinds[fmt.Sprintf("%T %v", e.Event, i.Kind)] = true
+		if _, launch := e.Event.(frame.Launch); !launch {
+			kept = append(kept, describe(e.Event))
 		}
 	}
 	slices.Sort(told)
@@ -250,7 +247,7 @@ func TestEventsAreThoseThatClientsWereTold(t *testing.T) {
 		t.Fatalf("the recording has %d kinds of event:\n%q\nand clients were told:\n%q", len(kinds), kept, told)
 	}
 
-	var singly []record.Event
+	var singly []record.Entry
 	for tick := s.First; tick <= s.Last; tick++ {
 		singly = append(singly, collect(r.Events(tick, tick))...)
 	}
@@ -270,7 +267,7 @@ func TestAMatchsLastWordsAreKept(t *testing.T) {
 		found := 0
 		for _, e := range collect(r.Events(0, r.Summary().Last)) {
 			var body map[string]any
-			if e.Decode(&body) == nil && body["Words"] == "goodbye" {
+			if m, ok := e.Event.(frame.Message); ok && m.Decode(&body) == nil && body["Words"] == "goodbye" {
 				found++
 			}
 		}
@@ -293,8 +290,8 @@ func TestEachFileKeepsTheRulesThatItWasPlayedBy(t *testing.T) {
 		r := must(open(film(t, gametest.Config{Game: game}, func(d *duel) { d.Run(300 * ms) })))
 		f, gun := frameAt(r, r.Summary().Last), ""
 		for _, e := range collect(r.Events(0, r.Summary().Last)) {
-			if e.Kind == record.ShotEvent {
-				gun = e.Name
+			if i, ok := e.Event.(frame.Impact); ok && i.Kind == systems.ShotAttack {
+				gun = i.Cause
 			}
 		}
 		c := f.Character(f.Players[0].Character)
@@ -329,8 +326,6 @@ func TestGoroutinesMayShareAReader(t *testing.T) {
 	group.Wait()
 }
 
-// The reader finds these by name, so a field that anim.State gains or renames
-// must be taught to it.
 func TestEveryFieldOfAPoseComesBack(t *testing.T) {
 	var want anim.State
 	next := 0
@@ -359,7 +354,8 @@ func TestEveryFieldOfAPoseComesBack(t *testing.T) {
 	w := record.NewWriter(&file)
 	must(gametest.New(gametest.Config{Game: game, Recorder: w}))
 	must(0, w.Close())
-	if got := frameAt(must(open(file.Bytes())), 0).Characters[0].State(); got != want {
+	f := frameAt(must(open(file.Bytes())), 0)
+	if got := ecs.Get[components.Animation](f.Entities, f.Characters[0].ID).State; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

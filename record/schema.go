@@ -3,11 +3,9 @@ package record
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/game/recording"
 )
@@ -64,7 +62,6 @@ type game struct {
 	fields     []map[string]int // by component
 	kinds      []rules.Kind     // with only what engine.Drawn reads
 	shapes     []*geom.Mesh     // by mesh, for those that a node has
-	posers     sync.Pool        // of engine.Posers
 }
 
 func newGame(format int, contents []byte) (*game, error) {
@@ -73,7 +70,6 @@ func newGame(format int, contents []byte) (*game, error) {
 		return nil, err
 	}
 	g := &game{Schema: s, components: map[string]int{}, names: Schema{Abilities: s.Abilities, Effects: s.Effects, Tags: s.Tags}}
-	g.posers.New = func() any { return engine.Posers{} }
 	for i, c := range s.Components {
 		named, fields := Component{Name: c.Name}, map[string]int{}
 		for k, f := range c.Fields {

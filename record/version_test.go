@@ -3,10 +3,14 @@ package record_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -23,7 +27,7 @@ func transcript(r *record.Reader) string {
 	for _, revision := range r.Revisions() {
 		line("revision", revision.Tick, revision.Changed)
 	}
-	bodies := func(all []record.Body) {
+	bodies := func(all []frame.Body) {
 		for _, b := range all {
 			c := b.Collider
 			line(" body", b.ID, b.Name, b.Team, b.Position, b.Rotation, c.HalfSize, c.Radius, c.Off, c.Characters, c.Attacks, c.Sight, c.Health)
@@ -34,12 +38,12 @@ func transcript(r *record.Reader) string {
 	}
 	for tick := s.First + 9; tick < s.Last; tick += 17 {
 		f := must(r.Frame(history.Moment{Tick: tick, Fraction: 0.25}))
-		line("frame", tick, f.Entities, f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, modeNumbers[f.Rewind])
+		line("frame", tick, idsOf(f), f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.CombatOff, modeNumbers[f.Rewind])
 		if bodies(f.Bodies); f.Level != "" {
 			vertices, indices := r.LevelNamed(f.Level)
 			line(" level", f.Level, vertices, indices)
 		}
-		for _, p := range f.Players {
+		for _, p := range slices.Concat(f.Players, f.Dropped) {
 			line(" player", p.ID, p.Name, p.Team, p.Active, p.Character)
 		}
 		for _, c := range f.Characters {
@@ -56,13 +60,28 @@ func transcript(r *record.Reader) string {
 		line("field", f.Component, f.Name, f.Value, f.Int)
 	}
 	for _, e := range collect(r.Events(s.First, s.Last)) {
-		var body Ouch
-		if e.Kind == record.MessageEvent {
+		var (
+			kind    int
+			i       frame.Impact
+			refusal frame.Refusal
+			body    Ouch
+		)
+		switch e := e.Event.(type) {
+		case frame.Cue:
+			i = frame.Impact{Cause: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index, Point: e.Point}
+		case frame.Launch:
+			kind, i = 1, frame.Impact{Cause: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index}
+		case frame.Refusal:
+			kind, i, refusal = 2, frame.Impact{Cause: e.Ability, Source: e.Source, Generation: e.Generation}, e
+		case frame.Impact:
+			kind, i = attackNumbers[e.Kind], e
+		case frame.Message:
+			kind, i.Cause = 7, e.Name
 			must(0, e.Decode(&body))
 		}
-		line("event", e.Tick, int(e.Kind), e.Name, e.Source, e.Target, e.To, e.Generation, e.Index, e.Hitbox, e.Origin, e.Point, e.Reason, e.Over, body)
-		if e.Body != 0 {
-			line("  on", e.Body)
+		line("event", e.Tick, kind, i.Cause, i.Source, i.Target, e.To, i.Generation, i.Index, i.Hitbox, i.Ray.Origin, i.Point, refusal.Reason, refusal.Over, body)
+		if i.Body != 0 {
+			line("  on", i.Body)
 		}
 	}
 	for _, j := range collect(r.Judgements(s.First, s.Last)) {
@@ -82,6 +101,18 @@ func transcript(r *record.Reader) string {
 		}
 	}
 	return b.String()
+}
+
+func idsOf(f *frame.Frame) (ids []ecs.ID) {
+	for e := range (*store.World)(f.Entities).All() {
+		ids = append(ids, ecs.ID(e.ID))
+	}
+	return ids
+}
+
+// attackNumbers is how the transcripts write the kind of each impact.
+var attackNumbers = map[systems.AttackKind]int{
+	systems.ShotAttack: 3, systems.SwingAttack: 4, systems.BurstAttack: 5, systems.ProjectileAttack: 6, systems.EffectAttack: 8, systems.OtherAttack: 9,
 }
 
 // modeNumbers is how the transcripts write each mode.

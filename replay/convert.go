@@ -2,19 +2,20 @@ package replay
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/frame"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/record"
+	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -27,6 +28,7 @@ type converter struct {
 	first, next uint32
 	rows        map[ecs.ID]row // of the last sample
 	writer      wire.Writer
+	pointers    store.Pointers
 }
 
 type row struct {
@@ -58,7 +60,7 @@ func (d *converter) send(conn transport.Conn, until time.Duration) (more bool, e
 		for e, err := range d.reader.Events(tick-uint32(d.rules.SendEvery)+1, tick) {
 			if err != nil {
 				return false, err
-			} else if told, ok := d.event(&e, f); ok {
+			} else if told, ok := d.event(e, f); ok {
 				batch.Events = append(batch.Events, told)
 			}
 		}
@@ -70,16 +72,16 @@ func (d *converter) send(conn transport.Conn, until time.Duration) (more bool, e
 	return true, nil
 }
 
-func (d *converter) sample(f *record.Frame) []byte {
+func (d *converter) sample(f *frame.Frame) []byte {
 	var views []wire.Viewpoint
-	for _, p := range f.Players {
+	for _, p := range slices.Concat(f.Players, f.Dropped) {
 		views = append(views, wire.Viewpoint{Player: p.ID, Character: p.Character, Ran: f.Moment.Tick})
 	}
-	w, was, ids := &d.writer, d.rows, slices.Clone(f.Entities)
+	w, world, was, ids := &d.writer, (*store.World)(f.Entities), d.rows, []ecs.ID(nil)
 	wire.WriteSample(w, d.next, f.Moment.Tick, views)
 	d.rows = map[ecs.ID]row{}
-	for _, id := range f.Entities {
-		d.rows[id] = d.row(f, id)
+	for e := range world.All() {
+		ids, d.rows[ecs.ID(e.ID)] = append(ids, ecs.ID(e.ID)), d.row(world, e)
 	}
 	for id := range was {
 		ids = append(ids, id)
@@ -103,59 +105,44 @@ func (d *converter) sample(f *record.Frame) []byte {
 	return w.Bytes()
 }
 
-// row finds each column by its name. One that the recording lacks is zero.
-func (d *converter) row(f *record.Frame, id ecs.ID) row {
-	var mask store.Mask
-	names := d.rules.Schema.Names
-	for i, name := range names {
-		if f.Has(id, name) {
-			mask = mask.With(i)
-		}
-	}
+func (d *converter) row(world *store.World, e *store.Handle) row {
 	// Gauges run on the command clock, which is not recorded.
-	out := row{layout: d.layouts.Get(mask.Without(rules.Commanded), ecs.Owner)}
-	for _, column := range out.layout.Columns {
-		name, high := strings.CutSuffix(column.Name, ".high")
-		field, _ := f.Field(id, names[column.Component], name)
-		switch {
-		case engine.Flies(mask) && column.Component == rules.Transform && strings.HasPrefix(name, "Position."):
-			field.Int = 0 // the client adds the flight
-		case column.Kind == wire.Float:
-			field.Int = int64(wire.Quantise(float32(field.Value) / column.Step))
-		case high:
-			field.Int >>= 32
-		}
-		out.values = append(out.values, int32(field.Int))
+	layout := d.layouts.Get(e.Mask.Without(rules.Commanded), ecs.Owner)
+	if world.Locate(e, layout.Mask, &d.pointers); engine.Flies(e.Mask) {
+		(*components.Transform)(d.pointers[rules.Transform]).Position = geom.Vec3{} // the client adds the flight
 	}
+	out := row{layout, make([]int32, len(layout.Columns))}
+	layout.Pack(&d.pointers, out.values)
 	return out
 }
 
-var kinds = map[record.EventKind]wire.EventKind{
-	record.CueEvent: wire.EventCue, record.ShotEvent: wire.EventShot, record.SwingEvent: wire.EventSwing,
-	record.BurstEvent: wire.EventBurst, record.ImpactEvent: wire.EventImpact, record.MessageEvent: wire.EventMessage,
-	record.EffectEvent: wire.EventEffect, record.HurtEvent: wire.EventHurt,
+var kinds = map[systems.AttackKind]wire.EventKind{
+	systems.ShotAttack: wire.EventShot, systems.SwingAttack: wire.EventSwing, systems.BurstAttack: wire.EventBurst,
+	systems.ProjectileAttack: wire.EventImpact, systems.EffectAttack: wire.EventEffect, systems.OtherAttack: wire.EventHurt,
 }
 
 // event reports whether a spectator would have been told of one.
-func (d *converter) event(e *record.Event, f *record.Frame) (wire.Event, bool) {
-	kind, ok := kinds[e.Kind]
-	out := wire.Event{
-		Kind: kind, Age: f.Moment.Tick - e.Tick, Source: e.Source, Generation: e.Generation, Index: uint32(e.Index), Name: e.Name, Target: e.Target, Wall: e.Body,
-	}
-	out.SetPoint(e.Point)
-	switch e.Kind {
-	case record.ImpactEvent:
-		out.Code, out.Name = uint16(d.rules.Projectiles.Index[e.Name]), ""
-	case record.MessageEvent:
-		i := slices.Index(d.rules.MessageNames, e.Name)
-		var body cbor.RawMessage
-		ok = i >= 0 && e.Decode(&body) == nil
-		out.Code, out.Name, out.Body = uint16(i), "", body
-	}
-	if target := f.Character(e.Target); target != nil {
-		if rig := d.reader.Rig(target.Kind); rig != nil {
-			out.Hitbox = uint16(1 + slices.IndexFunc(rig.Hitboxes(), func(s anim.Shape) bool { return s.Name == e.Hitbox }))
+func (d *converter) event(entry record.Entry, f *frame.Frame) (out wire.Event, told bool) {
+	switch e := entry.Event.(type) {
+	case frame.Cue:
+		out = wire.Event{Kind: wire.EventCue, Source: e.Source, Generation: e.Generation, Index: uint32(e.Index), Name: e.Name}
+		out.SetPoint(e.Point)
+	case frame.Impact:
+		out = wire.Event{Kind: kinds[e.Kind], Source: e.Source, Generation: e.Generation, Index: uint32(e.Index), Name: e.Cause, Target: e.Target, Wall: e.Body}
+		if out.SetPoint(e.Point); e.Kind == systems.ProjectileAttack {
+			out.Code, out.Name = uint16(d.rules.Projectiles.Index[e.Cause]), ""
 		}
+		if target := f.Character(e.Target); target != nil && d.reader.Rig(target.Kind) != nil {
+			out.Hitbox = uint16(1 + slices.IndexFunc(d.reader.Rig(target.Kind).Hitboxes(), func(s anim.Shape) bool { return s.Name == e.Hitbox }))
+		}
+	case frame.Message:
+		i := slices.Index(d.rules.MessageNames, e.Name)
+		if out = (wire.Event{Kind: wire.EventMessage, Code: uint16(i)}); i < 0 || e.Decode(&out.Body) != nil {
+			return out, false
+		}
+	default:
+		return out, false
 	}
-	return out, ok && e.To == 0
+	out.Age = f.Moment.Tick - entry.Tick
+	return out, entry.To == 0
 }

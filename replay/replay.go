@@ -47,6 +47,9 @@ func play(ctx context.Context, conn transport.Conn, game *afterblow.Game, r *rec
 	if err == nil {
 		err = fits(g.Rules, r)
 	}
+	if err == nil {
+		r, err = r.For(game)
+	}
 	if err != nil {
 		return wire.CodeRules, err
 	}

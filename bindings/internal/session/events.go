@@ -2,7 +2,6 @@ package session
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 
 	"github.com/afterblow/afterblow/bindings/internal/layout"
@@ -37,8 +36,7 @@ func (x *flattener) event(event client.Event) {
 	case client.Message:
 		// A message holds plain data, and its decoder has refused what is not finite.
 		body, _ := json.Marshal(e.Body)
-		name := x.rules.MessageNames[x.rules.MessageIndex(reflect.TypeOf(e.Body), false)]
-		out = layout.Event{Kind: layout.EventKindMessage, Tick: e.Tick, Name: x.text(name), Detail: x.text(string(body))}
+		out = layout.Event{Kind: layout.EventKindMessage, Tick: e.Tick, Name: x.text(e.Name), Detail: x.text(string(body))}
 	case client.RosterChange:
 		out = layout.Event{Kind: layout.EventKindRoster, Source: uint32(e.Player.ID), Name: x.text(e.Player.Name), Detail: x.text(rosterChanges[e.Change])}
 	case client.TagChange:

@@ -2,10 +2,7 @@ package session
 
 import (
 	"cmp"
-	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/anim"
@@ -13,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // component is one of the game's own, with a field for each scalar.
@@ -23,9 +21,8 @@ type component struct {
 }
 
 type scalar struct {
-	name   layout.Text
-	offset uintptr
-	kind   reflect.Kind
+	name layout.Text
+	wire.Scalar
 }
 
 // newFlattener writes the part of the buffer that describes the game.
@@ -57,7 +54,11 @@ func newFlattener(r *rules.Rules) *flattener {
 	}
 	for i, t := range r.Types {
 		if (i > rules.Parent || i == rules.Trigger) && r.Schema.Visible[ecs.Owner].Has(i) {
-			x.declared = append(x.declared, component{i, x.text(r.Schema.Names[i]), x.scalars(nil, t, "", 0)})
+			c := component{index: i, name: x.text(r.Schema.Names[i])}
+			for _, s := range wire.Scalars(t) {
+				c.fields = append(c.fields, scalar{x.text(s.Name), s})
+			}
+			x.declared = append(x.declared, c)
 		}
 	}
 	x.blank = layout.Frame{Kinds: list(&x.buffer, kinds), Levels: list(&x.buffer, levels)}
@@ -100,44 +101,4 @@ func (x *flattener) kind(name string, rig *anim.Rig) layout.Kind {
 	}
 	k.Model, k.Joints, k.Hitboxes, k.Sockets = pose(rig.Model()), list(&x.buffer, joints), shapes(rig.Hitboxes()), shapes(rig.Sockets())
 	return k
-}
-
-// scalars appends those of a type that lies at an offset.
-func (x *flattener) scalars(out []scalar, t reflect.Type, name string, offset uintptr) []scalar {
-	switch t.Kind() {
-	case reflect.Struct:
-		for f := range t.Fields() {
-			out = x.scalars(out, f.Type, strings.TrimPrefix(name+"."+f.Name, "."), offset+f.Offset)
-		}
-	case reflect.Array:
-		for i := range t.Len() {
-			out = x.scalars(out, t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+uintptr(i)*t.Elem().Size())
-		}
-	default:
-		out = append(out, scalar{x.text(name), offset, t.Kind()})
-	}
-	return out
-}
-
-func (s *scalar) read(component unsafe.Pointer) float64 {
-	switch p := unsafe.Add(component, s.offset); s.kind {
-	case reflect.Float32:
-		return float64(*(*float32)(p))
-	case reflect.Int64:
-		return float64(*(*int64)(p))
-	case reflect.Uint64:
-		return float64(*(*uint64)(p))
-	case reflect.Int32:
-		return float64(*(*int32)(p))
-	case reflect.Uint32:
-		return float64(*(*uint32)(p))
-	case reflect.Int16:
-		return float64(*(*int16)(p))
-	case reflect.Uint16:
-		return float64(*(*uint16)(p))
-	case reflect.Int8:
-		return float64(*(*int8)(p))
-	default:
-		return float64(*(*uint8)(p))
-	}
 }

@@ -160,7 +160,7 @@ func (x *flattener) entity(world *store.World, e *store.Handle) {
 	for _, c := range x.declared {
 		if p := world.Get(e, c.index); p != nil {
 			for i := range c.fields {
-				x.values = append(x.values, layout.Value{Name: c.fields[i].name, Value: c.fields[i].read(p)})
+				x.values = append(x.values, layout.Value{Name: c.fields[i].name, Value: c.fields[i].Value(p)})
 			}
 			x.components = append(x.components, layout.Component{Name: c.name, Fields: take(&x.buffer, &x.values)})
 		}

@@ -243,31 +243,22 @@ func (c *capture) events() {
 	for ; c.taken < len(c.core.Events); c.taken++ {
 		from, e := &c.core.Events[c.taken], &c.event
 		*e = Event{
-			Source: from.Source, Target: from.Target, To: from.To, Wall: from.Wall, Generation: from.Generation, Index: int(from.Index),
+			Kind: from.Kind, Source: from.Source, Target: from.Target, To: from.To, Wall: from.Wall, Generation: from.Generation, Index: int(from.Index),
 			Origin: from.Ray.Origin, Point: from.Point(), Body: from.Body,
 		}
 		switch from.Kind {
-		case wire.EventCue:
-			e.Kind, e.Name = Cue, from.Name
-		case wire.EventLaunch:
-			e.Kind, e.Name = Launch, r.Projectiles.Names[from.Code]
+		case wire.EventCue, wire.EventEffect, wire.EventHurt:
+			e.Name = from.Name
+		case wire.EventShot, wire.EventSwing, wire.EventBurst:
+			e.Name = r.Cause(&from.Event)
+		case wire.EventSplash:
+			e.Kind, e.Name = wire.EventBurst, r.Cause(&from.Event)
+		case wire.EventLaunch, wire.EventImpact:
+			e.Name = r.Projectiles.Names[from.Code]
 		case wire.EventRefusal:
-			e.Kind, e.Name = Refusal, r.Abilities.Names[from.Code]
-			e.Index, e.Reason, e.Over = 0, ability.Reason(from.Index), from.Name
-		case wire.EventShot:
-			e.Kind, e.Name = Shot, r.Cause(&from.Event)
-		case wire.EventSwing:
-			e.Kind, e.Name = Swing, r.Cause(&from.Event)
-		case wire.EventBurst, wire.EventSplash:
-			e.Kind, e.Name = Burst, r.Cause(&from.Event)
-		case wire.EventImpact:
-			e.Kind, e.Name = Impact, r.Projectiles.Names[from.Code]
-		case wire.EventEffect:
-			e.Kind, e.Name = Effect, from.Name
-		case wire.EventHurt:
-			e.Kind, e.Name = Hurt, from.Name
+			e.Name, e.Index, e.Reason, e.Over = r.Abilities.Names[from.Code], 0, ability.Reason(from.Index), from.Name
 		case wire.EventMessage:
-			e.Kind, e.Name = Message, r.MessageNames[from.Code]
+			e.Name = r.MessageNames[from.Code]
 		default:
 			continue
 		}

@@ -17,55 +17,29 @@ import (
 
 // cell is where a Field lies in its component's memory.
 type cell struct {
-	offset uintptr
-	kind   reflect.Kind
-	scale  float32 // 1 / Step
+	wire.Scalar
+	scale float32 // 1 / Step
 }
 
 func (k *cell) read(component unsafe.Pointer) int64 {
-	switch p := unsafe.Add(component, k.offset); k.kind {
-	case reflect.Float32:
-		if *(*uint32)(p) == 0 {
-			return 0
-		}
-		return int64(wire.Quantise(*(*float32)(p) * k.scale))
-	case reflect.Uint32:
-		return int64(*(*uint32)(p))
-	case reflect.Int32:
-		return int64(*(*int32)(p))
-	case reflect.Uint16:
-		return int64(*(*uint16)(p))
-	case reflect.Int16:
-		return int64(*(*int16)(p))
-	case reflect.Int8:
-		return int64(*(*int8)(p))
-	case reflect.Int64, reflect.Uint64:
-		return *(*int64)(p)
-	default:
-		return int64(*(*uint8)(p))
+	if k.Kind != reflect.Float32 {
+		return k.Int(component)
+	} else if v := *(*float32)(unsafe.Add(component, k.Offset)); v != 0 {
+		return int64(wire.Quantise(v * k.scale))
 	}
-}
-
-// scalarAt returns the kind of the scalar at an offset in a type.
-func scalarAt(t reflect.Type, offset uintptr) reflect.Kind {
-	switch t.Kind() {
-	case reflect.Array:
-		return scalarAt(t.Elem(), offset%t.Elem().Size())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if offset >= f.Offset && offset < f.Offset+f.Type.Size() {
-				return scalarAt(f.Type, offset-f.Offset)
-			}
-		}
-	}
-	return t.Kind()
+	return 0
 }
 
 // flatten lists what an entity's owner is sent, by the index of each component.
 func flatten(r *rules.Rules) ([]Component, [][]cell) {
 	all, cells := make([]Component, len(r.Types)), make([][]cell, len(r.Types))
+	kinds := make([]map[string]reflect.Kind, len(all))
 	for i := range all {
-		all[i].Name = r.Schema.Names[i]
+		if all[i].Name, kinds[i] = r.Schema.Names[i], map[string]reflect.Kind{}; r.Schema.Visible[ecs.Owner].Has(i) {
+			for _, s := range wire.Scalars(r.Types[i]) {
+				kinds[i][s.Name] = s.Kind
+			}
+		}
 	}
 	columns := slices.Clone(r.Schema.Columns)
 	slices.SortFunc(columns, func(a, b wire.Column) int { return int(a.Offset) - int(b.Offset) })
@@ -75,7 +49,7 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 			continue
 		}
 		i, f := column.Component, Field{Name: column.Name, Type: Unsigned}
-		kind := scalarAt(r.Types[i], column.Offset)
+		kind := kinds[i][column.Name]
 		switch {
 		case kind == reflect.Float32 && column.Angle:
 			f.Type, f.Step, f.Blending = Angle, column.Step, column.Blending
@@ -89,7 +63,7 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 			f.Type = Signed
 		}
 		all[i].Fields = append(all[i].Fields, f)
-		cells[i] = append(cells[i], cell{column.Offset, kind, 1 / column.Step})
+		cells[i] = append(cells[i], cell{wire.Scalar{Offset: column.Offset, Kind: kind}, 1 / column.Step})
 	}
 	return all, cells
 }

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ability"
@@ -9,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -29,27 +31,16 @@ type Play struct {
 	Judgements []Judgement
 }
 
-// EventKind is the file's own numbering of events.
-type EventKind uint8
-
-// The kinds of event.
-const (
-	Cue EventKind = iota
-	Launch
-	Refusal
-	Shot
-	Swing
-	Burst
-	Impact
-	Message
-	Effect
-	Hurt
-)
+// storedKinds is the kinds of event that a file holds, by its own numbers for them.
+var storedKinds = []wire.EventKind{
+	wire.EventCue, wire.EventLaunch, wire.EventRefusal, wire.EventShot, wire.EventSwing,
+	wire.EventBurst, wire.EventImpact, wire.EventMessage, wire.EventEffect, wire.EventHurt,
+}
 
 // Event is an event with its names resolved.
 type Event struct {
 	Tick               uint32
-	Kind               EventKind
+	Kind               wire.EventKind
 	Name               string
 	Source, Target, To ecs.ID
 	// Wall is the body that was hit.
@@ -64,28 +55,30 @@ type Event struct {
 }
 
 func (e *Event) code(c *coder) {
-	number(c, "an event's kind", &e.Kind, Hurt)
+	stored := max(slices.Index(storedKinds, e.Kind), 0)
+	number(c, "an event's kind", &stored, len(storedKinds)-1)
+	e.Kind = storedKinds[stored]
 	c.text(&e.Name)
 	word(c, &e.Source)
 	word(c, &e.To)
 	word(c, &e.Generation)
 	number(c, "an index", &e.Index, math.MaxInt32)
 	switch e.Kind {
-	case Cue:
+	case wire.EventCue:
 		c.vec(&e.Point)
-	case Refusal:
+	case wire.EventRefusal:
 		number(c, "a reason", &e.Reason, math.MaxUint8)
 		c.text(&e.Over)
-	case Shot, Swing, Burst, Impact, Effect, Hurt:
+	case wire.EventShot, wire.EventSwing, wire.EventBurst, wire.EventImpact, wire.EventEffect, wire.EventHurt:
 		word(c, &e.Target)
 		c.text(&e.Hitbox)
-		if c.vec(&e.Point); e.Kind == Shot {
+		if c.vec(&e.Point); e.Kind == wire.EventShot {
 			c.vec(&e.Origin)
 		}
 		if c.since(3) {
 			word(c, &e.Wall)
 		}
-	case Message:
+	case wire.EventMessage:
 		c.bytes(&e.Body)
 	}
 	// Twice, for the spare room of the list that it is read into.

@@ -331,7 +331,7 @@ func (m *mix) checkRecording() {
 		if f.Missing {
 			broken("the recording agrees", "tick %d is missing", tick)
 		}
-		same := len(f.Characters) == len(then.characters) && len(f.Players) == then.players && f.Level == then.level
+		same := len(f.Characters) == len(then.characters) && len(f.Players)+len(f.Dropped) == then.players && f.Level == then.level
 		for _, c := range f.Characters {
 			same = same && standing{c.Position, c.Attribute(ability.Health)}.like(then.characters[c.ID])
 		}

@@ -93,3 +93,6 @@ func rest(o Options) *afterblow.Game {
 	}
 	return g
 }
+
+// Types returns as much of the game as reading a recording takes.
+func Types() *afterblow.Game { return rest(Options{}) }

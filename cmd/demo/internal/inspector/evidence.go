@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -37,7 +37,7 @@ type sight struct {
 	ray     geom.Ray
 	hit     systems.Hit
 	figures []figure
-	bodies  []level.Body
+	bodies  []client.Body
 }
 
 type figure struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/components"
@@ -46,7 +47,7 @@ func (r *recording) entries() ([]listed, error) {
 			if err != nil {
 				return nil, err
 			} else if c := then.Character(j.Attacker); c != nil {
-				shooters[c.ID] = screen.RecordedBoard(then).Who(c.Player)
+				shooters[c.ID] = screen.BoardOf(then).Who(c.Player)
 			}
 		}
 		a, tick := act{j.Attacker, j.Generation, j.Index}, j.Tick
@@ -78,11 +79,11 @@ func (r *recording) rebuild(j record.Judgement, e *evidence) (*evidence, error) 
 	if shooter := then.Character(j.Attacker); shooter != nil {
 		drawn = append(drawn, *shooter)
 	}
-	roster := screen.RecordedBoard(then)
-	figureOf := func(c *record.Character, body []geom.Capsule) figure {
+	roster := screen.BoardOf(then)
+	figureOf := func(c *client.Character, body []geom.Capsule) figure {
 		return figure{c.ID, roster.Who(c.Player).Name, c.Team, c.Position, c.Stance == components.Down, body}
 	}
-	e.sight, e.verdict = &sight{ray: j.Ray, bodies: level.Recorded(bodies)}, verdictOf(&j.Judgement, r.tick)
+	e.sight, e.verdict = &sight{ray: j.Ray, bodies: bodies}, verdictOf(&j.Judgement, r.tick)
 	for i := range then.Characters {
 		e.present = append(e.present, figureOf(&then.Characters[i], nil))
 	}
@@ -102,7 +103,7 @@ func firstInLine(ground *geom.Mesh, shooter ecs.ID, seen *sight) (id ecs.ID) {
 		}
 	}
 	for i := range seen.bodies {
-		if d, ok := seen.bodies[i].Raycast(ray, nearest); ok {
+		if d, ok := (*level.Body)(&seen.bodies[i]).Raycast(ray, nearest); ok {
 			nearest = d
 		}
 	}

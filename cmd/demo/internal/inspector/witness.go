@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/client"
-	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -22,7 +21,7 @@ type Witness struct {
 type drawing struct {
 	view       client.View
 	characters []client.Character
-	bodies     []level.Body
+	bodies     []client.Body
 }
 
 // Witness returns one for a bot's client, which answers its last frame.
@@ -56,12 +55,12 @@ func (w *Witness) See(f *client.Frame) {
 	}
 	w.frames++
 	d := &w.drawn[w.frames%len(w.drawn)]
-	d.view, d.characters, d.bodies = f.View, append(d.characters[:0], f.Characters...), level.Drawn(d.bodies[:0], f)
+	d.view, d.characters, d.bodies = f.View, append(d.characters[:0], f.Characters...), append(d.bodies[:0], f.Bodies...)
 }
 
 func (w *Witness) fired(f *client.Frame, i client.Impact) {
 	a, hit := act{i.Source, i.Generation, i.Index}, systems.Hit{Target: i.Target, Body: i.Body, Hitbox: i.Hitbox, Point: i.Point}
-	roster := screen.LiveBoard(f)
+	roster := screen.BoardOf(f)
 	if !i.Predicted {
 		w.log.amend(a, roster.Who(f.Player), f.Elapsed, func(e *evidence) { e.told = &hit })
 		return

@@ -2,21 +2,12 @@ package level
 
 import (
 	"github.com/afterblow/afterblow/client"
-	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/record"
 )
 
 // Body is one as a client or a recording drew it. The demo's are all boxes, so it takes
 // any that is not a mesh for the box around it.
-type Body struct {
-	ID       ecs.ID
-	Position geom.Vec3
-	Rotation geom.Quat
-	Collider components.Body
-	Mesh     *geom.Mesh
-}
+type Body client.Body
 
 func (b *Body) half() geom.Vec3 {
 	r := b.Collider.Radius
@@ -65,20 +56,4 @@ func (b *Body) Raycast(ray geom.Ray, limit float32) (float32, bool) {
 		enters, leaves = max(enters, min(low, high)), min(leaves, max(low, high))
 	}
 	return enters, enters > 0 && enters < leaves
-}
-
-// Drawn appends a client's bodies.
-func Drawn(out []Body, f *client.Frame) []Body {
-	for _, b := range f.Bodies {
-		out = append(out, Body{b.ID, b.Position, b.Rotation, b.Collider, b.Mesh})
-	}
-	return out
-}
-
-// Recorded converts a recording's.
-func Recorded(bodies []record.Body) (all []Body) {
-	for _, b := range bodies {
-		all = append(all, Body{b.ID, b.Position, b.Rotation, b.Collider, b.Mesh})
-	}
-	return all
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/inspector"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
@@ -29,8 +30,12 @@ type Replay struct {
 	kills map[int][]screen.Kill
 }
 
-// New returns a show of a recording, which must stay open.
+// New returns a show of a recording, which must stay open. One that was made under other
+// rules shows whatever the two have in common.
 func New(reader *record.Reader) (r *Replay, err error) {
+	if reader, err = reader.For(arena.Types()); err != nil {
+		return nil, err
+	}
 	r = &Replay{reader: reader, summary: reader.Summary(), hitboxes: []string{}, levels: map[string]*geom.Mesh{}, kills: map[int][]screen.Kill{}}
 	if kinds := reader.Schema().Kinds; len(kinds) > 0 {
 		r.hitboxes = screen.HitboxNames(reader.Rig(kinds[0]))
@@ -105,11 +110,16 @@ func (r *Replay) frame(at time.Duration, follow ecs.ID) (*screen.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := screen.Recorded(recorded, follow)
+	for _, c := range recorded.Characters {
+		if c.Player == follow && follow != 0 {
+			recorded.Watched = c.ID
+		}
+	}
+	f := screen.Of(recorded)
 	for e, err := range r.reader.Events(r.moment(at-screen.EventLife).Tick, r.moment(at).Tick) {
 		if err != nil {
 			return nil, err
-		} else if shown, ok := screen.RecordedEvent(&e); ok {
+		} else if shown, ok := screen.EventOf(e.Event); ok && shown.Type != "refusal" {
 			shown.Age = max(at-r.timeOf(e.Tick), 0).Seconds()
 			f.Events = append(f.Events, shown)
 		}
@@ -133,17 +143,18 @@ func (r *Replay) readKills(second int) error {
 	var kills []screen.Kill
 	from := r.summary.First + uint32(second*r.summary.TickRate)
 	for e, err := range r.reader.Events(from, from+uint32(r.summary.TickRate)-1) {
-		var kill arena.Kill
+		message, _ := e.Event.(client.Message)
+		kill, ok := message.Body.(arena.Kill)
 		if err != nil {
 			return err
-		} else if e.Kind != record.MessageEvent || e.Name != "kill" || e.Decode(&kill) != nil {
+		} else if !ok {
 			continue
 		}
 		then, err := r.reader.Frame(history.Moment{Tick: e.Tick})
 		if err != nil {
 			return err
 		}
-		kills = append(kills, screen.RecordedBoard(then).Kill(kill, r.timeOf(e.Tick)))
+		kills = append(kills, screen.BoardOf(then).Kill(kill, r.timeOf(e.Tick)))
 	}
 	r.kills[second] = kills
 	return nil
@@ -156,7 +167,7 @@ func (r *Replay) Scores() (last screen.Board, _ error) {
 		if err != nil {
 			return last, err
 		}
-		next := screen.RecordedBoard(f)
+		next := screen.BoardOf(f)
 		for _, p := range last.Players {
 			if p.Active = false; next.Who(p.ID).ID == 0 {
 				next.Players = append(next.Players, p)

@@ -81,7 +81,7 @@ func everyShot(t *testing.T, r *Replay, player ecs.ID) (all []*inspector.Shot) {
 
 func TestReplayShowsWhatWasPlayed(t *testing.T) {
 	file, last := recordBots(t, arena.New(arena.Options{}), 15*time.Second)
-	r, live := open(t, file), screen.Live(last)
+	r, live := open(t, file), screen.Of(last)
 	seconds, follow := r.Setup().Seconds, live.Players[0].Who
 	if f := r.at(0, 0); f.Notice != "" || seconds < 15 || len(f.Solids) < 2 {
 		t.Errorf("%v s of %d solids: %q", seconds, len(f.Solids), f.Notice)
@@ -143,8 +143,8 @@ func TestReplayAndItsInspectorShowTheYardsBodies(t *testing.T) {
 	game.Level = nil // which leaves the yard
 	file, last := recordBots(t, game, 20*time.Second)
 	r := open(t, file)
-	f := screen.Recorded(must[*record.Frame](t)(r.reader.Frame(last.Moment)), 0)
-	if live := screen.Live(last).Movers; len(live) != 10 || !reflect.DeepEqual(f.Movers, live) || len(r.at(0, 0).Solids) != len(level.Yard.Solids()) {
+	f := screen.Of(must[*client.Frame](t)(r.reader.Frame(last.Moment)))
+	if live := screen.Of(last).Movers; len(live) != 10 || !reflect.DeepEqual(f.Movers, live) || len(r.at(0, 0).Solids) != len(level.Yard.Solids()) {
 		t.Errorf("it draws %+v, and the client drew %+v", f.Movers, live)
 	}
 	stopped := 0

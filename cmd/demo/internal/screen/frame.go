@@ -1,5 +1,5 @@
-// Package screen says what the page shows: a [Frame], made from a client's by [Live] or from
-// a recording's by [Recorded]. A frame holds all that is on the screen, so the page need
+// Package screen says what the page shows: a [Frame], made by [Of] from a client's or from
+// a recording's. A frame holds all that is on the screen, so the page need
 // remember nothing of the frames before it. ../page/web/types.js declares the same JSON.
 package screen
 
@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/systems"
@@ -59,25 +61,18 @@ type Character struct {
 // drawnTags are those that change a character's look.
 var drawnTags = []string{arena.Shielded, arena.Stunned, "State.Hasted", "State.Ailing.Slowed", "State.Ailing.Poisoned"}
 
-// posed is a character of a client's frame, or of a recording's.
-type posed interface {
-	Attribute(string) float32
-	Has(string) bool
-	Hitboxes([]geom.Capsule) []geom.Capsule
-	Socket(string) (geom.Capsule, bool)
-}
-
-// with fills in what takes a call to learn.
-func (c Character) with(p posed) Character {
+func characterOf(p *client.Character) Character {
 	socket := func(name string) *Capsule {
 		if s, ok := p.Socket(name); ok {
 			return &Capsules([]geom.Capsule{s})[0]
 		}
 		return nil
 	}
-	c.Health, c.Body, c.Sword, c.Rifle = p.Attribute(ability.Health), Capsules(p.Hitboxes(nil)), socket("weapon"), socket("rifle")
-	c.Tags = slices.DeleteFunc(slices.Clone(drawnTags), func(tag string) bool { return !p.Has(tag) })
-	return c
+	return Character{
+		ID: p.ID, Player: p.Player, Team: p.Team, Position: PointOf(p.Position), Yaw: p.Yaw, Down: p.Stance == components.Down, Montage: p.Montage,
+		Health: p.Attribute(ability.Health), Body: Capsules(p.Hitboxes(nil)), Sword: socket("weapon"), Rifle: socket("rifle"),
+		Tags: slices.DeleteFunc(slices.Clone(drawnTags), func(tag string) bool { return !p.Has(tag) }),
+	}
 }
 
 // Grenade is one in flight.

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/geom"
 )
@@ -65,9 +66,9 @@ type Mover struct {
 }
 
 // Movers converts the bodies that are not turned off.
-func Movers(bodies []level.Body) (all []Mover) {
+func Movers(bodies []client.Body) (all []Mover) {
 	for i := range bodies {
-		if b := &bodies[i]; !b.Collider.Off {
+		if b := (*level.Body)(&bodies[i]); !b.Collider.Off {
 			axis := func(v geom.Vec3) Point { return PointOf(b.Rotation.Rotate(v)) }
 			all = append(all, Mover{Solids(b.Solid())[0], PointOf(b.Position), [3]Point{axis(geom.Vec3{X: 1}), axis(geom.Vec3{Y: 1}), axis(geom.Vec3{Z: 1})}})
 		}

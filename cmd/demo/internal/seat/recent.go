@@ -36,11 +36,11 @@ func (r *recent) note(f *client.Frame) {
 	r.kills = slices.DeleteFunc(r.kills, func(k screen.Kill) bool { return f.Level != r.level || f.Elapsed-k.At > screen.FeedLife })
 	r.level, r.now, r.turned = f.Level, f.Elapsed, r.turned+f.Turned
 	for _, e := range f.Events {
-		if shown, ok := screen.LiveEvent(e); ok {
+		if shown, ok := screen.EventOf(e); ok {
 			r.add(shown)
 		} else if m, ok := e.(client.Message); ok {
 			if kill, ok := m.Body.(arena.Kill); ok {
-				r.kills = append(r.kills, screen.LiveBoard(f).Kill(kill, f.Elapsed))
+				r.kills = append(r.kills, screen.BoardOf(f).Kill(kill, f.Elapsed))
 				r.add(screen.Event{Type: "kill", Source: kill.Killer})
 			}
 		}

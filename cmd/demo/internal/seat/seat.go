@@ -179,7 +179,7 @@ func (s *Seat) note() {
 func (s *Seat) Board() screen.Board {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return screen.LiveBoard(s.frame)
+	return screen.BoardOf(s.frame)
 }
 
 // Setup implements page.Show.
@@ -219,7 +219,7 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 	if s.step(); !r.Draw {
 		return nil
 	}
-	f := screen.Live(s.frame)
+	f := screen.Of(s.frame)
 	if r.Lacks(f.Level) {
 		f.Solids = screen.Solids(level.Named(f.Level).Solids()...)
 	}
@@ -232,7 +232,7 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 
 // showKillCam puts the killer's view in place of the own. The score, the feed and the countdown stay live.
 func (s *Seat) showKillCam(f *screen.Frame) {
-	past := screen.Live(s.frame.Cam)
+	past := screen.Of(s.frame.Cam)
 	s.replayed.show(past)
 	past.Self.Death = f.Self.Death
 	f.Self, f.Characters, f.Movers, f.Grenades, f.Medkits = past.Self, past.Characters, past.Movers, past.Grenades, past.Medkits

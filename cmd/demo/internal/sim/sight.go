@@ -31,7 +31,7 @@ type look struct {
 	team   uint8
 	had    []ecs.ID
 	level  string
-	bodies []level.Body
+	bodies []client.Body
 }
 
 // survey notes the characters as history has them.
@@ -46,7 +46,7 @@ func (u *umpire) survey(w *systems.World) func() {
 }
 
 func (w *witness) lookAround(f *client.Frame) {
-	l := look{moment: f.Moment, eye: f.Eye, team: f.Self.Team(), level: f.Level, bodies: level.Drawn(nil, f)}
+	l := look{moment: f.Moment, eye: f.Eye, team: f.Self.Team(), level: f.Level, bodies: slices.Clone(f.Bodies)}
 	for i := range f.Characters {
 		l.had = append(l.had, f.Characters[i].ID)
 	}
@@ -60,8 +60,8 @@ func (l *look) sees(at *components.Transform, hitboxes []geom.Capsule) bool {
 		for _, p := range [...]geom.Vec3{h.A, h.A.Lerp(h.B, 0.5), h.B} {
 			line := at.Position.Add(p.Turn(at.Yaw)).Sub(l.eye)
 			ray := geom.Ray{Origin: l.eye, Dir: line.Unit()}
-			if _, stopped := mesh.Raycast(ray, line.Len()); !stopped && !slices.ContainsFunc(l.bodies, func(b level.Body) bool {
-				_, stopped := b.Raycast(ray, line.Len())
+			if _, stopped := mesh.Raycast(ray, line.Len()); !stopped && !slices.ContainsFunc(l.bodies, func(b client.Body) bool {
+				_, stopped := (*level.Body)(&b).Raycast(ray, line.Len())
 				return stopped
 			}) {
 				return true

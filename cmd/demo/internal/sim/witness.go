@@ -71,8 +71,8 @@ func (w *witness) test(fired client.Impact, drawn *agreement.Screen) []agreement
 	if wall, ok := level.Named(drawn.Level).Mesh().Raycast(ray, nearest); ok {
 		nearest = wall.Distance
 	}
-	for _, b := range level.Drawn(nil, &client.Frame{Bodies: drawn.Bodies}) {
-		if d, ok := b.Raycast(ray, nearest); ok {
+	for _, b := range drawn.Bodies {
+		if d, ok := (*level.Body)(&b).Raycast(ray, nearest); ok {
 			nearest, s.body = d, b.ID
 		}
 	}

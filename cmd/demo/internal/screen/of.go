@@ -6,26 +6,22 @@ import (
 
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
-	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
 )
 
-// Live returns a client's frame, which is Ready, without its events and kills.
-func Live(f *client.Frame) *Frame {
-	out := &Frame{Board: LiveBoard(f), Level: f.Level, Movers: Movers(level.Drawn(nil, f))}
-	if state := ecs.Get[components.MatchState](f.Entities, f.Match); state != nil {
-		out.Rewind = RewindName(systems.RewindMode(state.Rewind))
+// Of returns a client's frame, which is Ready, or a recording's, without its events and kills.
+func Of(f *client.Frame) *Frame {
+	out := &Frame{Board: BoardOf(f), Level: f.Level, Rewind: RewindName(f.Rewind), Movers: Movers(f.Bodies)}
+	if f.Missing {
+		out.Notice = "Nothing was recorded of this moment."
 	}
 	if s := ecs.Get[arena.Sight](f.Entities, f.Match); s != nil {
 		out.Sight = !s.Off
 	}
 	for i := range f.Characters {
-		c := &f.Characters[i]
-		out.Characters = append(out.Characters, Character{
-			ID: c.ID, Player: c.Player, Team: c.Team, Position: PointOf(c.Position), Yaw: c.Yaw, Down: c.Stance == components.Down, Montage: c.Montage,
-		}.with(c))
+		out.Characters = append(out.Characters, characterOf(&f.Characters[i]))
 	}
 	for _, p := range f.Projectiles {
 		out.Grenades = append(out.Grenades, Grenade{PointOf(p.Position), PointOf(p.Velocity)})
@@ -35,14 +31,18 @@ func Live(f *client.Frame) *Frame {
 			out.Medkits = append(out.Medkits, PointOf(t.Position))
 		}
 	}
-	if f.Self != nil {
+	if c := f.Character(f.Watched); f.Self != nil {
 		out.Self = selfOf(f)
+	} else if c != nil { // a recording has no gauges
+		if out.Self = (&Self{ID: c.ID, Player: c.Player, Watched: true, Eye: PointOf(c.Eye), Yaw: c.Yaw, Pitch: c.Pitch}); c.Stance == components.Down {
+			out.Self.Death = &Death{}
+		}
 	}
 	return out
 }
 
-// LiveBoard is the Board of Live.
-func LiveBoard(f *client.Frame) Board {
+// BoardOf is the Board of Of.
+func BoardOf(f *client.Frame) Board {
 	var players []Player
 	for _, p := range slices.Concat(f.Players, f.Dropped) {
 		t := cmp.Or(ecs.Get[arena.Tally](f.Entities, p.ID), &arena.Tally{})
@@ -55,8 +55,8 @@ var attackTypes = map[systems.AttackKind]string{
 	systems.ShotAttack: "shot", systems.SwingAttack: "swing", systems.BurstAttack: "swing", systems.ProjectileAttack: "blast",
 }
 
-// LiveEvent returns false for an event that the page does not show.
-func LiveEvent(e client.Event) (Event, bool) {
+// EventOf returns false for an event that the page does not show.
+func EventOf(e client.Event) (Event, bool) {
 	switch e := e.(type) {
 	case client.Impact:
 		return Event{

@@ -1,8 +1,10 @@
-package client
+package frame
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/fxamacker/cbor/v2"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
@@ -12,7 +14,7 @@ import (
 )
 
 // Event is one of [Cue], [Impact], [Refusal], [Message], [RosterChange],
-// [TagChange], [Presence], [Teleport], [Retune] and [Misprediction]. Later releases may
+// [TagChange], [Presence], [Teleport], [Retune], [Misprediction] and [Launch]. Later releases may
 // add more. An event is the game's to keep.
 //
 // The server's events come in the frame that draws their tick, and only once
@@ -79,6 +81,7 @@ type Impact struct {
 // Refusal is a press that did not start its ability.
 type Refusal struct {
 	Tick    uint32
+	Source  ecs.ID
 	Ability string
 	Reason  ability.Reason
 	// Over is the tag or the attribute at fault, if there is one.
@@ -92,8 +95,33 @@ type Refusal struct {
 // Message is one of the game's ToClient messages.
 type Message struct {
 	Tick uint32
-	// Body is a value of the declared type, for a type switch.
+	Name string
+	// Body is a value of the declared type, for a type switch. In a recording that was given no
+	// such type it is the message's CBOR, for Decode.
 	Body any
+}
+
+// Decode reads the body into what v points to: a struct, whose fields are
+// matched by name, or a map[string]any. Fields that only one side has are skipped.
+func (m Message) Decode(v any) error {
+	data, err := cbor.Marshal(m.Body)
+	if err == nil {
+		err = cbor.Unmarshal(data, v)
+	}
+	if err != nil {
+		return fmt.Errorf("the message %q at tick %d: %w", m.Name, m.Tick, err)
+	}
+	return nil
+}
+
+// Launch is the start of a projectile's flight. Only a recording has it: on a client, the
+// projectile appears in the frame.
+type Launch struct {
+	Tick       uint32
+	Name       string
+	Source     ecs.ID
+	Generation components.Generation
+	Index      int
 }
 
 // RosterChange is a change to the frame's Players. Leaves come before joins,
@@ -134,7 +162,7 @@ type Retune struct {
 type Misprediction struct {
 	// Tick is the snapshot's, and Command the one after which the states differ.
 	Tick, Command uint32
-	// Rerun is true if Config.RunTwice found it, and false for a correction.
+	// Rerun is true if client.Config.RunTwice found it, and false for a correction.
 	Rerun bool
 	// Stalled is true if the server had run neutral commands in place of some
 	// of this client's, which were later than its stall limit.
@@ -164,6 +192,7 @@ func (m Misprediction) String() string {
 	return strings.TrimSuffix(b.String(), ";")
 }
 
+func (Launch) event()        {}
 func (Cue) event()           {}
 func (Impact) event()        {}
 func (Refusal) event()       {}
@@ -174,5 +203,3 @@ func (Presence) event()      {}
 func (Retune) event()        {}
 func (Teleport) event()      {}
 func (Misprediction) event() {}
-
-func (c *Client) emit(e Event) { c.frame.Events = append(c.frame.Events, e) }
