@@ -25,14 +25,10 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/compile"
-	"github.com/afterblow/afterblow/internal/store"
-	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -62,60 +58,25 @@ type Client struct {
 	config Config
 	rules  *rules.Rules
 	conn   transport.Conn
-	now    func() time.Time
-	began  time.Time
-	seated chan struct{} // closed once there is a frame to draw, or an error
+	// seated is closed, by seat, once there is a frame to draw, or an error.
+	seated chan struct{}
+	seat   func()
 
-	mu      sync.Mutex
-	err     error
-	welcome *wire.Welcome
-	stats   Stats
-	// waits are in ticks: between frames, from a command to its send, from there to
-	// its snapshot's arrival, and from there to its moment being drawn.
-	waits struct{ frame, send, answer, draw mean }
-	// beyond is the server's last word that the view is past the rewind cap, and when that came.
-	beyond struct {
-		ticks int
-		at    float64
-	}
-
-	// The timer also touches these.
-	replica
-	commands
+	mu        sync.Mutex
+	err       error
+	clock     clock
+	heard     float64 // when the server last spoke
+	welcome   wire.Welcome
 	revisions revisions
-	inbox     inbox
-	reader    wire.Reader
 	encoder   wire.Encoder
-	writer    wire.Writer
-	// playback is set in a client that only watches: a spectator's, or the cam of a player's,
-	// which has no connection of its own.
-	playback *playback
-	cam      *Client
-	// followed is whose view a playback has.
-	followed ecs.ID
 
-	// Only Frame touches these.
-	core     engine.Core
-	world    *systems.World
-	pointers store.Pointers
-	prediction
-	predicted predictedEvents
-	frame     Frame
-	// scene is the frame's view, and stood the own character's base in the one before.
-	scene  engine.Scene
-	stood  components.Base
-	early  engine.View // for viewFor
-	roster [2][]Player // the last frame's, and a spare
-	// nextLeg is room to unpack a projectile's next record.
-	nextLeg struct {
-		components.Projectile
-		pointers store.Pointers
-	}
-	// turnover is true if an entity has come or gone since the last was drawn.
-	turnover bool
-	// looped is true if a Parent was refused. Taken one at a time, changes of
-	// parent can make a loop that the server never had.
-	looped bool
+	// match is what Frame draws. The welcome makes it a player's or a spectator's.
+	match     *mirror
+	player    *player
+	spectator *playback
+	followed  ecs.ID
+	// cam is a player's kill-cam, or the teammate that it follows.
+	cam *playback
 }
 
 // virtual is a connection that lives in simulated time, and brings its clock.
@@ -135,30 +96,23 @@ func New(conn transport.Conn, config Config) (*Client, error) {
 		conn.Close(transport.Closed, "")
 		return nil, err
 	}
-	c := &Client{config: config, rules: g.Rules, conn: conn, now: time.Now, seated: make(chan struct{})}
-	if c.revisions.game, c.frame.Game = g, config.Game; g.Tunable {
+	c := &Client{config: config, rules: g.Rules, conn: conn, seated: make(chan struct{}), revisions: revisions{game: g}}
+	if c.seat = sync.OnceFunc(func() { close(c.seated) }); g.Tunable {
 		c.rules = new(*g.Rules)
 	}
-	c.layouts.Schema = g.Schema
-	c.startWorld()
-	c.startCommands()
+	c.match = newMirror(c.rules)
+	c.match.drawer.frame.Game = config.Game
+	c.match.start(g, c.logMistake)
 	conn.Send(transport.Ordered, wire.Encode(&c.encoder, &wire.Hello{
 		Protocol: wire.Protocol, Rules: g.Hash[:], Name: config.Name, Ticket: config.Ticket, Resume: config.Resume, Spectate: config.Spectate,
 	}))
-	every := realEvery
+	now, every := time.Now, realEvery
 	if v, ok := conn.(virtual); ok {
-		c.now, every = v.Now, v.Every
+		now, every = v.Now, v.Every
 	}
-	c.began = c.now()
+	c.clock = clock{now: now, began: now(), rate: float64(g.TickRate)}
 	every(g.Duration(g.SendEvery), c.pump)
 	return c, nil
-}
-
-func (c *Client) startWorld() {
-	c.core.Rules, c.core.Report = c.rules, c.logMistake
-	c.world = c.revisions.game.Schedule.Start(&c.core)
-	c.frame.ByName = byName{c.core.Store, c.rules}
-	c.scene.Sight, c.scene.Posers = sight{c}, c.core.Posers
 }
 
 func (c *Client) logMistake(system, cause string) {
@@ -178,8 +132,8 @@ func realEvery(d time.Duration, f func() bool) {
 func (c *Client) pump() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.receive(); c.err == nil && c.welcome != nil && c.playback == nil {
-		c.sendIfIdle()
+	if c.receive(); c.err == nil && c.player != nil {
+		c.player.sender.sendIfIdle()
 	}
 	return c.err == nil
 }
@@ -210,29 +164,64 @@ func (c *Client) Wait(ctx context.Context) error {
 func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.frame.Events = c.frame.Events[:0]
-	c.receive()
-	if len(c.applied) == 0 {
-		return &c.frame, c.err
+	f := &c.match.drawer.frame
+	f.Events = f.Events[:0]
+	if c.receive(); len(c.match.replica.applied) == 0 {
+		return f, c.err
 	}
-	c.retune()
-	elapsed := c.advanceClock()
-	if c.playback != nil {
-		if c.frame.Spectator = true; c.play(elapsed) {
-			return &c.frame, nil
+	c.check(c.revisions.retune(&c.match.drawer))
+	elapsed := c.clock.advance()
+	if s := c.spectator; s != nil {
+		f.Spectator, s.followed = true, c.followed
+		more, err := s.play(elapsed, c.err != nil)
+		if c.check(err); more {
+			return f, nil
 		}
-		return &c.frame, c.err
+		return f, c.err
 	}
 	if c.err == nil {
-		c.latch(in, seen)
-		c.reconcile()
-		c.makeCommands(elapsed)
-		c.sendIfDue()
+		c.player.step(in, seen, elapsed)
 	}
-	c.advanceView(elapsed)
-	c.draw(elapsed)
-	c.playCam(elapsed)
-	return &c.frame, c.err
+	c.player.draw(elapsed, c.err != nil)
+	f.Cam = c.playCam(elapsed)
+	c.player.sendReceipts()
+	return f, c.err
+}
+
+// playCam returns the cam's frame, or nil.
+func (c *Client) playCam(elapsed float64) *Frame {
+	cam := c.cam
+	if cam == nil || cam.skipped || len(cam.replica.applied) == 0 || c.err != nil {
+		return nil
+	}
+	if cam.sim.world == nil {
+		cam.mirror.start(c.revisions.game, c.logMistake)
+	}
+	f := &cam.drawer.frame
+	f.Game, f.Events = c.match.drawer.frame.Game, f.Events[:0]
+	more, err := cam.play(elapsed, false)
+	if c.check(err); !more || !f.Ready {
+		f = nil
+	}
+	cam.skipped = !more
+	return f
+}
+
+// Follow has a spectator watch a player, or a character, from the next frame. Zero flies
+// free. It does nothing for a client that plays.
+func (c *Client) Follow(subject ecs.ID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.followed = subject
+}
+
+// Skip ends the frame's Cam, until the server shows another.
+func (c *Client) Skip() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cam != nil {
+		c.cam.skipped = true
+	}
 }
 
 // Send sends one of the game's ToServer messages, once and in order. Its CBOR
@@ -245,7 +234,7 @@ func Send[T any](c *Client, message T) error {
 	if c.err != nil {
 		return c.err
 	}
-	if c.playback != nil || c.config.Spectate {
+	if c.spectator != nil || c.config.Spectate {
 		return errors.New("client: a spectator cannot send messages")
 	}
 	body := wire.Encode(new(wire.Encoder), &message)
@@ -264,9 +253,6 @@ func Send[T any](c *Client, message T) error {
 func (c *Client) ResumeToken() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.welcome == nil {
-		return ""
-	}
 	return c.welcome.Resume
 }
 
@@ -275,8 +261,8 @@ func (c *Client) ResumeToken() string {
 // once, and so is safe in a callback.
 func (c *Client) Close() {
 	c.mu.Lock()
-	if c.fail(transport.Closed, ""); c.playback != nil {
-		c.playback.skipped = true
+	if c.fail(transport.Closed, ""); c.spectator != nil {
+		c.spectator.skipped = true
 	}
 	c.mu.Unlock()
 	// A page's callback that waits stops the event loop, which is what sends.
@@ -316,16 +302,12 @@ type Stats struct {
 func (c *Client) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := c.stats
-	s.Stats, s.Buffered, s.Lag, s.Newest = c.conn.Stats(), c.header.Buffered, c.header.Lag, c.rules.TickOf(c.header.Number)
-	w, tick := &c.waits, mean(c.rules.Duration(1))
-	s.SendWait, s.DrawWait = time.Duration((w.frame/2+w.send)*tick), time.Duration((w.draw+w.frame/2)*tick)
-	s.ServerWait = max(time.Duration(w.answer*tick)-s.RTT, 0)
-	if c.ticks()-c.beyond.at < float64(c.rules.TickRate) {
-		s.BeyondCap = c.rules.Duration(c.beyond.ticks)
+	r := &c.match.replica
+	s := Stats{Stats: c.conn.Stats(), Buffered: r.header.Buffered, Lag: r.header.Lag, Newest: c.rules.TickOf(r.header.Number), Snapshots: r.snapshots}
+	if c.player != nil {
+		c.player.describe(&s)
+	} else if c.spectator != nil {
+		s.Delay = time.Duration(c.spectator.delay * float64(c.rules.Duration(1)))
 	}
 	return s
 }
-
-// ticks returns the client's own clock.
-func (c *Client) ticks() float64 { return c.now().Sub(c.began).Seconds() * float64(c.rules.TickRate) }

@@ -14,19 +14,19 @@ import (
 
 // changedByOthers reports whether a snapshot differs from the prediction only in such
 // columns, and in none that a command has changed since the one that was last compared.
-func (c *Client) changedByOthers(compared uint32, predicted, actual []int32) bool {
-	if history.Since(c.next, c.header.Ran) <= 0 {
+func (p *prediction) changedByOthers(compared uint32, predicted, actual []int32) bool {
+	if history.Since(p.commands.next, p.replica.header.Ran) <= 0 {
 		return false
 	}
-	for i, column := range c.owned.layout.Columns[:len(actual)] {
+	for i, column := range p.drawer.owned.layout.Columns[:len(actual)] {
 		if predicted[i] == actual[i] {
 			continue
 		}
 		if !othersChange(column) {
 			return false
 		}
-		for n := compared; n != c.next; n++ {
-			if cmd := c.made.At(n); cmd == nil || !cmd.predicted || len(cmd.row) != len(actual) || cmd.row[i] != predicted[i] {
+		for n := compared; n != p.commands.next; n++ {
+			if cmd := p.commands.made.At(n); cmd == nil || !cmd.predicted || len(cmd.row) != len(actual) || cmd.row[i] != predicted[i] {
 				return false
 			}
 		}
@@ -41,13 +41,13 @@ func othersChange(column *wire.Column) bool {
 
 // sameOutcome reports whether a command that has been run again left the state that it first
 // did, with the snapshot's value wherever that differed from the prediction.
-func (c *Client) sameOutcome(first, again, predicted, actual []int32) bool {
-	riding := c.pose().Base.Entity != 0
+func (p *prediction) sameOutcome(first, again, predicted, actual []int32) bool {
+	riding := p.pose().Base.Entity != 0
 	for i, v := range first {
 		if predicted[i] != actual[i] {
 			v = actual[i]
 		}
-		if again[i] != v && (!riding || !worldPosition(c.owned.layout.Columns[i])) {
+		if again[i] != v && (!riding || !worldPosition(p.drawer.owned.layout.Columns[i])) {
 			return false
 		}
 	}
@@ -56,11 +56,11 @@ func (c *Client) sameOutcome(first, again, predicted, actual []int32) bool {
 
 // takeRidersPosition takes a rider's position in the world from the server, which has its base
 // elsewhere. Only its place on the base is state.
-func (c *Client) takeRidersPosition(predicted, actual []int32) {
-	if c.owned.pose.Base.Entity == 0 {
+func (p *prediction) takeRidersPosition(predicted, actual []int32) {
+	if p.drawer.owned.pose.Base.Entity == 0 {
 		return
 	}
-	for i, column := range c.owned.layout.Columns[:len(actual)] {
+	for i, column := range p.drawer.owned.layout.Columns[:len(actual)] {
 		if worldPosition(column) {
 			predicted[i] = actual[i]
 		}

@@ -50,6 +50,15 @@ func (e closed) Error() string {
 	return fmt.Sprintf("%v: %q", e.kind, e.cause.Reason)
 }
 
+// check closes the connection over a fault in what the server sent, if there is one.
+func (c *Client) check(err error) {
+	if why, ok := errors.AsType[*transport.CloseError](err); ok {
+		c.fail(why.Code, why.Reason)
+	} else if err != nil {
+		c.fail(wire.CodeInvalid, err.Error())
+	}
+}
+
 // fail closes the connection from this side.
 func (c *Client) fail(code transport.Code, reason string) {
 	c.conn.Close(code, reason)
@@ -64,7 +73,6 @@ func (c *Client) end(cause *transport.CloseError) {
 	if !ok {
 		kind = ErrViolation
 	}
-	if c.err = (closed{kind, cause}); len(c.applied) == 0 {
-		close(c.seated)
-	}
+	c.err = closed{kind, cause}
+	c.seat()
 }

@@ -33,5 +33,3 @@ const (
 	CueConfirmed = frame.CueConfirmed
 	CueCancelled = frame.CueCancelled
 )
-
-func (c *Client) emit(e Event) { c.frame.Events = append(c.frame.Events, e) }

@@ -3,11 +3,32 @@ package client
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 // Both buffers are sized by what the link did in each recent quarter of a second.
 
-func (c *Client) quarter(now float64) int { return int(now * 4 / float64(c.rules.TickRate)) }
+// clock is the client's own. Its times are in ticks since the client was made.
+type clock struct {
+	now   func() time.Time
+	began time.Time
+	rate  float64
+	// lastFrame is when the last frame began, looked when the connection was last read, and
+	// arrival when what was then found is taken to have come.
+	lastFrame, looked, arrival float64
+}
+
+func (c *clock) ticks() float64 { return c.now().Sub(c.began).Seconds() * c.rate }
+
+func (c *clock) quarter(now float64) int { return int(now * 4 / c.rate) }
+
+// advance begins a frame, and returns the ticks since the last.
+func (c *clock) advance() float64 {
+	now := c.ticks()
+	elapsed := now - c.lastFrame
+	c.lastFrame = now
+	return elapsed
+}
 
 // peak follows the high end of a noisy figure: the third highest of the maxima
 // of the last 16 quarters. It covers what happens often, such as jitter, and

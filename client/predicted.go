@@ -9,12 +9,16 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // predictedEvents remembers the cues, projectiles and props that prediction has shown, so that
 // each starts once however often its command is run, and ends once.
 type predictedEvents struct {
+	rules   *rules.Rules
+	replica *replica
+	drawer  *drawer
 	entries []*predictedEvent
 	// marks say that every event of the commands up to ran is in the batches
 	// up to batch.
@@ -88,17 +92,17 @@ func (ps *predictedEvents) enter(k key, command uint32) (p *predictedEvent, fres
 	return p, fresh
 }
 
-func (c *Client) predictCue(command uint32, e *wire.Event) {
-	if p, fresh := c.predicted.enter(eventKey(e), command); fresh {
-		p.cue = cueOf(e, c.core.Tick)
-		c.emit(p.cue)
+func (ps *predictedEvents) predictCue(command uint32, e *wire.Event) {
+	if p, fresh := ps.enter(eventKey(e), command); fresh {
+		p.cue = cueOf(e, ps.drawer.frame.Moment.Tick)
+		ps.drawer.emit(p.cue)
 	}
 }
 
-func (c *Client) predictLaunch(command uint32, flight engine.Course) {
-	p, fresh := c.predicted.enter(flightKey(&flight.Projectile), command)
-	if def := c.rules.ProjectileOf(&flight.Projectile); fresh || p.flight.Def != flight.Def {
-		p.lasts = c.rules.Ticks(cmp.Or(def.Fuse, def.Life))
+func (ps *predictedEvents) predictLaunch(command uint32, flight engine.Course) {
+	p, fresh := ps.enter(flightKey(&flight.Projectile), command)
+	if def := ps.rules.ProjectileOf(&flight.Projectile); fresh || p.flight.Def != flight.Def {
+		p.lasts = ps.rules.Ticks(cmp.Or(def.Fuse, def.Life))
 	}
 	if !p.flight.Turned {
 		p.flight.Projectile, p.flight.Target = flight.Projectile, flight.Target
@@ -107,22 +111,22 @@ func (c *Client) predictLaunch(command uint32, flight engine.Course) {
 
 // takeOver reports whether a server's projectile is drawn, and not the one that
 // prediction has. It then eases its position away from that one's.
-func (c *Client) takeOver(flight *components.Projectile, position *geom.Vec3) bool {
-	p := c.predicted.find(flightKey(flight))
+func (ps *predictedEvents) takeOver(flight *components.Projectile, position *geom.Vec3, fade float32) bool {
+	p := ps.find(flightKey(flight))
 	if p == nil || !p.yielded && !flight.Turned {
 		return p == nil
 	}
 	if !p.yielded && !p.landed {
-		own, _ := p.flight.Now(c.rules)
+		own, _ := p.flight.Now(ps.rules)
 		p.offset = own.Sub(*position)
 	}
-	p.yielded, p.offset = true, p.offset.Scale(c.fade)
+	p.yielded, p.offset = true, p.offset.Scale(fade)
 	*position = position.Add(p.offset)
 	return true
 }
 
-func (c *Client) predictPlacement(command uint32, prop engine.Placement) {
-	p, _ := c.predicted.enter(key{source: prop.By, generation: prop.Generation, index: prop.Index, kind: wire.EventPlace}, command)
+func (ps *predictedEvents) predictPlacement(command uint32, prop engine.Placement) {
+	p, _ := ps.enter(key{source: prop.By, generation: prop.Generation, index: prop.Index, kind: wire.EventPlace}, command)
 	p.prop = prop
 }
 
@@ -155,10 +159,10 @@ func (ps *predictedEvents) mark(h *wire.SnapshotHeader) {
 	ps.marks = append(ps.marks, m)
 }
 
-// audit cancels what the server has passed by without a word.
-func (c *Client) audit() {
-	ps, n := &c.predicted, 0
-	for n < len(ps.marks) && history.Since(c.inbox.delivered, ps.marks[n].batch) >= 0 {
+// audit cancels what the server has passed by without a word, in the batches that have been delivered.
+func (ps *predictedEvents) audit(delivered uint32) {
+	n := 0
+	for n < len(ps.marks) && history.Since(delivered, ps.marks[n].batch) >= 0 {
 		n++
 	}
 	if n == 0 {
@@ -171,14 +175,50 @@ func (c *Client) audit() {
 		if past >= 0 && p.settle() {
 			if p.landed = true; p.kind == wire.EventCue {
 				p.cue.State = CueCancelled
-				c.emit(p.cue)
+				ps.drawer.emit(p.cue)
 			}
 		}
 		// It outlives the server's copy, which it hides.
-		life := staleSeconds * c.rules.TickRate
+		life := staleSeconds * ps.rules.TickRate
 		if p.projectile() {
-			life += c.rules.Ticks(c.rules.ProjectileOf(&p.flight.Projectile).Life)
+			life += ps.rules.Ticks(ps.rules.ProjectileOf(&p.flight.Projectile).Life)
 		}
 		return past > life
 	})
+}
+
+// tell puts one of the server's events in the frame. A cue of the own character is told as confirmed.
+func (ps *predictedEvents) tell(q *queuedEvent) {
+	d, predicted := ps.drawer, ps.confirm(&q.Event)
+	if q.Kind != wire.EventCue || predicted == nil {
+		d.tell(q)
+	}
+	if q.Kind == wire.EventCue && (predicted == nil && q.Source == d.self && d.self != 0 || predicted != nil && predicted.settle()) {
+		d.resolve(&q.Source)
+		cue := cueOf(&q.Event, ps.rules.TickOf(q.snapshot)-q.Age)
+		cue.State = CueConfirmed
+		d.emit(cue)
+	}
+}
+
+// draw adds the own projectiles and props to the frame. last is the last command, and due the
+// time towards the next.
+func (ps *predictedEvents) draw(last uint32, due float64) {
+	ps.drawProjectiles(last, due)
+	for _, p := range ps.entries {
+		if p.kind == wire.EventPlace && !p.settled {
+			ps.drawer.drawPlacement(&p.prop)
+		}
+	}
+}
+
+// hideCopies takes out of the frame the server's copies of the projectiles that prediction draws.
+func (ps *predictedEvents) hideCopies(fade float32) {
+	f, n := &ps.drawer.frame, 0
+	for _, p := range f.Projectiles {
+		if ps.takeOver(component[components.Projectile](ps.drawer.store, p.ID, rules.Projectile), &p.Position, fade) {
+			f.Projectiles[n], n = p, n+1
+		}
+	}
+	f.Projectiles = f.Projectiles[:n]
 }

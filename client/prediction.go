@@ -4,222 +4,269 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // prediction is the client's own character, which runs ahead of the server's.
 type prediction struct {
-	self ecs.ID
-	// owned is its newest record, copied, since the timer reuses records.
-	owned record
+	rules    *rules.Rules
+	replica  *replica
+	commands *commands
+	sim      *simulation
+	drawer   *drawer
+	events   predictedEvents
+	welcome  *wire.Welcome
+	runTwice bool
+
 	// before is how it was before the last command, to draw it in between.
 	before components.PoseRecord
 	// drawn is what it was last drawn between.
 	drawn [2]components.PoseRecord
-	// offset is the part of past corrections that is not shown yet, and fade the share
-	// of such a one that this frame keeps.
+	// offset is the part of past corrections that is not shown yet.
 	offset geom.Vec3
-	fade   float32
+	// stood is its base in the last frame.
+	stood components.Base
 	// teleports is its count as the player last saw it.
 	teleports uint8
 	// compared is the command of the last snapshot that was reconciled.
-	compared uint32
-	scratch  [2][]int32
+	compared    uint32
+	corrections uint64
+	scratch     [2][]int32
+	pointers    store.Pointers
 }
 
-// locate points c.pointers at the own character's components.
-func (c *Client) locate() {
-	c.core.Store.Locate(c.core.Store.Find(uint32(c.self)), c.owned.layout.Mask, &c.pointers)
+// locate points p.pointers at the own character's components.
+func (p *prediction) locate() {
+	p.drawer.store.Locate(p.drawer.store.Find(uint32(p.drawer.self)), p.drawer.owned.layout.Mask, &p.pointers)
 }
 
-func (c *Client) pack(row []int32) []int32 {
-	row = slices.Grow(row[:0], c.owned.layout.Predicted)[:c.owned.layout.Predicted]
-	c.locate()
-	c.owned.layout.Pack(&c.pointers, row)
+func (p *prediction) pack(row []int32) []int32 {
+	row = slices.Grow(row[:0], p.drawer.owned.layout.Predicted)[:p.drawer.owned.layout.Predicted]
+	p.locate()
+	p.drawer.owned.layout.Pack(&p.pointers, row)
 	return row
 }
 
-func (c *Client) restore(row []int32, command uint32) {
-	c.locate()
-	c.owned.layout.Unpack(&c.pointers, row[:c.owned.layout.Predicted], 0)
-	(*components.Clock)(c.pointers[rules.Clock]).Command = command
+func (p *prediction) restore(row []int32, command uint32) {
+	p.locate()
+	p.drawer.owned.layout.Unpack(&p.pointers, row[:p.drawer.owned.layout.Predicted], 0)
+	(*components.Clock)(p.pointers[rules.Clock]).Command = command
 }
 
-func (c *Client) pose() components.PoseRecord {
+func (p *prediction) pose() components.PoseRecord {
 	return components.PoseRecord{
-		Transform: *engine.Component[components.Transform](&c.core, c.self, rules.Transform),
-		Animation: *engine.Component[components.Animation](&c.core, c.self, rules.Animation),
-		Tags:      *engine.Component[components.Tags](&c.core, c.self, rules.Tags),
-		Base:      *engine.Component[components.Base](&c.core, c.self, rules.Base),
+		Transform: *component[components.Transform](p.drawer.store, p.drawer.self, rules.Transform),
+		Animation: *component[components.Animation](p.drawer.store, p.drawer.self, rules.Animation),
+		Tags:      *component[components.Tags](p.drawer.store, p.drawer.self, rules.Tags),
+		Base:      *component[components.Base](p.drawer.store, p.drawer.self, rules.Base),
 	}
 }
 
 // reconcile compares the newest snapshot with what was predicted for its
 // command. If they differ it restores the server's, and runs the rest again.
-func (c *Client) reconcile() {
-	if !c.unreconciled {
-		return
+//
+// It reports whether the character has jumped to a new place.
+func (p *prediction) reconcile() (jumped bool) {
+	h := &p.replica.header
+	for p.commands.catchUp() {
+		p.runNew()
 	}
-	c.unreconciled = false
-	h := &c.header
-	c.catchUp()
-	c.predicted.mark(h)
-	since, stalled := c.compared, c.lostSince(c.compared+1)
-	c.compared = h.Ran
-	replaced := h.Self != c.self
+	p.events.mark(h)
+	since, stalled := p.compared, p.commands.lostSince(p.compared+1)
+	p.compared = h.Ran
+	replaced := h.Self != p.drawer.self
 	if replaced {
-		c.hide(c.find(c.self))
-		c.hide(c.find(h.Self))
-		c.self, c.offset = h.Self, geom.Vec3{}
-		c.predicted.disown()
+		p.drawer.hide(p.replica.find(p.drawer.self))
+		p.drawer.hide(p.replica.find(h.Self))
+		p.drawer.self, p.offset = h.Self, geom.Vec3{}
+		p.events.disown()
 	}
-	if c.self == 0 {
-		return
+	if p.drawer.self == 0 {
+		return false
 	}
-	e := c.find(c.self)
+	e := p.replica.find(p.drawer.self)
 	rec := e.at(h.Number)
 	// States with other predicted components cannot be compared.
-	reshaped := replaced || rec.layout.Mask.And(c.rules.Predicted) != c.owned.layout.Mask.And(c.rules.Predicted)
-	row := append(c.owned.row[:0], rec.row...)
-	c.owned = *rec
-	c.owned.row = row
-	c.show(e, rec.layout)
-	c.locate()
-	rec.layout.Unpack(&c.pointers, row, rec.layout.Predicted)
+	reshaped := replaced || rec.layout.Mask.And(p.rules.Predicted) != p.drawer.owned.layout.Mask.And(p.rules.Predicted)
+	row := append(p.drawer.owned.row[:0], rec.row...)
+	p.drawer.owned = *rec
+	p.drawer.owned.row = row
+	p.drawer.show(e, rec.layout)
+	p.locate()
+	rec.layout.Unpack(&p.pointers, row, rec.layout.Predicted)
 	if replaced {
-		c.core.Simulation.Adopt(c.self)
+		p.sim.adopt(p.drawer.self)
 	}
 
-	actual, was := row[:rec.layout.Predicted], c.made.At(h.Ran)
+	actual, was := row[:rec.layout.Predicted], p.commands.made.At(h.Ran)
 	if was == nil { // the server ran a command that this client never made
-		was = c.made.Put(h.Ran)
+		was = p.commands.made.Put(h.Ran)
 		*was = command{Command: wire.Neutral, row: was.row}
 	}
 	compared, harmless := was.predicted && !reshaped, false
 	if compared {
-		if c.takeRidersPosition(was.row, actual); slices.Equal(was.row, actual) {
-			return
+		if p.takeRidersPosition(was.row, actual); slices.Equal(was.row, actual) {
+			return false
 		}
-		harmless = c.changedByOthers(since, was.row, actual)
+		harmless = p.changedByOthers(since, was.row, actual)
 	}
-	predicted := append(c.scratch[0][:0], was.row...)
-	c.scratch[0] = predicted
+	predicted := append(p.scratch[0][:0], was.row...)
+	p.scratch[0] = predicted
 	was.row, was.predicted = append(was.row[:0], actual...), true
-	shown, before := c.placed(c.pose()), c.before
-	c.restore(actual, h.Ran)
-	c.before = c.pose()
-	for n := h.Ran + 1; c.started && history.Since(c.next, n) > 0 && c.made.At(n) != nil; n++ {
-		cmd := c.made.At(n)
-		c.scratch[1] = append(c.scratch[1][:0], cmd.row...)
-		c.run(n, cmd, false)
-		c.collect(n, nil)
-		harmless = harmless && c.sameOutcome(c.scratch[1], cmd.row, predicted, actual)
+	shown, before := p.feet(p.pose()), p.before
+	p.restore(actual, h.Ran)
+	p.before = p.pose()
+	for n := h.Ran + 1; p.commands.started && history.Since(p.commands.next, n) > 0 && p.commands.made.At(n) != nil; n++ {
+		cmd := p.commands.made.At(n)
+		p.scratch[1] = append(p.scratch[1][:0], cmd.row...)
+		p.run(n, cmd, false)
+		harmless = harmless && p.sameOutcome(p.scratch[1], cmd.row, predicted, actual)
 	}
 	if harmless {
-		c.before = before
-		return
+		p.before = before
+		return false
 	}
 	if compared {
-		c.stats.Corrections++
-		c.report(Misprediction{Command: h.Ran, Stalled: stalled}, predicted, actual)
+		p.corrections++
+		p.report(Misprediction{Command: h.Ran, Stalled: stalled}, predicted, actual)
 	}
-	now := c.pose()
-	// No snapshot before this one has the enemies that can be seen from the new place.
-	if c.welcome.Sight && (replaced || now.Transform.Teleports != c.teleports) {
-		c.shown, c.cut = c.newest, true
-	}
+	now := p.pose()
+	jumped = replaced || now.Transform.Teleports != p.teleports
 	switch {
 	case !replaced:
-		c.offset = c.offset.Add(shown.Sub(c.placed(now)))
-	case c.self == c.welcome.Character:
-		c.teleports = c.welcome.Teleports
+		p.offset = p.offset.Add(shown.Sub(p.feet(now)))
+	case p.drawer.self == p.welcome.Character:
+		p.teleports = p.welcome.Teleports
 	default:
-		c.teleports = now.Transform.Teleports - 1
+		p.teleports = now.Transform.Teleports - 1
 	}
+	return jumped
 }
 
-// placed returns where the own character's feet are in the last frame's view.
-func (c *Client) placed(pose components.PoseRecord) geom.Vec3 {
-	if anchor, ok := c.scene.Anchor(&pose.Base); ok {
+// feet returns where the own character's feet are in the last frame's view.
+func (p *prediction) feet(pose components.PoseRecord) geom.Vec3 {
+	if anchor, ok := p.drawer.scene.Anchor(&pose.Base); ok {
 		return anchor.ToWorld(pose.Base.Position)
 	}
 	return pose.Transform.Position
 }
 
-func (c *Client) run(number uint32, cmd *command, choose bool) {
-	c.before, c.core.BodyIDs = c.pose(), c.bodies
-	c.core.Predicting = engine.Prediction{
-		Character: c.self, Number: number, Command: &cmd.Command, Sight: sight{c}, Newest: c.header.Number, Choose: choose,
+func (p *prediction) run(number uint32, cmd *command, choose bool) {
+	step := engine.Prediction{Character: p.drawer.self, Number: number, Command: &cmd.Command, Sight: p.replica, Newest: p.replica.header.Number, Choose: choose}
+	if last := p.commands.made.At(number - 1); last != nil {
+		step.Last = &last.Command
 	}
-	if last := c.made.At(number - 1); last != nil {
-		c.core.Predicting.Last = &last.Command
+	p.before = p.pose()
+	out := p.sim.step(step, p.replica.bodies)
+	if cmd.row, cmd.predicted = p.pack(cmd.row), true; !choose {
+		cmd = nil
 	}
-	c.core.Simulation.Step()
-	cmd.row, cmd.predicted = c.pack(cmd.row), true
+	p.collect(out, number, cmd)
+}
+
+// runNew predicts the commands that have been made since its last call.
+func (p *prediction) runNew() {
+	for cs := p.commands; cs.unrun != cs.next; cs.unrun++ {
+		p.predict(cs.unrun, cs.made.At(cs.unrun))
+	}
 }
 
 // predict runs a new command, which chooses its activations as it goes.
-func (c *Client) predict(number uint32, cmd *command) {
-	if c.self == 0 {
+func (p *prediction) predict(number uint32, cmd *command) {
+	if p.drawer.self == 0 {
 		return
 	}
-	if c.config.RunTwice {
-		c.scratch[0] = c.pack(c.scratch[0])
+	if p.runTwice {
+		p.scratch[0] = p.pack(p.scratch[0])
 	}
-	c.run(number, cmd, true)
-	c.collect(number, cmd)
-	if c.config.RunTwice {
-		c.scratch[1] = append(c.scratch[1][:0], cmd.row...)
-		c.restore(c.scratch[0], number-1)
-		c.run(number, cmd, false)
-		c.collect(number, nil)
-		c.report(Misprediction{Command: number, Rerun: true}, c.scratch[1], cmd.row)
+	p.run(number, cmd, true)
+	if p.runTwice {
+		p.scratch[1] = append(p.scratch[1][:0], cmd.row...)
+		p.restore(p.scratch[0], number-1)
+		p.run(number, cmd, false)
+		p.report(Misprediction{Command: number, Rerun: true}, p.scratch[1], cmd.row)
 	}
 }
 
 // report names the fields in which two states differ, if any do.
-func (c *Client) report(m Misprediction, predicted, actual []int32) {
-	m.Tick = c.rules.TickOf(c.header.Number)
-	layout := c.owned.layout
+func (p *prediction) report(m Misprediction, predicted, actual []int32) {
+	m.Tick = p.rules.TickOf(p.replica.header.Number)
+	layout := p.drawer.owned.layout
 	for i, column := range layout.Columns[:layout.Predicted] {
 		if predicted[i] != actual[i] {
 			m.Fields = append(m.Fields, Difference{
-				Component: c.rules.Schema.Names[column.Component], Field: column.Name, Predicted: layout.Value(i, predicted[i]), Actual: layout.Value(i, actual[i]),
+				Component: p.rules.Schema.Names[column.Component], Field: column.Name, Predicted: layout.Value(i, predicted[i]), Actual: layout.Value(i, actual[i]),
 			})
 		}
 	}
 	if len(m.Fields) > 0 {
-		c.emit(m)
+		p.drawer.emit(m)
 	}
 }
 
 // collect takes what a command put out. fresh is nil when it was run again,
-// and only c.predicted, which knows what has already been shown, then listens.
-func (c *Client) collect(number uint32, fresh *command) {
-	for i := range c.core.Events {
-		e := &c.core.Events[i]
+// and only p.events, which knows what has already been shown, then listens.
+func (p *prediction) collect(out output, number uint32, fresh *command) {
+	for i := range out.events {
+		e := &out.events[i]
 		switch {
 		case e.Kind == wire.EventCue:
-			c.predictCue(number, &e.Event)
+			p.events.predictCue(number, &e.Event)
 		case fresh == nil:
 		case e.Kind == wire.EventRefusal:
-			c.emit(c.refusal(&e.Event, c.core.Tick, true))
+			p.drawer.emit(p.drawer.refusal(&e.Event, p.drawer.frame.Moment.Tick, true))
 		case e.Kind == wire.EventShot, e.Kind == wire.EventSwing, e.Kind == wire.EventBurst, e.Kind == wire.EventSplash:
-			impact := c.impact(&e.Event, c.core.Tick)
+			impact := p.drawer.impact(&e.Event, p.drawer.frame.Moment.Tick)
 			impact.Predicted, impact.Ray, impact.View = true, e.Ray, fresh.view
-			c.emit(impact)
+			p.drawer.emit(impact)
 		}
 	}
-	for _, p := range c.core.Launches {
-		c.predictLaunch(number, p)
+	for _, made := range out.launches {
+		p.events.predictLaunch(number, made)
 	}
-	for _, p := range c.core.Placements {
-		c.predictPlacement(number, p)
+	for _, made := range out.placements {
+		p.events.predictPlacement(number, made)
 	}
-	c.core.Events, c.core.Launches, c.core.Placements = c.core.Events[:0], c.core.Launches[:0], c.core.Placements[:0]
+}
+
+// drawSelf puts the own character between its last two commands, with what
+// is left of its corrections. fade is the share of those that this frame keeps.
+func (p *prediction) drawSelf(subTick, fade float32) {
+	p.drawn = [...]components.PoseRecord{p.before, p.pose()}
+	from, to := &p.drawn[0], &p.drawn[1]
+	p.offset = p.offset.Scale(fade)
+	if more := int8(to.Transform.Teleports - p.teleports); more != 0 {
+		// The count falls when a predicted teleport is undone, or a game overwrites
+		// the Transform. That is a jump, but Facing is then an older teleport's.
+		if p.teleports, p.offset = to.Transform.Teleports, (geom.Vec3{}); more > 0 {
+			p.drawer.emit(Teleport{Yaw: component[components.Motion](p.drawer.store, p.drawer.self, rules.Motion).Facing})
+		}
+	}
+	if from.Transform.Teleports != to.Transform.Teleports {
+		*from = *to
+	}
+	from.Tags, from.Transform.Stance = to.Tags, to.Transform.Stance
+	d := &p.drawer.scene.Own
+	*d = engine.NewDrawn(p.drawer.self, p.drawer.owned.kind, from, to, subTick)
+	p.drawer.scene.Place(d)
+	d.MoveTo(d.Position().Add(p.offset))
+	p.drawer.frame.Eye = d.Position().Add(geom.Vec3{Y: d.Kind.Eye(to.Transform.Stance)})
+	p.turnWith(&to.Base)
+}
+
+// turnWith notes how far the own character's base has turned.
+func (p *prediction) turnWith(base *components.Base) {
+	var now components.Base
+	if anchor, ok := p.drawer.scene.Anchor(base); ok {
+		now = components.Base{Entity: base.Entity, Yaw: anchor.Yaw()}
+	}
+	if now.Entity == p.stood.Entity {
+		p.drawer.frame.Turned = geom.WrapAngle(now.Yaw - p.stood.Yaw)
+	}
+	p.stood = now
 }

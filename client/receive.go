@@ -2,10 +2,7 @@ package client
 
 import (
 	"errors"
-	"slices"
 
-	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -14,10 +11,10 @@ import (
 const silenceSeconds = 15
 
 func (c *Client) receive() {
-	now := c.ticks()
+	now := c.clock.ticks()
 	// What waited while the client was not looking says nothing of the link.
-	latest := c.looked + float64(2*c.rules.SendEvery)
-	c.looked = now
+	latest := c.clock.looked + float64(2*c.rules.SendEvery)
+	c.clock.looked = now
 	for c.err == nil {
 		// Read first: what came before a close is then sure to be received.
 		ended := c.conn.Err()
@@ -30,114 +27,56 @@ func (c *Client) receive() {
 			}
 			return
 		}
-		c.heard, c.arrival = now, min(now-m.Waited.Seconds()*float64(c.rules.TickRate), latest)
-		var err error
-		switch {
-		case m.Ordered && wire.IsTuning(m.Data):
-			err = c.readTuning(m.Data)
-		case m.Ordered && c.welcome == nil:
-			c.welcome = new(wire.Welcome)
-			err = wire.Decode(m.Data, c.welcome)
-			if c.inbox.delivered = c.welcome.Snapshot; c.welcome.Spectator {
-				c.playback = new(playback)
-			}
-		case m.Ordered && wire.IsPlayback(m.Data):
-			err = c.readPlayback(m.Data)
-		case m.Ordered:
-			err = c.readBatch(m.Data)
-		case c.welcome != nil && c.playback == nil: // a snapshot may overtake the welcome
-			err = c.readSnapshot(m.Data, now)
-		}
-		if err != nil {
-			c.fail(wire.CodeInvalid, err.Error())
+		c.heard, c.clock.arrival = now, min(now-m.Waited.Seconds()*float64(c.rules.TickRate), latest)
+		c.check(c.route(m, now))
+		if len(c.match.replica.applied) > 0 {
+			c.seat()
 		}
 	}
 }
 
-func (c *Client) readSnapshot(data []byte, now float64) error {
-	r := &c.reader
-	r.Reset(data)
-	h := wire.ReadSnapshotHeader(r)
-	if r.Err != nil {
-		return r.Err
-	}
-	first := len(c.applied) == 0
-	ahead := history.Since(h.Number, c.header.Number)
-	at, duplicate := slices.BinarySearchFunc(c.applied, h.Number, history.Since)
-	// One that was overtaken was not lost, unless it took long enough to be resent.
-	if !first && !duplicate && ahead < 0 && ahead > -ackSpan && c.rules.Duration(-ahead*c.rules.SendEvery) < c.conn.Stats().RTT*9/10 {
-		c.losses.add(-1, c.quarter(now))
-	}
-	// A late snapshot is still of use, unless it would change what has been
-	// drawn, or is too old to acknowledge.
-	if !first && (duplicate || ahead <= -ackSpan || history.Since(h.Number, c.view.To) <= 0) {
+// route hands a message to whatever reads it.
+func (c *Client) route(m transport.Message, now float64) error {
+	switch {
+	case !m.Ordered && c.player != nil:
+		return c.player.readSnapshot(m.Data, now)
+	case !m.Ordered: // a snapshot may overtake the welcome
 		return nil
+	case wire.IsTuning(m.Data):
+		return c.revisions.read(m.Data)
+	case c.player == nil && c.spectator == nil:
+		return c.readWelcome(m.Data)
+	case wire.IsPlayback(m.Data):
+		return c.readPlayback(m.Data)
+	case c.player != nil:
+		return c.player.readBatch(m.Data)
 	}
-	c.readEntries(&h)
-	if r.Err == nil && h.Self != 0 && !c.playable(c.find(h.Self).at(h.Number)) {
-		r.Fail("a snapshot names a character that it does not describe")
+	_, err := c.match.inbox.read(m.Data)
+	return err
+}
+
+func (c *Client) readWelcome(data []byte) error {
+	if err := wire.Decode(data, &c.welcome); err != nil {
+		return err
 	}
-	if r.Err != nil {
-		return r.Err
-	}
-	c.stats.Snapshots++
-	c.applied = slices.Insert(c.applied, at, h.Number)
-	if first {
-		close(c.seated)
-	}
-	if first || ahead > 0 {
-		c.timeArrival(h.Number, now, first)
-		c.header, c.headerAt, c.unreconciled = h, now, true
-		if h.Beyond > 0 {
-			c.beyond.ticks, c.beyond.at = h.Beyond, now
-		}
-		c.acknowledged(now)
-		c.prune()
+	if c.welcome.Spectator {
+		c.spectator = &playback{mirror: c.match, rules: c.rules}
+	} else {
+		c.player = newPlayer(c.match, c.conn, &c.clock, &c.welcome, c.config.RunTwice)
 	}
 	return nil
 }
 
-func (c *Client) readEntries(h *wire.SnapshotHeader) {
-	for id := ecs.ID(0); c.reader.More(); {
-		var form wire.Form
-		var late bool
-		id, form, late = wire.ReadHead(&c.reader, id)
-		c.readEntry(id, form, late, h)
+func (c *Client) readPlayback(data []byte) error {
+	var m wire.Playback
+	if err := wire.Decode(data, &m); err != nil {
+		return err
 	}
-}
-
-func (c *Client) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.SnapshotHeader) {
-	r := &c.reader
-	var layout *wire.Layout
-	var base *record
-	switch form {
-	case wire.Whole:
-		layout = c.layouts.ReadShape(r)
-	case wire.Delta, wire.OlderDelta:
-		age := h.Baseline
-		if form == wire.OlderDelta {
-			age = wire.ReadAge(r)
-		}
-		if base = c.find(id).at(h.Number - uint32(age)); base == nil {
-			r.Fail("a delta has no baseline")
-			return
-		}
-		layout = base.layout
+	if c.spectator != nil {
+		return c.spectator.queue(&m)
 	}
-	if r.Err != nil {
-		return
+	if c.cam == nil || c.cam.number != m.Number {
+		c.cam = &playback{mirror: newMirror(c.rules), rules: c.rules, number: m.Number, followed: m.Subject, skipped: m.Subject == 0}
 	}
-	rec := c.newRecord(h.Number, layout)
-	if rec.late = late; layout != nil {
-		if base != nil {
-			copy(rec.row, base.row)
-		}
-		layout.ReadDelta(r, rec.row)
-		if !c.describe(rec) {
-			r.Fail("a character is of an unknown kind")
-		}
-	}
-	if r.Err == nil {
-		c.insert(id, rec)
-	}
+	return c.cam.queue(&m)
 }

@@ -30,15 +30,20 @@ var (
 
 // replica is what the server has said, by entity and by snapshot.
 type replica struct {
+	rules *rules.Rules
+	// predicts is true for a player's, and lineOfSight if the server hides enemies from it.
+	predicts, lineOfSight bool
+
 	entities []*entity // sorted by ID
 	bodies   []ecs.ID  // those of them that have been a body
 	applied  []uint32  // numbers of the recent snapshots, oldest first
-	// header is the newest snapshot's, which came at headerAt.
-	header          wire.SnapshotHeader
-	headerAt, heard float64
-	unreconciled    bool
-	timeline
+	// header is the newest snapshot's, which came at headerAt. A playback's has only its Number.
+	header    wire.SnapshotHeader
+	headerAt  float64
+	snapshots uint64 // that have been applied
 
+	reader  wire.Reader
+	early   engine.View // for viewFor
 	layouts wire.Layouts
 	// free is by the bit length of a row's width. In one list, every record
 	// would grow in time to the widest row.
@@ -140,40 +145,40 @@ func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
 func (r *replica) spare(width int) *[]*record { return &r.free[bits.Len(uint(width))] }
 
 // describe unpacks what drawing and hit tests need of a character or a body.
-func (c *Client) describe(rec *record) bool {
-	p := &c.decoding
+func (r *replica) describe(rec *record) bool {
+	p := &r.decoding
 	if p[rules.Body], p[rules.Base] = nil, nil; !rec.layout.Mask.Covers(characterMask) {
-		c.describeBody(rec)
+		r.describeBody(rec)
 		return true
 	}
 	p[rules.Base] = unsafe.Pointer(&rec.pose.Base)
 	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&rec.pose.Transform), unsafe.Pointer(&rec.pose.Animation)
 	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(&rec.pose.Tags), unsafe.Pointer(&rec.identity)
-	if c.decoded == nil && len(c.rules.Tags.All) > components.MaxTags {
-		c.decoded = new(components.Overflow)
-		p[rules.Overflow] = unsafe.Pointer(c.decoded)
+	if r.decoded == nil && len(r.rules.Tags.All) > components.MaxTags {
+		r.decoded = new(components.Overflow)
+		p[rules.Overflow] = unsafe.Pointer(r.decoded)
 	}
-	if rec.layout.Unpack(p, rec.row, 0); c.decoded != nil && rec.layout.Mask.Has(rules.Overflow) {
+	if rec.layout.Unpack(p, rec.row, 0); r.decoded != nil && rec.layout.Mask.Has(rules.Overflow) {
 		if rec.moreTags == nil {
 			rec.moreTags = new(components.MoreTags)
 		}
-		*rec.moreTags, rec.pose.MoreTags = c.decoded.Tags, rec.moreTags
+		*rec.moreTags, rec.pose.MoreTags = r.decoded.Tags, rec.moreTags
 	}
-	if int(rec.identity.Kind) >= len(c.rules.Kinds.All) {
+	if int(rec.identity.Kind) >= len(r.rules.Kinds.All) {
 		return false
 	}
-	rec.kind, rec.pose.Team = &c.rules.Kinds.All[rec.identity.Kind], rec.identity.Team
+	rec.kind, rec.pose.Team = &r.rules.Kinds.All[rec.identity.Kind], rec.identity.Team
 	return true
 }
 
-func (c *Client) describeBody(rec *record) {
+func (r *replica) describeBody(rec *record) {
 	if !rec.layout.Mask.Covers(bodyMask) {
 		return
 	}
 	if rec.room == nil {
 		rec.room = new(engine.BodyRecord)
 	}
-	p := &c.decoding
+	p := &r.decoding
 	rec.body, p[rules.Animation], p[rules.Tags] = rec.room, nil, nil
 	p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&rec.body.Transform), unsafe.Pointer(&rec.body.Body), unsafe.Pointer(&rec.identity)
 	rec.layout.Unpack(p, rec.row, 0)
@@ -182,7 +187,7 @@ func (c *Client) describeBody(rec *record) {
 }
 
 // playable reports whether a record is of a character that this client controls.
-func (c *Client) playable(rec *record) bool { return c.playback == nil && rec.commanded() }
+func (r *replica) playable(rec *record) bool { return r.predicts && rec.commanded() }
 
 // commanded reports whether a record has all of a player's character. One that is only
 // owned comes without the components that prediction needs.

@@ -22,8 +22,7 @@ type revision struct {
 	numbers []int64
 }
 
-func (c *Client) readTuning(message []byte) (err error) {
-	rs := &c.revisions
+func (rs *revisions) read(message []byte) (err error) {
 	if rs.game.Tuning == nil {
 		return errors.New("a tuning came for a game that is not Tunable")
 	}
@@ -41,18 +40,18 @@ func (c *Client) readTuning(message []byte) (err error) {
 
 // retune takes up the numbers that have come. It runs in a frame, since a frame's
 // characters read the rules without the lock.
-func (c *Client) retune() {
-	rs := &c.revisions
-	for _, r := range rs.waiting {
+func (rs *revisions) retune(d *drawer) error {
+	waiting := rs.waiting
+	rs.waiting = nil
+	for _, r := range waiting {
 		t, err := rs.game.Tuned(r.numbers)
 		if err != nil {
-			c.fail(wire.CodeInvalid, err.Error())
-			break
+			return err
 		}
-		c.rules.Adopt(t.Rules, r.number)
-		if c.frame.Game = t.Game; c.frame.Ready {
-			c.emit(Retune{Revision: int(r.number)})
+		d.rules.Adopt(t.Rules, r.number)
+		if d.frame.Game = t.Game; d.frame.Ready {
+			d.emit(Retune{Revision: int(r.number)})
 		}
 	}
-	rs.waiting = nil
+	return nil
 }

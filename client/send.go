@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -20,10 +21,17 @@ const (
 	messageBytes = 900
 )
 
-// sending is what the client has sent of its commands.
-type sending struct {
-	// unsent is the first that has had no send.
-	unsent uint32
+// sender sends commands, with their repeats, and acknowledgements.
+type sender struct {
+	rules    *rules.Rules
+	clock    *clock
+	replica  *replica
+	commands *commands
+	conn     transport.Conn
+	how      transport.Delivery
+	writer   wire.Writer
+	// sendWait is the ticks from a command to its first send.
+	sendWait mean
 	// framed is when a frame last sent, and repaired when a hole in the server's
 	// buffer was last filled.
 	framed, repaired float64
@@ -32,48 +40,48 @@ type sending struct {
 // sendIfDue ends a frame's commands. A message starts with one that the server
 // runs on the tick of a snapshot, so that if it is lost, and the next makes up for
 // it, that snapshot lacks one command only.
-func (c *Client) sendIfDue() {
-	every := c.rules.SendEvery
-	past := (history.Since(c.next, c.header.Ran+uint32(c.header.Lag))%every + every) % every
-	if history.Since(c.next-uint32(past), c.unsent) > 0 {
-		c.framed = c.lastFrame
-		c.sendCommands()
+func (s *sender) sendIfDue() {
+	every := s.rules.SendEvery
+	past := (history.Since(s.commands.next, s.replica.header.Ran+uint32(s.replica.header.Lag))%every + every) % every
+	if history.Since(s.commands.next-uint32(past), s.commands.unsent) > 0 {
+		s.framed = s.clock.lastFrame
+		s.sendCommands()
 	}
 }
 
 // sendIfIdle is the timer's turn, which keeps repeats and acknowledgements going
 // between slow frames. Two frames that send can be more than a send apart.
-func (c *Client) sendIfIdle() {
-	if c.ticks()-c.framed > 1.5*float64(c.rules.SendEvery) {
-		c.sendCommands()
+func (s *sender) sendIfIdle() {
+	if s.clock.ticks()-s.framed > 1.5*float64(s.rules.SendEvery) {
+		s.sendCommands()
 	}
 }
 
 // sendCommands sends those that have not had all of their repeats, and on its
 // own any run that the server says is missing.
-func (c *Client) sendCommands() {
-	h := &c.header
-	if !c.started {
-		c.writeRun(c.next, c.next)
-		c.post(c.next, c.next)
+func (s *sender) sendCommands() {
+	h := &s.replica.header
+	if !s.commands.started {
+		s.writeRun(s.commands.next, s.commands.next)
+		s.post(s.commands.next, s.commands.next)
 		return
 	}
 	arrived := h.Ran + uint32(h.Buffered)
-	budget := c.conn.Budget(c.rules.Duration(c.rules.SendEvery))
+	budget := s.conn.Budget(s.rules.Duration(s.rules.SendEvery))
 	if budget <= 0 {
 		return
 	}
-	if hole := c.made.At(arrived + 1); h.Hole > 0 && hole != nil && hole.sends >= repeats && c.headerAt > c.repaired {
-		c.repaired = c.headerAt
-		c.post(arrived+1, c.writeRun(arrived+1, arrived+1+uint32(h.Hole)))
+	if hole := s.commands.made.At(arrived + 1); h.Hole > 0 && hole != nil && hole.sends >= repeats && s.replica.headerAt > s.repaired {
+		s.repaired = s.replica.headerAt
+		s.post(arrived+1, s.writeRun(arrived+1, arrived+1+uint32(h.Hole)))
 	}
 	// A packet costs as much as a dozen commands, so a short budget is better spent
 	// on fewer messages than on fewer repeats.
-	urgent := history.Since(c.next, c.unsent) >= longestWait*c.rules.SendEvery
+	urgent := history.Since(s.commands.next, s.commands.unsent) >= longestWait*s.rules.SendEvery
 	var first, end uint32
 	for sends := repeats; ; sends-- {
-		first = c.oldestWithUnder(sends, arrived)
-		if end = c.writeRun(first, c.next); c.writer.Size() <= budget || sends == leastRepeats {
+		first = s.oldestWithUnder(sends, arrived)
+		if end = s.writeRun(first, s.commands.next); s.writer.Size() <= budget || sends == leastRepeats {
 			break
 		}
 		if sends == safeRepeats && !urgent {
@@ -81,20 +89,20 @@ func (c *Client) sendCommands() {
 		}
 	}
 	// More than one message holds, as after a resync, goes in a few.
-	c.post(first, end)
-	for i := 0; i < 3 && end != c.next; i++ {
-		first, end = end, c.writeRun(end, c.next)
-		c.post(first, end)
+	s.post(first, end)
+	for i := 0; i < 3 && end != s.commands.next; i++ {
+		first, end = end, s.writeRun(end, s.commands.next)
+		s.post(first, end)
 	}
-	c.unsent = end
+	s.commands.unsent = end
 }
 
 // oldestWithUnder returns where the newest commands start that have not arrived,
 // and have had fewer than so many sends.
-func (c *Client) oldestWithUnder(sends int, arrived uint32) uint32 {
-	first := c.next
+func (s *sender) oldestWithUnder(sends int, arrived uint32) uint32 {
+	first := s.commands.next
 	for ; history.Since(first-1, arrived) > 0; first-- {
-		if cmd := c.made.At(first - 1); cmd == nil || cmd.sends >= sends {
+		if cmd := s.commands.made.At(first - 1); cmd == nil || cmd.sends >= sends {
 			break
 		}
 	}
@@ -103,38 +111,34 @@ func (c *Client) oldestWithUnder(sends int, arrived uint32) uint32 {
 
 // writeRun makes a message of an acknowledgement, and as many of some commands
 // as fit. It returns the number of the first that it left.
-func (c *Client) writeRun(first, end uint32) uint32 {
-	h := wire.CommandHeader{Ack: c.header.Number, Missed: math.MaxUint32, First: first}
-	for i := len(c.applied) - 1; i >= 0 && h.Ack-c.applied[i] < ackSpan; i-- {
-		h.Missed &^= 1 << (h.Ack - c.applied[i])
+func (s *sender) writeRun(first, end uint32) uint32 {
+	h := wire.CommandHeader{Ack: s.replica.header.Number, Missed: math.MaxUint32, First: first}
+	for i := len(s.replica.applied) - 1; i >= 0 && h.Ack-s.replica.applied[i] < ackSpan; i-- {
+		h.Missed &^= 1 << (h.Ack - s.replica.applied[i])
 	}
 	count := 0
 	for ; count < min(int(end-first), wire.MaxCommands); count++ {
-		if cmd := c.made.At(first + uint32(count)); cmd == nil {
+		if cmd := s.commands.made.At(first + uint32(count)); cmd == nil {
 			break
 		} else if cmd.sends > 0 {
 			h.Repeated = count + 1
 		}
 	}
-	coder, n := h.Write(&c.writer), first
-	for ; n != first+uint32(count) && c.writer.Size() < messageBytes; n++ {
-		coder.Write(&c.writer, &c.made.At(n).Command)
+	coder, n := h.Write(&s.writer), first
+	for ; n != first+uint32(count) && s.writer.Size() < messageBytes; n++ {
+		coder.Write(&s.writer, &s.commands.made.At(n).Command)
 	}
 	return n
 }
 
 // post sends the message that writeRun has made.
-func (c *Client) post(first, end uint32) {
+func (s *sender) post(first, end uint32) {
 	for n := first; n != end; n++ {
-		cmd := c.made.At(n)
+		cmd := s.commands.made.At(n)
 		if cmd.sends++; cmd.sends == 1 && cmd.leads {
-			c.waits.send.add(c.looked - cmd.at)
-			cmd.at = c.looked
+			s.sendWait.add(s.clock.looked - cmd.at)
+			cmd.at = s.clock.looked
 		}
 	}
-	how := transport.Unordered
-	if c.welcome.Datagrams {
-		how = transport.Datagram
-	}
-	c.conn.Send(how, c.writer.Bytes())
+	s.conn.Send(s.how, s.writer.Bytes())
 }

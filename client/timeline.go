@@ -5,24 +5,29 @@ import (
 
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // timeline decides which moment is drawn. Its times are in ticks: the client's
 // own, or the server's counted from the first snapshot.
 type timeline struct {
+	rules   *rules.Rules
+	clock   *clock
+	replica *replica
+	// maxDelay is the furthest behind the newest snapshot that the server lets it draw.
+	maxDelay float64
+
 	newest, shown float64 // the server's
-	lastFrame     float64 // the client's
-	// looked is when the connection was last read, and arrival when what was
-	// then found is taken to have come.
-	looked, arrival float64
+	delay         float64 // between those two, in the last frame
 	// lateness is how far the client's clock is ahead of a snapshot as it arrives,
 	// and staleness how far ahead of the one before, which losses add to.
 	lateness, staleness peak
 	losses              losses
 	seen                engine.Seen
-	view                engine.View
 	// cut is true from a jump to the newest snapshot until the delay has been made up again.
 	cut bool
+	// frameWait is the ticks between frames, and drawWait those from a snapshot's arrival until it is drawn.
+	frameWait, drawWait mean
 }
 
 const (
@@ -36,83 +41,85 @@ const (
 	longestGap = 4
 )
 
-func (c *Client) timeArrival(number uint32, now float64, first bool) {
-	every := float64(c.rules.SendEvery)
+// arrived times a snapshot that is the newest, before the replica takes its header.
+func (t *timeline) arrived(number uint32, now float64, first bool) {
+	every := float64(t.rules.SendEvery)
 	if first {
-		c.lateness.reset(now+every, every, c.quarter(now))
-		c.staleness.reset(now+2*every, every, c.quarter(now))
-		c.see(engine.See(number, number, number, 0))
-		c.lastFrame = now
+		t.lateness.reset(now+every, every, t.clock.quarter(now))
+		t.staleness.reset(now+2*every, every, t.clock.quarter(now))
+		t.seen, t.clock.lastFrame = engine.See(number, number, number, 0), now
 		return
 	}
-	c.staleness.add(c.arrival-c.newest, c.quarter(now))
-	sends := history.Since(number, c.header.Number)
+	t.staleness.add(t.clock.arrival-t.newest, t.clock.quarter(now))
+	sends := history.Since(number, t.replica.header.Number)
 	if sends-1 <= longestGap {
-		c.losses.add(sends-1, c.quarter(now))
+		t.losses.add(sends-1, t.clock.quarter(now))
 	}
-	c.newest += float64(sends) * every
-	c.lateness.add(c.arrival-c.newest, c.quarter(now))
+	t.newest += float64(sends) * every
+	t.lateness.add(t.clock.arrival-t.newest, t.clock.quarter(now))
 }
 
 // wanted returns the moment that is as recent as the link allows.
-func (c *Client) wanted() float64 {
-	every, sends := float64(c.rules.SendEvery), 1.0
-	if c.losses.total.missing > 0 {
-		sends += crawl + c.losses.doubles()/2
+func (t *timeline) wanted() float64 {
+	every, sends := float64(t.rules.SendEvery), 1.0
+	if t.losses.total.missing > 0 {
+		sends += crawl + t.losses.doubles()/2
 	}
-	return c.lastFrame - max(c.lateness.value()+sends*every, c.staleness.value()-(1-crawl)*every)
+	return t.clock.lastFrame - max(t.lateness.value()+sends*every, t.staleness.value()-(1-crawl)*every)
 }
 
-// advanceClock returns the ticks since the last frame.
-func (c *Client) advanceClock() float64 {
-	now := c.ticks()
-	elapsed := now - c.lastFrame
-	c.lastFrame = now
-	return elapsed
-}
-
-// advanceView moves the drawn moment on. It never runs backwards, and holds
+// advance moves the drawn moment on. It never runs backwards, and holds
 // at the newest snapshot.
-func (c *Client) advanceView(elapsed float64) {
-	wanted, every := c.wanted(), float64(c.rules.SendEvery)
-	hurry := min(max((wanted-c.shown-elapsed)/float64(c.rules.TickRate)/catchUpSeconds, slew), mostSlew)
-	step := min(max(wanted-c.shown, elapsed*(1-slew)), elapsed*(1+hurry))
-	if overdue := c.lastFrame-c.newest > c.lateness.value()+every; overdue && c.newest-c.shown-step < crawl*every {
+func (t *timeline) advance(elapsed float64, ended bool) {
+	wanted, every := t.wanted(), float64(t.rules.SendEvery)
+	hurry := min(max((wanted-t.shown-elapsed)/float64(t.rules.TickRate)/catchUpSeconds, slew), mostSlew)
+	step := min(max(wanted-t.shown, elapsed*(1-slew)), elapsed*(1+hurry))
+	if overdue := t.clock.lastFrame-t.newest > t.lateness.value()+every; overdue && t.newest-t.shown-step < crawl*every {
 		step = elapsed * crawl
 	}
-	if c.cut = c.cut && c.shown > wanted; c.cut {
+	if t.cut = t.cut && t.shown > wanted; t.cut {
 		step = elapsed / 2
 	}
-	if limit := float64(c.welcome.MaxDelay); wanted-c.shown > limit+elapsed {
-		step = wanted - c.shown
+	if wanted-t.shown > t.maxDelay+elapsed {
+		step = wanted - t.shown
 	}
 	// One tick of the limit is left for the rounding of the fraction.
-	c.shown = min(max(c.shown+step, c.newest-float64(c.welcome.MaxDelay)+1), c.newest)
-	if c.err != nil {
-		c.shown = c.newest
+	t.shown = min(max(t.shown+step, t.newest-t.maxDelay+1), t.newest)
+	if ended {
+		t.shown = t.newest
 	}
 
-	timeOf := func(number uint32) float64 { return c.newest - float64(history.Since(c.header.Number, number))*every }
-	i := len(c.applied) - 1
-	for i > 0 && timeOf(c.applied[i]) > c.shown {
+	timeOf := func(number uint32) float64 {
+		return t.newest - float64(history.Since(t.replica.header.Number, number))*every
+	}
+	i := len(t.replica.applied) - 1
+	for i > 0 && timeOf(t.replica.applied[i]) > t.shown {
 		i--
 	}
-	if i+1 < len(c.applied) && (history.Since(c.applied[i+1], c.applied[i]) > ackSpan || timeOf(c.applied[i]) > c.shown) {
+	if i+1 < len(t.replica.applied) && (history.Since(t.replica.applied[i+1], t.replica.applied[i]) > ackSpan || timeOf(t.replica.applied[i]) > t.shown) {
 		// After an outage, cut to where the snapshots resume.
-		if timeOf(c.applied[i]) <= c.shown {
+		if timeOf(t.replica.applied[i]) <= t.shown {
 			i++
 		}
-		c.shown = timeOf(c.applied[i])
+		t.shown = timeOf(t.replica.applied[i])
 	}
-	from, to, share := c.applied[i], c.applied[i], 0.0
-	if i+1 < len(c.applied) {
-		to = c.applied[i+1]
-		share = (c.shown - timeOf(from)) / (timeOf(to) - timeOf(from))
+	from, to, share := t.replica.applied[i], t.replica.applied[i], 0.0
+	if i+1 < len(t.replica.applied) {
+		to = t.replica.applied[i+1]
+		share = (t.shown - timeOf(from)) / (timeOf(to) - timeOf(from))
 	}
-	c.see(engine.See(from, to, c.header.Number, share))
-	c.waits.frame.add(elapsed)
-	c.waits.draw.add(c.newest - c.shown + every/2)
-	c.stats.Delay = time.Duration((c.newest - c.shown) * float64(c.rules.Duration(1)))
+	t.seen = engine.See(from, to, t.replica.header.Number, share)
+	t.delay = t.newest - t.shown
+	t.frameWait.add(elapsed)
+	t.drawWait.add(t.newest - t.shown + every/2)
 }
 
-func (t *timeline) see(s engine.Seen) { t.seen, t.view = s, s.View() }
+// overtaken counts a late snapshot as not lost, unless it took long enough to be resent.
+func (t *timeline) overtaken(sends int, rtt time.Duration, now float64) {
+	if t.rules.Duration(sends*t.rules.SendEvery) < rtt*9/10 {
+		t.losses.add(-1, t.clock.quarter(now))
+	}
+}
+
+// jump goes to the newest snapshot at once.
+func (t *timeline) jump() { t.shown, t.cut = t.newest, true }

@@ -7,14 +7,13 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// sight is the client as the hit tests see it.
-type sight struct{ *Client }
+// A replica says what each view holds, to the drawer and to the hit tests alike.
 
 // Drawn implements engine.Sight.
-func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
-	for _, e := range c.entities {
-		v := c.viewFor(e, v)
-		if from := e.at(v.From); from != nil && from.kind != nil && !c.playable(from) {
+func (r *replica) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
+	for _, e := range r.entities {
+		v := r.viewFor(e, v)
+		if from := e.at(v.From); from != nil && from.kind != nil && !r.playable(from) {
 			out = append(out, e.between(v).drawn(e.id))
 		}
 	}
@@ -22,18 +21,18 @@ func (c sight) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 }
 
 // Character implements engine.Sight.
-func (c sight) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
-	e := c.find(id)
-	v = c.viewFor(e, v)
-	if from := e.at(v.From); from == nil || from.kind == nil || c.playable(from) {
+func (r *replica) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
+	e := r.find(id)
+	v = r.viewFor(e, v)
+	if from := e.at(v.From); from == nil || from.kind == nil || r.playable(from) {
 		return engine.Drawn{}, false
 	}
 	return e.between(v).drawn(id), true
 }
 
 // Body implements engine.Sight.
-func (c sight) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
-	e := c.find(id)
+func (r *replica) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
+	e := r.find(id)
 	if from := e.at(v.From); from == nil || from.body == nil {
 		return engine.Body{}, false
 	}
@@ -42,16 +41,16 @@ func (c sight) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 	if s.to != nil {
 		next = s.to.body
 	}
-	return engine.NewBody(id, s.from.body, next, s.fraction, s.sends*c.rules.SendEvery), true
+	return engine.NewBody(id, s.from.body, next, s.fraction, s.sends*r.rules.SendEvery), true
 }
 
 // viewFor returns a view, or for a character that is just coming into sight its Early one.
 // That is good until the next call.
-func (c *Client) viewFor(e *entity, v *engine.View) *engine.View {
-	if c.welcome.Sight && e.at(v.From) == nil {
+func (r *replica) viewFor(e *entity, v *engine.View) *engine.View {
+	if r.lineOfSight && e.at(v.From) == nil {
 		if rec := e.at(v.To); rec != nil && rec.kind != nil {
-			c.early = v.Early()
-			return &c.early
+			r.early = v.Early()
+			return &r.early
 		}
 	}
 	return v
