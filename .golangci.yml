@@ -108,10 +108,12 @@ linters:
             - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
         replication:
           list-mode: lax
-          files: ["${config-path}/internal/host/replication/**", "!$test"]
+          files: ["${config-path}/internal/host/replication/**", "${config-path}/internal/host/playback/**", "!$test"]
           deny:
             - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/internal/game, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/internal/host/playback
         seats:
           list-mode: lax
           files: ["${config-path}/internal/host/seats/**", "!$test"]

@@ -7,14 +7,8 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/playback"
 )
-
-// listener is someone who is told of events: a peer, or a playback.
-type listener interface {
-	// watches reports whether it has an entity, and watched whether it had until just now.
-	watches(ecs.ID) bool
-	watched(ecs.ID) bool
-}
 
 // disclosure is the parts of an event that a listener may know.
 type disclosure struct {
@@ -24,25 +18,25 @@ type disclosure struct {
 }
 
 // disclose reports whether a listener with some character of its own may know of an event.
-func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w listener) bool {
+func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w playback.Listener) bool {
 	fog, mine := r.core.Fog != nil, own != 0 && e.Source == own
-	d.source, d.target, d.victim = mine || w.watches(e.Source), e.Target != 0 && w.watches(e.Target), false
+	d.source, d.target, d.victim = mine || w.Watches(e.Source), e.Target != 0 && w.Watches(e.Target), false
 	d.amount = e.Amount != 0 && (r.rules.OpenHealth || mine || own != 0 && e.Target == own)
 	// Attacks hit those who are hidden too, and must not say where they are.
-	despawned := e.Target != 0 && !d.target && w.watched(e.Target) && !r.core.Entities().Exists(e.Target)
+	despawned := e.Target != 0 && !d.target && w.Watched(e.Target) && !r.core.Entities().Exists(e.Target)
 	if e.Target != 0 && !d.target && !despawned && e.Kind != wire.EventPlace {
-		if ray := e.Kind == wire.EventShot || e.Kind == wire.EventSwing || e.Kind == wire.EventImpact; !ray || fog && !w.watched(e.Target) {
+		if ray := e.Kind == wire.EventShot || e.Kind == wire.EventSwing || e.Kind == wire.EventImpact; !ray || fog && !w.Watched(e.Target) {
 			return false
 		}
 	}
-	if fog && e.After != 0 && !w.watched(e.After) {
+	if fog && e.After != 0 && !w.Watched(e.After) {
 		return false
 	}
-	flew := e.By != 0 && w.watched(e.By)
+	flew := e.By != 0 && w.Watched(e.By)
 	if d.blurred = fog && !d.source && !flew && e.Source != 0; d.blurred {
 		d.victim = own != 0 && e.Target == own
 	}
-	return d.source || d.target || despawned || flew || e.Source == 0 && w.watches(e.Wall)
+	return d.source || d.target || despawned || flew || e.Source == 0 && w.Watches(e.Wall)
 }
 
 // censor returns an event with no more than is disclosed.

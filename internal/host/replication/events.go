@@ -91,7 +91,7 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 			if room--; room < 0 {
 				r.stats.EventsShed++
 				continue
-			} else if peer.ration.short {
+			} else if peer.eventBudget.short {
 				r.optional = append(r.optional, optional{len(out.picks), max(peer.weight(e.Source), peer.weight(e.Target))})
 			}
 		} else if e.Kind == wire.EventMessage {

@@ -17,9 +17,9 @@ type viewer struct {
 	team              uint8
 	// at is its character's, or nil. It is good until the game's code next runs.
 	at *components.Transform
-	// from is its viewpoint, if placed is true.
-	from   geom.Vec3
-	placed bool
+	// from is its viewpoint, if positioned is true.
+	from       geom.Vec3
+	positioned bool
 }
 
 // Weights in the share of a snapshot, beside the game's own.
@@ -62,7 +62,7 @@ func audience(player ecs.ID, team uint8, owner ecs.ID, ownersTeam uint8) ecs.Vis
 func (r *Replicator) viewer(peer *Peer) viewer {
 	p := r.world.Player(peer.player)
 	v := viewer{player: peer.player, team: p.Team()}
-	v.from, v.placed = p.Viewpoint()
+	v.from, v.positioned = p.Viewpoint()
 	if c := p.Character(); c != nil {
 		v.character, v.at = c.ID(), engine.Component[components.Transform](r.core, c.ID(), rules.Transform)
 	}
@@ -122,9 +122,9 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			weight = globalWeight
 		} else if len(hidden) > 0 && hidden[0] == t.id || t.id-judged-1 < newest-judged { // IDs wrap
 			continue
-		} else if t.placed && !v.placed && limit > 0 {
+		} else if t.positioned && !v.positioned && limit > 0 {
 			continue
-		} else if t.placed && v.placed {
+		} else if t.positioned && v.positioned {
 			apart := t.position.Sub(v.from)
 			squared := apart.Dot(apart)
 			if t.body != nil {
@@ -163,7 +163,7 @@ func seek(list []*tracked, id ecs.ID) []*tracked {
 // candidates returns, in order, the entities that may be in a viewer's range.
 func (r *Replicator) candidates(v *viewer) []*tracked {
 	d := r.rules.ViewDistance
-	if d == 0 || !v.placed {
+	if d == 0 || !v.positioned {
 		return r.scoped
 	}
 	half := geom.Vec3{X: d, Y: d, Z: d}

@@ -161,14 +161,14 @@ func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
 // sees reports whether the player was to be sent an entity in the last send.
 func (peer *Peer) sees(id ecs.ID) bool {
 	i, ok := slices.BinarySearchFunc(peer.globals, id, func(l globalLink, id ecs.ID) int { return cmp.Compare(l.id, id) })
-	return ok && peer.globals[i].serial != 0 || peer.watches(id)
+	return ok && peer.globals[i].serial != 0 || peer.Watches(id)
 }
 
-// watches is sees for an entity that is not global.
-func (peer *Peer) watches(id ecs.ID) bool { return peer.weight(id) > 0 }
+// Watches reports whether the client has an entity, other than a global one.
+func (peer *Peer) Watches(id ecs.ID) bool { return peer.weight(id) > 0 }
 
-// watched is watches, or true if this send is the first without the entity.
-func (peer *Peer) watched(id ecs.ID) bool {
+// Watched is Watches, or true if this send is the first without the entity.
+func (peer *Peer) Watched(id ecs.ID) bool {
 	l := peer.link(id)
 	return l != nil && (l.serial != 0 || l.run == 0)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/playback"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -23,22 +24,22 @@ type Peer struct {
 	// acknowledged is true once the client has any snapshot.
 	acknowledged bool
 	backlog      backlog
-	ration       ration
+	eventBudget  eventBudget
 	// These are as of the last send.
 	team      uint8
 	congested bool
 	viewpoint wire.Viewpoint
-	// playback is what it is being shown, or nil if it never was.
-	playback *playback
+	// showing is what it is being shown, or nil if it never was.
+	showing *playback.Showing
 
-	// placed is the own character as it has been sent from snapshot placedAt on,
+	// spawned is the own character as it has been sent from snapshot spawnedAt on,
 	// and drawn as the player last saw it. They outlast a connection.
-	placed, drawn Placement
-	placedAt      uint32
+	spawned, drawn Spawn
+	spawnedAt      uint32
 }
 
-// Placement is a character, and the count of its teleports.
-type Placement struct {
+// Spawn is a character, and the count of its teleports.
+type Spawn struct {
 	Character ecs.ID
 	Teleports uint8
 }
@@ -47,10 +48,10 @@ type Placement struct {
 func (r *Replicator) Connect(peer *Peer, player ecs.ID, conn transport.Conn) {
 	peer.Release()
 	peer.r, peer.player, peer.conn, peer.lastBatch = r, player, conn, r.number
-	if playback := peer.playback; playback != nil && playback.Past {
-		playback.Subject = 0
-	} else if playback != nil && playback.Subject != 0 {
-		peer.Show(playback.Subject, 0)
+	if s := peer.showing; s != nil && s.Past {
+		s.Subject = 0
+	} else if s != nil && s.Subject != 0 {
+		peer.Show(s.Subject, 0)
 	}
 }
 
@@ -64,7 +65,7 @@ func (peer *Peer) Release() {
 		peer.r.freeLink(l.link)
 	}
 	peer.links, peer.globals, peer.retained.poses = peer.links[:0], peer.globals[:0], peer.retained.poses[:0]
-	peer.sent, peer.applied, peer.acknowledged, peer.ration = window{}, window{}, false, ration{}
+	peer.sent, peer.applied, peer.acknowledged, peer.eventBudget = window{}, window{}, false, eventBudget{}
 }
 
 // Disconnect lets go of the connection, and of the messages that wait for it.
@@ -83,23 +84,23 @@ func (peer *Peer) Acknowledge(number, missed uint32) {
 // Sent reports whether the client was sent the snapshot of some sends ago.
 func (peer *Peer) Sent(age int) bool { return peer.sent.has(age) }
 
-func (peer *Peer) place(v *viewer) {
-	is := Placement{Character: v.character}
+func (peer *Peer) noteSpawn(v *viewer) {
+	is := Spawn{Character: v.character}
 	if v.at != nil {
 		is.Teleports = v.at.Teleports
 	}
-	if is != peer.placed {
-		peer.placed, peer.placedAt = is, peer.r.number
+	if is != peer.spawned {
+		peer.spawned, peer.spawnedAt = is, peer.r.number
 	}
 }
 
 // Drew notes that the client has drawn a frame whose newest snapshot was this
 // one. An acknowledgement does not say so, since a hidden tab sends those too.
 func (peer *Peer) Drew(newest uint32) {
-	if history.Since(newest, peer.placedAt) >= 0 {
-		peer.drawn = peer.placed
+	if history.Since(newest, peer.spawnedAt) >= 0 {
+		peer.drawn = peer.spawned
 	}
 }
 
 // LastDrawn returns the player's own character as the player last saw it.
-func (peer *Peer) LastDrawn() Placement { return peer.drawn }
+func (peer *Peer) LastDrawn() Spawn { return peer.drawn }

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/host/playback"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -38,18 +39,19 @@ type Replicator struct {
 	freeLinks             []*link
 	serial                uint64
 
-	pointers store.Pointers
-	strayed  components.Transform // a projectile's, as it is sent
-	rebased  components.Projectile
-	deltas   wire.Writer // of every projection, for this send
-	entries  []entry     // of one peer
-	queue    []*entry
-	snapshot wire.Writer
+	pointers  store.Pointers
+	offCourse components.Transform // a projectile's as it is sent, less its flight
+	rebased   components.Projectile
+	deltas    wire.Writer // of every projection, for this send
+	entries   []entry     // of one peer
+	queue     []*entry
+	snapshot  wire.Writer
 	eventCache
 	// served is the peers of this send.
 	served []*Peer
-	sampler
-	spectators spectators
+	// Playbacks takes a sample of each send, whose rows are written in sampleBits.
+	Playbacks  *playback.Archive
+	sampleBits wire.Writer
 	// copies has those of the core's events that are in a backlog, by index.
 	copies map[int]*engine.Event
 }
@@ -58,6 +60,7 @@ type Replicator struct {
 // It counts into stats.
 func New(core *engine.Core, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
 	r := &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+	r.Playbacks = playback.New(r.rules, &r.settings)
 	core.Sending = func() bool { return r.sinceSend+1 >= r.rules.SendEvery }
 	return r
 }
@@ -83,7 +86,7 @@ func (r *Replicator) Advance(peers int) bool {
 
 // Track reads the world, which must not change again before Finish.
 func (r *Replicator) Track() {
-	if r.deltas.Reset(); r.peers == 0 && !r.sampling() {
+	if r.deltas.Reset(); r.peers == 0 && !r.Playbacks.Wanted() {
 		return
 	}
 	r.track()
@@ -95,12 +98,12 @@ func (r *Replicator) Track() {
 
 // Finish serves those who are watching, and forgets the events that have been sent.
 func (r *Replicator) Finish() {
-	if r.sampling() {
+	if r.Playbacks.Wanted() {
 		r.record()
 		for _, peer := range r.served {
 			r.play(peer)
 		}
-		r.broadcast()
+		r.Playbacks.Broadcast(r.core.Events)
 	}
 	c := r.core
 	r.served = r.served[:0]

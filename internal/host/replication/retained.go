@@ -12,10 +12,10 @@ import (
 // drops them, because every later one was deferred or lost.
 type retainedPoses struct {
 	poses, spare []retainedPose // poses is sorted by entity
-	// deferrals is the match's count as last seen, and wary for how many more
+	// deferrals is the match's count as last seen, and sendsLeft for how many more
 	// sends one of them could matter.
 	deferrals uint64
-	wary      int
+	sendsLeft int
 }
 
 type retainedPose struct {
@@ -47,12 +47,12 @@ func (peer *Peer) Retain() {
 		return
 	}
 	if held.deferrals != r.stats.EntitiesDeferred {
-		held.deferrals, held.wary = r.stats.EntitiesDeferred, 2*Remembered
+		held.deferrals, held.sendsLeft = r.stats.EntitiesDeferred, 2*Remembered
 	}
-	if held.wary == 0 {
+	if held.sendsLeft == 0 {
 		return
 	}
-	held.wary--
+	held.sendsLeft--
 	oldest, is := r.oldestSource(), held.spare[:0]
 	// A source among these is older than any view, and so replaces a retained one.
 	successors := window{0b1111, 0}.older(oldest - 4).and(peer.applied)

@@ -24,10 +24,10 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Mome
 	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
 	v := r.viewer(peer)
 	r.survey(peer, &v)
-	peer.place(&v)
+	peer.noteSpawn(&v)
 	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
 	congested := budget < SmallestSnapshot
-	peer.ration.refill(budget)
+	peer.eventBudget.refill(budget)
 	behind := max(history.Moment{Tick: r.core.Tick}.Since(viewed), 0)
 	peer.viewpoint = wire.Viewpoint{Player: peer.player, Character: v.character, Ran: h.Ran, Behind: uint32(behind*wire.BehindUnits + 0.5)}
 	peer.team, peer.congested, r.served = v.team, congested, append(r.served, peer)
@@ -46,7 +46,7 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Mome
 	h.Write(&r.snapshot)
 	deferred := r.stats.EntitiesDeferred
 	r.choose(8*(min(budget, r.settings.SnapshotBytes)-r.snapshot.Size()), h.Baseline)
-	peer.ration.short = budget < r.settings.SnapshotBytes && r.stats.EntitiesDeferred > deferred
+	peer.eventBudget.short = budget < r.settings.SnapshotBytes && r.stats.EntitiesDeferred > deferred
 	r.write(h.Baseline)
 
 	how, data := transport.Latest, r.snapshot.Bytes()

@@ -22,8 +22,8 @@ type tracked struct {
 	// the one that its Identity names.
 	owner      ecs.ID
 	controlled bool
-	// placed is true if it has a position, and global for the match and the players.
-	placed, global bool
+	// positioned is true if it has a position, and global for the match and the players.
+	positioned, global bool
 	// version is a global entity's. It is new whenever any audience's row is, and
 	// no two entities have had the same.
 	version uint64
@@ -91,7 +91,7 @@ func (r *Replicator) track() {
 
 // indexed reports whether the spatial index knows all of the entity: a body may reach
 // into a range from far outside it.
-func (t *tracked) indexed() bool { return t.placed && t.body == nil }
+func (t *tracked) indexed() bool { return t.positioned && t.body == nil }
 
 var bodily = store.MaskOf(rules.Transform, rules.Body)
 
@@ -102,7 +102,7 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 		t.identity = *p
 	}
 	transform := (*components.Transform)(w.Get(e, rules.Transform))
-	if t.placed = transform != nil; t.placed {
+	if t.positioned = transform != nil; t.positioned {
 		t.position = transform.Position
 	}
 	mask := e.Mask
@@ -173,9 +173,9 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 	} else if t.body != nil {
 		p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&t.body.Transform), unsafe.Pointer(&t.body.Body), unsafe.Pointer(&t.identity)
 	} else if t.past == nil && engine.Flies(f.layout.Mask) {
-		r.strayed = *(*components.Transform)(p[rules.Transform])
+		r.offCourse = *(*components.Transform)(p[rules.Transform])
 		flown := engine.Flown(r.rules, (*components.Projectile)(p[rules.Projectile]), history.Moment{Tick: r.core.Tick})
-		r.strayed.Position, p[rules.Transform] = r.strayed.Position.Sub(flown), unsafe.Pointer(&r.strayed)
+		r.offCourse.Position, p[rules.Transform] = r.offCourse.Position.Sub(flown), unsafe.Pointer(&r.offCourse)
 	}
 	if f.fresh {
 		f.baselines.Restart(r.number, p)

@@ -104,7 +104,7 @@ func (t *Table) spectate(conn transport.Conn, a Arrival) *transport.CloseError {
 	}
 	t.sendRevisions(conn)
 	conn.Send(transport.Ordered, wire.Encode(&t.encoder, &wire.Welcome{Spectator: true}))
-	t.replicator.Spectate(conn)
+	t.replicator.Playbacks.Spectate(conn)
 	t.config.Log.Info("spectator joined", "name", a.Name)
 	return nil
 }

@@ -27,7 +27,7 @@ func (t *Table) Retune(numbers []int64) {
 		r.change = wire.EncodeTuning(r.number, t.revisions[n-1].numbers, numbers)
 		send := func(c transport.Conn) { c.Send(transport.Ordered, r.change) }
 		t.Conns(send)
-		t.replicator.EachSpectator(send)
+		t.replicator.Playbacks.EachSpectator(send)
 	}
 	t.revisions = append(t.revisions, r)
 	t.revisions = slices.Delete(t.revisions, 0, max(len(t.revisions)-rules.KeptRevisions, 0))

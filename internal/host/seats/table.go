@@ -59,7 +59,7 @@ func New(core *engine.Core, replicator *replication.Replicator, config Config, s
 func (t *Table) Len() int { return len(t.seats) }
 
 // Spectators returns how many are watching.
-func (t *Table) Spectators() int { return t.replicator.Spectators() }
+func (t *Table) Spectators() int { return t.replicator.Playbacks.Spectators() }
 
 // Conns visits the connection of each player who has one.
 func (t *Table) Conns(each func(transport.Conn)) {
@@ -132,5 +132,5 @@ func (t *Table) Close(code transport.Code, reason string) {
 		}
 	}
 	t.seats = nil
-	t.replicator.Dismiss(code, reason)
+	t.replicator.Playbacks.Dismiss(code, reason)
 }

@@ -1,10 +1,11 @@
-package replication
+package playback
 
 import (
 	"slices"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -12,8 +13,8 @@ import (
 // spectators is a match's spectators. All of them are sent the same bytes: one playback that has
 // everything, after the delay. Each chooses its own point of view.
 type spectators struct {
-	all      []spectator
-	playback playback
+	all     []spectator
+	showing Showing
 	// held is the messages that wait out the delay, from index oldest on, and free their spent buffers.
 	held   []held
 	oldest int
@@ -41,34 +42,35 @@ func (g *spectators) open(s *afterblow.Settings) bool {
 }
 
 // Spectate adds a spectator, who has been welcomed.
-func (r *Replicator) Spectate(conn transport.Conn) {
-	r.spectators.all = append(r.spectators.all, spectator{conn: conn})
+func (a *Archive) Spectate(conn transport.Conn) {
+	a.spectators.all = append(a.spectators.all, spectator{conn: conn})
 }
 
 // Spectators returns how many there are.
-func (r *Replicator) Spectators() int { return len(r.spectators.all) }
+func (a *Archive) Spectators() int { return len(a.spectators.all) }
 
 // EachSpectator visits their connections.
-func (r *Replicator) EachSpectator(each func(transport.Conn)) {
-	for _, s := range r.spectators.all {
+func (a *Archive) EachSpectator(each func(transport.Conn)) {
+	for _, s := range a.spectators.all {
 		each(s.conn)
 	}
 }
 
-// broadcast writes this send's sample, and lets go of what has waited long enough.
-func (r *Replicator) broadcast() {
-	g, t := &r.spectators, r.samples.At(r.number)
-	if !g.open(&r.settings) {
-		g.playback.told = g.playback.told[:0]
+// Broadcast writes the latest sample for the spectators, with the game's messages among its
+// send's events, and lets go of what has waited long enough.
+func (a *Archive) Broadcast(events []engine.Event) {
+	g, t := &a.spectators, a.latest
+	if !g.open(a.settings) {
+		g.showing.told = g.showing.told[:0]
 		return
 	}
-	if g.playback.r == nil {
-		g.playback.r, g.playback.send = r, func(message []byte, key bool) { g.hold(message, r.number, key) }
+	if g.showing.a == nil {
+		g.showing.a, g.showing.send = a, func(message []byte, key bool) { g.hold(message, a.latest.Number, key) }
 	}
-	key := r.number%uint32(r.sends(keyInterval)) == 0
-	g.playback.write(t, key)
-	delay := (r.rules.Ticks(r.settings.SpectatorDelay) + r.rules.SendEvery - 1) / r.rules.SendEvery
-	for ; g.oldest < len(g.held) && history.Since(r.number, g.held[g.oldest].made) >= delay; g.oldest++ {
+	key := a.latest.Number%uint32(a.sends(keyInterval)) == 0
+	g.showing.write(t, key, events)
+	delay := (a.rules.Ticks(a.settings.SpectatorDelay) + a.rules.SendEvery - 1) / a.rules.SendEvery
+	for ; g.oldest < len(g.held) && history.Since(a.latest.Number, g.held[g.oldest].made) >= delay; g.oldest++ {
 		g.release(&g.held[g.oldest])
 	}
 	if key {
@@ -111,20 +113,20 @@ func (g *spectators) release(m *held) {
 
 // Dismiss ends the spectators' connections. The match being over, it first sends what they
 // have yet to see, or as much of the end of that as a connection can queue.
-func (r *Replicator) Dismiss(code transport.Code, reason string) {
-	g := &r.spectators
+func (a *Archive) Dismiss(code transport.Code, reason string) {
+	g := &a.spectators
 	if len(g.all) == 0 {
 		return
 	}
-	if g.playback.r != nil {
-		g.playback.flush()
+	if g.showing.a != nil {
+		g.showing.flush()
 	}
 	first, size := len(g.held), 0
 	for ; first > g.oldest && size < wire.MaxBacklog; first-- {
 		size += len(g.held[first-1].data)
 	}
 	// From here on the client is to play at its own pace, and after a gap to start afresh.
-	message := wire.Encode(&r.playbackEncoder, &wire.Playback{Past: true, Afresh: first > g.oldest})
+	message := wire.Encode(&a.encoder, &wire.Playback{Past: true, Afresh: first > g.oldest})
 	for i := range g.all {
 		s := &g.all[i]
 		s.conn.Send(transport.Ordered, message)
