@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/systems/combat"
 )
 
 // Game declares a game to the server, the client and tests. It is only read,
@@ -84,7 +85,10 @@ type Sight struct {
 // Schedule returns the game's systems and the built-in ones, in the order in
 // which they run. Print it to see that order.
 func (g *Game) Schedule() (*systems.Schedule, error) {
-	return systems.NewSchedule(g.Systems, g.SystemsOff)
+	return systems.NewSchedule([]systems.System{
+		{Name: "afterblow.shots", Shared: combat.Shots}, {Name: "afterblow.swings", Shared: combat.Swings},
+		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Server: combat.Damage},
+	}, g.Systems, g.SystemsOff)
 }
 
 // Kind is one sort of character: a class of hero, or a monster.

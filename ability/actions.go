@@ -21,7 +21,7 @@ type Place struct {
 // Do places the prop, facing as the character did at the press.
 func (p Place) Do(c Context) {
 	yaw := c.Press().Yaw
-	ScopeOf(c).Place(p.Prop, c.Self().Position().Add(p.Offset.Turn(yaw)), yaw, p.Life)
+	c.Place(p.Prop, c.Self().Position().Add(p.Offset.Turn(yaw)), yaw, p.Life)
 }
 
 // Dash pushes the character the way that it was moving at the press, or else
@@ -69,7 +69,7 @@ type Cue string
 // Do starts the cue.
 func (q Cue) Do(c Context) {
 	at := c.Self().Position()
-	if h, ok := after(c); ok {
+	if h, ok := c.Hit(); ok {
 		at = h.Point
 	}
 	c.Cue(string(q), at)

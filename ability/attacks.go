@@ -55,13 +55,13 @@ type Kick struct {
 
 // Do fires along the present aim or, in another's Then, onward from its hit.
 func (s Shot) Do(c Context) {
-	if h, ok := after(c); ok {
+	if h, ok := c.Hit(); ok {
 		s.Along(c, geom.Ray{Origin: h.Point, Dir: h.Direction})
 		return
 	}
 	in := c.Self().Input()
 	if n := len(s.Recoil.Pattern); n > 0 {
-		kick := s.Recoil.Pattern[min(ScopeOf(c).Stacks(s.Recoil.Effect), n-1)]
+		kick := s.Recoil.Pattern[min(c.Stacks(s.Recoil.Effect), n-1)]
 		in.Yaw, in.Pitch = in.Yaw+kick.Yaw, in.Pitch+kick.Pitch
 		c.Self().ApplyEffect(s.Recoil.Effect, c.Self().ID())
 	}
@@ -70,21 +70,20 @@ func (s Shot) Do(c Context) {
 
 // Along fires along a ray of the caller's own, with no Recoil.
 func (s Shot) Along(c Context, ray geom.Ray) {
-	x := ScopeOf(c)
 	q := Query{
 		Origin: ray.Origin, Range: cmp.Or(s.Range, 200), Radius: s.Radius, Targets: s.Targets, Filter: s.Filter,
 		Pierce: s.Pierce, PierceLoss: s.PierceLoss, Penetration: s.Penetration,
 	}
-	if from, ok := x.Hit(); ok {
+	if from, ok := c.Hit(); ok {
 		q.Except = from.Target
 	} else if s.Socket != "" {
-		aimed := x.Find(Query{Origin: ray.Origin, Direction: ray.Dir, Range: q.Range, Targets: s.Targets, Filter: s.Filter})
-		q.Origin = x.Muzzle(s.Socket)
+		aimed := c.Find(Query{Origin: ray.Origin, Direction: ray.Dir, Range: q.Range, Targets: s.Targets, Filter: s.Filter})
+		q.Origin = c.Muzzle(s.Socket)
 		ray.Dir = aimed[0].Point.Sub(q.Origin)
 	}
 	for range max(s.Pellets, 1) {
 		q.Direction = scatter(c, ray.Dir.Unit(), s.Spread)
-		x.Attack(q, s.Impact, s.Then)
+		c.Attack(q, s.Impact, s.Then)
 	}
 }
 
@@ -115,7 +114,7 @@ type Ricochet struct {
 
 // Do fires, if what was hit is a wall.
 func (r Ricochet) Do(c Context) {
-	if h, _ := ScopeOf(c).Hit(); h.Normal != (geom.Vec3{}) {
+	if h, _ := c.Hit(); h.Normal != (geom.Vec3{}) {
 		r.Shot.Along(c, geom.Ray{Origin: h.clear(), Dir: h.Direction.Sub(h.Normal.Scale(2 * h.Direction.Dot(h.Normal)))})
 	}
 }
@@ -135,18 +134,17 @@ type Chain struct {
 
 // Do makes the jumps.
 func (n Chain) Do(c Context) {
-	x := ScopeOf(c)
 	struck := make([]ecs.ID, 0, 64)
-	last, _ := x.Hit()
+	last, _ := c.Hit()
 	for last.Target != 0 && len(struck) < max(n.Jumps, 1) {
 		struck = append(struck, last.Target)
-		near := x.Find(Query{Origin: last.Point, Radius: n.Range, Targets: n.Targets, Filter: n.Filter})
+		near := c.Find(Query{Origin: last.Point, Radius: n.Range, Targets: n.Targets, Filter: n.Filter})
 		next := slices.IndexFunc(near, func(h Hit) bool { return h.Target != 0 && !slices.Contains(struck, h.Target) })
 		if next < 0 {
 			return
 		}
 		last = near[next]
-		x.Land(last, n.Impact)
+		c.Land(last, n.Impact)
 	}
 }
 
@@ -166,7 +164,7 @@ type Burst struct {
 // Do bursts from where the character is now, at half eye height, in the
 // direction that it faced at the press. In a Shot's Then it bursts at the hit.
 func (b Burst) Do(c Context) {
-	if h, ok := after(c); ok {
+	if h, ok := c.Hit(); ok {
 		b.Ahead = 0
 		c.Burst(b, h.clear())
 		return
@@ -178,14 +176,14 @@ func middle(c Context) geom.Vec3 { return c.Self().Position().Lerp(c.Self().Eye(
 
 // At is what Context.Burst does.
 func (b Burst) At(c Context, center geom.Vec3) {
-	x, q := ScopeOf(c), Query{Origin: center, Radius: b.Radius, Targets: b.Targets, Filter: b.Filter}
+	q := Query{Origin: center, Radius: b.Radius, Targets: b.Targets, Filter: b.Filter}
 	if way := center.Sub(middle(c)); b.Ahead != 0 {
 		ray := geom.Ray{Origin: middle(c), Dir: way.Unit()}
-		if wall, stopped := x.Wall(ray, way.Len()); stopped {
+		if wall, stopped := c.Wall(ray, way.Len()); stopped {
 			q.Vantage = ray.At(wall.Distance - clearance).Sub(center)
 		}
 	}
-	x.Attack(q, b.Impact, nil)
+	c.Attack(q, b.Impact, nil)
 }
 
 // Cone hits everyone within an angle of the aim whom no wall hides from the eye.
@@ -200,6 +198,5 @@ type Cone struct {
 
 // Do attacks along the present aim.
 func (n Cone) Do(c Context) {
-	x := ScopeOf(c)
-	x.Attack(Query{Origin: x.Muzzle(""), Direction: c.Self().Input().Aim(), Radius: n.Range, Angle: n.Angle, Targets: n.Targets, Filter: n.Filter}, n.Impact, nil)
+	c.Attack(Query{Origin: c.Muzzle(""), Direction: c.Self().Input().Aim(), Radius: n.Range, Angle: n.Angle, Targets: n.Targets, Filter: n.Filter}, n.Impact, nil)
 }

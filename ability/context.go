@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/sealed"
 )
 
 // Action is what an ability does. It runs on the server and on the owner's
@@ -36,10 +37,13 @@ type Event struct {
 	Point  geom.Vec3
 }
 
-// Context is one run of an action, valid until the action returns. Only the
-// framework implements it. ScopeOf gives the rest of what an action can do.
+// Context is one run of an action, valid until the action returns. It is all that an action can
+// read and do, and the built-in ones are written on it. It sees the world as the player did when it
+// made the command, and so gives the same answers on both sides.
 type Context interface {
-	// Self returns the character that acts. It is a *systems.Character.
+	sealed.Interface
+
+	// Self returns the character that acts.
 	Self() Character
 	Generation() components.Generation
 	// Press returns the movement, aim, target and axes as they were at the
@@ -62,6 +66,35 @@ type Context interface {
 	Burst(b Burst, center geom.Vec3)
 	// Launch starts one of the game's Projectiles from the eye.
 	Launch(projectile string, direction geom.Vec3)
+
+	Team() uint8
+	Velocity() geom.Vec3
+	Grounded() bool
+	// Stacks returns how many stacks of an effect the character has.
+	Stacks(effect string) int
+	// Muzzle returns where shots start: the eye as its player drew it or, for the name of
+	// a socket that the rig has, the far end of that, short of any wall.
+	Muzzle(socket string) geom.Vec3
+	// Wall returns the first of the level, and of the bodies that stop the character's
+	// attacks, along a ray.
+	Wall(ray geom.Ray, limit float32) (Hit, bool)
+
+	// Find returns what a query meets, nearest first. A ray's last hit is where it ended.
+	// The result is good until the next call.
+	Find(Query) []Hit
+	// Land gives a hit to the server to apply, and to report to clients.
+	Land(Hit, Impact)
+	// Attack is Find and Land, left to the rewind stage, where it is counted and explained.
+	// There then, unless it is nil, runs for each hit, and may attack again.
+	Attack(q Query, i Impact, then Action)
+	// Hit returns the hit that the action follows, if it is such a one.
+	Hit() (Hit, bool)
+
+	// Throw starts one of the game's Projectiles along a ray. One that homes goes for a
+	// target, unless that is zero.
+	Throw(projectile string, along geom.Ray, target ecs.ID)
+	// Place puts down one of the game's Props, as the action of that name does.
+	Place(prop string, at geom.Vec3, yaw float32, life time.Duration)
 }
 
 // Character is the part of systems.Character that an action needs, and is
@@ -88,4 +121,12 @@ type Character interface {
 	ResetCooldown(ability string)
 	Refund(components.Generation) bool
 	Interrupt(components.Generation) bool
+	Impulse(velocity geom.Vec3)
+	SetMontageRate(rate float32)
+	Effect(effect string) (stacks int, left time.Duration)
+	Equip(slot, ability string)
+	Equipped(slot string) string
+	Swap(a, b string)
+	Grant(ability string)
+	Revoke(ability string)
 }

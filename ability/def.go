@@ -3,7 +3,7 @@
 //   - An instant, cast, channelled, held or triggered ability: [Def].
 //   - What it does: [Shot], [Burst], [Cone], [Launch], [Place], [Dash], [Heal], [Add],
 //     [Apply], [Cue], [All], or the game's own [Func], which is handed a [Context].
-//   - An attack of the game's own: [ScopeOf], [Query], [Impact].
+//   - An attack of the game's own: [Context], [Query], [Impact].
 //   - Weapons that are swapped and picked up: [Slot], [Equip], [Swap], [Grant], [Revoke].
 //   - A chain of melee swings: [Combo].
 //   - Numbers and what changes them over time: [Attribute], [Effect], [Modifiers].

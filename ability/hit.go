@@ -84,6 +84,9 @@ type Hit struct {
 	Distance float32
 	// Loss is the share of its power that a ray had lost on the way.
 	Loss float32
+	// On a server, Life is the one of the Target's that was hit, and Tick that of the record in
+	// which the attacker saw it. A client has neither, so predicted code must not read them.
+	Life, Tick uint32
 }
 
 // Impact is what the server does to a character that is hit. A body takes only its

@@ -8,14 +8,6 @@ type Slot struct {
 	Button Button
 }
 
-// loadout is the part of systems.Character that these actions need.
-type loadout interface {
-	Equip(slot, ability string)
-	Swap(a, b string)
-	Grant(ability string)
-	Revoke(ability string)
-}
-
 // Equip puts an ability in one of the character's own slots, in place of any other.
 type Equip struct {
 	Slot string `names:"slot"`
@@ -24,7 +16,7 @@ type Equip struct {
 }
 
 // Do fills the slot.
-func (e Equip) Do(c Context) { c.Self().(loadout).Equip(e.Slot, e.Ability) }
+func (e Equip) Do(c Context) { c.Self().Equip(e.Slot, e.Ability) }
 
 // Swap exchanges what is in two of the character's own slots.
 type Swap struct {
@@ -32,16 +24,16 @@ type Swap struct {
 }
 
 // Do exchanges the abilities.
-func (s Swap) Do(c Context) { c.Self().(loadout).Swap(s.Slot, s.With) }
+func (s Swap) Do(c Context) { c.Self().Swap(s.Slot, s.With) }
 
 // Grant gives the character itself the named ability, on that ability's own Button.
 type Grant string
 
 // Do grants the ability.
-func (g Grant) Do(c Context) { c.Self().(loadout).Grant(string(g)) }
+func (g Grant) Do(c Context) { c.Self().Grant(string(g)) }
 
 // Revoke takes the named ability from the character itself, and out of its slots.
 type Revoke string
 
 // Do revokes the ability.
-func (r Revoke) Do(c Context) { c.Self().(loadout).Revoke(string(r)) }
+func (r Revoke) Do(c Context) { c.Self().Revoke(string(r)) }

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/workload"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -47,16 +47,15 @@ func rewindPrune() (figure, error) {
 		return figure{}, err
 	}
 	const repeats = 20
-	var hits [2][]systems.Hit
-	volley := func(unpruned bool, hits *[]systems.Hit) float64 {
+	var hits [2][]ability.Hit
+	volley := func(unpruned bool, hits *[]ability.Hit) float64 {
 		p.Core().Unpruned = unpruned
 		return timed(func() {
 			for range repeats {
 				*hits = (*hits)[:0]
 				for c := range p.World().Characters() {
 					if c.Player() != nil {
-						hit, _ := c.Rewind().Ray(geom.Ray{Origin: c.Eye(), Dir: c.Input().Aim()}, 100)
-						*hits = append(*hits, hit)
+						*hits = append(*hits, c.Rewind().Find(ability.Query{Origin: c.Eye(), Direction: c.Input().Aim(), Range: 100})...)
 					}
 				}
 			}

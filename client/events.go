@@ -3,7 +3,7 @@ package client
 import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/framing"
 )
@@ -51,7 +51,7 @@ func (d *drawer) impact(e *wire.Event, tick uint32) Impact {
 		Amount: float32(max(e.Amount, 0)) / 256, Healed: float32(max(-e.Amount, 0)) / 256, Blocked: e.Outcome == wire.Blocked, Killed: e.Outcome == wire.Killed,
 	}
 	if e.From != [3]int32{} {
-		i.Ray, _ = engine.Towards(i.Point.Add(wire.Metres(e.From)), i.Point)
+		i.Ray, _ = geom.Towards(i.Point.Add(wire.Metres(e.From)), i.Point)
 	}
 	if target := d.replica.find(e.Target); target != nil {
 		for _, rec := range target.records {

@@ -43,7 +43,7 @@ type predictedEvent struct {
 	cue     Cue
 	prop    engine.Placement
 
-	flight engine.Course
+	flight engine.Launch
 	lasts  int // ticks that it flies at the most
 	// yielded is true once the server's copy, which has been turned, is drawn in its place.
 	landed, yielded bool
@@ -99,13 +99,13 @@ func (ps *predictedEvents) predictCue(command uint32, e *wire.Event) {
 	}
 }
 
-func (ps *predictedEvents) predictLaunch(command uint32, flight engine.Course) {
+func (ps *predictedEvents) predictLaunch(command uint32, flight engine.Launch) {
 	p, fresh := ps.enter(flightKey(&flight.Projectile), command)
 	if def := ps.rules.ProjectileOf(&flight.Projectile); fresh || p.flight.Def != flight.Def {
 		p.lasts = ps.rules.Ticks(cmp.Or(def.Fuse, def.Life))
 	}
 	if !p.flight.Turned {
-		p.flight.Projectile, p.flight.Target = flight.Projectile, flight.Target
+		p.flight.Projectile, p.flight.Spec, p.flight.Seconds, p.flight.Target = flight.Projectile, flight.Spec, flight.Seconds, flight.Target
 	}
 }
 
@@ -117,7 +117,7 @@ func (ps *predictedEvents) takeOver(flight *components.Projectile, position *geo
 		return p == nil
 	}
 	if !p.yielded && !p.landed {
-		own, _ := p.flight.Now(ps.rules)
+		own, _ := p.flight.Now()
 		p.offset = own.Sub(*position)
 	}
 	p.yielded, p.offset = true, p.offset.Scale(fade)

@@ -3,6 +3,7 @@ package client
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/collide"
@@ -47,16 +48,16 @@ func (ps *predictedEvents) fly(p *predictedEvent, from, to float32) {
 		f.Target = 0 // the lock ends with the life
 	} else if def.Homing > 0 && !f.Resting {
 		ps.drawer.scene.Place(&target)
-		f.Steer(ps.rules, &target)
+		f.Steer(target.Middle())
 	}
-	ray, length := f.Step(ps.rules)
+	ray, length := f.Step()
 	if f.Resting {
 		return
 	}
 	ps.meet(p, ray, length, 1, from, to)
-	for legs := 0; f.Left() > 0 && legs < engine.MaxLegs; legs++ {
+	for legs := 0; f.Left() > 0 && legs < flight.MaxLegs; legs++ {
 		share := f.Left()
-		ray, length = f.Resume(ps.rules)
+		ray, length = f.Resume()
 		ps.meet(p, ray, length, share, to, to)
 	}
 }
@@ -68,8 +69,8 @@ func (ps *predictedEvents) meet(p *predictedEvent, ray geom.Ray, length, share, 
 	switch touch.Left = float32(share * (1 - touch.Share)); {
 	case !stopped:
 		return
-	case f.Bounces(ps.rules):
-		f.Bounce(ps.rules, &touch)
+	case f.Bounces():
+		f.Bounce(&touch)
 	case def.Sticks:
 		f.Rest(touch.Short())
 	default:
@@ -84,7 +85,7 @@ func (ps *predictedEvents) meet(p *predictedEvent, ray geom.Ray, length, share, 
 
 // wall returns the first that an own projectile's step meets. If that is a body, it also
 // returns which, and its pose at the end of the step.
-func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, to float32) (first engine.Touch, body ecs.ID, pose collide.Pose, stopped bool) {
+func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, to float32) (first flight.Touch, body ecs.ID, pose collide.Pose, stopped bool) {
 	level := ps.rules.Level(component[components.Motion](ps.drawer.store, ps.drawer.self, rules.Motion).Level).Static
 	if level == nil {
 		level = collide.Floor(0)

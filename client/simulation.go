@@ -18,7 +18,7 @@ type simulation struct {
 // output is what a command put out. It is good until the next step.
 type output struct {
 	events     []engine.Event
-	launches   []engine.Course
+	launches   []engine.Launch
 	placements []engine.Placement
 }
 

@@ -86,8 +86,8 @@ type PoseRecord struct {
 	MoreTags *MoreTags
 	Base     Base
 	Team     uint8
-	// Life counts the character's spawn and respawns. It is not sent.
-	Life uint32
+	// Life counts the character's spawn and respawns, and Tick is the record's. Neither is sent.
+	Life, Tick uint32
 	// Hitboxes are in model space. They are empty except on the ticks on which
 	// every-Nth rewind evaluated the pose.
 	Hitboxes []geom.Capsule

@@ -5,6 +5,12 @@ import "math"
 // Ray is a half-line. Dir has length one, so distances along it are metres.
 type Ray struct{ Origin, Dir Vec3 }
 
+// Towards returns the ray from one point to another, and their distance.
+func Towards(from, to Vec3) (Ray, float32) {
+	d := to.Sub(from)
+	return Ray{Origin: from, Dir: d.Unit()}, d.Len()
+}
+
 // Sphere is a ball.
 type Sphere struct {
 	Center Vec3
@@ -107,3 +113,14 @@ func fraction(part, whole float32) float32 {
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// Flat returns v without its height.
+func (v Vec3) Flat() Vec3 { return Vec3{X: v.X, Z: v.Z} }
+
+// Shorten returns v, scaled down to a length if it is longer.
+func (v Vec3) Shorten(limit float32) Vec3 {
+	if l := v.Len(); l > limit {
+		return v.Scale(limit / l)
+	}
+	return v
+}

@@ -194,7 +194,7 @@ func TestEveryVerdictIsKeptWithWhatItsShooterDrew(t *testing.T) {
 // explain prints all that a game can read of a verdict.
 func explain(j *systems.Judgement) string {
 	c := *j
-	c.Hit = systems.Hit{Target: j.Hit.Target, Hitbox: j.Hit.Hitbox, Point: j.Hit.Point, Distance: j.Hit.Distance}
+	c.Hit = ability.Hit{Target: j.Hit.Target, Hitbox: j.Hit.Hitbox, Point: j.Hit.Point, Distance: j.Hit.Distance}
 	return fmt.Sprintf("%+v", c)
 }
 

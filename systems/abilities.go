@@ -69,7 +69,7 @@ func (c *Character) Has(tag string) bool { return c.w.abilities.HasTag(c.abiliti
 // returns false if the character is immune or gone, or dead and the effect would
 // not survive that.
 func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
-	return c.applyEffect(c.rules.Effects.Must(effect), source, c.w.sourceOf(source))
+	return applyEffect(c, c.rules.Effects.Must(effect), c.w.Source(source))
 }
 
 // Refusal returns why a press of an ability would be refused now, or zero.

@@ -3,7 +3,6 @@ package systems
 import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -13,33 +12,33 @@ import (
 type abilityHost Character
 
 func (h *abilityHost) Run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
-	(*Character)(h).run(action, a, act, eventTag)
+	run((*Character)(h), action, a, act, eventTag)
 }
 
 func (h *abilityHost) Refuse(a *rules.Ability, g components.Generation, reason ability.Reason, over string) {
-	h.w.emit(wire.Event{
+	emit(h.w, wire.Event{
 		Kind: wire.EventRefusal, Source: h.id, Generation: g, Code: uint16(a.Index), Index: uint32(reason), Name: over,
-	}, (*Character)(h).source().player)
+	}, (*Character)(h).source().Owner)
 }
 
 func (h *abilityHost) Pulse(e *rules.Effect, stacks uint8, slot int) {
-	(*Character)(h).pulse(e, stacks, h.attackers.effects[slot])
+	pulse((*Character)(h), e, stacks, h.attackers.effects[slot])
 }
 
 func (h *abilityHost) Trading() bool {
 	r := h.rules
-	return h.sight != nil && history.Since(h.clock.Command, h.life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
-		history.Since(r.TickOf(h.view.Newest), h.life.DiedTick) < 0
+	return h.figure.Sight != nil && history.Since(h.figure.Clock.Command, h.figure.Life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
+		history.Since(r.TickOf(h.figure.View.Newest), h.figure.Life.DiedTick) < 0
 }
 
 // applyEffect takes the entity that the effect names, and whom it credits.
-func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
-	slot, ok := c.abilities.Apply(i, entity)
+func applyEffect(c *Character, i int, from Source) bool {
+	slot, ok := c.abilities.Apply(i, from.Ref.Entity)
 	if slot >= 0 {
 		c.attackers.effects[slot] = from
 	}
 	if e := &c.rules.Effects.All[i]; ok && e.Period == 0 {
-		c.pulse(e, 1, from)
+		pulse(c, e, 1, from)
 	}
 	return ok
 }
@@ -49,15 +48,18 @@ func (c *Character) applyEffect(i int, entity ecs.ID, from source) bool {
 const maxBlows = 10_000
 
 // pulse queues an effect's damage and healing.
-func (c *Character) pulse(e *rules.Effect, stacks uint8, from source) {
-	switch q := c.w.queues; {
+func pulse(c *Character, e *rules.Effect, stacks uint8, from Source) {
+	switch q := &c.w.queues.Blows; {
 	case e.Damage+e.Heal == 0 || !c.w.core.Server:
-	case e.Period == 0 && len(q.blows) >= maxBlows:
+	case e.Period == 0 && len(q.Waiting) >= maxBlows:
 		c.w.caller.Mistake("its effects have queued %d blows for one tick, so the rest deal no damage", maxBlows)
 	default:
-		q.blows = append(q.blows, blow{
-			kind: EffectAttack, source: from, hit: Hit{Target: c.id, Point: c.Position(), life: c.lives, seen: *c.abilities.Tags, seenMore: c.abilities.MoreTags()}, cause: e.Name,
-			impact: ability.Impact{Damage: e.Damage * float32(stacks), Heal: e.Heal * float32(stacks)}, outlives: true,
-		})
+		b := Blow{
+			w: c.w, Kind: EffectAttack, Source: from, Cause: e.Name, Outlives: true, From: c.Position(),
+			Hit:    ability.Hit{Target: c.id, Point: c.Position(), Life: c.figure.Lives},
+			Impact: ability.Impact{Damage: e.Damage * float32(stacks), Heal: e.Heal * float32(stacks)},
+		}
+		b.describe(wire.EventEffect)
+		q.add(&b)
 	}
 }

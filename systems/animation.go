@@ -8,7 +8,7 @@ import (
 // It is for a predicted system after the animation stage. A server system would miss some
 // and hear others twice, so its call is a mistake: give an ability the notify as its Trigger.
 func (c *Character) Notifies() []anim.Notify {
-	if c.w.betweenCommands() && c.w.space.stepping {
+	if c.w.betweenCommands() && c.w.pass.stepping {
 		c.w.caller.Mistake("it is not predicted, and read Notifies, which belong to one command")
 	}
 	return c.notifies
@@ -17,8 +17,8 @@ func (c *Character) Notifies() []anim.Notify {
 // SetMontageRate changes the speed of the section that is playing. Zero holds
 // it, and a combo's windows with it.
 func (c *Character) SetMontageRate(rate float32) {
-	if c.animation.State.Montage != 0 {
-		c.animation.State.SetRate(rate)
+	if c.figure.Animation.State.Montage != 0 {
+		c.figure.Animation.State.SetRate(rate)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -13,38 +14,40 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/abilities"
 )
 
-// attack is a query, a hit or a swing that waits for the rewind stage.
-type attack struct {
-	kind AttackKind
-	// by is nil for a server system's, which has no view.
-	by      *Character
-	source  source
-	view    engine.View
-	subTick int32
-	feet    geom.Vec3
+// Attack is a query, or a hit that an action has found, which waits for the rewind stage.
+type Attack struct {
+	Kind   AttackKind
+	Source Source
+	// By is the character in whose view it is judged. It is nil for a server system's or a projectile's.
+	By *Character
+	// SubTick orders the attacks of one tick by when they were pressed.
+	SubTick int
+	// Cause, Generation and Index are as in a client.Impact.
+	Cause      string
+	Generation components.Generation
+	Index      uint32
+	Query      ability.Query
+	Impact     ability.Impact
+	// Given is true if the action has found the Hit itself, so that there is nothing to test.
+	Given bool
+	Hit   ability.Hit
 
-	// event is how clients are told of it, and cause is the name behind that.
-	event      wire.EventKind
-	code       uint16
-	cause      string
-	generation components.Generation
-	index      uint32
+	w    *World
+	view engine.View
+	feet geom.Vec3
+	// event is how clients are told of it, and code is the index of its cause.
+	event wire.EventKind
+	code  uint16
 	// named is true if the cause is no ability or projectile, and remote if the attack
 	// starts somewhere that clients could not tell.
 	named, remote bool
 	// projectile and after are as in engine.Event.
 	projectile, after ecs.ID
-
-	query  ability.Query
-	impact ability.Impact
-	// given is true if the game has found the hit itself.
-	given bool
-	hit   Hit
-	sequel
+	followUp
 }
 
-// sequel is an action that runs at each of an attack's hits.
-type sequel struct {
+// followUp is an action that runs at each of an attack's hits.
+type followUp struct {
 	then    ability.Action
 	ability *rules.Ability
 	act     components.Activation
@@ -52,109 +55,134 @@ type sequel struct {
 	depth uint8
 }
 
-func (a *attack) ray() geom.Ray { return geom.Ray{Origin: a.query.Origin, Dir: a.query.Direction} }
+// newAttack returns one of the kind that goes with a query.
+func newAttack(w *World, from Source, q ability.Query, impact ability.Impact) Attack {
+	q.Direction = unit(q.Direction)
+	a := Attack{w: w, Source: from, Query: q, Impact: impact, Kind: ShotAttack, event: wire.EventShot}
+	if !(q.Range > 0) {
+		a.Query.Range, a.Kind, a.event = 0, BurstAttack, wire.EventBurst
+	}
+	return a
+}
 
-// aim gives the attack a query, and the kind that goes with it.
-func (a *attack) aim(q ability.Query, impact ability.Impact) {
-	if q.Direction.Dot(q.Direction) > 1.001 || q.Direction.Dot(q.Direction) < 0.999 {
-		q.Direction = q.Direction.Unit()
+// unit leaves a direction that has length one as it is, to the bit.
+func unit(v geom.Vec3) geom.Vec3 {
+	if square := v.Dot(v); square > 1.001 || square < 0.999 {
+		return v.Unit()
 	}
-	if a.query, a.impact, a.kind, a.event = q, impact, BurstAttack, wire.EventBurst; q.Range > 0 {
-		a.kind, a.event = ShotAttack, wire.EventShot
-	} else {
-		a.query.Range = 0
-	}
+	return v
+}
+
+// attack returns one from the character as it stands.
+func (c *Character) attack(q ability.Query, impact ability.Impact) Attack {
+	a := newAttack(c.w, c.source(), q, impact)
+	a.By, a.view, a.SubTick, a.feet = c, c.figure.View, int(c.command[wire.CmdSubTick]), c.Position()
+	return a
 }
 
 // maxAttacks bounds those of one tick, since each hit may set off more.
 const maxAttacks = 1 << 14
 
-func (w *World) queue(a *attack) {
-	if len(w.queues.attacks) == maxAttacks || a.depth > maxNesting {
-		w.caller.Mistake("its attacks set each other off %d deep, or %d times in one tick, so the chain was cut", maxNesting, maxAttacks)
+func (a *Attack) queue() {
+	if a.w.pass.attacks++; a.w.pass.attacks > maxAttacks || a.depth > maxNesting {
+		a.w.caller.Mistake("its attacks set each other off %d deep, or %d times in one tick, so the chain was cut", maxNesting, maxAttacks)
 		return
 	}
-	w.queues.attacks = append(w.queues.attacks, *a)
-}
-
-// land tells clients of a hit, and queues the blow. from is what knockback is away from.
-func (w *World) land(a *attack, h Hit, from geom.Vec3) {
-	e := wire.Event{
-		Kind: a.event, Source: a.source.entity, Generation: a.generation, Index: a.index, Code: a.code,
-		Target: h.Target, Hitbox: h.hitbox, Wall: h.Body,
-	}
-	if e.SetPoint(h.Point); a.named {
-		e.Name = a.cause
-	}
-	if a.remote {
-		e.From = wire.Units(a.query.Origin.Sub(h.Point))
-	}
-	told := engine.Event{Event: e, Tick: w.core.Tick, Ray: a.ray(), Start: from, By: a.projectile, After: a.after}
-	if c := w.Character(h.Target); c != nil {
-		told.Axis = c.middle()
-	}
-	w.core.Events = append(w.core.Events, told)
-	if h.Target == 0 && (h.Body == 0 || !a.query.Targets.Has(ability.Bodies)) {
-		return
-	}
-	b := blow{
-		kind: a.kind, source: a.source, generation: a.generation, hit: h, from: from, cause: a.cause, impact: a.impact,
-		outlives: a.by == nil || a.event == wire.EventSplash, friendly: a.query.Targets&ability.Allies != 0, event: len(w.core.Events),
-	}
-	if c := a.by; c != nil && h.ref() == c.ref() && !c.gone() {
-		c.Impulse(b.impulse())
-		c.round()
-		b.impact.Impulse = 0
-	}
-	if w.core.Server {
-		w.queues.blows = append(w.queues.blows, b)
-	}
+	a.w.queues.Attacks.add(a)
 }
 
 // Attack has any entity attack, on the server: a turret, a mine, a trap. It is judged in
 // the next rewind stage, against the present, and may outlast the entity. The team, and
 // the owner who gets the credit, are those of its Identity. Clients are told the cause.
 func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
-	a := attack{source: w.sourceOf(from), cause: cmp.Or(cause, "attack"), named: true, remote: true, generation: w.generation()}
-	switch a.aim(q, impact); {
-	case !w.finite("Attack", q.Origin, q.Direction):
+	a := newAttack(w, w.Source(from), q, impact)
+	switch a.Cause, a.named, a.remote, a.Generation = cmp.Or(cause, "attack"), true, true, tickGeneration(w); {
+	case !finite(w, "Attack", q.Origin, q.Direction):
 	case !(q.Range > 0 || q.Radius > 0) || q.Range > 0 && q.Direction == geom.Vec3{}:
-		w.caller.Mistake("its attack %q can meet nothing: a Query needs a Radius, or a Range and a Direction", a.cause)
+		w.caller.Mistake("its attack %q can meet nothing: a Query needs a Radius, or a Range and a Direction", a.Cause)
 	case w.core.Server:
-		w.queue(&a)
+		a.queue()
 	}
 }
 
-// generation tells apart what things that run no commands do in different ticks.
-func (w *World) generation() components.Generation {
-	return components.Generation(w.core.Tick*abilities.GenerationSlots + abilities.GenerationSlots - 1) // never zero
+// tickGeneration tells apart what things that run no commands do in different ticks. It is never zero.
+func tickGeneration(w *World) components.Generation {
+	return components.Generation(w.core.Tick*abilities.GenerationSlots + abilities.GenerationSlots - 1)
 }
 
-// Find returns what a query from an entity meets now, on the server, nearest first. It is
-// good until the next call, or the next to Character.Rewind.
-func (w *World) Find(from ecs.ID, q ability.Query) []ability.Hit {
-	r := &w.judging.query
-	r.question = attack{source: w.sourceOf(from)}
-	r.question.aim(q, ability.Impact{})
-	r.face(&r.question, false)
-	return r.answer(&r.question.query, &r.question.source)
+func (a *Attack) ray() geom.Ray { return geom.Ray{Origin: a.Query.Origin, Dir: a.Query.Direction} }
+
+// Land queues a blow for a hit, or for where the attack ended. Knockback is away from a point.
+// An Impulse on the attacker itself is applied at once, since its client predicts that.
+func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
+	w := a.w
+	b := Blow{
+		Kind: a.Kind, Source: a.Source, Cause: a.Cause, Generation: a.Generation, Hit: h, Impact: a.Impact, From: from,
+		Outlives: a.By == nil || a.event == wire.EventSplash || w.rules.TradeTicks > 0,
+		w:        w, friendly: a.Query.Targets&ability.Allies != 0, harmless: h.Target == 0 && !a.Query.Targets.Has(ability.Bodies),
+	}
+	b.describe(a.event)
+	e := &b.event
+	if e.Index, e.Code, e.Ray, e.By, e.After = a.Index, a.code, a.ray(), a.projectile, a.after; !a.named {
+		e.Name = ""
+	}
+	if a.remote {
+		e.From = wire.Units(a.Query.Origin.Sub(h.Point))
+	}
+	if c := a.By; c != nil && h.Target == c.id && h.Life == c.figure.Lives && !c.gone() {
+		c.Impulse(h.Direction.Scale(b.Impact.Impulse * b.Impact.Power(h)))
+		c.round()
+		b.Impact.Impulse = 0
+	}
+	w.queues.Blows.add(&b)
 }
 
-// face readies the tests for an attack. If it is to land, a blast meets those who were
-// hidden too, as does any attack in a game with line of sight.
-func (r *Rewind) face(a *attack, lands bool) {
-	s := sphereOf(&a.query)
-	if a.by == nil {
-		r.aimAt(r.w.core.Tick, &a.source, s)
-		r.prepare()
-		return
+// FollowUp runs the attack's Then, if it has one, at each of its hits. That may queue more attacks.
+func (a *Attack) FollowUp(hits []ability.Hit) {
+	for i := 0; a.then != nil && i < len(hits) && !a.By.gone() && Ref(a.By.figure.Ref()) == a.Source.Ref; i++ {
+		if x := newContext(a.By, a.ability, a.act, ""); x != nil {
+			x.after, x.depth = hits[i], a.depth+1
+			x.random.Seed(x.random.Uint64(), uint64(a.Index)<<16|uint64(i))
+			x.do(a.then)
+			a.By.round()
+		}
 	}
-	blast := a.query.Range == 0
-	if r.aim(a.by, &a.view, s); lands && (blast || r.w.rules.Sight.On) {
-		r.addHidden(a.by, &a.view, s)
+}
+
+// Swing is the part of a hit window that one command covers. Its Query is a ray along the
+// swinger's step, as thick as the weapon's reach, and its Index is its place in the combo.
+type Swing struct {
+	Attack
+	// Command is that command's number.
+	Command uint32
+	// Start and End are the fractions of the command that lie in the window. Opens is true if
+	// the window opens in it.
+	Start, End float32
+	Opens      bool
+	// Feet and Eye are where the command left the swinger.
+	Feet, Eye geom.Vec3
+
+	lastView engine.View
+	socket   int
+	from, to components.PoseRecord
+}
+
+// Blade returns the weapon, in the world, at a fraction of the command.
+func (s *Swing) Blade(t float32) geom.Capsule {
+	if _, match := s.w.scene.Match(); RewindMode(match.Rewind) == Capsule || !s.By.figure.Kind.Animated() {
+		return s.BakedBlade(t)
 	}
-	if blast && a.query.Targets.Has(ability.Self) && !a.by.gone() {
-		r.addSelf(a.by, a.feet)
-	}
-	r.prepare()
+	d := engine.NewDrawn(s.By.id, s.By.figure.Kind, &s.from, &s.to, t)
+	s.w.core.PoseEvaluations++
+	return d.Socket(s.w.core.Posers, s.socket)
+}
+
+// BakedBlade is Blade by the montage alone, from a table. It evaluates no pose.
+func (s *Swing) BakedBlade(t float32) geom.Capsule {
+	d, state := engine.NewDrawn(s.By.id, s.By.figure.Kind, &s.from, &s.to, t), &s.to.Animation.State
+	from := s.from.Animation.State.MontageTime
+	at := from + anim.Time(float32(state.MontageTime-from)*t)
+	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.socket, at)}
+	d.Place(one[:])
+	return one[0]
 }

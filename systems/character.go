@@ -7,10 +7,11 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/motion"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -22,30 +23,22 @@ import (
 // It is also a component, so a query can ask for a *Character. On a client only
 // the own character has one.
 type Character struct {
-	w  *World
-	id ecs.ID
-	// rules and kind have the numbers that its commands run under.
+	// row keeps parts pointing at the entity's components, and at last copies once it is gone.
+	row store.Row
+	w   *World
+	id  ecs.ID
+	// rules has the numbers that its commands run under.
 	rules *rules.Rules
-	kind  *rules.Kind
 	// kindIndex is what the Identity should say, which a game can overwrite.
 	kindIndex uint8
-	// row keeps parts pointing at the entity's components, and at last copies
-	// once it is gone.
-	row store.Row
 	parts
 	abilities abilities.Machine
 }
 
 type parts struct {
-	transform *components.Transform
-	animation *components.Animation
-	motion    *components.Motion
-	identity  *components.Identity
-	clock     *components.Clock
-	life      *components.Life
-	base      *components.Base
-	blasts    *components.Blasts      `ecs:"optional"` // in a game with rocket jumps
-	history   *components.PoseHistory `ecs:"optional"` // the server's
+	blasts    *components.Blasts `ecs:"optional"` // in a game with rocket jumps
+	figure    *scene.Figure
+	mover     *motion.Mover
 	attackers *attackers
 	*control
 }
@@ -87,19 +80,19 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 		clock.Revision = p.seat.Revision()
 	}
 	c := w.adopt(h)
-	c.history.Records, c.attackers.wounds = history.NewRing[components.PoseRecord](w.core.HistoryTicks), make([]wound, 0, 16)
-	ecs.Get[poseCache](w.Entities(), c.id).stagger = w.judging.spawned
-	w.judging.spawned++
+	(*components.PoseHistory)(w.core.Store.Get(h, rules.PoseHistory)).Records, c.attackers.wounds = c.figure.Past, make([]wound, 0, 16)
 	c.driven.Yaw, h.Required = s.Yaw, h.Mask
 	c.abilities.Outfit()
-	if c.enterLevel(); p != nil {
-		c.identity.Team = p.team
+	if enterLevel(c); p != nil {
+		c.figure.Identity.Team = p.team
 	}
 	c.Respawn(s.Position, s.Yaw)
 	// An observer of the last character's despawn may have given the player another.
 	displaced := p.take(c)
-	c.record()
-	if w.space.fresh = false; absent {
+	if w.core.Server {
+		c.figure.Record()
+	}
+	if w.scene.Moved(); absent {
 		displaced = c.id
 	}
 	w.core.Store.Despawn(uint32(displaced))
@@ -112,11 +105,12 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
 	c.w, c.id = w, ecs.ID(h.ID)
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
-	c.struck = make(struckList, 0, 8)
-	c.kindIndex = c.identity.Kind
+	c.figure.Start(w.scene, h)
+	c.mover.Start(w.motion, c.figure)
+	c.kindIndex = c.figure.Identity.Kind
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
-	c.rules, c.kind = c.abilities.Rules()
-	c.attackers.effects = make([]source, rules.Places(len(w.rules.Effects.All)))
+	c.rules, c.figure.Kind = c.abilities.Rules()
+	c.attackers.effects = make([]Source, rules.Places(len(w.rules.Effects.All)))
 	return c
 }
 
@@ -137,7 +131,7 @@ func (c *Character) release() {
 	}
 }
 
-func (c *Character) gone() bool { return c.row.Handle() == nil }
+func (c *Character) gone() bool { return c.figure.Handle() == nil }
 
 // Character returns a character, or nil if the entity is gone or is not one.
 func (w *World) Character(id ecs.ID) *Character {
@@ -169,60 +163,50 @@ func (c *Character) Kind() string { return c.w.rules.Kinds.Names[c.kindIndex] }
 func (c *Character) Player() *Player { return c.player }
 
 // Team returns the character's team. Zero is none.
-func (c *Character) Team() uint8 { return c.identity.Team }
+func (c *Character) Team() uint8 { return c.figure.Identity.Team }
 
 // Alive is false from a death to the respawn, and once the character is despawned.
-func (c *Character) Alive() bool { return !c.life.Dead && !c.gone() }
+func (c *Character) Alive() bool { return !c.figure.Life.Dead && !c.gone() }
 
 // Position returns where the feet are.
-func (c *Character) Position() geom.Vec3 { return c.transform.Position }
+func (c *Character) Position() geom.Vec3 { return c.figure.Transform.Position }
 
 // Velocity returns what the last move left of it, in metres a second.
-func (c *Character) Velocity() geom.Vec3 { return c.motion.Velocity }
+func (c *Character) Velocity() geom.Vec3 { return c.figure.Motion.Velocity }
 
 // Eye returns where shots start.
 func (c *Character) Eye() geom.Vec3 {
-	return c.transform.Position.Add(geom.Vec3{Y: c.kind.Eye(c.transform.Stance)})
+	return c.figure.Transform.Position.Add(geom.Vec3{Y: c.figure.Kind.Eye(c.figure.Transform.Stance)})
 }
 
 // Teleport moves the character at once, and stops it. Nothing is drawn or hit
 // between the two places. The yaw is a wish, which a player's client is told of.
 func (c *Character) Teleport(position geom.Vec3, yaw float32) {
-	if !c.w.finite("Teleport", position, geom.Vec3{Y: yaw}) {
+	if !finite(c.w, "Teleport", position, geom.Vec3{Y: yaw}) {
 		return
 	}
-	yaw = geom.WrapAngle(yaw)
-	c.transform.Position, c.transform.Yaw = position, yaw
-	c.transform.Teleports++
-	c.stop()
-	c.motion.Facing, *c.base = yaw, components.Base{}
-	c.alight()
-}
-
-// stop takes all of its motion from the character.
-func (c *Character) stop() {
-	m := c.motion
-	*m = components.Motion{Pitch: m.Pitch, Facing: m.Facing, Level: m.Level, LevelAt: m.LevelAt}
+	c.mover.Teleport(position, geom.WrapAngle(yaw), len(c.w.pass.characters) > 0)
 }
 
 // Respawn brings the character, dead or not, to a place with its initial
 // attributes. Casts and combos end, as do the cooldowns and effects that do
 // not survive death. Granted abilities, slots and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
-	if !c.w.finite("Respawn", position, geom.Vec3{Y: yaw}) {
-		position, yaw = c.transform.Position, c.transform.Yaw
+	if !finite(c.w, "Respawn", position, geom.Vec3{Y: yaw}) {
+		position, yaw = c.figure.Transform.Position, c.figure.Transform.Yaw
 	}
 	if c.player != nil && c.player.character == c {
 		c.player.Follow(nil)
 	}
-	if c.lives > 0 && !c.life.Dead {
-		c.drop()
+	if c.figure.Lives > 0 && !c.figure.Life.Dead {
+		c.mover.Drop()
 	}
-	*c.life = components.Life{}
-	c.lives, c.path = c.lives+1, path{}
+	*c.figure.Life = components.Life{}
+	c.figure.Lives++
+	c.figure.ForgetSteps()
 	if c.abilities.Reset(); c.blasts != nil {
 		*c.blasts = components.Blasts{}
 	}
-	c.transform.Stance, *c.animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
+	c.figure.Transform.Stance, *c.figure.Animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
 	c.Teleport(position, yaw)
 }

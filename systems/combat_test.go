@@ -88,9 +88,8 @@ func TestAttackMeetsOnlyItsTargets(t *testing.T) {
 		"a burst at the hit":            {ability.Shot{Then: ability.Burst{Radius: 2.5, Impact: forty}}, []float32{100, 60, 100}},
 		"a chain":                       {ability.Shot{Then: ability.Chain{Jumps: 5, Range: 2.5, Impact: forty, Targets: ability.Enemies}}, []float32{100, 60, 60}},
 		"the game's own, of the steps": {ability.Func(func(c ability.Context) {
-			x := ability.ScopeOf(c)
-			hits := x.Find(ability.Query{Origin: x.Muzzle(""), Direction: c.Self().Input().Aim(), Range: 50, Pierce: 9})
-			x.Land(hits[len(hits)-2], ability.Impact{Damage: 10 * float32(x.Team()), Hitboxes: map[string]float32{"head": 3}})
+			hits := c.Find(ability.Query{Origin: c.Muzzle(""), Direction: c.Self().Input().Aim(), Range: 50, Pierce: 9})
+			c.Land(hits[len(hits)-2], ability.Impact{Damage: 10 * float32(c.Team()), Hitboxes: map[string]float32{"head": 3}})
 		}), []float32{100, 100, 70}},
 	} {
 		t.Run(name, func(t *testing.T) {

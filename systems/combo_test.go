@@ -106,7 +106,7 @@ func TestNotifiesFireOnceAtAnyRateInEveryMode(t *testing.T) {
 	} {
 		for name, mode := range modes {
 			g := game(ability.Def{Name: "wave", Button: A, Montage: "marked", Do: ability.Func(func(c ability.Context) {
-				c.Self().(*systems.Character).SetMontageRate(rate)
+				c.Self().SetMontageRate(rate)
 			})})
 			if mode == systems.Capsule {
 				g.Kinds = []afterblow.Kind{{Name: "baked", Rig: dummy.WithoutClips()}}
@@ -129,7 +129,7 @@ func TestNotifiesFireOnceAtAnyRateInEveryMode(t *testing.T) {
 
 func TestHeldMontageHoldsItsWindows(t *testing.T) {
 	rate := func(name string, b ability.Button, rate float32) ability.Def {
-		return ability.Def{Name: name, Button: b, Do: ability.Func(func(c ability.Context) { c.Self().(*systems.Character).SetMontageRate(rate) })}
+		return ability.Def{Name: name, Button: b, Do: ability.Func(func(c ability.Context) { c.Self().SetMontageRate(rate) })}
 	}
 	d := newDuel(t, game(swordplay(nil), rate("hold", C, 0), rate("go", D, 1)), gametest.Config{Link: rtt(100 * ms)})
 	target := d.monster(geom.Vec3{X: 0.6, Z: 1.4}) // late in the sweep

@@ -13,7 +13,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// context implements ability.Scope.
+// context implements ability.Context.
 type context struct {
 	sealed.Mark
 	c        *Character
@@ -29,7 +29,7 @@ type context struct {
 	ranged bool
 }
 
-var _ ability.Scope = (*context)(nil)
+var _ ability.Context = (*context)(nil)
 
 // actionStack holds the contexts of the actions that are running, one inside another.
 type actionStack struct {
@@ -37,16 +37,16 @@ type actionStack struct {
 	depth    int
 }
 
-func (c *Character) run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
+func run(c *Character, action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
 	if action != nil {
-		if x := c.enter(a, act, eventTag); x != nil {
+		if x := newContext(c, a, act, eventTag); x != nil {
 			x.do(action)
 		}
 	}
 }
 
-// enter returns the context for the next action, or nil if too many are running.
-func (c *Character) enter(a *rules.Ability, act components.Activation, eventTag string) *context {
+// newContext returns the context for the next action, or nil if too many are running.
+func newContext(c *Character, a *rules.Ability, act components.Activation, eventTag string) *context {
 	w := c.w
 	if w.actions.depth == maxNesting {
 		w.caller.Mistake("its actions start each other %d deep, so the chain was cut", maxNesting)
@@ -77,7 +77,7 @@ func (x *context) do(action ability.Action) {
 
 func (x *context) Team() uint8              { return x.c.Team() }
 func (x *context) Velocity() geom.Vec3      { return x.c.Velocity() }
-func (x *context) Grounded() bool           { return x.c.motion.Grounded }
+func (x *context) Grounded() bool           { return x.c.figure.Motion.Grounded }
 func (x *context) Hit() (ability.Hit, bool) { return x.after, x.depth > 0 }
 
 func (x *context) Stacks(effect string) int {
@@ -90,7 +90,7 @@ func (x *context) Generation() components.Generation { return x.act.Generation }
 func (x *context) Random() float32                   { return float32(float32(x.random.Uint64()>>40) / (1 << 24)) }
 
 func (x *context) Elapsed() time.Duration {
-	return x.c.w.rules.Duration(int(x.c.clock.Command - x.act.Started))
+	return x.c.w.rules.Duration(int(x.c.figure.Clock.Command - x.act.Started))
 }
 
 func (x *context) Event() ability.Event {
@@ -115,7 +115,7 @@ func (x *context) Press() ability.Input {
 func (x *context) index() uint32 {
 	count, follows := &x.outputs, uint32(0)
 	if x.depth > 0 {
-		count, follows = &x.c.sequels, 1<<6
+		count, follows = &x.c.followUps, 1<<6
 	}
 	n := *count % maxOutputs
 	if *count++; *count > maxOutputs {

@@ -32,35 +32,48 @@ type Death struct {
 	Position geom.Vec3
 }
 
-func (c *Character) wounded(from source) {
-	a := c.attackers
-	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.entity == from.entity || c.w.forgotten(old) })
-	if from.entity != 0 {
-		a.wounds = append(a.wounds, wound{from, c.w.core.Tick})
+// wound is the latest damage from one attacker.
+type wound struct {
+	source Source
+	tick   uint32
+}
+
+// attackers are those who have acted on a character.
+type attackers struct {
+	// wounds are this life's, from which its death takes its assists.
+	wounds []wound
+	// effects has the source of each lasting effect, by place.
+	effects []Source
+}
+
+func (a *attackers) wound(w *World, from Source) {
+	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.Ref.Entity == from.Ref.Entity || old.forgotten(w) })
+	if from.Ref.Entity != 0 {
+		a.wounds = append(a.wounds, wound{from, w.core.Tick})
 	}
 }
 
-func (w *World) forgotten(old wound) bool {
+func (old wound) forgotten(w *World) bool {
 	return history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
 }
 
-func (c *Character) dieIfSpent(death Death) (died bool) {
+func dieIfSpent(c *Character, death Death) (died bool) {
 	w := c.w
 	// Less than half a step is zero once it is quantised.
 	if !c.Alive() || c.abilities.Value(rules.Health) >= 1.0/512 {
 		return false
 	}
-	*c.life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.clock.Command}
-	c.transform.Stance, c.motion.Push, c.motion.PushFor = components.Down, geom.Vec3{}, 0
+	*c.figure.Life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.figure.Clock.Command}
+	c.figure.Transform.Stance, c.figure.Motion.Push, c.figure.Motion.PushFor = components.Down, geom.Vec3{}, 0
 	c.abilities.EndAll()
-	c.drop()
-	if c.kind.Rig != nil {
-		c.kind.Rig.Stop(&c.animation.State)
+	c.mover.Drop()
+	if c.figure.Kind.Rig != nil {
+		c.figure.Kind.Rig.Stop(&c.figure.Animation.State)
 	}
 	at := len(w.damages.assists)
 	for _, old := range c.attackers.wounds {
-		by := w.credited(old.source)
-		if by != nil && by != death.Killer && by != c && !w.forgotten(old) && !slices.Contains(w.damages.assists[at:], by) {
+		by := old.source.Attacker(w)
+		if by != nil && by != death.Killer && by != c && !old.forgotten(w) && !slices.Contains(w.damages.assists[at:], by) {
 			w.damages.assists = append(w.damages.assists, by)
 		}
 	}
@@ -69,4 +82,13 @@ func (c *Character) dieIfSpent(death Death) (died bool) {
 	w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
 	w.damages.assists = w.damages.assists[:at]
 	return true
+}
+
+// deathSystem kills those whose health ran out other than by a blow, which kills at once.
+func deathSystem(w *World) func() {
+	return func() {
+		for c := range w.characters.ByID() {
+			dieIfSpent(c.Character, Death{})
+		}
+	}
 }

@@ -46,8 +46,8 @@ func ExampleCharacter_Rewind() {
 	match.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{Z: 10}})
 	match.Run(time.Second)
 
-	ray := geom.Ray{Origin: c.Eye(), Dir: c.Input().Aim()}
-	if hit, ok := c.Rewind().Sweep(ray, 0.2, 30); ok && hit.Target != 0 {
+	thick := ability.Query{Origin: c.Eye(), Direction: c.Input().Aim(), Range: 30, Radius: 0.2}
+	if hit := c.Rewind().Find(thick)[0]; hit.Target != 0 {
 		fmt.Printf("%s at %.1f m\n", hit.Hitbox, hit.Distance)
 	}
 	// Output: body at 9.5 m

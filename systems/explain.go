@@ -1,11 +1,13 @@
 package systems
 
 import (
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
 // AttackKind is what sort of thing was judged.
@@ -69,7 +71,7 @@ type Judgement struct {
 	// Candidates are the characters that pruning kept, walls aside.
 	Candidates []Candidate
 	Result     Result
-	Hit        Hit
+	Hit        ability.Hit
 }
 
 // Candidate is a character that an attack came near. Its capsules are in the
@@ -86,61 +88,37 @@ type Candidate struct {
 // which are not counted as evaluations; with no hook it costs nothing.
 func (w *World) OnJudge(f func(*Judgement)) { w.hooks.judge.Add(w.caller, f) }
 
-func (w *World) explain(a *attack, h Hit, stopped bool) {
+// Explain tells the OnJudge hooks of a verdict that was reached in this view.
+func (r *Rewind) Explain(a *Attack, h ability.Hit) {
+	w, viewed := r.w, r.tests.Moment()
 	if len(w.hooks.judge) == 0 {
 		return
 	}
-	viewed := w.moment(a.by, &a.view)
-	j := Judgement{
-		Kind: a.kind, Attacker: a.source.entity, Generation: a.generation, Index: int(a.index), Cause: a.cause,
-		Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(), Hit: h,
+	j := &w.scratch.judgement
+	*j = Judgement{
+		Tick: w.core.Tick, Kind: a.Kind, Attacker: a.Source.Ref.Entity, Generation: a.Generation, Index: int(a.Index), Cause: a.Cause,
+		Mode: RewindMode(w.scene.Mode), Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(),
+		Candidates: j.Candidates[:0], Result: Wide, Hit: h,
 	}
-	if w.core.JudgedSight = nil; a.by != nil && a.by.sight != nil {
-		j.Claimed, w.core.JudgedSight, w.core.JudgedView = a.view.Claimed, a.by.sight, a.view
+	if w.core.JudgedSight = nil; a.By != nil && a.By.figure.Sight != nil {
+		j.Claimed, w.core.JudgedSight, w.core.JudgedView = a.view.Claimed, a.By.figure.Sight, a.view
 	}
-	w.report(j, a.query.Radius, a.query.Range, stopped)
-}
-
-func (w *World) explainFlight(f *flight, ray geom.Ray, h Hit) {
-	if len(w.hooks.judge) == 0 {
-		return
-	}
-	def, at := w.rules.ProjectileOf(&f.Projectile), history.Moment{Tick: f.Tick()}
-	w.core.JudgedSight = nil
-	w.report(Judgement{
-		Kind: ProjectileAttack, Attacker: f.source.entity, Generation: f.Generation, Index: int(f.Index), Cause: def.Name,
-		Claimed: at, Viewed: at, Ray: ray, Hit: h,
-	}, def.Radius+def.SplashRadius, h.Distance, true)
-}
-
-func (w *World) report(j Judgement, radius, reach float32, stopped bool) {
-	r, evaluations := &w.judging.rewind, w.core.PoseEvaluations
-	j.Tick, j.Mode, j.Result, j.Candidates = w.core.Tick, w.judging.mode, Wide, w.judging.verdict.Candidates[:0]
-	for i := range r.seen {
-		if !r.near(i, j.Ray, radius, reach) || r.seen[i].ID == j.Attacker && j.Hit.Target != j.Attacker {
-			continue
+	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
+	r.tests.Candidates(j.Ray, a.Query.Radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {
+		if id == j.Attacker && h.Target != id {
+			return
 		}
-		candidate := Candidate{ID: r.seen[i].ID, Rewound: r.hitboxes(i)}
-		if c := w.Character(candidate.ID); c != nil {
-			at, now := len(r.store), engine.NewDrawn(c.id, c.kind, c.newest(), nil, 0)
-			r.store = now.Hitboxes(w.core.Posers, r.store)
-			candidate.Present = r.store[at:]
-		}
-		j.Candidates = append(j.Candidates, candidate)
-		if j.Result == Wide {
+		if j.Candidates = append(j.Candidates, Candidate{id, rewound, present}); j.Result == Wide {
 			j.Result = Missed
 		}
-		for _, c := range candidate.Rewound {
-			if _, ok := j.Ray.Capsule(c); ok && stopped && j.Kind == ShotAttack {
-				j.Result = Sheltered
-			}
+		if walled && slices.ContainsFunc(rewound, func(c geom.Capsule) bool { _, ok := j.Ray.Capsule(c); return ok }) {
+			j.Result = Sheltered
 		}
-	}
-	if j.Hit.Target != 0 {
+	})
+	if _, match := w.scene.Match(); h.Target != 0 {
 		j.Result = Struck
-	} else if w.matchState().CombatOff {
+	} else if match.CombatOff {
 		j.Result = NoCombat
 	}
-	w.core.PoseEvaluations, w.judging.verdict = evaluations, j
-	w.hooks.judge.Call(w.caller, func(f func(*Judgement)) { f(&w.judging.verdict) })
+	w.hooks.judge.Call(w.caller, func(f func(*Judgement)) { f(j) })
 }

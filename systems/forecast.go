@@ -47,7 +47,7 @@ func (f *fog) followRetunes() {
 		f.loadMoves(true)
 	} else if f.mixed {
 		for c := range f.w.Characters() {
-			if c.clock.Revision != f.revision {
+			if c.figure.Clock.Revision != f.revision {
 				return
 			}
 		}
@@ -58,23 +58,23 @@ func (f *fog) followRetunes() {
 // velocity returns a character's in the world: its own, and that of what it rides. It is not
 // read off its positions, which jump as it is attached or its carrier is teleported.
 func (f *fog) velocity(c *Character) geom.Vec3 {
-	w, v := f.w, c.motion.Velocity
-	if c.base.Entity == 0 {
+	w, v := f.w, c.figure.Motion.Velocity
+	if c.figure.Base.Entity == 0 {
 		return v
 	}
-	if carrier := w.Character(c.base.Entity); carrier != nil {
+	if carrier := w.Character(c.figure.Base.Entity); carrier != nil {
 		return v.Add(f.velocity(carrier))
 	}
 	// A body has only positions. One that is put elsewhere seems fast for a single tick.
-	now, _ := w.bodies.at(c.base.Entity, w.bodies.tick)
-	before, _ := w.bodies.at(c.base.Entity, w.bodies.tick-1)
-	carried, earlier := now.Velocity(w.rules, c.base.Position), before.Velocity(w.rules, c.base.Position)
-	return v.Add(shorten(carried, earlier.Len()))
+	now, _ := w.scene.BodyAt(c.figure.Base.Entity, w.scene.Recorded)
+	before, _ := w.scene.BodyAt(c.figure.Base.Entity, w.scene.Recorded-1)
+	carried, earlier := now.Velocity(w.rules, c.figure.Base.Position), before.Velocity(w.rules, c.figure.Base.Position)
+	return v.Add(carried.Shorten(earlier.Len()))
 }
 
 // longDead reports whether a character's player must know by now that it is dead.
 func (c *Character) longDead() bool {
-	return c.life.Dead && history.Since(c.w.core.Tick, c.life.DiedTick) > c.w.core.HistoryTicks/2
+	return c.figure.Life.Dead && history.Since(c.w.core.Tick, c.figure.Life.DiedTick) > c.w.core.HistoryTicks/2
 }
 
 // travel is how far a character may go in each direction, in metres.
@@ -86,15 +86,15 @@ type travel struct {
 // travel returns how far a character with some velocity may go in some seconds.
 func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 	run, bounds := c.runSpeed(), f.w.moves
-	if c.motion.PushFor == 0 {
-		run = max(run, flat(v).Len())
+	if c.figure.Motion.PushFor == 0 {
+		run = max(run, v.Flat().Len())
 	} else {
-		run += flat(v.Sub(c.motion.Velocity)).Len()
+		run += v.Sub(c.figure.Motion.Velocity).Flat().Len()
 	}
 	// No two bursts run at once, so fastest caps their sum. Impulses add up.
 	usual, impulse := [rules.Directions]float32{rules.Along: run}, float32(0)
-	fastest := [rules.Directions]float32{rules.Along: max(run, c.motion.Push.Len())}
-	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.motion.PushFor)*c.rules.Seconds, seconds)
+	fastest := [rules.Directions]float32{rules.Along: max(run, c.figure.Motion.Push.Len())}
+	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.figure.Motion.PushFor)*c.rules.Seconds, seconds)
 	allow := func(m *rules.Move, uses float32) {
 		impulse += m.Impulse * uses
 		for i, b := range m.Bursts {
@@ -148,12 +148,12 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 
 // leap returns how far a character's feet may fall and rise in some seconds, by gravity and a jump.
 func (c *Character) leap(v geom.Vec3, seconds float32) (fall, rise float32) {
-	gravity, up, t := c.kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0), seconds
-	if c.kind.Jump != 0 && !c.longDead() {
-		up = max(up, c.kind.JumpSpeed)
+	gravity, up, t := c.figure.Kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0), seconds
+	if c.figure.Kind.Jump != 0 && !c.longDead() {
+		up = max(up, c.figure.Kind.JumpSpeed)
 	}
 	if up < gravity*t {
 		t = up / gravity
 	}
-	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.kind.Standing.StepHeight
+	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.figure.Kind.Standing.StepHeight
 }

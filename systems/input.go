@@ -4,9 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/engine"
 
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
@@ -15,18 +13,10 @@ import (
 // control is a character's command in progress, or last run, and where it comes from.
 type control struct {
 	player *Player
-	sight  engine.Sight  // nil for a monster, which sees the present
 	driven ability.Input // a monster's
-	// lives counts the spawn and the respawns, and so names the present life.
-	lives uint32
-	// recorded is its newest record in history, where to look for it would miss the cache.
-	recorded   *components.PoseRecord
-	recordedAt uint32
 
 	command wire.Command
 	input   ability.Input
-	// lastView is that of the command before, and is Blind if there was none.
-	view, lastView engine.View
 	// choosing is true where the buttons decide what starts, and not the command.
 	choosing bool
 	// presses has the last of each of a tick's two passes.
@@ -34,11 +24,10 @@ type control struct {
 	// swung is true if a verdict of this tick may change the character, so that the
 	// next command must wait for it.
 	swung bool
-	// sequels counts what the command's attacks have gone on to put out.
-	sequels  uint32
-	started  components.Transform
-	flags    anim.Flags
-	notifies []anim.Notify
+	// followUps counts what the command's attacks have gone on to put out.
+	followUps uint32
+	flags     anim.Flags
+	notifies  []anim.Notify
 
 	// rounded is the layout that quantises a character with these components.
 	rounded struct {
@@ -46,30 +35,9 @@ type control struct {
 		layout *wire.Layout
 	}
 	decay decay
-	path  path
 	// speedometer is used in a game with Sight.
 	speedometer speedometer
-	riding
-	// carrier is what it is attached to.
-	carrier  Ref
-	pastTags *history.Ring[components.MoreTags]
-	struck   struckList
-}
-
-// path is the steps of the commands that ran in a tick.
-type path struct {
-	tick  uint32
-	n     int
-	steps [2]step
-}
-
-type step struct{ from, to geom.Vec3 }
-
-func (c *Character) steps() []step {
-	if c.path.tick != c.w.core.Tick {
-		c.path = path{tick: c.w.core.Tick}
-	}
-	return c.path.steps[:c.path.n]
+	pastTags    *history.Ring[components.MoreTags]
 }
 
 // Input returns the command in progress, or else the last one run. A tick may run no command

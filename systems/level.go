@@ -16,17 +16,10 @@ import (
 
 // Level returns the part of the present level that never moves, which may be nil.
 // Obstacles has its bodies too.
-func (w *World) Level() geom.Level { return w.level().Static }
+func (w *World) Level() geom.Level { return w.scene.Level().Static }
 
 // LevelDef returns the present level as the game declared it. Game.Level has no Name.
-func (w *World) LevelDef() *level.Def { return w.level().Def }
-
-func (w *World) level() *rules.Level {
-	if c := w.Character(w.core.Predicting.Character); c != nil {
-		return w.rules.Level(c.motion.Level)
-	}
-	return w.rules.Level(w.matchState().Level)
-}
+func (w *World) LevelDef() *level.Def { return w.scene.Level().Def }
 
 // SetLevel begins one of the game's Levels, or the same one afresh. The last one's nodes,
 // the props and the projectiles are despawned, and the new one's nodes are spawned.
@@ -34,32 +27,32 @@ func (w *World) level() *rules.Level {
 // seen the change.
 func (w *World) SetLevel(name string) {
 	index := uint8(w.rules.Levels.Must(name))
-	if !w.serves("SetLevel") {
+	if !serves(w, "SetLevel") {
 		return
 	}
 	for id := range ecs.Each[components.Node](w.Entities()) {
 		w.Entities().Despawn(id)
 	}
-	for id := range ecs.Each[flight](w.Entities()) {
+	for id := range ecs.Each[components.Projectile](w.Entities()) {
 		w.Entities().Despawn(id)
 	}
-	w.queues.launches, w.queues.placements = w.queues.launches[:0], w.queues.placements[:0]
-	w.matchState().Level, w.bodies.levelAt = index, max(w.core.Tick+1, 1)
+	w.queues.Launches.Waiting, w.placements.Waiting = w.queues.Launches.Waiting[:0], w.placements.Waiting[:0]
+	w.matchState().Level, w.levelAt = index, max(w.core.Tick+1, 1)
 	for c := range w.Characters() {
-		c.enterLevel()
-		*c.base = components.Base{}
+		enterLevel(c)
+		*c.figure.Base = components.Base{}
 	}
 	w.spawnNodes()
 }
 
-func (c *Character) enterLevel() {
+func enterLevel(c *Character) {
 	if w := c.w; len(w.rules.Nodes) > 0 || len(w.rules.Levels.All) > 1 {
-		c.motion.Level, c.motion.LevelAt = w.matchState().Level, w.bodies.levelAt
+		c.figure.Motion.Level, c.figure.Motion.LevelAt = w.matchState().Level, w.levelAt
 	}
 }
 
 func (w *World) spawnNodes() {
-	l := w.level()
+	l := w.scene.Level()
 	for i, number := range l.Numbers.All {
 		n := &l.Nodes[i]
 		if n.Body == nil && n.Trigger == nil {
@@ -85,7 +78,7 @@ func onBase(base ecs.ID, anchor collide.Pose, position geom.Vec3, yaw float32) c
 func (w *World) spawnNode(number uint16, at components.Base, identity components.Identity) ecs.ID {
 	n, mask := w.rules.Node(number), store.MaskOf(rules.Transform, rules.Identity, rules.Node)
 	transform := components.Transform{Position: at.Position, Yaw: geom.WrapAngle(at.Yaw)}
-	if under, ok := w.bodies.present.Body(nil, at.Entity); ok {
+	if under, ok := w.scene.Present().Sight.Body(nil, at.Entity); ok {
 		anchor := under.Pose()
 		mask, transform.Position, transform.Yaw = mask.With(rules.Base), anchor.ToWorld(at.Position), geom.WrapAngle(anchor.Yaw()+at.Yaw)
 	}
@@ -118,7 +111,7 @@ func fill[T any](w *World, id ecs.ID, index int, value *T) {
 // SpawnProp makes one of the game's Props, on the server. Despawn it like any entity.
 func (w *World) SpawnProp(name string, position geom.Vec3, yaw float32) ecs.ID {
 	number := w.rules.Props.All[w.rules.Props.Must(name)]
-	if !w.serves("SpawnProp") || !w.finite("SpawnProp", position, geom.Vec3{Y: yaw}) {
+	if !serves(w, "SpawnProp") || !finite(w, "SpawnProp", position, geom.Vec3{Y: yaw}) {
 		return 0
 	}
 	return w.spawnNode(number, components.Base{Position: position, Yaw: yaw}, components.Identity{Team: w.rules.Node(number).Team})
@@ -128,7 +121,7 @@ func (w *World) SpawnProp(name string, position geom.Vec3, yaw float32) ecs.ID {
 // It looks at every node, so keep the answer until the level changes. A name that no
 // level has is a mistake.
 func (w *World) Named(name string) ecs.ID {
-	l := w.level()
+	l := w.scene.Level()
 	if i, ok := l.Numbers.Index[name]; ok {
 		for e := range w.nodes.All() {
 			if e.node.Number == l.Numbers.All[i] {

@@ -57,7 +57,7 @@ func TestWhatWasAimedAtOneLifeSparesTheNext(t *testing.T) {
 func TestGamesOwnHitKnowsItsLife(t *testing.T) {
 	d := newDuel(t, arsenal(nil), gametest.Config{Link: rtt(100 * ms)})
 	target := d.monster(geom.Vec3{Z: 10})
-	hit, _ := d.server().Rewind().Ray(geom.Ray{Origin: geom.Vec3{Y: 1}, Dir: geom.Vec3{Z: 1}}, 20)
+	hit := d.server().Rewind().Find(ability.Query{Origin: geom.Vec3{Y: 1}, Direction: geom.Vec3{Z: 1}, Range: 20})[0]
 	target.Teleport(geom.Vec3{X: 5}, 0)
 	equal(t, "the victim after a teleport", d.World().Victim(hit), target)
 	target.Respawn(geom.Vec3{Z: 10}, 0)

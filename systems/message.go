@@ -72,11 +72,11 @@ func (w *World) post(e wire.Event, to *Player) bool {
 		}
 	}
 	if w.mailbox.accepted = accepted; to == nil && !refused {
-		w.emit(e, 0)
+		emit(w, e, 0)
 		return true
 	}
 	for _, player := range accepted {
-		w.emit(e, player)
+		emit(w, e, player)
 	}
 	return len(accepted) > 0
 }

@@ -178,7 +178,7 @@ func TestEveryHookMayChangeTheWorld(t *testing.T) {
 				for _, c := range stale[max(len(stale)-8, 0):] {
 					c.Emit(ability.Event{Tag: "go"})
 					c.Slide(geom.Vec3{X: 1})
-					c.Rewind().Overlap(geom.Capsule{Radius: 9}, nil)
+					c.Rewind().Find(ability.Query{Radius: 9})
 					w.Hurt(systems.Damage{Attacker: c, Target: c, Amount: 100})
 					c.Respawn(geom.Vec3{Z: 3}, 0)
 					c.ApplyEffect("burn", c.ID())

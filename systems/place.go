@@ -10,12 +10,13 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // placement is a prop that waits for the snapshot stage.
 type placement struct {
 	engine.Placement
-	source source
+	source Source
 	life   time.Duration
 	// world is its place if its base has gone by then.
 	world components.Base
@@ -35,45 +36,43 @@ func (w *World) OnPlace(f func(prop ecs.ID, by *Character)) { w.hooks.place.Add(
 
 func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Duration) {
 	c, w := x.c, x.c.w
-	ray, length := engine.Towards(c.Position().Lerp(c.Eye(), 0.5), at)
-	if wall, stopped := c.obstacles(&w.scratch.action, Walking).Raycast(ray, length); stopped {
+	ray, length := geom.Towards(c.Position().Lerp(c.Eye(), 0.5), at)
+	if wall, stopped := c.mover.Obstacles(&w.scratch.action, scene.Walking).Raycast(ray, length); stopped {
 		at = wall.Point
 	}
 	p := engine.Placement{
 		By: c.id, Generation: x.act.Generation, Index: x.index(), Node: w.rules.Props.All[w.rules.Props.Must(prop)],
 		At: components.Base{Position: at, Yaw: yaw},
 	}
-	if _, onBody := w.body(&c.outlook, c.base.Entity); c.anchored && onBody {
-		p.At = onBase(c.base.Entity, c.anchor, at, yaw)
+	if anchor, onBody := c.mover.BodyUnder(); onBody {
+		p.At = onBase(c.figure.Base.Entity, anchor, at, yaw)
 	}
 	if w.core.Server {
-		w.queues.placements = append(w.queues.placements, placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
+		w.placements.add(&placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
 	} else {
 		w.core.Placements = append(w.core.Placements, p)
 	}
 }
 
-// place spawns the tick's props, and despawns those whose time is up.
-func (w *World) place(placed *ecs.Query[expiring]) {
+// spawnPlaced spawns the tick's props, and despawns those whose time is up.
+func spawnPlaced(w *World, placed *ecs.Query[expiring]) {
 	for e := range placed.ByID() {
 		if history.Since(w.core.Tick, e.expiry.tick) >= 0 {
 			w.Entities().Despawn(e.id)
 		}
 	}
 	// What hooks place waits for the next tick.
-	q := w.queues
-	q.placing, q.placements = q.placements, q.placing[:0]
-	for _, p := range q.placing {
-		if _, stands := w.bodies.live.Get(p.At.Entity); p.At.Entity != 0 && !stands {
+	for _, p := range w.placements.Take() {
+		if _, stands := w.scene.Live.Get(p.At.Entity); p.At.Entity != 0 && !stands {
 			p.At = p.world
 		}
-		id := w.spawnNode(p.Node, p.At, components.Identity{Player: p.source.player, Team: p.source.team})
+		id := w.spawnNode(p.Node, p.At, components.Identity{Player: p.source.Owner, Team: p.source.Team})
 		if h := w.core.Store.Find(uint32(id)); h != nil && p.life > 0 {
-			w.core.Store.Add(h, w.maskOf(reflect.TypeFor[expiry]()))
+			w.core.Store.Add(h, maskOf(w, reflect.TypeFor[expiry]()))
 			ecs.Get[expiry](w.Entities(), id).tick = w.core.Tick + uint32(w.rules.Ticks(p.life))
 		}
 		if p.source.controlled {
-			w.emit(wire.Event{Kind: wire.EventPlace, Source: p.By, Generation: p.Generation, Index: p.Index, Target: id}, p.source.player)
+			emit(w, wire.Event{Kind: wire.EventPlace, Source: p.By, Generation: p.Generation, Index: p.Index, Target: id}, p.source.Owner)
 		}
 		w.hooks.place.Call(w.caller, func(f func(ecs.ID, *Character)) { f(id, w.Character(p.By)) })
 	}

@@ -38,9 +38,12 @@ type node struct {
 	visiting, placed          bool
 }
 
-func newPlan(declared []System, off []string) (*plan, error) {
+func newPlan(supplied, declared []System, off []string) (*plan, error) {
 	p := &plan{byName: map[string]*node{}}
 	for _, e := range builtIn {
+		if i := slices.IndexFunc(supplied, func(s System) bool { return s.Name == e.Name }); i >= 0 {
+			e.System = supplied[i]
+		}
 		p.name(e.Name, &node{entry: e, name: e.Name, builtIn: true})
 	}
 	var own []*node
@@ -84,8 +87,8 @@ func (p *plan) check(s System, index int) error {
 		fault = fmt.Sprintf("a game may declare at most %d", maxSystems)
 	case min(s.Before, s.After) != 0 || max(s.Before, s.After) > ecs.Replication:
 		fault = "it may give one stage, as Before or as After"
-	case (s.Predicted == nil) == (s.Server == nil):
-		fault = "it needs either Predicted or Server"
+	case len(slices.DeleteFunc([]bool{s.Predicted != nil, s.Server != nil, s.Shared != nil}, func(has bool) bool { return !has })) != 1:
+		fault = "it needs either Predicted or Server, or else Shared"
 	case s.Replaces != "" && (s.Before != 0 || s.After != 0 || len(s.Follows)+len(s.Precedes) > 0):
 		fault = "it takes the place of the one that it Replaces, so it may give no other"
 	default:
@@ -187,7 +190,7 @@ func (p *plan) replace(s System) error {
 	if n.Replaces != "" {
 		return faultIn(s.Name, "it Replaces %q, which is itself a replacement", s.Replaces)
 	}
-	n.System, n.shared, p.byName[s.Name] = s, false, n
+	n.System, p.byName[s.Name] = s, n
 	return nil
 }
 

@@ -86,12 +86,12 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 		displaced = p.character.id
 		p.keepCooldowns()
 	}
-	c.player, c.sight, c.identity.Player, c.clock.Command = p, p.seat, p.id, p.seat.Ran()
+	c.player, c.figure.Sight, c.figure.Identity.Player, c.figure.Clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character = c
 	p.Follow(nil)
 	c.abilities.ResumeCooldowns(p.cooldowns)
-	if c.kind.Solid {
-		c.clock.Epoch = p.w.core.Tick - p.seat.Due()
+	if c.figure.Kind.Solid {
+		c.figure.Clock.Epoch = p.w.core.Tick - p.seat.Due()
 	}
 	p.publish()
 	return displaced
@@ -106,7 +106,7 @@ func (p *Player) publish() {
 	state := components.PlayerState{Active: p.active}
 	copy(state.Name[:], p.name)
 	if c := p.character; c != nil {
-		state.Character, c.identity.Team = c.id, p.team
+		state.Character, c.figure.Identity.Team = c.id, p.team
 	}
 	if published := engine.Component[components.PlayerState](p.w.core, p.id, rules.PlayerState); published != nil {
 		*published = state

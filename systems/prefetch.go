@@ -8,16 +8,20 @@ func prefetchCharacters(all []*Character) {
 		prefetch.Value(c)
 	}
 	for _, c := range all {
-		prefetch.Value(c.row.Handle())
+		prefetch.Value(c.figure)
+		prefetch.Value(c.mover)
+	}
+	for _, c := range all {
+		prefetch.Value(c.figure.Handle())
 		prefetch.Value(c.control)
-		prefetch.Value(c.transform)
-		prefetch.Value(c.animation)
-		prefetch.Value(c.motion)
+		prefetch.Value(c.figure.Transform)
+		prefetch.Value(c.figure.Animation)
+		prefetch.Value(c.figure.Motion)
 		prefetch.Value(c.abilities.Attributes)
 		prefetch.Value(c.abilities.Tags)
-		prefetch.Value(c.clock)
-		prefetch.Value(c.life)
-		prefetch.Value(c.base)
+		prefetch.Value(c.figure.Clock)
+		prefetch.Value(c.figure.Life)
+		prefetch.Value(c.figure.Base)
 		prefetch.Value(&c.abilities.Combo.Generation)
 		prefetch.Value(&c.abilities.Modifiers.Products[0])
 		prefetch.Slice(c.abilities.Abilities.Running[:c.w.rules.Slots])
@@ -25,7 +29,7 @@ func prefetchCharacters(all []*Character) {
 	for _, c := range all {
 		prefetch.Slice(c.decay.columns)
 		prefetch.Slice(c.decay.before)
-		prefetch.Value(c.recorded)
+		prefetch.Value(c.figure.Newest())
 		if c.player != nil {
 			prefetch.Value(&c.player.seat)
 		}

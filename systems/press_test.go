@@ -53,7 +53,7 @@ func TestNoPlayRateSkipsAWindow(t *testing.T) {
 		for rate := float32(2); rate <= 3; rate += 0.125 {
 			t.Run(fmt.Sprint(name, " at ", rate), func(t *testing.T) {
 				combo := swordplay(func(k *ability.Combo) { k.Window, k.Buffer, k.MaxLength = 50*ms, c.buffer, 2 })
-				combo.Repeat, combo.Do = c.repeat, ability.Func(func(x ability.Context) { x.Self().(*systems.Character).SetMontageRate(rate) })
+				combo.Repeat, combo.Do = c.repeat, ability.Func(func(x ability.Context) { x.Self().SetMontageRate(rate) })
 				g := game(combo)
 				g.TickRate = 30
 				d := newDuel(t, g, gametest.Config{Link: rtt(100 * ms)})

@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -131,11 +132,11 @@ func TestPruningNeverChangesAResult(t *testing.T) {
 		d.afterCommand = func(_ int, c *systems.Character, server bool) {
 			for i := 0; server && i < 10; i++ {
 				from, to, radius := spot(), spot(), random.Float32()*0.4
-				var results [2][]systems.Hit
+				var results [2][]ability.Hit
 				for i := range results {
 					systems.SetUnpruned(w, i == 1)
-					h, _ := c.Rewind().Sweep(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, radius, 10)
-					results[i] = c.Rewind().Overlap(geom.Capsule{A: from, B: to, Radius: radius}, []systems.Hit{h})
+					along := slices.Clone(c.Rewind().Find(ability.Query{Origin: from, Direction: to.Sub(from), Radius: radius, Range: 10, Pierce: 3}))
+					results[i] = append(along, c.Rewind().Find(ability.Query{Origin: to, Radius: radius + 0.1})...)
 				}
 				same(t, name, results[0], results[1]...)
 				hits += len(results[0]) - 1

@@ -68,9 +68,8 @@ func sentry(w *systems.World, turret ecs.ID, at geom.Vec3) {
 var barrel = level.Node{Name: "barrel", Body: &components.Body{HalfSize: geom.Vec3{Y: 0.3}, Radius: 0.4, Health: 30}}
 
 func execute(c ability.Context) {
-	x := ability.ScopeOf(c)
-	hits := x.Find(ability.Query{Origin: x.Muzzle(""), Direction: c.Self().Input().Aim(), Range: 10})
-	x.Land(hits[0], ability.Impact{Damage: 20 + x.Velocity().Len()})
+	hits := c.Find(ability.Query{Origin: c.Muzzle(""), Direction: c.Self().Input().Aim(), Range: 10})
+	c.Land(hits[0], ability.Impact{Damage: 20 + c.Velocity().Len()})
 }
 
 type curse struct {

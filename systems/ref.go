@@ -1,10 +1,14 @@
 package systems
 
 import (
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // Ref names one life of a character, a player's seat, or any other entity, on the server.
@@ -14,52 +18,71 @@ import (
 //
 // The zero Ref has ended. Refs can be compared with ==.
 type Ref struct {
-	entity ecs.ID
-	// life counts a character's spawn and respawns. It is zero for anything else.
-	life uint32
+	Entity ecs.ID
+	// Life counts a character's spawn and respawns. It is zero for anything else.
+	Life uint32
 }
 
 // Ref returns a reference to an entity as it is now. That of a dead character has already ended.
-func (w *World) Ref(id ecs.ID) Ref {
-	if c := w.Character(id); c != nil {
-		return c.ref()
-	}
-	return Ref{entity: id}
-}
+func (w *World) Ref(id ecs.ID) Ref { return Ref(w.scene.Ref(id)) }
 
-func (c *Character) ref() Ref { return Ref{c.id, c.lives} }
-
-// ref returns the life that was hit, as its attacker saw it, or the body.
-func (h *Hit) ref() Ref { return Ref{h.struck(), h.life} }
-
-func drawnRef(d *engine.Drawn) Ref { return Ref{d.ID, d.From.Life} }
+// RefOf returns a reference to the life that was hit, as its attacker saw it, or to the body.
+func RefOf(h ability.Hit) Ref { return Ref{h.Target | h.Body, h.Life} }
 
 // Character returns the living character, or nil once that life is over.
-func (r Ref) Character(w *World) *Character {
-	if c := w.Character(r.entity); c != nil && c.lives == r.life && c.Alive() {
-		return c
-	}
-	return nil
-}
+func (r Ref) Character(w *World) *Character { return w.Character(r.ID(w)) }
 
 // Player returns the player, active or dropped, or nil once it has left.
-func (r Ref) Player(w *World) *Player { return w.Player(r.entity) }
+func (r Ref) Player(w *World) *Player { return w.Player(r.Entity) }
 
 // ID returns the entity, or zero once the reference has ended.
 func (r Ref) ID(w *World) ecs.ID {
-	if !w.Entities().Exists(r.entity) || r.life != 0 && r.Character(w) == nil {
+	if !w.scene.Lasts(scene.Ref(r)) {
 		return 0
 	}
-	return r.entity
-}
-
-// recordedAt returns a character as history has it at a tick, if it was then in that life.
-// A projectile that catches up from its launch asks about the past.
-func (r Ref) recordedAt(w *World, tick uint32) (engine.Drawn, bool) {
-	d, ok := recorded{w}.Character(&engine.View{Claimed: history.Moment{Tick: tick}}, r.entity)
-	return d, ok && drawnRef(&d) == r && d.From.Transform.Stance != components.Down
+	return r.Entity
 }
 
 // Victim returns, on the server, the character that a hit landed on. It is nil
 // once the life that was seen is over, even if the character has respawned.
-func (w *World) Victim(h Hit) *Character { return h.ref().Character(w) }
+func (w *World) Victim(h ability.Hit) *Character { return RefOf(h).Character(w) }
+
+// Recorded is a living character, or a body that is on, at one tick of the server's history.
+type Recorded struct {
+	pose collide.Pose
+	// Middle is the centre of a character.
+	Middle geom.Vec3
+	// Teleported is true for a body that has not come here from its last place.
+	Teleported bool
+
+	body  engine.Body
+	rules *rules.Rules
+}
+
+// At returns what the reference names as history has it at a tick, unless it had ended by then.
+func (r Ref) At(w *World, tick uint32) (at Recorded, ok bool) {
+	riders, view := &w.scratch.riders, w.scene.ViewAt(tick)
+	riders.Sight, riders.View = view.Sight, view.View
+	if at.body, ok = w.scene.BodyAt(r.Entity, tick); ok {
+		at.rules, at.Teleported, ok = w.rules, at.body.From == at.body.To, !at.body.From.Body.Off
+	} else if d, is := riders.Sight.Character(&riders.View, r.Entity); is {
+		at.Middle, ok = d.Middle(), d.From.Life == r.Life && d.From.Transform.Stance != components.Down
+	}
+	at.pose, _ = riders.Anchor(&components.Base{Entity: r.Entity})
+	return at, ok
+}
+
+// ToWorld returns where a point of its own frame lies.
+func (r *Recorded) ToWorld(local geom.Vec3) geom.Vec3 { return r.pose.ToWorld(local) }
+
+// ToLocal returns a point of the world in its own frame.
+func (r *Recorded) ToLocal(world geom.Vec3) geom.Vec3 { return r.pose.ToLocal(world) }
+
+// Turn returns where a direction of its own frame points.
+func (r *Recorded) Turn(local geom.Vec3) geom.Vec3 { return r.pose.Rotation.Rotate(local) }
+
+// Unturn is the reverse of Turn.
+func (r *Recorded) Unturn(world geom.Vec3) geom.Vec3 { return r.pose.Unturn(world) }
+
+// Velocity returns that of a point which is fixed in a body. It is zero for a character.
+func (r *Recorded) Velocity(local geom.Vec3) geom.Vec3 { return r.body.Velocity(r.rules, local) }

@@ -50,7 +50,7 @@ func (t trial) level() geom.Level {
 
 // standIn is a view that has one enemy, who stands still.
 type standIn struct {
-	recorded
+	engine.Sight
 	enemy engine.Drawn
 }
 
@@ -145,7 +145,7 @@ func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
 		if !a.Instant && a.Do != nil {
 			h.try(m, kind, t, 0, func(c *Character) {
 				in := &c.input
-				c.run(a.Do, a, components.Activation{Generation: c.abilities.Generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
+				run(c, a.Do, a, components.Activation{Generation: c.abilities.Generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
 			})
 		}
 	}
@@ -178,7 +178,7 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 	bounds := h.w.moves
 	bounds.Kinds, bounds.rehearsed = []rules.Move{}, m
 	c.measureFrom()
-	c.started = *c.transform
+	c.mover.Started = *c.figure.Transform
 	begin(c)
 	c.measureCommand()
 	in.Held = buttons
@@ -199,10 +199,10 @@ func (h *rehearsal) spawn(kind int, t trial) *Character {
 	*w.moves = moveBounds{}
 	id := uint32(w.core.Predicting.Character) + 1
 	w.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
-	w.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: recorded{w}, Command: new(wire.Command)}
+	w.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: w.scene.ViewAt(0).Sight, Command: new(wire.Command)}
 	if h.rules.Level(0).Static = t.level(); t.ahead > 0 {
 		stands := &components.PoseRecord{Transform: components.Transform{Position: geom.Vec3{Z: t.ahead}}}
-		w.core.Predicting.Sight = standIn{recorded{w}, engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
+		w.core.Predicting.Sight = standIn{w.scene.ViewAt(0).Sight, engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
 	}
 	engine.Component[components.Identity](w.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
 	w.core.Simulation.Adopt(ecs.ID(id))
@@ -222,7 +222,7 @@ func (h *rehearsal) command(c *Character, in *ability.Input) {
 
 // busy reports whether anything that the character has begun may yet move it.
 func (c *Character) busy() bool {
-	return c.animation.State.Montage != 0 || c.awaitsBlast() || c.speedometer.impulse > 0 ||
+	return c.figure.Animation.State.Montage != 0 || c.awaitsBlast() || c.speedometer.impulse > 0 ||
 		c.speedometer.bursts != [rules.Directions]burst{} ||
 		slices.ContainsFunc(c.abilities.Abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
 }

@@ -4,12 +4,14 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/motion"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -17,44 +19,47 @@ import (
 // game's in the store, and are never sent.
 var private = []reflect.Type{
 	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
-	reflect.TypeFor[control](), reflect.TypeFor[poseCache](), reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](), reflect.TypeFor[flight](),
+	reflect.TypeFor[control](), reflect.TypeFor[scene.Figure](), reflect.TypeFor[motion.Mover](), reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](),
 	reflect.TypeFor[expiry](),
 }
 
 const characterComponent, playerComponent = 0, 1
 
-func (w *World) maskOf(types ...reflect.Type) (mask store.Mask) {
+func maskOf(w *World, types ...reflect.Type) (mask store.Mask) {
 	for _, t := range types {
 		mask = mask.With(w.core.Store.Index(t))
 	}
 	return mask
 }
 
-// resources holds the addresses of the state that built-in systems share, and
-// the queries behind the handles, so that no method has to look for them.
+// resources is the state that the handles and the built-in systems share.
 type resources struct {
-	pass     *pass
-	queues   *queues
-	judging  *judging
-	actions  *actionStack
-	damages  *damageStack
-	mailbox  *mailbox
-	rounding *rounding
-	space    *space
-	strays   *strays
-	hooks    *hooks
-	bodies   *bodies
-	scratch  *scratch
-	moves    *moveBounds
-
+	scene     *scene.World
+	motion    *motion.World
 	abilities *abilities.Match
+
+	pass       pass
+	queues     Queues
+	placements Queue[placement]
+	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
+	rewinds  struct{ attacks, actions, query Rewind }
+	actions  actionStack
+	damages  damageStack
+	mailbox  mailbox
+	rounding rounding
+	strays   strays
+	hooks    hooks
+	scratch  scratch
+	moves    *moveBounds
+	// levelAt is the first tick of the present level, or zero for the match's first.
+	levelAt uint32
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
 	identities *ecs.Query[identified]
 	nodes      *ecs.Query[nodeEntity]
-	// characterMask and flightMask are the private components of each.
-	characterMask, flightMask store.Mask
+	// characterMask is a character's private components.
+	characterMask store.Mask
 }
 
 // pass is one run of the systems that are for each command. A tick has up to two.
@@ -63,34 +68,23 @@ type pass struct {
 	// begun is true once this tick has taken its first commands, and over once it has run them
 	// all. predicting is true inside a predicted system.
 	begun, over, predicting bool
+	// stepping is false between ticks.
+	stepping bool
+	// attacks counts those that the tick has queued.
+	attacks int
 	// characters are those that have a command, in order of ID.
 	characters []*Character
 }
 
-// queues is what one system leaves for a later one.
-type queues struct {
-	attacks []attack
-	swings  []swing
-	// launches is a server's. A client's go to its driver.
-	launches []flight
-	blows    []blow
-	// placements is a server's too, and placing those that are being spawned.
-	placements, placing []placement
-}
-
-// scratch is the room in which characters meet the level. Each user has its own, so
-// that none disturbs another.
+// scratch is room that would otherwise be allocated.
 type scratch struct {
-	// behind is what a projectile is not to meet in this tick.
-	behind        []ecs.ID
-	met           metLists
-	crossing      []crossing
-	terrain       terrain
-	action, query Obstacles
-	collision     Collision
-	outlook       outlook
-	scene         engine.Scene
-	solid         collide.Solid
+	action    scene.Obstacles
+	query     Obstacles
+	collision Collision
+	judgement Judgement
+	riders    engine.Scene
+	view      scene.View
+	pose      components.PoseRecord
 }
 
 type hooks struct {
@@ -110,48 +104,32 @@ type hooks struct {
 // maxNesting bounds actions that start actions, and damage that deals damage.
 const maxNesting = 16
 
-func (w *World) makeResources() {
-	e := w.Entities()
-	w.resources = resources{
-		pass: ecs.Resource[pass](e), queues: ecs.Resource[queues](e), judging: ecs.Resource[judging](e),
-		actions: ecs.Resource[actionStack](e), damages: ecs.Resource[damageStack](e), mailbox: ecs.Resource[mailbox](e),
-		rounding: ecs.Resource[rounding](e), space: ecs.Resource[space](e), strays: ecs.Resource[strays](e), hooks: ecs.Resource[hooks](e),
-		bodies: ecs.Resource[bodies](e), scratch: ecs.Resource[scratch](e),
-		moves: ecs.Resource[moveBounds](e), nodes: ecs.NewQuery[nodeEntity](e),
-
-		characters: ecs.NewQuery[struct{ *Character }](e), players: ecs.NewQuery[struct{ *Player }](e),
-		characterMask: w.maskOf(reflect.TypeFor[Character](), reflect.TypeFor[control](), reflect.TypeFor[poseCache](),
-			reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags]()),
-		flightMask: w.maskOf(reflect.TypeFor[flight]()),
+func (r *resources) start(w *World) {
+	core, e := w.core, w.Entities()
+	r.scene, r.abilities, r.moves = scene.New(core), abilities.NewMatch(core), new(moveBounds)
+	r.scene.HasTag = func(of *components.PoseRecord, tag string) bool {
+		return r.abilities.HasTag(rules.TagsOf(&of.Tags, of.MoreTags), tag)
 	}
+	r.motion, r.scratch.riders.Posers = motion.New(core, r.scene), core.Posers
+	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query} {
+		each.w, each.tests = w, scene.NewRewind(r.scene)
+	}
+	r.nodes, r.characters, r.players = ecs.NewQuery[nodeEntity](e), ecs.NewQuery[struct{ *Character }](e), ecs.NewQuery[struct{ *Player }](e)
+	r.characterMask = maskOf(w, private...).Without(maskOf(w, reflect.TypeFor[Player](), reflect.TypeFor[expiry]()))
 	ecs.NewQuery[parts](e) // for store.Pin
-	w.abilities = abilities.NewMatch(w.core)
-	w.judging.every, w.scratch.scene.Posers = 4, w.core.Posers
-	for _, r := range []*Rewind{&w.judging.rewind, &w.judging.bodies, &w.judging.query, &w.judging.acting} {
-		r.w, r.walls.w, r.scene.Posers = w, w, w.core.Posers
-	}
-	w.scratch.terrain.w, w.scratch.action.w, w.scratch.query.w = w, w, w
-	w.bodies.start(w)
-	w.mailbox.types = make([]messageType, len(w.rules.Messages))
-	w.rounding.start(w)
-	w.space.start(w)
-	w.strays.watch(w)
-	if w.core.Server {
-		w.reserve()
+	r.mailbox.types = make([]messageType, len(w.rules.Messages))
+	r.rounding.start(w)
+	r.strays.watch(w)
+	if core.Server {
+		// The buffers grow by themselves, but would take minutes to meet their largest tick.
+		const n = 16
+		r.queues.Attacks.reserve(n)
+		r.queues.Swings.reserve(n / 2)
+		r.queues.Launches.reserve(n / 2)
+		r.queues.Blows.reserve(2 * n)
+		r.damages.assists = make([]*Character, 0, n)
+		core.Events, core.Bodies, core.Refs = slices.Grow(core.Events, 2*n), slices.Grow(core.Bodies, 64*n), slices.Grow(core.Refs, 2*n)
 		w.watchIdentities()
 	}
-	w.core.Store.Queried = store.Mask{} // it is to tell of the game's own
-}
-
-// reserve makes room for a busy tick in a small match. The buffers grow by
-// themselves, but would take minutes to meet their largest tick.
-func (w *World) reserve() {
-	const n = 16
-	c, r := w.core, &w.judging.rewind
-	*w.queues = queues{attacks: make([]attack, 0, n), swings: make([]swing, 0, n), launches: make([]flight, 0, n), blows: make([]blow, 0, 2*n)}
-	w.damages.assists, r.found, r.store = make([]*Character, 0, n), make([]Hit, 0, n), make([]geom.Capsule, 0, n*n)
-	r.entrances, w.scratch.crossing = make([]entrance, 0, n), make([]crossing, 0, n)
-	w.scratch.met = metLists{all: make([][]met, 0, 2*n), free: make([]int, 0, 2*n)}
-	c.Events = slices.Grow(c.Events, 2*n)
-	c.Bodies, c.Refs = slices.Grow(c.Bodies, 64*n), slices.Grow(c.Refs, 2*n)
+	core.Store.Queried = store.Mask{} // it is to tell of the game's own
 }

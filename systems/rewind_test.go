@@ -109,8 +109,12 @@ func TestNothingIsHitBetweenTheEndsOfATeleport(t *testing.T) {
 			d.afterCommand = func(_ int, c *systems.Character, server bool) {
 				if view := c.Rewind(); server {
 					seen++
-					middle += len(view.Overlap(geom.Capsule{A: geom.Vec3{X: -2, Y: 0.5, Z: 8}, B: geom.Vec3{X: 2, Y: 0.5, Z: 8}, Radius: 0.3}, nil))
-					ends += len(view.Pellets(geom.Vec3{Y: 0.4}, []geom.Vec3{{X: -3, Z: 8}, {X: 3, Z: 8}}, 20, nil))
+					middle += len(view.Find(ability.Query{Origin: geom.Vec3{Y: 0.5, Z: 8}, Radius: 2.3}))
+					for _, way := range []geom.Vec3{{X: -3, Z: 8}, {X: 3, Z: 8}} {
+						if view.Find(ability.Query{Origin: geom.Vec3{Y: 0.4}, Direction: way, Range: 20})[0].Target != 0 {
+							ends++
+						}
+					}
 				}
 			}
 			d.Run(2 * time.Second)

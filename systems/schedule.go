@@ -17,7 +17,6 @@ type Schedule struct {
 	entries []entry
 	// commands is the part of entries that runs for each command.
 	commands struct{ start, end int }
-	discards []func(*World)
 	// startOrder is the entries in the order of their declaration, which is that
 	// of their constructors and so of their hooks.
 	startOrder []int
@@ -29,8 +28,6 @@ type entry struct {
 	stage, charged ecs.Stage
 	// apart is true for one that lies outside the systems before and after its stage.
 	apart bool
-	// shared is true for a Server system that a client runs too, for each command.
-	shared bool
 	// essential is true for one that prediction or replication cannot do without.
 	essential bool
 }
@@ -40,12 +37,13 @@ func (e *entry) games() bool {
 	return !slices.ContainsFunc(builtIn, func(b entry) bool { return b.Name == e.Name })
 }
 
-func (e *entry) predicted() bool { return e.Predicted != nil || e.shared }
+func (e *entry) predicted() bool { return e.Predicted != nil || e.Shared != nil }
 
 // NewSchedule puts a game's systems among the built-in ones, and leaves out
-// those that are off. An error names the system at fault.
-func NewSchedule(declared []System, off []string) (*Schedule, error) {
-	p, err := newPlan(declared, off)
+// those that are off. An error names the system at fault. supplied has the constructors
+// of the built-in systems of other packages: afterblow.Game.Schedule knows them.
+func NewSchedule(supplied, declared []System, off []string) (*Schedule, error) {
+	p, err := newPlan(supplied, declared, off)
 	if err != nil {
 		return nil, err
 	}
@@ -55,9 +53,6 @@ func NewSchedule(declared []System, off []string) (*Schedule, error) {
 	}
 	s, within := new(Schedule), false
 	for _, n := range order {
-		if discard := discards[n.name]; discard != nil && (n.off || n.Replaces != "") {
-			s.discards = append(s.discards, discard)
-		}
 		if n.name == firstPerCommand {
 			s.commands.start, within = len(s.entries), true
 		}

@@ -259,7 +259,7 @@ func TestWhatIsQueuedForASystemThatIsOffOrReplacedDoesNotPileUp(t *testing.T) {
 
 func TestSystemsThatNameOnlyEachOtherTakeTheUsualPlace(t *testing.T) {
 	idle := func(*systems.World) func() { return nil }
-	s, err := systems.NewSchedule([]systems.System{
+	s, err := systems.NewSchedule(nil, []systems.System{
 		{Name: "second", Follows: []string{"first"}, Server: idle}, {Name: "first", Precedes: []string{"second"}, Server: idle},
 	}, nil)
 	if err != nil {

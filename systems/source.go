@@ -1,73 +1,69 @@
 package systems
 
 import (
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
-// source is whom an attack or an effect came from, as that was at its launch.
+// Source is whom an attack or an effect came from, as that was at its launch.
 // It outlasts the character, so what is in flight keeps its team and its owner.
-type source struct {
-	Ref
-	team uint8
-	// player owned the character, and controlled says that it played it too.
-	player     ecs.ID
+type Source struct {
+	// Ref names the attacker's life, or a turret.
+	Ref  Ref
+	Team uint8
+	// Owner is the player to credit, or zero.
+	Owner ecs.ID
+	// controlled says that the owner played the character too.
 	controlled bool
-	// thing is true if it is no character, but a turret or a mine.
-	thing bool
 }
 
-// source returns the character as it is now, or none for nil.
-func (c *Character) source() source {
-	if c == nil {
-		return source{}
+// Source returns any entity as the source of an attack, by its Identity as that is now.
+func (w *World) Source(id ecs.ID) Source {
+	s := Source{Ref: w.Ref(id)}
+	if identity := engine.Component[components.Identity](w.core, id, rules.Identity); identity != nil {
+		s.Team, s.Owner = identity.Team, identity.Player
 	}
-	s := source{Ref: c.ref(), team: c.identity.Team, player: c.identity.Player}
-	if c.player != nil {
-		s.player, s.controlled = c.player.id, true
-	}
-	return s
-}
-
-// sourceOf is source for any entity, by its Identity.
-func (w *World) sourceOf(id ecs.ID) source {
 	if c := w.Character(id); c != nil {
 		return c.source()
 	}
-	s := source{Ref: Ref{entity: id}, thing: id != 0}
-	if identity := engine.Component[components.Identity](w.core, id, rules.Identity); identity != nil {
-		s.team, s.player = identity.Team, identity.Player
+	return s
+}
+
+// source is World.Source for a character that may be gone, or none for nil.
+func (c *Character) source() Source {
+	if c == nil {
+		return Source{}
+	}
+	s := Source{Ref: Ref(c.figure.Ref()), Team: c.figure.Identity.Team, Owner: c.figure.Identity.Player}
+	if c.player != nil {
+		s.Owner, s.controlled = c.player.id, true
 	}
 	return s
 }
 
-// relation returns what a character or a body of some team is to a source.
-func (w *World) relation(s *source, id ecs.ID, team uint8) ability.Targets {
-	switch {
-	case id == s.entity || s.controlled && w.plays(s.player, id) && w.Character(s.entity) == nil:
-		return ability.Self
-	case s.team != 0 && s.team == team, s.thing && w.plays(s.player, id):
-		return ability.Allies
-	}
-	return ability.Enemies
-}
-
-func (w *World) plays(player, character ecs.ID) bool {
-	p := w.Player(player)
-	return p != nil && p.character != nil && p.character.id == character
-}
-
-// credited returns the source's character, or else the one that its player has
-// since taken, or nil.
-func (w *World) credited(s source) *Character {
-	if c := w.Character(s.entity); c != nil || !s.controlled {
+// Attacker returns the character to credit: the source's own, or else the one that its player
+// has since taken, or nil.
+func (s *Source) Attacker(w *World) *Character {
+	if c := w.Character(s.Ref.Entity); c != nil || !s.controlled {
 		return c
 	}
-	if p := w.Player(s.player); p != nil {
+	if p := w.Player(s.Owner); p != nil {
 		return p.character
 	}
 	return nil
+}
+
+func (s *Source) side(w *World) scene.Side {
+	side := scene.Side{ID: s.Ref.Entity, Team: s.Team}
+	switch p := w.Player(s.Owner); {
+	case p == nil || p.character == nil || w.Character(side.ID) != nil:
+	case s.controlled:
+		side.Successor = p.character.id
+	case s.Ref.Life == 0 && side.ID != 0: // a turret or a mine
+		side.Owner = p.character.id
+	}
+	return side
 }

@@ -89,9 +89,9 @@ func (c *Character) runSpeed() float32 {
 }
 
 func (c *Character) readSpeed() reading {
-	m := c.motion
-	r := reading{velocity: m.Velocity, push: m.Push, run: c.runSpeed(), at: c.transform.Position, teleports: c.transform.Teleports, base: c.base.Entity}
-	r.speeds = [...]float32{max(r.run, flat(m.Velocity).Len(), m.Push.Len()), max(m.Velocity.Y, 0), max(-m.Velocity.Y, 0)}
+	m := c.figure.Motion
+	r := reading{velocity: m.Velocity, push: m.Push, run: c.runSpeed(), at: c.figure.Transform.Position, teleports: c.figure.Transform.Teleports, base: c.figure.Base.Entity}
+	r.speeds = [...]float32{max(r.run, m.Velocity.Flat().Len(), m.Push.Len()), max(m.Velocity.Y, 0), max(-m.Velocity.Y, 0)}
 	return r
 }
 
@@ -128,19 +128,19 @@ func (c *Character) measureCommand() {
 	}
 	before, now := &s.last, c.readSpeed()
 	// A base lends its velocity to whoever leaves it.
-	if now.base != before.base || c.base.Attached {
+	if now.base != before.base || c.figure.Base.Attached {
 		s.last, s.bursts = now, [rules.Directions]burst{}
 		return
 	}
 	var explained [rules.Directions]float32
-	step := now.at.Sub(c.started.Position)
+	step := now.at.Sub(c.mover.Started.Position)
 	for i, metres := range directed(step) {
 		explained[i] = max(before.speeds[i], now.speeds[i]) * seconds
-		if i != rules.Along && (c.motion.Grounded || now.velocity != geom.Vec3{}) { // the ground lifts and lowers it
-			explained[i] += c.kind.Standing.StepHeight + explained[rules.Along]*c.steepest()
+		if i != rules.Along && (c.figure.Motion.Grounded || now.velocity != geom.Vec3{}) { // the ground lifts and lowers it
+			explained[i] += c.figure.Kind.Standing.StepHeight + explained[rules.Along]*c.steepest()
 		}
 		// Code that writes the Transform has a speed, though no Velocity tells it.
-		if over := metres - explained[i]; over > 0.02 && over < shortestBlink && now.teleports == c.started.Teleports {
+		if over := metres - explained[i]; over > 0.02 && over < shortestBlink && now.teleports == c.mover.Started.Teleports {
 			now.speeds[i] = metres / seconds
 		}
 	}
@@ -162,13 +162,13 @@ func (c *Character) measureCommand() {
 }
 
 func (c *Character) measureGains(ability int, g components.Generation, before, now *reading) {
-	bounds, k := c.w.moves, c.kind
+	bounds, k := c.w.moves, c.figure.Kind
 	usual := [...]float32{before.run, 0, before.speeds[rules.Down] + k.Gravity}
 	if k.Jump != 0 && !k.Still {
 		usual[rules.Up] = k.JumpSpeed
 	}
 	// A steep slope turns a fall aside, which gains nothing.
-	deflected := before.velocity.Y < 0 && now.velocity.Len() <= before.velocity.Len()+k.Gravity+0.01 && now.speeds[rules.Along] == flat(now.velocity).Len()
+	deflected := before.velocity.Y < 0 && now.velocity.Len() <= before.velocity.Len()+k.Gravity+0.01 && now.speeds[rules.Along] == now.velocity.Flat().Len()
 	for i, speed := range now.speeds {
 		if speed <= before.speeds[i] || speed <= usual[i]+speedNoise || i == rules.Along && deflected ||
 			ability < 0 && bounds.explains(c, i, rules.Burst{Speed: speed}) {
@@ -197,11 +197,11 @@ func (c *Character) measureBlink(ability int, step geom.Vec3, explained *[rules.
 }
 
 func directed(v geom.Vec3) [rules.Directions]float32 {
-	return [...]float32{flat(v).Len(), max(v.Y, 0), max(-v.Y, 0)}
+	return [...]float32{v.Flat().Len(), max(v.Y, 0), max(-v.Y, 0)}
 }
 
 // steepest returns the metres that the character can climb for each that it walks.
 func (c *Character) steepest() float32 {
-	cos := max(c.kind.Standing.MinGroundY, 0.1)
+	cos := max(c.figure.Kind.Standing.MinGroundY, 0.1)
 	return float32(math.Sqrt(float64(max(1-cos*cos, 0)))) / cos
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -43,7 +44,9 @@ func (s *Schedule) Start(core *engine.Core) *World {
 		queried := core.Store.Queried
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)
-		} else if core.Server || e.shared {
+		} else if e.Shared != nil {
+			sim.running[i].tick = e.Shared(w)
+		} else if core.Server && e.Server != nil {
 			sim.running[i].tick = e.Server(w)
 		}
 		if !sim.running[i].games {
@@ -66,7 +69,7 @@ func (s *simulation) Step() {
 		s.mendAfterGame()
 	}
 	s.caller.Renew()
-	s.space.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
+	s.pass.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
 	s.run(0, commands.end)
 	if s.core.Server {
 		// A character that has fallen behind catches up by one command a tick.
@@ -77,17 +80,17 @@ func (s *simulation) Step() {
 	}
 	s.pass.first, s.pass.over, s.pass.characters = true, true, s.pass.characters[:0]
 	s.run(commands.end, len(s.running))
-	for _, discard := range s.schedule.discards {
-		discard(s.World)
-	}
+	s.queues.endStep()
+	s.scene.Reindex(false)
 	s.core.Store.EndTick()
-	s.space.stepping, s.caller.Running = false, outside
+	s.pass.stepping, s.pass.attacks, s.caller.Running = false, 0, outside
 }
 
 func (s *simulation) run(start, end int) {
 	for i := start; i < end; i++ {
 		r := &s.running[i]
-		s.caller.Running, s.space.fresh = r.Name, false
+		s.caller.Running, s.rewinds.attacks.shot.By = r.Name, nil
+		s.scene.Reindex(true)
 		switch {
 		case r.command != nil:
 			before := s.strays.sum()
@@ -99,7 +102,7 @@ func (s *simulation) run(start, end int) {
 			}
 			s.pass.predicting = false
 			s.strays.check(before)
-		case r.tick != nil && (s.pass.first || r.shared):
+		case r.tick != nil && (s.pass.first || r.Shared != nil):
 			r.tick()
 		default:
 			continue
@@ -115,3 +118,11 @@ func (s *simulation) run(start, end int) {
 		}
 	}
 }
+
+// BodyPast implements engine.Simulation.
+func (s *simulation) BodyPast(id ecs.ID) *history.Ring[engine.BodyRecord] {
+	return s.scene.BodyPast(id)
+}
+
+// PastBodies implements engine.Simulation.
+func (s *simulation) PastBodies(out []ecs.ID) []ecs.ID { return s.scene.PastBodies(out) }

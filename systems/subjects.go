@@ -32,7 +32,7 @@ func (f *fog) gather() {
 	w := f.w
 	was, is := f.subjects, f.spare[:0]
 	changed := f.level != w.matchState().Level
-	f.level, f.staged, f.scene.Level = w.matchState().Level, 0, faces(w.level().Faces)
+	f.level, f.staged, f.scene.Level = w.matchState().Level, 0, faces(w.scene.Level().Faces)
 	f.newest = ecs.ID(w.core.Store.Newest())
 	for e := range w.core.Store.All() {
 		id := ecs.ID(e.ID)
@@ -72,7 +72,7 @@ func (f *fog) describe(s *subject, e *store.Handle) bool {
 		return s.carrier != 0
 	}
 	if s.teleports = at.Teleports; c != nil {
-		s.teleports = c.newest().Transform.Teleports
+		s.teleports = c.figure.Newest().Transform.Teleports
 		f.fitCharacter(&s.area, c)
 		return true
 	}
@@ -118,9 +118,9 @@ func (f *fog) stage(team uint8) {
 	}
 	w := f.w
 	f.staged, f.partial, f.scene.Bodies = int(team)+1, false, f.scene.Bodies[:0]
-	for i := range w.bodies.tracks {
-		id := w.bodies.tracks[i].id
-		b, ok := w.bodies.at(id, w.bodies.tick)
+	f.bodies = w.scene.PastBodies(f.bodies[:0])
+	for _, id := range f.bodies {
+		b, ok := w.scene.BodyAt(id, w.scene.Recorded)
 		if !ok {
 			continue
 		}
@@ -134,11 +134,11 @@ func (f *fog) stage(team uint8) {
 		// It is taken to go on as over the last tick.
 		was, ticks := b.To.Pose(), f.news*float32(w.rules.TickRate)
 		moved := o.Position.Sub(was.Position)
-		o.Slack, o.Lift = flat(moved).Len()*ticks, max(moved.Y, -moved.Y)*ticks
+		o.Slack, o.Lift = moved.Flat().Len()*ticks, max(moved.Y, -moved.Y)*ticks
 		if was.Rotation != o.Rotation {
 			for _, axis := range [...]geom.Vec3{{X: o.Reach}, {Z: o.Reach}} {
 				swing := o.Rotation.Rotate(axis).Sub(was.Rotation.Rotate(axis)).Scale(ticks)
-				o.Slack, o.Lift = o.Slack+flat(swing).Len(), o.Lift+max(swing.Y, -swing.Y)
+				o.Slack, o.Lift = o.Slack+swing.Flat().Len(), o.Lift+max(swing.Y, -swing.Y)
 			}
 		}
 		f.scene.Bodies = append(f.scene.Bodies, o)

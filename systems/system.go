@@ -2,7 +2,7 @@ package systems
 
 import "github.com/afterblow/afterblow/ecs"
 
-// System is one entry of the schedule. It has one of Predicted and Server: a
+// System is one entry of the schedule. It has one of Predicted, Server and Shared: a
 // constructor that runs once for each match or client.
 //
 // A system is placed by a stage, by the names of other systems, or by both.
@@ -20,6 +20,9 @@ type System struct {
 	// Server returns a function that runs once a tick, on the server only, or
 	// nil if it needs only hooks. Its closure is the place for a match's state.
 	Server func(*World) func()
+	// Shared is Server for a function that a client runs too, after each of its own commands, as it
+	// does to judge its own shots. It follows the rules for a Predicted one.
+	Shared func(*World) func()
 
 	// Follows and Precedes name systems that it runs after, and before. Without a
 	// stage, it runs as soon after the first as it can, or else just before the second,
@@ -31,10 +34,10 @@ type System struct {
 }
 
 // builtIn is the schedule of a game that has no systems. docs/ecs.md says what
-// each reads and writes.
+// each reads and writes. Those with no constructor here lie in other packages.
 var builtIn = []entry{
 	{System: System{Name: "afterblow.receive", Server: receiveSystem}, stage: ecs.Input, apart: true, essential: true},
-	{System: System{Name: "afterblow.commands", Server: commandSystem}, stage: ecs.Input, shared: true, essential: true},
+	{System: System{Name: "afterblow.commands", Shared: commandSystem}, stage: ecs.Input, essential: true},
 	{System: System{Name: "afterblow.riding", Predicted: ridingSystem}, stage: ecs.Input, charged: ecs.Movement, essential: true},
 	{System: System{Name: "afterblow.effects", Predicted: effectSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.blasts", Predicted: blastSystem}, stage: ecs.Ability},
@@ -46,10 +49,10 @@ var builtIn = []entry{
 	{System: System{Name: "afterblow.history", Server: historySystem}, stage: ecs.Snapshot, essential: true},
 	{System: System{Name: "afterblow.bodies", Server: bodySystem}, stage: ecs.Snapshot, essential: true},
 	{System: System{Name: "afterblow.poses", Server: poseSystem}, stage: ecs.Snapshot, charged: ecs.Animation},
-	{System: System{Name: "afterblow.shots", Server: shotSystem}, stage: ecs.Rewind, shared: true},
-	{System: System{Name: "afterblow.swings", Server: swingSystem}, stage: ecs.Rewind, shared: true},
-	{System: System{Name: "afterblow.projectiles", Server: projectileSystem}, stage: ecs.Rewind},
-	{System: System{Name: "afterblow.damage", Server: damageSystem}, stage: ecs.Resolve},
+	{System: System{Name: "afterblow.shots"}, stage: ecs.Rewind},
+	{System: System{Name: "afterblow.swings"}, stage: ecs.Rewind},
+	{System: System{Name: "afterblow.projectiles"}, stage: ecs.Rewind},
+	{System: System{Name: "afterblow.damage"}, stage: ecs.Resolve},
 	{System: System{Name: "afterblow.triggers", Server: triggerSystem}, stage: ecs.Resolve},
 	{System: System{Name: "afterblow.deaths", Server: deathSystem}, stage: ecs.Resolve},
 	{System: System{Name: "afterblow.tags", Server: tagSystem}, stage: ecs.Resolve},
@@ -59,11 +62,3 @@ var builtIn = []entry{
 
 // The systems from the first of these to the second run for each command.
 const firstPerCommand, lastPerCommand = "afterblow.commands", "afterblow.quantise"
-
-// discards empty the queue of a built-in system that is off or replaced.
-var discards = map[string]func(*World){
-	"afterblow.shots":       func(w *World) { w.queues.attacks = w.queues.attacks[:0] },
-	"afterblow.swings":      func(w *World) { w.queues.swings = w.queues.swings[:0] },
-	"afterblow.damage":      func(w *World) { w.queues.blows = w.queues.blows[:0] },
-	"afterblow.projectiles": func(w *World) { w.queues.launches = w.queues.launches[:0] },
-}

@@ -4,6 +4,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
@@ -13,38 +14,38 @@ import (
 func animationSystem(*World) func(*Character) { return animate }
 
 func animate(c *Character) {
-	rig := c.kind.Rig
-	if c.transform.Airborne = !c.motion.Grounded && !c.kind.Still; rig == nil {
-		c.animation.State.Params[anim.Pitch] = c.motion.Pitch
+	rig := c.figure.Kind.Rig
+	if c.figure.Transform.Airborne = !c.figure.Motion.Grounded && !c.figure.Kind.Still; rig == nil {
+		c.figure.Animation.State.Params[anim.Pitch] = c.figure.Motion.Pitch
 		return
 	}
-	before, state := *c.animation, &c.animation.State
-	own := c.motion.Velocity.Turn(-c.transform.Yaw).Scale(1 / max(c.kind.Initial.Base[rules.MoveSpeed], 0.01))
+	before, state := *c.figure.Animation, &c.figure.Animation.State
+	own := c.figure.Motion.Velocity.Turn(-c.figure.Transform.Yaw).Scale(1 / max(c.figure.Kind.Initial.Base[rules.MoveSpeed], 0.01))
 	state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
-	state.Params[anim.Pitch] = c.motion.Pitch
-	if c.transform.Stance == components.Crouching {
+	state.Params[anim.Pitch] = c.figure.Motion.Pitch
+	if c.figure.Transform.Stance == components.Crouching {
 		c.flags |= anim.Crouched
 	}
-	if c.transform.Airborne {
+	if c.figure.Transform.Airborne {
 		c.flags |= anim.Airborne
 	}
-	if c.life.Dead {
+	if c.figure.Life.Dead {
 		c.flags |= anim.Dead
 	}
 	step := rig.Advance(state, c.flags, c.w.rules.Tick)
 	c.notifies = step.Notifies
 	if chain, link := c.abilities.Link(); link != nil {
-		c.queueSwing(chain, link, before, step)
+		queueSwing(c, chain, link, before, step)
 	} else if step.Ended {
-		c.nextSection()
+		nextSection(c)
 	}
 	for _, n := range step.Notifies {
 		c.abilities.Emit(ability.Event{Tag: n.Name})
 	}
 }
 
-func (c *Character) nextSection() {
-	rig, state := c.kind.Rig, &c.animation.State
+func nextSection(c *Character) {
+	rig, state := c.figure.Kind.Rig, &c.figure.Animation.State
 	montage, next := int(state.Montage)-1, int(state.Section)+1
 	if montage >= 0 && montage < len(rig.Montages()) && next < len(rig.Montages()[montage].Sections) {
 		rig.Play(state, montage, next)
@@ -53,21 +54,22 @@ func (c *Character) nextSection() {
 	}
 }
 
-func (c *Character) queueSwing(chain *rules.Chain, link *rules.Link, before components.Animation, step anim.Step) {
+func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before components.Animation, step anim.Step) {
 	if !link.Strikes || step.To <= step.From || step.To < link.Hit || step.From >= link.HitEnd && step.From > 0 {
 		return
 	}
 	c.swung = true
 	span := float32(step.To - step.From)
 	combo := c.abilities.ComboAbility()
-	a := c.attack(ability.Query{Targets: combo.Combo.Targets, Filter: combo.Combo.Filter}, *link.Impact)
-	a.kind, a.event, a.code, a.cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
-	a.generation, a.index = c.abilities.Combo.Generation, uint32(c.abilities.Combo.Length)
-	c.w.queues.swings = append(c.w.queues.swings, swing{
-		attack: a, command: c.clock.Command, lastView: c.lastView,
-		socket: chain.Socket, opens: step.From < link.Hit || step.From == 0,
-		from:  components.PoseRecord{Transform: c.started, Animation: before},
-		to:    components.PoseRecord{Transform: *c.transform, Animation: *c.animation},
-		start: float32(max(link.Hit-step.From, 0)) / span, end: min(float32(link.HitEnd-step.From)/span, 1),
-	})
+	path, length := geom.Towards(c.mover.Started.Position, c.Position())
+	s := Swing{
+		Attack: c.attack(ability.Query{}, *link.Impact), Command: c.figure.Clock.Command, Feet: c.Position(), Eye: c.Eye(),
+		Start: float32(max(link.Hit-step.From, 0)) / span, End: min(float32(link.HitEnd-step.From)/span, 1), Opens: step.From < link.Hit || step.From == 0,
+		lastView: c.figure.LastView, socket: chain.Socket,
+		from: components.PoseRecord{Transform: c.mover.Started, Animation: before}, to: components.PoseRecord{Transform: *c.figure.Transform, Animation: *c.figure.Animation},
+	}
+	s.Query = ability.Query{Origin: path.Origin, Direction: path.Dir, Range: length, Radius: c.figure.Kind.Rig.Reach(), Targets: combo.Combo.Targets, Filter: combo.Combo.Filter}
+	s.Kind, s.event, s.code, s.Cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
+	s.Generation, s.Index = c.abilities.Combo.Generation, uint32(c.abilities.Combo.Length)
+	c.w.queues.Swings.add(&s)
 }

@@ -6,10 +6,12 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // A rocket jump is predicted. As a projectile is launched, both sides fly it against the
@@ -20,44 +22,28 @@ import (
 const longestForeseen = time.Second
 
 // foresee notes the blast of a projectile, and returns the ticks until it, or zero.
-func (c *Character) foresee(f engine.Course) int {
-	r := c.w.rules
-	def := r.ProjectileOf(&f.Projectile)
+func foresee(c *Character, f flight.Course) int {
+	r, def := c.w.rules, f.Spec
 	if c.blasts == nil || !engine.Foreseen(*def) {
 		return 0
 	}
 	free := slices.IndexFunc(c.blasts.Due[:], func(b components.Blast) bool { return b.Generation == 0 })
-	level := c.obstacles(&c.w.scratch.action, Attacking).level()
+	level := c.mover.Obstacles(&c.w.scratch.action, scene.Attacking).Level()
 	for free >= 0 && f.Flown < r.Ticks(min(def.Life, longestForeseen)) {
-		ray, length := f.Step(r)
+		ray, length := f.Step()
 		wall, stopped := level.Raycast(ray, length)
 		if stopped {
-			length = wall.Distance - engine.Clearance
+			length = wall.Distance - flight.Clearance
 		}
 		if stopped || f.Flown == r.Ticks(def.Fuse) {
 			c.blasts.Due[free] = components.Blast{
 				Generation: f.Generation, Index: f.Index, Def: f.Def, Revision: f.Revision,
-				Command: c.clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
+				Command: c.figure.Clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
 			}
 			return f.Flown
 		}
 	}
 	return 0
-}
-
-// unforesee takes back a projectile's blast, and reports whether that is yet to meet its shooter.
-func (w *World) unforesee(f *flight) (toCome bool) {
-	if toCome, f.foreseen = f.foreseen == 0, 0; toCome {
-		return true
-	}
-	if c := w.Character(f.Shooter); c != nil {
-		for i, b := range c.blasts.Due {
-			if b.Generation == f.Generation && b.Index == f.Index {
-				c.blasts.Due[i], toCome = components.Blast{}, true
-			}
-		}
-	}
-	return toCome
 }
 
 // blastSystem has a character meet the splashes that are due.
@@ -71,16 +57,16 @@ func blastSystem(w *World) func(*Character) {
 func meetBlasts(c *Character) {
 	for i := range c.blasts.Due {
 		b := c.blasts.Due[i]
-		if b.Generation == 0 || history.Since(c.clock.Command, b.Command) < 0 {
+		if b.Generation == 0 || history.Since(c.figure.Clock.Command, b.Command) < 0 {
 			continue
 		}
 		// On a client the index comes from the server.
 		if c.blasts.Due[i] = (components.Blast{}); int(b.Def) < len(c.rules.Projectiles.All) {
 			def := &c.w.rules.At(b.Revision).Projectiles.All[b.Def]
 			a := c.attack(ability.Query{Origin: wire.Metres(b.Point), Radius: def.SplashRadius, Targets: ability.Self, Filter: def.Filter}, def.Splash)
-			a.event, a.code, a.cause, a.generation, a.index = wire.EventSplash, uint16(b.Def), def.Name, b.Generation, b.Index
+			a.event, a.code, a.Cause, a.Generation, a.Index = wire.EventSplash, uint16(b.Def), def.Name, b.Generation, b.Index
 			c.swung = true
-			c.w.queue(&a)
+			a.queue()
 		}
 	}
 }

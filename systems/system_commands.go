@@ -12,9 +12,9 @@ func commandSystem(w *World) func() {
 		return func() {
 			p := &w.core.Predicting
 			c := w.Character(p.Character)
-			c.sight, c.command, c.view = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
-			if c.lastView = (engine.View{Blind: true}); p.Last != nil {
-				c.lastView = engine.ViewOf(w.rules, p.Last)
+			c.figure.Sight, c.command, c.figure.View = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
+			if c.figure.LastView = (engine.View{Blind: true}); p.Last != nil {
+				c.figure.LastView = engine.ViewOf(w.rules, p.Last)
 			}
 			c.begin(p.Number, p.Choose)
 		}
@@ -22,9 +22,12 @@ func commandSystem(w *World) func() {
 	players := ecs.NewQuery[struct{ *Player }](w.Entities())
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	all := make([]*Character, 0, 64)
-	var unused control
+	var unused struct {
+		command wire.Command
+		view    engine.View
+	}
 	return func() {
-		pass := w.pass
+		pass := &w.pass
 		if pass.first {
 			all = all[:0]
 			for c := range characters.ByID() {
@@ -39,17 +42,17 @@ func commandSystem(w *World) func() {
 			}
 		}
 		for c := range characters.ByID() {
-			switch last := c.view; {
+			switch last := c.figure.View; {
 			case c.player == nil && pass.first:
 				w.rules.Quantise(&c.driven, &c.command)
 				c.command[wire.CmdSubTick], c.driven.Pressed = wire.FractionUnits-1, 0
-				c.begin(c.clock.Command+1, true)
+				c.begin(c.figure.Clock.Command+1, true)
 			// The command after a swing waits for the next tick, to see its verdict.
-			case c.player != nil && (pass.first || !c.swung) && c.player.seat.Next(&c.command, &c.view):
+			case c.player != nil && (pass.first || !c.swung) && c.player.seat.Next(&c.command, &c.figure.View):
 				// The game may have written anything since the last command, and the
 				// owner continues from what it is sent.
 				c.round()
-				c.lastView = last
+				c.figure.LastView = last
 				c.begin(c.player.seat.Ran(), false)
 			}
 		}
@@ -60,11 +63,11 @@ func commandSystem(w *World) func() {
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
 	c.abilities.Begin(number)
-	c.sequels = 0
-	c.choosing, c.swung, c.started, c.flags, c.notifies = choose, false, *c.transform, 0, nil
+	c.followUps = 0
+	c.choosing, c.swung, c.mover.Started, c.flags, c.notifies = choose, false, *c.figure.Transform, 0, nil
 	if c.w.rules.Tunable {
 		c.abilities.Retune(c.revision())
-		c.rules, c.kind = c.abilities.Rules()
+		c.rules, c.figure.Kind = c.abilities.Rules()
 	}
 	c.decay.begin(c.locate())
 	c.measureFrom()
@@ -73,15 +76,15 @@ func (c *Character) begin(number uint32, choose bool) {
 	}
 	c.w.rules.Input(&c.command, &c.input)
 	if c.neutral() {
-		c.input.Yaw, c.input.Pitch = c.transform.Yaw, c.motion.Pitch
+		c.input.Yaw, c.input.Pitch = c.figure.Transform.Yaw, c.figure.Motion.Pitch
 	}
 	if p := (tickPresses{c.w.core.Tick, c.input.Pressed}); c.w.pass.first {
 		c.presses[0] = p
 	} else {
 		c.presses[1] = p
 	}
-	if !c.life.Dead {
-		c.transform.Yaw, c.motion.Pitch = c.input.Yaw, c.input.Pitch
+	if !c.figure.Life.Dead {
+		c.figure.Transform.Yaw, c.figure.Motion.Pitch = c.input.Yaw, c.input.Pitch
 	}
 }
 

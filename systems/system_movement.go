@@ -3,7 +3,6 @@ package systems
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/walk"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -11,47 +10,40 @@ import (
 func movementSystem(*World) func(*Character) { return move }
 
 func move(c *Character) {
-	if c.kind.Still || c.held() {
+	if c.figure.Kind.Still || c.mover.Held() {
 		return
 	}
 	c.crouch()
 	speed := c.topSpeed()
 	v := c.steer(speed)
 	v.Y = c.fall(speed > 0)
-	m := c.motion
+	m := c.figure.Motion
 	pushEnds := m.PushFor == 1
 	if c.Slide(v); pushEnds {
-		m.Velocity = shorten(flat(m.Velocity), speed).Add(geom.Vec3{Y: m.Velocity.Y})
+		m.Velocity = m.Velocity.Flat().Shorten(speed).Add(geom.Vec3{Y: m.Velocity.Y})
 	}
-}
-
-func shorten(v geom.Vec3, limit float32) geom.Vec3 {
-	if l := v.Len(); l > limit {
-		return v.Scale(limit / l)
-	}
-	return v
 }
 
 func (c *Character) crouch() {
-	t, k := c.transform, c.kind
+	t, k := c.figure.Transform, c.figure.Kind
 	switch {
-	case c.life.Dead:
+	case c.figure.Life.Dead:
 	case c.input.Held&k.Crouch != 0:
 		t.Stance = components.Crouching
 	case t.Stance == components.Crouching:
-		if around, _ := c.surroundings(k.Standing.Height); walk.CanGrow(ground(around), k.Crouching, t.Position, k.Standing.Height) {
+		if c.mover.CanStand() {
 			t.Stance = components.Standing
 		}
 	}
 }
 
 func (c *Character) topSpeed() float32 {
-	if c.life.Dead {
+	if c.figure.Life.Dead {
 		return 0
 	}
 	speed := max(c.abilities.Value(rules.MoveSpeed), 0) * c.abilities.Modifiers.Products[rules.MoveSpeedModifier]
-	if c.transform.Stance == components.Crouching {
-		speed *= c.kind.CrouchSpeed
+	if c.figure.Transform.Stance == components.Crouching {
+		speed *= c.figure.Kind.CrouchSpeed
 	}
 	return speed
 }
@@ -59,27 +51,27 @@ func (c *Character) topSpeed() float32 {
 // steer returns the horizontal velocity: root motion's, or else one that
 // approaches what the input asks for.
 func (c *Character) steer(speed float32) geom.Vec3 {
-	m, k, r := c.motion, c.kind, c.w.rules
-	if ahead := c.animation.State; ahead.Montage != 0 && k.Rig != nil {
+	m, k, r := c.figure.Motion, c.figure.Kind, c.w.rules
+	if ahead := c.figure.Animation.State; ahead.Montage != 0 && k.Rig != nil {
 		if travel := k.Rig.Advance(&ahead, 0, r.Tick).RootMotion; travel != (geom.Vec3{}) {
-			return travel.Turn(c.transform.Yaw).Scale(float32(r.TickRate))
+			return travel.Turn(c.figure.Transform.Yaw).Scale(float32(r.TickRate))
 		}
 	}
-	gain, v := k.AirGain, flat(m.Velocity)
+	gain, v := k.AirGain, m.Velocity.Flat()
 	if m.Grounded {
 		gain = k.GroundGain
 	}
-	return v.Add(shorten(c.input.Heading().Scale(speed).Sub(v), gain))
+	return v.Add(c.input.Heading().Scale(speed).Sub(v).Shorten(gain))
 }
 
 // fall returns the vertical velocity.
 func (c *Character) fall(mayJump bool) float32 {
 	const terminal = 55
-	switch m := c.motion; {
+	switch m := c.figure.Motion; {
 	case !m.Grounded:
-		return max(m.Velocity.Y-c.kind.Gravity, -terminal)
-	case mayJump && c.input.Pressed&c.kind.Jump != 0:
-		return c.kind.JumpSpeed
+		return max(m.Velocity.Y-c.figure.Kind.Gravity, -terminal)
+	case mayJump && c.input.Pressed&c.figure.Kind.Jump != 0:
+		return c.figure.Kind.JumpSpeed
 	}
 	return 0
 }

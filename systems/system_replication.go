@@ -13,8 +13,12 @@ func replicationSystem(w *World) func() {
 		for c := range characters.ByID() {
 			c.keepTags()
 		}
-		w.bodies.record()  // those that are new since the snapshot stage
-		w.mendIdentities() // hooks may have written any
+		w.scene.RecordBodies() // those that are new since the snapshot stage
+		w.mendIdentities()     // hooks may have written any
 		w.core.Replicate()
 	}
 }
+
+// receiveSystem reads the players' connections: their commands into buffers,
+// their messages to the OnMessage hooks, and their comings and goings to OnRoster.
+func receiveSystem(w *World) func() { return w.core.Receive }

@@ -44,6 +44,7 @@ type fog struct {
 	// serve any team unless partial is true.
 	staged  int
 	partial bool
+	bodies  []ecs.ID
 	serial  uint32
 	forecast
 }
@@ -114,8 +115,8 @@ func (f *fog) look(p *Player) {
 		l.visibilities, l.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
 	}
 	was, is := l.visibilities, l.spare[:0]
-	if c != nil && c.ref() != l.life {
-		l.life = c.ref()
+	if c != nil && Ref(c.figure.Ref()) != l.life {
+		l.life = Ref(c.figure.Ref())
 		for i := range was {
 			was[i].clear, was[i].proved = false, [2]uint32{}
 		}
@@ -170,7 +171,7 @@ func (f *fog) decide(p *Player) {
 	}
 	if w.rules.Sight.Shared && p.team != 0 || p.followed != (Ref{}) {
 		for other := range w.Players() {
-			if other.id == p.followed.entity || w.rules.Sight.Shared && other.team == p.team && other.character != nil && other.character.Alive() {
+			if other.id == p.followed.Entity || w.rules.Sight.Shared && other.team == p.team && other.character != nil && other.character.Alive() {
 				for i := range min(len(visibilities), len(other.vision.visibilities)) {
 					visibilities[i].sent = visibilities[i].sent || other.vision.visibilities[i].clear
 				}

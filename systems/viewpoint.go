@@ -23,8 +23,8 @@ func (p *Player) LookFrom(eye geom.Vec3) {
 	case c != nil && c.Alive():
 		p.w.caller.Mistake("it called LookFrom for a player whose character is alive, and who therefore looks from that")
 	default:
-		if p.camera = (camera{at: eye, placed: true, levelAt: p.w.bodies.levelAt}); c != nil {
-			p.camera.over = c.ref()
+		if p.camera = (camera{at: eye, placed: true, levelAt: p.w.levelAt}); c != nil {
+			p.camera.over = Ref(c.figure.Ref())
 		}
 	}
 }
@@ -36,13 +36,13 @@ func (p *Player) Viewpoint() (at geom.Vec3, ok bool) {
 	if c := p.eyes(); c != nil {
 		return c.Position(), true
 	}
-	return p.camera.at, p.camera.placed && p.camera.levelAt == p.w.bodies.levelAt
+	return p.camera.at, p.camera.placed && p.camera.levelAt == p.w.levelAt
 }
 
 // eyes returns the character that the player looks from, or nil if it has a camera or nothing.
 func (p *Player) eyes() *Character {
 	c, k := p.character, &p.camera
-	if c != nil && k.over == c.ref() && k.levelAt == p.w.bodies.levelAt {
+	if c != nil && k.over == Ref(c.figure.Ref()) && k.levelAt == p.w.levelAt {
 		return nil
 	}
 	return c
@@ -51,7 +51,7 @@ func (p *Player) eyes() *Character {
 // leaveCamera keeps the view of a character that is being despawned.
 func (p *Player) leaveCamera() {
 	if c := p.eyes(); c != nil {
-		p.camera = camera{at: c.Position(), height: c.Eye().Y - c.Position().Y, placed: true, levelAt: p.w.bodies.levelAt}
+		p.camera = camera{at: c.Position(), height: c.Eye().Y - c.Position().Y, placed: true, levelAt: p.w.levelAt}
 	}
 	p.camera.over = Ref{}
 }

@@ -27,7 +27,7 @@ func (p *Player) Replay(of *Character, last time.Duration) {
 func (p *Player) Follow(other *Player) {
 	switch {
 	case other != nil && other != p && other.active:
-		if seat := (Ref{entity: other.id}); p.followed != seat {
+		if seat := (Ref{Entity: other.id}); p.followed != seat {
 			p.showing, p.followed = true, seat
 			p.seat.Show(other.id, 0)
 		}
@@ -47,7 +47,7 @@ func (p *Player) endFollows(change RosterChange) {
 		var other *Player
 		if e.Player == p {
 			other = p.Following()
-		} else if e.followed.entity == p.id {
+		} else if e.followed.Entity == p.id {
 			other = p
 		}
 		if other != nil && (!other.active || change == TeamChanged && other.team != e.team) {

@@ -25,7 +25,6 @@ type World struct {
 	core   *engine.Core
 	rules  *rules.Rules
 	caller *hook.Caller
-	match  ecs.ID
 	resources
 }
 
@@ -35,11 +34,11 @@ func newWorld(core *engine.Core) *World {
 	w := &World{core: core, rules: r, caller: core.Caller()}
 	w.caller.Report = core.Report
 	core.Store.CountFrom(core.EntityOrigin)
-	core.Store.Seal(w.maskOf(private...).With(rules.PoseHistory))
-	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock|1<<rules.Projectile, w.despawning
-	if w.makeResources(); core.Server {
+	core.Store.Seal(maskOf(w, private...).With(rules.PoseHistory))
+	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
+	if w.start(w); core.Server {
 		h := core.Store.Spawn(store.MaskOf(rules.MatchState))
-		w.match, h.Required, h.Permanent = ecs.ID(h.ID), h.Mask, true
+		h.Required, h.Permanent = h.Mask, true
 		m := w.matchState()
 		m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
 		w.SetRewind(RewindMode(core.Rewind), core.Every)
@@ -48,15 +47,6 @@ func newWorld(core *engine.Core) *World {
 		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}
 	return w
-}
-
-// despawning runs as a character or a projectile goes.
-func (w *World) despawning(id uint32) {
-	w.Character(ecs.ID(id)).release()
-	if f := w.flightOf(ecs.ID(id)); f != nil {
-		w.gone(f)
-		w.scratch.met.release(f.met)
-	}
 }
 
 // Entities returns the entities and their components, for package ecs.
@@ -84,19 +74,13 @@ func (w *World) TickTime() time.Duration { return w.rules.Duration(1) }
 // Match returns the entity that has the components.MatchState. A game can put
 // its own components on it, such as the score; every client has it.
 func (w *World) Match() ecs.ID {
-	if !w.core.Server && !w.Entities().Exists(w.match) {
-		for id := range ecs.Each[components.MatchState](w.Entities()) {
-			w.match = id
-		}
-	}
-	return w.match
+	id, _ := w.scene.Match()
+	return id
 }
 
 func (w *World) matchState() *components.MatchState {
-	if m := engine.Component[components.MatchState](w.core, w.Match(), rules.MatchState); m != nil {
-		return m
-	}
-	return &components.MatchState{}
+	_, state := w.scene.Match()
+	return state
 }
 
 // Phase returns the match's phase, and how long it has lasted.
@@ -128,8 +112,8 @@ func (w *World) SetRewind(mode RewindMode, every int) {
 	case mode == 0:
 		mode = OnDemand
 	}
-	if w.judging.mode = mode; every > 0 {
-		w.judging.every = min(every, 64)
+	if w.scene.Mode = uint8(mode); every > 0 {
+		w.scene.Every = min(every, 64)
 	}
 	w.matchState().Rewind = uint8(mode)
 }
@@ -137,12 +121,12 @@ func (w *World) SetRewind(mode RewindMode, every int) {
 // End ends the match after this tick. Its players are told that it is over.
 func (w *World) End() { w.core.Ended = true }
 
-func (w *World) emit(e wire.Event, to ecs.ID) {
+func emit(w *World, e wire.Event, to ecs.ID) {
 	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
 }
 
 // finite reports whether the vectors that a call was given are numbers. If not, it is a mistake.
-func (w *World) finite(call string, vectors ...geom.Vec3) bool {
+func finite(w *World, call string, vectors ...geom.Vec3) bool {
 	for _, v := range vectors {
 		if !(v.Len() <= math.MaxFloat32) {
 			w.caller.Mistake("it called "+call+" with %v, which is not finite", v)
@@ -153,9 +137,12 @@ func (w *World) finite(call string, vectors ...geom.Vec3) bool {
 }
 
 // serves reports whether this is the server's world. If not, a call that only it can make is a mistake.
-func (w *World) serves(call string) bool {
+func serves(w *World, call string) bool {
 	if !w.core.Server {
 		w.caller.Mistake("on a client, where only the server may, it called %s", call)
 	}
 	return w.core.Server
 }
+
+// Ticks returns how many cover a time, as every declared duration is counted.
+func (w *World) Ticks(d time.Duration) int { return w.rules.Ticks(d) }

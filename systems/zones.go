@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/occlude"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // A client draws a snapshot's enemies as they were, but its own eye where it has got to
@@ -39,13 +40,13 @@ func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
 	const period = 3 // sends
 	r, now := f.w.rules, f.w.core.Tick
 	left := period - 1 - int(now/uint32(r.SendEvery)%period)
-	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), flat(z.At.Sub(a.At)).Len()
+	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), z.At.Sub(a.At).Flat().Len()
 	holds := a.serial != 0 && gone+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Poke <= a.Poke
 	// One that stands still keeps its area, until its pose is old.
 	if holds && (left < period-1 || v == geom.Vec3{} && history.Since(now, a.made) < 2*period*r.SendEvery) {
 		return false
 	}
-	z.Roam, z.High = z.Roam+flat(ahead).Len()+spare, z.High+max(ahead.Y, 0)+spare/2
+	z.Roam, z.High = z.Roam+ahead.Flat().Len()+spare, z.High+max(ahead.Y, 0)+spare/2
 	f.serial = max(f.serial+1, 1)
 	*a = area{z, f.serial, now}
 	return true
@@ -53,7 +54,7 @@ func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
 
 // above returns a height, or that of the level under a point if that is higher.
 func (f *fog) above(at geom.Vec3, height float32) float32 {
-	if floor, ok := ground(f.w.Level()).Raycast(geom.Ray{Origin: at, Dir: geom.Vec3{Y: -1}}, at.Y-height+sole); ok {
+	if floor, ok := scene.Ground(f.w.Level()).Raycast(geom.Ray{Origin: at, Dir: geom.Vec3{Y: -1}}, at.Y-height+sole); ok {
 		return floor.Point.Y + sole
 	}
 	return height
@@ -61,7 +62,7 @@ func (f *fog) above(at geom.Vec3, height float32) float32 {
 
 // fitEye makes an area hold wherever a player's eye may be while it draws this send.
 func (f *fog) fitEye(a *area, c *Character) {
-	core, r, body := f.w.core, f.w.rules, c.kind.Standing
+	core, r, body := f.w.core, f.w.rules, c.figure.Kind.Standing
 	behind := min(max(history.Since(core.Tick, c.player.seat.Viewed().Tick), 0), core.HistoryTicks)
 	v, feet := f.velocity(c), c.Position()
 	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
@@ -73,8 +74,8 @@ func (f *fog) fitEye(a *area, c *Character) {
 	// Stairs and ramps take it up and down.
 	half := geom.Vec3{X: z.Roam, Y: z.Roam*c.steepest() + body.StepHeight, Z: z.Roam}
 	low, high := f.scene.Level.Ground(geom.Box{Min: feet.Sub(half), Max: feet.Add(half)}, feet.Y, body.StepHeight, body.MinGroundY)
-	z.High = high + c.kind.Eye(components.Standing) + far(rules.Up)
-	if z.Low = low + c.kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
+	z.High = high + c.figure.Kind.Eye(components.Standing) + far(rules.Up)
+	if z.Low = low + c.figure.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
 		z.Low = min(f.above(z.At, z.Low), low+sole)
 	}
 	// Its latency, and so its fall, varies from send to send.
@@ -91,46 +92,46 @@ func (f *fog) fitCamera(a *area, k *camera) {
 // fitCharacter makes an area hold all of a character, in any pose.
 func (f *fog) fitCharacter(a *area, c *Character) {
 	// Others are sent what history has, though it may have been moved since.
-	v, feet, body := f.velocity(c), c.newest().Transform.Position, c.kind.Standing
+	v, feet, body := f.velocity(c), c.figure.Newest().Transform.Position, c.figure.Kind.Standing
 	// A blink needs no forecast, since nothing is drawn between its two ends.
 	moved := f.travel(c, v, f.news).moved
 	z := occlude.Zone{
-		At: feet.Add(geom.Vec3{Y: c.kind.Crouching.Height / 2}), Roam: max(c.kind.Bounds.Radius, body.Radius) + moved[rules.Along],
-		Low: feet.Y + sole, High: feet.Y + max(c.kind.Bounds.Center.Y+c.kind.Bounds.Radius, body.Height) + moved[rules.Up],
+		At: feet.Add(geom.Vec3{Y: c.figure.Kind.Crouching.Height / 2}), Roam: max(c.figure.Kind.Bounds.Radius, body.Radius) + moved[rules.Along],
+		Low: feet.Y + sole, High: feet.Y + max(c.figure.Kind.Bounds.Center.Y+c.figure.Kind.Bounds.Radius, body.Height) + moved[rules.Up],
 	}
-	if r := c.newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.kind.Still {
+	if r := c.figure.Newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.figure.Kind.Still {
 		z.Low = f.above(z.At, feet.Y-moved[rules.Down])
 	}
 	if !f.fit(a, z, v) {
 		return
 	}
-	if a.Poke = body.Radius / 2; c.kind.Rig == nil { // a capsule stays on its side of a wall
+	if a.Poke = body.Radius / 2; c.figure.Kind.Rig == nil { // a capsule stays on its side of a wall
 		return
 	}
-	a.Poke = cmp.Or(f.span(c), c.kind.Bounds.Radius)
+	a.Poke = cmp.Or(f.span(c), c.figure.Kind.Bounds.Radius)
 }
 
 // span returns how far from its axis a character may soon reach, or zero if it cannot be posed.
 func (f *fog) span(c *Character) (span float32) {
-	if !c.kind.Animated() {
+	if !c.figure.Kind.Animated() {
 		return 0
 	}
 	// Every-Nth rewind has posed it lately.
 	var pose []geom.Capsule
 	for age := 0; age <= 2*f.w.rules.SendEvery && len(pose) == 0; age++ {
-		if r := c.history.Records.At(f.w.core.Tick - uint32(age)); r != nil && r.Life == c.lives {
+		if r := c.figure.Past.At(f.w.core.Tick - uint32(age)); r != nil && r.Life == c.figure.Lives {
 			pose = r.Hitboxes
 		}
 	}
 	var feet geom.Vec3
 	if len(pose) == 0 {
-		d := engine.NewDrawn(c.id, c.kind, c.newest(), nil, 0)
+		d := engine.NewDrawn(c.id, c.figure.Kind, c.figure.Newest(), nil, 0)
 		f.w.core.PoseEvaluations++
 		f.hitboxes = d.Hitboxes(f.w.core.Posers, f.hitboxes[:0])
 		pose, feet = f.hitboxes, d.Position()
 	}
 	for _, h := range pose {
-		span = max(span, flat(h.A.Sub(feet)).Len()+h.Radius, flat(h.B.Sub(feet)).Len()+h.Radius)
+		span = max(span, h.A.Sub(feet).Flat().Len()+h.Radius, h.B.Sub(feet).Flat().Len()+h.Radius)
 	}
-	return min(span+limbs, c.kind.Bounds.Radius)
+	return min(span+limbs, c.figure.Kind.Bounds.Radius)
 }

@@ -65,7 +65,7 @@ type Core struct {
 	// Events, and on a client Launches and Placements, are output, which the driver empties. Bodies and Refs
 	// back the events' slices.
 	Events     []Event
-	Launches   []Course
+	Launches   []Launch
 	Placements []Placement
 	Bodies     []byte
 	Refs       []ecs.ID

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -10,12 +13,7 @@ import (
 
 // Flight returns a projectile's position and velocity at an age in ticks.
 func Flight(r *rules.Rules, p *components.Projectile, age float32) (position, velocity geom.Vec3) {
-	if p.Resting {
-		return p.Origin, velocity
-	}
-	t := float32(age * r.Seconds)
-	fall := geom.Vec3{Y: -r.ProjectileOf(p).Gravity}.Scale(t)
-	return p.Origin.Add(p.Velocity.Add(fall.Scale(0.5)).Scale(t)), p.Velocity.Add(fall)
+	return flight.At(p, r.ProjectileOf(p).Gravity, float32(age*r.Seconds))
 }
 
 // Flying is the components of a projectile.
@@ -35,8 +33,13 @@ func Flown(r *rules.Rules, p *components.Projectile, at history.Moment) geom.Vec
 	return position
 }
 
-// Towards returns the ray from one point to another, and their distance.
-func Towards(from, to geom.Vec3) (geom.Ray, float32) {
-	d := to.Sub(from)
-	return geom.Ray{Origin: from, Dir: d.Unit()}, d.Len()
+// Foreseen reports whether both sides can tell when a projectile will push its shooter.
+func Foreseen(p ability.Projectile) bool {
+	return p.SplashTargets&ability.Self != 0 && p.Splash.Impulse != 0 && p.Bounce == 0 && !p.Sticks && p.Homing == 0
+}
+
+// Launch is a projectile that a client has predicted. Target is what it homes on.
+type Launch struct {
+	flight.Course
+	Target ecs.ID
 }

@@ -106,11 +106,11 @@ func (d *Drawn) Fill(id ecs.ID, kind *rules.Kind, from, to *components.PoseRecor
 }
 
 // Jumps reports whether a character did not travel between two records: it was teleported, by
-// itself or with its carrier, or it was put on a seat or taken off one.
+// itself or with its carrier, or it was put on a seat.
 func Jumps(from, to *components.PoseRecord) bool {
 	was, is := &from.Base, &to.Base
-	return to.Transform.Teleports != from.Transform.Teleports || is.Attached != was.Attached ||
-		is.Attached && (is.Entity != was.Entity || is.Teleports != was.Teleports)
+	return to.Transform.Teleports != from.Transform.Teleports ||
+		is.Attached && (!was.Attached || is.Entity != was.Entity || is.Teleports != was.Teleports)
 }
 
 // Position returns where the feet are.
@@ -134,6 +134,12 @@ func (d *Drawn) Yaw() float32 {
 func (d *Drawn) Body() geom.Capsule {
 	b, feet := d.Kind.Body(d.From.Transform.Stance), d.Position()
 	return geom.Capsule{A: feet.Add(geom.Vec3{Y: b.Radius}), B: feet.Add(geom.Vec3{Y: max(b.Height-b.Radius, b.Radius)}), Radius: b.Radius}
+}
+
+// Middle returns the centre of that capsule.
+func (d *Drawn) Middle() geom.Vec3 {
+	body := d.Body()
+	return body.A.Lerp(body.B, 0.5)
 }
 
 // Place moves capsules from model space into the world.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
@@ -340,4 +341,12 @@ func Components() []ecs.Component {
 		ecs.Predicted[components.Blasts]("afterblow.blasts"),
 		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}
+}
+
+// HitboxNumber is the reverse of HitboxName.
+func (r *Rules) HitboxNumber(kind uint8, name string) uint16 {
+	if int(kind) >= len(r.Kinds.All) || r.Kinds.All[kind].Rig == nil {
+		return 0
+	}
+	return uint16(1 + slices.IndexFunc(r.Kinds.All[kind].Rig.Hitboxes(), func(s anim.Shape) bool { return s.Name == name }))
 }

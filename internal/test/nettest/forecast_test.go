@@ -108,13 +108,13 @@ func TestAnEnemyIsNeverMissingOnTheFirstUseOfAnyWayToMove(t *testing.T) {
 			}
 		})), ability.Input{}},
 		"a hook that needs a wall": {append(corner, [2]geom.Vec3{{X: 12, Z: -3}, {X: 13, Y: 5, Z: 1}}), moving(ability.Func(func(c ability.Context) {
-			if wall, ok := ability.ScopeOf(c).Wall(geom.Ray{Origin: c.Self().Eye(), Dir: c.Press().Aim()}, 25); ok && wall.Normal.Y == 0 {
+			if wall, ok := c.Wall(geom.Ray{Origin: c.Self().Eye(), Dir: c.Press().Aim()}, 25); ok && wall.Normal.Y == 0 {
 				c.Self().Push(wall.Direction.Scale(30), time.Duration(wall.Distance/30*float32(time.Second)))
 			}
 		})), ability.Input{Yaw: math.Pi / 2}},
 		"a pounce that needs a target": {corner, func(g *afterblow.Game) {
 			moving(ability.Func(func(c ability.Context) {
-				if h := ability.ScopeOf(c).Find(ability.Query{Origin: c.Self().Eye(), Direction: c.Press().Aim(), Range: 25, Radius: 1})[0]; h.Target != 0 {
+				if h := c.Find(ability.Query{Origin: c.Self().Eye(), Direction: c.Press().Aim(), Range: 25, Radius: 1})[0]; h.Target != 0 {
 					c.Self().Push(h.Direction.Scale(30), time.Duration(h.Distance/30*float32(time.Second)))
 				}
 			}))(g)

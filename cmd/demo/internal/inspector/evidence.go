@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/ecs"
@@ -27,7 +28,7 @@ type evidence struct {
 	sight   *sight
 	verdict *verdict
 	// told is the outcome that the server sent to the shooter.
-	told *systems.Hit
+	told *ability.Hit
 	// present is everyone at the time of the verdict.
 	present []figure
 }
@@ -35,7 +36,7 @@ type evidence struct {
 // sight is the shooter's account.
 type sight struct {
 	ray     geom.Ray
-	hit     systems.Hit
+	hit     ability.Hit
 	figures []figure
 	bodies  []client.Body
 }
@@ -122,7 +123,7 @@ func find(all []figure, id ecs.ID) figure {
 }
 
 // outcome returns the server's word, or nil.
-func (e *evidence) outcome() *systems.Hit {
+func (e *evidence) outcome() *ability.Hit {
 	if e.verdict != nil {
 		return &e.verdict.Hit
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -35,7 +36,7 @@ func TestTheLogKeepsEveryonesLast600AndAListStandsStill(t *testing.T) {
 	fire := func(player ecs.ID, n int) {
 		for range n {
 			fired++
-			log.amend(act{index: fired}, screen.Who{ID: player}, time.Duration(fired)*time.Second, func(e *evidence) { e.told = &systems.Hit{} })
+			log.amend(act{index: fired}, screen.Who{ID: player}, time.Duration(fired)*time.Second, func(e *evidence) { e.told = &ability.Hit{} })
 		}
 	}
 	fire(1, 70)

@@ -1,4 +1,4 @@
-package systems
+package scene
 
 import (
 	"cmp"
@@ -9,29 +9,12 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/sealed"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 )
-
-// asked is the query that a Rewind is answering, if any.
-type asked struct {
-	query *ability.Query
-	by    *source
-	// passed are the characters that a ray has gone through.
-	passed    []ecs.ID
-	entrances []entrance
-	candidate candidate
-}
-
-// ask narrows the tests that follow to what a query meets.
-func (r *Rewind) ask(q *ability.Query, by *source) { r.query, r.by, r.passed = q, by, r.passed[:0] }
 
 // admits is the filter.
 func (r *Rewind) admits(i int) bool {
-	q, d := r.query, &r.seen[i]
-	if q == nil {
-		return true
-	}
-	relation := r.w.relation(r.by, d.ID, d.From.Team)
+	q, d := &r.query, &r.seen[i]
+	relation := r.Side.Relation(d.ID, d.From.Team)
 	if !q.Targets.Has(relation) || relation == ability.Self && q.Range > 0 || d.ID == q.Except || slices.Contains(r.passed, d.ID) ||
 		q.Angle > 0 && q.Range == 0 && !inCone(q, d.Body()) {
 		return false
@@ -45,7 +28,7 @@ func inCone(q *ability.Query, c geom.Capsule) bool {
 	axis := geom.Capsule{A: q.Origin, B: q.Origin.Add(q.Direction.Scale(q.Radius))}
 	at := c.Closest(axis.Closest(c.A.Lerp(c.B, 0.5)))
 	inward := axis.Closest(at).Sub(at)
-	way := at.Add(shorten(inward, c.Radius)).Sub(q.Origin)
+	way := at.Add(inward.Shorten(c.Radius)).Sub(q.Origin)
 	_, cos := geom.SinCos(q.Angle)
 	return way.Dot(q.Direction) >= float32(cos*way.Len())
 }
@@ -62,62 +45,49 @@ func (c *candidate) Team() uint8         { return c.d.From.Team }
 func (c *candidate) Position() geom.Vec3 { return c.d.Position() }
 
 func (c *candidate) Has(tag string) bool {
-	return c.w.abilities.HasTag(rules.TagsOf(&c.d.From.Tags, c.d.From.MoreTags), tag)
+	return c.w.HasTag(c.d.From, tag)
 }
 
-// sphereOf returns one around all that a query can meet.
-func sphereOf(q *ability.Query) geom.Sphere {
-	return geom.Sphere{Center: q.Origin, Radius: q.Range + q.Radius}
-}
-
-// find returns what a query meets, nearest first. The result is good until the next test.
-func (r *Rewind) find(q *ability.Query, by *source) []Hit {
-	if r.ask(q, by); q.Range > 0 {
+// Find returns what a query meets, nearest first.
+func (r *Rewind) Find(query *ability.Query) []ability.Hit {
+	q := &r.query
+	if *q, r.passed = *query, r.passed[:0]; q.Range > 0 {
 		return r.trace()
 	}
 	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, q.Origin.Add(q.Vantage), geom.Vec3{})
-	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+	hits = slices.DeleteFunc(hits, func(h ability.Hit) bool {
 		return h.Body != 0 && q.Angle > 0 && !inCone(q, geom.Capsule{A: h.Point, B: h.Point})
 	})
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Distance, b.Distance) })
+	slices.SortStableFunc(hits, func(a, b ability.Hit) int { return cmp.Compare(a.Distance, b.Distance) })
 	return hits
 }
 
-// answer is find for the game's code.
-func (r *Rewind) answer(q *ability.Query, by *source) []ability.Hit {
-	r.hits = r.hits[:0]
-	for _, h := range r.find(q, by) {
-		r.hits = append(r.hits, h.public())
-	}
-	return r.hits
-}
-
 // trace follows a ray through all that it can pass.
-func (r *Rewind) trace() []Hit {
-	q := r.query
+func (r *Rewind) trace() []ability.Hit {
+	q := &r.query
 	ray, power, left := geom.Ray{Origin: q.Origin, Dir: q.Direction}, float32(1), q.Penetration
 	r.found = r.found[:0]
 	for flown := float32(0); flown < q.Range; {
 		wall, stopped := r.walls.wall(ray, q.Range-flown, nil, nil)
 		for _, k := range r.entered(ray, q.Range-flown, wall.Distance) {
 			h := r.hit(k.seen, k.hitbox, ray.At(k.distance))
-			h.Distance, h.direction, h.loss = k.distance+flown, ray.Dir, 1-power
+			h.Distance, h.Direction, h.Loss = k.distance+flown, ray.Dir, 1-power
 			if r.found = append(r.found, h); len(r.passed) >= q.Pierce {
 				return r.found
 			}
 			r.passed, power = append(r.passed, h.Target), float32(power*(1-q.PierceLoss))
 		}
-		h := Hit{Point: ray.At(wall.Distance), Body: wall.Body, Distance: wall.Distance + flown, normal: wall.Normal, direction: ray.Dir, loss: 1 - power}
+		h := ability.Hit{Point: ray.At(wall.Distance), Body: wall.Body, Distance: wall.Distance + flown, Normal: wall.Normal, Direction: ray.Dir, Loss: 1 - power}
 		if r.found = append(r.found, r.once(h)); !stopped {
 			break
 		}
 		thickness, cost, ok := r.through(&h, left)
 		// So far out that a float cannot tell the wall's two faces apart, the ray would never get past.
-		if !ok || !(h.Distance+thickness+skin > flown) {
+		if !ok || !(h.Distance+thickness+Skin > flown) {
 			break
 		}
 		power, left = float32(power*(1-cost/left)), left-cost
-		flown = h.Distance + thickness + skin
+		flown = h.Distance + thickness + Skin
 		ray.Origin = q.Origin.Add(q.Direction.Scale(flown))
 	}
 	return r.found
@@ -145,41 +115,42 @@ func (r *Rewind) entered(ray geom.Ray, limit, wall float32) []entrance {
 
 // once makes a plain wall of a hit on a body with health that the ray has already hit,
 // as it may a mesh of several parts.
-func (r *Rewind) once(h Hit) Hit {
-	if h.Body != 0 && slices.ContainsFunc(r.found, func(earlier Hit) bool { return earlier.Body == h.Body }) && r.breakable(h.Body) {
+func (r *Rewind) once(h ability.Hit) ability.Hit {
+	if h.Body != 0 && slices.ContainsFunc(r.found, func(earlier ability.Hit) bool { return earlier.Body == h.Body }) && r.Breakable(h.Body) {
 		h.Body = 0
 	}
 	return h
 }
 
-func (r *Rewind) breakable(id ecs.ID) bool {
-	body, ok := r.w.body(&r.walls.outlook, id)
+// Breakable reports whether a body has health in the view.
+func (r *Rewind) Breakable(id ecs.ID) bool {
+	body, ok := r.w.Body(&r.walls.View, id)
 	return ok && body.From.Body.Health > 0
 }
 
-// skin is how far past a face a ray goes on from, in metres.
-const skin = 0.001
+// Skin is how far past a face a ray goes on from, in metres.
+const Skin = 0.001
 
 // through returns how thick the wall of a hit is along its ray, and what that costs, if
 // less than some penetration. A face with no other behind it is endless.
-func (r *Rewind) through(h *Hit, penetration float32) (thickness, cost float32, ok bool) {
+func (r *Rewind) through(h *ability.Hit, penetration float32) (thickness, cost float32, ok bool) {
 	if !(penetration > 0) {
 		return 0, 0, false
 	}
-	inside := geom.Ray{Origin: h.Point.Add(h.direction.Scale(skin)), Dir: h.direction}
-	wall, resistance, convex := r.walls.level(), r.level.Resistance(inside.Origin), false
-	if body, is := r.w.body(&r.walls.outlook, h.Body); is {
+	inside := geom.Ray{Origin: h.Point.Add(h.Direction.Scale(Skin)), Dir: h.Direction}
+	wall, resistance, convex := r.walls.Level(), r.level.Resistance(inside.Origin), false
+	if body, is := r.w.Body(&r.walls.View, h.Body); is {
 		r.solid = body.Solid(r.w.rules)
 		wall, resistance, convex = &r.solid, body.From.Body.Resistance, r.solid.Mesh == nil
 	}
 	resistance = cmp.Or(resistance, 1)
 	reach := min(penetration/resistance, 1000)
 	if convex { // a ray passes out of one unseen, so it is met from the far side
-		exit, found := wall.Raycast(geom.Ray{Origin: inside.At(reach), Dir: h.direction.Scale(-1)}, reach)
-		thickness, ok = reach-exit.Distance+skin, found
+		exit, found := wall.Raycast(geom.Ray{Origin: inside.At(reach), Dir: h.Direction.Scale(-1)}, reach)
+		thickness, ok = reach-exit.Distance+Skin, found
 	} else {
 		exit, found := wall.Raycast(inside, reach)
-		thickness, ok = exit.Distance+skin, found
+		thickness, ok = exit.Distance+Skin, found
 	}
 	cost = float32(thickness * resistance)
 	return thickness, cost, ok && cost < penetration

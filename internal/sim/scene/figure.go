@@ -1,0 +1,142 @@
+package scene
+
+import (
+	"unsafe"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
+	"github.com/afterblow/afterblow/internal/base/walk"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// Figure is a component: a character as others meet it, and the view in which it meets them.
+type Figure struct {
+	w  *World
+	ID ecs.ID
+	// Kind has the numbers that its commands run under.
+	Kind *rules.Kind
+	Parts
+	row store.Row
+	// Lives counts the spawn and the respawns, and so names the present life.
+	Lives uint32
+	// Sight is nil for a monster, which sees the present.
+	Sight engine.Sight
+	// View is its latest command's. LastView is that of the command before, and is Blind if there was none.
+	View, LastView engine.View
+	// Past is nil on a client.
+	Past *history.Ring[components.PoseRecord]
+	// recorded is its newest record in history, where to look for it would miss the cache.
+	recorded *components.PoseRecord
+	path     path
+	poses    poseCache
+}
+
+// Parts are the components of a figure's entity, or last copies once that is gone.
+type Parts struct {
+	Transform *components.Transform
+	Animation *components.Animation
+	Motion    *components.Motion
+	Base      *components.Base
+	Identity  *components.Identity
+	Life      *components.Life
+	Clock     *components.Clock
+	Tags      *components.Tags
+	Overflow  *components.Overflow `ecs:"optional"`
+}
+
+// Start readies the figure of a new character.
+func (f *Figure) Start(w *World, h *store.Handle) {
+	f.w, f.ID, f.poses.stagger = w, ecs.ID(h.ID), w.spawned
+	store.Pin(w.core.Store, &f.row, &f.Parts, h)
+	if w.spawned++; w.core.Server {
+		f.Past = history.NewRing[components.PoseRecord](w.core.HistoryTicks)
+	}
+}
+
+// Handle returns its entity, or nil once that is gone.
+func (f *Figure) Handle() *store.Handle { return f.row.Handle() }
+
+// Ref returns a reference to its present life.
+func (f *Figure) Ref() Ref { return Ref{f.ID, f.Lives} }
+
+// Body returns its shape in its present stance.
+func (f *Figure) Body() walk.Body { return f.Kind.Body(f.Transform.Stance) }
+
+// Now returns it as it stands, which is not rounded.
+func (f *Figure) Now() components.PoseRecord {
+	r := components.PoseRecord{Transform: *f.Transform, Animation: *f.Animation, Tags: *f.Tags, Base: *f.Base, Team: f.Identity.Team, Life: f.Lives}
+	if f.Overflow != nil {
+		r.MoreTags = &f.Overflow.Tags
+	}
+	return r
+}
+
+// Record writes it into history exactly as others are sent it. Replication reads it from
+// there, so a later change waits for the next tick.
+func (f *Figure) Record() {
+	w, r := f.w, f.Past.Put(f.w.core.Tick)
+	*r, f.recorded = f.Now(), r
+	r.Tick = w.core.Tick
+	p := &w.pointers
+	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Animation), unsafe.Pointer(&r.Base)
+	if w.shown.Round(p); r.Base.Entity != 0 {
+		w.shownBase.Round(p)
+	}
+}
+
+// Newest returns this tick's record, or the last tick's until there is one.
+func (f *Figure) Newest() *components.PoseRecord { return f.recorded }
+
+// RecordCharacters writes each into history.
+func (w *World) RecordCharacters() {
+	for f := range w.figures.ByID() {
+		prefetch.Value(f.Past.Put(w.core.Tick))
+	}
+	for f := range w.figures.ByID() {
+		f.Record()
+	}
+}
+
+// StepTo returns how far a character moved to a record of its past. It has not come that way after
+// a jump, nor when it is let go where the level has room.
+func StepTo(record *components.PoseRecord, past *history.Ring[components.PoseRecord]) geom.Vec3 {
+	if before := past.At(record.Tick - 1); before != nil && !engine.Jumps(before, record) && before.Base.Attached == record.Base.Attached {
+		return record.Transform.Position.Sub(before.Transform.Position)
+	}
+	return geom.Vec3{}
+}
+
+// path is the steps of the commands that ran in a tick.
+type path struct {
+	tick  uint32
+	n     int
+	steps [2]step
+}
+
+type step struct{ from, to geom.Vec3 }
+
+func (f *Figure) steps() []step {
+	if f.path.tick != f.w.core.Tick {
+		f.path = path{tick: f.w.core.Tick}
+	}
+	return f.path.steps[:f.path.n]
+}
+
+// Stepped notes that it has come from a place to where it is, in this tick.
+func (f *Figure) Stepped(from geom.Vec3) {
+	f.path.n = len(append(f.steps(), step{from, f.Transform.Position}))
+}
+
+// ForgetSteps empties this tick's.
+func (f *Figure) ForgetSteps() { f.path = path{} }
+
+// BoxAt returns the box around its body, with its feet at a point.
+func (f *Figure) BoxAt(feet geom.Vec3) geom.Box {
+	b := f.Body()
+	return geom.Box{Min: feet.Sub(geom.Vec3{X: b.Radius, Z: b.Radius}), Max: feet.Add(geom.Vec3{X: b.Radius, Y: b.Height, Z: b.Radius})}
+}

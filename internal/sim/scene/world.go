@@ -1,0 +1,111 @@
+// Package scene is the level, its bodies and its characters as any view has them, and the
+// tests against those: rays and sweeps for walking, and hit tests for attacks. A server's
+// views read its history, and a client's read what it drew. No test moves the live world.
+package scene
+
+import (
+	"reflect"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// The modes of rewind, as systems.RewindMode numbers them.
+const (
+	OnDemand = iota + 1
+	Capsule
+	NoRewind
+	EveryNth
+)
+
+// World is the past of one match, or what a client needs to meet its own views.
+type World struct {
+	core  *engine.Core
+	rules *rules.Rules
+	// Mode is a server's mode of rewind, and Every the N of EveryNth.
+	Mode  uint8
+	Every int
+	// HasTag answers a game's Filter.
+	HasTag func(of *components.PoseRecord, tag string) bool
+	Bodies
+	index
+
+	figures     *ecs.Query[struct{ *Figure }]
+	figureIndex int
+	matches     *ecs.Query[matchEntity]
+	match       matchEntity
+	noMatch     components.MatchState
+	// spawned counts characters, to stagger their poses.
+	spawned int
+	// shown and shownBase round a record as other players are sent it.
+	shown, shownBase *wire.Layout
+	pointers         store.Pointers
+}
+
+type matchEntity struct {
+	id    ecs.ID
+	state *components.MatchState
+}
+
+// New returns the scene of a world whose store has the component [Figure].
+func New(core *engine.Core) *World {
+	w := &World{
+		core: core, rules: core.Rules, Every: 4, figureIndex: core.Store.Index(reflect.TypeFor[Figure]()),
+		figures: ecs.NewQuery[struct{ *Figure }](core.Entities()), matches: ecs.NewQuery[matchEntity](core.Entities()),
+		shown:     core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone),
+		shownBase: core.Layouts.Get(store.MaskOf(rules.Base), ecs.Everyone),
+	}
+	ecs.NewQuery[Parts](core.Entities()) // for store.Pin
+	w.Bodies.start(w)
+	w.index.start(w)
+	return w
+}
+
+// Figure returns a character's, or nil.
+func (w *World) Figure(id ecs.ID) *Figure { return engine.Component[Figure](w.core, id, w.figureIndex) }
+
+// Match returns the match's entity and its state, which is blank until a client has it.
+func (w *World) Match() (ecs.ID, *components.MatchState) {
+	if w.match.id == 0 || !w.core.Server && !w.core.Entities().Exists(w.match.id) {
+		w.match = matchEntity{state: &w.noMatch}
+		for e := range w.matches.All() {
+			w.match = *e
+		}
+	}
+	return w.match.id, w.match.state
+}
+
+// Level returns the one being played, or the one that a client's own character walks in.
+func (w *World) Level() *rules.Level {
+	if f := w.Figure(w.core.Predicting.Character); f != nil {
+		return w.rules.Level(f.Motion.Level)
+	}
+	_, match := w.Match()
+	return w.rules.Level(match.Level)
+}
+
+// Ref is a systems.Ref.
+type Ref struct {
+	Entity ecs.ID
+	Life   uint32
+}
+
+// Ref returns a reference to an entity as it is now.
+func (w *World) Ref(id ecs.ID) Ref {
+	if f := w.Figure(id); f != nil {
+		return f.Ref()
+	}
+	return Ref{Entity: id}
+}
+
+// Lasts reports whether a reference has yet to end.
+func (w *World) Lasts(r Ref) bool {
+	if f := w.Figure(r.Entity); f != nil {
+		return f.Lives == r.Life && !f.Life.Dead
+	}
+	return w.core.Entities().Exists(r.Entity)
+}

@@ -1,0 +1,242 @@
+package systems
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/scene"
+)
+
+// Blow is a hit, or the end of an attack that hit nothing, which waits for the resolve stage.
+type Blow struct {
+	Kind       AttackKind
+	Source     Source
+	Cause      string
+	Generation components.Generation
+	Hit        ability.Hit
+	Impact     ability.Impact
+	// From is what its knockback is away from.
+	From geom.Vec3
+	// Outlives is true if it lands even when its attacker has died.
+	Outlives bool
+
+	w *World
+	// friendly is true if it was meant to meet allies, and harmless if it was not meant for bodies.
+	friendly, harmless bool
+	event              engine.Event
+}
+
+// describe makes the event that is to tell clients of the blow, while its target is still there.
+func (b *Blow) describe(kind wire.EventKind) {
+	w, h, e := b.w, &b.Hit, &b.event
+	*e = engine.Event{Start: b.From, Event: wire.Event{
+		Kind: kind, Name: cmp.Or(b.Cause, "damage"), Source: b.Source.Ref.Entity, Generation: cmp.Or(b.Generation, tickGeneration(w)), Target: h.Target, Wall: h.Body,
+	}}
+	if identity := engine.Component[components.Identity](w.core, h.Target, rules.Identity); identity != nil {
+		e.Hitbox = w.rules.HitboxNumber(identity.Kind, h.Hitbox)
+	}
+	if c := w.Character(h.Target); c != nil {
+		e.Axis = c.Position().Lerp(c.Eye(), 2.0/3)
+	} else if body, ok := w.scene.Live.Get(h.Body); ok && b.Kind == OtherAttack {
+		e.Axis = body.Transform.Position
+	}
+	if b.Kind < EffectAttack {
+		e.SetPoint(h.Point)
+	} else if e.SetPoint(cmp.Or(h.Point, e.Axis)); b.From.Flat() == e.Axis.Flat() {
+		e.Start = e.Axis // it has no bearing
+	}
+}
+
+// Deal sends damage down the damage path, in the blow's name: through the hooks, to its Target or
+// its Body, and on to clients as an Impact. It reports whether that landed. With neither a Target
+// nor a Body, clients are only told where the attack ended.
+func (b *Blow) Deal(d Damage) bool {
+	var done result
+	if d.friendly = b.friendly; d.Target != nil {
+		d.tags = b.tagsOf(d.Target)
+	}
+	if d.Target != nil || d.Body != 0 && !b.harmless {
+		done = b.hurt(&d)
+	}
+	if b.Kind < EffectAttack || b.w.core.Server && (done.landed || done.outcome != 0) {
+		b.report(done)
+	}
+	return done.landed
+}
+
+// tagsOf returns those that protect a target: the present ones, or those that the attacker saw.
+func (b *Blow) tagsOf(c *Character) rules.TagSet {
+	if b.w.rules.ProtectionAsSeen && b.Kind < EffectAttack {
+		if seen := c.figure.Past.At(b.Hit.Tick); seen != nil && seen.Life == b.Hit.Life {
+			return rules.TagsOf(&seen.Tags, seen.MoreTags)
+		}
+	}
+	return c.abilities.TagSet()
+}
+
+func (b *Blow) report(done result) {
+	b.event.Tick, b.event.Amount, b.event.Outcome = b.w.core.Tick, done.reported(), done.outcome
+	b.w.core.Events = append(b.w.core.Events, b.event)
+}
+
+// damageStack holds what the running hooks were handed, one inside another.
+type damageStack struct {
+	damages [maxNesting]Damage
+	depth   int
+	assists []*Character
+}
+
+// result is what came of a blow.
+type result struct {
+	landed  bool
+	outcome wire.Outcome
+	// amount is the damage, or below zero the healing.
+	amount float32
+}
+
+// reported returns the amount in whole steps. It is rounded down, so that blows which are
+// reported as all of a target's health have taken it all.
+func (r result) reported() int32 {
+	return wire.Quantise(float32(math.Trunc(float64(r.amount * abilities.AttributeUnits))))
+}
+
+// roundBlow makes a whole step of damage that just misses one, so that five blows which show as
+// 20 take 100. Smaller blows are left exact, since they may come on every tick.
+func roundBlow(amount float32) float32 {
+	if amount < 1 {
+		return amount
+	}
+	return max(amount, abilities.WholeSteps(float64(amount)))
+}
+
+// hurt shows a blow to the hooks, and applies it as they have left it.
+func (b *Blow) hurt(blow *Damage) result {
+	w, c, from := b.w, blow.Target, b.Source
+	side := from.side(w)
+	var away geom.Vec3
+	var relation ability.Targets
+	target := Ref{Entity: blow.Body}
+	if body, ok := breakable(w, blow.Body); c != nil && c.Alive() {
+		relation, target, away = side.Relation(c.id, c.Team()), Ref(c.figure.Ref()), c.Position().Sub(b.From)
+	} else if !ok {
+		return result{}
+	} else if relation = ability.Enemies; body.Identity != nil {
+		relation = side.Relation(body.ID, body.Identity.Team)
+	}
+	// A blow that no hook could see would pass a game's shields, so it is dropped.
+	if _, match := w.scene.Match(); match.CombatOff || !w.caller.Allows() {
+		return result{}
+	}
+	if w.damages.depth == maxNesting {
+		w.caller.Mistake("its damage sets off damage %d deep, so the chain was cut", maxNesting)
+		return result{}
+	}
+	d, attacker := &w.damages.damages[w.damages.depth], blow.Attacker
+	*d = *blow
+	d.Owner, d.Team, d.Source = w.Player(from.Owner), from.Team, from.Ref.Entity
+	d.shape(relation, w.rules)
+	w.damages.depth++
+	w.hooks.damage.Call(w.caller, func(f func(*Damage)) {
+		if target.ID(w) != 0 {
+			f(d)
+		}
+	})
+	w.damages.depth--
+	d.Amount = roundBlow(d.Amount)
+	switch *blow = *d; {
+	case d.Blocked:
+		return result{outcome: wire.Blocked}
+	case c == nil:
+		return blow.wear(w)
+	case target.Character(w) == nil:
+		return result{}
+	case d.Attacker != attacker: // a hook has given another the credit
+		from = d.Attacker.source()
+		blow.Owner = w.Player(from.Owner)
+	}
+	done := blow.apply(from)
+	for _, effect := range blow.Effects {
+		if target.Character(w) != nil { // the blow, or a hook, may have ended the life
+			applyEffect(c, w.rules.Effects.Must(effect), b.Source)
+		}
+	}
+	if blow.Knockback > 0 && target.Character(w) != nil {
+		c.Push(away.Flat().Unit().Scale(blow.Knockback), blow.KnockbackFor)
+	}
+	return done
+}
+
+// shape settles whether a blow hurts or helps, and whether it is blocked.
+func (d *Damage) shape(relation ability.Targets, r *rules.Rules) {
+	if d.Heal > 0 && d.Amount > 0 {
+		if relation == ability.Enemies {
+			d.Heal = 0
+		} else {
+			d.Amount = 0
+		}
+	}
+	if helps := d.Heal > 0 || d.Amount == 0 && d.friendly && relation == ability.Allies; !helps {
+		d.Blocked = d.Blocked || relation == ability.Allies && !r.FriendlyFire || d.tags.Any(r.Invulnerable)
+	}
+}
+
+// apply lands a blow on a living character.
+func (d *Damage) apply(from Source) result {
+	c, done := d.Target, result{landed: true}
+	if d.Heal > 0 {
+		i := c.rules.Attributes.Must(cmp.Or(d.Restores, ability.Health))
+		before := c.abilities.Value(i)
+		c.abilities.Add(i, d.Heal)
+		done.amount = before - c.abilities.Value(i)
+	}
+	if d.Impulse != (geom.Vec3{}) {
+		c.Impulse(d.Impulse)
+	}
+	if left := d.Amount; left > 0 {
+		for _, i := range c.figure.Kind.Attributes {
+			if def := &c.rules.Attributes.All[i]; def.Absorbs > 0 {
+				absorbed := min(float32(left*def.Absorbs), c.abilities.Value(i)-def.Min)
+				c.abilities.Add(i, -absorbed)
+				left -= absorbed
+			}
+		}
+		c.abilities.Add(rules.Health, -left)
+		c.attackers.wound(c.w, from)
+		if done.amount = d.Amount; dieIfSpent(c, Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
+			done.outcome = wire.Killed
+		}
+	}
+	return done
+}
+
+// breakable returns a body that can be hurt.
+func breakable(w *World, id ecs.ID) (scene.LiveBody, bool) {
+	e, ok := w.scene.Live.Get(id)
+	return e, ok && e.Body.Health > 0 && !e.Body.Off
+}
+
+// wear applies a blow to a body. Only one that was made from a node heals, up to that one's health.
+func (d *Damage) wear(w *World) result {
+	e, ok := breakable(w, d.Body)
+	done := result{landed: ok}
+	if n := w.Node(d.Body); ok && d.Heal > 0 && n != nil && n.Body != nil {
+		done.amount = -min(d.Heal, max(n.Body.Health-e.Body.Health, 0))
+		e.Body.Health -= done.amount
+	}
+	if ok && d.Amount > 0 {
+		if done.amount, e.Body.Health = d.Amount, e.Body.Health-d.Amount; e.Body.Health < 1.0/512 {
+			e.Body.Health, e.Body.Off, done.outcome = 0, true, wire.Killed
+			death := Death{Body: d.Body, Killer: d.Attacker, Cause: d.Cause, Owner: d.Owner, Position: e.Transform.Position}
+			w.hooks.death.Always(w.caller, func(f func(Death)) { f(death) })
+		}
+	}
+	return done
+}

@@ -1,0 +1,33 @@
+package combat
+
+import "github.com/afterblow/afterblow/systems"
+
+// Damage is afterblow.damage, a Server system. It shapes each of the tick's blows for its
+// target, and deals it. Effects that those apply may queue more, which wait for the next tick.
+func Damage(w *systems.World) func() {
+	queue := &w.Queues().Blows
+	return func() {
+		blows := queue.Take()
+		for i := range blows {
+			blows[i].Deal(shape(w, &blows[i]))
+		}
+	}
+}
+
+func shape(w *systems.World, b *systems.Blow) systems.Damage {
+	if !b.Outlives && b.Source.Ref.Character(w) == nil {
+		return systems.Damage{}
+	}
+	h, impact := &b.Hit, &b.Impact
+	power := impact.Power(*h)
+	d := systems.Damage{
+		Attacker: b.Source.Attacker(w), Target: w.Victim(*h), Body: h.Body, Hitbox: h.Hitbox, Point: h.Point, Direction: h.Direction,
+		Kind: b.Kind, Cause: b.Cause, Generation: b.Generation, Type: impact.Type, Effects: impact.Effects,
+		Amount: impact.Damage * power, Heal: impact.Heal * power, Restores: impact.Restores,
+		Impulse: h.Direction.Scale(impact.Impulse * power), Knockback: impact.Knockback, KnockbackFor: impact.KnockbackFor,
+	}
+	if factor, ok := impact.Hitboxes[h.Hitbox]; ok {
+		d.Amount *= factor
+	}
+	return d
+}

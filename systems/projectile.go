@@ -1,0 +1,158 @@
+package systems
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/flight"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/scene"
+)
+
+// Outcome is what a projectile does at something that it meets.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// Bursts lands its Impact and its Splash, and ends it.
+	Bursts Outcome = iota
+	Bounces
+	// Sticks lands its Impact, and leaves it there.
+	Sticks
+	// Passes lands its Impact, and lets it fly on. It does not meet that character, or that
+	// body with health, again unless it is deflected.
+	Passes
+	// Vanishes ends it harmlessly.
+	Vanishes
+)
+
+// Collision is a projectile that has met a character, a body or the level.
+type Collision struct {
+	// Projectile is its entity, which it lacks while it catches up from its launch.
+	Projectile ecs.ID
+	Name       string
+	// Attacker, Owner and Team are as in Damage.
+	Attacker *Character
+	Owner    *Player
+	Team     uint8
+	Hit      ability.Hit
+	// Target is the character that was met, if it is still in that life.
+	Target *Character
+	// Outcome starts as the declaration has it, and a hook may change it.
+	Outcome Outcome
+	// Deflector and Direction are set by Deflect.
+	Deflector *Character
+	Direction geom.Vec3
+
+	w *World
+}
+
+// Deflect, in place of the Outcome, sends the projectile off at its speed as a character's own.
+// Its Shooter, Generation and Index still name it.
+func (k *Collision) Deflect(by *Character, direction geom.Vec3) {
+	if by == nil || !(direction.Len() > 0 && direction.Len() < math.MaxFloat32) {
+		k.w.caller.Mistake("it deflected a projectile with no character, or in the direction %v", direction)
+		return
+	}
+	k.Deflector, k.Direction = by, direction
+}
+
+// OnImpact adds a hook for each thing that a projectile meets. It runs in the rewind stage.
+func (w *World) OnImpact(f func(*Collision)) { w.hooks.impact.Add(w.caller, f) }
+
+// Flight is a projectile on the server, from its launch on.
+type Flight struct {
+	flight.Course
+	// ID is its entity, or zero while it catches up from its launch.
+	ID     ecs.ID
+	Source Source
+	// Lock is the life that it homes on.
+	Lock Ref
+
+	w *World
+	// foreseen is the Flown at which its shooter's commands meet its splash, or zero.
+	foreseen int
+}
+
+func newFlight(w *World, revision uint32, from Source, projectile string, along geom.Ray, lock Ref) Flight {
+	r := w.rules.At(revision)
+	def := r.Projectiles.Must(projectile)
+	spec := &r.Projectiles.All[def]
+	return Flight{w: w, Source: from, Lock: lock, Course: flight.Course{Spec: spec, Seconds: r.Seconds, Projectile: components.Projectile{
+		Def: uint8(def), Shooter: from.Ref.Entity, Born: w.core.Tick, Origin: along.Origin, Velocity: along.Dir.Unit().Scale(spec.Speed), Revision: revision,
+	}}}
+}
+
+// Launch starts one of the game's Projectiles from any entity, on the server, as Attack
+// does a shot. One that homes goes for a target, unless that is zero.
+func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
+	f := newFlight(w, w.rules.Revision, w.Source(from), projectile, along, w.Ref(target))
+	if f.Generation, f.Index = tickGeneration(w), uint32(len(w.queues.Launches.Waiting)); finite(w, "Launch", along.Origin, along.Dir) && w.core.Server {
+		w.queues.Launches.add(&f)
+	}
+}
+
+// Rewind returns the server's history at the tick that the projectile has been flown to, within
+// a sphere. It is good until the next attack's or projectile's.
+func (f *Flight) Rewind(within geom.Sphere) *Rewind {
+	return f.w.rewinds.attacks.open(scene.Request{Side: f.Source.side(f.w), Tick: f.Tick(), Within: within, Ignore: cmp.Or(f.ID, f.Source.Ref.Entity)})
+}
+
+// Collide asks the OnImpact hooks what the projectile is to do at a hit. The answer is good
+// until the next call.
+func (f *Flight) Collide(h ability.Hit, usual Outcome) *Collision {
+	w, k := f.w, &f.w.scratch.collision
+	*k = Collision{
+		w: w, Projectile: f.ID, Name: f.Spec.Name, Attacker: f.Source.Attacker(w), Owner: w.Player(f.Source.Owner), Team: f.Source.Team, Hit: h, Outcome: usual,
+	}
+	w.hooks.impact.Call(w.caller, func(hook func(*Collision)) {
+		k.Target = w.Victim(h) // which an earlier hook may have ended
+		hook(k)
+	})
+	return k
+}
+
+// Attack returns one that the projectile makes: a ProjectileAttack, or for its splash a
+// BurstAttack. With ends, clients take its blow for the end of the flight.
+func (f *Flight) Attack(kind AttackKind, q ability.Query, impact ability.Impact, ends bool) Attack {
+	a := Attack{
+		Kind: kind, Source: f.Source, Cause: f.Spec.Name, Generation: f.Generation, Index: f.Index, Query: q, Impact: impact,
+		w: f.w, event: wire.EventSplash, code: uint16(f.Def), projectile: f.ID,
+		named: f.Deflector != 0, // or a deflector's client might take this for the end of a projectile of its own
+	}
+	if ends {
+		a.event = wire.EventImpact
+	}
+	return a
+}
+
+// Settle ends the forecast of a rocket jump, as the projectile splashes against the level or
+// else does anything else. It reports whether the shooter's own commands meet that splash, or
+// have met it, so that the server must leave the shooter out.
+func (f *Flight) Settle(splashes bool) (met bool) {
+	foreseen, c := f.foreseen, f.Source.Ref.Character(f.w)
+	if f.foreseen = 0; foreseen == 0 || c == nil {
+		return false
+	} else if splashes && foreseen == f.Flown {
+		return true
+	}
+	due := c.blasts.Due[:]
+	i := slices.IndexFunc(due, func(b components.Blast) bool { return b.Generation == f.Generation && b.Index == f.Index })
+	if i >= 0 {
+		due[i] = components.Blast{}
+	}
+	return i < 0
+}
+
+// End tells the shooter, who draws the projectile from prediction and would draw it on, that it is gone.
+func (f *Flight) End() {
+	f.Settle(false)
+	if c := f.w.Character(f.Shooter); c != nil && c.player != nil {
+		emit(f.w, wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.Flown)}, c.player.id)
+	}
+}
