@@ -51,6 +51,11 @@ type Config struct {
 	Logger *slog.Logger
 }
 
+// Inside, a Client keeps the connection and routes its messages. A mirror is its copy of a match:
+// a replica of the snapshots, an inbox of events, and a drawer that makes a frame of both. A player
+// (player.go) moves a mirror on by the live clock and predicts in it. A playback (playback.go) moves
+// one through the samples of a spectator, a kill-cam or a replay.
+
 // Client is one player's connection to a match. Frame belongs to one
 // goroutine; the other methods, and Send, are safe from any. A timer of the
 // client's own sends and receives between frames.

@@ -60,9 +60,9 @@ func (b *binding) event(e *recording.Event) frame.Event {
 type Judgement struct {
 	systems.Judgement
 
-	sighted        bool
-	sights, bodies []recording.Sight
-	riders         []recording.Rider
+	known              bool
+	characters, bodies []recording.Span
+	riders             []recording.Rider
 }
 
 // Events visits the events from one tick to another, both included, in order.
@@ -77,7 +77,7 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
-		read := Judgement{j.Judgement, j.Sighted, j.Sights, j.Bodies, j.Riders}
+		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Riders}
 		read.Mode = framing.RewindMode(uint8(j.Mode))
 		return j.Tick, read
 	})
@@ -111,14 +111,14 @@ func entries[E, T any](r *Reader, from, to uint32, list func(*recording.Play) []
 // view, or the attacker had no client, or for a projectile, they are those of
 // the Frame at the Claimed moment. Any whose snapshots lie in a Gap are left out.
 func (r *Reader) Drawn(j Judgement) ([]frame.Character, error) {
-	if !j.sighted {
+	if !j.known {
 		f, err := r.Frame(j.Claimed)
 		if err != nil || f.Missing {
 			return nil, err
 		}
 		return slices.DeleteFunc(f.Characters, func(c frame.Character) bool { return c.ID == j.Attacker }), nil
 	}
-	p, err := r.rebuild(j.sights)
+	p, err := r.rebuild(j.characters)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (r *Reader) Drawn(j Judgement) ([]frame.Character, error) {
 
 // DrawnBodies is Drawn for the bodies.
 func (r *Reader) DrawnBodies(j Judgement) ([]frame.Body, error) {
-	if j.sighted {
+	if j.known {
 		p, err := r.rebuild(j.bodies)
 		if err != nil {
 			return nil, err
@@ -146,10 +146,10 @@ func (r *Reader) DrawnBodies(j Judgement) ([]frame.Body, error) {
 }
 
 // rebuild finds each of some entities in its own two snapshots.
-func (r *Reader) rebuild(sights []recording.Sight) (*picture, error) {
+func (r *Reader) rebuild(spans []recording.Span) (*picture, error) {
 	// Looking each tick up once bounds the work, however a file orders them.
 	var ticks []uint32
-	for _, s := range sights {
+	for _, s := range spans {
 		ticks = append(ticks, s.From, s.To)
 	}
 	slices.SortFunc(ticks, func(a, b uint32) int { return cmp.Compare(r.place(b), r.place(a)) })
@@ -167,7 +167,7 @@ func (r *Reader) rebuild(sights []recording.Sight) (*picture, error) {
 		}
 	}
 	p := &picture{Reader: r}
-	for _, s := range sights {
+	for _, s := range spans {
 		if e := (span{r.game, rows[s.From], rows[s.To], s.Fraction}).entity(s.ID); rows[s.To] != nil && e.from.ID != 0 {
 			p.entities = append(p.entities, e)
 		}

@@ -303,6 +303,44 @@ func TestEachFileKeepsTheRulesThatItWasPlayedBy(t *testing.T) {
 	}
 }
 
+func TestARecordingFillsTheTypesOfAGameThatHasChanged(t *testing.T) {
+	type (
+		laterScore struct {
+			Added uint8
+			Debt  float32
+			Open  bool
+		}
+		unrecorded struct{ N uint8 }
+		laterOuch  struct {
+			Added int32
+			Words string
+		}
+	)
+	r := must(open(film(t, gametest.Config{}, func(d *duel) {
+		systems.Send(d.World(), nil, Ouch{Words: "hello"})
+		d.Run(100 * ms)
+	})))
+	later := &afterblow.Game{
+		Components: []ecs.Component{ecs.Replicated[unrecorded]("new"), ecs.Replicated[laterScore]("score")},
+		Messages:   []afterblow.Message{afterblow.ToClient[laterOuch]("ouch")},
+	}
+	typed, s := must(r.For(later)), r.Summary()
+	f := frameAt(typed, s.Last)
+	if got := ecs.Get[laterScore](f.Entities, f.Match); *got != (laterScore{Debt: -3, Open: true}) || ecs.Get[unrecorded](f.Entities, f.Match) != nil {
+		t.Errorf("the score is %+v", got)
+	}
+	if !slices.ContainsFunc(collect(typed.Events(s.First, s.Last)), func(e record.Entry) bool {
+		m, ok := e.Event.(frame.Message)
+		return ok && m.Body == laterOuch{Words: "hello"}
+	}) {
+		t.Error("the message did not come as its new type")
+	}
+	later.Components = append(later.Components, ecs.Replicated[laterScore]("twin"))
+	if _, err := r.For(later); err == nil || !strings.Contains(err.Error(), `"twin"`) {
+		t.Errorf("with one type under two names: %v", err)
+	}
+}
+
 func TestGoroutinesMayShareAReader(t *testing.T) {
 	r := must(open(film(t, gametest.Config{}, func(d *duel) { d.Run(2 * time.Second) })))
 	pose := func(tick int) []geom.Capsule {

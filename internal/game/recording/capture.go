@@ -114,9 +114,9 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	}
 	w.events()
 	j := &w.judgement
-	j.Judgement, j.Sights, j.Bodies, j.Riders = *verdict, j.Sights[:0], j.Bodies[:0], j.Riders[:0]
+	j.Judgement, j.Characters, j.Bodies, j.Riders = *verdict, j.Characters[:0], j.Bodies[:0], j.Riders[:0]
 	// A clamped view no longer says which snapshots were drawn.
-	if j.Sighted = w.core.JudgedSight != nil && j.Clamp == systems.Unclamped && !w.core.JudgedView.Blind; j.Sighted {
+	if j.Known = w.core.JudgedSight != nil && j.Clamp == systems.Unclamped && !w.core.JudgedView.Blind; j.Known {
 		w.see(j)
 	}
 	w.entry(judgementEntry, verdict.Tick)
@@ -132,7 +132,7 @@ func (c *capture) see(j *Judgement) {
 	c.scene = engine.Scene{Sight: sight, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
 	for i := range c.drawn {
 		d := &c.drawn[i]
-		j.Sights = append(j.Sights, Sight{d.ID, tickOf(c, d.Past, d.At, d.From, -1), tickOf(c, d.Past, d.At, d.To, 1), d.Fraction})
+		j.Characters = append(j.Characters, Span{d.ID, tickOf(c, d.Past, d.At, d.From, -1), tickOf(c, d.Past, d.At, d.To, 1), d.Fraction})
 		if d.From.Base.Entity|d.To.Base.Entity != 0 {
 			c.scene.Place(d)
 			j.Riders = append(j.Riders, Rider{d.ID, d.Position()})
@@ -141,7 +141,7 @@ func (c *capture) see(j *Judgement) {
 	for _, id := range c.bodies {
 		if b, ok := sight.Body(view, id); ok {
 			past := c.core.Simulation.BodyPast(id)
-			j.Bodies = append(j.Bodies, Sight{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
+			j.Bodies = append(j.Bodies, Span{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
 		}
 	}
 }

@@ -88,10 +88,10 @@ func (e *Event) code(c *coder) {
 // Judgement is a verdict, and the snapshots that its attacker drew.
 type Judgement struct {
 	systems.Judgement
-	// Sighted is false where the server does not know what was drawn.
-	Sighted        bool
-	Sights, Bodies []Sight
-	Riders         []Rider
+	// Known is false where the server does not know what was drawn.
+	Known              bool
+	Characters, Bodies []Span
+	Riders             []Rider
 }
 
 // Rider is where one of the characters was drawn, on its base.
@@ -100,8 +100,8 @@ type Rider struct {
 	Feet geom.Vec3
 }
 
-// Sight is a character or a body drawn between the snapshots of two ticks.
-type Sight struct {
+// Span is a character or a body drawn between the snapshots of two ticks.
+type Span struct {
 	ID       ecs.ID
 	From, To uint32
 	Fraction float32
@@ -129,11 +129,11 @@ func (j *Judgement) code(c *coder) {
 		list(c, "the count of capsules", &v.Rewound, maxItems, (*coder).capsule)
 		list(c, "the count of capsules", &v.Present, maxItems, (*coder).capsule)
 	})
-	c.flag(&j.Sighted)
-	list(c, "the count of characters drawn", &j.Sights, maxItems, (*coder).sight)
+	c.flag(&j.Known)
+	list(c, "the count of characters drawn", &j.Characters, maxItems, (*coder).span)
 	if c.since(3) {
 		word(c, &j.Hit.Body)
-		list(c, "the count of bodies drawn", &j.Bodies, maxItems, (*coder).sight)
+		list(c, "the count of bodies drawn", &j.Bodies, maxItems, (*coder).span)
 		list(c, "the count of riders", &j.Riders, maxItems, func(c *coder, r *Rider) {
 			word(c, &r.ID)
 			c.vec(&r.Feet)
@@ -142,7 +142,7 @@ func (j *Judgement) code(c *coder) {
 	c.spend(2 * int(unsafe.Sizeof(*j)))
 }
 
-func (c *coder) sight(s *Sight) {
+func (c *coder) span(s *Span) {
 	word(c, &s.ID)
 	word(c, &s.From)
 	word(c, &s.To)

@@ -20,12 +20,12 @@ import (
 const longestShot = 60
 
 // evidence is what is known of one shot. Any of its three accounts may be
-// missing: a remote server gives no verdict, and a guest's client no sight.
+// missing: a remote server gives no verdict, and a guest's client no screen.
 type evidence struct {
 	act
 	entry
 
-	sight   *sight
+	drawn   *shooterScreen
 	verdict *verdict
 	// told is the outcome that the server sent to the shooter.
 	told *ability.Hit
@@ -33,8 +33,8 @@ type evidence struct {
 	present []figure
 }
 
-// sight is the shooter's account.
-type sight struct {
+// shooterScreen is the shooter's account.
+type shooterScreen struct {
 	ray     geom.Ray
 	hit     ability.Hit
 	figures []figure
@@ -109,8 +109,8 @@ type Shot struct {
 
 func (e *evidence) figure(id ecs.ID) figure {
 	all := e.present
-	if e.sight != nil {
-		all = e.sight.figures
+	if e.drawn != nil {
+		all = e.drawn.figures
 	}
 	return find(all, id)
 }
@@ -138,7 +138,7 @@ func (e *evidence) row() Row {
 		if s.Outcome, s.Hitbox = "miss", hit.Hitbox; hit.Target != 0 {
 			s.Outcome = "hit"
 		}
-		s.Disputed = e.sight != nil && e.sight.hit.Target != hit.Target
+		s.Disputed = e.drawn != nil && e.drawn.hit.Target != hit.Target
 	}
 	return s
 }
@@ -148,8 +148,8 @@ func (e *evidence) path() (geom.Ray, geom.Vec3) {
 	switch {
 	case e.verdict != nil:
 		return e.verdict.Ray, e.verdict.Hit.Point
-	case e.sight != nil:
-		return e.sight.ray, e.sight.hit.Point
+	case e.drawn != nil:
+		return e.drawn.ray, e.drawn.hit.Point
 	}
 	return geom.Ray{Origin: e.told.Point}, e.told.Point
 }
@@ -169,8 +169,8 @@ func (e *evidence) target(ray geom.Ray) (id ecs.ID) {
 	if hit := e.outcome(); hit != nil && hit.Target != 0 {
 		return hit.Target
 	}
-	if e.sight != nil && e.sight.hit.Target != 0 {
-		return e.sight.hit.Target
+	if e.drawn != nil && e.drawn.hit.Target != 0 {
+		return e.drawn.hit.Target
 	}
 	least := float32(3) // further off than this, it was not aimed at anyone
 	consider := func(who ecs.ID, body []geom.Capsule) {
@@ -183,8 +183,8 @@ func (e *evidence) target(ray geom.Ray) (id ecs.ID) {
 			consider(c.ID, c.Rewound)
 		}
 	}
-	if e.sight != nil && id == 0 {
-		for _, f := range e.sight.figures {
+	if e.drawn != nil && id == 0 {
+		for _, f := range e.drawn.figures {
 			if !f.down {
 				consider(f.id, f.body)
 			}
@@ -199,8 +199,8 @@ func (e *evidence) explain(hitboxes []string) *Shot {
 	target := e.figure(id)
 	s := &Shot{Row: e.row(), From: screen.PointOf(ray.Origin), To: screen.PointOf(end)}
 	scene, judged := e.present, systems.Candidate{}
-	if e.sight != nil {
-		scene, s.Drawn, s.Movers = e.sight.figures, screen.Capsules(target.body), screen.Movers(e.sight.bodies)
+	if e.drawn != nil {
+		scene, s.Drawn, s.Movers = e.drawn.figures, screen.Capsules(target.body), screen.Movers(e.drawn.bodies)
 	}
 	for _, f := range scene {
 		if f.id != id && f.body != nil && !f.down {
@@ -217,7 +217,7 @@ func (e *evidence) explain(hitboxes []string) *Shot {
 		if now.id != 0 {
 			s.Feet = new(screen.PointOf(now.position))
 		}
-		if e.sight == nil {
+		if e.drawn == nil {
 			s.Moved = furthest(judged.Rewound, judged.Present)
 		} else if s.Error = furthest(target.body, judged.Rewound); now.id != 0 && target.id != 0 {
 			s.Moved = new(now.position.Sub(target.position).Len())

@@ -83,19 +83,19 @@ func (r *recording) rebuild(j record.Judgement, e *evidence) (*evidence, error) 
 	figureOf := func(c *client.Character, body []geom.Capsule) figure {
 		return figure{c.ID, roster.Who(c.Player).Name, c.Team, c.Position, c.Stance == components.Down, body}
 	}
-	e.sight, e.verdict = &sight{ray: j.Ray, bodies: bodies}, verdictOf(&j.Judgement, r.tick)
+	e.drawn, e.verdict = &shooterScreen{ray: j.Ray, bodies: bodies}, verdictOf(&j.Judgement, r.tick)
 	for i := range then.Characters {
 		e.present = append(e.present, figureOf(&then.Characters[i], nil))
 	}
 	for i := range drawn {
-		e.sight.figures = append(e.sight.figures, figureOf(&drawn[i], drawn[i].Hitboxes(nil)))
+		e.drawn.figures = append(e.drawn.figures, figureOf(&drawn[i], drawn[i].Hitboxes(nil)))
 	}
-	e.sight.hit.Target = firstInLine(r.ground(then.Level), j.Attacker, e.sight)
+	e.drawn.hit.Target = firstInLine(r.ground(then.Level), j.Attacker, e.drawn)
 	return e, nil
 }
 
 // firstInLine repeats the test that the shooter's client made, which is not recorded.
-func firstInLine(ground *geom.Mesh, shooter ecs.ID, seen *sight) (id ecs.ID) {
+func firstInLine(ground *geom.Mesh, shooter ecs.ID, seen *shooterScreen) (id ecs.ID) {
 	ray, nearest := seen.ray, float32(longestShot)
 	if ground != nil {
 		if wall, ok := ground.Raycast(ray, nearest); ok {

@@ -70,9 +70,9 @@ func (w *Witness) fired(f *client.Frame, i client.Impact) {
 	if at < 0 {
 		return
 	}
-	seen := &sight{ray: i.Ray, hit: hit, bodies: slices.Clone(w.drawn[at].bodies)}
+	seen := &shooterScreen{ray: i.Ray, hit: hit, bodies: slices.Clone(w.drawn[at].bodies)}
 	for _, c := range w.drawn[at].characters {
 		seen.figures = append(seen.figures, figure{c.ID, roster.Who(c.Player).Name, c.Team, c.Position, c.Stance == components.Down, c.Hitboxes(nil)})
 	}
-	w.log.amend(a, roster.Who(f.Player), f.Elapsed, func(e *evidence) { e.sight = seen })
+	w.log.amend(a, roster.Who(f.Player), f.Elapsed, func(e *evidence) { e.drawn = seen })
 }
