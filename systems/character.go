@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -39,6 +40,7 @@ type parts struct {
 	blasts    *components.Blasts `ecs:"optional"` // in a game with rocket jumps
 	figure    *scene.Figure
 	mover     *motion.Mover
+	sighted   *sight.Character
 	attackers *attackers
 	*control
 }
@@ -107,6 +109,7 @@ func (w *World) adopt(h *store.Handle) *Character {
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
 	c.figure.Start(w.scene, h)
 	c.mover.Start(w.motion, c.figure)
+	c.sighted.Start(w.fog, c.mover, &c.abilities)
 	c.kindIndex = c.figure.Identity.Kind
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
 	c.rules, c.figure.Kind = c.abilities.Rules()

@@ -64,10 +64,8 @@ func (x *context) do(action ability.Action) {
 	w.actions.depth++
 	was := w.caller.Running
 	w.caller.Running = x.ability.Name
-	if c := x.c; w.moves.on() && w.moves.rehearsed == nil && w.actions.depth == 1 {
-		before := c.readSpeed()
-		action.Do(x)
-		c.measureAction(x.ability.Index, x.act.Generation, &before)
+	if w.actions.depth == 1 {
+		x.c.sighted.Act(action, x, x.ability.Index)
 	} else {
 		action.Do(x)
 	}

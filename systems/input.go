@@ -34,10 +34,8 @@ type control struct {
 		mask   store.Mask
 		layout *wire.Layout
 	}
-	decay decay
-	// speedometer is used in a game with Sight.
-	speedometer speedometer
-	pastTags    *history.Ring[components.MoreTags]
+	decay    decay
+	pastTags *history.Ring[components.MoreTags]
 }
 
 // Input returns the command in progress, or else the last one run. A tick may run no command

@@ -30,9 +30,7 @@ func (c *Character) Impulse(velocity geom.Vec3) {
 	if !finite(c.w, "Impulse", velocity) || c.figure.Base.Attached {
 		return
 	}
-	if c.w.moves.rehearsed != nil {
-		c.speedometer.impulse += velocity.Len()
-	}
+	c.sighted.Impelled(velocity.Len())
 	if velocity = velocity.Shorten(1e6); m.Grounded {
 		m.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -38,7 +39,7 @@ type Player struct {
 	// showing is true from a Replay or a Follow until that is ended, and followed is the latter's.
 	showing  bool
 	followed Ref
-	vision   *vision
+	viewer   sight.Viewer
 	camera   camera
 }
 
@@ -165,7 +166,7 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	h := s.core.Store.Spawn(store.MaskOf(rules.PlayerState, rules.Identity, len(s.rules.Types)+playerComponent))
 	h.Required, h.Permanent = h.Mask, true
 	p := s.Player(ecs.ID(h.ID))
-	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat, vision: new(vision)}
+	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat}
 	p.cooldowns = make([]abilities.KeptCooldown, 0, rules.Places(len(s.rules.Timers)))
 	p.publish()
 	s.core.Store.Announce()

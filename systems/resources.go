@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -19,7 +20,8 @@ import (
 // game's in the store, and are never sent.
 var private = []reflect.Type{
 	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
-	reflect.TypeFor[control](), reflect.TypeFor[scene.Figure](), reflect.TypeFor[motion.Mover](), reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](),
+	reflect.TypeFor[control](), reflect.TypeFor[scene.Figure](), reflect.TypeFor[motion.Mover](), reflect.TypeFor[sight.Character](),
+	reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](),
 	reflect.TypeFor[expiry](),
 }
 
@@ -37,6 +39,7 @@ type resources struct {
 	scene     *scene.World
 	motion    *motion.World
 	abilities *abilities.Match
+	fog       *sight.Fog
 
 	pass       pass
 	queues     Queues
@@ -50,7 +53,6 @@ type resources struct {
 	strays   strays
 	hooks    hooks
 	scratch  scratch
-	moves    *moveBounds
 	// levelAt is the first tick of the present level, or zero for the match's first.
 	levelAt uint32
 
@@ -106,7 +108,8 @@ const maxNesting = 16
 
 func (r *resources) start(w *World) {
 	core, e := w.core, w.Entities()
-	r.scene, r.abilities, r.moves = scene.New(core), abilities.NewMatch(core), new(moveBounds)
+	r.scene, r.abilities = scene.New(core), abilities.NewMatch(core)
+	r.fog = sight.New(core, r.scene)
 	r.scene.HasTag = func(of *components.PoseRecord, tag string) bool {
 		return r.abilities.HasTag(rules.TagsOf(&of.Tags, of.MoreTags), tag)
 	}

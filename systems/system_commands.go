@@ -70,7 +70,7 @@ func (c *Character) begin(number uint32, choose bool) {
 		c.rules, c.figure.Kind = c.abilities.Rules()
 	}
 	c.decay.begin(c.locate())
-	c.measureFrom()
+	c.sighted.MeasureFrom()
 	if c.neutral() {
 		c.command = wire.Neutral
 	}

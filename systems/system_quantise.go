@@ -14,7 +14,7 @@ import (
 func quantiseSystem(w *World) func(*Character) {
 	return func(c *Character) {
 		c.mover.EndCommand()
-		c.measureCommand()
+		c.sighted.MeasureCommand()
 		c.figure.Clock.Lowered = c.decay.end(c.locate(), c.figure.Clock.Command, c.figure.Clock.Lowered)
 		if c.round(); !w.core.Server {
 			*w.core.Predicting.Command = c.command

@@ -65,7 +65,7 @@ func (b *beam) keep(all *lines, p point, sign float32) (kept lines, ok bool) {
 
 // walledOff reports whether upright faces together stop every line between the zones.
 func (s *Scene) walledOff() bool {
-	b, near, far := &s.beam, s.eye.Roam, s.target.Roam
+	b, near, far := &s.beam, s.eye.Travel, s.target.Travel
 	apart := s.target.At.Sub(s.eye.At)
 	apart.Y = 0
 	if b.length = apart.Len(); !(near+far < 0.97*b.length) {
@@ -115,8 +115,8 @@ func (s *Scene) wall(f *Face) bool {
 		depth := c.Sub(eye.At).Dot(b.ahead)
 		first, last = min(first, depth-f.slack), max(last, depth+f.slack)
 	}
-	first = min(max((first-eye.Roam)/(b.length-eye.Roam+target.Roam), 0), 1)
-	last = min(max((last+eye.Roam)/(b.length+eye.Roam-target.Roam), 0), 1)
+	first = min(max((first-eye.Travel)/(b.length-eye.Travel+target.Travel), 0), 1)
+	last = min(max((last+eye.Travel)/(b.length+eye.Travel-target.Travel), 0), 1)
 	low := eye.Low + min((target.Low-eye.Low)*first, (target.Low-eye.Low)*last)
 	high := eye.High + max((target.High-eye.High)*first, (target.High-eye.High)*last)
 	from, to, ok := f.between(low-f.lift, high+f.lift)
@@ -138,7 +138,7 @@ func (s *Scene) plan(v geom.Vec3) point {
 // rounds returns how much further either zone may go once it is round one end of a wall.
 func (s *Scene) rounds(f *Face, end, other geom.Vec3) float32 {
 	on := end.Sub(other).Unit()
-	return f.slack + max(s.eye.Roam-s.eye.way(f, end, on), s.target.Roam-s.target.way(f, end, on), 0)
+	return f.slack + max(s.eye.Travel-s.eye.way(f, end, on), s.target.Travel-s.target.way(f, end, on), 0)
 }
 
 // way returns no more than the walk from a zone's middle to the line that runs on from a wall's end.
@@ -147,7 +147,7 @@ func (z *Zone) way(f *Face, end, on geom.Vec3) float32 {
 	straight := toLine(z.At)
 	least := straight.Len()
 	// In the corner of a room the way leads round the far end of the other wall.
-	for i := 0; i < len(f.joined) && least < z.Roam; i++ {
+	for i := 0; i < len(f.joined) && least < z.Travel; i++ {
 		other := f.joined[i]
 		root, tip, ok := other.between(z.Low, z.High)
 		out := func(p geom.Vec3) float32 { return f.normal.Dot(p.Sub(end)) / f.normal.Dot(z.At.Sub(end)) }
@@ -160,7 +160,7 @@ func (z *Zone) way(f *Face, end, on geom.Vec3) float32 {
 		}
 		gap := across.Dot(root.Sub(z.At))
 		touches := out(root) <= 0 || math.Abs(float64(f.normal.Dot(root.Sub(end)))) <= weld
-		between := gap > z.Poke && across.Dot(straight) > gap-weld && across.Dot(end.Sub(root)) > -weld && across.Dot(on) > 0
+		between := gap > z.Through && across.Dot(straight) > gap-weld && across.Dot(end.Sub(root)) > -weld && across.Dot(on) > 0
 		if ok && touches && between && out(tip) >= 1-gap/across.Dot(straight) {
 			least = max(least, flat(tip.Sub(z.At)).Len()+toLine(tip).Len())
 		}
@@ -175,7 +175,7 @@ func (s *Scene) midway(p, q point, slack float32) bool {
 	if p.depth > q.depth {
 		p, q = q, p
 	}
-	first, last := s.eye.Roam+slack, s.beam.length-s.target.Roam-slack
+	first, last := s.eye.Travel+slack, s.beam.length-s.target.Travel-slack
 	if q.depth < first || p.depth > last || first > last {
 		return false
 	}

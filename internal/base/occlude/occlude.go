@@ -14,9 +14,9 @@ type Zone struct {
 	At geom.Vec3
 	// Low and High are heights.
 	Low, High float32
-	// Roam is the radius, which is reached by going round walls, and Poke the part
+	// Travel is the radius, which is reached by going round walls, and Through the part
 	// of it that may reach through one.
-	Roam, Poke float32
+	Travel, Through float32
 }
 
 // reach returns how far a cylinder of the zone's height extends from At along a direction.
@@ -83,9 +83,9 @@ func (s *Scene) sides(f *Face) bool {
 	}
 	drift := f.drift(n)
 	if f.porous {
-		return near-drift > s.eye.reach(n, s.eye.Roam) && far-drift > s.target.reach(n.Scale(-1), s.target.Roam)
+		return near-drift > s.eye.reach(n, s.eye.Travel) && far-drift > s.target.reach(n.Scale(-1), s.target.Travel)
 	}
-	return near-drift > s.eye.Poke*flat(n).Len() && far-drift > s.target.reach(n.Scale(-1), s.target.Poke)
+	return near-drift > s.eye.Through*flat(n).Len() && far-drift > s.target.reach(n.Scale(-1), s.target.Through)
 }
 
 // parts reports whether a face lies across all the space between the zones. It does if
@@ -98,7 +98,7 @@ func (s *Scene) parts(f *Face) bool {
 	for _, to := range f.corners {
 		within := func(out geom.Vec3) bool {
 			room := out.Dot(to) - f.drift(out)
-			return out.Dot(s.eye.At)+s.eye.reach(out, s.eye.Roam) <= room && out.Dot(s.target.At)+s.target.reach(out, s.target.Roam) <= room
+			return out.Dot(s.eye.At)+s.eye.reach(out, s.eye.Travel) <= room && out.Dot(s.target.At)+s.target.reach(out, s.target.Travel) <= room
 		}
 		out := to.Sub(from).Cross(f.normal)
 		if !within(out) && !within(out.Sub(f.normal.Scale(out.Dot(axis)/f.normal.Dot(axis)))) {

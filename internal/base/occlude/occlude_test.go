@@ -33,12 +33,12 @@ func triangles(solids ...collide.Solid) (vertices []geom.Vec3, indices []uint32)
 	return vertices, indices
 }
 
-func eyeAt(feet geom.Vec3, roam float32) *Zone {
-	return &Zone{At: feet.Add(v(0, 1.6, 0)), Low: feet.Y + 1, High: feet.Y + 2.5, Roam: roam}
+func eyeAt(feet geom.Vec3, travel float32) *Zone {
+	return &Zone{At: feet.Add(v(0, 1.6, 0)), Low: feet.Y + 1, High: feet.Y + 2.5, Travel: travel}
 }
 
 func figureAt(feet geom.Vec3) *Zone {
-	return &Zone{At: feet.Add(v(0, 0.6, 0)), Low: feet.Y + 0.02, High: feet.Y + 2.4, Roam: 1.3, Poke: 0.6}
+	return &Zone{At: feet.Add(v(0, 0.6, 0)), Low: feet.Y + 0.02, High: feet.Y + 2.4, Travel: 1.3, Through: 0.6}
 }
 
 func TestWhatHidesAndWhatDoesNot(t *testing.T) {
@@ -123,12 +123,12 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 		}
 		within := func(z *Zone) (geom.Vec3, bool) {
 			step := func(far float32) geom.Vec3 { return geom.Direction(some(-3.14, 3.14), 0).Scale(far) }
-			first := some(0, z.Roam)
+			first := some(0, z.Travel)
 			turn := z.At.Add(step(first))
-			end := turn.Add(step(z.Roam - first))
+			end := turn.Add(step(z.Travel - first))
 			end.Y = some(z.Low, z.High)
 			if random.IntN(4) == 0 {
-				return v(z.At.X, end.Y, z.At.Z).Add(step(z.Poke)), z.Poke > 0
+				return v(z.At.X, end.Y, z.At.Z).Add(step(z.Through)), z.Through > 0
 			}
 			return end, clear(z.At, turn) && clear(turn, end)
 		}

@@ -19,7 +19,7 @@ func (s *Scene) smothers(b *Body) bool {
 	}
 	eye, target := &s.eye, &s.target
 	axis := target.At.Sub(eye.At)
-	gap := max(flat(axis).Len()-eye.Roam-target.Roam, target.Low-eye.High, eye.Low-target.High)
+	gap := max(flat(axis).Len()-eye.Travel-target.Travel, target.Low-eye.High, eye.Low-target.High)
 	if !(gap >= SmokeDepth) {
 		return false
 	}
@@ -37,7 +37,7 @@ func (s *Scene) holds(b *Body, share float32) bool {
 	}
 	// The corners are those of an eight-sided prism around it.
 	const sides = 8
-	radius := (mix(s.eye.Roam, s.target.Roam) + b.Slack) / float32(math.Cos(math.Pi/sides))
+	radius := (mix(s.eye.Travel, s.target.Travel) + b.Slack) / float32(math.Cos(math.Pi/sides))
 	for _, at.Y = range [...]float32{mix(s.eye.Low, s.target.Low) - b.Lift, mix(s.eye.High, s.target.High) + b.Lift} {
 		for i := range sides {
 			p, half := b.ToLocal(at.Add(geom.Direction(float32(i)*2*math.Pi/sides, 0).Scale(radius))), b.Box.Max

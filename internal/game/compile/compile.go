@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/game/rehearsal"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -77,7 +79,11 @@ func New(g *afterblow.Game) (*Game, error) {
 
 // rehearse has the rules measure their moves when those are first asked for.
 func rehearse(r *rules.Rules, s *systems.Schedule) {
-	r.Moves = sync.OnceValue(func() *rules.Moves { return s.Rehearse(r) })
+	own := false
+	for name, predicted := range s.All() {
+		own = own || predicted && !strings.HasPrefix(name, "afterblow.")
+	}
+	r.Moves = sync.OnceValue(func() *rules.Moves { return rehearsal.Measure(s, r, own) })
 }
 
 // Mistake is one thing that is wrong with a game.

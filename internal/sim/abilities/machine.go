@@ -132,3 +132,8 @@ func (m *Machine) MoreTags() *components.MoreTags {
 	}
 	return &m.Overflow.Tags
 }
+
+// ForceDo runs an ability's Do as if it had just completed.
+func (m *Machine) ForceDo(a *rules.Ability) {
+	m.host.Run(a.Do, a, components.Activation{Generation: m.Generation(0), Pulses: 1, Forward: m.input.Forward, Pitch: m.input.Pitch, Target: m.input.Target}, "")
+}

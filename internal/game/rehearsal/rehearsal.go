@@ -1,4 +1,6 @@
-package systems
+// Package rehearsal measures how far a game's predicted code can move a character, by running it
+// in a client's world before any match does. Line of sight forecasts by what it finds.
+package rehearsal
 
 import (
 	"math"
@@ -14,8 +16,10 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/level"
+	"github.com/afterblow/afterblow/systems"
 )
 
 // longestTrial bounds the time for which one use of an ability is followed.
@@ -32,7 +36,7 @@ type trial struct {
 // hook or a pounce may need: near, far, and high up.
 var trials = []trial{
 	{forward: 1}, {pitch: -math.Pi / 2}, {height: 10, pitch: math.Pi / 2, forward: 1},
-	{ahead: 3, forward: 1}, {ahead: longestBlink - 2}, {ahead: 6, pitch: 1},
+	{ahead: 3, forward: 1}, {ahead: sight.LongestBlink - 2}, {ahead: 6, pitch: 1},
 }
 
 // level returns the floor and the wall, or nil for an endless floor.
@@ -48,36 +52,40 @@ func (t trial) level() geom.Level {
 	return mesh
 }
 
-// standIn is a view that has one enemy, who stands still.
+// standIn is a view that has no bodies, and at most one enemy, who stands still.
 type standIn struct {
-	engine.Sight
 	enemy engine.Drawn
 }
 
 func (s standIn) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn {
+	if s.enemy.ID == 0 {
+		return out
+	}
 	return append(out, s.enemy)
 }
 
+func (standIn) Body(*engine.View, ecs.ID) (engine.Body, bool) { return engine.Body{}, false }
+
 func (s standIn) Character(_ *engine.View, id ecs.ID) (engine.Drawn, bool) {
-	return s.enemy, id == s.enemy.ID
+	return s.enemy, id != 0 && id == s.enemy.ID
 }
 
 // rehearsal is a client's world, in which one character at a time is put through the trials.
 type rehearsal struct {
-	schedule *Schedule
+	schedule *systems.Schedule
 	rules    rules.Rules
-	w        *World
+	core     *engine.Core
+	w        *systems.World
 	// shortest is the commands for which anything is followed.
 	shortest int
 }
 
-// Rehearse measures how far each ability, and each button that a game's predicted systems
-// may read, moves a character. It runs only predicted code, as a client would. It is for the
-// framework, which alone can make its argument.
-func (s *Schedule) Rehearse(r *rules.Rules) *rules.Moves {
+// Measure finds how far each ability, and each button that a game's predicted systems
+// may read, moves a character. It runs only predicted code, as a client would. own is true if the
+// game has predicted systems.
+func Measure(s *systems.Schedule, r *rules.Rules, own bool) *rules.Moves {
 	h := rehearsal{schedule: s, rules: *r, shortest: r.Ticks(time.Second / 8)}
 	h.rules.Levels.All = []rules.Level{{Def: new(level.Def)}}
-	own := slices.ContainsFunc(s.entries, func(e entry) bool { return e.Predicted != nil && e.games() })
 	if own {
 		h.shortest = r.Ticks(time.Second / 2)
 	}
@@ -85,7 +93,7 @@ func (s *Schedule) Rehearse(r *rules.Rules) *rules.Moves {
 	for kind := 0; own && kind < len(r.Kinds.All); kind++ {
 		for button := ability.Button(1); button != 0; button <<= 1 {
 			for _, t := range trials {
-				h.try(&moves.Kinds[kind], kind, t, button, func(*Character) {})
+				h.try(&moves.Kinds[kind], kind, t, button, func(*sight.Character) {})
 			}
 		}
 	}
@@ -140,93 +148,73 @@ func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
 		buttons |= chain.Buttons
 	}
 	for _, t := range trials {
-		h.try(m, kind, t, buttons, func(c *Character) { c.abilities.Force(a) })
+		h.try(m, kind, t, buttons, func(c *sight.Character) { c.Abilities().Force(a) })
 		// It may wait for a release, an event or a cost that no trial supplies.
 		if !a.Instant && a.Do != nil {
-			h.try(m, kind, t, 0, func(c *Character) {
-				in := &c.input
-				run(c, a.Do, a, components.Activation{Generation: c.abilities.Generation(0), Pulses: 1, Forward: in.Forward, Pitch: in.Pitch, Target: in.Target}, "")
-			})
+			h.try(m, kind, t, 0, func(c *sight.Character) { c.Abilities().ForceDo(a) })
 		}
 	}
 }
 
 // try makes a character, has it do something, and holds and taps some buttons until that is over.
-func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button, begin func(*Character)) {
-	var c *Character
+func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button, begin func(*sight.Character)) {
+	var c *sight.Character
 	// The game's code may count on something that only a match has. What it did until then stands.
 	defer func() {
 		if recover() == nil {
 			return
 		}
 		if h.w = nil; c != nil {
-			c.measureCommand()
-			for i := range m.Bursts {
-				if c.speedometer.bursts[i].floor != 0 {
-					m.Bursts[i].Seconds = float32(longestTrial.Seconds())
-				}
-			}
+			c.Abandon(float32(longestTrial.Seconds()))
 		}
 	}()
 	c = h.spawn(kind, t)
-	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Position().Add(geom.Direction(0, max(t.pitch, 0)).Scale(longestBlink - 1))}
+	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Transform.Position.Add(geom.Direction(0, max(t.pitch, 0)).Scale(sight.LongestBlink - 1))}
 	for i := range h.rules.Axes {
 		in.Axes[i] = t.forward * h.rules.Axes[i].Max
 	}
 	// The first command settles it, and is not measured.
-	h.command(c, &in)
-	bounds := h.w.moves
-	bounds.Kinds, bounds.rehearsed = []rules.Move{}, m
-	c.measureFrom()
-	c.mover.Started = *c.figure.Transform
+	h.command(&in)
+	c.Rehearse(m)
+	c.MeasureFrom()
 	begin(c)
-	c.measureCommand()
+	c.MeasureCommand()
 	in.Held = buttons
-	for n, tap := 0, h.rules.Ticks(time.Second/8); n < h.rules.Ticks(longestTrial) && (n < h.shortest || c.busy()); n++ {
+	for n, tap := 0, h.rules.Ticks(time.Second/8); n < h.rules.Ticks(longestTrial) && (n < h.shortest || c.Busy()); n++ {
 		if in.Pressed = 0; n%tap == 0 {
 			in.Pressed = buttons
 		}
-		h.command(c, &in)
+		h.command(&in)
 	}
-	h.w.core.Store.Despawn(uint32(c.id))
+	h.core.Store.Despawn(uint32(c.ID))
 }
 
-func (h *rehearsal) spawn(kind int, t trial) *Character {
+func (h *rehearsal) spawn(kind int, t trial) *sight.Character {
 	if h.w == nil {
-		h.w = h.schedule.Start(&engine.Core{Rules: &h.rules})
+		h.core = &engine.Core{Rules: &h.rules}
+		h.w = h.schedule.Start(h.core)
 	}
 	w := h.w
-	*w.moves = moveBounds{}
-	id := uint32(w.core.Predicting.Character) + 1
-	w.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
-	w.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: w.scene.ViewAt(0).Sight, Command: new(wire.Command)}
+	id := uint32(h.core.Predicting.Character) + 1
+	h.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
+	h.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: standIn{}, Command: new(wire.Command)}
 	if h.rules.Level(0).Static = t.level(); t.ahead > 0 {
 		stands := &components.PoseRecord{Transform: components.Transform{Position: geom.Vec3{Z: t.ahead}}}
-		w.core.Predicting.Sight = standIn{w.scene.ViewAt(0).Sight, engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
+		h.core.Predicting.Sight = standIn{engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
 	}
-	engine.Component[components.Identity](w.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
-	w.core.Simulation.Adopt(ecs.ID(id))
-	c := w.Character(ecs.ID(id))
-	c.abilities.Outfit()
-	c.Respawn(geom.Vec3{Y: t.height + walk.Rest}, 0)
+	engine.Component[components.Identity](h.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
+	h.core.Simulation.Adopt(ecs.ID(id))
+	c := ecs.Get[sight.Character](w.Entities(), ecs.ID(id))
+	c.Rehearse(nil)
+	c.Abilities().Outfit()
+	w.Character(c.ID).Respawn(geom.Vec3{Y: t.height + walk.Rest}, 0)
 	return c
 }
 
-func (h *rehearsal) command(c *Character, in *ability.Input) {
-	core := c.w.core
+func (h *rehearsal) command(in *ability.Input) {
+	core := h.core
 	h.rules.Quantise(in, core.Predicting.Command)
 	core.Predicting.Number++
 	core.Simulation.Step()
 	core.Events, core.Launches, core.Placements = core.Events[:0], core.Launches[:0], core.Placements[:0]
-}
-
-// busy reports whether anything that the character has begun may yet move it.
-func (c *Character) busy() bool {
-	return c.figure.Animation.State.Montage != 0 || c.awaitsBlast() || c.speedometer.impulse > 0 ||
-		c.speedometer.bursts != [rules.Directions]burst{} ||
-		slices.ContainsFunc(c.abilities.Abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
-}
-
-func (c *Character) awaitsBlast() bool {
-	return c.blasts != nil && *c.blasts != components.Blasts{}
 }

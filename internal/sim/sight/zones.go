@@ -1,4 +1,4 @@
-package systems
+package sight
 
 import (
 	"cmp"
@@ -36,46 +36,46 @@ type area struct {
 
 // fit makes an area hold a zone that moves at some velocity, and reports whether that changed
 // it. A proof lasts only as long as both of its areas, so all are renewed on the same sends.
-func (f *fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
+func (f *Fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
 	const period = 3 // sends
-	r, now := f.w.rules, f.w.core.Tick
+	r, now := f.rules, f.core.Tick
 	left := period - 1 - int(now/uint32(r.SendEvery)%period)
 	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), z.At.Sub(a.At).Flat().Len()
-	holds := a.serial != 0 && gone+z.Roam <= a.Roam && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Poke <= a.Poke
+	holds := a.serial != 0 && gone+z.Travel <= a.Travel && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Through <= a.Through
 	// One that stands still keeps its area, until its pose is old.
 	if holds && (left < period-1 || v == geom.Vec3{} && history.Since(now, a.made) < 2*period*r.SendEvery) {
 		return false
 	}
-	z.Roam, z.High = z.Roam+ahead.Flat().Len()+spare, z.High+max(ahead.Y, 0)+spare/2
+	z.Travel, z.High = z.Travel+ahead.Flat().Len()+spare, z.High+max(ahead.Y, 0)+spare/2
 	f.serial = max(f.serial+1, 1)
 	*a = area{z, f.serial, now}
 	return true
 }
 
 // above returns a height, or that of the level under a point if that is higher.
-func (f *fog) above(at geom.Vec3, height float32) float32 {
-	if floor, ok := scene.Ground(f.w.Level()).Raycast(geom.Ray{Origin: at, Dir: geom.Vec3{Y: -1}}, at.Y-height+sole); ok {
+func (f *Fog) above(at geom.Vec3, height float32) float32 {
+	if floor, ok := scene.Ground(f.past.Level().Static).Raycast(geom.Ray{Origin: at, Dir: geom.Vec3{Y: -1}}, at.Y-height+sole); ok {
 		return floor.Point.Y + sole
 	}
 	return height
 }
 
 // fitEye makes an area hold wherever a player's eye may be while it draws this send.
-func (f *fog) fitEye(a *area, c *Character) {
-	core, r, body := f.w.core, f.w.rules, c.figure.Kind.Standing
-	behind := min(max(history.Since(core.Tick, c.player.seat.Viewed().Tick), 0), core.HistoryTicks)
-	v, feet := f.velocity(c), c.Position()
+func (f *Fog) fitEye(a *area, c *Character, viewed uint32) {
+	core, r, body := f.core, f.rules, c.Kind.Standing
+	behind := min(max(history.Since(core.Tick, viewed), 0), core.HistoryTicks)
+	v, feet := f.velocity(c), c.Transform.Position
 	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
 	far := func(direction int) float32 { return t.moved[direction] + t.blinked[direction] + r.Sight.Margin }
-	z := occlude.Zone{At: c.Eye(), Roam: far(rules.Along)}
+	z := occlude.Zone{At: feet.Add(geom.Vec3{Y: c.Kind.Eye(c.Transform.Stance)}), Travel: far(rules.Along)}
 	if t.blinked[rules.Along]+r.Sight.Margin > 0 {
-		z.Poke = z.Roam
+		z.Through = z.Travel
 	}
 	// Stairs and ramps take it up and down.
-	half := geom.Vec3{X: z.Roam, Y: z.Roam*c.steepest() + body.StepHeight, Z: z.Roam}
+	half := geom.Vec3{X: z.Travel, Y: z.Travel*c.steepest() + body.StepHeight, Z: z.Travel}
 	low, high := f.scene.Level.Ground(geom.Box{Min: feet.Sub(half), Max: feet.Add(half)}, feet.Y, body.StepHeight, body.MinGroundY)
-	z.High = high + c.figure.Kind.Eye(components.Standing) + far(rules.Up)
-	if z.Low = low + c.figure.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
+	z.High = high + c.Kind.Eye(components.Standing) + far(rules.Up)
+	if z.Low = low + c.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
 		z.Low = min(f.above(z.At, z.Low), low+sole)
 	}
 	// Its latency, and so its fall, varies from send to send.
@@ -84,54 +84,54 @@ func (f *fog) fitEye(a *area, c *Character) {
 }
 
 // fitCamera makes an area hold the eye of a player who has no character to look from.
-func (f *fog) fitCamera(a *area, k *camera) {
-	eye, room := k.at.Add(geom.Vec3{Y: k.height}), f.w.rules.Sight.Margin+spare
-	f.fit(a, occlude.Zone{At: eye, Roam: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room}, geom.Vec3{})
+func (f *Fog) fitCamera(a *area, eye geom.Vec3) {
+	room := f.rules.Sight.Margin + spare
+	f.fit(a, occlude.Zone{At: eye, Travel: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room}, geom.Vec3{})
 }
 
 // fitCharacter makes an area hold all of a character, in any pose.
-func (f *fog) fitCharacter(a *area, c *Character) {
+func (f *Fog) fitCharacter(a *area, c *Character) {
 	// Others are sent what history has, though it may have been moved since.
-	v, feet, body := f.velocity(c), c.figure.Newest().Transform.Position, c.figure.Kind.Standing
+	v, feet, body := f.velocity(c), c.Newest().Transform.Position, c.Kind.Standing
 	// A blink needs no forecast, since nothing is drawn between its two ends.
 	moved := f.travel(c, v, f.news).moved
 	z := occlude.Zone{
-		At: feet.Add(geom.Vec3{Y: c.figure.Kind.Crouching.Height / 2}), Roam: max(c.figure.Kind.Bounds.Radius, body.Radius) + moved[rules.Along],
-		Low: feet.Y + sole, High: feet.Y + max(c.figure.Kind.Bounds.Center.Y+c.figure.Kind.Bounds.Radius, body.Height) + moved[rules.Up],
+		At: feet.Add(geom.Vec3{Y: c.Kind.Crouching.Height / 2}), Travel: max(c.Kind.Bounds.Radius, body.Radius) + moved[rules.Along],
+		Low: feet.Y + sole, High: feet.Y + max(c.Kind.Bounds.Center.Y+c.Kind.Bounds.Radius, body.Height) + moved[rules.Up],
 	}
-	if r := c.figure.Newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.figure.Kind.Still {
+	if r := c.Newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.Kind.Still {
 		z.Low = f.above(z.At, feet.Y-moved[rules.Down])
 	}
 	if !f.fit(a, z, v) {
 		return
 	}
-	if a.Poke = body.Radius / 2; c.figure.Kind.Rig == nil { // a capsule stays on its side of a wall
+	if a.Through = body.Radius / 2; c.Kind.Rig == nil { // a capsule stays on its side of a wall
 		return
 	}
-	a.Poke = cmp.Or(f.span(c), c.figure.Kind.Bounds.Radius)
+	a.Through = cmp.Or(f.span(c), c.Kind.Bounds.Radius)
 }
 
 // span returns how far from its axis a character may soon reach, or zero if it cannot be posed.
-func (f *fog) span(c *Character) (span float32) {
-	if !c.figure.Kind.Animated() {
+func (f *Fog) span(c *Character) (span float32) {
+	if !c.Kind.Animated() {
 		return 0
 	}
 	// Every-Nth rewind has posed it lately.
 	var pose []geom.Capsule
-	for age := 0; age <= 2*f.w.rules.SendEvery && len(pose) == 0; age++ {
-		if r := c.figure.Past.At(f.w.core.Tick - uint32(age)); r != nil && r.Life == c.figure.Lives {
+	for age := 0; age <= 2*f.rules.SendEvery && len(pose) == 0; age++ {
+		if r := c.Past.At(f.core.Tick - uint32(age)); r != nil && r.Life == c.Lives {
 			pose = r.Hitboxes
 		}
 	}
 	var feet geom.Vec3
 	if len(pose) == 0 {
-		d := engine.NewDrawn(c.id, c.figure.Kind, c.figure.Newest(), nil, 0)
-		f.w.core.PoseEvaluations++
-		f.hitboxes = d.Hitboxes(f.w.core.Posers, f.hitboxes[:0])
+		d := engine.NewDrawn(c.ID, c.Kind, c.Newest(), nil, 0)
+		f.core.PoseEvaluations++
+		f.hitboxes = d.Hitboxes(f.core.Posers, f.hitboxes[:0])
 		pose, feet = f.hitboxes, d.Position()
 	}
 	for _, h := range pose {
 		span = max(span, h.A.Sub(feet).Flat().Len()+h.Radius, h.B.Sub(feet).Flat().Len()+h.Radius)
 	}
-	return min(span+limbs, c.figure.Kind.Bounds.Radius)
+	return min(span+limbs, c.Kind.Bounds.Radius)
 }

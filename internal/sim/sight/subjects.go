@@ -1,4 +1,4 @@
-package systems
+package sight
 
 import (
 	"github.com/afterblow/afterblow/components"
@@ -25,16 +25,16 @@ type subject struct {
 	seen    bool
 }
 
-func (s *subject) friend(p *Player) bool { return s.owner == p.id || s.team != 0 && s.team == p.team }
+func (s *subject) friend(p *Viewer) bool { return s.owner == p.ID || s.team != 0 && s.team == p.Team }
 
 // gather lists this send's subjects.
-func (f *fog) gather() {
-	w := f.w
+func (f *Fog) gather() {
 	was, is := f.subjects, f.spare[:0]
-	changed := f.level != w.matchState().Level
-	f.level, f.staged, f.scene.Level = w.matchState().Level, 0, faces(w.scene.Level().Faces)
-	f.newest = ecs.ID(w.core.Store.Newest())
-	for e := range w.core.Store.All() {
+	_, match := f.past.Match()
+	changed := f.level != match.Level
+	f.level, f.staged, f.scene.Level = match.Level, 0, faces(f.past.Level().Faces)
+	f.newest = ecs.ID(f.core.Store.Newest())
+	for e := range f.core.Store.All() {
 		id := ecs.ID(e.ID)
 		for len(was) > 0 && was[0].id < id {
 			was = was[1:]
@@ -60,41 +60,41 @@ func (f *fog) gather() {
 }
 
 // describe reports whether an entity is a subject.
-func (f *fog) describe(s *subject, e *store.Handle) bool {
-	w, world := f.w, f.w.core.Store
-	s.owner, s.team, s.carrier = 0, 0, w.carrier(e)
+func (f *Fog) describe(s *subject, e *store.Handle) bool {
+	world := f.core.Store
+	s.owner, s.team, s.carrier = 0, 0, f.carrier(e)
 	if identity := (*components.Identity)(world.Get(e, rules.Identity)); identity != nil {
 		s.owner, s.team = identity.Player, identity.Team
 	}
-	c, at := w.Character(s.id), (*components.Transform)(world.Get(e, rules.Transform))
+	c, at := f.character(s.id), (*components.Transform)(world.Get(e, rules.Transform))
 	flight := (*components.Projectile)(world.Get(e, rules.Projectile))
 	if s.character, s.placed = c != nil, at != nil; !s.placed || c == nil && flight == nil && s.owner == 0 && s.carrier == 0 {
 		return s.carrier != 0
 	}
 	if s.teleports = at.Teleports; c != nil {
-		s.teleports = c.figure.Newest().Transform.Teleports
+		s.teleports = c.Newest().Transform.Teleports
 		f.fitCharacter(&s.area, c)
 		return true
 	}
 	const unknown = 0.5 // metres, for a thing that does not say how large it is
 	radius, travel := float32(unknown), geom.Vec3{}
-	if flight != nil && int(flight.Def) < len(w.rules.Projectiles.All) {
-		if radius = w.rules.ProjectileOf(flight).Radius; !flight.Resting {
+	if flight != nil && int(flight.Def) < len(f.rules.Projectiles.All) {
+		if radius = f.rules.ProjectileOf(flight).Radius; !flight.Resting {
 			travel = flight.Velocity.Scale(f.news)
 		}
 	} else if body := (*components.Body)(world.Get(e, rules.Body)); body != nil {
-		shape := w.rules.Shape(body)
+		shape := f.rules.Shape(body)
 		radius = shape.Reach()
 	}
-	zone := occlude.Zone{At: at.Position, Roam: radius + travel.Len(), Poke: radius}
-	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Roam), at.Position.Y+zone.Roam
+	zone := occlude.Zone{At: at.Position, Travel: radius + travel.Len(), Through: radius}
+	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Travel), at.Position.Y+zone.Travel
 	f.fit(&s.area, zone, geom.Vec3{})
 	return true
 }
 
 // carrier returns the outermost character that an entity is based on or a child of, or zero.
-func (w *World) carrier(e *store.Handle) (found ecs.ID) {
-	world := w.core.Store
+func (f *Fog) carrier(e *store.Handle) (found ecs.ID) {
+	world := f.core.Store
 	for range world.Entities { // a bound for a loop of bases
 		var next ecs.ID
 		if base := (*components.Base)(world.Get(e, rules.Base)); base != nil && base.Entity != 0 {
@@ -104,7 +104,7 @@ func (w *World) carrier(e *store.Handle) (found ecs.ID) {
 		}
 		if e = world.Find(uint32(next)); e == nil {
 			break
-		} else if w.Character(next) != nil {
+		} else if f.character(next) != nil {
 			found = next
 		}
 	}
@@ -112,27 +112,26 @@ func (w *World) carrier(e *store.Handle) (found ecs.ID) {
 }
 
 // stage puts in the scene the bodies that block a team's sight.
-func (f *fog) stage(team uint8) {
+func (f *Fog) stage(team uint8) {
 	if f.staged == int(team)+1 || f.staged != 0 && !f.partial {
 		return
 	}
-	w := f.w
 	f.staged, f.partial, f.scene.Bodies = int(team)+1, false, f.scene.Bodies[:0]
-	f.bodies = w.scene.PastBodies(f.bodies[:0])
+	f.bodies = f.past.PastBodies(f.bodies[:0])
 	for _, id := range f.bodies {
-		b, ok := w.scene.BodyAt(id, w.scene.Recorded)
+		b, ok := f.past.BodyAt(id, f.past.Recorded)
 		if !ok {
 			continue
 		}
 		if f.partial = f.partial || partial(b.From.Body.Sight) || partial(b.From.Body.Characters); !b.Stops(b.From.Body.Sight, team) {
 			continue
 		}
-		o := occlude.Body{Solid: b.Solid(w.rules), Porous: !b.Stops(b.From.Body.Characters, team)}
+		o := occlude.Body{Solid: b.Solid(f.rules), Porous: !b.Stops(b.From.Body.Characters, team)}
 		if o.Reach = o.Solid.Reach(); o.Mesh != nil {
-			o.Faces = w.rules.Node(b.From.Body.Mesh).Faces()
+			o.Faces = f.rules.Node(b.From.Body.Mesh).Faces()
 		}
 		// It is taken to go on as over the last tick.
-		was, ticks := b.To.Pose(), f.news*float32(w.rules.TickRate)
+		was, ticks := b.To.Pose(), f.news*float32(f.rules.TickRate)
 		moved := o.Position.Sub(was.Position)
 		o.Slack, o.Lift = moved.Flat().Len()*ticks, max(moved.Y, -moved.Y)*ticks
 		if was.Rotation != o.Rotation {

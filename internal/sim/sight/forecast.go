@@ -1,4 +1,4 @@
-package systems
+package sight
 
 import (
 	"slices"
@@ -24,8 +24,8 @@ type forecast struct {
 }
 
 // loadMoves starts the world's bounds afresh, from the rehearsal of its newest numbers.
-func (f *fog) loadMoves(keep bool) {
-	b, fresh := f.w.moves, f.w.rules.Moves().Clone()
+func (f *Fog) loadMoves(keep bool) {
+	b, fresh := &f.moves, f.rules.Moves().Clone()
 	for i := 0; keep && i < len(fresh.Kinds); i++ {
 		fresh.Kinds[i].Cover(&b.Kinds[i])
 	}
@@ -38,16 +38,16 @@ func (f *fog) loadMoves(keep bool) {
 			b.moving = append(b.moving, i)
 		}
 	}
-	b.Moves, f.revision, f.mixed = fresh, f.w.rules.Revision, keep
+	b.Moves, f.revision, f.mixed = fresh, f.rules.Revision, keep
 }
 
 // followRetunes keeps the old bounds beside the new for as long as anyone has the old numbers.
-func (f *fog) followRetunes() {
-	if f.revision != f.w.rules.Revision {
+func (f *Fog) followRetunes() {
+	if f.revision != f.rules.Revision {
 		f.loadMoves(true)
 	} else if f.mixed {
-		for c := range f.w.Characters() {
-			if c.figure.Clock.Revision != f.revision {
+		for c := range f.characters.All() {
+			if c.Clock.Revision != f.revision {
 				return
 			}
 		}
@@ -57,24 +57,24 @@ func (f *fog) followRetunes() {
 
 // velocity returns a character's in the world: its own, and that of what it rides. It is not
 // read off its positions, which jump as it is attached or its carrier is teleported.
-func (f *fog) velocity(c *Character) geom.Vec3 {
-	w, v := f.w, c.figure.Motion.Velocity
-	if c.figure.Base.Entity == 0 {
+func (f *Fog) velocity(c *Character) geom.Vec3 {
+	v := c.Motion.Velocity
+	if c.Base.Entity == 0 {
 		return v
 	}
-	if carrier := w.Character(c.figure.Base.Entity); carrier != nil {
+	if carrier := f.character(c.Base.Entity); carrier != nil {
 		return v.Add(f.velocity(carrier))
 	}
 	// A body has only positions. One that is put elsewhere seems fast for a single tick.
-	now, _ := w.scene.BodyAt(c.figure.Base.Entity, w.scene.Recorded)
-	before, _ := w.scene.BodyAt(c.figure.Base.Entity, w.scene.Recorded-1)
-	carried, earlier := now.Velocity(w.rules, c.figure.Base.Position), before.Velocity(w.rules, c.figure.Base.Position)
+	now, _ := f.past.BodyAt(c.Base.Entity, f.past.Recorded)
+	before, _ := f.past.BodyAt(c.Base.Entity, f.past.Recorded-1)
+	carried, earlier := now.Velocity(f.rules, c.Base.Position), before.Velocity(f.rules, c.Base.Position)
 	return v.Add(carried.Shorten(earlier.Len()))
 }
 
 // longDead reports whether a character's player must know by now that it is dead.
 func (c *Character) longDead() bool {
-	return c.figure.Life.Dead && history.Since(c.w.core.Tick, c.figure.Life.DiedTick) > c.w.core.HistoryTicks/2
+	return c.Life.Dead && history.Since(c.f.core.Tick, c.Life.DiedTick) > c.f.core.HistoryTicks/2
 }
 
 // travel is how far a character may go in each direction, in metres.
@@ -84,17 +84,17 @@ type travel struct {
 }
 
 // travel returns how far a character with some velocity may go in some seconds.
-func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
-	run, bounds := c.runSpeed(), f.w.moves
-	if c.figure.Motion.PushFor == 0 {
+func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
+	run, bounds := c.runSpeed(), &f.moves
+	if c.Motion.PushFor == 0 {
 		run = max(run, v.Flat().Len())
 	} else {
-		run += v.Sub(c.figure.Motion.Velocity).Flat().Len()
+		run += v.Sub(c.Motion.Velocity).Flat().Len()
 	}
 	// No two bursts run at once, so fastest caps their sum. Impulses add up.
 	usual, impulse := [rules.Directions]float32{rules.Along: run}, float32(0)
-	fastest := [rules.Directions]float32{rules.Along: max(run, c.figure.Motion.Push.Len())}
-	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.figure.Motion.PushFor)*c.rules.Seconds, seconds)
+	fastest := [rules.Directions]float32{rules.Along: max(run, c.Motion.Push.Len())}
+	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.Motion.PushFor)*c.numbers().Seconds, seconds)
 	allow := func(m *rules.Move, uses float32) {
 		impulse += m.Impulse * uses
 		for i, b := range m.Bursts {
@@ -104,9 +104,9 @@ func (f *fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 			}
 		}
 	}
-	allow(&bounds.Kinds[c.kindIndex], taps(seconds))
+	allow(&bounds.Kinds[c.Identity.Kind], taps(seconds))
 	for _, i := range bounds.moving {
-		allow(&bounds.Abilities[i], c.uses(&c.rules.Abilities.All[i], seconds))
+		allow(&bounds.Abilities[i], c.uses(&c.numbers().Abilities.All[i], seconds))
 	}
 	for i := range t.moved {
 		t.moved[i] = (usual[i]+impulse)*seconds + min(t.moved[i], (fastest[i]-usual[i])*seconds)
@@ -124,7 +124,7 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 		return 0
 	}
 	// A use that has been paid for may have yet to act.
-	if c.awaitsBlast() && c.w.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Abilities.Running[:], func(act components.Activation) bool {
+	if c.awaitsBlast() && c.f.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Abilities.Running[:], func(act components.Activation) bool {
 		return act.Committed && int(act.Page)<<8|int(act.Ability) == a.Index
 	}) {
 		n++
@@ -134,7 +134,7 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 	} else if a.Timer < 0 {
 		return n + taps(seconds)
 	}
-	g, early := c.Cooldown(a.Name), float32(c.rules.Tolerance.Duration().Seconds())
+	g, early := c.abilities.Cooldown(a.Name), float32(c.numbers().Tolerance.Duration().Seconds())
 	each := (float32(a.Cooldown.Time.Seconds()) - c.abilities.Value(rules.CooldownFlat)) * (1 - c.abilities.Value(rules.CooldownPercent)/100)
 	next := float32(g.Remaining.Seconds())
 	if next == 0 { // it has every charge, and the next comes a whole cooldown after the first use
@@ -148,12 +148,12 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 
 // leap returns how far a character's feet may fall and rise in some seconds, by gravity and a jump.
 func (c *Character) leap(v geom.Vec3, seconds float32) (fall, rise float32) {
-	gravity, up, t := c.figure.Kind.Gravity*float32(c.rules.TickRate), max(v.Y, 0), seconds
-	if c.figure.Kind.Jump != 0 && !c.longDead() {
-		up = max(up, c.figure.Kind.JumpSpeed)
+	gravity, up, t := c.Kind.Gravity*float32(c.numbers().TickRate), max(v.Y, 0), seconds
+	if c.Kind.Jump != 0 && !c.longDead() {
+		up = max(up, c.Kind.JumpSpeed)
 	}
 	if up < gravity*t {
 		t = up / gravity
 	}
-	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.figure.Kind.Standing.StepHeight
+	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.Kind.Standing.StepHeight
 }

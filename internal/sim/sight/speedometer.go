@@ -1,13 +1,18 @@
-package systems
+package sight
 
 import (
 	"math"
 	"slices"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/motion"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // Line of sight must know how far a client may have predicted its character to go. So the
@@ -19,8 +24,8 @@ const (
 	// speedNoise, in metres a second, is less than counts as a gain.
 	speedNoise = 0.25
 	// A step that speed does not explain is a blink from shortestBlink metres on. One beyond
-	// longestBlink is a journey to another place: to allow for it would uncover the whole level.
-	shortestBlink, longestBlink = 0.5, 20
+	// LongestBlink is a journey to another place: to allow for it would uncover the whole level.
+	shortestBlink, LongestBlink = 0.5, 20
 )
 
 // moveBounds is what has been measured. It is empty in a game without Sight, and on a client.
@@ -40,7 +45,7 @@ func (b *moveBounds) of(c *Character, ability int) *rules.Move {
 	case b.rehearsed != nil:
 		return b.rehearsed
 	case ability < 0:
-		return &b.Kinds[c.kindIndex]
+		return &b.Kinds[c.Identity.Kind]
 	}
 	if !slices.Contains(b.moving, ability) {
 		b.moving = append(b.moving, ability)
@@ -53,8 +58,74 @@ func (b *moveBounds) of(c *Character, ability int) *rules.Move {
 func (b *moveBounds) explains(c *Character, direction int, did rules.Burst) bool {
 	return slices.ContainsFunc(b.moving, func(i int) bool {
 		known := b.Abilities[i].Bursts[direction]
-		return did.Speed <= known.Speed+speedNoise && did.Blink <= known.Blink*1.1 && c.abilities.Usable(&c.rules.Abilities.All[i])
+		return did.Speed <= known.Speed+speedNoise && did.Blink <= known.Blink*1.1 && c.abilities.Usable(&c.numbers().Abilities.All[i])
 	})
+}
+
+// Character is a component: what the fog knows of one character.
+type Character struct {
+	f *Fog
+	*scene.Figure
+	mover     *motion.Mover
+	abilities *abilities.Machine
+	speedometer
+}
+
+// Start readies that of a new character.
+func (c *Character) Start(f *Fog, mover *motion.Mover, abilities *abilities.Machine) {
+	c.f, c.Figure, c.mover, c.abilities = f, mover.Figure, mover, abilities
+}
+
+// numbers returns the rules that its commands run under.
+func (c *Character) numbers() *rules.Rules { return c.f.rules.At(c.Clock.Revision) }
+
+func (c *Character) awaitsBlast() bool {
+	blasts := engine.Component[components.Blasts](c.f.core, c.ID, rules.Blasts)
+	return blasts != nil && *blasts != components.Blasts{}
+}
+
+// Rehearse has all that is measured from now on laid to one move, or for nil to none.
+func (c *Character) Rehearse(m *rules.Move) {
+	if c.f.moves = (moveBounds{rehearsed: m}); m != nil {
+		c.f.moves.Kinds = []rules.Move{}
+	}
+}
+
+// Abandon ends a rehearsal that the game's code has cut short. What was under way may last for some seconds.
+func (c *Character) Abandon(seconds float32) {
+	c.MeasureCommand()
+	for i := 0; c.f.moves.rehearsed != nil && i < len(c.bursts); i++ {
+		if c.bursts[i].floor != 0 {
+			c.f.moves.rehearsed.Bursts[i].Seconds = seconds
+		}
+	}
+}
+
+// Busy reports whether anything that the character has begun may yet move it.
+func (c *Character) Busy() bool {
+	return c.Animation.State.Montage != 0 || c.awaitsBlast() || c.impulse > 0 || c.bursts != [rules.Directions]burst{} ||
+		slices.ContainsFunc(c.abilities.Abilities.Running[:], func(a components.Activation) bool { return a.Generation != 0 })
+}
+
+// Abilities returns its state machine, for a rehearsal.
+func (c *Character) Abilities() *abilities.Machine { return c.abilities }
+
+// Impelled notes an impulse, in a rehearsal.
+func (c *Character) Impelled(speed float32) {
+	if c.f.moves.rehearsed != nil {
+		c.impulse += speed
+	}
+}
+
+// Act runs an action of an activation, and lays to its ability how that moves the character.
+func (c *Character) Act(action ability.Action, x ability.Context, ability int) {
+	if !c.f.moves.on() || c.f.moves.rehearsed != nil {
+		action.Do(x)
+		return
+	}
+	before := c.readSpeed()
+	action.Do(x)
+	c.measureAction(ability, x.Generation(), &before)
 }
 
 // speedometer follows one character.
@@ -89,22 +160,22 @@ func (c *Character) runSpeed() float32 {
 }
 
 func (c *Character) readSpeed() reading {
-	m := c.figure.Motion
-	r := reading{velocity: m.Velocity, push: m.Push, run: c.runSpeed(), at: c.figure.Transform.Position, teleports: c.figure.Transform.Teleports, base: c.figure.Base.Entity}
+	m := c.Motion
+	r := reading{velocity: m.Velocity, push: m.Push, run: c.runSpeed(), at: c.Transform.Position, teleports: c.Transform.Teleports, base: c.Base.Entity}
 	r.speeds = [...]float32{max(r.run, m.Velocity.Flat().Len(), m.Push.Len()), max(m.Velocity.Y, 0), max(-m.Velocity.Y, 0)}
 	return r
 }
 
-// measureFrom begins a command. What others have done since the last ends its bursts.
-func (c *Character) measureFrom() {
-	if !c.w.moves.on() {
+// MeasureFrom begins a command. What others have done since the last ends its bursts.
+func (c *Character) MeasureFrom() {
+	if !c.f.moves.on() {
 		return
 	}
 	s, now := &c.speedometer, c.readSpeed()
 	if now.velocity.Sub(s.last.velocity).Len()+now.push.Sub(s.last.push).Len() > speedNoise || now.run != s.last.run {
 		s.bursts = [rules.Directions]burst{}
 	}
-	s.last = now
+	s.last, c.mover.Started = now, *c.Transform
 }
 
 // measureAction lays to an ability what its action has done since a reading.
@@ -120,15 +191,15 @@ func (c *Character) measureAction(ability int, g components.Generation, before *
 	s.last = now
 }
 
-// measureCommand ends a command, and lays to the kind what no action has done.
-func (c *Character) measureCommand() {
-	s, seconds := &c.speedometer, c.rules.Seconds
-	if !c.w.moves.on() {
+// MeasureCommand ends a command, and lays to the kind what no action has done.
+func (c *Character) MeasureCommand() {
+	s, seconds := &c.speedometer, c.numbers().Seconds
+	if !c.f.moves.on() {
 		return
 	}
 	before, now := &s.last, c.readSpeed()
 	// A base lends its velocity to whoever leaves it.
-	if now.base != before.base || c.figure.Base.Attached {
+	if now.base != before.base || c.Base.Attached {
 		s.last, s.bursts = now, [rules.Directions]burst{}
 		return
 	}
@@ -136,8 +207,8 @@ func (c *Character) measureCommand() {
 	step := now.at.Sub(c.mover.Started.Position)
 	for i, metres := range directed(step) {
 		explained[i] = max(before.speeds[i], now.speeds[i]) * seconds
-		if i != rules.Along && (c.figure.Motion.Grounded || now.velocity != geom.Vec3{}) { // the ground lifts and lowers it
-			explained[i] += c.figure.Kind.Standing.StepHeight + explained[rules.Along]*c.steepest()
+		if i != rules.Along && (c.Motion.Grounded || now.velocity != geom.Vec3{}) { // the ground lifts and lowers it
+			explained[i] += c.Kind.Standing.StepHeight + explained[rules.Along]*c.steepest()
 		}
 		// Code that writes the Transform has a speed, though no Velocity tells it.
 		if over := metres - explained[i]; over > 0.02 && over < shortestBlink && now.teleports == c.mover.Started.Teleports {
@@ -151,18 +222,18 @@ func (c *Character) measureCommand() {
 			*b = burst{}
 		} else {
 			b.seconds += seconds
-			known := &c.w.moves.of(c, b.ability).Bursts[i]
+			known := &c.f.moves.of(c, b.ability).Bursts[i]
 			known.Seconds = max(known.Seconds, b.seconds)
 		}
 	}
-	if m := c.w.moves.rehearsed; m != nil {
+	if m := c.f.moves.rehearsed; m != nil {
 		m.Impulse = max(m.Impulse, s.impulse)
 	}
 	s.last, s.impulse = now, 0
 }
 
 func (c *Character) measureGains(ability int, g components.Generation, before, now *reading) {
-	bounds, k := c.w.moves, c.figure.Kind
+	bounds, k := &c.f.moves, c.Kind
 	usual := [...]float32{before.run, 0, before.speeds[rules.Down] + k.Gravity}
 	if k.Jump != 0 && !k.Still {
 		usual[rules.Up] = k.JumpSpeed
@@ -185,12 +256,12 @@ func (c *Character) measureGains(ability int, g components.Generation, before, n
 }
 
 func (c *Character) measureBlink(ability int, step geom.Vec3, explained *[rules.Directions]float32) {
-	if !(step.Len() <= longestBlink) {
+	if !(step.Len() <= LongestBlink) {
 		return
 	}
 	for i, metres := range directed(step) {
-		if metres-explained[i] >= shortestBlink && (ability >= 0 || !c.w.moves.explains(c, i, rules.Burst{Blink: metres - explained[i]})) {
-			known := &c.w.moves.of(c, ability).Bursts[i]
+		if metres-explained[i] >= shortestBlink && (ability >= 0 || !c.f.moves.explains(c, i, rules.Burst{Blink: metres - explained[i]})) {
+			known := &c.f.moves.of(c, ability).Bursts[i]
 			known.Blink = max(known.Blink, metres)
 		}
 	}
@@ -202,6 +273,6 @@ func directed(v geom.Vec3) [rules.Directions]float32 {
 
 // steepest returns the metres that the character can climb for each that it walks.
 func (c *Character) steepest() float32 {
-	cos := max(c.figure.Kind.Standing.MinGroundY, 0.1)
+	cos := max(c.Kind.Standing.MinGroundY, 0.1)
 	return float32(math.Sqrt(float64(max(1-cos*cos, 0)))) / cos
 }
