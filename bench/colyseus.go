@@ -31,7 +31,7 @@ type part struct {
 
 // states returns what the players are to have after each send.
 func (p replay) states() (sends [][]part) {
-	core, shapes := p.Core(), map[*wire.Layout]int{}
+	core, shapes := p.State(), map[*wire.Layout]int{}
 	for !p.over() {
 		if p.step(); p.ticks%uint64(core.Rules.SendEvery) != 0 {
 			continue
@@ -57,7 +57,7 @@ func (p replay) states() (sends [][]part) {
 }
 
 func (p replay) viewers(e *store.Handle, audience ecs.Visibility) (viewers []int) {
-	whose := (*components.Identity)(p.Core().Store.Get(e, rules.Identity))
+	whose := (*components.Identity)(p.State().Store.Get(e, rules.Identity))
 	for i, player := range slices.Collect(p.World().Players()) {
 		if whose != nil && (audience == ecs.Owner && whose.Player == player.ID() || audience == ecs.Team && whose.Team == player.Team()) {
 			viewers = append(viewers, i)
@@ -68,7 +68,7 @@ func (p replay) viewers(e *store.Handle, audience ecs.Visibility) (viewers []int
 
 // added returns the columns that an audience gets and no wider one does.
 func (p replay) added(e *store.Handle, layout *wire.Layout, audience ecs.Visibility) (added []int32) {
-	core, row := p.Core(), make([]int32, len(layout.Columns))
+	core, row := p.State(), make([]int32, len(layout.Columns))
 	var at store.Pointers
 	core.Store.Locate(e, layout.Mask, &at)
 	if past := (*components.PoseHistory)(core.Store.Get(e, rules.PoseHistory)); past != nil && audience != ecs.Owner {
@@ -96,7 +96,7 @@ var colyseus = sync.OnceValues(func() (figures [2]figure, err error) {
 	s.game.Systems = append(s.game.Systems, systems.System{Name: "quiet", Before: ecs.Replication, Server: func(w *systems.World) func() {
 		return func() {
 			if p.host != nil && p.World() == w {
-				p.Core().Events = p.Core().Events[:0]
+				p.Output().Events = p.Output().Events[:0]
 			}
 		}
 	}})

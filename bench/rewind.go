@@ -49,7 +49,7 @@ func rewindPrune() (figure, error) {
 	const repeats = 20
 	var hits [2][]ability.Hit
 	volley := func(unpruned bool, hits *[]ability.Hit) float64 {
-		p.Core().Unpruned = unpruned
+		p.State().Unpruned = unpruned
 		return timed(func() {
 			for range repeats {
 				*hits = (*hits)[:0]

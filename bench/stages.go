@@ -77,7 +77,7 @@ func (r *recording) laps() ([]lap, error) {
 	if err != nil {
 		return nil, err
 	}
-	laps, core := make([]lap, r.ticks()+1), p.Core()
+	laps, core := make([]lap, r.ticks()+1), p.State()
 	for i := range laps {
 		laps[i].systems = make([]time.Duration, len(core.SystemTime))
 	}

@@ -159,7 +159,7 @@ func (p *playback) draw(last bool) {
 	if shown := f.Character(d.subject); shown != nil {
 		if f.Watched, f.Eye = shown.ID, shown.Eye; p.replica.find(shown.ID).at(d.subjectView.From).commanded() {
 			if p.sim.world.Character(shown.ID) == nil {
-				p.sim.adopt(shown.ID)
+				p.sim.Adopt(shown.ID)
 			}
 			f.Self = p.sim.world.Character(shown.ID)
 			component[components.Clock](d.store, shown.ID, rules.Clock).Command = viewpoint.Ran

@@ -100,7 +100,7 @@ func (p *prediction) reconcile() (jumped bool) {
 	p.locate()
 	rec.layout.Unpack(&p.pointers, row, rec.layout.Predicted)
 	if replaced {
-		p.sim.adopt(p.drawer.self)
+		p.sim.Adopt(p.drawer.self)
 	}
 
 	actual, was := row[:rec.layout.Predicted], p.commands.made.At(h.Ran)
@@ -162,7 +162,11 @@ func (p *prediction) run(number uint32, cmd *command, choose bool) {
 		step.Last = &last.Command
 	}
 	p.before = p.pose()
-	out := p.sim.step(step, p.replica.bodies)
+	out := p.sim.Output()
+	out.Reset()
+	step.Bodies = p.replica.bodies
+	p.sim.Predict(step)
+	cmd.Command = out.Command
 	if cmd.row, cmd.predicted = p.pack(cmd.row), true; !choose {
 		cmd = nil
 	}
@@ -211,9 +215,9 @@ func (p *prediction) report(m Misprediction, predicted, actual []int32) {
 
 // collect takes what a command put out. fresh is nil when it was run again,
 // and only p.events, which knows what has already been shown, then listens.
-func (p *prediction) collect(out output, number uint32, fresh *command) {
-	for i := range out.events {
-		e := &out.events[i]
+func (p *prediction) collect(out *engine.Output, number uint32, fresh *command) {
+	for i := range out.Events {
+		e := &out.Events[i]
 		switch {
 		case e.Kind == wire.EventCue:
 			p.events.predictCue(number, &e.Event)
@@ -226,10 +230,10 @@ func (p *prediction) collect(out output, number uint32, fresh *command) {
 			p.drawer.emit(impact)
 		}
 	}
-	for _, made := range out.launches {
+	for _, made := range out.Launches {
 		p.events.predictLaunch(number, made)
 	}
-	for _, made := range out.placements {
+	for _, made := range out.Placements {
 		p.events.predictPlacement(number, made)
 	}
 }

@@ -105,7 +105,7 @@ func (m *Match) tick() bool {
 	m.greeting = waiting
 	if !m.ended {
 		m.match.Tick()
-		if m.ended = m.match.Core().Ended; m.ended {
+		if m.ended = m.match.Output().Ended; m.ended {
 			m.match.Close(wire.CodeEnded, "")
 		}
 	}

@@ -120,7 +120,7 @@ func (m *Match) run() {
 	defer m.finish()
 	defer func() {
 		if value := recover(); value != nil {
-			m.err = m.blame(m.inner.Core().Caller().Running, value)
+			m.err = m.blame(m.inner.State().Caller().Running, value)
 			m.counted.MatchesCrashed++
 			m.ending.Store(&transport.CloseError{Code: wire.CodeCrashed})
 		}
@@ -131,7 +131,7 @@ func (m *Match) run() {
 }
 
 // over reports whether the match should end now.
-func (m *Match) over() bool { return m.ending.Load() != nil || m.inner.Core().Ended }
+func (m *Match) over() bool { return m.ending.Load() != nil || m.inner.Output().Ended }
 
 func (m *Match) end(code transport.Code) {
 	m.ending.CompareAndSwap(nil, &transport.CloseError{Code: code})
@@ -179,7 +179,7 @@ func (m *Match) ID() string { return m.id }
 // system must not call Do. The context bounds only the wait for f to begin.
 func (m *Match) Do(ctx context.Context, f func(*systems.World)) error {
 	return m.call(ctx, func() {
-		m.inner.Core().Caller().Running = "Match.Do"
+		m.inner.State().Caller().Running = "Match.Do"
 		f(m.inner.World())
 	})
 }

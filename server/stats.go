@@ -137,7 +137,7 @@ func (m *Match) publish() bool {
 // show needs the lock.
 func (m *Match) show() {
 	m.counted.Stats = m.inner.Counts()
-	m.counted.systemTime = append(m.shown.systemTime[:0], m.inner.Core().SystemTime...)
+	m.counted.systemTime = append(m.shown.systemTime[:0], m.inner.State().SystemTime...)
 	m.shown = m.counted
 }
 

@@ -84,7 +84,7 @@ func (b *Blow) tagsOf(c *Character) rules.TagSet {
 
 func (b *Blow) report(done result) {
 	b.event.Tick, b.event.Amount, b.event.Outcome = b.w.core.Tick, done.reported(), done.outcome
-	b.w.core.Events = append(b.w.core.Events, b.event)
+	b.w.out.Events = append(b.w.out.Events, b.event)
 }
 
 // damageStack holds what the running hooks were handed, one inside another.

@@ -127,6 +127,6 @@ const maxOutputs = 1 << 14
 func (x *context) Cue(name string, at geom.Vec3) {
 	e := wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.act.Generation, Index: x.index(), Name: name}
 	e.SetPoint(at)
-	core := x.c.w.core
-	core.Events = append(core.Events, engine.Event{Event: e, Tick: core.Tick, After: x.after.Target})
+	w := x.c.w
+	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.after.Target})
 }

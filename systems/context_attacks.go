@@ -146,7 +146,7 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 	if w.core.Server {
 		w.queues.Launches.add(&f)
 	} else {
-		w.core.Launches = append(w.core.Launches, engine.Launch{Course: f.Course, Target: target})
+		w.out.Launches = append(w.out.Launches, engine.Launch{Course: f.Course, Target: target})
 	}
 }
 

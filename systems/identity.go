@@ -18,31 +18,36 @@ type identified struct {
 	animation *components.Animation `ecs:"optional"`
 }
 
-func (w *World) watchIdentities() {
-	w.identities = ecs.NewQuery[identified](w.Entities())
+type identities struct {
+	w   *World
+	all *ecs.Query[identified]
+}
+
+func (ids *identities) start(w *World) {
+	ids.w, ids.all = w, ecs.NewQuery[identified](w.Entities())
 	w.core.Store.Check(rules.Identity, func(id uint32) {
-		if e, ok := w.identities.Get(ecs.ID(id)); ok {
-			w.mend(&e)
+		if e, ok := ids.all.Get(ecs.ID(id)); ok {
+			e.restore(w)
 		}
 	})
 }
 
-// mendAfterGame is mendIdentities, if the game's code can have had one in hand.
-func (w *World) mendAfterGame() {
-	if s := w.core.Store; s.Asked.Has(rules.Identity) || s.Queried.Has(rules.Identity) {
+// checkIfLent is check, if the game's code can have had one in hand.
+func (ids *identities) checkIfLent() {
+	if s := ids.w.core.Store; s.Asked.Has(rules.Identity) || s.Queried.Has(rules.Identity) {
 		s.Asked = store.Mask{}
-		w.mendIdentities()
+		ids.check()
 	}
 }
 
-// mendIdentities finds what was written through pointers.
-func (w *World) mendIdentities() {
-	for e := range w.identities.All() {
-		w.mend(e)
+// check finds what was written through pointers.
+func (ids *identities) check() {
+	for e := range ids.all.All() {
+		e.restore(ids.w)
 	}
 }
 
-func (w *World) mend(e *identified) {
+func (e *identified) restore(w *World) {
 	is, player := e.identity, e.player
 	switch c := e.character; {
 	case c != nil:

@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"errors"
 	"reflect"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -42,18 +41,18 @@ func Send[T any](w *World, to *Player, m T) {
 		w.caller.Mistake("it sent a %v of %d bytes, and the limit is %d", reflect.TypeFor[T](), len(body), wire.MaxServerMessageBytes)
 		return
 	}
-	core := w.core
-	bodies, refs := len(core.Bodies), len(core.Refs)
-	core.Bodies = append(core.Bodies, body...)
-	wire.EachRef(reflect.ValueOf(held).Elem(), func(id *ecs.ID) { core.Refs = append(core.Refs, *id) })
-	if !w.post(wire.Event{Kind: wire.EventMessage, Code: uint16(index), Body: core.Bodies[bodies:], Needs: core.Refs[refs:]}, to) {
-		core.Bodies, core.Refs = core.Bodies[:bodies], core.Refs[:refs]
+	out := &w.out
+	bodies, refs := len(out.Bodies), len(out.Refs)
+	out.Bodies = append(out.Bodies, body...)
+	wire.EachRef(reflect.ValueOf(held).Elem(), func(id *ecs.ID) { out.Refs = append(out.Refs, *id) })
+	if !post(w, wire.Event{Kind: wire.EventMessage, Code: uint16(index), Body: out.Bodies[bodies:], Needs: out.Refs[refs:]}, to) {
+		out.Bodies, out.Refs = out.Bodies[:bodies], out.Refs[:refs]
 	}
 }
 
 // post emits a message for each of its players who has room, and reports
 // whether it emitted any.
-func (w *World) post(e wire.Event, to *Player) bool {
+func post(w *World, e wire.Event, to *Player) bool {
 	accepted, refused := w.mailbox.accepted[:0], false
 	offer := func(p *Player) {
 		if p.seat.Reserve(e.Cost()) {
@@ -89,22 +88,11 @@ func OnMessage[T any](w *World, f func(from *Player, m T)) {
 	slot.handlers.Add(w.caller, func(p *Player, m any) { f(p, *m.(*T)) })
 }
 
-// Deliver implements engine.Simulation.
-func (s *simulation) Deliver(player ecs.ID, r *wire.Request) error {
-	w := s.World
-	if int(r.Type) >= len(w.mailbox.types) || !w.rules.Messages[r.Type].ToServer {
-		return errors.New("a message of a type that clients may not send")
-	}
-	m := reflect.New(w.rules.Messages[r.Type].Type)
-	if err := wire.Decode(r.Body, m.Interface()); err != nil {
-		return err
-	}
+func (b *mailbox) deliver(from *Player, index int, m reflect.Value) {
 	wire.EachRef(m.Elem(), func(id *ecs.ID) {
-		if !w.Entities().Exists(*id) {
+		if !from.w.Entities().Exists(*id) {
 			*id = 0
 		}
 	})
-	p := w.Player(player)
-	w.mailbox.types[r.Type].handlers.Call(w.caller, func(f func(*Player, any)) { f(p, m.Interface()) })
-	return nil
+	b.types[index].handlers.Call(from.w.caller, func(f func(*Player, any)) { f(from, m.Interface()) })
 }

@@ -50,7 +50,7 @@ func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Durati
 	if w.core.Server {
 		w.placements.add(&placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
 	} else {
-		w.core.Placements = append(w.core.Placements, p)
+		w.out.Placements = append(w.out.Placements, p)
 	}
 }
 

@@ -154,11 +154,6 @@ func (w *World) Player(id ecs.ID) *Player {
 // entity that it spawns is hidden until it has been asked about.
 func (w *World) OnInterest(f func(viewer *Player, entity ecs.ID) float32) {
 	w.hooks.interest.Add(w.caller, f)
-	w.core.Interest = func(player, entity ecs.ID) float32 {
-		viewer, weight := w.Player(player), float32(1)
-		w.hooks.interest.Call(w.caller, func(f func(*Player, ecs.ID) float32) { weight *= f(viewer, entity) })
-		return weight
-	}
 }
 
 // Join implements engine.Simulation.
@@ -174,20 +169,16 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	return p.id
 }
 
-// Leave implements engine.Simulation.
-func (s *simulation) Leave(id ecs.ID) {
-	p := s.Player(id)
+func (p *Player) leave() {
 	p.active, p.left = false, true
 	p.report(Left)
 	if p.character != nil {
-		s.Entities().Despawn(p.character.id)
+		p.w.Entities().Despawn(p.character.id)
 	}
-	s.core.Store.Despawn(uint32(id))
+	p.w.core.Store.Despawn(uint32(p.id))
 }
 
-// SetActive implements engine.Simulation.
-func (s *simulation) SetActive(id ecs.ID, active bool) {
-	p := s.Player(id)
+func (p *Player) setActive(active bool) {
 	if p.active == active {
 		return
 	}

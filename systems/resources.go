@@ -2,7 +2,6 @@ package systems
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -41,24 +40,26 @@ type resources struct {
 	abilities *abilities.Match
 	fog       *sight.Fog
 
+	input      engine.Input
+	out        engine.Output
 	pass       pass
 	queues     Queues
 	placements Queue[placement]
 	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
-	rewinds  struct{ attacks, actions, query Rewind }
-	actions  actionStack
-	damages  damageStack
-	mailbox  mailbox
-	rounding rounding
-	strays   strays
-	hooks    hooks
-	scratch  scratch
+	rewinds     struct{ attacks, actions, query Rewind }
+	actions     actionStack
+	damages     damageStack
+	mailbox     mailbox
+	rounding    rounding
+	unpredicted unpredicted
+	hooks       hooks
+	scratch     scratch
 	// levelAt is the first tick of the present level, or zero for the match's first.
 	levelAt uint32
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
-	identities *ecs.Query[identified]
+	identities identities
 	nodes      *ecs.Query[nodeEntity]
 	// characterMask is a character's private components.
 	characterMask store.Mask
@@ -85,8 +86,9 @@ type scratch struct {
 	collision Collision
 	judgement Judgement
 	riders    engine.Scene
-	view      scene.View
-	pose      components.PoseRecord
+	// judged is the attacker's, while OnJudge hooks run.
+	view, judged scene.View
+	pose         components.PoseRecord
 }
 
 type hooks struct {
@@ -122,7 +124,7 @@ func (r *resources) start(w *World) {
 	ecs.NewQuery[parts](e) // for store.Pin
 	r.mailbox.types = make([]messageType, len(w.rules.Messages))
 	r.rounding.start(w)
-	r.strays.watch(w)
+	r.unpredicted.watch(w)
 	if core.Server {
 		// The buffers grow by themselves, but would take minutes to meet their largest tick.
 		const n = 16
@@ -131,8 +133,8 @@ func (r *resources) start(w *World) {
 		r.queues.Launches.reserve(n / 2)
 		r.queues.Blows.reserve(2 * n)
 		r.damages.assists = make([]*Character, 0, n)
-		core.Events, core.Bodies, core.Refs = slices.Grow(core.Events, 2*n), slices.Grow(core.Bodies, 64*n), slices.Grow(core.Refs, 2*n)
-		w.watchIdentities()
+		r.out = engine.Output{Events: make([]engine.Event, 0, 2*n), Bodies: make([]byte, 0, 64*n), Refs: make([]ecs.ID, 0, 2*n)}
+		r.identities.start(w)
 	}
 	core.Store.Queried = store.Mask{} // it is to tell of the game's own
 }

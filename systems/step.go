@@ -2,10 +2,10 @@ package systems
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
@@ -15,6 +15,8 @@ type simulation struct {
 	schedule *Schedule
 	// running is the schedule's entries, as this world has made them.
 	running []running
+	// sending is the one in whose time the driver sends.
+	sending int
 	// lapped is when the last system ended, from began.
 	began  time.Time
 	lapped time.Duration
@@ -33,10 +35,11 @@ type running struct {
 
 // Start makes a world, and runs the systems' constructors. It is for packages
 // server, client and gametest, which alone can make its argument.
-func (s *Schedule) Start(core *engine.Core) *World {
-	w := newWorld(core)
-	sim := &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.entries))}
-	core.Simulation, core.SystemTime = sim, make([]time.Duration, len(s.entries))
+func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
+	w := newWorld(setup)
+	core, sim := w.core, &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.entries))}
+	core.SystemTime = make([]time.Duration, len(s.entries))
+	sim.sending = slices.IndexFunc(s.entries, func(e entry) bool { return e.Name == "afterblow.replication" })
 	for _, i := range s.startOrder {
 		e := &s.entries[i]
 		w.caller.Running, sim.running[i].entry, sim.running[i].account = e.Name, e, cmp.Or(e.charged, e.stage)
@@ -54,20 +57,35 @@ func (s *Schedule) Start(core *engine.Core) *World {
 		}
 	}
 	w.caller.Running = outside
-	return w
+	return w, sim
 }
 
 // outside is blamed for what is done between two steps.
 const outside = "(between ticks)"
 
-// Step is the one function by which a server runs a tick, and a client a command.
-func (s *simulation) Step() {
+// Tick implements engine.Simulation.
+func (s *simulation) Tick(in engine.Input) {
+	s.core.Tick++
+	s.input, s.lapped = in, in.Began.Sub(s.began)
+	s.identities.checkIfLent()
+	s.step()
+}
+
+// Predict implements engine.Simulation.
+func (s *simulation) Predict(p engine.Prediction) {
+	s.scene.Predicting = p
+	s.step()
+	s.EndTick()
+}
+
+// Show implements engine.Simulation.
+func (s *simulation) Show(tick uint32, bodies []ecs.ID) {
+	s.core.Tick, s.scene.Predicting.Bodies = tick, bodies
+}
+
+// step is the one function by which a server runs a tick, and a client a command.
+func (s *simulation) step() {
 	commands := s.schedule.commands
-	if s.core.Server {
-		s.core.Tick++
-		s.lapped = time.Since(s.began)
-		s.mendAfterGame()
-	}
 	s.caller.Renew()
 	s.pass.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
 	s.run(0, commands.end)
@@ -79,7 +97,13 @@ func (s *simulation) Step() {
 		}
 	}
 	s.pass.first, s.pass.over, s.pass.characters = true, true, s.pass.characters[:0]
-	s.run(commands.end, len(s.running))
+	s.run(commands.end, s.sending+1)
+}
+
+// EndTick implements engine.Simulation.
+func (s *simulation) EndTick() {
+	s.lap(s.sending)
+	s.run(s.sending+1, len(s.running))
 	s.queues.endStep()
 	s.scene.Reindex(false)
 	s.core.Store.EndTick()
@@ -93,7 +117,7 @@ func (s *simulation) run(start, end int) {
 		s.scene.Reindex(true)
 		switch {
 		case r.command != nil:
-			before := s.strays.sum()
+			before := s.unpredicted.sum()
 			s.pass.predicting = true
 			for _, c := range s.pass.characters {
 				if !c.gone() {
@@ -101,28 +125,25 @@ func (s *simulation) run(start, end int) {
 				}
 			}
 			s.pass.predicting = false
-			s.strays.check(before)
+			s.unpredicted.check(before)
 		case r.tick != nil && (s.pass.first || r.Shared != nil):
 			r.tick()
 		default:
 			continue
 		}
-		if s.core.Server {
-			if r.games {
-				s.mendAfterGame()
-			}
-			d := time.Since(s.began) - s.lapped
-			s.core.SystemTime[i] += d
-			s.core.StageTime[r.account] += d
-			s.lapped += d
+		if s.core.Server && r.games {
+			s.identities.checkIfLent()
 		}
+		s.lap(i)
 	}
 }
 
-// BodyPast implements engine.Simulation.
-func (s *simulation) BodyPast(id ecs.ID) *history.Ring[engine.BodyRecord] {
-	return s.scene.BodyPast(id)
+// lap charges a system with a server's time since the last ended.
+func (s *simulation) lap(i int) {
+	if s.core.Server {
+		d := time.Since(s.began) - s.lapped
+		s.core.SystemTime[i] += d
+		s.core.StageTime[s.running[i].account] += d
+		s.lapped += d
+	}
 }
-
-// PastBodies implements engine.Simulation.
-func (s *simulation) PastBodies(out []ecs.ID) []ecs.ID { return s.scene.PastBodies(out) }

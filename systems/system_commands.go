@@ -10,7 +10,7 @@ import (
 func commandSystem(w *World) func() {
 	if !w.core.Server {
 		return func() {
-			p := &w.core.Predicting
+			p := &w.scene.Predicting
 			c := w.Character(p.Character)
 			c.figure.Sight, c.command, c.figure.View = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
 			if c.figure.LastView = (engine.View{Blind: true}); p.Last != nil {

@@ -17,7 +17,7 @@ func quantiseSystem(w *World) func(*Character) {
 		c.sighted.MeasureCommand()
 		c.figure.Clock.Lowered = c.decay.end(c.locate(), c.figure.Clock.Command, c.figure.Clock.Lowered)
 		if c.round(); !w.core.Server {
-			*w.core.Predicting.Command = c.command
+			w.out.Command = c.command
 		}
 	}
 }

@@ -29,7 +29,6 @@ func sightSystem(w *World) func() {
 	if !w.rules.Sight.On {
 		return nil
 	}
-	w.core.Fog = fog{w}
 	viewers := make([]*sight.Viewer, 0, 16)
 	rule := func(viewer, enemy ecs.ID, inSight bool) bool {
 		answer := IfInSight
@@ -37,7 +36,7 @@ func sightSystem(w *World) func() {
 		return answer >= Revealed || answer == IfInSight && inSight
 	}
 	return func() {
-		if !w.core.Sending() {
+		if !w.input.Sending {
 			return
 		}
 		viewers = viewers[:0]
@@ -53,8 +52,3 @@ func sightSystem(w *World) func() {
 		w.fog.Update(viewers, rule)
 	}
 }
-
-type fog struct{ *World }
-
-func (w fog) Hidden(player ecs.ID) ([]ecs.ID, ecs.ID) { return w.fog.Hidden(&w.Player(player).viewer) }
-func (w fog) Emerged(entity ecs.ID) (uint32, bool)    { return w.fog.Emerged(entity) }

@@ -22,14 +22,14 @@ import (
 // a client's World, which has only that client's own character and no players,
 // and on which nothing may be spawned, set or sent.
 type World struct {
-	core   *engine.Core
+	core   *engine.State
 	rules  *rules.Rules
 	caller *hook.Caller
 	resources
 }
 
-func newWorld(core *engine.Core) *World {
-	r := core.Rules
+func newWorld(setup engine.Setup) *World {
+	r, core := setup.Rules, &engine.State{Setup: setup, Tick: setup.TickOrigin}
 	core.Store, core.Layouts.Schema, core.Posers = store.New(slices.Concat(r.Types, private)), r.Schema, engine.Posers{}
 	w := &World{core: core, rules: r, caller: core.Caller()}
 	w.caller.Report = core.Report
@@ -119,10 +119,10 @@ func (w *World) SetRewind(mode RewindMode, every int) {
 }
 
 // End ends the match after this tick. Its players are told that it is over.
-func (w *World) End() { w.core.Ended = true }
+func (w *World) End() { w.out.Ended = true }
 
 func emit(w *World, e wire.Event, to ecs.ID) {
-	w.core.Events = append(w.core.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
+	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
 }
 
 // finite reports whether the vectors that a call was given are numbers. If not, it is a mistake.

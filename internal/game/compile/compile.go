@@ -32,7 +32,7 @@ type Game struct {
 	shape  []string
 }
 
-// SystemTimes names a core's times, which are in the order of the schedule.
+// SystemTimes names a state's times, which are in the order of the schedule.
 func (g *Game) SystemTimes(times []time.Duration) afterblow.SystemTimes {
 	var text []byte
 	for name := range g.Schedule.All() {

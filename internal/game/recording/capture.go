@@ -21,10 +21,11 @@ import (
 // capture is the part of a Writer that runs on the match's goroutine. It codes
 // into the open block, and leaves compression to the disk's goroutine.
 type capture struct {
-	core  *engine.Core
+	sim   engine.Readable
+	core  *engine.State
 	cells [][]cell
 	start uint32
-	// taken is how many of the core's events have been recorded.
+	// taken is how many of the output's events have been recorded.
 	taken int
 
 	open coder
@@ -48,7 +49,8 @@ type table struct {
 }
 
 // Begin starts recording a match that has not ticked yet.
-func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error {
+func (w *Writer) Begin(sim engine.Readable, match string, log *slog.Logger) error {
+	core := sim.State()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {
@@ -58,7 +60,7 @@ func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error 
 		return errors.New("the Recorder is closed, or has a match already")
 	}
 	flat, cells := flatten(core.Rules)
-	w.core, w.cells, w.start, w.log = core, cells, core.Tick, log
+	w.sim, w.core, w.cells, w.start, w.log = sim, core, cells, core.Tick, log
 	w.head = Head{Kind: PlayBlock, First: core.Tick, Last: core.Tick}
 	w.snapshot()
 	var opening uint8
@@ -71,7 +73,7 @@ func (w *Writer) Begin(core *engine.Core, match string, log *slog.Logger) error 
 }
 
 // Tick records a tick. It must run just before the replication stage, which
-// empties the core's events on every send.
+// empties the output's events on every send.
 func (w *Writer) Tick() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -116,7 +118,8 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	j := &w.judgement
 	j.Judgement, j.Characters, j.Bodies, j.Riders = *verdict, j.Characters[:0], j.Bodies[:0], j.Riders[:0]
 	// A clamped view no longer says which snapshots were drawn.
-	if j.Known = w.core.JudgedSight != nil && j.Clamp == systems.Unclamped && !w.core.JudgedView.Blind; j.Known {
+	sight, view := w.sim.Judged()
+	if j.Known = sight != nil && j.Clamp == systems.Unclamped && !view.Blind; j.Known {
 		w.see(j)
 	}
 	w.entry(judgementEntry, verdict.Tick)
@@ -127,8 +130,9 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 
 // see notes what an attacker drew.
 func (c *capture) see(j *Judgement) {
-	sight, view := c.core.JudgedSight, &c.core.JudgedView
-	c.drawn, c.bodies = sight.Drawn(view, c.drawn[:0]), c.core.Simulation.PastBodies(c.bodies[:0])
+	c.scene.Sight, c.scene.View = c.sim.Judged()
+	sight, view := c.scene.Sight, &c.scene.View
+	c.drawn, c.bodies = sight.Drawn(view, c.drawn[:0]), c.sim.PastBodies(c.bodies[:0])
 	c.scene = engine.Scene{Sight: sight, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
 	for i := range c.drawn {
 		d := &c.drawn[i]
@@ -140,7 +144,7 @@ func (c *capture) see(j *Judgement) {
 	}
 	for _, id := range c.bodies {
 		if b, ok := sight.Body(view, id); ok {
-			past := c.core.Simulation.BodyPast(id)
+			past := c.sim.BodyPast(id)
 			j.Bodies = append(j.Bodies, Span{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
 		}
 	}
@@ -183,7 +187,7 @@ func (c *capture) snapshot() {
 		var body *engine.BodyRecord
 		if past := (*components.PoseHistory)(world.Get(e, rules.PoseHistory)); past != nil && past.Records != nil {
 			shown = past.Records.At(c.core.Tick)
-		} else if past := c.core.Simulation.BodyPast(row.ID); past != nil && past.At(c.core.Tick) != nil {
+		} else if past := c.sim.BodyPast(row.ID); past != nil && past.At(c.core.Tick) != nil {
 			body, row.Mask = past.At(c.core.Tick), row.Mask.With(rules.Transform).With(rules.Body)
 		} else if c.core.Tick != c.start { // before the first tick there is no history
 			row.Mask = row.Mask.Without(store.MaskOf(rules.Body))
@@ -240,8 +244,8 @@ func (c *capture) embodied(r *engine.BodyRecord, component int, live unsafe.Poin
 
 func (c *capture) events() {
 	r := c.core.Rules
-	for ; c.taken < len(c.core.Events); c.taken++ {
-		from, e := &c.core.Events[c.taken], &c.event
+	for ; c.taken < len(c.sim.Output().Events); c.taken++ {
+		from, e := &c.sim.Output().Events[c.taken], &c.event
 		*e = Event{
 			Kind: from.Kind, Source: from.Source, Target: from.Target, To: from.To, Wall: from.Wall, Generation: from.Generation, Index: int(from.Index),
 			Origin: from.Ray.Origin, Point: from.Point(), Body: from.Body,

@@ -74,8 +74,10 @@ func (s standIn) Character(_ *engine.View, id ecs.ID) (engine.Drawn, bool) {
 type rehearsal struct {
 	schedule *systems.Schedule
 	rules    rules.Rules
-	core     *engine.Core
-	w        *systems.World
+	sim      engine.Simulation
+	// next is the character's next command.
+	next engine.Prediction
+	w    *systems.World
 	// shortest is the commands for which anything is followed.
 	shortest int
 }
@@ -186,24 +188,23 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 		}
 		h.command(&in)
 	}
-	h.core.Store.Despawn(uint32(c.ID))
+	h.sim.State().Store.Despawn(uint32(c.ID))
 }
 
 func (h *rehearsal) spawn(kind int, t trial) *sight.Character {
 	if h.w == nil {
-		h.core = &engine.Core{Rules: &h.rules}
-		h.w = h.schedule.Start(h.core)
+		h.w, h.sim = h.schedule.Start(engine.Setup{Rules: &h.rules})
 	}
 	w := h.w
-	id := uint32(h.core.Predicting.Character) + 1
-	h.core.Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
-	h.core.Predicting = engine.Prediction{Character: ecs.ID(id), Sight: standIn{}, Command: new(wire.Command)}
+	id := uint32(h.next.Character) + 1
+	h.sim.State().Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
+	h.next = engine.Prediction{Character: ecs.ID(id), Sight: standIn{}, Command: new(wire.Command)}
 	if h.rules.Level(0).Static = t.level(); t.ahead > 0 {
 		stands := &components.PoseRecord{Transform: components.Transform{Position: geom.Vec3{Z: t.ahead}}}
-		h.core.Predicting.Sight = standIn{engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
+		h.next.Sight = standIn{engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
 	}
-	engine.Component[components.Identity](h.core, ecs.ID(id), rules.Identity).Kind = uint8(kind)
-	h.core.Simulation.Adopt(ecs.ID(id))
+	engine.Component[components.Identity](h.sim.State(), ecs.ID(id), rules.Identity).Kind = uint8(kind)
+	h.sim.Adopt(ecs.ID(id))
 	c := ecs.Get[sight.Character](w.Entities(), ecs.ID(id))
 	c.Rehearse(nil)
 	c.Abilities().Outfit()
@@ -212,9 +213,8 @@ func (h *rehearsal) spawn(kind int, t trial) *sight.Character {
 }
 
 func (h *rehearsal) command(in *ability.Input) {
-	core := h.core
-	h.rules.Quantise(in, core.Predicting.Command)
-	core.Predicting.Number++
-	core.Simulation.Step()
-	core.Events, core.Launches, core.Placements = core.Events[:0], core.Launches[:0], core.Placements[:0]
+	h.rules.Quantise(in, h.next.Command)
+	h.next.Number++
+	h.sim.Predict(h.next)
+	h.sim.Output().Reset()
 }

@@ -45,7 +45,8 @@ type Config struct {
 type Match struct {
 	config Config
 	game   *compile.Game
-	core   engine.Core
+	sim    engine.Simulation
+	core   *engine.State
 	world  *systems.World
 	seats  *seats.Table
 	stats  afterblow.Stats
@@ -60,19 +61,19 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	s := withDefaults(config.Settings, g.Rules)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	m := &Match{config: config, game: g}
-	m.core = engine.Core{
-		Rules: g.Rules, Server: true, Tick: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
+	setup := engine.Setup{
+		Rules: g.Rules, Server: true, TickOrigin: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
 		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap), EntityOrigin: config.EntityOrigin,
-		Receive: func() { m.seats.Receive() }, Replicate: m.replicate,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),
 	}
 	if m.tuning = cmp.Or(config.Tuning, g.Tuning); m.tuning != nil {
-		m.core.Rules = new(rules.Rules)
-		m.core.Rules.Adopt(m.tuning.Rules, 0)
+		setup.Rules = new(rules.Rules)
+		setup.Rules.Adopt(m.tuning.Rules, 0)
 	}
-	m.world = g.Schedule.Start(&m.core)
-	m.seats = seats.New(&m.core, replication.New(&m.core, m.world, s, config.Origin, &m.stats),
+	m.world, m.sim = g.Schedule.Start(setup)
+	m.core = m.sim.State()
+	m.seats = seats.New(m.sim, replication.New(m.sim, m.world, s, config.Origin, &m.stats),
 		seats.Config{ID: config.ID, Settings: s, Log: config.Log, Closed: config.Closed, Origin: config.Origin}, &m.stats)
 	if config.Recorder != nil {
 		if err := m.record((*recording.Writer)(config.Recorder)); err != nil {
@@ -104,18 +105,6 @@ func (m *Match) announce() {
 	}
 }
 
-func (m *Match) replicate() {
-	// The recorder comes after the last of the game's code, and before Send
-	// empties the events.
-	due := m.seats.Due()
-	if m.config.Recorder != nil {
-		(*recording.Writer)(m.config.Recorder).Tick()
-	}
-	if due {
-		m.seats.Send()
-	}
-}
-
 func (m *Match) report(system, cause string) {
 	m.config.Log.Error("a mistake in the game's code", "system", system, "cause", cause)
 	if m.config.Mistake != nil {
@@ -126,7 +115,7 @@ func (m *Match) report(system, cause string) {
 func (m *Match) record(w *recording.Writer) error {
 	m.core.Caller().Running = "recorder"
 	m.world.OnJudge(w.Judge)
-	return w.Begin(&m.core, m.config.ID, m.config.Log)
+	return w.Begin(m.sim, m.config.ID, m.config.Log)
 }
 
 // Arrival is a greeted client whose right to join has been checked.
@@ -138,19 +127,31 @@ func (m *Match) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 	return m.seats.Admit(conn, a)
 }
 
-// Tick runs one tick. It panics if the game's code does, and Core().Caller()
+// Tick runs one tick: receive, step, record, send. It panics if the game's code does, and State().Caller()
 // then names the culprit.
 func (m *Match) Tick() {
 	m.stats.Ticks++
-	m.core.Simulation.Step()
+	m.sim.Tick(m.seats.Receive())
+	// The recorder comes after the last of the game's code, and before Send empties the events.
+	due := m.seats.Due()
+	if m.config.Recorder != nil {
+		(*recording.Writer)(m.config.Recorder).Tick()
+	}
+	if due {
+		m.seats.Send()
+	}
+	m.sim.EndTick()
 }
 
 // World returns the match's world.
 func (m *Match) World() *systems.World { return m.world }
 
-// Core returns the match's side of the seam. Its Ended field says that the
-// game is over, and that the caller should Close.
-func (m *Match) Core() *engine.Core { return &m.core }
+// State returns its entities and counters.
+func (m *Match) State() *engine.State { return m.core }
+
+// Output returns what the next send will have. Its Ended field says that the game is over, and
+// that the caller should Close.
+func (m *Match) Output() *engine.Output { return m.sim.Output() }
 
 // Seats returns how many players there are, dropped ones included.
 func (m *Match) Seats() int { return m.seats.Len() }

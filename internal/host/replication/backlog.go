@@ -44,11 +44,11 @@ func (peer *Peer) Receipt() error {
 	return nil
 }
 
-// hold puts one of the core's events in a backlog. Every backlog shares one copy.
+// hold puts one of the output's events in a backlog. Every backlog shares one copy.
 func (r *Replicator) hold(b *backlog, event int) {
 	e := r.copies[event]
 	if e == nil {
-		e = new(r.core.Events[event])
+		e = new(r.out.Events[event])
 		e.Body, e.Needs = slices.Clone(e.Body), slices.Clone(e.Needs)
 		r.copies[event] = e
 	}

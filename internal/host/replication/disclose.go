@@ -19,7 +19,7 @@ type disclosure struct {
 
 // disclose reports whether a listener with some character of its own may know of an event.
 func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w playback.Listener) bool {
-	fog, mine := r.core.Fog != nil, own != 0 && e.Source == own
+	fog, mine := r.rules.Sight.On, own != 0 && e.Source == own
 	d.source, d.target, d.victim = mine || w.Watches(e.Source), e.Target != 0 && w.Watches(e.Target), false
 	d.amount = e.Amount != 0 && (r.rules.OpenHealth || mine || own != 0 && e.Target == own)
 	// Attacks hit those who are hidden too, and must not say where they are.

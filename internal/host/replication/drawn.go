@@ -105,7 +105,7 @@ func (s *sources) pose(l *link, among window) (*components.PoseRecord, uint32) {
 // Body implements engine.Sight. No record of one is retained, since none older than
 // history counts.
 func (peer *Peer) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
-	l, past := peer.link(id), peer.r.core.Simulation.BodyPast(id)
+	l, past := peer.link(id), peer.r.sim.BodyPast(id)
 	if l == nil || past == nil {
 		return engine.Body{}, false
 	}

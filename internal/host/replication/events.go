@@ -28,7 +28,7 @@ type selection struct {
 	needs []ecs.ID
 }
 
-// pick is an index into the core's events, and what is left in of that event.
+// pick is an index into the output's events, and what is left in of that event.
 type pick struct {
 	event int32
 	needs int32 // where its part of the selection's ends
@@ -66,15 +66,15 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 	if b.reserved = 0; congested {
 		room = 0
 	}
-	if len(r.core.Events) == 0 {
+	if len(r.out.Events) == 0 {
 		return
 	}
 	var own ecs.ID
 	if p := r.world.Player(peer.player); p != nil && p.Character() != nil {
 		own = p.Character().ID()
 	}
-	for i := range r.core.Events {
-		e := &r.core.Events[i]
+	for i := range r.out.Events {
+		e := &r.out.Events[i]
 		others := e.Kind != wire.EventMessage && e.Source != own
 		if e.To != 0 && e.To != peer.player || others && e.Kind == wire.EventRefusal {
 			continue
@@ -116,7 +116,7 @@ func (r *Replicator) encodeEvents(selected *selection, number uint32) {
 	r.batch.Snapshot, r.batch.Events = number, r.batch.Events[:0]
 	var needs int32
 	for _, p := range selected.picks {
-		queued := &r.core.Events[p.event]
+		queued := &r.out.Events[p.event]
 		e := r.censor(queued, p.disclosure)
 		e.Age = uint32(history.Since(r.rules.TickOf(number), queued.Tick))
 		e.Needs, needs = selected.needs[needs:p.needs], p.needs

@@ -79,7 +79,7 @@ func (r *Replicator) Ask(peer *Peer) {
 	peer.answers = peer.answers[:0]
 	for _, e := range r.inView(&v) {
 		if e.id != v.character && r.core.Entities().Exists(e.id) {
-			if weight := e.weight * r.core.Interest(v.player, e.id); weight > 0 {
+			if weight := e.weight * r.sim.Interest(v.player, e.id); weight > 0 {
 				peer.answers = append(peer.answers, answer{e.id, weight})
 			}
 		}
@@ -110,8 +110,8 @@ func (r *Replicator) inView(v *viewer) []relevant {
 	found, limit := r.relevant[:0], r.rules.ViewDistance*r.rules.ViewDistance
 	newest := ecs.ID(r.core.Store.Newest())
 	hidden, judged := []ecs.ID(nil), newest
-	if r.core.Fog != nil {
-		hidden, judged = r.core.Fog.Hidden(v.player)
+	if r.rules.Sight.On {
+		hidden, judged = r.sim.Hidden(v.player)
 	}
 	for _, t := range r.candidates(v) {
 		for len(hidden) > 0 && hidden[0] < t.id {

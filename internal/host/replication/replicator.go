@@ -17,7 +17,9 @@ import (
 
 // Replicator is one match's replication, and its reused buffers.
 type Replicator struct {
-	core     *engine.Core
+	sim      engine.Readable
+	core     *engine.State
+	out      *engine.Output
 	rules    *rules.Rules
 	world    *systems.World
 	settings afterblow.Settings
@@ -52,18 +54,20 @@ type Replicator struct {
 	// Playbacks takes a sample of each send, whose rows are written in sampleBits.
 	Playbacks  *playback.Archive
 	sampleBits wire.Writer
-	// copies has those of the core's events that are in a backlog, by index.
+	// copies has those of the output's events that are in a backlog, by index.
 	copies map[int]*engine.Event
 }
 
 // New returns a replicator whose first snapshot follows the one numbered origin.
 // It counts into stats.
-func New(core *engine.Core, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
-	r := &Replicator{core: core, rules: core.Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+func New(sim engine.Readable, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
+	r := &Replicator{sim: sim, core: sim.State(), out: sim.Output(), rules: sim.State().Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
 	r.Playbacks = playback.New(r.rules, &r.settings)
-	core.Sending = func() bool { return r.sinceSend+1 >= r.rules.SendEvery }
 	return r
 }
+
+// Sending reports whether the next tick will end with a send.
+func (r *Replicator) Sending() bool { return r.sinceSend+1 >= r.rules.SendEvery }
 
 // Latest returns the number of the latest snapshot, and the ticks since.
 func (r *Replicator) Latest() (number uint32, ticks int) { return r.number, r.sinceSend }
@@ -78,7 +82,7 @@ func (r *Replicator) Advance(peers int) bool {
 	if r.entries == nil && peers > 0 {
 		r.reserve()
 	}
-	if r.asking = r.core.Interest != nil && peers > 0; r.asking {
+	if r.asking = r.sim.Asks() && peers > 0; r.asking {
 		r.track()
 	}
 	return true
@@ -103,11 +107,10 @@ func (r *Replicator) Finish() {
 		for _, peer := range r.served {
 			r.play(peer)
 		}
-		r.Playbacks.Broadcast(r.core.Events)
+		r.Playbacks.Broadcast(r.out.Events)
 	}
-	c := r.core
 	r.served = r.served[:0]
-	c.Events, c.Bodies, c.Refs = c.Events[:0], c.Bodies[:0], c.Refs[:0]
+	r.out.Reset()
 	clear(r.copies)
 }
 

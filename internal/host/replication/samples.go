@@ -15,7 +15,7 @@ import (
 
 // record makes a sample of this send, for the playbacks.
 func (r *Replicator) record() {
-	t := r.Playbacks.Add(r.number, len(r.tracked), len(r.served), len(r.core.Events))
+	t := r.Playbacks.Add(r.number, len(r.tracked), len(r.served), len(r.out.Events))
 	r.sampleBits.Reset()
 	for i := range r.tracked {
 		t.Entities = append(t.Entities, r.sample(&r.tracked[i], t.Key))
@@ -24,9 +24,9 @@ func (r *Replicator) record() {
 	for _, peer := range r.served {
 		t.Views = append(t.Views, peer.viewpoint)
 	}
-	for i := range r.core.Events {
+	for i := range r.out.Events {
 		// Messages are not kept, nor what is said to one player.
-		if e := &r.core.Events[i]; e.To == 0 && e.Kind != wire.EventMessage {
+		if e := &r.out.Events[i]; e.To == 0 && e.Kind != wire.EventMessage {
 			t.Events = append(t.Events, *e)
 		}
 	}

@@ -117,7 +117,7 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	} else if mask.Has(rules.Body) || t.body != nil {
 		// It is a body to clients for just the ticks on which it is one in history.
 		t.body, t.reach, mask = nil, 0, mask.Without(store.MaskOf(rules.Body))
-		if past := r.core.Simulation.BodyPast(t.id); past != nil && past.At(r.core.Tick) != nil {
+		if past := r.sim.BodyPast(t.id); past != nil && past.At(r.core.Tick) != nil {
 			t.body, mask = past.At(r.core.Tick), mask.Or(bodily)
 			shape := r.rules.Shape(&t.body.Body)
 			t.reach, t.identity.Team = shape.Reach(), t.body.Team
@@ -162,7 +162,7 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 	}
 	p := &r.pointers
 	r.core.Store.Locate(t.entity, f.layout.Mask.And(t.entity.Mask), p)
-	if r.core.Fog != nil && f.layout.Mask.Has(rules.Projectile) {
+	if r.rules.Sight.On && f.layout.Mask.Has(rules.Projectile) {
 		p[rules.Projectile] = unsafe.Pointer(r.rebase(t.id, (*components.Projectile)(p[rules.Projectile])))
 	}
 	if t.past != nil && (f.layout.Audience != ecs.Owner || !t.controlled) {
@@ -189,7 +189,7 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 // rebase returns a flight as if it began where it came into view, since its true
 // origin is its shooter's eye.
 func (r *Replicator) rebase(id ecs.ID, flight *components.Projectile) *components.Projectile {
-	tick, seen := r.core.Fog.Emerged(id)
+	tick, seen := r.sim.Emerged(id)
 	age := history.Since(tick, flight.Born)
 	if !seen || age <= 0 || int(flight.Def) >= len(r.rules.Projectiles.All) {
 		return flight

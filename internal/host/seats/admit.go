@@ -74,7 +74,7 @@ func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 			}
 			s.connect(conn)
 			t.config.Log.Info("player resumed", "player", s.player, "name", s.name)
-			t.core.Simulation.SetActive(s.player, true)
+			t.sim.Resume(s.player)
 			return nil
 		}
 	}
@@ -89,7 +89,7 @@ func (t *Table) Admit(conn transport.Conn, a Arrival) *transport.CloseError {
 	s.viewed = history.Moment{Tick: t.core.Tick}
 	// Seated first, so that Close reaches it should the game's hook panic.
 	s.conn, t.seats = conn, append(t.seats, s)
-	s.player = t.core.Simulation.Join(s.name, a.Subject, a.Team, s)
+	s.player = t.sim.Join(s.name, a.Subject, a.Team, s)
 	s.connect(conn)
 	t.config.Log.Info("player joined", "player", s.player, "name", s.name)
 	return nil

@@ -2,10 +2,12 @@ package seats
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/replication"
 	"github.com/afterblow/afterblow/transport"
@@ -111,7 +113,7 @@ func (s *seat) poll() {
 		s.disconnect(transport.TimedOut, "the client fell silent")
 	}
 	if s.conn == nil && !s.leaving {
-		s.t.core.Simulation.SetActive(s.player, false)
+		s.t.news = append(s.t.news, engine.News{Player: s.player})
 	}
 }
 
@@ -128,13 +130,28 @@ func (s *seat) read(message transport.Message) *transport.CloseError {
 		return refusal(transport.TooFast, "more than %d messages a second", requestRate)
 	default:
 		s.requests--
-		var request wire.Request
-		if err = wire.Decode(message.Data, &request); err == nil {
-			err = s.t.core.Simulation.Deliver(s.player, &request)
-		}
+		err = s.readRequest(message.Data)
 	}
 	if err != nil {
 		return refusal(wire.CodeInvalid, "%v", err)
 	}
 	return nil
+}
+
+// readRequest takes one of the game's messages.
+func (s *seat) readRequest(data []byte) error {
+	var request wire.Request
+	if err := wire.Decode(data, &request); err != nil {
+		return err
+	}
+	declared := s.t.rules.Messages
+	if int(request.Type) >= len(declared) || !declared[request.Type].ToServer {
+		return errors.New("a message of a type that clients may not send")
+	}
+	m := reflect.New(declared[request.Type].Type)
+	err := wire.Decode(request.Body, m.Interface())
+	if err == nil {
+		s.t.news = append(s.t.news, engine.News{Player: s.player, Message: m, Type: int(request.Type)})
+	}
+	return err
 }

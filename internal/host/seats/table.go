@@ -5,6 +5,7 @@ package seats
 import (
 	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/internal/base/prefetch"
@@ -30,8 +31,11 @@ type Config struct {
 
 // Table is the seats of one match.
 type Table struct {
-	config     Config
-	core       *engine.Core
+	config Config
+	sim    engine.Simulation
+	core   *engine.State
+	// news is this tick's.
+	news       []engine.News
 	rules      *rules.Rules
 	replicator *replication.Replicator
 	stats      *afterblow.Stats
@@ -46,10 +50,11 @@ type Table struct {
 }
 
 // New returns an empty table, which counts into stats.
-func New(core *engine.Core, replicator *replication.Replicator, config Config, stats *afterblow.Stats) *Table {
+func New(sim engine.Simulation, replicator *replication.Replicator, config Config, stats *afterblow.Stats) *Table {
+	core := sim.State()
 	r, s := core.Rules, &config.Settings
 	return &Table{
-		config: config, core: core, rules: r, replicator: replicator, stats: stats,
+		config: config, sim: sim, core: core, news: make([]engine.News, 0, 16), rules: r, replicator: replicator, stats: stats,
 		stallLimit: r.Ticks(s.StallLimit), rewindCap: r.Ticks(s.RewindCap), maxDelay: max(r.Ticks(s.MaxDelay), 2*r.SendEvery),
 		silence: r.Ticks(s.Silence), grace: r.Ticks(s.Grace), retuneGrace: r.Ticks(s.RetuneGrace),
 	}
@@ -71,7 +76,10 @@ func (t *Table) Conns(each func(transport.Conn)) {
 }
 
 // Receive reads what every client has sent, and frees the seats given up.
-func (t *Table) Receive() {
+func (t *Table) Receive() engine.Input {
+	began := time.Now()
+	clear(t.news)
+	t.news = t.news[:0]
 	t.prefetch()
 	for i := 0; i < len(t.seats); i++ {
 		s := t.seats[i]
@@ -79,10 +87,11 @@ func (t *Table) Receive() {
 			t.seats = slices.Delete(t.seats, i, i+1)
 			i--
 			t.config.Log.Info("player left", "player", s.player, "name", s.name)
-			t.core.Simulation.Leave(s.player)
+			t.news = append(t.news, engine.News{Player: s.player, Left: true})
 			s.Release()
 		}
 	}
+	return engine.Input{Began: began, News: t.news, Sending: t.replicator.Sending()}
 }
 
 // prefetch asks for each seat, and for the command that it runs next.

@@ -38,7 +38,7 @@ type Match struct {
 }
 
 // NewMatch returns that of a world whose store has been made.
-func NewMatch(core *engine.Core) *Match {
+func NewMatch(core *engine.State) *Match {
 	ecs.NewQuery[parts](core.Entities()) // for store.Pin
 	return &Match{Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, store: core.Store}
 }

@@ -19,7 +19,7 @@ import (
 // World is what the characters of one match share.
 type World struct {
 	*scene.World
-	core  *engine.Core
+	core  *engine.State
 	rules *rules.Rules
 	// Crushes are those of this tick's commands, on a server. Their reader empties them.
 	Crushes []Crush
@@ -46,7 +46,7 @@ type Crush struct {
 }
 
 // New returns the motion of a world whose store has the component [Mover].
-func New(core *engine.Core, s *scene.World) *World {
+func New(core *engine.State, s *scene.World) *World {
 	e := core.Entities()
 	return &World{
 		World: s, core: core, rules: core.Rules, moverIndex: core.Store.Index(reflect.TypeFor[Mover]()),

@@ -87,7 +87,7 @@ func (m *Mover) meetBodies(continuous bool) {
 func (m *Mover) look() (continuous bool) {
 	core := m.w.core
 	if m.earlier = m.now; !core.Server {
-		if m.earlier = (scene.View{}); core.Predicting.Last != nil {
+		if m.earlier = (scene.View{}); m.w.Predicting.Last != nil {
 			m.earlier = m.ViewOf(&m.LastView, 0)
 		}
 	}

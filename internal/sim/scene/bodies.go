@@ -67,7 +67,7 @@ func (b *Bodies) start(w *World) {
 }
 
 // AnyBodies reports whether a view could hold a body.
-func (b *Bodies) AnyBodies() bool { return len(b.tracks)+len(b.w.core.BodyIDs) > 0 }
+func (b *Bodies) AnyBodies() bool { return len(b.tracks)+len(b.w.Predicting.Bodies) > 0 }
 
 func (b *Bodies) find(id ecs.ID) *track {
 	if i, ok := slices.BinarySearchFunc(b.tracks, id, func(t track, id ecs.ID) int { return cmp.Compare(t.id, id) }); ok {
@@ -119,7 +119,7 @@ func (b *Bodies) candidates(sight engine.Sight, box geom.Box, out []ecs.ID) []ec
 			}
 		}
 	case !b.w.core.Server:
-		out = append(out, b.w.core.BodyIDs...)
+		out = append(out, b.w.Predicting.Bodies...)
 	case len(b.tracks) > 0:
 		if !b.indexed {
 			b.grid.Reset()

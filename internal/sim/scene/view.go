@@ -37,7 +37,7 @@ func (f *Figure) ViewOf(v *engine.View, ticks int) (o View) {
 	case core.Server || f.Sight == nil:
 		o = f.w.ViewAt(f.w.Recorded)
 	default:
-		newest := core.Predicting.Newest
+		newest := f.w.Predicting.Newest
 		o = View{Sight: f.Sight, View: engine.View{From: newest, To: newest, Claimed: history.Moment{Tick: f.w.rules.TickOf(newest)}}}
 	}
 	o.Blind = v.Blind

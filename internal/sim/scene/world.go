@@ -24,11 +24,13 @@ const (
 
 // World is the past of one match, or what a client needs to meet its own views.
 type World struct {
-	core  *engine.Core
+	core  *engine.State
 	rules *rules.Rules
 	// Mode is a server's mode of rewind, and Every the N of EveryNth.
 	Mode  uint8
 	Every int
+	// Predicting is a client's command in progress, or its last.
+	Predicting engine.Prediction
 	// HasTag answers a game's Filter.
 	HasTag func(of *components.PoseRecord, tag string) bool
 	Bodies
@@ -52,7 +54,7 @@ type matchEntity struct {
 }
 
 // New returns the scene of a world whose store has the component [Figure].
-func New(core *engine.Core) *World {
+func New(core *engine.State) *World {
 	w := &World{
 		core: core, rules: core.Rules, Every: 4, figureIndex: core.Store.Index(reflect.TypeFor[Figure]()),
 		figures: ecs.NewQuery[struct{ *Figure }](core.Entities()), matches: ecs.NewQuery[matchEntity](core.Entities()),
@@ -81,7 +83,7 @@ func (w *World) Match() (ecs.ID, *components.MatchState) {
 
 // Level returns the one being played, or the one that a client's own character walks in.
 func (w *World) Level() *rules.Level {
-	if f := w.Figure(w.core.Predicting.Character); f != nil {
+	if f := w.Figure(w.Predicting.Character); f != nil {
 		return w.rules.Level(f.Motion.Level)
 	}
 	_, match := w.Match()

@@ -24,7 +24,7 @@ const linger = 60 * time.Millisecond
 
 // Fog is one world's. Unless the game has Sight, it is idle.
 type Fog struct {
-	core           *engine.Core
+	core           *engine.State
 	rules          *rules.Rules
 	past           *scene.World
 	moves          moveBounds
@@ -81,7 +81,7 @@ type visibility struct {
 }
 
 // New returns the fog of a world whose store has the component [Character].
-func New(core *engine.Core, past *scene.World) *Fog {
+func New(core *engine.State, past *scene.World) *Fog {
 	f := &Fog{
 		core: core, rules: core.Rules, past: past,
 		characters: ecs.NewQuery[struct{ *Character }](core.Entities()), characterIndex: core.Store.Index(reflect.TypeFor[Character]()),

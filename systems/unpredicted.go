@@ -9,20 +9,20 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// strays watches the game's predicted components on entities that are not
+// unpredicted watches the game's predicted components on entities that are not
 // characters. No client predicts those, so a predicted system that changes one
 // would drift from the server in silence.
-type strays struct {
+type unpredicted struct {
 	w    *World
-	held []stray
+	held []held
 }
 
-type stray struct {
+type held struct {
 	entity    uint32
 	component int
 }
 
-func (s *strays) watch(w *World) {
+func (s *unpredicted) watch(w *World) {
 	s.w = w
 	for i := range w.rules.Predicted.All() {
 		if i <= rules.Parent || !w.core.Server {
@@ -30,17 +30,17 @@ func (s *strays) watch(w *World) {
 		}
 		w.core.Store.Observe(i, true, func(id uint32, _ unsafe.Pointer) {
 			if w.Character(ecs.ID(id)) == nil {
-				s.held = append(s.held, stray{id, i})
+				s.held = append(s.held, held{id, i})
 			}
 		})
 		w.core.Store.Observe(i, false, func(id uint32, _ unsafe.Pointer) {
-			s.held = slices.DeleteFunc(s.held, func(other stray) bool { return other == stray{id, i} })
+			s.held = slices.DeleteFunc(s.held, func(other held) bool { return other == held{id, i} })
 		})
 	}
 }
 
 // sum returns a checksum of their values.
-func (s *strays) sum() (sum uint32) {
+func (s *unpredicted) sum() (sum uint32) {
 	for _, each := range s.held {
 		world := s.w.core.Store
 		if p := world.Get(world.Find(each.entity), each.component); p != nil {
@@ -50,7 +50,7 @@ func (s *strays) sum() (sum uint32) {
 	return sum
 }
 
-func (s *strays) check(before uint32) {
+func (s *unpredicted) check(before uint32) {
 	if len(s.held) > 0 && s.sum() != before {
 		s.w.caller.Mistake("it is predicted, and changed a predicted component of an entity that is not a character, " +
 			"which no client predicts: keep the component on the character, or change it in a server system")
