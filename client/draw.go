@@ -132,7 +132,7 @@ func (d *drawer) hide(e *entity) {
 		// Its children may still be in view. The server says when they go.
 		d.store.Find(uint32(e.id)).Disown()
 		d.store.Despawn(uint32(e.id))
-		e.shown, e.tags, e.unpacked, d.turnover = false, rules.TagSet{}, nil, true
+		e.shown, e.tags, e.unpacked, d.turnover = false, "", nil, true
 		d.emit(Presence{Entity: e.id, Present: false})
 	}
 }
@@ -149,7 +149,7 @@ func (d *drawer) drawEntity(e *entity) {
 	s.Locate(s.Find(uint32(e.id)), layout.Mask, p)
 	if e.unpacked != layout { // columns that the last layout had may be hidden now
 		for i := range layout.Mask.All() {
-			clear(unsafe.Slice((*byte)(p[i]), d.rules.Types[i].Size()))
+			s.Clear(i, p[i])
 		}
 		e.unpacked, e.still = layout, false
 	}
@@ -216,29 +216,15 @@ func (d *drawer) drawSelf(e *entity) {
 	d.drawCharacter(e, d.owned.identity, &d.scene.Own, 1).Velocity = d.frame.Self.Velocity()
 }
 
-// noOverflow stands in for that of a figure that a game has put together itself.
-var noOverflow components.Overflow
-
 // drawCharacter reads the attributes through d.pointers.
 func (d *drawer) drawCharacter(e *entity, identity components.Identity, drawn *engine.Drawn, sends int) *Character {
-	traits := engine.Traits{Rules: d.rules, Attributes: *(*components.Attributes)(d.pointers[rules.Attributes])}
-	if d.rules.Predicted.Has(rules.Overflow) {
-		now := &noOverflow
-		if e.shape.Mask.Has(rules.Overflow) {
-			now = (*components.Overflow)(d.pointers[rules.Overflow])
-		}
-		if e.overflow == nil || *e.overflow != *now {
-			e.overflow = new(*now)
-		}
-		traits.Overflow = e.overflow
-	}
+	traits := engine.Traits{Rules: d.rules}
+	traits.Keep((*components.Attributes)(d.pointers[rules.Attributes]))
 	perSecond := float32(d.rules.TickRate) / float32(max(sends, 1)*d.rules.SendEvery)
 	d.frame.Characters = append(d.frame.Characters, frame.NewCharacter(&d.scene, drawn, identity, d.rules.Kinds.Names[identity.Kind], &traits, perSecond))
 	shown := &d.frame.Characters[len(d.frame.Characters)-1]
 	framing.Resolve(shown, d.frame.Entities)
-	var tags rules.TagSet
-	tags.Load(&drawn.From.Tags, traits.Overflow)
-	d.rules.UpdateTags(&e.tags, &tags, func(tag string, has bool) { d.emit(TagChange{Entity: e.id, Tag: tag, Has: has}) })
+	d.rules.UpdateTags(&e.tags, drawn.From.Tags, func(tag string, has bool) { d.emit(TagChange{Entity: e.id, Tag: tag, Has: has}) })
 	return shown
 }
 

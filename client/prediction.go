@@ -37,6 +37,7 @@ type prediction struct {
 	compared    uint32
 	corrections uint64
 	scratch     [2][]int32
+	tagSets     rules.TagSets
 	pointers    store.Pointers
 }
 
@@ -62,7 +63,7 @@ func (p *prediction) pose() components.PoseRecord {
 	return components.PoseRecord{
 		Transform: *component[components.Transform](p.drawer.store, p.drawer.self, rules.Transform),
 		Animation: *component[components.Animation](p.drawer.store, p.drawer.self, rules.Animation),
-		Tags:      *component[components.Tags](p.drawer.store, p.drawer.self, rules.Tags),
+		Tags:      p.tagSets.Of(component[components.Tags](p.drawer.store, p.drawer.self, rules.Tags).Bits, p.before.Tags),
 		Base:      *component[components.Base](p.drawer.store, p.drawer.self, rules.Base),
 	}
 }

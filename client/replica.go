@@ -49,8 +49,9 @@ type replica struct {
 	// would grow in time to the widest row.
 	free     [32][]*record
 	decoding store.Pointers
-	// decoded takes the overflow of a record, in a game that has its tags there.
-	decoded *components.Overflow
+	// decodedTags takes those of a record, of which tagSets then has a lasting copy.
+	decodedTags *components.Tags
+	tagSets     rules.TagSets
 }
 
 type entity struct {
@@ -59,9 +60,7 @@ type entity struct {
 	records []dated
 	// shown is true while it is in the world, and tags are those last reported.
 	shown bool
-	tags  rules.TagSet
-	// overflow is a copy that frames share until it changes.
-	overflow *components.Overflow
+	tags  components.TagSet
 	// shape is the layout whose components it has in the world.
 	shape *wire.Layout
 	// unpacked is the layout that its components were last filled from.
@@ -92,9 +91,8 @@ type record struct {
 	kind     *rules.Kind
 	pose     components.PoseRecord
 	body     *engine.BodyRecord
-	// room backs body, and moreTags the pose's. They outlast the record's reuse.
-	room     *engine.BodyRecord
-	moreTags *components.MoreTags
+	// room backs body, and outlasts the record's reuse.
+	room *engine.BodyRecord
 }
 
 func (r *replica) search(id ecs.ID) (int, bool) {
@@ -138,7 +136,7 @@ func (r *replica) newRecord(number uint32, layout *wire.Layout) *record {
 	} else {
 		rec = new(record)
 	}
-	*rec = record{number: number, layout: layout, room: rec.room, moreTags: rec.moreTags, row: append(rec.row[:0], make([]int32, width)...)}
+	*rec = record{number: number, layout: layout, room: rec.room, row: append(rec.row[:0], make([]int32, width)...)}
 	return rec
 }
 
@@ -153,17 +151,12 @@ func (r *replica) describe(rec *record) bool {
 	}
 	p[rules.Base] = unsafe.Pointer(&rec.pose.Base)
 	p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&rec.pose.Transform), unsafe.Pointer(&rec.pose.Animation)
-	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(&rec.pose.Tags), unsafe.Pointer(&rec.identity)
-	if r.decoded == nil && len(r.rules.Tags.All) > components.MaxTags {
-		r.decoded = new(components.Overflow)
-		p[rules.Overflow] = unsafe.Pointer(r.decoded)
+	if r.decodedTags == nil {
+		r.decodedTags = (*components.Tags)(store.Scratch(r.rules.Types[rules.Tags]))
 	}
-	if rec.layout.Unpack(p, rec.row, 0); r.decoded != nil && rec.layout.Mask.Has(rules.Overflow) {
-		if rec.moreTags == nil {
-			rec.moreTags = new(components.MoreTags)
-		}
-		*rec.moreTags, rec.pose.MoreTags = r.decoded.Tags, rec.moreTags
-	}
+	p[rules.Tags], p[rules.Identity] = unsafe.Pointer(r.decodedTags), unsafe.Pointer(&rec.identity)
+	rec.layout.Unpack(p, rec.row, 0)
+	rec.pose.Tags = r.tagSets.Of(r.decodedTags.Bits, "")
 	if int(rec.identity.Kind) >= len(r.rules.Kinds.All) {
 		return false
 	}

@@ -6,17 +6,12 @@ import (
 	"github.com/afterblow/afterblow/geom"
 )
 
-// The lengths of the arrays here. A game may declare more abilities, attributes,
-// effects, modifiers and tags than these: see [Overflow].
+// The lengths of the arrays here.
 const (
-	MaxAbilities   = 64
 	MaxActivations = 4 // running at once
-	MaxAttributes  = 32
 	MaxAxes        = 8
-	MaxEffects     = 64
-	MaxModifiers   = 64 // keys, counting each category
+	MaxModifiers   = 64 // keys that are stored, counting each category
 	MaxSlots       = 16
-	MaxTags        = 128 // counting each parent
 )
 
 // Generation names one activation of an ability on one character. It is made
@@ -49,19 +44,27 @@ type Life struct {
 // attribute's limits.
 type Attributes struct {
 	// Base is what the value would be with no effect running.
-	Base [MaxAttributes]float32 `net:"step=1/256,stepped"`
+	Base []float32 `net:"step=1/256,stepped"`
 	// Bonus is the sum over running effects, less Spent.
-	Bonus [MaxAttributes]float32 `net:"step=1/256,stepped"`
+	Bonus []float32 `net:"step=1/256,stepped"`
 	// Spent is what losses have used up of that sum, and Carry is the part of past
 	// changes that was too small for Base. Only the owner is sent them.
-	Spent [MaxAttributes]float32 `net:"step=1/256,stepped"`
-	Carry [MaxAttributes]float32 `net:"step=1/1048576,stepped"`
+	Spent []float32 `net:"step=1/256,stepped"`
+	Carry []float32 `net:"step=1/1048576,stepped"`
 }
 
 // Tags is the set of tags that a character has, parents included. It is
 // derived from the running activations and effects, so none can be left behind.
 type Tags struct {
-	Bits [MaxTags / 64]uint64
+	Bits []uint64 // tag i is bit i%64 of word i/64
+}
+
+// TagSet is the bytes of a Tags as it was at some moment. It never changes, so it can be kept.
+type TagSet string
+
+// Has reports whether the set has the tag with some index.
+func (s TagSet) Has(tag int) bool {
+	return uint(tag)/8 < uint(len(s)) && s[uint(tag)/8]>>(tag&7)&1 != 0
 }
 
 // Modifiers holds, for each key and category, the product of the factors at
@@ -86,7 +89,10 @@ type Cooldown struct {
 
 // Cooldowns has one timer for each ability or shared group that has a cooldown.
 type Cooldowns struct {
-	Timers [MaxAbilities]Cooldown
+	Timers []Cooldown
+	// Keys is empty unless the game has over 64 timers. A character then has 64 for those that
+	// it uses, and this gives the index plus one of what each holds, or zero.
+	Keys []uint16
 	// Ignored is the debug switch.
 	Ignored bool
 }
@@ -95,8 +101,7 @@ type Cooldowns struct {
 type Activation struct {
 	// Generation is zero in a free slot.
 	Generation Generation
-	// The ability's index is 256 times Page, plus Ability.
-	Ability, Page uint8
+	Ability    uint16 // index in the game's Abilities
 	// Committed is set once the cost is paid and the cooldown has begun.
 	Committed bool
 	// Started is the command on which the cast, or else the channel, began.
@@ -119,11 +124,13 @@ type Activation struct {
 
 // Abilities is what a character may do, and is doing.
 type Abilities struct {
-	Granted uint64                     // bit i: ability i
+	Granted []uint64                   // ability i is bit i%64 of word i/64
 	Running [MaxActivations]Activation `net:"stepped"`
 	// Paid is, for each ability with a cost or a cooldown, the last activation
 	// that could still be refunded.
-	Paid [MaxAbilities]Generation
+	Paid []Generation
+	// PaidKeys is to Paid as Cooldowns.Keys is to the timers.
+	PaidKeys []uint16
 	// Equipped is, for each of the game's slots, an ability's index plus one, or zero.
 	Equipped [MaxSlots]uint16
 }
@@ -139,7 +146,9 @@ type Effect struct {
 
 // Effects has a slot for each effect that the game declares.
 type Effects struct {
-	Slots [MaxEffects]Effect
+	Slots []Effect
+	// Keys is to Slots as Cooldowns.Keys is to the timers.
+	Keys []uint16
 }
 
 // Combo is a character's place in a combo. The section that it plays is in

@@ -4,14 +4,15 @@
 //   - Where a thing is: [Transform], [Motion], [Animation], [PoseHistory].
 //   - Whose it is: [Identity], [PlayerState].
 //   - What a character can do: [Attributes], [Tags], [Modifiers], [Cooldowns],
-//     [Abilities], [Effects], [Combo] and [Overflow], on its [Clock] and during its [Life].
+//     [Abilities], [Effects] and [Combo], on its [Clock] and during its [Life].
 //   - The rest of a match: [MatchState], [Projectile].
 //   - A level that moves: [Body], [Base], [Trigger], [Node].
 //
 // A game writes Transform, Motion, Identity, Body and Trigger directly. It changes
 // the others through systems.Character, systems.Player and systems.World,
-// which keep them consistent with each other. Arrays are indexed in the order
-// of the game's declaration.
+// which keep them consistent with each other. Arrays and slices are indexed in the
+// order of the game's declaration, which also fixes each slice's length. A copy of a
+// component shares its slices, so clone what you keep.
 package components
 
 import (
@@ -81,11 +82,9 @@ type Animation struct {
 type PoseRecord struct {
 	Transform Transform
 	Animation Animation
-	Tags      Tags
-	// MoreTags is nil unless the game has more than MaxTags.
-	MoreTags *MoreTags
-	Base     Base
-	Team     uint8
+	Tags      TagSet
+	Base      Base
+	Team      uint8
 	// Life counts the character's spawn and respawns, and Tick is the record's. Neither is sent.
 	Life, Tick uint32
 	// Hitboxes are in model space. They are empty except on the ticks on which

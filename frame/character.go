@@ -98,7 +98,7 @@ func (c *Character) drawn() engine.Drawn {
 }
 
 // Has reports whether the character has a tag, or one under it.
-func (c *Character) Has(tag string) bool { return c.traits.Has(&c.from.Tags, tag) }
+func (c *Character) Has(tag string) bool { return c.traits.Has(c.from.Tags, tag) }
 
 // Attribute returns an attribute. One that this client may not see is at the
 // nearest to zero that its limits allow. One that a recorded game did not have is zero.

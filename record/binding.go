@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow"
@@ -27,7 +28,8 @@ type binding struct {
 type bound struct {
 	// stored is its index in the file, or -1.
 	stored int
-	fields []boundField
+	// fields lie in that component of the file, and overflow in the one of that name.
+	fields, overflow []boundField
 }
 
 type boundField struct {
@@ -48,17 +50,29 @@ func (r *Reader) For(game *afterblow.Game) (*Reader, error) {
 }
 
 func (g *game) bind(declared *afterblow.Game, own []ecs.Component) (*binding, error) {
-	b := &binding{declared: declared}
-	for i, c := range append(rules.Components(), own...) {
-		if c.Type == nil || slices.Contains(b.types, c.Type) || i == store.MaxComponents {
+	b, counts, all := &binding{declared: declared}, g.counts(), append(rules.Components(), own...)
+	for i, c := range all {
+		if c.Type == nil || slices.ContainsFunc(all[:i], func(o ecs.Component) bool { return o.Type == c.Type }) || i == store.MaxComponents {
 			return nil, fmt.Errorf("record: the component %q has no type of its own, or is one too many", c.Name)
+		}
+		if i <= rules.Parent {
+			c.Type = counts.Sized(i, c.Type)
 		}
 		to := bound{stored: -1}
 		if stored, ok := g.components[c.Name]; ok && c.Visibility != ecs.ServerOnly {
 			to.stored = stored
 			for _, s := range wire.Scalars(c.Type) {
-				if field, ok := g.fields[stored][s.Name]; ok {
-					to.fields = append(to.fields, boundField{s, field})
+				switch at, ok := g.current[fieldName{c.Name, s.Name}]; {
+				case ok && at.component == stored:
+					to.fields = append(to.fields, boundField{s, at.field})
+				case ok && at.component == g.components[overflow] && g.Components[at.component].Name == overflow:
+					to.overflow = append(to.overflow, boundField{s, at.field})
+				}
+				// Up to version 5, the high byte of a running ability's index was a field of its own.
+				if slot, ok := strings.CutSuffix(s.Name, ".Ability"); ok && i == rules.Abilities {
+					if page, ok := g.fields[stored][slot+".Page"]; ok {
+						to.fields = append(to.fields, boundField{wire.Scalar{Offset: s.Offset + 1, Kind: reflect.Uint8}, page})
+					}
 				}
 			}
 		}
@@ -76,9 +90,9 @@ func (b *binding) part(e *entity, component int) part {
 }
 
 // fill writes a part into a zeroed component. With a world, a reference to an entity that it lacks stays zero.
-func (b *binding) fill(component int, p part, into unsafe.Pointer, world *ecs.World) {
-	for i := 0; p.def != nil && i < len(b.components[component].fields); i++ {
-		field := &b.components[component].fields[i]
+func fill(fields []boundField, p part, into unsafe.Pointer, world *ecs.World) {
+	for i := 0; p.def != nil && i < len(fields); i++ {
+		field := &fields[i]
 		if p.from[field.stored]|p.to[field.stored] == 0 {
 			continue
 		}
@@ -92,8 +106,8 @@ func (b *binding) fill(component int, p part, into unsafe.Pointer, world *ecs.Wo
 func ends[T any](b *binding, e *entity, component int) (from, to T) {
 	p := b.part(e, component)
 	p.fraction = 0
-	b.fill(component, p, unsafe.Pointer(&from), nil)
-	b.fill(component, p.next(), unsafe.Pointer(&to), nil)
+	fill(b.components[component].fields, p, unsafe.Pointer(&from), nil)
+	fill(b.components[component].fields, p.next(), unsafe.Pointer(&to), nil)
 	return from, to
 }
 
@@ -114,9 +128,10 @@ func (b *binding) world(entities []*entity) (*ecs.World, error) {
 	}
 	// Every entity has come before any is read, so that references resolve.
 	for _, e := range entities {
-		h := s.Find(uint32(e.from.ID))
+		h, more := s.Find(uint32(e.from.ID)), e.part(overflow)
 		for i := range h.Mask.All() {
-			b.fill(i, b.part(e, i), s.Get(h, i), (*ecs.World)(s))
+			fill(b.components[i].fields, b.part(e, i), s.Get(h, i), (*ecs.World)(s))
+			fill(b.components[i].overflow, more, s.Get(h, i), nil)
 		}
 		if parent := (*ecs.Parent)(s.Get(h, rules.Parent)); parent != nil {
 			s.Find(uint32(parent.ID)).Adopt(h)

@@ -60,8 +60,9 @@ type game struct {
 	revisions  recording.Revisions
 	components map[string]int
 	fields     []map[string]int // by component
-	kinds      []rules.Kind     // with only what engine.Drawn reads
-	shapes     []*geom.Mesh     // by mesh, for those that a node has
+	current    map[fieldName]storedField
+	kinds      []rules.Kind // with only what engine.Drawn reads
+	shapes     []*geom.Mesh // by mesh, for those that a node has
 }
 
 func newGame(format int, contents []byte) (*game, error) {
@@ -69,11 +70,12 @@ func newGame(format int, contents []byte) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &game{Schema: s, components: map[string]int{}, names: Schema{Abilities: s.Abilities, Effects: s.Effects, Tags: s.Tags}}
+	g := &game{Schema: s, components: map[string]int{}, current: map[fieldName]storedField{}, names: Schema{Abilities: s.Abilities, Effects: s.Effects, Tags: s.Tags}}
 	for i, c := range s.Components {
 		named, fields := Component{Name: c.Name}, map[string]int{}
 		for k, f := range c.Fields {
 			named.Fields, fields[f.Name] = append(named.Fields, f.Name), k
+			g.current[currentName(c.Name, f.Name)] = storedField{i, k}
 		}
 		if g.components[c.Name], g.fields = i, append(g.fields, fields); len(c.Fields) > 0 {
 			g.names.Components = append(g.names.Components, named)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/afterblow/afterblow/components"
+
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/frame"
 	"github.com/afterblow/afterblow/history"
@@ -129,6 +131,20 @@ func TestVersion3OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/
 
 // It has a retune, over 128 tags and 32 attributes, and attributes that share a place.
 func TestVersion4OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v4") }
+
+func TestWhatAnOldFileHasInItsOverflowIsInTodaysComponents(t *testing.T) {
+	r := must(record.Open("testdata/v4.rec"))
+	defer r.Close()
+	f := frameAt(r, r.Summary().First+9)
+	mage, jammed := f.Characters[0].ID, slices.Index(r.Schema().Tags, "State.Jammed")
+	bits, base := ecs.Get[components.Tags](f.Entities, mage).Bits, ecs.Get[components.Attributes](f.Entities, mage).Base
+	if jammed < 128 || bits[jammed/64]>>(jammed%64)&1 == 0 || len(base) != 35 || base[34] != 50 {
+		t.Errorf("tag %d should be in %x, and 50 Mana last in %v", jammed, bits, base)
+	}
+	if granted := ecs.Get[components.Abilities](f.Entities, mage).Granted; !slices.Equal(granted, []uint64{1}) {
+		t.Errorf("it is granted %v", granted)
+	}
+}
 
 // Its poses are from packed clips.
 func TestVersion5OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v5") }

@@ -73,10 +73,10 @@ func (b *Blow) Deal(d Damage) bool {
 }
 
 // tagsOf returns those that protect a target: the present ones, or those that the attacker saw.
-func (b *Blow) tagsOf(c *Character) rules.TagSet {
+func (b *Blow) tagsOf(c *Character) components.TagSet {
 	if b.w.rules.ProtectionAsSeen && b.Kind < EffectAttack {
 		if seen := c.figure.Past.At(b.Hit.Tick); seen != nil && seen.Life == b.Hit.Life {
-			return rules.TagsOf(&seen.Tags, seen.MoreTags)
+			return seen.Tags
 		}
 	}
 	return c.abilities.TagSet()
@@ -184,7 +184,7 @@ func (d *Damage) shape(relation ability.Targets, r *rules.Rules) {
 		}
 	}
 	if helps := d.Heal > 0 || d.Amount == 0 && d.friendly && relation == ability.Allies; !helps {
-		d.Blocked = d.Blocked || relation == ability.Allies && !r.FriendlyFire || d.tags.Any(r.Invulnerable)
+		d.Blocked = d.Blocked || relation == ability.Allies && !r.FriendlyFire || r.Invulnerable.AnyIn(d.tags)
 	}
 }
 

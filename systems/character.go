@@ -107,13 +107,13 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
 	c.w, c.id = w, ecs.ID(h.ID)
 	store.Pin(w.core.Store, &c.row, &c.parts, h)
-	c.figure.Start(w.scene, h)
+	c.figure.Start(w.scene, h, &c.abilities)
 	c.mover.Start(w.motion, c.figure)
 	c.sighted.Start(w.fog, c.mover, &c.abilities)
 	c.kindIndex = c.figure.Identity.Kind
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
 	c.rules, c.figure.Kind = c.abilities.Rules()
-	c.attackers.effects = make([]Source, rules.Places(len(w.rules.Effects.All)))
+	c.attackers.effects = make([]Source, min(len(w.rules.Effects.All), rules.MaxHeld))
 	return c
 }
 

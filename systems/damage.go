@@ -7,7 +7,6 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -58,7 +57,7 @@ type Damage struct {
 	Effects []string
 
 	friendly bool
-	tags     rules.TagSet
+	tags     components.TagSet
 }
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw

@@ -3,8 +3,6 @@ package systems
 import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
-	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/history"
 
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
@@ -34,8 +32,7 @@ type control struct {
 		mask   store.Mask
 		layout *wire.Layout
 	}
-	decay    decay
-	pastTags *history.Ring[components.MoreTags]
+	decay decay
 }
 
 // Input returns the command in progress, or else the last one run. A tick may run no command

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow/components"
+
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
@@ -106,6 +108,35 @@ func TestACharacterHasRoomFor64CooldownsAndEffectsAtOnce(t *testing.T) {
 	equal(t, "tags of the next 64", c.TagCount("Tag"), 64)
 	equal(t, "charges of one that gave up its place", c.Cooldown("ability500").Charges, 1)
 	equal(t, "charges of one that took it", c.Cooldown("ability700").Charges, 0)
+}
+
+func TestThe65thDeclaredTakesNoRoomFromTheOthers(t *testing.T) {
+	for _, declared := range []int{64, 65} {
+		g := largest()
+		g.Abilities, g.Effects = g.Abilities[:declared], g.Effects[:declared]
+		d := newDuel(t, g, gametest.Config{Link: rtt(100 * ms), OnMistake: t.Error})
+		d.use(span(declared-64, declared)...)
+		equal(t, "effects at once", d.client().TagCount("Tag"), 64)
+		for _, i := range span(declared-64, declared) {
+			equal(t, "charges", d.client().Cooldown(nth("ability", i)).Charges, 0)
+		}
+	}
+}
+
+func TestNoTwoCharactersShareAComponentsSlices(t *testing.T) {
+	d := newDuel(t, largest(), gametest.Config{})
+	w := d.World()
+	gone, copied := w.SpawnCharacter(systems.Spawn{}), w.SpawnCharacter(systems.Spawn{})
+	gone.AddAttribute("pool100", 10)
+	ecs.Set(w.Entities(), copied.ID(), *ecs.Get[components.Attributes](w.Entities(), gone.ID()))
+	gone.AddAttribute("pool100", 10)
+	equal(t, "the copy", copied.Attribute("pool100"), 60)
+
+	gone = w.SpawnCharacter(systems.Spawn{})
+	w.Entities().Despawn(gone.ID())
+	next := w.SpawnCharacter(systems.Spawn{})
+	gone.AddAttribute("pool100", 10)
+	same(t, "the one that has gone, and the next", []float32{gone.Attribute("pool100"), next.Attribute("pool100")}, 60, 50)
 }
 
 func TestALargeGamesCooldownFollowsItsPlayer(t *testing.T) {

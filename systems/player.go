@@ -162,7 +162,7 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	h.Required, h.Permanent = h.Mask, true
 	p := s.Player(ecs.ID(h.ID))
 	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat}
-	p.cooldowns = make([]abilities.KeptCooldown, 0, rules.Places(len(s.rules.Timers)))
+	p.cooldowns = make([]abilities.KeptCooldown, 0, min(len(s.rules.Timers), rules.MaxHeld))
 	p.publish()
 	s.core.Store.Announce()
 	p.report(Joined)

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -17,10 +18,10 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
-func sameOnBothSides[T comparable](d *duel) {
+func sameOnBothSides[T any](d *duel) {
 	d.t.Helper()
 	id := d.server().ID()
-	equal(d.t, "the client's component", *ecs.Get[T](d.player.Frame().Entities, id), *ecs.Get[T](d.World().Entities(), id))
+	equal(d.t, "the client's component", fmt.Sprint(*ecs.Get[T](d.player.Frame().Entities, id)), fmt.Sprint(*ecs.Get[T](d.World().Entities(), id)))
 }
 
 func TestStateConvergesAndNothingIsLeftBehind(t *testing.T) {
@@ -75,8 +76,8 @@ func TestStateConvergesAndNothingIsLeftBehind(t *testing.T) {
 		sameOnBothSides[components.Cooldowns](d)
 		sameOnBothSides[components.Abilities](d)
 		for _, c := range []*systems.Character{d.client(), d.server()} {
-			equal(t, "tags", *ecs.Get[components.Tags](c.Entities(), c.ID()), components.Tags{})
-			equal(t, "effects", *ecs.Get[components.Effects](c.Entities(), c.ID()), components.Effects{})
+			same(t, "tags", ecs.Get[components.Tags](c.Entities(), c.ID()).Bits, 0)
+			same(t, "effects", ecs.Get[components.Effects](c.Entities(), c.ID()).Slots, make([]components.Effect, len(g.Effects))...)
 			equal(t, "the combo", *ecs.Get[components.Combo](c.Entities(), c.ID()), components.Combo{})
 			same(t, "modifiers", []float32{c.Modifier("Modifier.MoveSpeed"), c.Modifier("Modifier.CooldownRate")}, 1, 1)
 		}

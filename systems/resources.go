@@ -7,7 +7,6 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
@@ -112,9 +111,7 @@ func (r *resources) start(w *World) {
 	core, e := w.core, w.Entities()
 	r.scene, r.abilities = scene.New(core), abilities.NewMatch(core)
 	r.fog = sight.New(core, r.scene)
-	r.scene.HasTag = func(of *components.PoseRecord, tag string) bool {
-		return r.abilities.HasTag(rules.TagsOf(&of.Tags, of.MoreTags), tag)
-	}
+	r.scene.HasTag = r.abilities.HasTag
 	r.motion, r.scratch.riders.Posers = motion.New(core, r.scene), core.Posers
 	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query} {
 		each.w, each.tests = w, scene.NewRewind(r.scene)

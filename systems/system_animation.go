@@ -20,7 +20,7 @@ func animate(c *Character) {
 		return
 	}
 	before, state := *c.figure.Animation, &c.figure.Animation.State
-	own := c.figure.Motion.Velocity.Turn(-c.figure.Transform.Yaw).Scale(1 / max(c.figure.Kind.Initial.Base[rules.MoveSpeed], 0.01))
+	own := c.figure.Motion.Velocity.Turn(-c.figure.Transform.Yaw).Scale(1 / max(c.figure.Kind.Initial[rules.MoveSpeed], 0.01))
 	state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
 	state.Params[anim.Pitch] = c.figure.Motion.Pitch
 	if c.figure.Transform.Stance == components.Crouching {

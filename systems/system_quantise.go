@@ -48,7 +48,6 @@ func (c *Character) locate() *store.Pointers {
 	p := &r.pointers
 	p[rules.Transform], p[rules.Animation], p[rules.Base] = unsafe.Pointer(c.figure.Transform), unsafe.Pointer(c.figure.Animation), unsafe.Pointer(c.figure.Base)
 	p[rules.Motion], p[rules.Attributes], p[rules.Abilities] = unsafe.Pointer(c.figure.Motion), unsafe.Pointer(c.abilities.Attributes), unsafe.Pointer(c.abilities.Abilities)
-	p[rules.Overflow] = unsafe.Pointer(c.abilities.Overflow)
 	c.w.core.Store.Locate(h, h.Mask.And(r.games), p)
 	return p
 }

@@ -1,12 +1,12 @@
 package systems
 
 import (
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // reportedTags are those that the OnTag hooks last heard a character to have.
-type reportedTags struct{ rules.TagSet }
+type reportedTags struct{ components.TagSet }
 
 // tagSystem tells the OnTag hooks what each character has gained and lost.
 func tagSystem(w *World) func() {
@@ -16,8 +16,7 @@ func tagSystem(w *World) func() {
 	}](w.Entities())
 	return func() {
 		for c := range characters.ByID() {
-			tags := c.abilities.TagSet()
-			w.rules.UpdateTags(&c.reported.TagSet, &tags, func(tag string, has bool) {
+			w.rules.UpdateTags(&c.reported.TagSet, c.abilities.TagSet(), func(tag string, has bool) {
 				w.hooks.tag.Call(w.caller, func(f func(*Character, string, bool)) { f(c.Character, tag, has) })
 			})
 		}

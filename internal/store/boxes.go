@@ -13,7 +13,7 @@ import (
 // restTicks is the least that a lent box rests, once its component has gone, before it is used again.
 const restTicks = 256
 
-// pool makes the boxes of one component that holds no pointers.
+// pool makes the boxes of one component that points at nothing outside its box.
 type pool struct {
 	// slabs keeps them alive, and made counts them.
 	slabs, free []unsafe.Pointer
@@ -50,7 +50,7 @@ func (w *World) box(h *Handle, component int) unsafe.Pointer {
 	}
 	at := p.free[len(p.free)-1]
 	p.free = p.free[:len(p.free)-1]
-	return at
+	return c.link(at)
 }
 
 // drop lets go of the box of a component that an entity is losing.

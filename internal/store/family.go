@@ -3,7 +3,7 @@ package store
 import "iter"
 
 // ParentComponent is the index of the component that names an entity's parent.
-const ParentComponent = 23
+const ParentComponent = 22
 
 // family links an entity to its parent and its children, which are in order of
 // ID. Arche's own relations would make a table for each parent.

@@ -69,6 +69,6 @@ func (r *Row) keep(lost Mask) {
 			r.copies[i] = reflect.New(f.typ).UnsafePointer()
 		}
 		copy(unsafe.Slice((*byte)(r.copies[i]), f.size), unsafe.Slice((*byte)(r.query.world.at(r.handle, &f.column)), f.size))
-		*f.in(r.at) = r.copies[i]
+		*f.in(r.at) = f.link(r.copies[i])
 	}
 }

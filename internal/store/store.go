@@ -67,6 +67,8 @@ type column struct {
 	size uintptr
 	// collected is true for a type that holds pointers, whose boxes are the collector's.
 	collected bool
+	// links are those of a Sized type.
+	links []link
 }
 
 // cell is an entity's ID, as a component.
@@ -83,7 +85,8 @@ func New(types []reflect.Type) *World {
 	w.idColumn = arche.ComponentID[cell](&w.arche)
 	for i, t := range types {
 		id := arche.TypeID(&w.arche, reflect.PointerTo(t))
-		w.columns, w.byType[t] = append(w.columns, column{id, t, t.Size(), holdsPointers(t)}), i
+		component, links := unbox(t)
+		w.columns, w.byType[component] = append(w.columns, column{id, t, t.Size(), links == nil && holdsPointers(t), links}), i
 	}
 	return w
 }
@@ -140,8 +143,9 @@ func (w *World) Replicated(component int) bool { return w.replicated.Has(compone
 // Check adds what runs after a game has set a component, and may mend it.
 func (w *World) Check(component int, check func(id uint32)) { w.checks[component] = check }
 
-// Written runs a component's check, if it has one.
+// Written follows an assignment to a component, and runs its check if it has one.
 func (w *World) Written(h *Handle, component int) {
+	w.columns[component].adopt(w.Get(h, component))
 	if check := w.checks[component]; check != nil {
 		check(h.ID)
 	}

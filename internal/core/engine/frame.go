@@ -43,9 +43,9 @@ func (s Seen) Claim(cmd *wire.Command, ahead uint32) {
 
 // Traits is the tags and the attributes of a frame's character. A copy stays good after the frame.
 type Traits struct {
-	Rules      *rules.Rules
-	Attributes components.Attributes
-	Overflow   *components.Overflow // never written to
+	Rules *rules.Rules
+	// sums has each base plus its bonus, by place.
+	sums [rules.MaxAttributes]float32
 	// Recorded takes the place of the rest in a recording, which has no Rules.
 	Recorded interface {
 		Has(tag string) bool
@@ -53,13 +53,18 @@ type Traits struct {
 	}
 }
 
+// Keep copies a character's attributes.
+func (t *Traits) Keep(a *components.Attributes) {
+	for i := range min(len(a.Base), len(a.Bonus)) {
+		t.sums[i] = a.Base[i] + a.Bonus[i]
+	}
+}
+
 // Has reports whether a character has a tag, or one under it.
-func (t *Traits) Has(first *components.Tags, tag string) bool {
+func (t *Traits) Has(tags components.TagSet, tag string) bool {
 	if t.Recorded != nil {
 		return t.Recorded.Has(tag)
 	}
-	var tags rules.TagSet
-	tags.Load(first, t.Overflow)
 	i, ok := t.Rules.Tags.Index[tag]
 	return ok && tags.Has(i)
 }
@@ -69,5 +74,7 @@ func (t *Traits) Attribute(kind *rules.Kind, name string) float32 {
 	if t.Recorded != nil {
 		return t.Recorded.Attribute(name)
 	}
-	return rules.Values{Rules: t.Rules, Kind: kind, First: &t.Attributes, More: t.Overflow}.Value(t.Rules.Attributes.Must(name))
+	var none [rules.MaxAttributes]float32
+	values := rules.Values{Rules: t.Rules, Kind: kind, Base: t.sums[:], Bonus: none[:]}
+	return values.Value(t.Rules.Attributes.Must(name))
 }

@@ -3,32 +3,42 @@ package rules
 import (
 	"iter"
 	"math/bits"
+	"reflect"
+	"strings"
 
-	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // The most that a game may declare, built-in ones and parents included.
 const (
-	MaxAbilities  = components.MaxAbilities + 64*len(components.Overflow{}.Granted)
-	MaxAttributes = components.MaxAttributes * (1 + len(components.Overflow{}.Attributes))
+	MaxAbilities  = 1024
+	MaxAttributes = 160
 	MaxEffects    = 1024
 	MaxModifiers  = 2048
-	MaxTags       = components.MaxTags + 64*len(components.Overflow{}.Tags)
+	MaxTags       = 2048
 )
 
-// A game that has more than Direct timers, effects or abilities gives each character
-// Keyed places for them, which components.Overflow has the keys of.
-const (
-	Direct = 64
-	Keyed  = len(components.Overflow{}.TimerKeys)
-)
+// MaxHeld is how many timers, effects or refundable abilities a character holds at once. In a
+// game that declares more they take turns, so that no character is stepped and sent for them all.
+const MaxHeld = 64
 
-// Places returns how many places a character has for a game's timers, effects or abilities.
-func Places(declared int) int {
-	if declared > Direct {
-		return Keyed
-	}
-	return declared
+// Counts is how much a game has of what sizes a character's components. Places are those of attributes.
+type Counts struct{ Tags, Places, Abilities, Timers, Effects int }
+
+// Sized returns the type of the memory that a built-in component takes in such a game.
+func (n Counts) Sized(index int, component reflect.Type) reflect.Type {
+	declared := map[int]int{Tags: n.Tags, Abilities: n.Abilities, Cooldowns: n.Timers, Effects: n.Effects}[index]
+	return store.Sized(component, func(field string) int {
+		switch {
+		case index == Attributes:
+			return n.Places
+		case field == "Bits" || field == "Granted":
+			return (declared + 63) / 64
+		case strings.HasSuffix(field, "Keys") && declared <= MaxHeld:
+			return 0
+		}
+		return min(declared, MaxHeld)
+	})
 }
 
 // AbilitySet is a set of abilities, one bit each.
@@ -41,11 +51,9 @@ func (s *AbilitySet) Add(i int) { s[i/64] |= 1 << (i % 64) }
 func (s *AbilitySet) Has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }
 
 // Below visits the abilities whose index is under a limit, in order.
-func (s *AbilitySet) Below(limit int) iter.Seq[int] { return members(s[:], limit) }
-
-func members(words []uint64, limit int) iter.Seq[int] {
+func (s *AbilitySet) Below(limit int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for at, word := range words[:(limit+63)/64] {
+		for at, word := range s[:(limit+63)/64] {
 			for ; word != 0; word &= word - 1 {
 				if i := at*64 + bits.TrailingZeros64(word); i >= limit || !yield(i) {
 					return

@@ -43,7 +43,6 @@ const (
 	Body
 	Base
 	Node
-	Overflow
 	Blasts
 	Parent = store.ParentComponent
 )
@@ -78,6 +77,7 @@ type Rules struct {
 	Nodes  []NodeDef
 	Props  Table[uint16]
 
+	// Types has that of each component's memory, which is a store.Sized one if it has slices.
 	Types  []reflect.Type
 	Schema *wire.Schema
 	// Predicted is the mask of the components that an owner predicts, on any kind.
@@ -224,9 +224,7 @@ type Kind struct {
 	// These are what it spawns with.
 	Granted  AbilitySet
 	Equipped [components.MaxSlots]uint16
-	Initial  components.Attributes
-	// InitialMore is for components.Overflow.
-	InitialMore [MaxAttributes/components.MaxAttributes - 1]components.Attributes
+	Initial  []float32 // by Attribute.Place
 	// Attributes lists those that it has, and Has says the same by index.
 	Attributes []int
 	Has        []bool
@@ -337,7 +335,6 @@ func Components() []ecs.Component {
 		ecs.Replicated[components.Body]("afterblow.body"),
 		ecs.Predicted[components.Base]("afterblow.base").To(ecs.Everyone),
 		ecs.Replicated[components.Node]("afterblow.node"),
-		ecs.Predicted[components.Overflow]("afterblow.overflow").To(ecs.Everyone),
 		ecs.Predicted[components.Blasts]("afterblow.blasts"),
 		ecs.Replicated[ecs.Parent]("afterblow.parent"),
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
 )
@@ -17,68 +18,67 @@ func (l TagList) Has(tag int) bool { return slices.Contains(l, tag) }
 // Any reports whether the two lists share a tag.
 func (l TagList) Any(o TagList) bool { return slices.ContainsFunc(l, o.Has) }
 
-// TagSet is the tags that a character has, one bit each.
-type TagSet [MaxTags / 64]uint64
-
-const firstWords = components.MaxTags / 64
-
-// Load reads a character's. more may be nil.
-func (s *TagSet) Load(first *components.Tags, more *components.Overflow) {
-	if copy(s[:], first.Bits[:]); more != nil {
-		copy(s[firstWords:], more.Tags[:])
-	}
-}
-
-// TagsOf returns those of a pose record. more may be nil.
-func TagsOf(first *components.Tags, more *components.MoreTags) (s TagSet) {
-	if copy(s[:], first.Bits[:]); more != nil {
-		copy(s[firstWords:], more[:])
-	}
-	return s
-}
-
-// Store is the reverse of Load.
-func (s *TagSet) Store(first *components.Tags, more *components.Overflow) {
-	if copy(first.Bits[:], s[:]); more != nil {
-		copy(more.Tags[:], s[firstWords:])
-	}
-}
-
-// Add puts tags in the set.
-func (s *TagSet) Add(l TagList) {
+// First returns the first tag of the list that a set has, or else lacks; or -1.
+func (l TagList) First(in components.TagSet, has bool) int {
 	for _, tag := range l {
-		s[tag/64] |= 1 << (tag % 64)
-	}
-}
-
-// Has reports whether the tag is in the set.
-func (s *TagSet) Has(tag int) bool { return s[tag/64]&(1<<(tag%64)) != 0 }
-
-// First returns the first tag of a list that the set has, or else lacks; or -1.
-func (s *TagSet) First(l TagList, has bool) int {
-	for _, tag := range l {
-		if s.Has(tag) == has {
+		if in.Has(tag) == has {
 			return tag
 		}
 	}
 	return -1
 }
 
-// Any reports whether the set has any tag of a list.
-func (s *TagSet) Any(l TagList) bool { return s.First(l, true) >= 0 }
+// AnyIn reports whether a set has any tag of the list.
+func (l TagList) AnyIn(set components.TagSet) bool { return l.First(set, true) >= 0 }
+
+// AddTo sets the list's bits.
+func (l TagList) AddTo(bits []uint64) {
+	for _, tag := range l {
+		bits[tag/64] |= 1 << (tag % 64)
+	}
+}
+
+// TagSets keeps one copy of each set that it has met, so that only a new one takes memory.
+type TagSets struct {
+	known map[components.TagSet]components.TagSet
+	// room is where the next ones go. What it holds is never written again.
+	room []byte
+}
+
+// A TagSets has room for firstSets, makes more as it is needed, and starts again at maxSets.
+const firstSets, maxSets = 128, 1 << 14
+
+// Of returns the set that some bits make now. It is quickest if that is likely.
+func (t *TagSets) Of(bits []uint64, likely components.TagSet) components.TagSet {
+	now := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(bits))), 8*len(bits))
+	if string(now) == string(likely) {
+		return likely
+	}
+	if set, ok := t.known[components.TagSet(now)]; ok {
+		return set
+	}
+	if t.known == nil || len(t.known) == maxSets {
+		t.known = make(map[components.TagSet]components.TagSet, firstSets)
+	}
+	if len(t.room) < len(now) {
+		t.room = make([]byte, max(len(t.known), firstSets)*len(now))
+	}
+	set := components.TagSet(unsafe.String(unsafe.SliceData(t.room), copy(t.room, now)))
+	t.known[set], t.room = set, t.room[len(now):]
+	return set
+}
 
 // UpdateTags makes one set equal to another, and reports each tag that this changes.
-func (r *Rules) UpdateTags(was, is *TagSet, changed func(tag string, has bool)) {
-	if *was == *is {
+func (r *Rules) UpdateTags(kept *components.TagSet, is components.TagSet, changed func(tag string, has bool)) {
+	was := *kept
+	if was == is {
 		return
 	}
-	differ := *was
-	for i := range differ {
-		differ[i] ^= is[i]
-	}
-	*was = *is
-	for i := range members(differ[:], len(r.Tags.Names)) {
-		changed(r.Tags.Names[i], is.Has(i))
+	*kept = is
+	for i, name := range r.Tags.Names {
+		if has := is.Has(i); has != was.Has(i) {
+			changed(name, has)
+		}
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // Scalar is one number in a component's memory.
@@ -22,7 +24,9 @@ func appendScalars(out []Scalar, t reflect.Type, name string, offset uintptr) []
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
-			out = appendScalars(out, f.Type, strings.TrimPrefix(name+"."+f.Name, "."), offset+f.Offset)
+			if !store.Hidden(f) {
+				out = appendScalars(out, f.Type, strings.TrimPrefix(name+"."+f.Name, "."), offset+f.Offset)
+			}
 		}
 	case reflect.Array:
 		for i := range t.Len() {

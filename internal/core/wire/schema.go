@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // MaxColumns bounds one component, so that an entity fits in a message.
@@ -84,6 +85,9 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
+			if store.Hidden(f) {
+				continue
+			}
 			field := at
 			field.Name = strings.TrimPrefix(at.Name+"."+f.Name, ".")
 			field.Offset += f.Offset

@@ -6,7 +6,6 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -74,8 +73,7 @@ func kindHas(k afterblow.Kind, a ability.Attribute) bool {
 
 // kindAttributes works out which a kind has, and their initial values.
 func (c *compiler) kindAttributes(k *rules.Kind, def afterblow.Kind) {
-	var more components.Overflow
-	values := rules.Values{Rules: c.Rules, First: &k.Initial, More: &more}
+	k.Initial = make([]float32, len(c.places))
 	c.amounts(def.Attributes)
 	for i, a := range c.attributes[:min(len(c.attributes), rules.MaxAttributes)] {
 		if k.Has = append(k.Has, kindHas(def, a)); !k.Has[i] {
@@ -89,8 +87,6 @@ func (c *compiler) kindAttributes(k *rules.Kind, def afterblow.Kind) {
 		if limit := c.Attributes.All[i].Limit; limit >= 0 {
 			c.require(kindHas(def, c.attributes[limit]), "it has the attribute %q, and so must list its Limit, %q", a.Name, a.Limit)
 		}
-		page, at := values.At(i)
-		page.Base[at], k.Attributes = initial, append(k.Attributes, i)
+		k.Initial[c.Attributes.All[i].Place], k.Attributes = initial, append(k.Attributes, i)
 	}
-	k.InitialMore = more.Attributes
 }

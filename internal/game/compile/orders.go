@@ -37,7 +37,7 @@ var orders = map[string]uint8{
 	"cooldowns.Timers.Left": 12, "cooldowns.Timers.At": 6, "cooldowns.Timers.Generation": 10, "cooldowns.Timers.Span": 20,
 	"abilities.Paid": 10, "abilities.Running.Generation": 18, "abilities.Running.Started": 14, "abilities.Running.Yaw": 15,
 	"abilities.Running.Pitch": 11, "effects.Slots.Began": 14, "effects.Slots.Ends": 14, "combo.Generation": 18,
-	"afterblow.overflow.Tags": 12, "afterblow.overflow.Attributes.Base": 11, "afterblow.overflow.EffectKeys": 7,
+	"effects.Keys": 7,
 }
 
 // tune sets the rank and the order of a built-in component's column.

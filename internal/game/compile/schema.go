@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -29,6 +28,7 @@ func (c *compiler) schema() {
 	all := slices.Concat(builtIn, sent, unsent)
 	c.require(len(c.game.Components) <= maxComponents, "it has %d Components, and a game may declare at most %d", len(c.game.Components), maxComponents)
 	names := rules.Table[struct{}]{What: "component"}
+	counts := rules.Counts{Tags: len(c.Tags.All), Places: len(c.places), Abilities: len(c.Abilities.All), Timers: len(c.Timers), Effects: len(c.Effects.All)}
 	var columns []wire.Column
 	for i, component := range all {
 		c.where = fmt.Sprintf("component %q", component.Name)
@@ -38,10 +38,12 @@ func (c *compiler) schema() {
 		}
 		declare(c, &names, component.Name, len(all), struct{}{})
 		c.require(component.Type != nil, "it needs a Type")
-		c.require(!slices.Contains(c.Types, component.Type), "its type %v is already a component", component.Type)
+		c.require(!slices.ContainsFunc(all[:i], func(o ecs.Component) bool { return o.Type == component.Type }), "its type %v is already a component", component.Type)
 		c.require(component.Sync <= ecs.SyncPredicted && component.Visibility <= ecs.ServerOnly, "its Sync or Visibility is unknown")
-		if c.Types = append(c.Types, component.Type); i == rules.Overflow && !c.overflows() ||
-			i == rules.Blasts && !slices.ContainsFunc(c.game.Projectiles, engine.Foreseen) {
+		if i < len(builtIn) {
+			component.Type = counts.Sized(i, component.Type)
+		}
+		if c.Types = append(c.Types, component.Type); i == rules.Blasts && !slices.ContainsFunc(c.game.Projectiles, engine.Foreseen) {
 			continue
 		}
 		if component.Sync == ecs.SyncPredicted {
@@ -86,15 +88,10 @@ func (c *compiler) predictedByKind(names *rules.Table[struct{}], builtIn int) {
 	}
 }
 
-// overflows reports whether characters need a components.Overflow.
-func (c *compiler) overflows() bool {
-	return max(len(c.Abilities.All), len(c.Effects.All)) > rules.Direct || len(c.Tags.All) > components.MaxTags || len(c.places) > components.MaxAttributes
-}
-
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
 
-// used reports whether this game can ever change a built-in column, whose
-// arrays are sized for the largest game. It also narrows an attribute's audience.
+// used reports whether this game can ever change a built-in column. It also narrows
+// an attribute's audience.
 func (c *compiler) used(column *wire.Column) bool {
 	if column.Component == rules.Clock && column.Name == "Command" {
 		return false // it is in each snapshot's header
@@ -108,33 +105,18 @@ func (c *compiler) used(column *wire.Column) bool {
 	if strings.HasSuffix(column.Name, "Revision") {
 		return c.Tunable
 	}
-	if strings.HasSuffix(column.Name, ".Page") && len(c.Abilities.All) <= 256 {
-		return false
-	}
-	page := 0
 	for _, match := range subscript.FindAllStringSubmatch(column.Name, -1) {
 		i, _ := strconv.Atoi(match[2])
-		switch array := match[1]; array {
-		case "Attributes":
-			page = i + 1
-		case "Base", "Bonus", "Spent", "Carry":
-			return c.usedPlace(column, array, page*components.MaxAttributes+i)
-		default:
-			if column.Component == rules.Overflow && array != "Tags" {
-				column.Visibility = ecs.Owner
-			}
-			if !c.usedElement(array, i) {
-				return false
-			}
+		if column.Component == rules.Attributes {
+			return c.usedPlace(column, match[1], i)
+		} else if !c.usedElement(match[1], i) {
+			return false
 		}
 	}
 	return true
 }
 
 func (c *compiler) usedPlace(column *wire.Column, array string, place int) bool {
-	if place >= len(c.places) {
-		return false
-	}
 	if column.Visibility = c.attributes[c.places[place][0]].Visibility; array == "Spent" || array == "Carry" {
 		column.Visibility = ecs.Owner
 	}
@@ -148,32 +130,18 @@ func (c *compiler) usedPlace(column *wire.Column, array string, place int) bool 
 func (c *compiler) usedElement(array string, i int) bool {
 	abilities, effects := c.Abilities.All, c.Effects.All
 	switch array {
-	case "Bits":
-		return i*64 < len(c.Tags.All)
-	case "Tags":
-		return components.MaxTags+i*64 < len(c.Tags.All)
-	case "Granted":
-		return components.MaxAbilities+i*64 < len(abilities)
 	case "Equipped":
 		return i < len(c.SlotButtons.All)
 	case "Products":
 		return i < c.Stored
-	case "Timers":
-		return i < rules.Places(len(c.Timers))
 	case "Running":
 		return i < c.Slots
 	case "Axes":
 		return i < len(c.Axes)
 	case "Paid":
-		return i < rules.Places(len(abilities)) && (len(abilities) > rules.Direct || abilities[i].Timer >= 0 || len(abilities[i].Costs) > 0)
+		return len(abilities) > rules.MaxHeld || abilities[i].Timer >= 0 || len(abilities[i].Costs) > 0
 	case "Slots":
-		return i < rules.Places(len(effects)) && (len(effects) > rules.Direct || effects[i].Duration != 0)
-	case "TimerKeys":
-		return len(c.Timers) > rules.Direct
-	case "EffectKeys":
-		return len(effects) > rules.Direct
-	case "PaidKeys":
-		return len(abilities) > rules.Direct
+		return len(effects) > rules.MaxHeld || effects[i].Duration != 0
 	}
 	return true
 }

@@ -103,7 +103,7 @@ type Attribute struct {
 	Min, Max float32
 	// Limit is the index, plus one, of an attribute that caps this one.
 	Limit int
-	// Place counts through the arrays of the attributes component, then the overflow's.
+	// Place is its index in the arrays of the attributes component.
 	Place int
 }
 

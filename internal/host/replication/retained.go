@@ -22,15 +22,11 @@ type retainedPose struct {
 	id     ecs.ID
 	tick   uint32
 	record components.PoseRecord
-	// moreTags is the record's, which history is about to write over.
-	moreTags components.MoreTags
 }
 
 func retain(id ecs.ID, tick uint32, record *components.PoseRecord) retainedPose {
 	kept := retainedPose{id: id, tick: tick, record: *record}
-	if kept.record.Hitboxes = nil; record.MoreTags != nil {
-		kept.moreTags = *record.MoreTags
-	}
+	kept.record.Hitboxes = nil
 	return kept
 }
 
@@ -72,9 +68,7 @@ func (peer *Peer) Retain() {
 
 func (held *retainedPoses) find(id ecs.ID) *retainedPose {
 	if i, ok := slices.BinarySearchFunc(held.poses, id, func(k retainedPose, id ecs.ID) int { return cmp.Compare(k.id, id) }); ok {
-		kept := &held.poses[i]
-		kept.record.MoreTags = &kept.moreTags
-		return kept
+		return &held.poses[i]
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package replication
 
 import (
+	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
@@ -169,7 +171,7 @@ func (r *Replicator) capture(t *tracked, f *projection) {
 		// What all but its controller draw is what history holds, whatever has changed since.
 		record := t.past.At(r.core.Tick)
 		p[rules.Transform], p[rules.Animation] = unsafe.Pointer(&record.Transform), unsafe.Pointer(&record.Animation)
-		p[rules.Tags], p[rules.Base] = unsafe.Pointer(&record.Tags), unsafe.Pointer(&record.Base)
+		p[rules.Base] = unsafe.Pointer(&record.Base) // its tags were recorded just now
 	} else if t.body != nil {
 		p[rules.Transform], p[rules.Body], p[rules.Identity] = unsafe.Pointer(&t.body.Transform), unsafe.Pointer(&t.body.Body), unsafe.Pointer(&t.identity)
 	} else if t.past == nil && engine.Flies(f.layout.Mask) {
@@ -206,9 +208,9 @@ func newBaselines(l *wire.Layout) *wire.Baselines {
 	if engine.Flies(l.Mask) {
 		settled = settled.Or(engine.Flying)
 	}
-	// A large game's characters have far more places than they use.
-	if l.Mask.Has(rules.Overflow) {
-		settled = settled.Or(store.MaskOf(rules.Overflow, rules.Cooldowns, rules.Abilities, rules.Effects))
+	// A large game's characters have far more slots than they use.
+	if slices.ContainsFunc(l.Columns, func(c *wire.Column) bool { return c.Component < rules.Parent && strings.HasSuffix(c.Name, "Keys[0]") }) {
+		settled = settled.Or(store.MaskOf(rules.Cooldowns, rules.Abilities, rules.Effects))
 	}
 	return wire.NewBaselines(l, settled)
 }

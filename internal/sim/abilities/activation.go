@@ -86,7 +86,7 @@ func (m *Machine) Emit(e ability.Event) {
 func (m *Machine) runningIn(slot int) *rules.Ability {
 	// On a client the index comes from the server.
 	act := &m.Abilities.Running[slot]
-	if i := int(act.Page)<<8 | int(act.Ability); act.Generation != 0 && i < len(m.rules.Abilities.All) {
+	if i := int(act.Ability); act.Generation != 0 && i < len(m.rules.Abilities.All) {
 		return &m.rules.Abilities.All[i]
 	}
 	return nil
@@ -97,7 +97,7 @@ func (m *Machine) activate(a *rules.Ability, g components.Generation, v verdict,
 	m.match.Counters.Activations++
 	in := m.input
 	act := components.Activation{
-		Generation: g, Ability: uint8(a.Index), Page: uint8(a.Index >> 8), Started: m.clock.Command, Debt: v.debt,
+		Generation: g, Ability: uint16(a.Index), Started: m.clock.Command, Debt: v.debt,
 		Forward: in.Forward, Strafe: in.Strafe, Yaw: in.Yaw, Pitch: in.Pitch, Target: in.Target,
 		Axes: [components.MaxAxes]int32(m.command[wire.CmdAxes:]), Entity: e.Entity, Amount: e.Amount, Point: e.Point,
 	}

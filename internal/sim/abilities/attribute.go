@@ -3,6 +3,8 @@ package abilities
 import (
 	"math"
 
+	"github.com/afterblow/afterblow/components"
+
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -13,8 +15,13 @@ import (
 // AttributeUnits is the precision of a base and a bonus.
 const AttributeUnits = 256
 
-func (m *Machine) values() rules.Values {
-	return rules.Values{Rules: m.rules, Kind: m.kind, First: m.Attributes, More: m.Overflow}
+func (m *Machine) values() *rules.Values {
+	return &rules.Values{Rules: m.rules, Kind: m.kind, Base: m.Attributes.Base, Bonus: m.Attributes.Bonus}
+}
+
+// attribute returns the component, and the index in it of an attribute that the kind has.
+func (m *Machine) attribute(i int) (*components.Attributes, int) {
+	return m.Attributes, m.rules.Attributes.All[i].Place
 }
 
 // Value returns an attribute, with its bonus.
@@ -24,7 +31,7 @@ func (m *Machine) Value(attribute int) float32 { return m.values().Value(attribu
 func (m *Machine) affords(cost rules.Amount) bool {
 	i, carry := cost.Attribute, float32(0)
 	if m.kind.Has[i] {
-		a, at := m.values().At(i)
+		a, at := m.attribute(i)
 		carry = max(a.Carry[at], 0)
 	}
 	return m.Value(i)+carry-cost.Value >= m.rules.Attributes.All[i].Min-1.0/(1<<14)
@@ -40,7 +47,7 @@ func (m *Machine) Add(i int, amount float32) {
 	if amount != amount || !m.kind.Has[i] { // NaN
 		return
 	}
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	floor, ceiling := m.rules.Attributes.All[i].Min, m.ceiling(i)
 	exact := float64(a.Base[at]) + float64(a.Carry[at]) + float64(min(max(amount, -1e7), 1e7))
 	base := WholeSteps(exact)
@@ -67,7 +74,7 @@ func (m *Machine) repay(cost rules.Amount) {
 	if !m.kind.Has[i] {
 		return
 	}
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	whole := a.Base[at] + a.Bonus[at] + a.Spent[at] + cost.Value
 	hidden := max(whole-m.values().Clamp(i, whole), 0)
 	toBonus := max(min(WholeSteps(float64(cost.Value)), a.Spent[at]-hidden), 0)
@@ -78,7 +85,7 @@ func (m *Machine) repay(cost rules.Amount) {
 // The rest take only attributes that the kind has.
 
 func (m *Machine) baseOf(i int) float32 {
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	return a.Base[at]
 }
 
@@ -95,7 +102,7 @@ func (m *Machine) ceiling(i int) float32 {
 // temporary returns the most that can be Spent: the bonuses, and what a lowered
 // limit hides.
 func (m *Machine) temporary(i int) float32 {
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	most := max(a.Bonus[at]+a.Spent[at], 0)
 	if limit := m.rules.Attributes.All[i].Limit; limit >= 0 {
 		most += max(m.baseOf(limit)-m.Value(limit), 0)
@@ -104,7 +111,7 @@ func (m *Machine) temporary(i int) float32 {
 }
 
 func (m *Machine) spend(i int, amount float32) {
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	spent := min(max(a.Spent[at]+amount, 0), m.temporary(i))
 	a.Bonus[at], a.Spent[at] = a.Bonus[at]+a.Spent[at]-spent, spent
 }
@@ -113,7 +120,7 @@ func (m *Machine) spend(i int, amount float32) {
 // much was temporary. A bonus that has ended takes with it what was spent of it.
 func (m *Machine) settle(i int, temporary float32) {
 	m.spend(i, min(m.temporary(i)-temporary, 0))
-	a, at := m.values().At(i)
+	a, at := m.attribute(i)
 	if ceiling := m.ceiling(i); a.Base[at] > ceiling {
 		a.Base[at], a.Carry[at] = ceiling, 0
 	}
@@ -133,7 +140,7 @@ func (m *Machine) setBonuses() {
 		temporary[i] = m.temporary(i)
 	}
 	for _, i := range m.kind.Attributes {
-		a, at := m.values().At(i)
+		a, at := m.attribute(i)
 		a.Bonus[at] = WholeSteps(float64(sums[i])) - a.Spent[at]
 	}
 	// A limit is settled before what it limits.

@@ -26,7 +26,7 @@ func (m *Machine) Cooldown(ability string) Gauge {
 	if i < 0 {
 		return Gauge{Charges: 1, Rate: 1}
 	}
-	def, at := m.rules.Timers[i], m.timerPlaces().find(i)
+	def, at := m.rules.Timers[i], m.timerSlots().find(i)
 	g := Gauge{Charges: def.Charges, Rate: m.Modifiers.Products[def.Rate]}
 	if at < 0 {
 		return g
@@ -53,7 +53,7 @@ func (m *Machine) ResetCooldown(ability string) { m.reduce(m.timerOf(m.named(abi
 // IgnoreCooldowns is a debug switch under which the character starts none.
 func (m *Machine) IgnoreCooldowns(ignore bool) {
 	if m.cooldowns.Ignored = ignore; ignore {
-		clear(m.cooldowns.Timers[:])
+		clear(m.cooldowns.Timers)
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *Machine) IgnoreCooldowns(ignore bool) {
 // nothing, and returns false, the second time, and once a newer activation has
 // paid for the same ability or started the same cooldown.
 func (m *Machine) Refund(g components.Generation) bool {
-	paid := m.paidPlaces()
+	paid := m.paidSlots()
 	at := slices.Index(m.Abilities.Paid[:paid.len()], g)
 	if g == 0 || at < 0 {
 		return false
@@ -81,14 +81,14 @@ func (m *Machine) Refund(g components.Generation) bool {
 	return true
 }
 
-// notePaid lets an activation be refunded. With no place left, the oldest no longer can be.
+// notePaid lets an activation be refunded. With no slot left, the oldest no longer can be.
 func (m *Machine) notePaid(a *rules.Ability, g components.Generation) {
-	paid := m.paidPlaces()
+	paid := m.paidSlots()
 	at := paid.find(a.Index)
 	if at < 0 {
 		at = paid.len()
 	}
-	if paid.keys != nil && at == len(paid.keys) {
+	if at == len(m.Abilities.Paid) {
 		all := m.Abilities.Paid[:at]
 		at = slices.Index(all, slices.MaxFunc(all, func(a, b components.Generation) int { return cmp.Compare(g-a, g-b) }))
 	}
@@ -96,25 +96,25 @@ func (m *Machine) notePaid(a *rules.Ability, g components.Generation) {
 	m.Abilities.Paid[at] = g
 }
 
-// From here on, a timer is a place in components.Cooldowns.
+// From here on, a timer is a slot in components.Cooldowns.
 
 // timerOf returns an ability's timer, or -1 if it has none running.
-func (m *Machine) timerOf(a *rules.Ability) int { return m.timerPlaces().find(a.Timer) }
+func (m *Machine) timerOf(a *rules.Ability) int { return m.timerSlots().find(a.Timer) }
 
 func (m *Machine) timerAt(timer int) *rules.Timer {
-	return &m.rules.Timers[m.timerPlaces().holder(timer)]
+	return &m.rules.Timers[m.timerSlots().holder(timer)]
 }
 
-// roomFor returns the place that one of the game's timers has or would take, or -1.
+// roomFor returns the slot that one of the game's timers has or would take, or -1.
 func (m *Machine) roomFor(i int) int {
-	timers := m.timerPlaces()
+	timers := m.timerSlots()
 	if at := timers.find(i); at >= 0 {
 		return at
 	}
-	if at := timers.len(); at < rules.Keyed {
+	if at := timers.len(); at < len(m.cooldowns.Timers) {
 		return at
 	}
-	for at := range rules.Keyed {
+	for at := range len(m.cooldowns.Timers) {
 		if m.left(at) <= 0 {
 			return at
 		}
@@ -122,10 +122,10 @@ func (m *Machine) roomFor(i int) int {
 	return -1
 }
 
-// claimTimer takes the place that roomFor has found.
+// claimTimer takes the slot that roomFor has found.
 func (m *Machine) claimTimer(i int) int {
 	at := m.roomFor(i)
-	if m.timerPlaces().take(at, i) {
+	if m.timerSlots().take(at, i) {
 		m.cooldowns.Timers[at] = components.Cooldown{}
 	}
 	return at
@@ -236,7 +236,7 @@ type KeptCooldown struct {
 
 // KeepCooldowns appends those that survive death.
 func (m *Machine) KeepCooldowns(kept []KeptCooldown) []KeptCooldown {
-	timers := m.timerPlaces()
+	timers := m.timerSlots()
 	for at := range timers.len() {
 		if m.timerAt(at).SurvivesDeath {
 			m.bank(at)

@@ -17,13 +17,13 @@ import (
 // attributes of one that has no period. It returns the effect's slot, or -1 if it does not last.
 func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
 	at, e := -1, &m.rules.Effects.All[i]
-	if tags := m.TagSet(); m.gone() || tags.Any(e.Blocking) || m.life.Dead && !e.SurvivesDeath {
+	if m.gone() || e.Blocking.AnyIn(m.TagSet()) || m.life.Dead && !e.SurvivesDeath {
 		return -1, false
 	}
 	m.dispel(e.Dispelled)
 	if e.Duration != 0 {
 		if at = m.claimEffect(i); at < 0 {
-			m.match.Caller.Mistake("it applied %q to a character that has %d other lasting effects, which is the limit", e.Name, rules.Keyed)
+			m.match.Caller.Mistake("it applied %q to a character that has %d other lasting effects, which is the limit", e.Name, rules.MaxHeld)
 			return -1, false
 		}
 		slot := &m.effects.Slots[at]
@@ -42,12 +42,12 @@ func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
 	return at, true
 }
 
-// claimEffect returns an effect's place in components.Effects, or -1 if there is no room.
+// claimEffect returns an effect's slot in components.Effects, or -1 if there is no room.
 func (m *Machine) claimEffect(i int) int {
-	effects := m.effectPlaces()
+	effects := m.effectSlots()
 	at := effects.find(i)
 	if at < 0 {
-		at = slices.IndexFunc(m.effects.Slots[:rules.Keyed], func(e components.Effect) bool { return e.Stacks == 0 })
+		at = slices.IndexFunc(m.effects.Slots, func(e components.Effect) bool { return e.Stacks == 0 })
 	}
 	if at >= 0 {
 		effects.take(at, i)
@@ -55,10 +55,10 @@ func (m *Machine) claimEffect(i int) int {
 	return at
 }
 
-// lasting visits the effects that the character has, with their places.
+// lasting visits the effects that the character has, with their slots.
 func (m *Machine) lasting() iter.Seq2[int, *rules.Effect] {
 	return func(yield func(int, *rules.Effect) bool) {
-		effects := m.effectPlaces()
+		effects := m.effectSlots()
 		for at := range effects.len() {
 			if m.effects.Slots[at].Stacks > 0 && !yield(at, &m.rules.Effects.All[effects.holder(at)]) {
 				return
@@ -77,7 +77,7 @@ func (m *Machine) Dispel(tag string) {
 
 // RemoveEffect ends an effect, with all of its stacks.
 func (m *Machine) RemoveEffect(effect string) {
-	if at := m.effectPlaces().find(m.rules.Effects.Must(effect)); at >= 0 {
+	if at := m.effectSlots().find(m.rules.Effects.Must(effect)); at >= 0 {
 		m.effects.Slots[at] = components.Effect{}
 		m.derive()
 	}
@@ -88,7 +88,7 @@ func (m *Machine) RemoveEffect(effect string) {
 func (m *Machine) Effect(effect string) (stacks int, left time.Duration) {
 	i := m.rules.Effects.Must(effect)
 	var slot components.Effect
-	if at := m.effectPlaces().find(i); at >= 0 {
+	if at := m.effectSlots().find(i); at >= 0 {
 		slot = m.effects.Slots[at]
 	}
 	switch {

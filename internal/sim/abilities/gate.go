@@ -38,8 +38,7 @@ func (m *Machine) gate(a *rules.Ability, tolerant bool) verdict {
 		return verdict{reason: ability.Blocked, over: ability.Dead}
 	}
 	var v verdict
-	var tags rules.TagSet
-	tags.Load(m.Tags, m.Overflow)
+	tags := m.TagSet()
 	busy, free := false, a.Instant
 	for slot := range r.Slots {
 		switch running := m.runningIn(slot); {
@@ -53,10 +52,10 @@ func (m *Machine) gate(a *rules.Ability, tolerant bool) verdict {
 			busy = true
 		}
 	}
-	if tag := tags.First(a.Blocking, true); tag >= 0 {
+	if tag := a.Blocking.First(tags, true); tag >= 0 {
 		return verdict{reason: ability.Blocked, over: r.Tags.Names[tag]}
 	}
-	if tag := tags.First(a.Required, false); tag >= 0 {
+	if tag := a.Required.First(tags, false); tag >= 0 {
 		return verdict{reason: ability.MissingTag, over: r.Tags.Names[tag]}
 	}
 	var ok bool

@@ -13,13 +13,13 @@ import (
 // Grant lets the character use an ability, until it is revoked.
 func (m *Machine) Grant(ability string) {
 	a := m.suitable(ability)
-	*m.grantedWord(a.Index) |= 1 << (a.Index % 64)
+	m.Abilities.Granted[a.Index/64] |= 1 << (a.Index % 64)
 }
 
 // Revoke takes an ability away, out of any slot too, and interrupts it if it is running.
 func (m *Machine) Revoke(ability string) {
 	a := m.named(ability)
-	*m.grantedWord(a.Index) &^= 1 << (a.Index % 64)
+	m.Abilities.Granted[a.Index/64] &^= 1 << (a.Index % 64)
 	for slot, key := range m.equipped() {
 		if int(key) == a.Index+1 {
 			m.Abilities.Equipped[slot] = 0
@@ -56,9 +56,8 @@ func (m *Machine) Equipped(slot string) string {
 
 // Outfit gives a new character what its kind spawns with.
 func (m *Machine) Outfit() {
-	if m.Abilities.Granted, m.Abilities.Equipped = m.kind.Granted[0], m.kind.Equipped; m.Overflow != nil {
-		copy(m.Overflow.Granted[:], m.kind.Granted[1:])
-	}
+	copy(m.Abilities.Granted, m.kind.Granted[:])
+	m.Abilities.Equipped = m.kind.Equipped
 }
 
 // suitable is named, for an ability that the character is about to be given.
@@ -70,15 +69,8 @@ func (m *Machine) suitable(ability string) *rules.Ability {
 	return a
 }
 
-func (m *Machine) grantedWord(ability int) *uint64 {
-	if ability < 64 {
-		return &m.Abilities.Granted
-	}
-	return &m.Overflow.Granted[ability/64-1]
-}
-
 func (m *Machine) granted(a *rules.Ability) bool {
-	return *m.grantedWord(a.Index)&(1<<(a.Index%64)) != 0
+	return m.Abilities.Granted[a.Index/64]&(1<<(a.Index%64)) != 0
 }
 
 func (m *Machine) equipped() []uint16 { return m.Abilities.Equipped[:len(m.rules.SlotButtons.All)] }
@@ -94,9 +86,7 @@ func (m *Machine) inSlot(slot int) *rules.Ability {
 
 // had returns the abilities that are granted or in a slot.
 func (m *Machine) had() (set rules.AbilitySet) {
-	if set[0] = m.Abilities.Granted; m.Overflow != nil {
-		copy(set[1:], m.Overflow.Granted[:])
-	}
+	copy(set[:], m.Abilities.Granted)
 	for slot := range m.equipped() {
 		if a := m.inSlot(slot); a != nil {
 			set.Add(a.Index)

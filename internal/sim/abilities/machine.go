@@ -4,6 +4,8 @@
 package abilities
 
 import (
+	"unsafe"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -35,12 +37,18 @@ type Match struct {
 	store    *store.World
 	// unknown has the names that the game's code has asked about in vain.
 	unknown map[string]bool
+	tagSets rules.TagSets
+	// bits is room for working out a set of tags.
+	bits []uint64
 }
 
 // NewMatch returns that of a world whose store has been made.
 func NewMatch(core *engine.State) *Match {
 	ecs.NewQuery[parts](core.Entities()) // for store.Pin
-	return &Match{Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, store: core.Store}
+	return &Match{
+		Rules: core.Rules, Server: core.Server, Caller: core.Caller(), Counters: &core.Counters, store: core.Store,
+		bits: make([]uint64, (len(core.Rules.Tags.All)+63)/64),
+	}
 }
 
 // Machine is one character's. It must not be copied once it is bound.
@@ -56,9 +64,11 @@ type Machine struct {
 	// branch, or one that is only held and would choose one.
 	branching ability.Button
 	kindIndex uint8
-	match     *Match
-	host      Host
-	row       store.Row
+	// tagSet is what TagSet last returned.
+	tagSet components.TagSet
+	match  *Match
+	host   Host
+	row    store.Row
 }
 
 type parts struct {
@@ -67,7 +77,6 @@ type parts struct {
 	Modifiers  *components.Modifiers
 	Abilities  *components.Abilities
 	Combo      *components.Combo
-	Overflow   *components.Overflow `ecs:"optional"` // a large game's
 	cooldowns  *components.Cooldowns
 	effects    *components.Effects
 	animation  *components.Animation
@@ -91,16 +100,15 @@ func (m *Machine) Begin(number uint32) {
 
 // Reset begins a life, with the initial attributes and with only what survives a death.
 func (m *Machine) Reset() {
-	if *m.Attributes = m.kind.Initial; m.Overflow != nil {
-		m.Overflow.Attributes = m.kind.InitialMore
-	}
+	m.match.store.Clear(rules.Attributes, unsafe.Pointer(m.Attributes))
+	copy(m.Attributes.Base, m.kind.Initial)
 	m.EndAll()
-	for at := range m.timerPlaces().len() {
+	for at := range m.timerSlots().len() {
 		if !m.timerAt(at).SurvivesDeath {
 			m.cooldowns.Timers[at] = components.Cooldown{}
 		}
 	}
-	clear(m.Abilities.Paid[:])
+	clear(m.Abilities.Paid)
 }
 
 // EndAll ends what a death ends.
@@ -118,19 +126,11 @@ func (m *Machine) EndAll() {
 
 // Force gives the character an ability, in every slot too, and starts it whatever the gate would say.
 func (m *Machine) Force(a *rules.Ability) {
-	*m.grantedWord(a.Index) |= 1 << (a.Index % 64)
+	m.Abilities.Granted[a.Index/64] |= 1 << (a.Index % 64)
 	for slot := range m.equipped() {
 		m.Abilities.Equipped[slot] = uint16(a.Index + 1)
 	}
 	m.activate(a, m.Generation(0), verdict{}, ability.Event{})
-}
-
-// MoreTags returns those past components.Tags, or nil.
-func (m *Machine) MoreTags() *components.MoreTags {
-	if m.Overflow == nil {
-		return nil
-	}
-	return &m.Overflow.Tags
 }
 
 // ForceDo runs an ability's Do as if it had just completed.

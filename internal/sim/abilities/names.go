@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/afterblow/afterblow/components"
+
 	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -64,7 +66,7 @@ func (w *Match) misspelt(what, meant string) {
 }
 
 // HasTag reports whether a set has a tag, or one under it.
-func (w *Match) HasTag(set rules.TagSet, name string) bool {
+func (w *Match) HasTag(set components.TagSet, name string) bool {
 	i, ok := w.lookUp(&w.Rules.Tags, name)
 	return ok && set.Has(i)
 }

@@ -17,17 +17,17 @@ func (m *Machine) useRevision() {
 // Retune takes up the revision of a new command, after a correction may have changed the Clock.
 func (m *Machine) Retune(next uint32) {
 	m.useRevision()
-	was := m.values()
+	was := m.kind.Initial
 	if next <= m.clock.Revision {
 		return
 	}
 	m.clock.Revision = next
 	m.useRevision()
 	for _, i := range m.kind.Attributes {
-		a, at := m.values().At(i)
+		a, at := m.attribute(i)
 		// What nothing has moved, such as a speed or a full magazine, follows its Initial.
-		if a.Base[at] == WholeSteps(float64(was.Initial(i))) || a.Base[at] == was.Initial(i) {
-			a.Base[at] = WholeSteps(float64(m.values().Initial(i)))
+		if a.Base[at] == WholeSteps(float64(was[at])) || a.Base[at] == was[at] {
+			a.Base[at] = WholeSteps(float64(m.kind.Initial[at]))
 		}
 		a.Base[at] = max(a.Base[at], m.rules.Attributes.All[i].Min)
 	}

@@ -13,9 +13,9 @@ import (
 const modifierUnits = 65536
 
 // TagSet returns the tags that the character has.
-func (m *Machine) TagSet() (s rules.TagSet) {
-	s.Load(m.Tags, m.Overflow)
-	return s
+func (m *Machine) TagSet() components.TagSet {
+	m.tagSet = m.match.tagSets.Of(m.Tags.Bits, m.tagSet)
+	return m.tagSet
 }
 
 // TagCount returns how many running abilities and stacks of effects give the
@@ -86,20 +86,23 @@ func (m *Machine) factors() iter.Seq[rules.Factor] {
 }
 
 // tagsWithout returns the tags that there would be without one activation.
-func (m *Machine) tagsWithout(skipped int) (tags rules.TagSet) {
-	r := m.rules
-	if m.life.Dead {
-		tags.Add(r.Dead)
+func (m *Machine) tagsWithout(skipped int) components.TagSet {
+	m.gatherTags(m.match.bits, skipped)
+	return m.match.tagSets.Of(m.match.bits, m.tagSet)
+}
+
+func (m *Machine) gatherTags(bits []uint64, skipped int) {
+	if clear(bits); m.life.Dead {
+		m.rules.Dead.AddTo(bits)
 	}
-	for slot := range r.Slots {
+	for slot := range m.rules.Slots {
 		if a := m.runningIn(slot); a != nil && slot != skipped {
-			tags.Add(a.Owned)
+			a.Owned.AddTo(bits)
 		}
 	}
 	for _, e := range m.lasting() {
-		tags.Add(e.Granted)
+		e.Granted.AddTo(bits)
 	}
-	return tags
 }
 
 // derive rebuilds tags, modifiers and bonuses from the activations and
@@ -109,12 +112,11 @@ func (m *Machine) derive() {
 	r := m.rules
 	tags := m.tagsWithout(-1)
 	for slot := range r.Slots {
-		if a := m.runningIn(slot); a != nil && tags.Any(a.Interrupting) {
+		if a := m.runningIn(slot); a != nil && a.Interrupting.AnyIn(tags) {
 			m.vacate(slot, true)
 		}
 	}
-	tags = m.tagsWithout(-1)
-	tags.Store(m.Tags, m.Overflow)
+	m.gatherTags(m.Tags.Bits, -1)
 	m.setBonuses()
 
 	var products [components.MaxModifiers]float32
@@ -131,7 +133,7 @@ func (m *Machine) derive() {
 	for i := range r.Stored {
 		products[i] = roundProduct(products[i])
 	}
-	for timer := range m.timerPlaces().len() {
+	for timer := range m.timerSlots().len() {
 		if rate := m.timerAt(timer).Rate; products[rate] != m.Modifiers.Products[rate] {
 			m.bank(timer)
 		}

@@ -21,7 +21,8 @@ type Figure struct {
 	// Kind has the numbers that its commands run under.
 	Kind *rules.Kind
 	Parts
-	row store.Row
+	row  store.Row
+	tags Tagged
 	// Lives counts the spawn and the respawns, and so names the present life.
 	Lives uint32
 	// Sight is nil for a monster, which sees the present.
@@ -45,13 +46,14 @@ type Parts struct {
 	Identity  *components.Identity
 	Life      *components.Life
 	Clock     *components.Clock
-	Tags      *components.Tags
-	Overflow  *components.Overflow `ecs:"optional"`
 }
 
+// Tagged is what keeps a figure's tags.
+type Tagged interface{ TagSet() components.TagSet }
+
 // Start readies the figure of a new character.
-func (f *Figure) Start(w *World, h *store.Handle) {
-	f.w, f.ID, f.poses.stagger = w, ecs.ID(h.ID), w.spawned
+func (f *Figure) Start(w *World, h *store.Handle, tags Tagged) {
+	f.w, f.ID, f.tags, f.poses.stagger = w, ecs.ID(h.ID), tags, w.spawned
 	store.Pin(w.core.Store, &f.row, &f.Parts, h)
 	if w.spawned++; w.core.Server {
 		f.Past = history.NewRing[components.PoseRecord](w.core.HistoryTicks)
@@ -69,11 +71,7 @@ func (f *Figure) Body() walk.Body { return f.Kind.Body(f.Transform.Stance) }
 
 // Now returns it as it stands, which is not rounded.
 func (f *Figure) Now() components.PoseRecord {
-	r := components.PoseRecord{Transform: *f.Transform, Animation: *f.Animation, Tags: *f.Tags, Base: *f.Base, Team: f.Identity.Team, Life: f.Lives}
-	if f.Overflow != nil {
-		r.MoreTags = &f.Overflow.Tags
-	}
-	return r
+	return components.PoseRecord{Transform: *f.Transform, Animation: *f.Animation, Tags: f.tags.TagSet(), Base: *f.Base, Team: f.Identity.Team, Life: f.Lives}
 }
 
 // Record writes it into history exactly as others are sent it. Replication reads it from

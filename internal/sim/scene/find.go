@@ -45,7 +45,7 @@ func (c *candidate) Team() uint8         { return c.d.From.Team }
 func (c *candidate) Position() geom.Vec3 { return c.d.Position() }
 
 func (c *candidate) Has(tag string) bool {
-	return c.w.HasTag(c.d.From, tag)
+	return c.w.HasTag(c.d.From.Tags, tag)
 }
 
 // Find returns what a query meets, nearest first.

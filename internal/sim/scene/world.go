@@ -32,7 +32,7 @@ type World struct {
 	// Predicting is a client's command in progress, or its last.
 	Predicting engine.Prediction
 	// HasTag answers a game's Filter.
-	HasTag func(of *components.PoseRecord, tag string) bool
+	HasTag func(set components.TagSet, tag string) bool
 	Bodies
 	index
 

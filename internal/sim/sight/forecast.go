@@ -125,7 +125,7 @@ func (c *Character) uses(a *rules.Ability, seconds float32) (n float32) {
 	}
 	// A use that has been paid for may have yet to act.
 	if c.awaitsBlast() && c.f.moves.Abilities[a.Index].Impulse > 0 || slices.ContainsFunc(c.abilities.Abilities.Running[:], func(act components.Activation) bool {
-		return act.Committed && int(act.Page)<<8|int(act.Ability) == a.Index
+		return act.Committed && int(act.Ability) == a.Index
 	}) {
 		n++
 	}
