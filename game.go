@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/systems/abilities"
 	"github.com/afterblow/afterblow/systems/combat"
 )
 
@@ -86,6 +87,8 @@ type Sight struct {
 // which they run. Print it to see that order.
 func (g *Game) Schedule() (*systems.Schedule, error) {
 	return systems.NewSchedule([]systems.System{
+		{Name: "afterblow.effects", Predicted: abilities.Effects}, {Name: "afterblow.activations", Predicted: abilities.Activations},
+		{Name: "afterblow.presses", Predicted: abilities.Presses},
 		{Name: "afterblow.shots", Shared: combat.Shots}, {Name: "afterblow.swings", Shared: combat.Swings},
 		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Server: combat.Damage},
 	}, g.Systems, g.SystemsOff)

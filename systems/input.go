@@ -15,8 +15,6 @@ type control struct {
 
 	command wire.Command
 	input   ability.Input
-	// choosing is true where the buttons decide what starts, and not the command.
-	choosing bool
 	// presses has the last of each of a tick's two passes.
 	presses [2]tickPresses
 	// swung is true if a verdict of this tick may change the character, so that the

@@ -62,9 +62,9 @@ func commandSystem(w *World) func() {
 // begin starts the command in c.command.
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
-	c.abilities.Begin(number)
+	c.abilities.Begin(number, choose)
 	c.followUps = 0
-	c.choosing, c.swung, c.mover.Started, c.flags, c.notifies = choose, false, *c.figure.Transform, 0, nil
+	c.swung, c.mover.Started, c.flags, c.notifies = false, *c.figure.Transform, 0, nil
 	if c.w.rules.Tunable {
 		c.abilities.Retune(c.revision())
 		c.rules, c.figure.Kind = c.abilities.Rules()

@@ -43,13 +43,11 @@ func (m *Machine) Casting() (cast Cast, ok bool) {
 // Interrupt ends an activation without completing it. It does nothing, and
 // returns false, if that activation has already ended.
 func (m *Machine) Interrupt(g components.Generation) bool {
-	for slot := range m.rules.Slots {
-		if g != 0 && m.Abilities.Running[slot].Generation == g {
-			m.end(slot, true)
-			return true
-		}
+	slot := m.slotOf(g)
+	if slot >= 0 {
+		m.end(slot, true)
 	}
-	return false
+	return slot >= 0
 }
 
 // Emit completes the running abilities that await an event, then starts those that it triggers.
@@ -130,7 +128,7 @@ func (m *Machine) activate(a *rules.Ability, g components.Generation, v verdict,
 		*m.Combo = components.Combo{Generation: g}
 		m.beginStep(free, a, 0)
 	default:
-		m.Advance(free)
+		m.advance(free)
 	}
 }
 
@@ -189,8 +187,33 @@ func (m *Machine) playing(a *rules.Ability) bool {
 	return montage >= 0 && int(m.animation.State.Montage) == montage+1
 }
 
-// Advance moves on the activation in a slot by one command.
-func (m *Machine) Advance(slot int) {
+// Running visits the name and the generation of each activation.
+func (m *Machine) Running(yield func(string, components.Generation) bool) {
+	for slot := range m.rules.Slots {
+		if a := m.runningIn(slot); a != nil && !yield(a.Name, m.Abilities.Running[slot].Generation) {
+			return
+		}
+	}
+}
+
+// slotOf returns that of an activation, or -1 once it has ended.
+func (m *Machine) slotOf(g components.Generation) int {
+	for slot := range m.rules.Slots {
+		if g != 0 && m.Abilities.Running[slot].Generation == g {
+			return slot
+		}
+	}
+	return -1
+}
+
+// Advance moves an activation on by one command.
+func (m *Machine) Advance(g components.Generation) {
+	if slot := m.slotOf(g); slot >= 0 {
+		m.advance(slot)
+	}
+}
+
+func (m *Machine) advance(slot int) {
 	a := m.runningIn(slot)
 	if a == nil {
 		return

@@ -37,10 +37,8 @@ func (m *Machine) ComboStep() (ComboStep, bool) {
 
 // ComboAbility returns the running combo, or nil.
 func (m *Machine) ComboAbility() *rules.Ability {
-	for slot := range m.rules.Slots {
-		if m.Combo.Generation != 0 && m.Abilities.Running[slot].Generation == m.Combo.Generation {
-			return m.runningIn(slot)
-		}
+	if slot := m.slotOf(m.Combo.Generation); slot >= 0 {
+		return m.runningIn(slot)
 	}
 	return nil
 }

@@ -119,22 +119,47 @@ func (m *Machine) pulse(e *rules.Effect, stacks uint8) {
 	}
 }
 
-// AdvanceEffects pulses the periodic effects, and ends those whose time is up.
-func (m *Machine) AdvanceEffects() {
-	ended := false
+// LastingEffect is a systems.LastingEffect, and documented there.
+type LastingEffect struct {
+	Name   string
+	Pulses int
+	Over   bool
+}
+
+func (m *Machine) describe(at int, e *rules.Effect) LastingEffect {
+	slot := &m.effects.Slots[at]
+	now := LastingEffect{Name: e.Name, Over: e.Duration != ability.Endless && history.Since(m.clock.Command, slot.Ends) >= 0}
+	if age := m.clock.Command - slot.Began; e.Period > 0 && age > 0 {
+		now.Pulses = m.periods(age, e.PeriodTime) - m.periods(age-1, e.PeriodTime)
+	}
+	return now
+}
+
+// Effects visits the lasting ones.
+func (m *Machine) Effects(yield func(LastingEffect) bool) {
 	for at, e := range m.lasting() {
-		slot := m.effects.Slots[at]
-		if age := m.clock.Command - slot.Began; e.Period > 0 && age > 0 {
-			for range m.periods(age, e.PeriodTime) - m.periods(age-1, e.PeriodTime) {
-				m.pulse(e, slot.Stacks)
-				m.host.Pulse(e, slot.Stacks, at)
-			}
-		}
-		if e.Duration != ability.Endless && history.Since(m.clock.Command, slot.Ends) >= 0 {
-			m.effects.Slots[at], ended = components.Effect{}, true
+		if !yield(m.describe(at, e)) {
+			return
 		}
 	}
-	if ended {
-		m.derive()
+}
+
+// Pulse does one period's work of an effect, if the character has it.
+func (m *Machine) Pulse(effect string) {
+	i := m.rules.Effects.Must(effect)
+	if at := m.effectSlots().find(i); at >= 0 && m.effects.Slots[at].Stacks > 0 {
+		e, stacks := &m.rules.Effects.All[i], m.effects.Slots[at].Stacks
+		m.pulse(e, stacks)
+		m.host.Pulse(e, stacks, at)
 	}
+}
+
+// EndEffects ends those for which a function returns true.
+func (m *Machine) EndEffects(ends func(LastingEffect) bool) {
+	for at, e := range m.lasting() {
+		if ends(m.describe(at, e)) {
+			m.effects.Slots[at] = components.Effect{}
+		}
+	}
+	m.derive()
 }

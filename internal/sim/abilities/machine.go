@@ -63,6 +63,10 @@ type Machine struct {
 	// branching is the buttons that a combo has taken in this command: a press that chose a
 	// branch, or one that is only held and would choose one.
 	branching ability.Button
+	// choosing is true where the buttons decide what starts, and not the command. started has
+	// a bit for each of its presses that has started an ability.
+	choosing  bool
+	started   uint8
 	kindIndex uint8
 	// tagSet is what TagSet last returned.
 	tagSet components.TagSet
@@ -93,9 +97,12 @@ func (m *Machine) Bind(match *Match, host Host, h *store.Handle, kind uint8, com
 
 func (m *Machine) gone() bool { return m.row.Handle() == nil }
 
-// Begin starts the command with some number.
-func (m *Machine) Begin(number uint32) {
-	m.clock.Command, m.clock.Triggered, m.branching = number, 0, 0
+// Begin starts the command with some number. With choosing, its buttons decide what starts.
+func (m *Machine) Begin(number uint32, choosing bool) {
+	m.clock.Command, m.clock.Triggered, m.branching, m.started = number, 0, 0, 0
+	if m.choosing = choosing; choosing {
+		m.command[wire.CmdActivations], m.command[wire.CmdActivationsHigh] = 0, 0
+	}
 }
 
 // Reset begins a life, with the initial attributes and with only what survives a death.
