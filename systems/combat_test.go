@@ -300,3 +300,20 @@ func TestEndlessRicochetIsCut(t *testing.T) {
 	equal(t, "shots", d.Stats().Shots, 17)
 	equal(t, "mistakes", len(d.Mistakes()), 1)
 }
+
+func TestAnOutsideChangeThatAltersALaterCommandIsACorrection(t *testing.T) {
+	g := game()
+	g.Systems = []systems.System{{Name: "leap", Predicted: func(*systems.World) func(*systems.Character) {
+		return func(c *systems.Character) {
+			if c.Input().Pressed&A != 0 {
+				c.Push(geom.Vec3{X: c.Attribute(ability.Health) / 20}, ticks(2))
+			}
+		}
+	}}}
+	d := newDuel(t, g, gametest.Config{Link: rtt(300 * ms)})
+	d.on(0, func(c *systems.Character) { c.AddAttribute(ability.Health, -50) })
+	d.play(60, presses(map[int]ability.Button{8: A}))
+	if all := d.Mispredictions(); len(all) != 1 || len(all[0].Fields) != 1 || all[0].Fields[0].Component != "attributes" {
+		t.Errorf("the corrections are %v", all)
+	}
+}
