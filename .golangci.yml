@@ -87,8 +87,22 @@ linters:
             - github.com/afterblow/afterblow/internal/core/wire
             - github.com/afterblow/afterblow/internal/core/rules
             - github.com/afterblow/afterblow/internal/core/engine
+            - github.com/afterblow/afterblow/flight
             - github.com/afterblow/afterblow/internal/sim
             - github.com/afterblow/afterblow/internal/base
+        built-in:
+          list-mode: lax
+          files: ["${config-path}/systems/*/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/internal, desc: a built-in system has only what a game has}
+            - {pkg: unsafe, desc: a built-in system has only what a game has}
+        sim:
+          list-mode: lax
+          files: ["${config-path}/internal/sim/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/systems, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/game, desc: it is not below this package}
         kit:
           list-mode: lax
           files: ["${config-path}/kit/**", "!$test"]

@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/systems/abilities"
 	"github.com/afterblow/afterblow/systems/combat"
+	"github.com/afterblow/afterblow/systems/movement"
 )
 
 // Game declares a game to the server, the client and tests. It is only read,
@@ -89,6 +90,7 @@ func (g *Game) Schedule() (*systems.Schedule, error) {
 	return systems.NewSchedule([]systems.System{
 		{Name: "afterblow.effects", Predicted: abilities.Effects}, {Name: "afterblow.activations", Predicted: abilities.Activations},
 		{Name: "afterblow.presses", Predicted: abilities.Presses},
+		{Name: "afterblow.movement", Predicted: movement.Walk},
 		{Name: "afterblow.shots", Shared: combat.Shots}, {Name: "afterblow.swings", Shared: combat.Swings},
 		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Server: combat.Damage},
 	}, g.Systems, g.SystemsOff)

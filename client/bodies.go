@@ -11,7 +11,7 @@ import (
 func (d *drawer) drawBodies() {
 	for _, id := range d.replica.bodies {
 		// A projectile that can be shot down is drawn as a projectile.
-		if b, ok := d.scene.Sight.Body(&d.scene.View, id); ok && !d.replica.find(id).at(d.scene.View.From).layout.Mask.Has(rules.Projectile) {
+		if b, ok := d.scene.Records.Body(&d.scene.View, id); ok && !d.replica.find(id).at(d.scene.View.From).layout.Mask.Has(rules.Projectile) {
 			var number uint16
 			if node := component[components.Node](d.store, id, rules.Node); node != nil {
 				number = node.Number

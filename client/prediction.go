@@ -158,7 +158,7 @@ func (p *prediction) feet(pose components.PoseRecord) geom.Vec3 {
 }
 
 func (p *prediction) run(number uint32, cmd *command, choose bool) {
-	step := engine.Prediction{Character: p.drawer.self, Number: number, Command: &cmd.Command, Sight: p.replica, Newest: p.replica.header.Number, Choose: choose}
+	step := engine.Prediction{Character: p.drawer.self, Number: number, Command: &cmd.Command, Records: p.replica, Newest: p.replica.header.Number, Choose: choose}
 	if last := p.commands.made.At(number - 1); last != nil {
 		step.Last = &last.Command
 	}

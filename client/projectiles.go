@@ -44,7 +44,7 @@ func (ps *predictedEvents) drawProjectiles(last uint32, due float64) {
 // the bodies. It meets walls, and leaves characters to the server.
 func (ps *predictedEvents) fly(p *predictedEvent, from, to float32) {
 	f, def := &p.flight, ps.rules.ProjectileOf(&p.flight.Projectile)
-	if target, ok := ps.drawer.scene.Sight.Character(&ps.drawer.scene.View, f.Target); !ok || target.From.Transform.Stance == components.Down {
+	if target, ok := ps.drawer.scene.Records.Character(&ps.drawer.scene.View, f.Target); !ok || target.From.Transform.Stance == components.Down {
 		f.Target = 0 // the lock ends with the life
 	} else if def.Homing > 0 && !f.Resting {
 		ps.drawer.scene.Place(&target)
@@ -92,7 +92,7 @@ func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, t
 	}
 	first, stopped = engine.TouchLevel(level, ray, length)
 	for _, id := range ps.replica.bodies {
-		b, ok := ps.drawer.scene.Sight.Body(&ps.drawer.scene.View, id)
+		b, ok := ps.drawer.scene.Records.Body(&ps.drawer.scene.View, id)
 		if !ok || !b.Stops(b.From.Body.Attacks, ps.drawer.owned.identity.Team) {
 			continue
 		}
@@ -102,7 +102,7 @@ func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, t
 		}
 		solid := b.Solid(ps.rules)
 		was := solid.Pose
-		if old, ok := ps.drawer.scene.Sight.Body(&p.met, id); ok && old.From.Transform.Teleports == b.From.Transform.Teleports {
+		if old, ok := ps.drawer.scene.Records.Body(&p.met, id); ok && old.From.Transform.Teleports == b.From.Transform.Teleports {
 			was, solid.Pose = old.Pose().Blend(was, from), old.Pose().Blend(was, to)
 		}
 		if t, hit := engine.TouchBody(&solid, was, ray, length, ps.rules.TickRate); hit && (!stopped || t.Share < first.Share) {

@@ -32,7 +32,7 @@ func newMirror(r *rules.Rules) *mirror {
 func (m *mirror) start(game *compile.Game, report func(system, cause string)) {
 	m.sim.world, m.sim.Simulation = game.Schedule.Start(engine.Setup{Rules: m.drawer.rules, Report: report})
 	c, d := m.sim.State(), &m.drawer
-	d.store, d.scene.Sight, d.scene.Posers, d.frame.ByName = c.Store, &m.replica, c.Posers, byName{c.Store, d.rules}
+	d.store, d.scene.Records, d.scene.Posers, d.frame.ByName = c.Store, &m.replica, c.Posers, byName{c.Store, d.rules}
 }
 
 // begin starts a frame, and brings the systems to its moment.

@@ -1,15 +1,18 @@
 package client
 
 import (
+	"unsafe"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // A replica says what each view holds, to the drawer and to the hit tests alike.
 
-// Drawn implements engine.Sight.
+// Drawn implements engine.Records.
 func (r *replica) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	for _, e := range r.entities {
 		v := r.viewFor(e, v)
@@ -20,7 +23,7 @@ func (r *replica) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	return out
 }
 
-// Character implements engine.Sight.
+// Character implements engine.Records.
 func (r *replica) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
 	e := r.find(id)
 	v = r.viewFor(e, v)
@@ -30,7 +33,7 @@ func (r *replica) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
 	return e.between(v).drawn(id), true
 }
 
-// Body implements engine.Sight.
+// Body implements engine.Records.
 func (r *replica) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 	e := r.find(id)
 	if from := e.at(v.From); from == nil || from.body == nil {
@@ -42,6 +45,28 @@ func (r *replica) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 		next = s.to.body
 	}
 	return engine.NewBody(id, s.from.body, next, s.fraction, s.sends*r.rules.SendEvery), true
+}
+
+// Values implements engine.Records.
+func (r *replica) Values(v *engine.View, id ecs.ID, component int, from, to unsafe.Pointer) (fraction float32, ok bool) {
+	has := func(rec *record) bool { return rec != nil && rec.layout.Mask.Has(component) }
+	e := r.find(id)
+	if !has(e.at(v.From)) {
+		return 0, false
+	}
+	s := e.between(v)
+	if !has(s.from) {
+		s = span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction}
+	}
+	if !has(s.to) {
+		s.to, s.fraction = s.from, 0
+	}
+	var p store.Pointers
+	p[component] = from
+	s.from.layout.Unpack(&p, s.from.row, 0)
+	p[component] = to
+	s.to.layout.Unpack(&p, s.to.row, 0)
+	return s.fraction, true
 }
 
 // viewFor returns a view, or for a character that is just coming into sight its Early one.

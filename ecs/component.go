@@ -20,6 +20,8 @@ type Component struct {
 	Type       reflect.Type
 	Sync       Sync
 	Visibility Visibility
+	// InHistory is set by Rewound.
+	InHistory bool
 }
 
 // Sync is how a client's copy of a component follows the server's.
@@ -78,5 +80,12 @@ func Server[T any](name string) Component {
 // [Server] too, which makes the component a replicated one.
 func (c Component) To(v Visibility) Component {
 	c.Visibility = v
+	return c
+}
+
+// Rewound returns the declaration of a component that the server keeps in history, so that
+// systems.Seen can read it as a player saw it. Everyone must be able to see it.
+func (c Component) Rewound() Component {
+	c.InHistory = true
 	return c
 }

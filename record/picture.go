@@ -14,7 +14,7 @@ import (
 )
 
 // picture is some entities, each between its own two snapshots, in order of ID. As an
-// engine.Sight it is the same in every view.
+// engine.Finder it is the same in every view.
 type picture struct {
 	*Reader
 	entities []*entity
@@ -26,8 +26,6 @@ func (p *picture) find(id ecs.ID) *entity {
 	}
 	return &entity{game: p.game}
 }
-
-func (*picture) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn { return out }
 
 func (p *picture) Character(_ *engine.View, id ecs.ID) (engine.Drawn, bool) {
 	return p.character(p.find(id))
@@ -67,7 +65,7 @@ func (p *picture) body(e *entity) (engine.Body, bool) {
 
 // characters puts each on its base as a client does, or else where feet has it.
 func (p *picture) characters(feet map[ecs.ID]geom.Vec3) (all []frame.Character) {
-	g, scene := p.game, engine.Scene{Sight: p, Posers: engine.Posers{}}
+	g, scene := p.game, engine.Scene{Records: p, Posers: engine.Posers{}}
 	for _, e := range p.entities {
 		d, ok := p.character(e)
 		if !ok {

@@ -27,7 +27,7 @@ func (h *abilityHost) Pulse(e *rules.Effect, stacks uint8, slot int) {
 
 func (h *abilityHost) Trading() bool {
 	r := h.rules
-	return h.figure.Sight != nil && history.Since(h.figure.Clock.Command, h.figure.Life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
+	return h.figure.Records != nil && history.Since(h.figure.Clock.Command, h.figure.Life.DiedCommand) <= r.TradeTicks && r.TradeTicks > 0 &&
 		history.Since(r.TickOf(h.figure.View.Newest), h.figure.Life.DiedTick) < 0
 }
 

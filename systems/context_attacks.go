@@ -136,7 +136,7 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 		lock = Ref{target, d.From.Life}
 	}
 	f := newFlight(w, c.figure.Clock.Revision, c.source(), projectile, along, lock)
-	if f.Generation, f.Index = x.act.Generation, x.index(); c.figure.Sight != nil {
+	if f.Generation, f.Index = x.act.Generation, x.index(); c.figure.Records != nil {
 		if w.core.Server {
 			f.Born = c.figure.Sees(&c.figure.View).Tick
 		}
@@ -154,5 +154,5 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 func (x *context) seen(id ecs.ID) (engine.Drawn, bool) {
 	f, at := x.c.figure, &x.c.w.scratch.view
 	*at = f.ViewOf(&f.View, 0)
-	return at.Sight.Character(&at.View, id)
+	return at.Records.Character(&at.View, id)
 }

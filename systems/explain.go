@@ -100,8 +100,8 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 		Mode: RewindMode(w.scene.Mode), Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(),
 		Candidates: j.Candidates[:0], Result: Wide, Hit: h,
 	}
-	if w.scratch.judged.Sight = nil; a.By != nil && a.By.figure.Sight != nil {
-		j.Claimed, w.scratch.judged.Sight, w.scratch.judged.View = a.view.Claimed, a.By.figure.Sight, a.view
+	if w.scratch.judged.Records = nil; a.By != nil && a.By.figure.Records != nil {
+		j.Claimed, w.scratch.judged.Records, w.scratch.judged.View = a.view.Claimed, a.By.figure.Records, a.view
 	}
 	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
 	r.tests.Candidates(j.Ray, a.Query.Radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {

@@ -78,7 +78,7 @@ func onBase(base ecs.ID, anchor collide.Pose, position geom.Vec3, yaw float32) c
 func (w *World) spawnNode(number uint16, at components.Base, identity components.Identity) ecs.ID {
 	n, mask := w.rules.Node(number), store.MaskOf(rules.Transform, rules.Identity, rules.Node)
 	transform := components.Transform{Position: at.Position, Yaw: geom.WrapAngle(at.Yaw)}
-	if under, ok := w.scene.Present().Sight.Body(nil, at.Entity); ok {
+	if under, ok := w.scene.Present().Records.Body(nil, at.Entity); ok {
 		anchor := under.Pose()
 		mask, transform.Position, transform.Yaw = mask.With(rules.Base), anchor.ToWorld(at.Position), geom.WrapAngle(anchor.Yaw()+at.Yaw)
 	}

@@ -4,7 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Push takes over the character's horizontal velocity for a time, as a dash
@@ -47,3 +49,36 @@ func (c *Character) Slide(velocity geom.Vec3) {
 		c.mover.Slide(velocity)
 	}
 }
+
+// Controller is the numbers that move a character in the command in progress: those of its
+// kind's afterblow.Movement, with their defaults, and its own.
+type Controller struct {
+	// Off is true if its Movement is, and while it is attached, or waits for its player to see
+	// its level or its base.
+	Off          bool
+	Jump, Crouch ability.Button
+	// Speed is its MoveSpeed with the modifier, and CrouchSpeed a share of that.
+	Speed, CrouchSpeed, JumpSpeed float32
+	// These are the metres a second that it can gain in one command.
+	GroundGain, AirGain, Gravity float32
+	// RootMotion is the velocity that its montage gives it, or zero.
+	RootMotion geom.Vec3
+}
+
+// Controller returns them, for a system of movement.
+func (c *Character) Controller() Controller {
+	f, k := c.figure, c.figure.Kind
+	out := Controller{
+		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
+		Speed:      max(c.abilities.Value(rules.MoveSpeed), 0) * c.abilities.Modifiers.Products[rules.MoveSpeedModifier],
+		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity,
+	}
+	if f.Animation.State.Montage != 0 && k.Rig != nil {
+		ahead := f.Animation.State
+		out.RootMotion = k.Rig.Advance(&ahead, 0, c.rules.Tick).RootMotion.Turn(f.Transform.Yaw).Scale(float32(c.rules.TickRate))
+	}
+	return out
+}
+
+// CanStand reports whether a crouching character has the headroom, in its command's view.
+func (c *Character) CanStand() bool { return c.mover.CanStand() }

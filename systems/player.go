@@ -87,7 +87,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 		displaced = p.character.id
 		p.keepCooldowns()
 	}
-	c.player, c.figure.Sight, c.figure.Identity.Player, c.figure.Clock.Command = p, p.seat, p.id, p.seat.Ran()
+	c.player, c.figure.Records, c.figure.Identity.Player, c.figure.Clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character = c
 	p.Follow(nil)
 	c.abilities.ResumeCooldowns(p.cooldowns)

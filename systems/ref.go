@@ -62,10 +62,10 @@ type Recorded struct {
 // At returns what the reference names as history has it at a tick, unless it had ended by then.
 func (r Ref) At(w *World, tick uint32) (at Recorded, ok bool) {
 	riders, view := &w.scratch.riders, w.scene.ViewAt(tick)
-	riders.Sight, riders.View = view.Sight, view.View
+	riders.Records, riders.View = view.Records, view.View
 	if at.body, ok = w.scene.BodyAt(r.Entity, tick); ok {
 		at.rules, at.Teleported, ok = w.rules, at.body.From == at.body.To, !at.body.From.Body.Off
-	} else if d, is := riders.Sight.Character(&riders.View, r.Entity); is {
+	} else if d, is := riders.Records.Character(&riders.View, r.Entity); is {
 		at.Middle, ok = d.Middle(), d.From.Life == r.Life && d.From.Transform.Stance != components.Down
 	}
 	at.pose, _ = riders.Anchor(&components.Base{Entity: r.Entity})

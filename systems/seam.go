@@ -55,6 +55,6 @@ func (s *simulation) Hidden(player ecs.ID) ([]ecs.ID, ecs.ID) {
 	return s.fog.Hidden(&s.Player(player).viewer)
 }
 func (s *simulation) Emerged(entity ecs.ID) (uint32, bool) { return s.fog.Emerged(entity) }
-func (s *simulation) Judged() (engine.Sight, engine.View) {
-	return s.scratch.judged.Sight, s.scratch.judged.View
+func (s *simulation) Judged() (engine.Records, engine.View) {
+	return s.scratch.judged.Records, s.scratch.judged.View
 }

@@ -43,7 +43,7 @@ var builtIn = []entry{
 	{System: System{Name: "afterblow.blasts", Predicted: blastSystem}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.activations"}, stage: ecs.Ability},
 	{System: System{Name: "afterblow.presses"}, stage: ecs.Ability},
-	{System: System{Name: "afterblow.movement", Predicted: movementSystem}, stage: ecs.Movement},
+	{System: System{Name: "afterblow.movement"}, stage: ecs.Movement},
 	{System: System{Name: "afterblow.animation", Predicted: animationSystem}, stage: ecs.Animation},
 	{System: System{Name: "afterblow.quantise", Predicted: quantiseSystem}, stage: ecs.Animation, apart: true, essential: true},
 	{System: System{Name: "afterblow.history", Server: historySystem}, stage: ecs.Snapshot, essential: true},

@@ -12,7 +12,7 @@ func commandSystem(w *World) func() {
 		return func() {
 			p := &w.scene.Predicting
 			c := w.Character(p.Character)
-			c.figure.Sight, c.command, c.figure.View = p.Sight, *p.Command, engine.ViewOf(w.rules, p.Command)
+			c.figure.Records, c.command, c.figure.View = p.Records, *p.Command, engine.ViewOf(w.rules, p.Command)
 			if c.figure.LastView = (engine.View{Blind: true}); p.Last != nil {
 				c.figure.LastView = engine.ViewOf(w.rules, p.Last)
 			}

@@ -12,10 +12,10 @@ const MaxStack = 8
 // Scene is what one view holds. It puts each rider on its base as that view has the
 // base, which is how a client draws it and how the server rewinds it.
 type Scene struct {
-	Sight  Sight
-	View   View
-	Posers Posers
-	// Own is the viewer's character, which no Sight has, or has no ID.
+	Records Finder
+	View    View
+	Posers  Posers
+	// Own is the viewer's character, which the Records lack, or has no ID.
 	Own Drawn
 }
 
@@ -49,13 +49,13 @@ func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
 	if b.Entity == 0 || depth == MaxStack {
 		return collide.Pose{}, false
 	}
-	if body, ok := s.Sight.Body(&s.View, b.Entity); ok {
+	if body, ok := s.Records.Body(&s.View, b.Entity); ok {
 		return body.Pose(), true
 	}
 	d := s.Own
 	if d.ID != b.Entity {
 		var ok bool
-		if d, ok = s.Sight.Character(&s.View, b.Entity); !ok {
+		if d, ok = s.Records.Character(&s.View, b.Entity); !ok {
 			return collide.Pose{}, false
 		}
 	} else if b.Attached && b.Teleports != d.To.Transform.Teleports+d.To.Base.Teleports {

@@ -94,7 +94,7 @@ type Prediction struct {
 	Character ecs.ID
 	Number    uint32
 	Command   *wire.Command
-	Sight     Sight
+	Records   Records
 	// Bodies lists, in order, the entities that may be bodies in its views.
 	Bodies []ecs.ID
 	// Last is the command before, or nil, and Newest the newest snapshot.
@@ -174,14 +174,14 @@ type Readable interface {
 	Hidden(player ecs.ID) (hidden []ecs.ID, newest ecs.ID)
 	// Emerged returns the last tick at which an entity came into an enemy's view.
 	Emerged(entity ecs.ID) (tick uint32, ok bool)
-	// Judged returns the attacker's view while OnJudge hooks run. The Sight is nil for a
+	// Judged returns the attacker's view while OnJudge hooks run. The Records are nil for a
 	// projectile, or an attacker with no client.
-	Judged() (Sight, View)
+	Judged() (Records, View)
 }
 
 // Seat is a player's connection, as the systems see it.
 type Seat interface {
-	Sight
+	Records
 	// Ran returns the number of the last command taken.
 	Ran() uint32
 	// Due returns the number of the command that belongs to the present tick.

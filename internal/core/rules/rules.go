@@ -82,6 +82,8 @@ type Rules struct {
 	Schema *wire.Schema
 	// Predicted is the mask of the components that an owner predicts, on any kind.
 	Predicted store.Mask
+	// Rewound is that of the game's own that are kept in history.
+	Rewound store.Mask
 
 	Axes   []ability.Axis
 	Limits wire.CommandLimits

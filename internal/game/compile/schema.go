@@ -46,6 +46,10 @@ func (c *compiler) schema() {
 		if c.Types = append(c.Types, component.Type); i == rules.Blasts && !slices.ContainsFunc(c.game.Projectiles, engine.Foreseen) {
 			continue
 		}
+		if component.InHistory {
+			c.require(component.Visibility == ecs.Everyone, "it is Rewound, so everyone must be able to see it")
+			c.Rewound = c.Rewound.With(i)
+		}
 		if component.Sync == ecs.SyncPredicted {
 			c.require(!serverOnly(component), "it is predicted, so its owner must see it")
 			c.Predicted = c.Predicted.With(i)

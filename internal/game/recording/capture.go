@@ -130,10 +130,11 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 
 // see notes what an attacker drew.
 func (c *capture) see(j *Judgement) {
-	c.scene.Sight, c.scene.View = c.sim.Judged()
-	sight, view := c.scene.Sight, &c.scene.View
-	c.drawn, c.bodies = sight.Drawn(view, c.drawn[:0]), c.sim.PastBodies(c.bodies[:0])
-	c.scene = engine.Scene{Sight: sight, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
+	var records engine.Records
+	records, c.scene.View = c.sim.Judged()
+	view := &c.scene.View
+	c.drawn, c.bodies = records.Drawn(view, c.drawn[:0]), c.sim.PastBodies(c.bodies[:0])
+	c.scene = engine.Scene{Records: records, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
 	for i := range c.drawn {
 		d := &c.drawn[i]
 		j.Characters = append(j.Characters, Span{d.ID, tickOf(c, d.Past, d.At, d.From, -1), tickOf(c, d.Past, d.At, d.To, 1), d.Fraction})
@@ -143,7 +144,7 @@ func (c *capture) see(j *Judgement) {
 		}
 	}
 	for _, id := range c.bodies {
-		if b, ok := sight.Body(view, id); ok {
+		if b, ok := records.Body(view, id); ok {
 			past := c.sim.BodyPast(id)
 			j.Bodies = append(j.Bodies, Span{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
@@ -62,6 +63,10 @@ func (s standIn) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn {
 		return out
 	}
 	return append(out, s.enemy)
+}
+
+func (standIn) Values(*engine.View, ecs.ID, int, unsafe.Pointer, unsafe.Pointer) (float32, bool) {
+	return 0, false
 }
 
 func (standIn) Body(*engine.View, ecs.ID) (engine.Body, bool) { return engine.Body{}, false }
@@ -198,10 +203,10 @@ func (h *rehearsal) spawn(kind int, t trial) *sight.Character {
 	w := h.w
 	id := uint32(h.next.Character) + 1
 	h.sim.State().Store.SpawnAs(id, h.rules.Kinds.All[kind].Predicted.With(rules.Identity))
-	h.next = engine.Prediction{Character: ecs.ID(id), Sight: standIn{}, Command: new(wire.Command)}
+	h.next = engine.Prediction{Character: ecs.ID(id), Records: standIn{}, Command: new(wire.Command)}
 	if h.rules.Level(0).Static = t.level(); t.ahead > 0 {
 		stands := &components.PoseRecord{Transform: components.Transform{Position: geom.Vec3{Z: t.ahead}}}
-		h.next.Sight = standIn{engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
+		h.next.Records = standIn{engine.NewDrawn(ecs.ID(id+1), &h.rules.Kinds.All[kind], stands, nil, 0)}
 	}
 	engine.Component[components.Identity](h.sim.State(), ecs.ID(id), rules.Identity).Kind = uint8(kind)
 	h.sim.Adopt(ecs.ID(id))

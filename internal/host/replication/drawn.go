@@ -43,7 +43,7 @@ func (s *sources) source(l *link, among window) (tick uint32, remembered, there 
 	return s.r.rules.TickOf(s.r.number - uint32(age)), age < Remembered, !l.removed.has(age)
 }
 
-// Drawn implements engine.Sight.
+// Drawn implements engine.Records.
 func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	s := peer.sources(v)
 	for _, l := range peer.links {
@@ -56,7 +56,7 @@ func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	return out
 }
 
-// Character implements engine.Sight.
+// Character implements engine.Records.
 func (peer *Peer) Character(v *engine.View, id ecs.ID) (d engine.Drawn, ok bool) {
 	if l := peer.link(id); l != nil && l.past != nil {
 		s := peer.sources(v)
@@ -102,7 +102,7 @@ func (s *sources) pose(l *link, among window) (*components.PoseRecord, uint32) {
 	return nil, 0
 }
 
-// Body implements engine.Sight. No record of one is retained, since none older than
+// Body implements engine.Records. No record of one is retained, since none older than
 // history counts.
 func (peer *Peer) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 	l, past := peer.link(id), peer.r.sim.BodyPast(id)
@@ -110,24 +110,33 @@ func (peer *Peer) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 		return engine.Body{}, false
 	}
 	s := peer.sources(v)
-	find := func(among window) (*engine.BodyRecord, uint32) {
-		if tick, remembered, there := s.source(l, among); remembered && there {
-			return past.At(tick), tick
-		}
-		return nil, 0
-	}
-	first, firstTick := find(s.upToFrom)
-	if first == nil {
+	first, second, fraction, sends, ok := s.span(l, func(tick uint32) bool { return past.At(tick) != nil })
+	if !ok {
 		return engine.Body{}, false
 	}
-	upToTo, fraction, sends := s.upToTo, v.Fraction, v.Sends()
+	b := engine.NewBody(id, past.At(first), past.At(second), fraction, sends*peer.r.rules.SendEvery)
+	b.At = history.Between(first, second, b.Fraction)
+	return b, true
+}
+
+// span returns the two ticks that an entity was drawn between, among those that some history
+// keeps, and the sends that part them. Where there is no second, it is the first.
+func (s *sources) span(l *link, kept func(tick uint32) bool) (first, second uint32, fraction float32, sends int, ok bool) {
+	find := func(among window) (uint32, bool) {
+		tick, remembered, there := s.source(l, among)
+		return tick, remembered && there && kept(tick)
+	}
+	if first, ok = find(s.upToFrom); !ok {
+		return 0, 0, 0, 0, false
+	}
+	upToTo, fraction, sends := s.upToTo, s.view.Fraction, s.view.Sends()
 	if own, ownFrom, ownTo, ok := s.delayed(l); ok {
-		if record, tick := find(ownFrom); record != nil {
-			first, firstTick, upToTo, fraction, sends = record, tick, ownTo, own.Fraction, own.Sends()
+		if tick, ok := find(ownFrom); ok {
+			first, upToTo, fraction, sends = tick, ownTo, own.Fraction, own.Sends()
 		}
 	}
-	second, secondTick := find(upToTo)
-	b := engine.NewBody(id, first, second, fraction, sends*peer.r.rules.SendEvery)
-	b.At = history.Between(firstTick, secondTick, b.Fraction)
-	return b, true
+	if second, ok = find(upToTo); !ok {
+		second, fraction = first, 0
+	}
+	return first, second, fraction, sends, true
 }

@@ -33,8 +33,8 @@ type link struct {
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
 	past *history.Ring[components.PoseRecord]
-	// body is true for one that has been a body, which a view may also still have.
-	body bool
+	// rewound is true for any other that has been in history, which a view may also still have.
+	rewound bool
 }
 
 // entry is something that a snapshot has to say.
@@ -71,7 +71,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		} else {
 			l = r.newLink(v, t)
 		}
-		is, l.body = append(is, l), l.body || t.body != nil
+		is, l.rewound = append(is, l), l.rewound || t.body != nil || !t.mask.And(r.rules.Rewound).Empty()
 		if f.fresh || f.captured != r.number {
 			r.capture(t, f)
 		}
@@ -151,7 +151,7 @@ func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
 	l.follow(0)
 	if l.told = l.told && l.removed.and(peer.applied).newest() > l.run; l.told {
 		r.entries = append(r.entries, entry{link: l, needed: true})
-	} else if l.past == nil && !l.body || l.current == (window{}) {
+	} else if l.past == nil && !l.rewound || l.current == (window{}) {
 		r.freeLink(l)
 		return false
 	}
@@ -160,8 +160,24 @@ func (r *Replicator) hide(peer *Peer, l *link) (kept bool) {
 
 // sees reports whether the player was to be sent an entity in the last send.
 func (peer *Peer) sees(id ecs.ID) bool {
-	i, ok := slices.BinarySearchFunc(peer.globals, id, func(l globalLink, id ecs.ID) int { return cmp.Compare(l.id, id) })
+	i, ok := peer.global(id)
 	return ok && peer.globals[i].serial != 0 || peer.Watches(id)
+}
+
+func (peer *Peer) global(id ecs.ID) (int, bool) {
+	return slices.BinarySearchFunc(peer.globals, id, func(l globalLink, id ecs.ID) int { return cmp.Compare(l.id, id) })
+}
+
+// anyLink is link, for a global entity too. That is good until the next call.
+func (peer *Peer) anyLink(id ecs.ID) *link {
+	i, ok := peer.global(id)
+	if !ok {
+		return peer.link(id)
+	}
+	woken := peer.globals[i]
+	peer.r.woken, woken.link = *woken.link, &peer.r.woken
+	woken.wake(peer.r.number + 1)
+	return woken.link
 }
 
 // Watches reports whether the client has an entity, other than a global one.

@@ -48,6 +48,8 @@ type Replicator struct {
 	entries   []entry     // of one peer
 	queue     []*entry
 	snapshot  wire.Writer
+	rewound   rewound
+	woken     link // for Peer.anyLink
 	eventCache
 	// served is the peers of this send.
 	served []*Peer
@@ -62,6 +64,7 @@ type Replicator struct {
 // It counts into stats.
 func New(sim engine.Readable, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
 	r := &Replicator{sim: sim, core: sim.State(), out: sim.Output(), rules: sim.State().Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+	r.rewound.pasts = map[rewoundKey]*rewoundPast{}
 	r.Playbacks = playback.New(r.rules, &r.settings)
 	return r
 }
@@ -94,6 +97,9 @@ func (r *Replicator) Track() {
 		return
 	}
 	r.track()
+	if !r.rules.Rewound.Empty() {
+		r.keepRewound()
+	}
 	r.prefetch()
 	for _, t := range r.global {
 		r.revise(t)

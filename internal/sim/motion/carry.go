@@ -13,7 +13,7 @@ import (
 // Carry writes the bodies into history, and puts all that rides on anything where that now has it.
 func (w *World) Carry() {
 	riders, present := &w.riders, w.Present()
-	riders.Sight, riders.View = present.Sight, present.View
+	riders.Records, riders.View = present.Records, present.View
 	for e := range w.carried.ByID() {
 		if !w.Overloaded(e.base.Entity) {
 			e.follow(w.carried, riders, 0)
@@ -23,7 +23,7 @@ func (w *World) Carry() {
 	if w.RecordBodies(); !w.AnyBodies() && !w.ridden {
 		return
 	}
-	riders.Sight, w.ridden = w.ViewAt(w.core.Tick).Sight, false
+	riders.Records, w.ridden = w.ViewAt(w.core.Tick).Records, false
 	for m := range w.movers.ByID() {
 		if overloaded := w.Overloaded(m.Base.Entity); overloaded && m.Base.Attached {
 			m.Detach()

@@ -74,7 +74,7 @@ func (m *Mover) Start(w *World, f *scene.Figure) { m.w, m.Figure = w, f }
 // Obstacles opens those of its latest command's view, and returns them.
 func (m *Mover) Obstacles(o *scene.Obstacles, p scene.Passage) *scene.Obstacles {
 	at := m.now
-	if at.Sight == nil {
+	if at.Records == nil {
 		at = m.w.ViewAt(m.w.Recorded)
 	}
 	return o.Open(m.w.World, at, m.w.rules.Level(m.Motion.Level).Static, p, m.Identity.Team)

@@ -36,7 +36,7 @@ type riding struct {
 // its base carries it, and others push it.
 func (m *Mover) Ride() {
 	if !m.w.AnyBodies() && m.Base.Entity == 0 && m.Motion.LevelAt == 0 {
-		if m.now.Sight != nil {
+		if m.now.Records != nil {
 			m.riding = riding{}
 		}
 		return
@@ -53,7 +53,7 @@ func (m *Mover) Ride() {
 	case m.Motion.LevelAt != 0:
 	case m.Base.Attached:
 		riders := &m.w.riders
-		riders.Sight, riders.View = m.now.Sight, m.now.View
+		riders.Records, riders.View = m.now.Records, m.now.View
 		if m.anchor, m.anchored = riders.Anchor(m.Base); m.anchored {
 			m.Transform.Position = m.anchor.ToWorld(m.Base.Position)
 		}
@@ -93,7 +93,7 @@ func (m *Mover) look() (continuous bool) {
 	}
 	m.now = m.ViewOf(&m.View, core.BodyCap)
 	// After a stall the view falls back from the present, and no body has gone that way.
-	if continuous = m.earlier.Sight != nil && (!m.earlier.View.Blind || m.View.Blind) && !m.displaced; !continuous {
+	if continuous = m.earlier.Records != nil && (!m.earlier.View.Blind || m.View.Blind) && !m.displaced; !continuous {
 		m.earlier = m.now
 	}
 	m.displaced = false

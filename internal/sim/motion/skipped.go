@@ -55,7 +55,7 @@ func (m *Mover) sweepSkipped(from, straight geom.Vec3, mark int) geom.Vec3 {
 }
 
 // onBase returns where the character's base takes a point between its two views. It
-// takes no others, since one that is handed to a Sight would be moved to the heap.
+// takes no others, since one that is handed to the Records would be moved to the heap.
 func (m *Mover) onBase(p geom.Vec3) geom.Vec3 {
 	if m.Base.Entity == 0 {
 		return p

@@ -29,7 +29,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, mo := m.Body(), m.Transform.Position, m.Motion
 	var others []engine.Drawn
 	rate := float32(m.w.rules.TickRate)
-	if m.Sight == nil && m.w.core.Server && !m.w.core.Unpruned {
+	if m.Records == nil && m.w.core.Server && !m.w.core.Unpruned {
 		// Those who overlap it may add to its speed.
 		others = m.w.Beside(m.Figure, body.Radius+float32((v.Len()+2*parting)*m.w.rules.Seconds), m.w.beside[:0])
 		m.w.beside = others
@@ -62,7 +62,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 		if held {
 			away, now.Side, now.Commands = was.Side, was.Side, was.Commands+1
 		}
-		if held || m.Sight != nil && mo.Overlap.With == 0 && apart.Len() < deep {
+		if held || m.Records != nil && mo.Overlap.With == 0 && apart.Len() < deep {
 			mo.Overlap = now
 		}
 		// The other backs out too, unseen. At full speed the two would bounce.
@@ -83,7 +83,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 
 // viewAge returns the ticks from what the player saw to its command's being due.
 func (m *Mover) viewAge() float32 {
-	if m.Sight == nil {
+	if m.Records == nil {
 		return 0
 	}
 	age := history.Moment{Tick: m.Clock.Epoch + m.Clock.Command}.Since(m.View.Moment(m.w.rules))

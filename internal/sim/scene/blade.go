@@ -55,7 +55,7 @@ func (r *Rewind) Cut(q *ability.Query, blade geom.Capsule, eye, toCome geom.Vec3
 // its view has jumped since the last command's, as after a long frame or lost snapshots.
 func (r *Rewind) ticksShown() float32 {
 	const steady = 1.5 // a view that keeps up with the commands is never this much faster
-	if r.By.Sight == nil || r.View.Blind || r.earlier.View.Blind || r.mode == NoRewind {
+	if r.By.Records == nil || r.View.Blind || r.earlier.View.Blind || r.mode == NoRewind {
 		return 1
 	}
 	if jump := r.View.Moment(r.w.rules).Since(r.earlier.View.Moment(r.w.rules)); jump > steady {
@@ -68,10 +68,10 @@ func (r *Rewind) ticksShown() float32 {
 func (r *Rewind) stepIn(d *engine.Drawn, ticks float32) geom.Vec3 {
 	from, to, v := d.From, d.To, &r.View
 	switch {
-	case r.By.Sight == nil: // a monster meets the server's own history
+	case r.By.Records == nil: // a monster meets the server's own history
 		return StepTo(from, d.Past)
 	case ticks > 1:
-		was, ok := r.By.Sight.Character(&r.earlier.View, d.ID)
+		was, ok := r.By.Records.Character(&r.earlier.View, d.ID)
 		if !ok || was.From.Transform.Teleports != from.Transform.Teleports {
 			return geom.Vec3{}
 		}

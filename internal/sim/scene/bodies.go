@@ -108,10 +108,10 @@ func (b *Bodies) PastBodies(out []ecs.ID) []ecs.ID {
 	return out
 }
 
-// candidates appends, in order, the bodies that a sight may have within a box.
-func (b *Bodies) candidates(sight engine.Sight, box geom.Box, out []ecs.ID) []ecs.ID {
+// candidates appends, in order, the bodies that some records may have within a box.
+func (b *Bodies) candidates(from engine.Records, box geom.Box, out []ecs.ID) []ecs.ID {
 	switch {
-	case sight == engine.Sight(&b.present):
+	case from == engine.Records(&b.present):
 		for e := range b.Live.ByID() {
 			at, shape := e.Transform.Position, b.w.rules.Shape(e.Body)
 			if collide.Grow(geom.Box{Min: at, Max: at}, shape.Reach()).Overlaps(box) {

@@ -25,8 +25,8 @@ type Figure struct {
 	tags Tagged
 	// Lives counts the spawn and the respawns, and so names the present life.
 	Lives uint32
-	// Sight is nil for a monster, which sees the present.
-	Sight engine.Sight
+	// Records is nil for a monster, which sees the present.
+	Records engine.Records
 	// View is its latest command's. LastView is that of the command before, and is Blind if there was none.
 	View, LastView engine.View
 	// Past is nil on a client.

@@ -111,7 +111,7 @@ func (r *Rewind) Open(q Request) {
 	at := f.ViewOf(&r.View, w.core.HistoryTicks-1)
 	if w.Mode == NoRewind {
 		r.seen, at = w.recordedIn(w.core.Tick, f.ID, r.Within, r.seen[:0]), w.ViewAt(tick)
-	} else if r.Others(f, &r.View, r.Within); q.Hidden && w.core.Server && f.Sight != nil {
+	} else if r.Others(f, &r.View, r.Within); q.Hidden && w.core.Server && f.Records != nil {
 		r.addHidden()
 	}
 	if q.Self {
@@ -134,7 +134,7 @@ func (r *Rewind) Moment() history.Moment {
 
 // Sees returns the moment at which an attack in one of a figure's views is judged.
 func (f *Figure) Sees(v *engine.View) history.Moment {
-	if f.Sight == nil || f.w.Mode == NoRewind {
+	if f.Records == nil || f.w.Mode == NoRewind {
 		return history.Moment{Tick: f.w.core.Tick}
 	}
 	return v.Moment(f.w.rules)
@@ -143,16 +143,16 @@ func (f *Figure) Sees(v *engine.View) history.Moment {
 // Others lists the other characters in a figure's view. It may leave out those clear of a sphere,
 // unless that has no radius.
 func (r *Rewind) Others(f *Figure, v *engine.View, s geom.Sphere) []engine.Drawn {
-	if f.Sight == nil {
+	if f.Records == nil {
 		r.seen = r.w.recordedIn(r.w.core.Tick, f.ID, cmp.Or(s, everywhere), r.seen[:0])
 	} else if r.seen = r.seen[:0]; !v.Blind {
-		r.seen = f.Sight.Drawn(v, r.seen)
-		r.riders.Sight = nil
+		r.seen = f.Records.Drawn(v, r.seen)
+		r.riders.Records = nil
 		for i := range r.seen {
 			if d := &r.seen[i]; d.From.Base.Entity|d.To.Base.Entity != 0 {
-				if r.riders.Sight == nil {
+				if r.riders.Records == nil {
 					r.own = f.Now()
-					r.riders.Sight, r.riders.View, r.riders.Own = f.Sight, *v, engine.NewDrawn(f.ID, f.Kind, &r.own, nil, 0)
+					r.riders.Records, r.riders.View, r.riders.Own = f.Records, *v, engine.NewDrawn(f.ID, f.Kind, &r.own, nil, 0)
 				}
 				r.riders.Place(d)
 			}

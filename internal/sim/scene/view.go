@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
@@ -9,9 +10,9 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// View is the one in which something meets the bodies. Without a Sight it has none.
+// View is the one in which something meets the bodies. Without Records it has none.
 type View struct {
-	Sight engine.Sight
+	Records engine.Records
 	engine.View
 	// On a server, a player meets no body as it stood before the tick oldest.
 	oldest uint32
@@ -20,31 +21,31 @@ type View struct {
 
 // ViewAt returns the server's own, at a tick of its history.
 func (w *World) ViewAt(tick uint32) View {
-	return View{Sight: recorded{w}, View: engine.View{Claimed: history.Moment{Tick: tick}}}
+	return View{Records: recorded{w}, View: engine.View{Claimed: history.Moment{Tick: tick}}}
 }
 
 // Present returns the view that has each body as its components are now.
 func (w *World) Present() View {
-	return View{Sight: &w.present, View: engine.View{Claimed: history.Moment{Tick: w.core.Tick}}}
+	return View{Records: &w.present, View: engine.View{Claimed: history.Moment{Tick: w.core.Tick}}}
 }
 
 // ViewOf returns a character's, for that of a command, which may be up to some ticks old. With
 // no view, as for a monster or in a stall, it has the newest that there is.
 func (f *Figure) ViewOf(v *engine.View, ticks int) (o View) {
 	switch core := f.w.core; {
-	case f.Sight != nil && !v.Blind:
-		return View{Sight: f.Sight, View: *v, oldest: core.Tick - uint32(ticks), capped: core.Server}
-	case core.Server || f.Sight == nil:
+	case f.Records != nil && !v.Blind:
+		return View{Records: f.Records, View: *v, oldest: core.Tick - uint32(ticks), capped: core.Server}
+	case core.Server || f.Records == nil:
 		o = f.w.ViewAt(f.w.Recorded)
 	default:
 		newest := f.w.Predicting.Newest
-		o = View{Sight: f.Sight, View: engine.View{From: newest, To: newest, Claimed: history.Moment{Tick: f.w.rules.TickOf(newest)}}}
+		o = View{Records: f.Records, View: engine.View{From: newest, To: newest, Claimed: history.Moment{Tick: f.w.rules.TickOf(newest)}}}
 	}
 	o.Blind = v.Blind
 	return o
 }
 
-// recorded is the server's history as an engine.Sight, at the tick that a view claims.
+// recorded is the server's history as engine.Records, at the tick that a view claims.
 type recorded struct{ w *World }
 
 func (s recorded) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn { return out }
@@ -59,6 +60,11 @@ func (s recorded) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
 
 func (s recorded) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 	return s.w.BodyAt(id, v.Claimed.Tick)
+}
+
+// Values has none. A monster reads the components themselves.
+func (recorded) Values(*engine.View, ecs.ID, int, unsafe.Pointer, unsafe.Pointer) (float32, bool) {
+	return 0, false
 }
 
 // present is recorded, but has each body as its components are now. A body is good
@@ -80,10 +86,10 @@ func (s *present) Body(_ *engine.View, id ecs.ID) (engine.Body, bool) {
 // Body returns one as a view has it. A player gains nothing by an older one than
 // the cap allows, nor by never having been sent one.
 func (w *World) Body(o *View, id ecs.ID) (engine.Body, bool) {
-	if o.Sight == nil { // there were none to look at
+	if o.Records == nil { // there were none to look at
 		return engine.Body{}, false
 	}
-	b, ok := o.Sight.Body(&o.View, id)
+	b, ok := o.Records.Body(&o.View, id)
 	if !o.capped || ok && history.Since(b.At.Tick, o.oldest) >= 0 {
 		return b, ok
 	}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -63,14 +65,21 @@ func (v *View) Moment(r *rules.Rules) history.Moment {
 	return history.Between(r.TickOf(v.From), r.TickOf(v.To), v.Fraction)
 }
 
-// Sight knows which records a player drew each character from: a client from
-// what it received, and the server from what it sent and was acknowledged.
-type Sight interface {
-	// Drawn appends the other characters in a view, in order of ID.
-	Drawn(v *View, out []Drawn) []Drawn
-	// Character returns one of those, and Body one of the view's bodies.
+// Finder returns a character or a body as a view has it.
+type Finder interface {
 	Character(v *View, id ecs.ID) (Drawn, bool)
 	Body(v *View, id ecs.ID) (Body, bool)
+}
+
+// Records knows which records a player drew each entity from: a client from
+// what it received, and the server from what it sent and was acknowledged.
+type Records interface {
+	Finder
+	// Drawn appends the other characters in a view, in order of ID.
+	Drawn(v *View, out []Drawn) []Drawn
+	// Values writes a rewound component, as it was at each end of the span that its entity was
+	// drawn in, to two addresses.
+	Values(v *View, id ecs.ID, component int, from, to unsafe.Pointer) (fraction float32, ok bool)
 }
 
 // Drawn is a character between two records. Both sides sample it with the
