@@ -1,9 +1,6 @@
 package afterblow
 
 import (
-	"fmt"
-	"iter"
-	"strings"
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -50,29 +47,20 @@ type Stats struct {
 	CommandMessages, CommandBytes uint64
 }
 
-// SystemTimes is the time that each system has taken, in the order of the
-// schedule. A hook's time goes to the system that set it off. It is text, a line
-// for each, so that a Stats can be compared, printed and encoded.
-type SystemTimes string
+// SystemTimes is the time that each system has taken, in the order of the schedule.
+type SystemTimes []SystemTime
 
-// All visits each system's name and time.
-func (t SystemTimes) All() iter.Seq2[string, time.Duration] {
-	return func(yield func(string, time.Duration) bool) {
-		for line := range strings.Lines(string(t)) {
-			var name string
-			var d time.Duration
-			if _, err := fmt.Sscanf(line, "%q %dns", &name, &d); err != nil || !yield(name, d) {
-				return
-			}
-		}
-	}
+// SystemTime is the time that one system has taken, with the hooks that it set off.
+type SystemTime struct {
+	Name string
+	Time time.Duration
 }
 
 // Of returns one system's time, or zero if there is no such system.
 func (t SystemTimes) Of(system string) time.Duration {
-	for name, d := range t.All() {
-		if name == system {
-			return d
+	for _, s := range t {
+		if s.Name == system {
+			return s.Time
 		}
 	}
 	return 0

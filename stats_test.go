@@ -36,7 +36,8 @@ func TestEachSystemIsChargedItsOwnTime(t *testing.T) {
 		}
 		stats, want := m.Stats(), map[string]time.Duration{odd: 30 * time.Millisecond, "glide": 20 * time.Millisecond}
 		var timed, scheduled []string
-		for name, d := range stats.SystemTime.All() {
+		for _, s := range stats.SystemTime {
+			name, d := s.Name, s.Time
 			if timed = append(timed, name); d != want[name] || stats.SystemTime.Of(name) != d {
 				t.Errorf("%q took %v, want %v", name, d, want[name])
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -230,7 +231,7 @@ func (p replay) over() bool { return p.ticks >= p.of.after.Ticks }
 // verify checks that a replay that is over did what the recorded match did.
 func (p replay) verify() error {
 	got, want := p.Stats(), p.of.after
-	if got.StageTime, got.SystemTime = want.StageTime, want.SystemTime; got != want {
+	if got.StageTime, got.SystemTime = want.StageTime, want.SystemTime; !reflect.DeepEqual(got, want) {
 		return fmt.Errorf("the replay counted %+v, and the recorded match %+v", got, want)
 	}
 	return nil

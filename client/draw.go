@@ -55,7 +55,7 @@ func (d *drawer) exists(id ecs.ID) bool { return d.store.Find(uint32(id)) != nil
 func (d *drawer) begin(seen engine.Seen) {
 	f := &d.frame
 	d.scene.View, d.scene.Own = seen.View(), engine.Drawn{}
-	f.Ready, f.View, f.Moment, f.Entities = true, View(seen), d.scene.View.Moment(d.rules), (*ecs.World)(d.store)
+	f.Ready, f.View, f.Moment, f.Entities = true, View(seen), d.scene.View.Moment(d.rules), (*ecs.World)(d.store.Opaque())
 	f.Characters, f.Projectiles, f.Bodies, f.Turned = f.Characters[:0], f.Projectiles[:0], f.Bodies[:0], 0
 	for _, e := range d.replica.entities {
 		if rec := e.at(d.replica.viewFor(e, d.viewOf(e.id)).From); e.id == d.self {

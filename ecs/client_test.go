@@ -174,7 +174,8 @@ func TestAClientCannotChangeWhatReplicationKeeps(t *testing.T) {
 			change(drawn, p.Character().ID(), thing)
 			m.Run(settle)
 			var seen []uint16
-			for _, small := range ecs.Each[Small](drawn) {
+			for e := range ecs.NewQuery[having[Small]](drawn).ByID() {
+				small := e.Has
 				seen = append(seen, small.N)
 			}
 			same(t, "what the client has", seen, 1)
@@ -198,11 +199,18 @@ func TestWhatAPredictedSystemSpawnsIsSeenOnce(t *testing.T) {
 	p.Press(1)
 	m.Run(settle)
 	var seen []uint16
-	for _, small := range ecs.Each[Small](p.Frame().Entities) {
+	for e := range ecs.NewQuery[having[Small]](p.Frame().Entities).ByID() {
+		small := e.Has
 		seen = append(seen, small.N)
 	}
 	same(t, "what the client has", seen, 1, 2)
 	same(t, "the mistakes", m.Mistakes(),
 		`system "summon": on a client, where only replication may do so, it spawned an entity`,
 		`system "summon": it spawned a character on a client, so that was despawned at once`)
+}
+
+// having is a query for one component.
+type having[T any] struct {
+	ID  ecs.ID
+	Has *T
 }

@@ -4,7 +4,7 @@
 //     [Component.To] for who may see it; or [Server].
 //   - Make and remove entities: [World.Spawn], [World.Despawn].
 //   - Read and write one entity's components: [Get], [Set], [Remove].
-//   - Loop over many: [NewQuery], or [Each] for one component.
+//   - Loop over many: [NewQuery].
 //   - Keep a value for the whole world: [Resource].
 //   - Hear of components that come and go: [OnAdd], [OnRemove].
 //   - Tie an entity's life to another's: [Parent], [Children].

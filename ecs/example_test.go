@@ -23,13 +23,17 @@ func Example() {
 		ecs.Set(world, world.Spawn(), Fuse{ticks})
 	}
 
-	for id, fuse := range ecs.Each[Fuse](world) {
-		if fuse.Ticks--; fuse.Ticks == 0 {
-			world.Despawn(id)
+	fuses := ecs.NewQuery[struct {
+		ID   ecs.ID
+		Fuse *Fuse
+	}](world)
+	for e := range fuses.All() {
+		if e.Fuse.Ticks--; e.Fuse.Ticks == 0 {
+			world.Despawn(e.ID)
 		}
 	}
-	for id := range ecs.Each[Fuse](world) {
-		fmt.Println(*ecs.Get[Fuse](world, id))
+	for e := range fuses.ByID() {
+		fmt.Println(*e.Fuse)
 	}
 	// Output:
 	// {4}

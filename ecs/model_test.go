@@ -158,10 +158,6 @@ func (m *model) children(id ecs.ID, body func(ecs.ID) bool) {
 	m.ascend(func(e *entity) bool { return id != 0 && e.parent == id }, body)
 }
 
-func (m *model) each(c component, body func(ecs.ID, int) bool) {
-	m.ascend(func(e *entity) bool { return e.parts[c] != nil }, func(id ecs.ID) bool { return body(id, m.get(id, c)) })
-}
-
 func (m *model) fits(q int, id ecs.ID) bool {
 	has := func(c component) bool { return m.part(id, c) != nil }
 	return m.exists(id) && !slices.ContainsFunc(shapes[q].without, has) &&

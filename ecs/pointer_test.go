@@ -29,7 +29,8 @@ func TestPointerToWhatHasGoneChangesNoOtherEntity(t *testing.T) {
 					spawnSmall(w, 2)
 				}
 				stale.N = 99
-				for id, small := range ecs.Each[Small](w) {
+				for e := range ecs.NewQuery[having[Small]](w).ByID() {
+					id, small := e.ID, e.Has
 					if small.N != 2 {
 						t.Fatalf("after %d s entity %d holds %d", second, id, small.N)
 					}

@@ -35,7 +35,6 @@ type world interface {
 	remove(ecs.ID, component)
 	observe(c component, added bool, f func(ecs.ID, int))
 	children(ecs.ID, func(ecs.ID) bool)
-	each(component, func(ecs.ID, int) bool)
 	loop(query int, sorted bool, body func(row) bool)
 	lookUp(query int, id ecs.ID) row
 	count(query int) int
@@ -101,7 +100,6 @@ var (
 		set(*ecs.World, ecs.ID, int)
 		remove(*ecs.World, ecs.ID)
 		observe(*ecs.World, bool, func(ecs.ID, int))
-		each(*ecs.World, func(ecs.ID, int) bool)
 	}{parents, smalls, larges, flags, paths}
 )
 
@@ -122,10 +120,6 @@ func (c codec[T]) observe(w *ecs.World, added bool, f func(ecs.ID, int)) {
 		on = ecs.OnAdd[T]
 	}
 	on(w, func(id ecs.ID, p *T) { f(id, c.read(p)) })
-}
-
-func (c codec[T]) each(w *ecs.World, body func(ecs.ID, int) bool) {
-	ecs.Each[T](w)(func(id ecs.ID, p *T) bool { return body(id, c.read(p)) })
 }
 
 type query struct {
@@ -205,7 +199,6 @@ func (a *actual) exists(id ecs.ID) bool                      { return a.Exists(i
 func (a *actual) get(id ecs.ID, c component) int             { return codecs[c].get(a.World, id) }
 func (a *actual) set(id ecs.ID, c component, v int)          { codecs[c].set(a.World, id, v) }
 func (a *actual) remove(id ecs.ID, c component)              { codecs[c].remove(a.World, id) }
-func (a *actual) each(c component, f func(ecs.ID, int) bool) { codecs[c].each(a.World, f) }
 func (a *actual) children(id ecs.ID, body func(ecs.ID) bool) { ecs.Children(a.World, id)(body) }
 func (a *actual) lookUp(q int, id ecs.ID) row                { return a.queries[q].lookUp(id) }
 func (a *actual) count(q int) int                            { return a.queries[q].count() }
@@ -282,8 +275,6 @@ func (s *script) act(id ecs.ID) {
 		s.loop(q, n%3 == 0, s.visit)
 	case n < 86:
 		s.children(id, func(child ecs.ID) bool { s.note("child", child, int(id)); return s.meddle(child, 1) })
-	case n < 88:
-		s.each(c, func(id ecs.ID, v int) bool { s.note("each", id, int(c), v); return s.meddle(id, 8) })
 	case n < 94:
 		s.note("count", 0, q, s.count(q))
 	default:

@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"iter"
 	"reflect"
 
 	"github.com/afterblow/afterblow/internal/store"
@@ -15,9 +14,9 @@ type ID uint32
 
 // World is the entities of one match. It belongs to the goroutine that runs
 // the match, or on a client to the one that calls Frame.
-type World store.World
+type World store.Opaque
 
-func (w *World) store() *store.World { return (*store.World)(w) }
+func (w *World) store() *store.World { return (*store.Opaque)(w).Open() }
 
 // serversJob starts the mistake of changing what replication keeps.
 const serversJob = "on a client, where only replication may do so, it "
@@ -96,20 +95,6 @@ func Remove[T any](w *World, id ID) {
 		s.Caller().Mistake("it removed the %v of entity %d, which cannot do without it", reflect.TypeFor[T](), id)
 	default:
 		s.Remove(h, store.MaskOf(i))
-	}
-}
-
-// Each visits the entities that have the component, in order of ID. The loop's
-// body may spawn and despawn. It looks at every entity, so a [Query] is faster.
-func Each[T any](w *World) iter.Seq2[ID, *T] {
-	return func(yield func(ID, *T) bool) {
-		s := w.store()
-		component := s.Index(reflect.TypeFor[T]())
-		for h := range s.All() {
-			if p := s.Lend(h, component); p != nil && !yield(ID(h.ID), (*T)(p)) {
-				return
-			}
-		}
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -269,7 +270,8 @@ func TestATickLeavesNoDespawnedEntityInTheList(t *testing.T) {
 	w := m.World().Entities()
 	gone, kept := w.Spawn(), w.Spawn()
 	w.Despawn(gone)
-	if m.Run(settle); len(w.Entities) != 2 || ecs.ID(w.Entities[1].ID) != kept {
-		t.Errorf("there are %v", w.Entities)
+	m.Run(settle)
+	if all := (*store.Opaque)(w).Open().Entities; len(all) != 2 || ecs.ID(all[1].ID) != kept {
+		t.Errorf("there are %v", all)
 	}
 }

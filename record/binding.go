@@ -130,12 +130,12 @@ func (b *binding) world(entities []*entity) (*ecs.World, error) {
 	for _, e := range entities {
 		h, more := s.Find(uint32(e.from.ID)), e.part(overflow)
 		for i := range h.Mask.All() {
-			fill(b.components[i].fields, b.part(e, i), s.Get(h, i), (*ecs.World)(s))
+			fill(b.components[i].fields, b.part(e, i), s.Get(h, i), (*ecs.World)(s.Opaque()))
 			fill(b.components[i].overflow, more, s.Get(h, i), nil)
 		}
 		if parent := (*ecs.Parent)(s.Get(h, rules.Parent)); parent != nil {
 			s.Find(uint32(parent.ID)).Adopt(h)
 		}
 	}
-	return (*ecs.World)(s), nil
+	return (*ecs.World)(s.Opaque()), nil
 }

@@ -88,7 +88,8 @@ func TestSnapshotsHoldTheServersState(t *testing.T) {
 		d.Run(100 * ms)
 		d.RunUntil(2*time.Second, func() bool {
 			s := state{c.Eye(), c.Input().Pitch, c.Attribute(ability.Health), c.Attribute("Mana"), ecs.Get[Score](w.Entities(), w.Match()).Hits[1], nil}
-			for id := range ecs.Each[components.Projectile](w.Entities()) {
+			for e := range ecs.NewQuery[having[components.Projectile]](w.Entities()).ByID() {
+				id := e.ID
 				s.rockets = append(s.rockets, ecs.Get[components.Transform](w.Entities(), id).Position)
 			}
 			if w.Tick()%2 == 0 {
@@ -396,4 +397,10 @@ func TestEveryFieldOfAPoseComesBack(t *testing.T) {
 	if got := ecs.Get[components.Animation](f.Entities, f.Characters[0].ID).State; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+}
+
+// having is a query for one component.
+type having[T any] struct {
+	ID  ecs.ID
+	Has *T
 }

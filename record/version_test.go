@@ -106,7 +106,7 @@ func transcript(r *record.Reader) string {
 }
 
 func idsOf(f *frame.Frame) (ids []ecs.ID) {
-	for e := range (*store.World)(f.Entities).All() {
+	for e := range (*store.Opaque)(f.Entities).Open().All() {
 		ids = append(ids, ecs.ID(e.ID))
 	}
 	return ids

@@ -77,7 +77,7 @@ func (d *converter) sample(f *frame.Frame) []byte {
 	for _, p := range slices.Concat(f.Players, f.Dropped) {
 		views = append(views, wire.Viewpoint{Player: p.ID, Character: p.Character, Ran: f.Moment.Tick})
 	}
-	w, world, was, ids := &d.writer, (*store.World)(f.Entities), d.rows, []ecs.ID(nil)
+	w, world, was, ids := &d.writer, (*store.Opaque)(f.Entities).Open(), d.rows, []ecs.ID(nil)
 	wire.WriteSample(w, d.next, f.Moment.Tick, views)
 	d.rows = map[ecs.ID]row{}
 	for e := range world.All() {

@@ -132,7 +132,8 @@ func TestWithoutRewindAProjectileGetsNoHeadStart(t *testing.T) {
 func (d *duel) projectile() ecs.ID {
 	d.t.Helper()
 	var flying []ecs.ID
-	for id := range ecs.Each[components.Projectile](d.World().Entities()) {
+	for e := range ecs.NewQuery[having[components.Projectile]](d.World().Entities()).ByID() {
+		id := e.ID
 		flying = append(flying, id)
 	}
 	if len(flying) != 1 {
@@ -163,4 +164,10 @@ func TestWideSplashReachesFarFromThePath(t *testing.T) {
 	struck, within, beyond := d.monster(geom.Vec3{Z: 5}), d.monster(geom.Vec3{X: 9, Z: 5}), d.monster(geom.Vec3{X: 11, Z: 5})
 	d.play(30, presses(map[int]ability.Button{0: A}))
 	same(t, "health", healthOf(struck, within, beyond, d.server()), 90, 97, 100, 100)
+}
+
+// having is a query for one component.
+type having[T any] struct {
+	ID  ecs.ID
+	Has *T
 }

@@ -60,7 +60,8 @@ func TestProjectileFliesOnForTheRestOfTheTickInWhichItMeetsAWall(t *testing.T) {
 			until := w.Tick() + uint32(rate/2)
 			d.RunUntil(1000*ms, func() bool { return w.Tick() == until })
 			var at []float32
-			for id := range ecs.Each[components.Projectile](w.Entities()) {
+			for e := range ecs.NewQuery[having[components.Projectile]](w.Entities()).ByID() {
+				id := e.ID
 				at = append(at, ecs.Get[components.Transform](w.Entities(), id).Position.Z)
 			}
 			near(t, fmt.Sprint("its place after half a second at ", rate, " Hz"), at[0], want, 0.05)

@@ -39,7 +39,8 @@ func (y *yard) launch(from, dir geom.Vec3) {
 // projectile returns where the server has the only one.
 func (y *yard) projectile() (at geom.Vec3, resting bool) {
 	y.t.Helper()
-	for id, p := range ecs.Each[components.Projectile](y.World().Entities()) {
+	for e := range ecs.NewQuery[having[components.Projectile]](y.World().Entities()).ByID() {
+		id, p := e.ID, e.Has
 		return ecs.Get[components.Transform](y.World().Entities(), id).Position, p.Resting
 	}
 	y.t.Fatal("the projectile has gone")

@@ -114,7 +114,8 @@ func depth(feet geom.Vec3) float32 {
 // inBody returns how far a monster is into any convex body, as that stands now.
 func (c *churn) inBody(m *systems.Character) (deepest float32) {
 	w := c.World()
-	for id, b := range ecs.Each[components.Body](w.Entities()) {
+	for e := range ecs.NewQuery[having[components.Body]](w.Entities()).ByID() {
+		id, b := e.ID, e.Has
 		at := ecs.Get[components.Transform](w.Entities(), id)
 		s := collide.Solid{Pose: collide.Upright(at.Position, at.Yaw), Shape: collide.Convex(b.HalfSize, b.Radius)}
 		s.Rotation = s.Rotation.Mul(b.Rotation.Unit())

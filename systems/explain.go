@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
 // AttackKind is what sort of thing was judged.
@@ -24,16 +25,16 @@ const (
 )
 
 // Clamp is why the server did not judge at the moment that a command claimed.
-type Clamp uint8
+type Clamp = engine.Clamp
 
 // The checks on a view.
 const (
-	Unclamped    Clamp = iota
-	ViewNotSent        // it names a snapshot that the player was not sent
-	ViewRanBack        // it is earlier than the command before's
-	ViewTooFast        // it gained on the command clock faster than a link could explain
-	ViewTooStale       // it trails the player's newest snapshot by more than MaxDelay
-	ViewTooDeep        // it is older than RewindCap
+	Unclamped    = engine.Unclamped
+	ViewNotSent  = engine.ViewNotSent  // it names a snapshot that the player was not sent
+	ViewRanBack  = engine.ViewRanBack  // it is earlier than the command before's
+	ViewTooFast  = engine.ViewTooFast  // it gained on the command clock faster than a link could explain
+	ViewTooStale = engine.ViewTooStale // it trails the player's newest snapshot by more than MaxDelay
+	ViewTooDeep  = engine.ViewTooDeep  // it is older than RewindCap
 )
 
 // Result is how an attack ended.
@@ -97,7 +98,7 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 	j := &w.scratch.judgement
 	*j = Judgement{
 		Tick: w.core.Tick, Kind: a.Kind, Attacker: a.Source.Ref.Entity, Generation: a.Generation, Index: int(a.Index), Cause: a.Cause,
-		Mode: RewindMode(w.scene.Mode), Claimed: viewed, Viewed: viewed, Clamp: Clamp(a.view.Clamp), Ray: a.ray(),
+		Mode: RewindMode(w.scene.Mode), Claimed: viewed, Viewed: viewed, Clamp: a.view.Clamp, Ray: a.ray(),
 		Candidates: j.Candidates[:0], Result: Wide, Hit: h,
 	}
 	if w.scratch.judged.Records = nil; a.By != nil && a.By.figure.Records != nil {

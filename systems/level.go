@@ -30,12 +30,8 @@ func (w *World) SetLevel(name string) {
 	if !serves(w, "SetLevel") {
 		return
 	}
-	for id := range ecs.Each[components.Node](w.Entities()) {
-		w.Entities().Despawn(id)
-	}
-	for id := range ecs.Each[components.Projectile](w.Entities()) {
-		w.Entities().Despawn(id)
-	}
+	despawnAll[components.Node](w.Entities())
+	despawnAll[components.Projectile](w.Entities())
 	w.queues.Launches.Waiting, w.placements.Waiting = w.queues.Launches.Waiting[:0], w.placements.Waiting[:0]
 	w.matchState().Level, w.levelAt = index, max(w.core.Tick+1, 1)
 	for c := range w.Characters() {
@@ -145,4 +141,15 @@ func (w *World) Node(id ecs.ID) *level.Node {
 type nodeEntity struct {
 	id   ecs.ID
 	node *components.Node
+}
+
+// despawnAll despawns the entities that have a component.
+func despawnAll[T any](w *ecs.World) {
+	type having struct {
+		ID        ecs.ID
+		Component *T
+	}
+	for e := range ecs.NewQuery[having](w).ByID() {
+		w.Despawn(e.ID)
+	}
 }

@@ -21,7 +21,8 @@ func TestNearFindsWhatLookingAtEveryEntityFinds(t *testing.T) {
 	search := func(w *systems.World) {
 		at, half := anywhere(), geom.Vec3{X: 1, Y: 0.2, Z: 1}.Scale(8*random.Float32())
 		box, want := geom.Box{Min: at.Sub(half), Max: at.Add(half)}, []ecs.ID{0}
-		for id, e := range ecs.Each[components.Transform](w.Entities()) {
+		for found := range ecs.NewQuery[having[components.Transform]](w.Entities()).ByID() {
+			id, e := found.ID, found.Has
 			body := geom.Box{Min: e.Position, Max: e.Position}
 			if w.Character(id) != nil {
 				body = geom.Box{Min: e.Position.Sub(geom.Vec3{X: 0.35, Z: 0.35}), Max: e.Position.Add(geom.Vec3{X: 0.35, Y: 1.8, Z: 0.35})}
@@ -35,7 +36,8 @@ func TestNearFindsWhatLookingAtEveryEntityFinds(t *testing.T) {
 	}
 	stir := func(w *systems.World) {
 		e := w.Entities()
-		for id, at := range ecs.Each[components.Transform](e) {
+		for found := range ecs.NewQuery[having[components.Transform]](e).ByID() {
+			id, at := found.ID, found.Has
 			if random.IntN(10) == 0 {
 				at.Position = anywhere()
 			} else if c := w.Character(id); c != nil {

@@ -84,7 +84,8 @@ func TestAKindMayListOnlyTheGamesPredictedComponents(t *testing.T) {
 func TestAPredictedSystemThatChangesWhatNoClientPredictsIsReported(t *testing.T) {
 	d := newDuel(t, jetGame(systems.System{Name: "leak", Predicted: func(w *systems.World) func(*systems.Character) {
 		return func(*systems.Character) {
-			for _, tank := range ecs.Each[Tank](w.Entities()) {
+			for e := range ecs.NewQuery[having[Tank]](w.Entities()).ByID() {
+				tank := e.Has
 				tank.Fuel--
 			}
 		}

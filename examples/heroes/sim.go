@@ -121,7 +121,7 @@ func simulate(length time.Duration, config gametest.Config) (*report, error) {
 			r.ShotsAgreed++
 		}
 	}
-	for _, score := range ecs.Each[rules.Score](m.World().Entities()) {
+	for score := range ecs.NewQuery[struct{ *rules.Score }](m.World().Entities()).All() {
 		r.Kills += int(score.Kills)
 	}
 	if mistakes := m.Mistakes(); len(mistakes) > 0 {

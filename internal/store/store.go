@@ -21,9 +21,6 @@ import (
 const MaxComponents = 239
 
 // World is the storage of one match, or of one client's copy of it.
-//
-// It is the underlying type of ecs.World, so an exported field here is public.
-// The four that there are were released, and no more may be added.
 type World struct {
 	// Asked is the components that have been looked up by type, and Queried those that
 	// some query points at. They tell whether the game may have written an Identity.
@@ -35,9 +32,8 @@ type World struct {
 	// components in Watch.
 	Watch      uint64
 	Despawning func(id uint32)
-	// Deprecated: Moved is never called. A Row follows its entity by itself.
-	Moved func()
 
+	opaque *Opaque
 	index
 	boxes
 	arche       arche.World
@@ -60,6 +56,15 @@ type World struct {
 	resources map[reflect.Type]unsafe.Pointer
 }
 
+// Opaque is a World that shows no field or method. It is the underlying type of ecs.World.
+type Opaque struct{ world World }
+
+// Opaque returns the world as a game sees it.
+func (w *World) Opaque() *Opaque { return w.opaque }
+
+// Open undoes [World.Opaque].
+func (o *Opaque) Open() *World { return &o.world }
+
 // column is one type of component.
 type column struct {
 	id   arche.ID
@@ -76,8 +81,10 @@ type cell uint32
 
 // New returns an empty world that can hold the given component types.
 func New(types []reflect.Type) *World {
-	w := &World{
-		arche: arche.NewWorld(16), byType: make(map[reflect.Type]int, len(types)), tables: map[Mask]*table{},
+	o := new(Opaque)
+	w := o.Open()
+	*w = World{
+		opaque: o, arche: arche.NewWorld(16), byType: make(map[reflect.Type]int, len(types)), tables: map[Mask]*table{},
 		queries: map[reflect.Type]*Query{}, resources: map[reflect.Type]unsafe.Pointer{}, checks: map[int]func(uint32){},
 	}
 	w.buckets, w.pools = make([]*Handle, 64), make([]pool, len(types))

@@ -33,8 +33,8 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 		out.by("stage", stage.String(), "stage_seconds", "Time in each stage, with the game's systems.", s.StageTime[stage].Seconds())
 	}
 
-	for system, d := range s.SystemTime.All() {
-		out.by("system", strings.ToValidUTF8(system, "?"), "system_seconds", "Time in each system, built in or the game's.", d.Seconds())
+	for _, system := range s.SystemTime {
+		out.by("system", strings.ToValidUTF8(system.Name, "?"), "system_seconds", "Time in each system, built in or the game's.", system.Time.Seconds())
 	}
 	out.counter("mistakes", "Things that the game's code asked for and were not done.", s.Mistakes)
 

@@ -109,7 +109,7 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 			x.players = append(x.players, layout.Player{ID: uint32(p.ID), Team: uint32(p.Team), Character: uint32(p.Character), Name: x.text(p.Name), Active: flag(p.Active)})
 		}
 	}
-	world := (*store.World)(f.Entities)
+	world := (*store.Opaque)(f.Entities).Open()
 	for e := range world.All() {
 		x.entity(world, e)
 	}

@@ -193,7 +193,7 @@ func aloneAtHole(w *systems.World) (alone *systems.Player) {
 }
 
 func newRound(w *systems.World) {
-	for _, catch := range ecs.Each[Catch](w.Entities()) {
+	for catch := range ecs.NewQuery[struct{ *Catch }](w.Entities()).All() {
 		catch.Fish = 0
 	}
 	for c := range w.Characters() {

@@ -49,7 +49,7 @@ type State struct {
 }
 
 // Entities returns the store under its public type.
-func (s *State) Entities() *ecs.World { return (*ecs.World)(s.Store) }
+func (s *State) Entities() *ecs.World { return (*ecs.World)(s.Store.Opaque()) }
 
 // Caller returns what names the running system, and takes its mistakes.
 func (s *State) Caller() *hook.Caller { return s.Store.Caller() }

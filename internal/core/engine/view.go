@@ -12,17 +12,17 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// Clamp is why the server moved a view. It mirrors systems.Clamp.
+// Clamp is why the server moved a view. Package systems describes its values.
 type Clamp uint8
 
 // The checks on a view.
 const (
 	Unclamped Clamp = iota
-	NotSent
-	Backwards
-	TooFast
-	TooStale
-	TooDeep
+	ViewNotSent
+	ViewRanBack
+	ViewTooFast
+	ViewTooStale
+	ViewTooDeep
 )
 
 // View is the moment that a player drew.

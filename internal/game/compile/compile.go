@@ -33,16 +33,14 @@ type Game struct {
 }
 
 // SystemTimes names a state's times, which are in the order of the schedule.
-func (g *Game) SystemTimes(times []time.Duration) afterblow.SystemTimes {
-	var text []byte
+func (g *Game) SystemTimes(times []time.Duration) (named afterblow.SystemTimes) {
 	for name := range g.Schedule.All() {
-		var d time.Duration
-		if len(times) > 0 {
-			d, times = times[0], times[1:]
-		}
-		text = fmt.Appendf(text, "%q %dns\n", name, d)
+		named = append(named, afterblow.SystemTime{Name: name})
 	}
-	return afterblow.SystemTimes(text)
+	for i, d := range times {
+		named[i].Time = d
+	}
+	return named
 }
 
 // compiler collects mistakes, so that each step can go on without checks.

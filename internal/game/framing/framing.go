@@ -29,7 +29,7 @@ var AttackKinds = map[wire.EventKind]systems.AttackKind{
 // appends every player to roster, in order of ID. Names come from known, the last frame's
 // roster, so that none is allocated twice.
 func Match(f *frame.Frame, tickRate int, levels []string, known, roster []frame.Player) []frame.Player {
-	s := (*store.World)(f.Entities)
+	s := (*store.Opaque)(f.Entities).Open()
 	since := func(tick uint32) time.Duration {
 		return time.Duration(history.Since(f.Moment.Tick, tick)) * time.Second / time.Duration(tickRate)
 	}

@@ -64,7 +64,7 @@ func (w *Writer) Begin(sim engine.Readable, match string, log *slog.Logger) erro
 	w.head = Head{Kind: PlayBlock, First: core.Tick, Last: core.Tick}
 	w.snapshot()
 	var opening uint8
-	for _, state := range ecs.Each[components.MatchState](core.Entities()) {
+	for state := range ecs.NewQuery[struct{ *components.MatchState }](core.Entities()).All() {
 		opening = state.Level
 	}
 	first := core.Rules.At(0) // which no retune changes

@@ -41,12 +41,12 @@ func (s *seat) check(v *engine.View, ack uint32) {
 		s.place(v, s.viewed)
 		return
 	case from >= 0 && (from >= replication.Remembered || at.Since(deepest) < 0 || from*r.SendEvery+sinceSend >= t.core.HistoryTicks-1):
-		v.Clamp, s.beyond = engine.TooDeep, max(s.beyond, min(history.Since(deepest.Tick, at.Tick), wire.CommandWindow), 1)
+		v.Clamp, s.beyond = engine.ViewTooDeep, max(s.beyond, min(history.Since(deepest.Tick, at.Tick), wire.CommandWindow), 1)
 		if from >= replication.Remembered {
 			at = s.viewed
 		}
 	case !s.Sent(from) || !s.Sent(to):
-		v.Clamp, at = engine.NotSent, s.viewed
+		v.Clamp, at = engine.ViewNotSent, s.viewed
 	}
 	raise := func(floor history.Moment, why engine.Clamp) {
 		if at.Since(floor) < 0 {
@@ -55,10 +55,10 @@ func (s *seat) check(v *engine.View, ack uint32) {
 			}
 		}
 	}
-	raise(back(r.TickOf(v.Newest), t.maxDelay), engine.TooStale)
-	raise(s.viewed, engine.Backwards)
+	raise(back(r.TickOf(v.Newest), t.maxDelay), engine.ViewTooStale)
+	raise(s.viewed, engine.ViewRanBack)
 	if at.Since(s.viewed) > s.credit {
-		at, v.Clamp = history.Moment{Tick: s.viewed.Tick + uint32(s.credit), Fraction: s.viewed.Fraction}, engine.TooFast
+		at, v.Clamp = history.Moment{Tick: s.viewed.Tick + uint32(s.credit), Fraction: s.viewed.Fraction}, engine.ViewTooFast
 	}
 	s.credit, s.viewed = s.credit-at.Since(s.viewed), at
 	if v.Clamp != engine.Unclamped {

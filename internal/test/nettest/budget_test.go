@@ -52,7 +52,8 @@ func TestPrioritySharesOutTheBudgetAndStarvesNothing(t *testing.T) {
 	var updates [3]float32
 	last, each := scores(p.frame.Entities), map[ecs.ID]int{}
 	p.onFrame = func(f *client.Frame) {
-		for id, score := range ecs.Each[Score](f.Entities) {
+		for e := range ecs.NewQuery[having[Score]](f.Entities).ByID() {
+			id, score := e.ID, e.Has
 			if score.N != last[id] {
 				last[id] = score.N
 				updates[(id-props[0])%3]++
@@ -203,4 +204,10 @@ func TestPoorLinkGetsSmallerSnapshotsThenFewerAndNeverOldOnes(t *testing.T) {
 		}
 		p.undisturbed()
 	})
+}
+
+// having is a query for one component.
+type having[T any] struct {
+	ID  ecs.ID
+	Has *T
 }

@@ -245,7 +245,8 @@ func render(f *client.Frame) {
 		c.Attribute("Ammo")
 		c.Has("State")
 	}
-	for id, leash := range ecs.Each[Leash](f.Entities) {
+	for e := range ecs.NewQuery[having[Leash]](f.Entities).ByID() {
+		id, leash := e.ID, e.Has
 		if leash.To != 0 && !f.Entities.Exists(leash.To) {
 			panic("a reference to nothing")
 		}

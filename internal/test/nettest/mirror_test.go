@@ -48,7 +48,8 @@ func newMirror(r *rig) *mirror {
 
 func scores(w *ecs.World) map[ecs.ID]int32 {
 	all := map[ecs.ID]int32{}
-	for id, score := range ecs.Each[Score](w) {
+	for e := range ecs.NewQuery[having[Score]](w).ByID() {
+		id, score := e.ID, e.Has
 		all[id] = score.N
 	}
 	return all

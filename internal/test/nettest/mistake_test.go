@@ -187,7 +187,8 @@ func TestRuleOfInterestMayChangeTheWorld(t *testing.T) {
 	for name, do := range map[string]func(call){
 		"despawn the entity": func(c call) { c.Entities().Despawn(c.entity) },
 		"despawn everything": func(c call) {
-			for id := range ecs.Each[components.Transform](c.Entities()) {
+			for e := range ecs.NewQuery[having[components.Transform]](c.Entities()).ByID() {
+				id := e.ID
 				c.Entities().Despawn(id)
 			}
 		},

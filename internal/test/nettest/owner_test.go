@@ -31,7 +31,8 @@ func archery(t *testing.T, more ...systems.System) (*rig, *player, *player) {
 }
 
 func (r *rig) projectiles() (ids []ecs.ID) {
-	for id := range ecs.Each[components.Projectile](r.entities()) {
+	for e := range ecs.NewQuery[having[components.Projectile]](r.entities()).ByID() {
+		id := e.ID
 		ids = append(ids, id)
 	}
 	return ids
@@ -42,7 +43,8 @@ func TestDespawnedProjectileVanishesForItsOwnerToo(t *testing.T) {
 		t.Run(fmt.Sprint("at ", at, " m"), func(t *testing.T) {
 			r, ann, bob := archery(t, systems.System{Name: "catch", Before: ecs.Replication, Server: func(w *systems.World) func() {
 				return func() {
-					for id := range ecs.Each[components.Projectile](w.Entities()) {
+					for e := range ecs.NewQuery[having[components.Projectile]](w.Entities()).ByID() {
+						id := e.ID
 						if ecs.Get[components.Transform](w.Entities(), id).Position.Z > at {
 							w.Entities().Despawn(id)
 						}

@@ -224,7 +224,8 @@ func TestAProjectileStartsWhereItComesIntoView(t *testing.T) {
 	var flights []components.Projectile
 	var ends []client.Impact
 	ann.onFrame = func(f *client.Frame) {
-		for _, p := range ecs.Each[components.Projectile](f.Entities) {
+		for e := range ecs.NewQuery[having[components.Projectile]](f.Entities).ByID() {
+			p := e.Has
 			flights = append(flights, *p)
 			between(t, "its place across its path", f.Projectiles[0].Position.Z, 7.99, 8.01)
 		}

@@ -96,8 +96,8 @@ func (r *referee) endRound(s *Score) {
 // newMatch takes away all that a respawn would keep.
 func (r *referee) newMatch() {
 	*r.score() = Score{}
-	for _, t := range ecs.Each[Tally](r.w.Entities()) {
-		*t = Tally{}
+	for e := range ecs.NewQuery[struct{ *Tally }](r.w.Entities()).All() {
+		*e.Tally = Tally{}
 	}
 	for i := range r.medkits {
 		r.medkits[i].due = 0

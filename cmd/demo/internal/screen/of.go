@@ -26,10 +26,12 @@ func Of(f *client.Frame) *Frame {
 	for _, p := range f.Projectiles {
 		out.Grenades = append(out.Grenades, Grenade{PointOf(p.Position), PointOf(p.Velocity)})
 	}
-	for id := range ecs.Each[arena.Medkit](f.Entities) {
-		if t := ecs.Get[components.Transform](f.Entities, id); t != nil {
-			out.Medkits = append(out.Medkits, PointOf(t.Position))
-		}
+	type medkit struct {
+		Medkit *arena.Medkit
+		At     *components.Transform
+	}
+	for m := range ecs.NewQuery[medkit](f.Entities).ByID() {
+		out.Medkits = append(out.Medkits, PointOf(m.At.Position))
 	}
 	if c := f.Character(f.Watched); f.Self != nil {
 		out.Self = selfOf(f)
