@@ -1,6 +1,7 @@
 // Package afterblow declares a server-authoritative action game. One [Game]
 // value serves the server, the client and tests.
 //
+//   - What a first game needs of the packages below: [Ability], [System], [World], [Component].
 //   - Characters and how they move: [Kind], [Movement].
 //   - What they can do: package ability.
 //   - The game's own data and rules: packages ecs and systems.

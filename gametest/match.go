@@ -32,12 +32,15 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
+// Link is the delay, the loss and the bandwidth between a player and the server.
+type Link = transport.Link
+
 // Config describes a test match. Only Game is required.
 type Config struct {
 	Game     *afterblow.Game
 	Settings afterblow.Settings
 	// Link is each player's at first. The zero value is a perfect one.
-	Link transport.Link
+	Link Link
 	// Each link sends as QUIC does: within a congestion window that every loss shrinks.
 	// With NoCongestion a link carries all that Link allows, as no real one does.
 	NoCongestion bool

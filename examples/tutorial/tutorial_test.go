@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,13 +34,28 @@ type reader struct {
 }
 
 func TestThePageLeadsFromAnEmptyFolderToAPlayedGame(t *testing.T) {
+	r := newReader(t)
+	page := r.follow("../../docs/tutorial.md")
+	imports := regexp.MustCompile(`"`+module+`[^"]*"`).FindAllString(page, -1)
+	if slices.Sort(imports); len(slices.Compact(imports)) > 5 {
+		t.Errorf("a first game imports more than five of our packages: %s", imports)
+	}
+	r.play()
+	r.missWithoutRewind(page)
+}
+
+func newReader(t *testing.T) *reader {
 	if testing.Short() {
 		t.Skip("it builds a module, so it does not run with -short")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
-	defer cancel()
-	r := &reader{t, ctx, t.TempDir()}
-	page := strings.ReplaceAll(r.read("../../docs/tutorial.md"), "\r\n", "\n")
+	t.Cleanup(cancel)
+	return &reader{t, ctx, t.TempDir()}
+}
+
+// follow writes a page's files and runs its commands. It returns the page.
+func (r *reader) follow(path string) string {
+	page := strings.ReplaceAll(r.read(path), "\r\n", "\n")
 	for _, b := range block.FindAllStringSubmatch(page, -1) {
 		if name, language, text := b[1], b[2], b[3]; language == "go" {
 			r.write(name, text)
@@ -49,8 +65,7 @@ func TestThePageLeadsFromAnEmptyFolderToAPlayedGame(t *testing.T) {
 			}
 		}
 	}
-	r.play()
-	r.missWithoutRewind(page)
+	return page
 }
 
 func (r *reader) check(err error) {
@@ -149,7 +164,7 @@ func (r *reader) missWithoutRewind(page string) {
 	path := filepath.Join(r.dir, "duel_test.go")
 	changed := strings.NewReplacer(
 		"RunTwice: true,", "RunTwice: true, "+setting[1]+",",
-		"import (", `import ("github.com/afterblow/afterblow"; "github.com/afterblow/afterblow/systems"`,
+		"import (", `import ("github.com/afterblow/afterblow/systems"`,
 	).Replace(r.read(path))
 	r.check(os.WriteFile(path, []byte(changed), 0o644))
 	if out, _ := r.command("go", "test", ".").CombinedOutput(); !bytes.Contains(out, []byte("Bob has 100 health")) {
