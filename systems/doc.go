@@ -1,8 +1,9 @@
-// Package systems holds the built-in systems, and is what a game's own rules
-// are written against. Each built-in one is a file system_*.go.
+// Package systems is what a game's own rules are written against, and the built-in ones too:
+// those lie in the packages abilities, movement and combat below it. The systems that prediction
+// and replication rest on are the files system_*.go here.
 //
 //   - Add rules: [System]. Its constructor is handed the [World].
-//   - Order them, or replace a built-in one: [System.Follows], [System.Replaces], [Schedule].
+//   - Order them, or replace a built-in one: [System.Follows], [System.Replaces], [Queues], [Schedule].
 //   - What lies near: [World.Near].
 //   - Players: [World.OnRoster], [World.Players], [Player].
 //   - Characters: [World.SpawnCharacter], [Character]; [Character.Drive] for monsters.
@@ -14,7 +15,7 @@
 //   - Levels and bodies: [World.SetLevel], [World.Named], [World.SpawnProp], [World.OnCrush], [Character.Attach].
 //   - Rays and sweeps against them: [World.Obstacles], [Character.Obstacles].
 //   - Pickups and zones: [World.OnTrigger].
-//   - Hit tests against what a player saw: [Character.Rewind]; [World.OnJudge] explains them.
+//   - Hit tests against what a player saw: [Character.Rewind], [Seen]; [World.OnJudge] explains them.
 //   - A HUD: [Character.Cooldown], [Character.Casting], [Character.Combo], [Character.Effect].
 //
 // Everything here belongs to the goroutine of its match or client. Hooks run
