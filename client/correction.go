@@ -1,8 +1,6 @@
 package client
 
 import (
-	"strings"
-
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -35,8 +33,7 @@ func (p *prediction) changedByOthers(compared uint32, predicted, actual []int32)
 }
 
 func othersChange(column *wire.Column) bool {
-	return column.Component == rules.Attributes || column.Component > rules.Parent ||
-		column.Component == rules.Effects && (column.Ref || strings.HasSuffix(column.Name, ".Ends"))
+	return column.Component == rules.Attributes || column.Component > rules.Parent || column.Has(wire.RoleGiven)
 }
 
 // sameOutcome reports whether a command that has been run again left the state that it first
@@ -47,7 +44,7 @@ func (p *prediction) sameOutcome(first, again, predicted, actual []int32) bool {
 		if predicted[i] != actual[i] {
 			v = actual[i]
 		}
-		if again[i] != v && (!riding || !worldPosition(p.drawer.owned.layout.Columns[i])) {
+		if again[i] != v && (!riding || !p.drawer.owned.layout.Columns[i].Has(wire.RolePosition)) {
 			return false
 		}
 	}
@@ -61,12 +58,8 @@ func (p *prediction) takeRidersPosition(predicted, actual []int32) {
 		return
 	}
 	for i, column := range p.drawer.owned.layout.Columns[:len(actual)] {
-		if worldPosition(column) {
+		if column.Has(wire.RolePosition) {
 			predicted[i] = actual[i]
 		}
 	}
-}
-
-func worldPosition(column *wire.Column) bool {
-	return column.Component == rules.Transform && strings.HasPrefix(column.Name, "Position.")
 }

@@ -22,15 +22,15 @@ type Generation uint32
 // Clock is a character's command clock.
 type Clock struct {
 	// Command is the number of the command being run, or last run.
-	Command uint32
+	Command uint32 `role:"header"`
 	// Triggered counts the abilities that events have started in that command.
 	Triggered uint8
 	// Epoch is the tick at which command zero was due, for a player's solid character.
-	Epoch uint32
+	Epoch uint32 `role:"solid"`
 	// Lowered marks the floats that rounding has just taken a step towards zero.
 	Lowered uint32
 	// Revision counts the retunes of the match that its commands have taken up.
-	Revision uint32
+	Revision uint32 `role:"tunable"`
 }
 
 // Life says whether a character is dead, and since when.
@@ -44,19 +44,19 @@ type Life struct {
 // attribute's limits.
 type Attributes struct {
 	// Base is what the value would be with no effect running.
-	Base []float32 `net:"step=1/256,stepped"`
+	Base []float32 `net:"step=1/256,stepped" role:"base"`
 	// Bonus is the sum over running effects, less Spent.
-	Bonus []float32 `net:"step=1/256,stepped"`
+	Bonus []float32 `net:"step=1/256,stepped" role:"bonus"`
 	// Spent is what losses have used up of that sum, and Carry is the part of past
 	// changes that was too small for Base. Only the owner is sent them.
-	Spent []float32 `net:"step=1/256,stepped"`
-	Carry []float32 `net:"step=1/1048576,stepped"`
+	Spent []float32 `net:"step=1/256,stepped" role:"spent"`
+	Carry []float32 `net:"step=1/1048576,stepped" role:"carry"`
 }
 
 // Tags is the set of tags that a character has, parents included. It is
 // derived from the running activations and effects, so none can be left behind.
 type Tags struct {
-	Bits []uint64 // tag i is bit i%64 of word i/64
+	Bits []uint64 `role:"bits"` // tag i is bit i%64 of word i/64
 }
 
 // TagSet is the bytes of a Tags as it was at some moment. It never changes, so it can be kept.
@@ -70,7 +70,7 @@ func (s TagSet) Has(tag int) bool {
 // Modifiers holds, for each key and category, the product of the factors at
 // and under it. Like Tags, it is derived.
 type Modifiers struct {
-	Products [MaxModifiers]float32 `net:"step=1/65536,stepped"`
+	Products [MaxModifiers]float32 `net:"step=1/65536,stepped" role:"products"`
 }
 
 // Cooldown is a timer that changes only when it starts or its rate changes.
@@ -92,7 +92,7 @@ type Cooldowns struct {
 	Timers []Cooldown
 	// Keys is empty unless the game has over 64 timers. A character then has 64 for those that
 	// it uses, and this gives the index plus one of what each holds, or zero.
-	Keys []uint16
+	Keys []uint16 `role:"keys"`
 	// Ignored is the debug switch.
 	Ignored bool
 }
@@ -115,7 +115,7 @@ type Activation struct {
 	Forward, Strafe float32        `net:"step=1/128"`
 	Yaw, Pitch      float32        `net:"step=1/8192"`
 	Target          geom.Vec3      `net:"step=1/256"`
-	Axes            [MaxAxes]int32 // in steps of each axis
+	Axes            [MaxAxes]int32 `role:"axes"` // in steps of each axis
 	// The payload of the event that started or woke it.
 	Entity ecs.ID
 	Amount float32   `net:"step=1/256"`
@@ -124,15 +124,15 @@ type Activation struct {
 
 // Abilities is what a character may do, and is doing.
 type Abilities struct {
-	Granted []uint64                   // ability i is bit i%64 of word i/64
-	Running [MaxActivations]Activation `net:"stepped"`
+	Granted []uint64                   `role:"bits"` // ability i is bit i%64 of word i/64
+	Running [MaxActivations]Activation `net:"stepped" role:"running"`
 	// Paid is, for each ability with a cost or a cooldown, the last activation
 	// that could still be refunded.
-	Paid []Generation
+	Paid []Generation `role:"paid"`
 	// PaidKeys is to Paid as Cooldowns.Keys is to the timers.
-	PaidKeys []uint16
+	PaidKeys []uint16 `role:"keys"`
 	// Equipped is, for each of the game's slots, an ability's index plus one, or zero.
-	Equipped [MaxSlots]uint16
+	Equipped [MaxSlots]uint16 `role:"equipped"`
 }
 
 // Effect is one lasting effect on a character.
@@ -140,15 +140,16 @@ type Effect struct {
 	// Stacks is zero while the effect is absent.
 	Stacks uint8
 	// Began and Ends are in the command clock of the character that has it.
-	Began, Ends uint32
-	Source      ecs.ID
+	Began  uint32
+	Ends   uint32 `role:"given"`
+	Source ecs.ID `role:"given"`
 }
 
 // Effects has a slot for each effect that the game declares.
 type Effects struct {
-	Slots []Effect
+	Slots []Effect `role:"effects"`
 	// Keys is to Slots as Cooldowns.Keys is to the timers.
-	Keys []uint16
+	Keys []uint16 `role:"keys"`
 }
 
 // Combo is a character's place in a combo. The section that it plays is in

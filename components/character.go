@@ -34,18 +34,18 @@ const (
 
 // Transform is where an entity is. A character's position is that of its feet.
 type Transform struct {
-	Position geom.Vec3 `net:"step=1/1024,coarse=2,blended"`
+	Position geom.Vec3 `net:"step=1/1024,coarse=2,blended" role:"position"`
 	Yaw      float32   `net:"step=1/8192,coarse=5,angle,blended"`
 	Stance   Stance
 	// Teleports counts jumps in position. Nothing is blended across a change.
-	Teleports uint8
+	Teleports uint8 `role:"teleports"`
 	// Airborne is true for a character that the controller has off the ground.
 	Airborne bool
 }
 
 // Motion is the character controller's state. Its vectors leave out the motion of a Base.
 type Motion struct {
-	Velocity geom.Vec3 `net:"step=1/256,blended"`
+	Velocity geom.Vec3 `net:"step=1/256,blended" role:"velocity"`
 	// Step is how far the last command moved the character.
 	Step     geom.Vec3 `net:"step=1/1024"`
 	Pitch    float32   `net:"step=1/8192,blended"`
@@ -56,11 +56,11 @@ type Motion struct {
 	PushFor uint16
 	// Facing is the yaw that the last teleport asked for.
 	Facing  float32 `net:"step=1/8192,stepped"`
-	Overlap Overlap
+	Overlap Overlap `role:"solid"`
 	// Level is the one that it walks in, as in MatchState. After a change of level it
 	// stands still until its player has seen the tick LevelAt, which is then zeroed.
-	Level   uint8
-	LevelAt uint32
+	Level   uint8  `role:"levels"`
+	LevelAt uint32 `role:"levels"`
 }
 
 // Overlap is a solid character's memory of another that has run deep into it.

@@ -63,7 +63,7 @@ type Projectile struct {
 	Origin   geom.Vec3
 	Velocity geom.Vec3
 	// Revision is the Clock.Revision of its launch, whose numbers it keeps.
-	Revision uint32
+	Revision uint32 `role:"tunable"`
 	// Turned is true once it has bounced, homed or been deflected, and Resting while it
 	// lies still or is stuck to something.
 	Turned, Resting bool
@@ -86,5 +86,5 @@ type Blast struct {
 	// Point is in 1/256 m.
 	Point [3]int32
 	// Revision is the projectile's.
-	Revision uint32
+	Revision uint32 `role:"tunable"`
 }

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"math"
-	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -24,7 +23,7 @@ type decay struct {
 func (d *decay) reshape(l *wire.Layout) {
 	d.columns, d.before = d.columns[:0], d.before[:0]
 	for _, c := range l.Columns {
-		if c.Kind == wire.Float && !c.Angle && (c.Component > rules.Parent || c.Component == rules.Motion && strings.HasPrefix(c.Name, "Velocity.")) {
+		if c.Kind == wire.Float && !c.Angle && (c.Component > rules.Parent || c.Has(wire.RoleVelocity)) {
 			d.columns = append(d.columns, c)
 		}
 	}

@@ -13,11 +13,11 @@ const hidden = "afterblow/store"
 
 // Sized returns the type of a component's box, which stands for the component in New. It begins
 // as the component does, and then has an array of the same name and tag for each slice.
-func Sized(component reflect.Type, length func(field string) int) reflect.Type {
+func Sized(component reflect.Type, length func(reflect.StructField) int) reflect.Type {
 	var fields, arrays []reflect.StructField
 	for f := range component.Fields() {
 		if f.Type.Kind() == reflect.Slice {
-			arrays = append(arrays, reflect.StructField{Name: f.Name, Type: reflect.ArrayOf(length(f.Name), f.Type.Elem()), Tag: f.Tag})
+			arrays = append(arrays, reflect.StructField{Name: f.Name, Type: reflect.ArrayOf(length(f), f.Type.Elem()), Tag: f.Tag})
 			f.Name, f.PkgPath = "_"+f.Name, hidden
 		}
 		fields = append(fields, f)

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"reflect"
-	"strings"
 
+	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -28,13 +28,13 @@ type Counts struct{ Tags, Places, Abilities, Timers, Effects int }
 // Sized returns the type of the memory that a built-in component takes in such a game.
 func (n Counts) Sized(index int, component reflect.Type) reflect.Type {
 	declared := map[int]int{Tags: n.Tags, Abilities: n.Abilities, Cooldowns: n.Timers, Effects: n.Effects}[index]
-	return store.Sized(component, func(field string) int {
-		switch {
+	return store.Sized(component, func(f reflect.StructField) int {
+		switch role := wire.Role(f.Tag.Get("role")); {
 		case index == Attributes:
 			return n.Places
-		case field == "Bits" || field == "Granted":
+		case role == wire.RoleBits:
 			return (declared + 63) / 64
-		case strings.HasSuffix(field, "Keys") && declared <= MaxHeld:
+		case role == wire.RoleKeys && declared <= MaxHeld:
 			return 0
 		}
 		return min(declared, MaxHeld)

@@ -138,7 +138,7 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 		}
 		k.order = c.Order - min(k.shift, c.Order)
 		k.unused = 32 - c.Kind.bits() + k.shift
-		if c.Component == 0 && c.Name == "Teleports" {
+		if c.Has(RoleTeleports) {
 			l.Teleports = len(l.cells)
 		}
 		if c.Ref {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,10 @@ type Column struct {
 	Rank int
 	// Order is about how many bits a difference has, sign and coarse bits included.
 	Order uint8
+	// High is true for the second half of a 64-bit integer.
+	High bool
+	// Parts are the fields with a role that hold it, outermost first.
+	Parts []Part
 }
 
 // Kind is how a column is stored in memory.
@@ -97,6 +102,9 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 			if err := field.parse(f.Tag.Get("net")); err != nil {
 				return fmt.Errorf("field %s: %w", field.Name, err)
 			}
+			if role := f.Tag.Get("role"); role != "" {
+				field.Parts = append(slices.Clip(at.Parts), Part{Role(role), -1})
+			}
 			if err := flatten(out, f.Type, field); err != nil {
 				return err
 			}
@@ -106,6 +114,9 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 			item := at
 			item.Name += "[" + strconv.Itoa(i) + "]"
 			item.Offset += uintptr(i) * t.Elem().Size()
+			if last := len(at.Parts) - 1; last >= 0 && at.Parts[last].Index < 0 {
+				item.Parts = append(slices.Clip(at.Parts[:last]), Part{at.Parts[last].Role, i})
+			}
 			if err := flatten(out, t.Elem(), item); err != nil {
 				return err
 			}
@@ -113,7 +124,7 @@ func flatten(out *[]Column, t reflect.Type, at Column) error {
 	case reflect.Int64, reflect.Uint64:
 		at.Kind, at.Coarse, at.Order = Int32, 0, Int32.order()
 		high := at
-		high.Name += ".high"
+		high.Name, high.High = at.Name+".high", true
 		high.Offset += 4 // every port that Go runs games on is little-endian
 		*out = append(*out, at, high)
 	default:

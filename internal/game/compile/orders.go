@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -39,6 +40,8 @@ var orders = map[string]uint8{
 	"abilities.Running.Pitch": 11, "effects.Slots.Began": 14, "effects.Slots.Ends": 14, "combo.Generation": 18,
 	"effects.Keys": 7,
 }
+
+var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
 
 // tune sets the rank and the order of a built-in component's column.
 func tune(column *wire.Column, component string) {

@@ -2,10 +2,7 @@ package compile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -62,8 +59,10 @@ func (c *compiler) schema() {
 		for _, column := range flat {
 			if i < len(builtIn) {
 				tune(&column, component.Name)
+			} else {
+				column.Parts = nil // a game's component may hold a built-in type
 			}
-			if i >= len(builtIn) || c.used(&column) {
+			if !slices.ContainsFunc(column.Parts, func(p wire.Part) bool { return !c.used(&column, p) }) {
 				columns = append(columns, column)
 			}
 		}
@@ -92,60 +91,46 @@ func (c *compiler) predictedByKind(names *rules.Table[struct{}], builtIn int) {
 	}
 }
 
-var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
-
-// used reports whether this game can ever change a built-in column. It also narrows
-// an attribute's audience.
-func (c *compiler) used(column *wire.Column) bool {
-	if column.Component == rules.Clock && column.Name == "Command" {
-		return false // it is in each snapshot's header
-	}
-	if column.Component == rules.Motion && strings.HasPrefix(column.Name, "Level") {
+// used reports whether this game can ever change a part of a built-in component. It also
+// narrows the audience of an attribute's column.
+func (c *compiler) used(column *wire.Column, part wire.Part) bool {
+	abilities, effects, i := c.Abilities.All, c.Effects.All, part.Index
+	switch part.Role {
+	case wire.RoleHeader:
+		return false
+	case wire.RoleLevels:
 		return len(c.Levels.All) > 1 || len(c.Nodes) > 0
-	}
-	if column.Name == "Epoch" || strings.HasPrefix(column.Name, "Overlap.") {
+	case wire.RoleSolid:
 		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Solid })
-	}
-	if strings.HasSuffix(column.Name, "Revision") {
+	case wire.RoleTunable:
 		return c.Tunable
-	}
-	for _, match := range subscript.FindAllStringSubmatch(column.Name, -1) {
-		i, _ := strconv.Atoi(match[2])
-		if column.Component == rules.Attributes {
-			return c.usedPlace(column, match[1], i)
-		} else if !c.usedElement(match[1], i) {
-			return false
-		}
+	case wire.RoleBase, wire.RoleBonus:
+		column.Visibility = c.attributes[c.places[i][0]].Visibility
+		return part.Role == wire.RoleBase || c.takesBonus(i)
+	case wire.RoleCarry, wire.RoleSpent:
+		column.Visibility = ecs.Owner
+		return part.Role == wire.RoleCarry || c.takesBonus(i)
+	case wire.RoleEquipped:
+		return i < len(c.SlotButtons.All)
+	case wire.RoleProducts:
+		return i < c.Stored
+	case wire.RoleRunning:
+		return i < c.Slots
+	case wire.RoleAxes:
+		return i < len(c.Axes)
+	case wire.RolePaid:
+		return len(abilities) > rules.MaxHeld || abilities[i].Timer >= 0 || len(abilities[i].Costs) > 0
+	case wire.RoleEffects:
+		return len(effects) > rules.MaxHeld || effects[i].Duration != 0
 	}
 	return true
 }
 
-func (c *compiler) usedPlace(column *wire.Column, array string, place int) bool {
-	if column.Visibility = c.attributes[c.places[place][0]].Visibility; array == "Spent" || array == "Carry" {
-		column.Visibility = ecs.Owner
-	}
-	return array == "Base" || array == "Carry" || slices.ContainsFunc(c.places[place], func(i int) bool {
+// takesBonus reports whether some effect adds to an attribute at a place, or to its limit.
+func (c *compiler) takesBonus(place int) bool {
+	return slices.ContainsFunc(c.places[place], func(i int) bool {
 		return slices.ContainsFunc(c.Effects.All, func(e rules.Effect) bool {
 			return slices.ContainsFunc(e.Bonuses, func(a rules.Amount) bool { return a.Attribute == i || a.Attribute == c.Attributes.All[i].Limit })
 		})
 	})
-}
-
-func (c *compiler) usedElement(array string, i int) bool {
-	abilities, effects := c.Abilities.All, c.Effects.All
-	switch array {
-	case "Equipped":
-		return i < len(c.SlotButtons.All)
-	case "Products":
-		return i < c.Stored
-	case "Running":
-		return i < c.Slots
-	case "Axes":
-		return i < len(c.Axes)
-	case "Paid":
-		return len(abilities) > rules.MaxHeld || abilities[i].Timer >= 0 || len(abilities[i].Costs) > 0
-	case "Slots":
-		return len(effects) > rules.MaxHeld || effects[i].Duration != 0
-	}
-	return true
 }

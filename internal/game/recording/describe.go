@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/anim"
@@ -44,8 +43,7 @@ func flatten(r *rules.Rules) ([]Component, [][]cell) {
 	columns := slices.Clone(r.Schema.Columns)
 	slices.SortFunc(columns, func(a, b wire.Column) int { return int(a.Offset) - int(b.Offset) })
 	for _, column := range columns {
-		// The wire sends 64 bits as two columns. No Go field that it sends is in lower case.
-		if column.Visibility == ecs.ServerOnly || strings.HasSuffix(column.Name, ".high") {
+		if column.Visibility == ecs.ServerOnly || column.High {
 			continue
 		}
 		i, f := column.Component, Field{Name: column.Name, Type: Unsigned}

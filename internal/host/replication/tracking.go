@@ -2,7 +2,6 @@ package replication
 
 import (
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
@@ -209,7 +208,7 @@ func newBaselines(l *wire.Layout) *wire.Baselines {
 		settled = settled.Or(engine.Flying)
 	}
 	// A large game's characters have far more slots than they use.
-	if slices.ContainsFunc(l.Columns, func(c *wire.Column) bool { return c.Component < rules.Parent && strings.HasSuffix(c.Name, "Keys[0]") }) {
+	if slices.ContainsFunc(l.Columns, func(c *wire.Column) bool { return c.Has(wire.RoleKeys) }) {
 		settled = settled.Or(store.MaskOf(rules.Cooldowns, rules.Abilities, rules.Effects))
 	}
 	return wire.NewBaselines(l, settled)
