@@ -175,7 +175,7 @@ func TestAMistakeNamesItsLineAndTheNearestName(t *testing.T) {
 		{"crouch: Crouch", "move: Crouch", `"move" is given twice; the first is on line 15`},
 		{"crouch: Crouch", "crouch:", `"clip" is missing`},
 		{", radius: 0.12", "", `"radius" is missing`},
-		{"radius: 0.12", "radius: NaN", `"radius" must be from`},
+		{"radius: 0.12", "radius: NaN", `"radius" must be a plain number`},
 		{"scale: 0.01", "scale: 0,01", `must be a plain number, such as 0.25, not "0,01"`},
 		{"from: [0, 0.1, 0]", "from: [0, 0,1, 0]", "must be [x, y, z]"},
 		{"at: [1, 0]", "at: [0, 0]", "at the same place"},

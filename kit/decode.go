@@ -20,13 +20,13 @@ func (v value) decode(to reflect.Value, name string) {
 	t := to.Type()
 	named, isChoice := v.r.choicesOf(t)
 	switch k := t.Kind(); {
-	case v.exhausted():
+	case v.Exhausted():
 		return
-	case v.blank():
-		v.fail("it has no value: give it one, or remove it")
-	case v.null() && v.r.reading.extends == nil:
-		v.fail("null takes away an inherited value, and this entry extends nothing: give it a value, or remove it")
-	case v.null():
+	case v.Blank():
+		v.Fail("it has no value: give it one, or remove it")
+	case v.Null() && v.r.reading.extends == nil:
+		v.Fail("null takes away an inherited value, and this entry extends nothing: give it a value, or remove it")
+	case v.Null():
 		to.SetZero()
 	case isChoice:
 		v.choose(to, named)
@@ -66,19 +66,19 @@ func (v value) scalar(to reflect.Value) {
 			to.SetInt(int64(d))
 		}
 	case to.Kind() == reflect.String:
-		if text, ok := v.text("a name", maxName); ok {
+		if text, ok := v.Text("a name", maxName); ok {
 			to.SetString(text)
 		}
 	case to.Kind() == reflect.Bool:
-		if b, ok := v.boolean(); ok {
+		if b, ok := v.Bool(); ok {
 			to.SetBool(b)
 		}
 	case to.CanFloat():
-		if n, ok := v.number(to.Type().Bits()); ok {
+		if n, ok := v.Number(to.Type().Bits()); ok {
 			to.SetFloat(n)
 		}
 	default:
-		n, ok := v.number(64)
+		n, ok := v.Number(64)
 		switch whole := n == math.Trunc(n) && math.Abs(n) < 1<<53; {
 		case !ok:
 		case whole && to.CanInt() && !to.OverflowInt(int64(n)):
@@ -86,13 +86,13 @@ func (v value) scalar(to reflect.Value) {
 		case whole && to.CanUint() && n >= 0 && !to.OverflowUint(uint64(n)):
 			to.SetUint(uint64(n))
 		default:
-			v.mustBe("a whole number that is not too large")
+			v.MustBe("a whole number that is not too large")
 		}
 	}
 }
 
 func oneOf[T any](v value, what string, known map[string]T) (found T, ok bool) {
-	name, ok := v.text("the name of a "+what, maxName)
+	name, ok := v.Text("the name of a "+what, maxName)
 	if ok {
 		if found, ok = known[name]; !ok {
 			v.unknown(what, name, slices.Sorted(maps.Keys(known)))
@@ -120,19 +120,19 @@ func (v value) structure(to reflect.Value) {
 }
 
 // setFields also knows of some keys that are not fields.
-func setFields(to reflect.Value, pairs []pair, fields []field, others ...string) {
+func setFields(to reflect.Value, pairs []value, fields []field, others ...string) {
 	for _, p := range pairs {
-		if i := slices.IndexFunc(fields, func(f field) bool { return f.key == p.key }); i >= 0 {
+		if i := slices.IndexFunc(fields, func(f field) bool { return f.key == p.Key }); i >= 0 {
 			field, mistakes := to.FieldByIndex(fields[i].Index), p.r.failures
 			if p.decode(field, fields[i].Name); p.r.failures == mistakes {
 				p.keepZero(field, fields[i])
 			}
-		} else if !slices.Contains(others, p.key) {
+		} else if !slices.Contains(others, p.Key) {
 			known := slices.Clone(others)
 			for _, f := range fields {
 				known = append(known, f.key)
 			}
-			p.unknown("field", p.key, known)
+			p.unknown("field", p.Key, known)
 		}
 	}
 }
@@ -145,15 +145,15 @@ func (v value) mapping(to reflect.Value, name string) {
 	}
 	pairs, _ := v.pairs()
 	for _, p := range pairs {
-		key, item := reflect.ValueOf(p.key).Convert(t.Key()), reflect.New(t.Elem()).Elem()
+		key, item := reflect.ValueOf(p.Key).Convert(t.Key()), reflect.New(t.Elem()).Elem()
 		if old := own.MapIndex(key); old.IsValid() {
 			item.Set(old)
 		}
-		if p.decode(item, name); p.null() {
+		if p.decode(item, name); p.Null() {
 			item = reflect.Value{} // which deletes it
 		}
 		own.SetMapIndex(key, item)
-		v.r.reading.note(p.value, name, p.key)
+		v.r.reading.note(p, name, p.Key)
 	}
 	to.Set(own)
 }
@@ -163,12 +163,12 @@ func (v value) list(to reflect.Value, name string) {
 	if to.SetZero(); to.Kind() == reflect.Slice {
 		to.Set(reflect.MakeSlice(to.Type(), len(items), len(items)))
 	} else if len(items) > to.Len() {
-		v.fail("it may have at most %d items", to.Len())
+		v.Fail("it may have at most %d items", to.Len())
 		return
 	}
 	for i, item := range items {
-		if item.null() {
-			item.mustBe("an item")
+		if item.Null() {
+			item.MustBe("an item")
 		} else {
 			item.decode(to.Index(i), name)
 		}
@@ -177,26 +177,27 @@ func (v value) list(to reflect.Value, name string) {
 
 // action reads a list of them, a bare name, or a name with its parameters.
 func (v value) action(to reflect.Value) {
-	if v.node.Kind == yaml.SequenceNode {
+	if v.Node.Kind == yaml.SequenceNode {
 		var all ability.All
 		v.list(reflect.ValueOf(&all).Elem(), "")
 		to.Set(reflect.ValueOf(all))
 		return
 	}
-	given := pair{v.node.Value, v}
-	if v.node.Kind == yaml.ScalarNode {
-		if _, ok := v.text("an action", maxName); !ok {
+	given := v
+	given.Key = v.Node.Value
+	if v.Node.Kind == yaml.ScalarNode {
+		if _, ok := v.Text("an action", maxName); !ok {
 			return
 		}
 	} else if pairs, _ := v.pairs(); len(pairs) == 1 {
 		given = pairs[0]
 	} else {
-		v.fail("an action is one name with its values; for several, write a list, with a `-` before each")
+		v.Fail("an action is one name with its values; for several, write a list, with a `-` before each")
 		return
 	}
-	usual, ok := v.r.actions[given.key]
+	usual, ok := v.r.actions[given.Key]
 	if !ok {
-		given.unknown("action", given.key, slices.Sorted(maps.Keys(v.r.actions)))
+		given.unknown("action", given.Key, slices.Sorted(maps.Keys(v.r.actions)))
 		return
 	}
 	t := reflect.TypeOf(usual)
@@ -204,12 +205,12 @@ func (v value) action(to reflect.Value) {
 	if action.Set(reflect.ValueOf(usual)); writable(t) && !to.IsNil() && to.Elem().Type() == t && v.r.namesOf(t) == 1 {
 		action.Set(to.Elem())
 	}
-	switch none := v.node.Kind == yaml.ScalarNode || given.null() || given.node.Kind == yaml.MappingNode && len(given.node.Content) == 0; {
-	case none && bare(t) && (!given.blank() || !writable(t)):
-	case v.node.Kind == yaml.ScalarNode:
-		v.fail("it needs a value: write `%s: ...`", given.key)
+	switch none := v.Node.Kind == yaml.ScalarNode || given.Null() || given.Node.Kind == yaml.MappingNode && len(given.Node.Content) == 0; {
+	case none && bare(t) && (!given.Blank() || !writable(t)):
+	case v.Node.Kind == yaml.ScalarNode:
+		v.Fail("it needs a value: write `%s: ...`", given.Key)
 	case !writable(t):
-		given.fail("this action takes no value")
+		given.Fail("this action takes no value")
 	default:
 		given.decode(action, t.Name())
 	}

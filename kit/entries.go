@@ -31,8 +31,8 @@ func (s section) fields() []field {
 
 // entry is one named thing in a section.
 type entry struct {
-	pair
-	fields   []pair
+	value
+	fields   []value
 	extends  *value
 	template bool
 
@@ -56,26 +56,26 @@ func (e *entry) note(v value, field string, read any) {
 	e.notes = append(e.notes, note{v, field, read})
 }
 
-func (r *reader) section(list pair) {
+func (r *reader) section(list value) {
 	pairs, ok := list.pairs()
 	r.incomplete = r.incomplete || !ok
 	for _, p := range pairs {
-		if first := r.named[[2]string{list.key, p.key}]; first != nil {
-			p.fail("it is declared twice; the first is in %q, on line %d", first.file, first.line)
+		if first := r.named[[2]string{list.Key, p.Key}]; first != nil {
+			p.Fail("it is declared twice; the first is in %q, on line %d", first.File, first.Line)
 			continue
 		}
-		e := &entry{pair: p}
+		e := &entry{value: p}
 		r.reading = e
 		e.fields, _ = p.pairs()
 		for _, f := range e.fields {
-			switch f.key {
+			switch f.Key {
 			case "extends":
-				e.extends = &f.value
+				e.extends = &f
 			case "template":
-				e.template, _ = f.boolean()
+				e.template, _ = f.Bool()
 			}
 		}
-		r.entries[list.key], r.named[[2]string{list.key, p.key}], r.reading = append(r.entries[list.key], e), e, nil
+		r.entries[list.Key], r.named[[2]string{list.Key, p.Key}], r.reading = append(r.entries[list.Key], e), e, nil
 	}
 }
 
@@ -85,14 +85,14 @@ func (r *reader) declare(g *afterblow.Game) {
 		list, fields := reflect.ValueOf(g).Elem().FieldByName(s.field), s.fields()
 		list.Set(list.Slice3(0, list.Len(), list.Len()))
 		for _, e := range r.entries[s.key] {
-			if r.reading = e; e.exhausted() {
+			if r.reading = e; e.Exhausted() {
 				break
 			}
 			declared := reflect.New(s.entryType()).Elem()
 			for _, from := range slices.Backward(r.lineage(s, e)) {
 				setFields(declared, from.fields, fields, "extends", "template")
 			}
-			if declared.FieldByName("Name").SetString(e.key); !e.template {
+			if declared.FieldByName("Name").SetString(e.Key); !e.template {
 				list.Set(reflect.Append(list, declared))
 			}
 		}
@@ -104,20 +104,20 @@ func (r *reader) declare(g *afterblow.Game) {
 func (r *reader) lineage(s section, e *entry) []*entry {
 	line := []*entry{e}
 	for e.extends != nil {
-		name, ok := e.extends.text("the name of another "+s.what, maxName)
+		name, ok := e.extends.Text("the name of another "+s.what, maxName)
 		parent := r.named[[2]string{s.key, name}]
 		switch {
 		case !ok:
 		case parent == nil:
 			var known []string
 			for i := 0; i < len(r.entries[s.key]) && len(r.mistakes) < maxMistakes; i++ {
-				known = append(known, r.entries[s.key][i].key)
+				known = append(known, r.entries[s.key][i].Key)
 			}
 			e.extends.unknown(s.what, name, known)
 		case slices.Contains(line, parent):
-			e.extends.fail("it extends %q, which leads back to it", name)
+			e.extends.Fail("it extends %q, which leads back to it", name)
 		case len(line) == maxDepth:
-			line[0].extends.fail("it extends a chain of more than %d", maxDepth)
+			line[0].extends.Fail("it extends a chain of more than %d", maxDepth)
 		default:
 			e, line = parent, append(line, parent)
 			continue

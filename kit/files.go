@@ -34,8 +34,9 @@ type reader struct {
 	source
 	actions map[string]ability.Action
 
-	files         []string
-	bytes, values int
+	yaml  yamlfile.Reader
+	files []string
+	bytes int
 	// entries has each section's, in order, and named has them by section and name.
 	entries map[string][]*entry
 	named   map[[2]string]*entry
@@ -50,7 +51,9 @@ type reader struct {
 }
 
 func newReader(l Loader, from source) *reader {
-	return &reader{Loader: l, source: from, actions: l.allActions(), entries: map[string][]*entry{}, named: map[[2]string]*entry{}}
+	r := &reader{Loader: l, source: from, actions: l.allActions(), entries: map[string][]*entry{}, named: map[[2]string]*entry{}}
+	r.yaml = yamlfile.Reader{MaxValues: maxValues, MaxDepth: maxDepth, MaxText: maxName, Merge: "use `extends`", Report: r.report}
+	return r
 }
 
 var lineNumber = regexp.MustCompile(`^(not valid YAML: )?line (\d+): `)
@@ -72,7 +75,7 @@ func (r *reader) include(name string, at value) {
 		at.abandon("cannot read %q: %v", name, err)
 		return
 	}
-	root := value{r: r, file: name}
+	root := r.root(name)
 	if r.bytes += len(text); r.bytes > maxBytes {
 		root.abandon("a kit may take at most %d MB, over all of its files", maxBytes>>20)
 		return
@@ -82,14 +85,14 @@ func (r *reader) include(name string, at value) {
 		root.abandon("the file is empty; a kit begins with `version: %d`", version)
 	} else if err != nil {
 		if match := lineNumber.FindStringSubmatch(err.Error()); match != nil {
-			root.line, _ = strconv.Atoi(match[2])
+			root.Line, _ = strconv.Atoi(match[2])
 		}
 		root.abandon("%s", lineNumber.ReplaceAllString(err.Error(), "$1"))
 	} else if at := explosive(node, map[*yaml.Node]int{}); at != nil {
-		root.line = at.Line
+		root.Line = at.Line
 		root.abandon("with its aliases written out, the file is endless or past the limit of %d values", maxValues)
 	} else {
-		r.file(root.child("", node))
+		r.file(value{Cursor: root.Enter(node), r: r})
 	}
 }
 
@@ -132,9 +135,9 @@ func (r *reader) file(root value) {
 		return
 	}
 	// The version comes first, as it explains any keys that a later one adds.
-	if i := slices.IndexFunc(pairs, func(p pair) bool { return p.key == "version" }); i < 0 {
-		root.fail("`version: %d` is missing", version)
-	} else if n, ok := pairs[i].number(64); ok && n != 1 && n != version {
+	if i := slices.IndexFunc(pairs, func(p value) bool { return p.Key == "version" }); i < 0 {
+		root.Fail("`version: %d` is missing", version)
+	} else if n, ok := pairs[i].Number(64); ok && n != 1 && n != version {
 		pairs[i].abandon("version %v is not one that this release reads; the newest is %d", n, version)
 		return
 	} else {
@@ -147,19 +150,19 @@ func (r *reader) file(root value) {
 		known = append(known, s.key)
 	}
 	for _, p := range pairs {
-		if p.key == "include" {
+		if p.Key == "include" {
 			for _, item := range p.items() {
-				if name, ok := item.text("a file's name", 1024); ok {
-					r.include(r.beside(root.file, strings.ReplaceAll(name, `\`, "/")), item)
+				if name, ok := item.Text("a file's name", 1024); ok {
+					r.include(r.beside(root.File, strings.ReplaceAll(name, `\`, "/")), item)
 				}
 			}
 		}
 	}
 	for _, p := range pairs {
-		if i := slices.Index(known, p.key); i < 0 {
-			p.unknown("section", p.key, known)
+		if i := slices.Index(known, p.Key); i < 0 {
+			p.unknown("section", p.Key, known)
 			r.incomplete = true
-		} else if i >= len(known)-len(sections) && !p.null() {
+		} else if i >= len(known)-len(sections) && !p.Null() {
 			r.section(p)
 		}
 	}

@@ -86,7 +86,7 @@ func (l Loader) load(from source, name string) (*afterblow.Game, error) {
 	}
 	g.Tunable = true
 	// With a file missing, every name in it would be reported too.
-	if r.include(name, value{r: r, file: name}); !r.incomplete {
+	if r.include(name, r.root(name)); !r.incomplete {
 		r.declare(g)
 	}
 	if !r.incomplete {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/base/yamlfile"
 	"github.com/afterblow/afterblow/internal/game/compile"
 )
 
@@ -46,23 +47,28 @@ func (all Mistakes) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// fail reports a mistake once, however many entries inherit it.
-func (v value) fail(format string, args ...any) {
-	if v.r.failures++; v.r.reading != nil {
-		v.r.reading.misread = true
+// report lists a mistake once, however many entries inherit it.
+func (r *reader) report(at yamlfile.Cursor, text string) {
+	if r.failures++; r.reading != nil {
+		r.reading.misread = true
 	}
-	if len(v.r.mistakes) >= maxMistakes {
+	r.incomplete = r.incomplete || r.yaml.Spent()
+	r.mistakes.add(at, text)
+}
+
+func (all *Mistakes) add(at yamlfile.Cursor, text string) {
+	if len(*all) >= maxMistakes {
 		return
 	}
-	if m := (Mistake{v.file, v.line, v.path, fmt.Sprintf(format, args...)}); !slices.Contains(v.r.mistakes, m) {
-		v.r.mistakes = append(v.r.mistakes, m)
+	if m := (Mistake{at.File, at.Line, at.Path(), text}); !slices.Contains(*all, m) {
+		*all = append(*all, m)
 	}
 }
 
 // abandon reports a mistake that leaves part of the kit unread.
 func (v value) abandon(format string, args ...any) {
 	v.r.incomplete = true
-	v.fail(format, args...)
+	v.Fail(format, args...)
 }
 
 func (r *reader) sorted() Mistakes {
@@ -78,12 +84,12 @@ func (r *reader) check(g *afterblow.Game) {
 	for _, m := range compile.Check(g) {
 		e, rest := r.entryAt(m.Where)
 		if e == nil {
-			value{r: r, file: r.files[0]}.fail("%s: %s", m.Where, m.Text)
+			r.root(r.files[0]).Fail("%s: %s", m.Where, m.Text)
 			continue
 		}
 		// What is missing from an entry may only have been misread.
 		if at, sure := e.blame(m, taken); !e.misread || sure {
-			at.fail("%s%s", rest, reword(r.ofTemplate(m), ""))
+			at.Fail("%s%s", rest, reword(r.ofTemplate(m), ""))
 		}
 	}
 }

@@ -3,7 +3,6 @@ package kit
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/afterblow/afterblow/ability"
@@ -18,7 +17,7 @@ const strictZeros = 2
 // keepZero follows the decoding of a field, and sees that a written zero does not pass for none.
 func (v value) keepZero(to reflect.Value, f field) {
 	unset, tagged := f.Tag.Lookup("unset")
-	if !tagged || !to.IsZero() || v.null() {
+	if !tagged || !to.IsZero() || v.Null() {
 		return
 	}
 	zero := "zero"
@@ -34,17 +33,15 @@ func (v value) keepZero(to reflect.Value, f field) {
 	case v.version < strictZeros:
 		v.warn("version 1 reads this as %s, and not as %s: leave it out to say so", unset, zero)
 	case v.r.reading.extends != nil:
-		v.fail("it cannot be %s: write null for %s", zero, unset)
+		v.Fail("it cannot be %s: write null for %s", zero, unset)
 	default:
-		v.fail("it cannot be %s: leave it out for %s", zero, unset)
+		v.Fail("it cannot be %s: leave it out for %s", zero, unset)
 	}
 }
 
 // warn notes once what an old version of the format allows, and so cannot be refused.
 func (v value) warn(format string, args ...any) {
-	if m := (Mistake{v.file, v.line, v.path, fmt.Sprintf(format, args...)}); len(v.r.warnings) < maxMistakes && !slices.Contains(v.r.warnings, m) {
-		v.r.warnings = append(v.r.warnings, m)
-	}
+	v.r.warnings.add(v.Cursor, fmt.Sprintf(format, args...))
 }
 
 // nonZero has a field's schema refuse the zeros that keepZero does in the newest version.

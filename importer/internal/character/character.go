@@ -42,17 +42,17 @@ func Parse(text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := value{r: new(reader)}.child("the file", doc)
+	root := rootOf(doc)
 	// The version comes first, as it explains any keys that a later one adds.
 	for _, v := range root.entries(maxValues) {
-		if v.key == "version" && v.number(1, 1e6) != Version && v.present() {
-			v.failf("version %s is not one that this release reads; the newest is %d", v.node.Value, Version)
+		if v.Key == "version" && v.number(1, 1e6) != Version && v.present() {
+			v.Fail("version %s is not one that this release reads; the newest is %d", v.Node.Value, Version)
 		}
 	}
 	f := &File{top: root.fields("version", "model", "scale", "fitted_at", "facing", "offset", "root", "clips", "params", "flags",
 		"states", "transitions", "layers", "aim", "hitboxes", "sockets", "montages")}
 	f.top["version"].required()
-	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].line
+	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].Line
 	return f, root.r.err
 }
 
@@ -78,7 +78,7 @@ func (f *File) Def(m *model.Model) (anim.Def, error) {
 	r.placement(f.top)
 	aliases := map[string]int{}
 	for _, v := range f.top["clips"].entries(anim.MaxClips) {
-		aliases[v.key] = r.clip(v)
+		aliases[v.Key] = r.clip(v)
 	}
 	r.aliases = aliases
 	r.graph(f.top)
@@ -126,7 +126,7 @@ func pick(v value, what string, names []string, preferred []int) int {
 		index := v.fields("index")["index"].required()
 		i := index.number(0, maxValues)
 		if int(i) >= len(names) || i != float64(int(i)) {
-			index.failf("there is no %s with index %v: the model has %d, counted from 0", what, i, len(names))
+			index.Fail("there is no %s with index %v: the model has %d, counted from 0", what, i, len(names))
 			return 0
 		}
 		return int(i)
@@ -145,7 +145,7 @@ func pick(v value, what string, names []string, preferred []int) int {
 		best = all
 	}
 	if len(best) > 1 {
-		v.failf("%d %ss are named %q: write {index: %d} or {index: %d}", len(best), what, name, best[0], best[1])
+		v.Fail("%d %ss are named %q: write {index: %d} or {index: %d}", len(best), what, name, best[0], best[1])
 	}
 	if len(best) == 0 {
 		return 0
@@ -178,8 +178,8 @@ func point(v value) geom.Vec3 {
 	if !v.present() {
 		return geom.Vec3{}
 	}
-	if !v.is(yaml.SequenceNode) || len(v.node.Content) != 3 {
-		v.mustBe("[x, y, z]")
+	if !v.is(yaml.SequenceNode) || len(v.Node.Content) != 3 {
+		v.MustBe("[x, y, z]")
 		return geom.Vec3{}
 	}
 	var p [3]float32
@@ -193,10 +193,10 @@ func (r *resolver) shapes(all value) (shapes []anim.Shape) {
 	for name, v := range all.entries(maxNamed) {
 		f := v.fields("joint", "from", "to", "radius")
 		joint := f["joint"]
-		if joint.node == nil {
+		if joint.Node == nil {
 			joint = name
 		}
-		s := anim.Shape{Name: v.key, Joint: r.joint(joint), Radius: f["radius"].required().float(0.001, maxMetres) * r.growth}
+		s := anim.Shape{Name: v.Key, Joint: r.joint(joint), Radius: f["radius"].required().float(0.001, maxMetres) * r.growth}
 		s.A = r.end(f["from"], s.Joint)
 		if s.B = s.A; f["to"].present() {
 			s.B = r.end(f["to"], s.Joint)

@@ -33,9 +33,9 @@ func (r *resolver) graph(top map[string]value) {
 
 	g := &r.def.Graph
 	for _, v := range top["states"].entries(maxNamed) {
-		r.states = append(r.states, v.key)
+		r.states = append(r.states, v.Key)
 		node := r.node(clipOrFields(v, nodeKeys...))
-		node.Name = v.key
+		node.Name = v.Key
 		g.States = append(g.States, node)
 	}
 	decided := map[string]bool{}
@@ -51,7 +51,7 @@ func (r *resolver) graph(top map[string]value) {
 	for _, v := range top["layers"].entries(anim.MaxLayers) {
 		f := v.fields(append([]string{"mask", "when", "fade"}, nodeKeys...)...)
 		node := r.node(f)
-		node.Name = v.key
+		node.Name = v.Key
 		g.Layers = append(g.Layers, anim.Layer{Node: node, Mask: r.mask(f["mask"]), When: r.condition(f["when"]), Fade: fade(f["fade"])})
 	}
 	r.aim(top["aim"].fields("joints", "poses", "except"))
@@ -75,10 +75,10 @@ func declare(v value, limit int, names ...string) []string {
 	for _, item := range v.list(limit) {
 		name := item.text()
 		if !identifier.MatchString(name) {
-			item.failf("%q must be one word of letters, digits and underscores", name)
+			item.Fail("%q must be one word of letters, digits and underscores", name)
 		}
 		if slices.Contains(names, name) || slices.Contains([]string{"and", "not", "finished"}, name) {
-			item.failf("the name %q is taken", name)
+			item.Fail("the name %q is taken", name)
 		}
 		names = append(names, name)
 	}
@@ -87,11 +87,11 @@ func declare(v value, limit int, names ...string) []string {
 
 // clipOrFields reads a mapping, or a bare clip that stands for {clip: it}.
 func clipOrFields(v value, keys ...string) map[string]value {
-	if v.is(yaml.MappingNode) && (len(v.node.Content) == 0 || v.node.Content[0].Value != "index") {
+	if v.is(yaml.MappingNode) && (len(v.Node.Content) == 0 || v.Node.Content[0].Value != "index") {
 		return v.fields(keys...)
 	}
-	f := value{r: v.r, line: v.line}.fields(keys...)
-	v.key = "clip"
+	f := v.absent("").fields(keys...)
+	v.Key = "clip"
 	f["clip"] = v
 	return f
 }
@@ -106,7 +106,7 @@ func fade(v value) time.Duration {
 func rate(v value, low float64) float32 {
 	n := v.float(low, 32)
 	if v.present() && n > -0.01 && n < 0.01 {
-		v.mustBe("at least 0.01 away from 0")
+		v.MustBe("at least 0.01 away from 0")
 	}
 	return n
 }
@@ -119,7 +119,7 @@ func (r *resolver) node(f map[string]value) anim.Node {
 	}
 	for _, key := range []string{"clip", "rate"} {
 		if f[key].present() {
-			f[key].failf("a blend space gives %q in each of its samples", key)
+			f[key].Fail("a blend space gives %q in each of its samples", key)
 		}
 	}
 	axes := f["blend"].required().list(2)
@@ -128,14 +128,14 @@ func (r *resolver) node(f map[string]value) anim.Node {
 		names[i] = r.params[axis.oneOf("parameter", axis.text(), r.params)]
 	}
 	if n.X, n.Y = names[0], names[1]; n.X == n.Y {
-		f["blend"].failf(`"blend" must name one parameter, or two that differ`)
+		f["blend"].Fail(`"blend" must name one parameter, or two that differ`)
 	}
 	for _, v := range f["samples"].required().list(maxSamples) {
 		sample := v.fields("clip", "at", "rate")
 		var at [2]float32
 		numbers := sample["at"].required().list(2)
 		if len(numbers) != len(axes) {
-			sample["at"].failf(`"at" must have a number for each of the %d parameters in "blend"`, len(axes))
+			sample["at"].Fail(`"at" must have a number for each of the %d parameters in "blend"`, len(axes))
 		}
 		for i, number := range numbers {
 			at[i] = number.float(-maxParam, maxParam)
@@ -143,14 +143,14 @@ func (r *resolver) node(f map[string]value) anim.Node {
 		n.Samples = addSample(n.Samples, v, anim.Sample{Clip: r.clip(sample["clip"]), X: at[0], Y: at[1], Rate: rate(sample["rate"], -32)})
 	}
 	if len(n.Samples) == 0 {
-		f["samples"].failf(`"samples" is empty`)
+		f["samples"].Fail(`"samples" is empty`)
 	}
 	return n
 }
 
 func addSample(samples []anim.Sample, v value, s anim.Sample) []anim.Sample {
 	if slices.ContainsFunc(samples, func(o anim.Sample) bool { return o.X == s.X && o.Y == s.Y }) {
-		v.failf("an earlier entry of %q is at the same place", v.key)
+		v.Fail("an earlier entry of %q is at the same place", v.Key)
 	}
 	return append(samples, s)
 }
@@ -183,11 +183,11 @@ func (r *resolver) condition(v value) (c anim.Condition) {
 		case identifier.MatchString(flag):
 			c.Set |= 1 << v.oneOf("flag", flag, r.flags)
 		case parts == nil:
-			v.failf(`%.60q is not a condition: join "FLAG", "not FLAG", "PARAM > N", "PARAM < N" or "finished" with "and"`, term)
+			v.Fail(`%.60q is not a condition: join "FLAG", "not FLAG", "PARAM > N", "PARAM < N" or "finished" with "and"`, term)
 		default:
 			n, err := strconv.ParseFloat(parts[3], 32)
 			if err != nil || !(math.Abs(n) <= maxParam) {
-				v.failf("%.60q must compare with > or < to a number within ±%d", term, maxParam)
+				v.Fail("%.60q must compare with > or < to a number within ±%d", term, maxParam)
 			}
 			t := anim.Threshold{Param: r.params[v.oneOf("parameter", parts[1], r.params)], Value: float32(n)}
 			if parts[2] == ">" {
@@ -203,7 +203,7 @@ func (r *resolver) condition(v value) (c anim.Condition) {
 		}
 	}
 	if c.Set&c.Clear != 0 {
-		v.failf("the condition can never hold: it needs a flag both set and clear")
+		v.Fail("the condition can never hold: it needs a flag both set and clear")
 	}
 	return c
 }
@@ -219,7 +219,7 @@ func (r *resolver) aim(f map[string]value) {
 		a.Poses = addSample(a.Poses, v, anim.Sample{Clip: r.clip(p["clip"]), X: p["pitch"].required().radians(90)})
 	}
 	if len(a.Poses) > 0 && !slices.ContainsFunc(a.Poses, func(s anim.Sample) bool { return s.X == 0 }) {
-		f["poses"].failf(`one of "poses" must have a pitch of 0, as the others are measured from it`)
+		f["poses"].Fail(`one of "poses" must have a pitch of 0, as the others are measured from it`)
 	}
 	a.Except = r.stateList(f["except"].list(maxNamed))
 }

@@ -12,16 +12,16 @@ import (
 func (r *resolver) montages(all, root value) {
 	for _, v := range all.entries(maxNamed) {
 		f := v.fields("mask", "blend_in", "blend_out", "sections")
-		m := anim.Montage{Name: v.key, Mask: r.mask(f["mask"]), BlendIn: fade(f["blend_in"]), BlendOut: fade(f["blend_out"])}
+		m := anim.Montage{Name: v.Key, Mask: r.mask(f["mask"]), BlendIn: fade(f["blend_in"]), BlendOut: fade(f["blend_out"])}
 		for _, section := range f["sections"].entries(maxNamed) {
 			s := r.section(section)
 			if s.RootMotion && !root.present() {
-				section.failf(`root motion needs a top-level "root" that names the joint which travels`)
+				section.Fail(`root motion needs a top-level "root" that names the joint which travels`)
 			}
 			m.Sections = append(m.Sections, s)
 		}
 		if len(m.Sections) == 0 {
-			v.failf("montage %q has no sections", v.key)
+			v.Fail("montage %q has no sections", v.Key)
 		}
 		r.def.Montages = append(r.def.Montages, m)
 	}
@@ -29,7 +29,7 @@ func (r *resolver) montages(all, root value) {
 
 func (r *resolver) section(v value) anim.Section {
 	f := clipOrFields(v, "clip", "start", "end", "rate", "root_motion", "notifies")
-	s := anim.Section{Name: v.key, Clip: r.clip(f["clip"]), Rate: rate(f["rate"], 0), RootMotion: f["root_motion"].boolean()}
+	s := anim.Section{Name: v.Key, Clip: r.clip(f["clip"]), Rate: rate(f["rate"], 0), RootMotion: f["root_motion"].boolean()}
 	if v.r.err != nil {
 		return s
 	}
@@ -44,13 +44,13 @@ func (r *resolver) section(v value) anim.Section {
 			end = anim.MaxClipLength // a still pose may be held for any time
 		}
 		if end = moment(f["end"], start, end); end == start {
-			f["end"].failf(`"end" must come after "start"`)
+			f["end"].Fail(`"end" must come after "start"`)
 		}
 		s.End = end
 	}
 	for _, times := range f["notifies"].entries(maxNamed) {
 		for _, t := range times.required().list(maxNamed) {
-			s.Notifies = append(s.Notifies, anim.NotifyDef{Name: times.key, At: moment(t, start, end) - start})
+			s.Notifies = append(s.Notifies, anim.NotifyDef{Name: times.Key, At: moment(t, start, end) - start})
 		}
 	}
 	slices.SortStableFunc(s.Notifies, func(a, b anim.NotifyDef) int { return cmp.Compare(a.At, b.At) })
@@ -61,7 +61,7 @@ func (r *resolver) section(v value) anim.Section {
 func moment(v value, low, high time.Duration) time.Duration {
 	t := v.seconds(-1e6, 1e6)
 	if t < low-time.Millisecond || t > high+time.Millisecond {
-		v.failf("%q is at %g s, outside its range of %.3f s to %.3f s on the clip's timeline", v.key, t.Seconds(), low.Seconds(), high.Seconds())
+		v.Fail("%q is at %g s, outside its range of %.3f s to %.3f s on the clip's timeline", v.Key, t.Seconds(), low.Seconds(), high.Seconds())
 	}
 	return max(low, min(high, t))
 }

@@ -5,10 +5,10 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/yamlfile"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -21,64 +21,59 @@ const maxWarnings = 100
 type reader struct {
 	err      error
 	warnings []string
-	visits   int
 }
 
-// value is a place in the file. An absent one has no node, and the line of the mapping that lacks it.
+// value is a place in the file. An absent one has no Node, and the line of the mapping that lacks it.
 type value struct {
-	r    *reader
-	node *yaml.Node
-	key  string // what to call it in a message
-	line int
+	yamlfile.Cursor
+	r *reader
 }
 
-func (v value) failf(format string, args ...any) {
-	if v.r.err == nil {
-		v.r.err = fmt.Errorf("line %d: %s", v.line, fmt.Sprintf(format, args...))
+func rootOf(doc *yaml.Node) value {
+	r := new(reader)
+	format := &yamlfile.Reader{MaxValues: maxValues, MaxDepth: math.MaxInt, MaxText: MaxBytes, Merge: "write the keys out", Report: r.report}
+	return r.at(yamlfile.Cursor{Reader: format, Key: "the file"}.Enter(doc))
+}
+
+func (r *reader) report(at yamlfile.Cursor, text string) {
+	if rest, ok := strings.CutPrefix(text, "it "); ok {
+		text = fmt.Sprintf("%q %s", at.Key, rest)
 	}
+	if r.err == nil {
+		r.err = fmt.Errorf("line %d: %s", at.Line, text)
+	}
+}
+
+// at reads a null as absent.
+func (r *reader) at(c yamlfile.Cursor) value {
+	if c.Null() {
+		c.Node = nil
+	}
+	return value{c, r}
+}
+
+// absent returns a key that the value lacks.
+func (v value) absent(key string) value {
+	v.Node, v.Key = nil, key
+	return v
 }
 
 // warnf notes a likely mistake that version 1 allows, and so cannot be refused.
 func (v value) warnf(format string, args ...any) {
-	warning := fmt.Sprintf("line %d: %s", v.line, fmt.Sprintf(format, args...))
+	warning := fmt.Sprintf("line %d: %s", v.Line, fmt.Sprintf(format, args...))
 	if len(v.r.warnings) < maxWarnings && !slices.Contains(v.r.warnings, warning) {
 		v.r.warnings = append(v.r.warnings, warning)
 	}
 }
 
-func (v value) child(key string, n *yaml.Node) value {
-	c := value{v.r, n, key, n.Line}
-	if n.Kind == yaml.AliasNode {
-		c.node = n.Alias
-	}
-	if c.node.ShortTag() == "!!null" {
-		c.node = nil
-	}
-	if v.r.visits++; v.r.visits > maxValues {
-		c.failf("the file expands past the limit of %d values", maxValues)
-	}
-	return c
-}
-
-func (v value) present() bool          { return v.node != nil && v.r.err == nil }
-func (v value) is(kind yaml.Kind) bool { return v.present() && v.node.Kind == kind }
+func (v value) present() bool          { return v.Node != nil && v.r.err == nil }
+func (v value) is(kind yaml.Kind) bool { return v.present() && v.Node.Kind == kind }
 
 func (v value) required() value {
-	if v.node == nil {
-		v.failf("%q is missing", v.key)
+	if v.Node == nil {
+		v.Fail("%q is missing", v.Key)
 	}
 	return v
-}
-
-func (v value) mustBe(what string) {
-	switch v.node.Kind {
-	case yaml.ScalarNode:
-		v.failf("%q must be %s, not %.60q", v.key, what, v.node.Value)
-	case yaml.SequenceNode:
-		v.failf("%q must be %s, not a list of %d", v.key, what, len(v.node.Content))
-	default:
-		v.failf("%q must be %s, not a mapping", v.key, what)
-	}
 }
 
 // entries yields a mapping's keys and values in the file's order.
@@ -87,26 +82,12 @@ func (v value) entries(limit int) iter.Seq2[value, value] {
 		if !v.present() {
 			return
 		}
-		if !v.is(yaml.MappingNode) {
-			v.mustBe(`a mapping of "name: value" pairs`)
-			return
+		pairs, _ := v.Pairs()
+		if len(pairs) > limit {
+			pairs[limit].Name.Fail("%q is past its limit of %d entries", v.Key, limit)
 		}
-		lines := map[string]int{}
-		for pair := range slices.Chunk(v.node.Content, 2) {
-			key := v.child("name", pair[0])
-			name := key.required().text()
-			switch first, repeated := lines[name]; {
-			case repeated:
-				key.failf("%q is given twice; the first is on line %d", name, first)
-			case name == "<<":
-				key.failf("merge keys (<<) are not supported: write the keys out")
-			case len(lines) == limit:
-				key.failf("%q is past its limit of %d entries", v.key, limit)
-			}
-			lines[name] = key.line
-			val := v.child(name, pair[1])
-			val.line = key.line
-			if v.r.err != nil || !yield(key, val) {
+		for _, p := range pairs {
+			if v.r.err != nil || !yield(v.r.at(p.Name), v.r.at(p.Value)) {
 				return
 			}
 		}
@@ -117,12 +98,12 @@ func (v value) entries(limit int) iter.Seq2[value, value] {
 func (v value) fields(keys ...string) map[string]value {
 	fields := make(map[string]value, len(keys))
 	for _, key := range keys {
-		fields[key] = value{v.r, nil, key, v.line}
+		fields[key] = v.absent(key)
 	}
 	for key, val := range v.entries(maxValues) {
-		key.oneOf("key", val.key, keys)
-		if fields[val.key] = val; val.node == nil {
-			val.warnf("%q has no value, so its default is used: give one (in quotes, if it is the name Null), or remove the key", val.key)
+		key.oneOf("key", val.Key, keys)
+		if fields[val.Key] = val; val.Node == nil {
+			val.warnf("%q has no value, so its default is used: give one (in quotes, if it is the name Null), or remove the key", val.Key)
 		}
 	}
 	return fields
@@ -132,13 +113,11 @@ func (v value) fields(keys ...string) map[string]value {
 func (v value) list(limit int) (items []value) {
 	switch {
 	case !v.present():
-	case !v.is(yaml.SequenceNode):
-		items = append(items, v)
-	case len(v.node.Content) > limit:
-		v.failf("%q has %d entries; the limit is %d", v.key, len(v.node.Content), limit)
+	case v.is(yaml.SequenceNode) && len(v.Node.Content) > limit:
+		v.Fail("%q has %d entries; the limit is %d", v.Key, len(v.Node.Content), limit)
 	default:
-		for _, n := range v.node.Content {
-			items = append(items, v.child(v.key, n).required())
+		for _, item := range v.Items() {
+			items = append(items, v.r.at(item).required())
 		}
 	}
 	return items
@@ -146,20 +125,17 @@ func (v value) list(limit int) (items []value) {
 
 // filter reads a list for which absence means everything.
 func (v value) filter(everything string) []value {
-	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
-		v.warnf("%q is an empty list, which means %s: fill it, or remove the key", v.key, everything)
+	if v.is(yaml.SequenceNode) && len(v.Node.Content) == 0 {
+		v.warnf("%q is an empty list, which means %s: fill it, or remove the key", v.Key, everything)
 	}
 	return v.list(maxNamed)
 }
 
-func (v value) text() string {
-	if !v.present() {
-		return ""
+func (v value) text() (name string) {
+	if v.present() {
+		name, _ = v.Text("a name", MaxBytes)
 	}
-	if !v.is(yaml.ScalarNode) || v.node.Value == "" {
-		v.mustBe("a name")
-	}
-	return v.node.Value
+	return name
 }
 
 // number returns 0 for an absent value.
@@ -167,13 +143,9 @@ func (v value) number(low, high float64) float64 {
 	if !v.present() {
 		return 0
 	}
-	// Unlike YAML's own rules, this reads a quoted number, and does not take 010 for octal.
-	n, err := strconv.ParseFloat(v.node.Value, 64)
-	if err != nil {
-		v.mustBe("a plain number, such as 0.25")
-		return 0
-	} else if !(n >= low && n <= high) {
-		v.mustBe(fmt.Sprintf("from %.6g to %.6g", low, high))
+	n, ok := v.Number(64)
+	if ok && (n < low || n > high) {
+		v.MustBe(fmt.Sprintf("from %.6g to %.6g", low, high))
 		return 0
 	}
 	return n
@@ -192,8 +164,8 @@ func duration(seconds float64) time.Duration {
 }
 
 func (v value) boolean() (b bool) {
-	if v.present() && v.node.Decode(&b) != nil {
-		v.mustBe("true or false")
+	if v.present() {
+		b, _ = v.Bool()
 	}
 	return b
 }
@@ -205,9 +177,9 @@ func (v value) oneOf(what, name string, known []string) int {
 		return max(i, 0)
 	}
 	if near := nearest(name, known); near != "" {
-		v.failf("unknown %s %.80q; the nearest is %.80q", what, name, near)
+		v.Fail("unknown %s %.80q; the nearest is %.80q", what, name, near)
 	} else {
-		v.failf("unknown %s %.80q; there is no named %s to choose", what, name, what)
+		v.Fail("unknown %s %.80q; there is no named %s to choose", what, name, what)
 	}
 	return 0
 }
