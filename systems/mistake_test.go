@@ -233,7 +233,6 @@ func TestMisspeltNameIsAWarningAtStartUp(t *testing.T) {
 		"State.Invulnerable": {Cast: time.Second, Owns: []string{"State.Invulnrable"}},
 		"Modifier.MoveSpeed": {Cast: time.Second, While: ability.Modifiers{"Modifier.MovSpeed.Casting": 0.5}},
 		"Modifier.FireRate":  {Cooldown: ability.Cooldown{Time: time.Second, Rate: "Modifier.FireRat"}},
-		"head":               {Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"Head": 2}}}},
 		"":                   {Cast: time.Second, Owns: []string{"State.Deafened"}, BlockedBy: []string{"State"}, While: ability.Modifiers{"Luck": 2}},
 	} {
 		def.Name, def.Button = "spell", A

@@ -45,7 +45,7 @@ func (c *compiler) projectiles() {
 		c.impact(def.Impact)
 		c.impact(def.Splash)
 		if def.SplashRadius == 0 && !reflect.ValueOf(def.Splash).IsZero() {
-			c.warn(use{where: c.where}, "it has a Splash but no SplashRadius, so the splash reaches nobody")
+			c.refuse(use{where: c.where}, "it has a Splash but no SplashRadius, so the splash reaches nobody")
 		}
 	}
 }

@@ -58,6 +58,9 @@ func TestMistakesAreNamedAtStartUp(t *testing.T) {
 		`Owns and While would last no time`:          one(ability.Def{Owns: []string{"State.X"}}),
 		`Cooldown.Time, times its charges, must lie`: one(ability.Def{Cooldown: ability.Cooldown{Time: time.Hour}}),
 		`has no Rig with the montage "wave"`:         one(ability.Def{Montage: "wave"}),
+		`the hitbox "Body", which no kind has`:       one(ability.Def{Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"Body": 2}}}}),
+		`the socket "muzzle", which no kind has`:     one(ability.Def{Do: ability.Shot{Socket: "muzzle"}}),
+		`"dud": it has a Splash but no SplashRadius`: {Projectiles: []ability.Projectile{{Name: "dud", Splash: ability.Impact{Damage: 1}}}},
 		`ability "idle": nothing starts it`:          {Abilities: []ability.Def{{Name: "idle"}}},
 		`effect "e": it is declared twice`:           {Effects: []ability.Effect{{Name: "e"}, {Name: "e"}}},
 		`TickRate must lie from 10 to 256`:           {TickRate: -1},
@@ -74,7 +77,8 @@ func TestMistakesAreNamedAtStartUp(t *testing.T) {
 
 func TestHashFollowsWhatBothSidesMustShare(t *testing.T) {
 	base := func() afterblow.Game {
-		return one(ability.Def{Cooldown: ability.Cooldown{Time: time.Second}, Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"a": 1, "b": 2, "c": 3}}}})
+		return one(ability.Def{Cooldown: ability.Cooldown{Time: time.Second}, Cast: time.Second, While: ability.Modifiers{"a": 1, "b": 2, "c": 3},
+			Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"body": 2}}}})
 	}
 	hash := func(edit func(*afterblow.Game)) [32]byte {
 		g := base()
@@ -98,7 +102,10 @@ func TestHashFollowsWhatBothSidesMustShare(t *testing.T) {
 			g.Systems = []systems.System{{Name: "s", Predicted: func(*systems.World) func(*systems.Character) { return nil }}}
 		}, true},
 		"a cooldown":          {func(g *afterblow.Game) { g.Abilities[0].Cooldown.Time++ }, true},
-		"an action's numbers": {func(g *afterblow.Game) { g.Abilities[0].Do.(ability.Shot).Impact.Hitboxes["b"]++ }, true},
+		"an action's numbers": {func(g *afterblow.Game) { g.Abilities[0].Do.(ability.Shot).Impact.Hitboxes["body"]++ }, true},
+		"a factor of zero":    {func(g *afterblow.Game) { g.Abilities[0].While["d"] = 0 }, true},
+		"a bare action":       {func(g *afterblow.Game) { g.Abilities[0].Start = &ability.Shot{} }, true},
+		"a message":           {func(g *afterblow.Game) { g.Messages = []afterblow.Message{afterblow.ToServer[struct{ X int8 }]("m")} }, true},
 		"the version":         {func(g *afterblow.Game) { g.Version = "2" }, true},
 		"a component":         {func(g *afterblow.Game) { g.Components = component[struct{ X int8 }]().Components }, true},
 	} {

@@ -21,7 +21,14 @@ func (c *compiler) hash() {
 		g.Attributes, g.Abilities, g.Effects, g.Projectiles, g.Kinds = nil, nil, nil, nil, nil
 		fmt.Fprintln(h, c.shape)
 	}
-	describe(h, reflect.ValueOf(g), 0)
+	all := newWalker(func(l leaf) {
+		// Leaving out zero fields keeps the hash when a release adds one.
+		if !l.IsZero() {
+			fmt.Fprintf(h, "%q %#v\n", l.path, l.Value)
+		}
+	})
+	all.element = func(path []byte) { fmt.Fprintf(h, "%q\n", path) }
+	all.walk(reflect.ValueOf(&g).Elem(), nil, 0)
 	for name, predicted := range c.schedule.All() {
 		if predicted {
 			fmt.Fprintln(h, name)
@@ -31,49 +38,6 @@ func (c *compiler) hash() {
 		fmt.Fprintln(h, column.Name, column.Kind, column.Step, column.Coarse, column.Visibility)
 	}
 	h.Sum(c.Hash[:0])
-}
-
-// describe writes the exported data in v, the same on every machine. Rigs and
-// meshes stand for themselves by their own hashes.
-func describe(w io.Writer, v reflect.Value, depth int) {
-	k := v.Kind()
-	if depth > 16 || (k == reflect.Pointer || k == reflect.Interface) && v.IsNil() {
-		return
-	}
-	switch value := v.Interface().(type) {
-	case interface{ Hash() [32]byte }:
-		fmt.Fprintln(w, value.Hash())
-		return
-	case reflect.Type:
-		describeType(w, value)
-		return
-	}
-	switch k {
-	case reflect.Pointer, reflect.Interface:
-		fmt.Fprint(w, v.Elem().Type().Name())
-		describe(w, v.Elem(), depth+1)
-	case reflect.Struct:
-		for f, field := range v.Fields() {
-			// Leaving out zero fields keeps the hash when a release adds one.
-			if f.IsExported() && !field.IsZero() {
-				fmt.Fprint(w, f.Name)
-				describe(w, field, depth+1)
-			}
-		}
-	case reflect.Slice, reflect.Array:
-		for i := range v.Len() {
-			describe(w, v.Index(i), depth+1)
-		}
-	case reflect.Map:
-		for _, key := range sortedKeys(v) {
-			describe(w, key, depth+1)
-			describe(w, v.MapIndex(key), depth+1)
-		}
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Uintptr:
-	default:
-		fmt.Fprintf(w, "%#v", v)
-	}
-	fmt.Fprintln(w)
 }
 
 // describeType writes a type's shape, but not its package, which differs

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/internal/base/spell"
 )
 
-// leaf is a value in the tunable part of a game that has no parts of its own.
+// leaf is a value in a game that has no parts of its own.
 type leaf struct {
 	// path is as in a kit, such as "abilities.rifle.cooldown.time". It is good until the next leaf.
 	path []byte
@@ -18,11 +20,12 @@ type leaf struct {
 	number bool
 }
 
-// leaves returns a copy of a game, and visits each leaf of the copy, which it may change.
+// leaves returns a copy of a game, and visits each leaf of the copy's tunable part,
+// which it may change.
 // A number is visited whether or not it is zero, so games of one shape agree on their order.
 func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
 	own := *g
-	w := walker{visit, map[string]string{}, map[reflect.Type][]walked{}}
+	w := newWalker(visit)
 	path := make([]byte, 0, 256)
 	for _, section := range []string{"Attributes", "Effects", "Projectiles", "Abilities", "Kinds"} {
 		list := reflect.ValueOf(&own).Elem().FieldByName(section)
@@ -34,10 +37,18 @@ func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
 	return &own
 }
 
+// walker visits the exported data in a value, in the same order on every machine. It replaces
+// each slice, map and pointer with a copy. Rigs and meshes stand for themselves by their hashes.
 type walker struct {
-	visit  func(leaf)
-	snakes map[string]string
-	fields map[reflect.Type][]walked
+	visit func(leaf)
+	// element is told of what a slice, a map or a pointer holds, which counts even if it is zero.
+	element func(path []byte)
+	snakes  map[string]string
+	fields  map[reflect.Type][]walked
+}
+
+func newWalker(visit func(leaf)) walker {
+	return walker{visit, func([]byte) {}, map[string]string{}, map[reflect.Type][]walked{}}
 }
 
 // walked is an exported field.
@@ -87,17 +98,26 @@ func (w walker) walk(v reflect.Value, path []byte, depth int) {
 	const deepest = 64 // a game's own action may hold a loop of pointers
 	t := v.Type()
 	switch k := v.Kind(); {
-	case depth > deepest, (k == reflect.Pointer || k == reflect.Interface) && v.IsNil():
+	case depth > deepest, k == reflect.Uintptr, (k == reflect.Pointer || k == reflect.Interface) && v.IsNil():
 	case t.NumMethod() > 0 && t.Implements(reflect.TypeFor[hashed]()):
 		w.visit(leaf{path: path, Value: reflect.ValueOf(fmt.Sprintf("%x", v.Interface().(hashed).Hash()))})
+	case t == reflect.TypeFor[reflect.Type]():
+		var shape strings.Builder
+		describeType(&shape, v.Interface().(reflect.Type))
+		w.visit(leaf{path: path, Value: reflect.ValueOf(shape.String())})
+	case k == reflect.Func:
+		w.visit(leaf{path: path, Value: reflect.ValueOf(!v.IsNil())})
 	case k == reflect.Pointer:
 		own := settable(v.Elem())
+		w.element(path)
 		w.walk(own, path, depth+deepest/4)
 		v.Set(own.Addr().Convert(t))
 	case k == reflect.Interface:
 		own := settable(v.Elem())
+		if named := reflect.Indirect(own); named.IsValid() && named.Type() != reflect.TypeFor[ability.All]() {
+			w.visit(leaf{path: path, Value: reflect.ValueOf(w.snake(named.Type().Name()))})
+		}
 		if own.Kind() != reflect.Slice {
-			w.visit(leaf{path: path, Value: reflect.ValueOf(w.snake(own.Type().Name()))})
 			path = step(path, w.snake(own.Type().Name()))
 		}
 		w.walk(own, path, depth+1)
@@ -115,13 +135,16 @@ func (w walker) walk(v reflect.Value, path []byte, depth int) {
 			cloneSlice(v)
 		}
 		for i := range v.Len() {
-			w.walk(v.Index(i), append(strconv.AppendInt(append(path, '['), int64(i), 10), ']'), depth+1)
+			at := append(strconv.AppendInt(append(path, '['), int64(i), 10), ']')
+			w.element(at)
+			w.walk(v.Index(i), at, depth+1)
 		}
 	case k == reflect.Map && !v.IsNil():
 		own := reflect.MakeMap(t)
 		for _, key := range sortedKeys(v) {
-			item := settable(v.MapIndex(key))
-			w.walk(item, step(path, fmt.Sprint(key)), depth+1)
+			item, at := settable(v.MapIndex(key)), step(path, fmt.Sprint(key))
+			w.element(at)
+			w.walk(item, at, depth+1)
 			own.SetMapIndex(key, item)
 		}
 		v.Set(own)

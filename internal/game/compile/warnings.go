@@ -10,8 +10,8 @@ import (
 	"github.com/afterblow/afterblow/internal/base/spell"
 )
 
-// Tags, modifiers and hitboxes are named with no declaration, so a misspelt one
-// only fails to match. A game may mean to hold such a name: hence warnings.
+// Tags and modifiers are named with no declaration, so a misspelt one only fails to
+// match. A game may mean to hold such a name: hence warnings.
 
 // use is a name, and the part of the declaration that holds it.
 type use struct{ where, name string }
@@ -35,6 +35,16 @@ func (c *compiler) note(list *[]use, names ...string) {
 
 func (c *compiler) warn(u use, format string, args ...any) {
 	c.warnings = append(c.warnings, u.where+": "+fmt.Sprintf(format, args...))
+}
+
+// refuse reports a mistake that a stored kit may hold. That must still load, so in a
+// Tunable game it is a warning.
+func (c *compiler) refuse(u use, format string, args ...any) {
+	if c.where = u.where; c.Tunable {
+		c.warn(u, format, args...)
+	} else {
+		c.require(false, format, args...)
+	}
 }
 
 // withParents returns a dotted name, and each above it.
@@ -100,7 +110,7 @@ func (c *compiler) slips(what string, list []use, read []string) {
 	}
 }
 
-// shapeNames warns of the hitboxes, or the sockets, that no rig has.
+// shapeNames refuses the hitboxes, or the sockets, that no rig has.
 func (c *compiler) shapeNames(what string, list []use, of func(*anim.Rig) []anim.Shape, known ...string) {
 	for _, k := range c.Kinds.All {
 		if k.Rig != nil {
@@ -112,7 +122,7 @@ func (c *compiler) shapeNames(what string, list []use, of func(*anim.Rig) []anim
 	slices.Sort(known)
 	for _, u := range list {
 		if !slices.Contains(known, u.name) {
-			c.warn(u, "it names the %s %q, which no kind has%s", what, u.name, spell.Hint(u.name, known))
+			c.refuse(u, "it names the %s %q, which no kind has%s", what, u.name, spell.Hint(u.name, known))
 		}
 	}
 }
