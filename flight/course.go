@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 )
 
@@ -147,3 +148,15 @@ func (c *Course) Bounce(t *Touch) {
 
 // IsFloor reports whether a projectile can lie on a surface.
 func IsFloor(normal geom.Vec3) bool { return normal.Y > 0.7 }
+
+// Step is a stretch of a projectile's path.
+type Step struct {
+	Ray            geom.Ray
+	Length, Radius float32
+	Targets        ability.Targets
+	Filter         ability.Filter
+	// Passed are the characters and the bodies that it is not to meet.
+	Passed []ecs.ID
+	// Rest is true for what is left of a tick after a bounce. The others have had their motion by then.
+	Rest bool
+}

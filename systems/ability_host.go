@@ -6,13 +6,18 @@ import (
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/action"
 )
 
 // abilityHost is a Character as an abilities.Host.
 type abilityHost Character
 
-func (h *abilityHost) Run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
-	run((*Character)(h), action, a, act, eventTag)
+func (h *abilityHost) Run(do ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
+	if do != nil {
+		if x := newContext((*Character)(h), action.Cause{Ability: a, Activation: act}, eventTag); x != nil {
+			x.do(do)
+		}
+	}
 }
 
 func (h *abilityHost) Refuse(a *rules.Ability, g components.Generation, reason ability.Reason, over string) {

@@ -16,29 +16,17 @@ type Abilities struct{ machine *abilities.Machine }
 // Abilities returns the steps of the character's command in progress.
 func (c *Character) Abilities() Abilities { return Abilities{&c.abilities} }
 
-// LastingEffect is one that a character has, as of a command.
-type LastingEffect struct {
-	Name string
-	// Pulses is how many of its periods end in this command, and Over is true once its time is up.
-	Pulses int
-	Over   bool
-}
-
 // Effects visits the lasting effects.
-func (a Abilities) Effects() iter.Seq[LastingEffect] {
-	return func(yield func(LastingEffect) bool) {
-		a.machine.Effects(func(e abilities.LastingEffect) bool { return yield(LastingEffect(e)) })
-	}
+func (a Abilities) Effects() iter.Seq[ability.LastingEffect] {
+	return func(yield func(ability.LastingEffect) bool) { a.machine.Effects(yield) }
 }
 
 // Pulse does one period's work of an effect, for all of its stacks: it changes attributes, and
 // queues damage and healing. It does nothing if the effect has ended.
-func (a Abilities) Pulse(e LastingEffect) { a.machine.Pulse(e.Name) }
+func (a Abilities) Pulse(e ability.LastingEffect) { a.machine.Pulse(e.Name) }
 
 // EndEffects ends together all the effects for which a function returns true.
-func (a Abilities) EndEffects(ends func(LastingEffect) bool) {
-	a.machine.EndEffects(func(e abilities.LastingEffect) bool { return ends(LastingEffect(e)) })
-}
+func (a Abilities) EndEffects(ends func(ability.LastingEffect) bool) { a.machine.EndEffects(ends) }
 
 // Running visits the name and the activation of each cast, channel and combo.
 func (a Abilities) Running() iter.Seq2[string, components.Generation] {

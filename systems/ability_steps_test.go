@@ -58,7 +58,7 @@ func TestAGamesOwnEffectsAndActivationsArePredicted(t *testing.T) {
 				c.Abilities().Pulse(e)
 			}
 		}
-		c.Abilities().EndEffects(func(e systems.LastingEffect) bool { return e.Over })
+		c.Abilities().EndEffects(func(e ability.LastingEffect) bool { return e.Over })
 	}), replacing("activations", func(c *systems.Character) {
 		for name, generation := range c.Abilities().Running() {
 			if name != "stuck" {

@@ -4,14 +4,14 @@ import (
 	"cmp"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/action"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // Attack is a query, or a hit that an action has found, which waits for the rewind stage.
@@ -43,16 +43,9 @@ type Attack struct {
 	named, remote bool
 	// projectile and after are as in engine.Event.
 	projectile, after ecs.ID
-	followUp
-}
-
-// followUp is an action that runs at each of an attack's hits.
-type followUp struct {
-	then    ability.Action
-	ability *rules.Ability
-	act     components.Activation
-	// depth counts the attacks that led to this one.
-	depth uint8
+	// then runs at each of its hits, for the activation that is its cause.
+	then  ability.Action
+	cause action.Cause
 }
 
 // newAttack returns one of the kind that goes with a query.
@@ -84,7 +77,7 @@ func (c *Character) attack(q ability.Query, impact ability.Impact) Attack {
 const maxAttacks = 1 << 14
 
 func (a *Attack) queue() {
-	if a.w.pass.attacks++; a.w.pass.attacks > maxAttacks || a.depth > maxNesting {
+	if a.w.pass.attacks++; a.w.pass.attacks > maxAttacks || a.cause.Depth > maxNesting {
 		a.w.caller.Mistake("its attacks set each other off %d deep, or %d times in one tick, so the chain was cut", maxNesting, maxAttacks)
 		return
 	}
@@ -131,7 +124,7 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 	}
 	if c := a.By; c != nil && h.Target == c.id && h.Life == c.figure.Lives && !c.gone() {
 		c.Impulse(h.Direction.Scale(b.Impact.Impulse * b.Impact.Power(h)))
-		c.round()
+		c.rounding.Round()
 		b.Impact.Impulse = 0
 	}
 	w.queues.Blows.add(&b)
@@ -140,11 +133,10 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 // FollowUp runs the attack's Then, if it has one, at each of its hits. That may queue more attacks.
 func (a *Attack) FollowUp(hits []ability.Hit) {
 	for i := 0; a.then != nil && i < len(hits) && !a.By.gone() && Ref(a.By.figure.Ref()) == a.Source.Ref; i++ {
-		if x := newContext(a.By, a.ability, a.act, ""); x != nil {
-			x.after, x.depth = hits[i], a.depth+1
-			x.random.Seed(x.random.Uint64(), uint64(a.Index)<<16|uint64(i))
+		if x := newContext(a.By, a.cause, ""); x != nil {
+			x.Follow(a.Index, i, hits[i])
 			x.do(a.then)
-			a.By.round()
+			a.By.rounding.Round()
 		}
 	}
 }
@@ -163,26 +155,11 @@ type Swing struct {
 	Feet, Eye geom.Vec3
 
 	lastView engine.View
-	socket   int
-	from, to components.PoseRecord
+	stroke   scene.Stroke
 }
 
 // Blade returns the weapon, in the world, at a fraction of the command.
-func (s *Swing) Blade(t float32) geom.Capsule {
-	if _, match := s.w.scene.Match(); RewindMode(match.Rewind) == Capsule || !s.By.figure.Kind.Animated() {
-		return s.BakedBlade(t)
-	}
-	d := engine.NewDrawn(s.By.id, s.By.figure.Kind, &s.from, &s.to, t)
-	s.w.core.PoseEvaluations++
-	return d.Socket(s.w.core.Posers, s.socket)
-}
+func (s *Swing) Blade(t float32) geom.Capsule { return s.By.figure.Blade(&s.stroke, t) }
 
 // BakedBlade is Blade by the montage alone, from a table. It evaluates no pose.
-func (s *Swing) BakedBlade(t float32) geom.Capsule {
-	d, state := engine.NewDrawn(s.By.id, s.By.figure.Kind, &s.from, &s.to, t), &s.to.Animation.State
-	from := s.from.Animation.State.MontageTime
-	at := from + anim.Time(float32(state.MontageTime-from)*t)
-	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.socket, at)}
-	d.Place(one[:])
-	return one[0]
-}
+func (s *Swing) BakedBlade(t float32) geom.Capsule { return s.By.figure.BakedBlade(&s.stroke, t) }

@@ -200,15 +200,8 @@ func (d *Damage) apply(from Source) result {
 	if d.Impulse != (geom.Vec3{}) {
 		c.Impulse(d.Impulse)
 	}
-	if left := d.Amount; left > 0 {
-		for _, i := range c.figure.Kind.Attributes {
-			if def := &c.rules.Attributes.All[i]; def.Absorbs > 0 {
-				absorbed := min(float32(left*def.Absorbs), c.abilities.Value(i)-def.Min)
-				c.abilities.Add(i, -absorbed)
-				left -= absorbed
-			}
-		}
-		c.abilities.Add(rules.Health, -left)
+	if d.Amount > 0 {
+		c.abilities.TakeDamage(d.Amount)
 		c.attackers.wound(c.w, from)
 		if done.amount = d.Amount; dieIfSpent(c, Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
 			done.outcome = wire.Killed

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/action"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 	"github.com/afterblow/afterblow/internal/sim/sight"
@@ -110,6 +111,8 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c.figure.Start(w.scene, h, &c.abilities)
 	c.mover.Start(w.motion, c.figure)
 	c.sighted.Start(w.fog, c.mover, &c.abilities)
+	c.rounding.Start(w.rounding, c.figure, &c.abilities)
+	c.actor = action.Actor{World: &w.actions.World, Mover: c.mover, Command: &c.command}
 	c.kindIndex = c.figure.Identity.Kind
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
 	c.rules, c.figure.Kind = c.abilities.Rules()
@@ -178,9 +181,7 @@ func (c *Character) Position() geom.Vec3 { return c.figure.Transform.Position }
 func (c *Character) Velocity() geom.Vec3 { return c.figure.Motion.Velocity }
 
 // Eye returns where shots start.
-func (c *Character) Eye() geom.Vec3 {
-	return c.figure.Transform.Position.Add(geom.Vec3{Y: c.figure.Kind.Eye(c.figure.Transform.Stance)})
-}
+func (c *Character) Eye() geom.Vec3 { return c.figure.Eye() }
 
 // Teleport moves the character at once, and stops it. Nothing is drawn or hit
 // between the two places. The yaw is a wish, which a player's client is told of.

@@ -1,132 +1,147 @@
 package systems
 
 import (
-	"math/rand/v2"
-	"time"
-
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/sealed"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/action"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
-// context implements ability.Context.
+// context implements ability.Context. It adds to what an action knows the ways in which it acts.
 type context struct {
-	sealed.Mark
-	c        *Character
-	ability  *rules.Ability
-	act      components.Activation
-	eventTag string
-	random   rand.PCG
-	outputs  uint32
-	// after is the hit that it follows, if depth is above zero.
-	after ability.Hit
-	depth uint8
+	action.Run
+	c *Character
 	// ranged is true if its last query was a ray.
 	ranged bool
 }
 
-var _ ability.Context = (*context)(nil)
-
 // actionStack holds the contexts of the actions that are running, one inside another.
 type actionStack struct {
+	action.World
 	contexts [maxNesting]context
 	depth    int
 }
 
-func run(c *Character, action ability.Action, a *rules.Ability, act components.Activation, eventTag string) {
-	if action != nil {
-		if x := newContext(c, a, act, eventTag); x != nil {
-			x.do(action)
-		}
-	}
-}
-
 // newContext returns the context for the next action, or nil if too many are running.
-func newContext(c *Character, a *rules.Ability, act components.Activation, eventTag string) *context {
+func newContext(c *Character, cause action.Cause, eventTag string) *context {
 	w := c.w
 	if w.actions.depth == maxNesting {
 		w.caller.Mistake("its actions start each other %d deep, so the chain was cut", maxNesting)
 		return nil
 	}
 	x := &w.actions.contexts[w.actions.depth]
-	*x = context{c: c, ability: a, act: act, eventTag: eventTag}
-	const odd = 0x9e3779b97f4a7c15 // spreads neighbouring seeds apart
-	x.random.Seed((uint64(c.id)<<16|uint64(act.Pulses))*odd, uint64(act.Generation)*odd)
+	x.c, x.ranged = c, false
+	x.Start(&c.actor, cause, eventTag)
 	return x
 }
 
-func (x *context) do(action ability.Action) {
+func (x *context) do(a ability.Action) {
 	w := x.c.w
 	w.actions.depth++
 	was := w.caller.Running
-	w.caller.Running = x.ability.Name
+	w.caller.Running = x.Ability.Name
 	if w.actions.depth == 1 {
-		x.c.sighted.Act(action, x, x.ability.Index)
+		x.c.sighted.Act(a, x, x.Ability.Index)
 	} else {
-		action.Do(x)
+		a.Do(x)
 	}
 	w.caller.Running = was
 	w.actions.depth--
 }
 
-func (x *context) Team() uint8              { return x.c.Team() }
-func (x *context) Velocity() geom.Vec3      { return x.c.Velocity() }
-func (x *context) Grounded() bool           { return x.c.figure.Motion.Grounded }
-func (x *context) Hit() (ability.Hit, bool) { return x.after, x.depth > 0 }
+func (x *context) Self() ability.Character { return x.c }
 
 func (x *context) Stacks(effect string) int {
 	stacks, _ := x.c.Effect(effect)
 	return stacks
 }
 
-func (x *context) Self() ability.Character           { return x.c }
-func (x *context) Generation() components.Generation { return x.act.Generation }
-func (x *context) Random() float32                   { return float32(float32(x.random.Uint64()>>40) / (1 << 24)) }
-
-func (x *context) Elapsed() time.Duration {
-	return x.c.w.rules.Duration(int(x.c.figure.Clock.Command - x.act.Started))
-}
-
-func (x *context) Event() ability.Event {
-	return ability.Event{Tag: x.eventTag, Entity: x.act.Entity, Amount: x.act.Amount, Point: x.act.Point}
-}
-
-func (x *context) Press() ability.Input {
-	act := &x.act
-	in := ability.Input{Forward: act.Forward, Strafe: act.Strafe, Yaw: act.Yaw, Pitch: act.Pitch, Target: act.Target}
-	for i := range x.c.w.rules.Axes {
-		in.Axes[i] = x.c.w.rules.Axis(i, act.Axes[i])
-	}
-	return in
-}
-
-// index names the next thing that the action puts out. It does not depend on
-// the command, so a cast that a correction moves still has the same cues.
-//
-//	bits 0-5, 23-30  its place in the count
-//	bit 6            it follows a hit, and is counted with the others of the command that do
-//	bits 7-22        the pulse
-func (x *context) index() uint32 {
-	count, follows := &x.outputs, uint32(0)
-	if x.depth > 0 {
-		count, follows = &x.c.followUps, 1<<6
-	}
-	n := *count % maxOutputs
-	if *count++; *count > maxOutputs {
-		x.c.w.caller.Mistake("it put out over %d attacks, cues, projectiles and props at once, which clients cannot tell apart", maxOutputs)
-	}
-	return n/64<<23 | uint32(x.act.Pulses)<<7 | follows | n%64
-}
-
-const maxOutputs = 1 << 14
-
 func (x *context) Cue(name string, at geom.Vec3) {
-	e := wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.act.Generation, Index: x.index(), Name: name}
+	w, e := x.c.w, wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.Generation(), Index: x.Index(), Name: name}
 	e.SetPoint(at)
-	w := x.c.w
-	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.after.Target})
+	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.After.Target})
+}
+
+func (x *context) attack(q ability.Query, impact ability.Impact) Attack {
+	a := x.c.attack(q, impact)
+	a.code, a.Cause, a.Generation, a.Index = uint16(x.Ability.Index), x.Ability.Name, x.Generation(), x.Index()
+	a.remote, a.after, a.cause.Depth = x.Depth > 0 || q.Range > 0 && q.Origin != x.DrawnEye(), x.After.Target, x.Depth
+	return a
+}
+
+func (x *context) Find(q ability.Query) []ability.Hit {
+	a := x.c.attack(q, ability.Impact{})
+	x.ranged = q.Range > 0
+	return x.c.w.rewinds.actions.open(a.request()).Find(a.Query)
+}
+
+func (x *context) Attack(q ability.Query, impact ability.Impact, then ability.Action) {
+	a := x.attack(q, impact)
+	if then != nil {
+		a.then, a.cause = then, x.Cause
+	}
+	x.c.swung = x.c.swung || then != nil || q.Targets.Has(ability.Self)
+	a.queue()
+}
+
+func (x *context) Land(h ability.Hit, impact ability.Impact) {
+	q := ability.Query{Origin: h.Point.Sub(h.Direction.Scale(h.Distance)), Direction: h.Direction, Targets: ability.Allies | ability.Bodies}
+	if x.ranged {
+		q.Range = max(h.Distance, scene.Skin)
+	}
+	a := x.attack(q, impact)
+	a.Given, a.remote, a.Hit = true, true, x.Recognise(h)
+	x.c.swung = x.c.swung || h.Target == x.c.id
+	a.queue()
+}
+
+func (x *context) Shoot(s ability.Shot, direction geom.Vec3) {
+	s.Along(x, geom.Ray{Origin: x.DrawnEye(), Dir: direction})
+}
+
+func (x *context) Burst(b ability.Burst, center geom.Vec3) { b.At(x, center) }
+
+func (x *context) Launch(projectile string, direction geom.Vec3) {
+	r := x.c.rules
+	def, along := &r.Projectiles.All[r.Projectiles.Must(projectile)], geom.Ray{Origin: x.DrawnEye(), Dir: direction.Unit()}
+	var target ecs.ID
+	if def.Homing > 0 {
+		nearest := float32(-2)
+		for _, h := range x.Find(ability.Query{
+			Origin: along.Origin, Direction: along.Dir, Radius: float32(def.Speed * float32(def.Life.Seconds())), Angle: def.Seek,
+			Targets: def.Targets, Filter: def.Filter, Except: x.c.id,
+		}) {
+			if cos := h.Direction.Dot(along.Dir); h.Target != 0 && cos > nearest {
+				target, nearest = h.Target, cos
+			}
+		}
+	}
+	x.Throw(projectile, along, target)
+}
+
+func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
+	c, w := x.c, x.c.w
+	if !finite(w, "Throw", along.Origin, along.Dir) {
+		return
+	}
+	lock := w.Ref(target)
+	if d, ok := x.Seen(target); ok {
+		lock = Ref{target, d.From.Life}
+	}
+	f := newFlight(w, c.figure.Clock.Revision, c.source(), projectile, along, lock)
+	if f.Generation, f.Index = x.Generation(), x.Index(); c.figure.Records != nil {
+		if w.core.Server {
+			f.Born = c.figure.Sees(&c.figure.View).Tick
+		}
+		f.foreseen = x.Foresee(c.blasts, f.Course)
+		emit(w, wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def)}, f.Source.Owner)
+	}
+	if w.core.Server {
+		w.queues.Launches.add(&f)
+	} else {
+		w.out.Launches = append(w.out.Launches, engine.Launch{Course: f.Course, Target: target})
+	}
 }

@@ -5,7 +5,8 @@ import (
 	"github.com/afterblow/afterblow/anim"
 
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/internal/sim/action"
+	"github.com/afterblow/afterblow/internal/sim/rounding"
 )
 
 // control is a character's command in progress, or last run, and where it comes from.
@@ -19,18 +20,11 @@ type control struct {
 	presses [2]tickPresses
 	// swung is true if a verdict of this tick may change the character, so that the
 	// next command must wait for it.
-	swung bool
-	// followUps counts what the command's attacks have gone on to put out.
-	followUps uint32
-	flags     anim.Flags
-	notifies  []anim.Notify
-
-	// rounded is the layout that quantises a character with these components.
-	rounded struct {
-		mask   store.Mask
-		layout *wire.Layout
-	}
-	decay decay
+	swung    bool
+	actor    action.Actor
+	flags    anim.Flags
+	notifies []anim.Notify
+	rounding rounding.Character
 }
 
 // Input returns the command in progress, or else the last one run. A tick may run no command

@@ -37,15 +37,15 @@ func (w *World) OnPlace(f func(prop ecs.ID, by *Character)) { w.hooks.place.Add(
 func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Duration) {
 	c, w := x.c, x.c.w
 	ray, length := geom.Towards(c.Position().Lerp(c.Eye(), 0.5), at)
-	if wall, stopped := c.mover.Obstacles(&w.scratch.action, scene.Walking).Raycast(ray, length); stopped {
+	if wall, stopped := x.Obstacles(scene.Walking).Raycast(ray, length); stopped {
 		at = wall.Point
 	}
 	p := engine.Placement{
-		By: c.id, Generation: x.act.Generation, Index: x.index(), Node: w.rules.Props.All[w.rules.Props.Must(prop)],
+		By: c.id, Generation: x.Generation(), Index: x.Index(), Node: w.rules.Props.All[w.rules.Props.Must(prop)],
 		At: components.Base{Position: at, Yaw: yaw},
 	}
 	if anchor, onBody := c.mover.BodyUnder(); onBody {
-		p.At = onBase(c.figure.Base.Entity, anchor, at, yaw)
+		p.At = scene.OnBase(c.figure.Base.Entity, anchor, at, yaw)
 	}
 	if w.core.Server {
 		w.placements.add(&placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
@@ -66,7 +66,7 @@ func spawnPlaced(w *World, placed *ecs.Query[expiring]) {
 		if _, stands := w.scene.Live.Get(p.At.Entity); p.At.Entity != 0 && !stands {
 			p.At = p.world
 		}
-		id := w.spawnNode(p.Node, p.At, components.Identity{Player: p.source.Owner, Team: p.source.Team})
+		id := w.scene.SpawnNode(p.Node, p.At, components.Identity{Player: p.source.Owner, Team: p.source.Team})
 		if h := w.core.Store.Find(uint32(id)); h != nil && p.life > 0 {
 			w.core.Store.Add(h, maskOf(w, reflect.TypeFor[expiry]()))
 			ecs.Get[expiry](w.Entities(), id).tick = w.core.Tick + uint32(w.rules.Ticks(p.life))

@@ -27,8 +27,6 @@ func prefetchCharacters(all []*Character) {
 		prefetch.Slice(c.abilities.Abilities.Running[:c.w.rules.Slots])
 	}
 	for _, c := range all {
-		prefetch.Slice(c.decay.columns)
-		prefetch.Slice(c.decay.before)
 		prefetch.Value(c.figure.Newest())
 		if c.player != nil {
 			prefetch.Value(&c.player.seat)

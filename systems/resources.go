@@ -3,12 +3,12 @@ package systems
 import (
 	"reflect"
 
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/motion"
+	"github.com/afterblow/afterblow/internal/sim/rounding"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
@@ -38,6 +38,7 @@ type resources struct {
 	motion    *motion.World
 	abilities *abilities.Match
 	fog       *sight.Fog
+	rounding  *rounding.World
 
 	input      engine.Input
 	out        engine.Output
@@ -45,21 +46,18 @@ type resources struct {
 	queues     Queues
 	placements Queue[placement]
 	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
-	rewinds     struct{ attacks, actions, query Rewind }
-	actions     actionStack
-	damages     damageStack
-	mailbox     mailbox
-	rounding    rounding
-	unpredicted unpredicted
-	hooks       hooks
-	scratch     scratch
+	rewinds struct{ attacks, actions, query Rewind }
+	actions actionStack
+	damages damageStack
+	mailbox mailbox
+	hooks   hooks
+	scratch scratch
 	// levelAt is the first tick of the present level, or zero for the match's first.
 	levelAt uint32
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
 	identities identities
-	nodes      *ecs.Query[nodeEntity]
 	// characterMask is a character's private components.
 	characterMask store.Mask
 }
@@ -80,14 +78,13 @@ type pass struct {
 
 // scratch is room that would otherwise be allocated.
 type scratch struct {
-	action    scene.Obstacles
 	query     Obstacles
 	collision Collision
 	judgement Judgement
 	riders    engine.Scene
+	pointers  store.Pointers
 	// judged is the attacker's, while OnJudge hooks run.
-	view, judged scene.View
-	pose         components.PoseRecord
+	judged scene.View
 }
 
 type hooks struct {
@@ -116,12 +113,12 @@ func (r *resources) start(w *World) {
 	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query} {
 		each.w, each.tests = w, scene.NewRewind(r.scene)
 	}
-	r.nodes, r.characters, r.players = ecs.NewQuery[nodeEntity](e), ecs.NewQuery[struct{ *Character }](e), ecs.NewQuery[struct{ *Player }](e)
+	r.characters, r.players = ecs.NewQuery[struct{ *Character }](e), ecs.NewQuery[struct{ *Player }](e)
 	r.characterMask = maskOf(w, private...).Without(maskOf(w, reflect.TypeFor[Player](), reflect.TypeFor[expiry]()))
 	ecs.NewQuery[parts](e) // for store.Pin
 	r.mailbox.types = make([]messageType, len(w.rules.Messages))
-	r.rounding.start(w)
-	r.unpredicted.watch(w)
+	r.rounding = rounding.New(core, r.scene)
+	r.actions.Core, r.actions.Scene = core, r.scene
 	if core.Server {
 		// The buffers grow by themselves, but would take minutes to meet their largest tick.
 		const n = 16

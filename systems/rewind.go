@@ -111,22 +111,10 @@ func (r *Rewind) Cut(s *Swing, blade geom.Capsule, toCome geom.Vec3) []ability.H
 	return r.tests.Cut(&s.Query, blade, s.Eye, toCome)
 }
 
-// Step is a stretch of a projectile's path.
-type Step struct {
-	Ray            geom.Ray
-	Length, Radius float32
-	Targets        ability.Targets
-	Filter         ability.Filter
-	// Passed are the characters and the bodies that it is not to meet.
-	Passed []ecs.ID
-	// Rest is true for what is left of a tick after a bounce. The others have had their motion by then.
-	Rest bool
-}
-
 // Fly returns the first thing that a step meets, in the tick in which the characters and the
 // bodies come to where the view has them.
-func (r *Rewind) Fly(s *Step) (h ability.Hit, touch flight.Touch, stopped bool) {
-	return r.tests.Fly((*scene.Step)(s))
+func (r *Rewind) Fly(s *flight.Step) (h ability.Hit, touch flight.Touch, stopped bool) {
+	return r.tests.Fly(s)
 }
 
 // Breakable reports whether a body has health in the view.

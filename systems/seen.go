@@ -30,7 +30,7 @@ func Seen[T any](by ability.Character, id ecs.ID) (value T, ok bool) {
 		return value, false
 	}
 	// The two ends of the view are put through the layout that they were sent in.
-	ends, p := ecs.Resource[seenEnds[T]](w.Entities()), &w.rounding.pointers
+	ends, p := ecs.Resource[seenEnds[T]](w.Entities()), &w.scratch.pointers
 	fraction, ok := f.Records.Values(&f.View, id, index, unsafe.Pointer(&ends.values[0]), unsafe.Pointer(&ends.values[1]))
 	if !ok || f.View.Blind {
 		return value, false

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -24,7 +23,7 @@ type simulation struct {
 
 // running has one of the functions, or neither if the system has nothing to run here.
 type running struct {
-	*entry
+	*System
 	command func(*Character)
 	tick    func()
 	// games is true for one of the game's own.
@@ -37,13 +36,13 @@ type running struct {
 // server, client and gametest, which alone can make its argument.
 func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 	w := newWorld(setup)
-	core, sim := w.core, &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.entries))}
-	core.SystemTime = make([]time.Duration, len(s.entries))
-	sim.sending = slices.IndexFunc(s.entries, func(e entry) bool { return e.Name == "afterblow.replication" })
-	for _, i := range s.startOrder {
-		e := &s.entries[i]
-		w.caller.Running, sim.running[i].entry, sim.running[i].account = e.Name, e, cmp.Or(e.charged, e.stage)
-		sim.running[i].games = e.games()
+	core, sim := w.core, &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.order.Entries))}
+	core.SystemTime = make([]time.Duration, len(s.order.Entries))
+	sim.sending = s.order.Find("afterblow.replication")
+	for _, i := range s.order.Declared {
+		place := &s.order.Entries[i]
+		e := &s.systems[place.Index]
+		w.caller.Running, sim.running[i] = e.Name, running{System: e, games: place.Index >= len(builtIn), account: cmp.Or(place.Charged, place.Stage)}
 		queried := core.Store.Queried
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)
@@ -85,19 +84,19 @@ func (s *simulation) Show(tick uint32, bodies []ecs.ID) {
 
 // step is the one function by which a server runs a tick, and a client a command.
 func (s *simulation) step() {
-	commands := s.schedule.commands
+	commands := s.schedule.order.Commands
 	s.caller.Renew()
 	s.pass.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
-	s.run(0, commands.end)
+	s.run(0, commands.End)
 	if s.core.Server {
 		// A character that has fallen behind catches up by one command a tick.
 		s.pass.first = false
-		if s.run(commands.start, commands.start+1); len(s.pass.characters) > 0 {
-			s.run(commands.start+1, commands.end)
+		if s.run(commands.Start, commands.Start+1); len(s.pass.characters) > 0 {
+			s.run(commands.Start+1, commands.End)
 		}
 	}
 	s.pass.first, s.pass.over, s.pass.characters = true, true, s.pass.characters[:0]
-	s.run(commands.end, s.sending+1)
+	s.run(commands.End, s.sending+1)
 }
 
 // EndTick implements engine.Simulation.
@@ -117,7 +116,7 @@ func (s *simulation) run(start, end int) {
 		s.scene.Reindex(true)
 		switch {
 		case r.command != nil:
-			before := s.unpredicted.sum()
+			before := s.rounding.Unpredicted.Sum()
 			s.pass.predicting = true
 			for _, c := range s.pass.characters {
 				if !c.gone() {
@@ -125,7 +124,7 @@ func (s *simulation) run(start, end int) {
 				}
 			}
 			s.pass.predicting = false
-			s.unpredicted.check(before)
+			s.rounding.Unpredicted.Check(before)
 		case r.tick != nil && (s.pass.first || r.Shared != nil):
 			r.tick()
 		default:

@@ -1,6 +1,9 @@
 package systems
 
-import "github.com/afterblow/afterblow/ecs"
+import (
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/sim/schedule"
+)
 
 // System is one entry of the schedule. It has one of Predicted, Server and Shared: a
 // constructor that runs once for each match or client.
@@ -35,30 +38,30 @@ type System struct {
 
 // builtIn is the schedule of a game that has no systems. docs/ecs.md says what
 // each reads and writes. Those with no constructor here lie in other packages.
-var builtIn = []entry{
-	{System: System{Name: "afterblow.receive", Server: receiveSystem}, stage: ecs.Input, apart: true, essential: true},
-	{System: System{Name: "afterblow.commands", Shared: commandSystem}, stage: ecs.Input, essential: true},
-	{System: System{Name: "afterblow.riding", Predicted: ridingSystem}, stage: ecs.Input, charged: ecs.Movement, essential: true},
-	{System: System{Name: "afterblow.effects"}, stage: ecs.Ability},
-	{System: System{Name: "afterblow.blasts", Predicted: blastSystem}, stage: ecs.Ability},
-	{System: System{Name: "afterblow.activations"}, stage: ecs.Ability},
-	{System: System{Name: "afterblow.presses"}, stage: ecs.Ability},
-	{System: System{Name: "afterblow.movement"}, stage: ecs.Movement},
-	{System: System{Name: "afterblow.animation", Predicted: animationSystem}, stage: ecs.Animation},
-	{System: System{Name: "afterblow.quantise", Predicted: quantiseSystem}, stage: ecs.Animation, apart: true, essential: true},
-	{System: System{Name: "afterblow.history", Server: historySystem}, stage: ecs.Snapshot, essential: true},
-	{System: System{Name: "afterblow.bodies", Server: bodySystem}, stage: ecs.Snapshot, essential: true},
-	{System: System{Name: "afterblow.poses", Server: poseSystem}, stage: ecs.Snapshot, charged: ecs.Animation},
-	{System: System{Name: "afterblow.shots"}, stage: ecs.Rewind},
-	{System: System{Name: "afterblow.swings"}, stage: ecs.Rewind},
-	{System: System{Name: "afterblow.projectiles"}, stage: ecs.Rewind},
-	{System: System{Name: "afterblow.damage"}, stage: ecs.Resolve},
-	{System: System{Name: "afterblow.triggers", Server: triggerSystem}, stage: ecs.Resolve},
-	{System: System{Name: "afterblow.deaths", Server: deathSystem}, stage: ecs.Resolve},
-	{System: System{Name: "afterblow.tags", Server: tagSystem}, stage: ecs.Resolve},
-	{System: System{Name: "afterblow.sight", Server: sightSystem}, stage: ecs.Replication, essential: true},
-	{System: System{Name: "afterblow.replication", Server: replicationSystem}, stage: ecs.Replication, essential: true},
+var builtIn = []struct {
+	System
+	slot schedule.Slot
+}{
+	{System{Name: "afterblow.receive", Server: receiveSystem}, schedule.Slot{Stage: ecs.Input, Apart: true, Essential: true}},
+	{System{Name: "afterblow.commands", Shared: commandSystem}, schedule.Slot{Stage: ecs.Input, Essential: true}},
+	{System{Name: "afterblow.riding", Predicted: ridingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Movement, Essential: true}},
+	{System{Name: "afterblow.effects"}, schedule.Slot{Stage: ecs.Ability}},
+	{System{Name: "afterblow.blasts", Predicted: blastSystem}, schedule.Slot{Stage: ecs.Ability}},
+	{System{Name: "afterblow.activations"}, schedule.Slot{Stage: ecs.Ability}},
+	{System{Name: "afterblow.presses"}, schedule.Slot{Stage: ecs.Ability}},
+	{System{Name: "afterblow.movement"}, schedule.Slot{Stage: ecs.Movement}},
+	{System{Name: "afterblow.animation", Predicted: animationSystem}, schedule.Slot{Stage: ecs.Animation}},
+	{System{Name: "afterblow.quantise", Predicted: quantiseSystem}, schedule.Slot{Stage: ecs.Animation, Apart: true, Essential: true}},
+	{System{Name: "afterblow.history", Server: historySystem}, schedule.Slot{Stage: ecs.Snapshot, Essential: true}},
+	{System{Name: "afterblow.bodies", Server: bodySystem}, schedule.Slot{Stage: ecs.Snapshot, Essential: true}},
+	{System{Name: "afterblow.poses", Server: poseSystem}, schedule.Slot{Stage: ecs.Snapshot, Charged: ecs.Animation}},
+	{System{Name: "afterblow.shots"}, schedule.Slot{Stage: ecs.Rewind}},
+	{System{Name: "afterblow.swings"}, schedule.Slot{Stage: ecs.Rewind}},
+	{System{Name: "afterblow.projectiles"}, schedule.Slot{Stage: ecs.Rewind}},
+	{System{Name: "afterblow.damage"}, schedule.Slot{Stage: ecs.Resolve}},
+	{System{Name: "afterblow.triggers", Server: triggerSystem}, schedule.Slot{Stage: ecs.Resolve}},
+	{System{Name: "afterblow.deaths", Server: deathSystem}, schedule.Slot{Stage: ecs.Resolve}},
+	{System{Name: "afterblow.tags", Server: tagSystem}, schedule.Slot{Stage: ecs.Resolve}},
+	{System{Name: "afterblow.sight", Server: sightSystem}, schedule.Slot{Stage: ecs.Replication, Essential: true}},
+	{System{Name: "afterblow.replication", Server: replicationSystem}, schedule.Slot{Stage: ecs.Replication, Essential: true}},
 }
-
-// The systems from the first of these to the second run for each command.
-const firstPerCommand, lastPerCommand = "afterblow.commands", "afterblow.quantise"

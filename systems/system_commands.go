@@ -51,7 +51,7 @@ func commandSystem(w *World) func() {
 			case c.player != nil && (pass.first || !c.swung) && c.player.seat.Next(&c.command, &c.figure.View):
 				// The game may have written anything since the last command, and the
 				// owner continues from what it is sent.
-				c.round()
+				c.rounding.Round()
 				c.figure.LastView = last
 				c.begin(c.player.seat.Ran(), false)
 			}
@@ -63,13 +63,13 @@ func commandSystem(w *World) func() {
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
 	c.abilities.Begin(number, choose)
-	c.followUps = 0
+	c.actor.FollowUps = 0
 	c.swung, c.mover.Started, c.flags, c.notifies = false, *c.figure.Transform, 0, nil
 	if c.w.rules.Tunable {
 		c.abilities.Retune(c.revision())
 		c.rules, c.figure.Kind = c.abilities.Rules()
 	}
-	c.decay.begin(c.locate())
+	c.rounding.BeginCommand()
 	c.sighted.MeasureFrom()
 	if c.neutral() {
 		c.command = wire.Neutral
@@ -97,4 +97,16 @@ func (c *Character) revision() uint32 {
 		return c.player.seat.Revision()
 	}
 	return c.w.rules.Revision
+}
+
+// quantiseSystem ends a command. It rounds the predicted state as it is sent, so
+// that both sides go on from the same bits.
+func quantiseSystem(w *World) func(*Character) {
+	return func(c *Character) {
+		c.mover.EndCommand()
+		c.sighted.MeasureCommand()
+		if c.rounding.EndCommand(); !w.core.Server {
+			w.out.Command = c.command
+		}
+	}
 }

@@ -42,7 +42,7 @@ func newWorld(setup engine.Setup) *World {
 		m := w.matchState()
 		m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
 		w.SetRewind(RewindMode(core.Rewind), core.Every)
-		w.spawnNodes()
+		w.scene.SpawnNodes()
 	} else {
 		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}

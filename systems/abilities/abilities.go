@@ -3,7 +3,10 @@
 // it, and name the original in System.Replaces.
 package abilities
 
-import "github.com/afterblow/afterblow/systems"
+import (
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/systems"
+)
 
 // Effects is afterblow.effects, a Predicted system. It pulses the periodic effects, and then ends
 // those whose time is up.
@@ -17,7 +20,7 @@ func Effects(*systems.World) func(*systems.Character) {
 			over = over || e.Over
 		}
 		if over {
-			state.EndEffects(func(e systems.LastingEffect) bool { return e.Over })
+			state.EndEffects(func(e ability.LastingEffect) bool { return e.Over })
 		}
 	}
 }

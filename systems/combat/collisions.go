@@ -65,7 +65,7 @@ func (p *projectile) meet(ray geom.Ray, length, share float32, rest bool) bool {
 		}
 	}
 	for turns := 0; turns < maxTurns; {
-		step := systems.Step{Ray: ray, Length: length, Radius: p.Spec.Radius, Targets: p.Spec.Targets, Filter: p.Spec.Filter, Passed: p.passed, Rest: rest}
+		step := flight.Step{Ray: ray, Length: length, Radius: p.Spec.Radius, Targets: p.Spec.Targets, Filter: p.Spec.Filter, Passed: p.passed, Rest: rest}
 		if p.Resting { // characters step over it
 			step.Targets = ability.Bodies
 		}

@@ -1,8 +1,6 @@
 package abilities
 
 import (
-	"time"
-
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -12,17 +10,8 @@ import (
 // An action is the game's code, which may end any activation or move the
 // components. So nothing here keeps a pointer to a slot across one.
 
-// Cast is a systems.Cast, and documented there.
-type Cast struct {
-	Ability     string
-	Generation  components.Generation
-	Channelling bool
-	Elapsed     time.Duration
-	Progress    float32
-}
-
 // Casting returns the newest running ability that is not a combo.
-func (m *Machine) Casting() (cast Cast, ok bool) {
+func (m *Machine) Casting() (cast ability.Cast, ok bool) {
 	for slot := range m.rules.Slots {
 		a, act := m.runningIn(slot), &m.Abilities.Running[slot]
 		if a == nil || a.Combo != nil || ok && int32(act.Generation-cast.Generation) < 0 {
@@ -32,7 +21,7 @@ func (m *Machine) Casting() (cast Cast, ok bool) {
 		if act.Committed {
 			length = a.ChannelTicks
 		}
-		cast, ok = Cast{a.Name, act.Generation, act.Committed, m.rules.Duration(elapsed), 1}, true
+		cast, ok = ability.Cast{a.Name, act.Generation, act.Committed, m.rules.Duration(elapsed), 1}, true
 		if elapsed < length {
 			cast.Progress = float32(elapsed) / float32(length)
 		}

@@ -152,3 +152,16 @@ func (m *Machine) setBonuses() {
 		}
 	}
 }
+
+// TakeDamage takes an amount from the attributes that absorb it, and the rest from health.
+func (m *Machine) TakeDamage(left float32) {
+	r, kind := m.Rules()
+	for _, i := range kind.Attributes {
+		if def := &r.Attributes.All[i]; def.Absorbs > 0 {
+			absorbed := min(float32(left*def.Absorbs), m.Value(i)-def.Min)
+			m.Add(i, -absorbed)
+			left -= absorbed
+		}
+	}
+	m.Add(rules.Health, -left)
+}

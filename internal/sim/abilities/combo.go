@@ -4,27 +4,20 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// ComboStep is a systems.ComboStep, and documented there.
-type ComboStep struct {
-	Ability, Section        string
-	Length                  int
-	Progress, Opens, Closes float32
-	Buffered, Hit           bool
-}
-
 // ComboStep returns the step of the running combo.
-func (m *Machine) ComboStep() (ComboStep, bool) {
+func (m *Machine) ComboStep() (ability.ComboStep, bool) {
 	_, link := m.Link()
 	if link == nil {
-		return ComboStep{}, false
+		return ability.ComboStep{}, false
 	}
 	a, length := m.ComboAbility(), float32(max(link.Length, 1))
-	s := ComboStep{
+	s := ability.ComboStep{
 		Ability: a.Name, Section: a.Combo.Steps[m.Combo.Step].Section, Length: int(m.Combo.Length),
 		Progress: float32(m.animation.State.MontageTime) / length, Opens: 1, Closes: 1,
 		Buffered: m.Combo.Buffered != 0, Hit: m.Combo.Hit,

@@ -5,29 +5,21 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
-// Gauge is a systems.Gauge, and documented there.
-type Gauge struct {
-	Charges    int
-	Remaining  time.Duration
-	Fraction   float32
-	Rate       float32
-	Generation components.Generation
-}
-
 // Cooldown returns the state of an ability's cooldown.
-func (m *Machine) Cooldown(ability string) Gauge {
-	i := m.named(ability).Timer
+func (m *Machine) Cooldown(name string) ability.Gauge {
+	i := m.named(name).Timer
 	if i < 0 {
-		return Gauge{Charges: 1, Rate: 1}
+		return ability.Gauge{Charges: 1, Rate: 1}
 	}
 	def, at := m.rules.Timers[i], m.timerSlots().find(i)
-	g := Gauge{Charges: def.Charges, Rate: m.Modifiers.Products[def.Rate]}
+	g := ability.Gauge{Charges: def.Charges, Rate: m.Modifiers.Products[def.Rate]}
 	if at < 0 {
 		return g
 	}

@@ -119,16 +119,9 @@ func (m *Machine) pulse(e *rules.Effect, stacks uint8) {
 	}
 }
 
-// LastingEffect is a systems.LastingEffect, and documented there.
-type LastingEffect struct {
-	Name   string
-	Pulses int
-	Over   bool
-}
-
-func (m *Machine) describe(at int, e *rules.Effect) LastingEffect {
+func (m *Machine) describe(at int, e *rules.Effect) ability.LastingEffect {
 	slot := &m.effects.Slots[at]
-	now := LastingEffect{Name: e.Name, Over: e.Duration != ability.Endless && history.Since(m.clock.Command, slot.Ends) >= 0}
+	now := ability.LastingEffect{Name: e.Name, Over: e.Duration != ability.Endless && history.Since(m.clock.Command, slot.Ends) >= 0}
 	if age := m.clock.Command - slot.Began; e.Period > 0 && age > 0 {
 		now.Pulses = m.periods(age, e.PeriodTime) - m.periods(age-1, e.PeriodTime)
 	}
@@ -136,7 +129,7 @@ func (m *Machine) describe(at int, e *rules.Effect) LastingEffect {
 }
 
 // Effects visits the lasting ones.
-func (m *Machine) Effects(yield func(LastingEffect) bool) {
+func (m *Machine) Effects(yield func(ability.LastingEffect) bool) {
 	for at, e := range m.lasting() {
 		if !yield(m.describe(at, e)) {
 			return
@@ -155,7 +148,7 @@ func (m *Machine) Pulse(effect string) {
 }
 
 // EndEffects ends those for which a function returns true.
-func (m *Machine) EndEffects(ends func(LastingEffect) bool) {
+func (m *Machine) EndEffects(ends func(ability.LastingEffect) bool) {
 	for at, e := range m.lasting() {
 		if ends(m.describe(at, e)) {
 			m.effects.Slots[at] = components.Effect{}

@@ -66,6 +66,11 @@ func (f *Figure) Handle() *store.Handle { return f.row.Handle() }
 // Ref returns a reference to its present life.
 func (f *Figure) Ref() Ref { return Ref{f.ID, f.Lives} }
 
+// Eye returns where its shots start.
+func (f *Figure) Eye() geom.Vec3 {
+	return f.Transform.Position.Add(geom.Vec3{Y: f.Kind.Eye(f.Transform.Stance)})
+}
+
 // Body returns its shape in its present stance.
 func (f *Figure) Body() walk.Body { return f.Kind.Body(f.Transform.Stance) }
 

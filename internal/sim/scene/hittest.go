@@ -2,7 +2,6 @@ package scene
 
 import (
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
@@ -26,19 +25,9 @@ func (r *Rewind) hit(i, hitbox int, point geom.Vec3) ability.Hit {
 	return h
 }
 
-// Step is a systems.Step.
-type Step struct {
-	Ray            geom.Ray
-	Length, Radius float32
-	Targets        ability.Targets
-	Filter         ability.Filter
-	Passed         []ecs.ID
-	Rest           bool
-}
-
 // Fly returns the first thing that a step meets, in the tick in which the characters and the
 // bodies come to where they are in the view.
-func (r *Rewind) Fly(s *Step) (h ability.Hit, touch flight.Touch, stopped bool) {
+func (r *Rewind) Fly(s *flight.Step) (h ability.Hit, touch flight.Touch, stopped bool) {
 	ray, radius, limit := s.Ray, s.Radius, s.Length
 	r.query, r.passed, r.walls.passed = ability.Query{Range: 1, Targets: s.Targets, Filter: s.Filter}, append(r.passed[:0], s.Passed...), s.Passed
 	if r.earlier = r.w.ViewAt(r.Tick - 1); s.Rest {

@@ -38,6 +38,7 @@ type World struct {
 
 	figures     *ecs.Query[struct{ *Figure }]
 	figureIndex int
+	nodes       *ecs.Query[nodeEntity]
 	matches     *ecs.Query[matchEntity]
 	match       matchEntity
 	noMatch     components.MatchState
@@ -58,6 +59,7 @@ func New(core *engine.State) *World {
 	w := &World{
 		core: core, rules: core.Rules, Every: 4, figureIndex: core.Store.Index(reflect.TypeFor[Figure]()),
 		figures: ecs.NewQuery[struct{ *Figure }](core.Entities()), matches: ecs.NewQuery[matchEntity](core.Entities()),
+		nodes:     ecs.NewQuery[nodeEntity](core.Entities()),
 		shown:     core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone),
 		shownBase: core.Layouts.Get(store.MaskOf(rules.Base), ecs.Everyone),
 	}
@@ -79,6 +81,12 @@ func (w *World) Match() (ecs.ID, *components.MatchState) {
 		}
 	}
 	return w.match.id, w.match.state
+}
+
+// Capsules reports whether the match judges hits on one capsule for each character.
+func (w *World) Capsules() bool {
+	_, match := w.Match()
+	return match.Rewind == Capsule
 }
 
 // Level returns the one being played, or the one that a client's own character walks in.

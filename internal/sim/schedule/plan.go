@@ -1,4 +1,4 @@
-package systems
+package schedule
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ type plan struct {
 
 // node is a place in the schedule. It keeps its name when its system is replaced or off.
 type node struct {
-	entry
+	Entry
 	name    string
 	builtIn bool
 	off     bool
@@ -38,25 +38,22 @@ type node struct {
 	visiting, placed          bool
 }
 
-func newPlan(supplied, declared []System, off []string) (*plan, error) {
+func newPlan(builtIn []Entry, declared []System, off []string) (*plan, error) {
 	p := &plan{byName: map[string]*node{}}
 	for _, e := range builtIn {
-		if i := slices.IndexFunc(supplied, func(s System) bool { return s.Name == e.Name }); i >= 0 {
-			e.System = supplied[i]
-		}
-		p.name(e.Name, &node{entry: e, name: e.Name, builtIn: true})
+		p.name(e.Name, &node{Entry: e, name: e.Name, builtIn: true})
 	}
 	var own []*node
 	for i, s := range declared {
 		if err := p.check(s, i); err != nil {
 			return nil, err
 		}
-		n := &node{entry: entry{System: s, stage: max(s.Before, s.After)}, name: s.Name}
+		n := &node{Entry: Entry{s, Slot{Stage: max(s.Before, s.After)}}, name: s.Name}
 		if p.name(s.Name, n); s.Replaces == "" {
 			own = append(own, n)
 		}
 	}
-	p.arrange(own)
+	p.arrange(builtIn, own)
 	for _, s := range declared {
 		if err := p.replace(s); err != nil {
 			return nil, err
@@ -87,7 +84,7 @@ func (p *plan) check(s System, index int) error {
 		fault = fmt.Sprintf("a game may declare at most %d", maxSystems)
 	case min(s.Before, s.After) != 0 || max(s.Before, s.After) > ecs.Replication:
 		fault = "it may give one stage, as Before or as After"
-	case len(slices.DeleteFunc([]bool{s.Predicted != nil, s.Server != nil, s.Shared != nil}, func(has bool) bool { return !has })) != 1:
+	case len(slices.DeleteFunc([]bool{s.Predicted, s.Server, s.Shared}, func(has bool) bool { return !has })) != 1:
 		fault = "it needs either Predicted or Server, or else Shared"
 	case s.Replaces != "" && (s.Before != 0 || s.After != 0 || len(s.Follows)+len(s.Precedes) > 0):
 		fault = "it takes the place of the one that it Replaces, so it may give no other"
@@ -98,9 +95,9 @@ func (p *plan) check(s System, index int) error {
 }
 
 // arrange lists the nodes by stage, and ties each between two built-in ones.
-func (p *plan) arrange(own []*node) {
+func (p *plan) arrange(builtIn []Entry, own []*node) {
 	var floating []*node
-	adrift := adrift(own)
+	unplaced := unplaced(own)
 	var before, after [ecs.Replication + 1][]*node
 	for _, n := range own {
 		switch {
@@ -108,25 +105,25 @@ func (p *plan) arrange(own []*node) {
 			before[n.Before] = append(before[n.Before], n)
 			continue
 		case n.After != 0:
-		case len(n.Follows)+len(n.Precedes) > 0 && !adrift[n.name]:
+		case len(n.Follows)+len(n.Precedes) > 0 && !unplaced[n.name]:
 			n.floats, floating = true, append(floating, n)
 			continue
-		case n.Predicted != nil:
-			n.stage = ecs.Movement
+		case n.Predicted:
+			n.Stage = ecs.Movement
 		default:
-			n.stage = ecs.Resolve
+			n.Stage = ecs.Resolve
 		}
-		after[n.stage] = append(after[n.stage], n)
+		after[n.Stage] = append(after[n.Stage], n)
 	}
 	for i, e := range builtIn {
 		edge := func(j int) bool {
-			return !e.apart && (j == len(builtIn) || builtIn[j].apart || builtIn[j].stage != e.stage)
+			return !e.Apart && (j == len(builtIn) || builtIn[j].Apart || builtIn[j].Stage != e.Stage)
 		}
 		if i > 0 && edge(i-1) {
-			p.nodes = append(p.nodes, before[e.stage]...)
+			p.nodes = append(p.nodes, before[e.Stage]...)
 		}
 		if p.nodes = append(p.nodes, p.byName[e.Name]); edge(i + 1) {
-			p.nodes = append(p.nodes, after[e.stage]...)
+			p.nodes = append(p.nodes, after[e.Stage]...)
 		}
 	}
 	last := 0
@@ -138,12 +135,12 @@ func (p *plan) arrange(own []*node) {
 	p.nodes = append(p.nodes, floating...)
 }
 
-// adrift returns the systems that have no stage and are tied only to each other.
+// unplaced returns the systems that have no stage and are tied only to each other.
 // They take the usual place, where their names then order them.
-func adrift(own []*node) map[string]bool {
+func unplaced(own []*node) map[string]bool {
 	loose := map[string]bool{}
 	for _, n := range own {
-		loose[n.name] = n.stage == 0 && len(n.Follows)+len(n.Precedes) > 0
+		loose[n.name] = n.Stage == 0 && len(n.Follows)+len(n.Precedes) > 0
 	}
 	for changed := true; changed; {
 		changed = false
@@ -171,7 +168,7 @@ func (p *plan) changeable(name string) (*node, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case n.essential:
+	case n.Essential:
 		return nil, fmt.Errorf("%q, which no match can do without", name)
 	case n.Replaces == name:
 		return nil, fmt.Errorf("%q, which %q already replaces", name, n.Name)
@@ -213,7 +210,7 @@ func (p *plan) link(declared []System) error {
 			other.earlier = append(other.earlier, n)
 		}
 		// Just before one that has no command would be too late for it.
-		if last := p.byName[lastPerCommand]; n.floats && s.Replaces == "" && s.Predicted != nil && len(s.Follows) == 0 {
+		if last := p.byName[lastPerCommand]; n.floats && s.Replaces == "" && s.Predicted && len(s.Follows) == 0 {
 			last.earlier = append(last.earlier, n)
 		}
 	}
@@ -292,13 +289,13 @@ func settleStages(order []*node) {
 	next := ecs.Replication
 	for _, n := range slices.Backward(order) {
 		if n.floats {
-			n.stage = next
+			n.Stage = next
 		}
-		next = n.stage
+		next = n.Stage
 	}
 	for i, n := range order {
 		if n.floats && len(n.follows) > 0 && i > 0 {
-			n.stage = order[i-1].stage
+			n.Stage = order[i-1].Stage
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package systems
+package rounding
 
 import (
 	"math"

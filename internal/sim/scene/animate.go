@@ -1,0 +1,69 @@
+package scene
+
+import (
+	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+)
+
+// Animate advances the graph and the montage by one command, if its kind has a rig.
+func (f *Figure) Animate(flags anim.Flags) (step anim.Step, ok bool) {
+	rig := f.Kind.Rig
+	if f.Transform.Airborne = !f.Motion.Grounded && !f.Kind.Still; rig == nil {
+		f.Animation.State.Params[anim.Pitch] = f.Motion.Pitch
+		return anim.Step{}, false
+	}
+	state := &f.Animation.State
+	own := f.Motion.Velocity.Turn(-f.Transform.Yaw).Scale(1 / max(f.Kind.Initial[rules.MoveSpeed], 0.01))
+	state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
+	state.Params[anim.Pitch] = f.Motion.Pitch
+	if f.Transform.Stance == components.Crouching {
+		flags |= anim.Crouched
+	}
+	if f.Transform.Airborne {
+		flags |= anim.Airborne
+	}
+	if f.Life.Dead {
+		flags |= anim.Dead
+	}
+	return rig.Advance(state, flags, f.w.rules.Tick), true
+}
+
+// NextSection goes on from a section that has ended, or stops the montage.
+func (f *Figure) NextSection() {
+	rig, state := f.Kind.Rig, &f.Animation.State
+	montage, next := int(state.Montage)-1, int(state.Section)+1
+	if montage >= 0 && montage < len(rig.Montages()) && next < len(rig.Montages()[montage].Sections) {
+		rig.Play(state, montage, next)
+	} else {
+		rig.Stop(state)
+	}
+}
+
+// Stroke is the motion of a socket through one command.
+type Stroke struct {
+	Socket   int
+	From, To components.PoseRecord
+}
+
+// Blade returns the weapon, in the world, at a fraction of the command.
+func (f *Figure) Blade(s *Stroke, t float32) geom.Capsule {
+	if f.w.Capsules() || !f.Kind.Animated() {
+		return f.BakedBlade(s, t)
+	}
+	d := engine.NewDrawn(f.ID, f.Kind, &s.From, &s.To, t)
+	f.w.core.PoseEvaluations++
+	return d.Socket(f.w.core.Posers, s.Socket)
+}
+
+// BakedBlade is Blade by the montage alone, from a table. It evaluates no pose.
+func (f *Figure) BakedBlade(s *Stroke, t float32) geom.Capsule {
+	d, state := engine.NewDrawn(f.ID, f.Kind, &s.From, &s.To, t), &s.To.Animation.State
+	from := s.From.Animation.State.MontageTime
+	at := from + anim.Time(float32(state.MontageTime-from)*t)
+	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.Socket, at)}
+	d.Place(one[:])
+	return one[0]
+}

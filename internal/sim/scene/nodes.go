@@ -1,0 +1,101 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/internal/base/spell"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/level"
+)
+
+// SpawnNodes makes the entities of the present level.
+func (w *World) SpawnNodes() {
+	l := w.Level()
+	for i, number := range l.Numbers.All {
+		n := &l.Nodes[i]
+		if n.Body == nil && n.Trigger == nil {
+			continue
+		}
+		at := components.Base{Position: n.Position, Yaw: n.Yaw}
+		if n.On != "" {
+			under := &l.Nodes[l.Numbers.Index[n.On]]
+			record := engine.BodyRecord{Transform: components.Transform{Position: under.Position, Yaw: under.Yaw}, Body: *under.Body}
+			record.Orient()
+			at = OnBase(w.Named(n.On), record.Pose(), n.Position, n.Yaw)
+		}
+		w.SpawnNode(number, at, components.Identity{Team: n.Team})
+	}
+}
+
+// OnBase returns a place in the world as one on a base.
+func OnBase(base ecs.ID, anchor collide.Pose, position geom.Vec3, yaw float32) components.Base {
+	return components.Base{Entity: base, Position: anchor.ToLocal(position), Yaw: geom.WrapAngle(yaw - anchor.Yaw())}
+}
+
+// SpawnNode makes a node's entity, at a place that is in the world if it names no base.
+func (w *World) SpawnNode(number uint16, at components.Base, identity components.Identity) ecs.ID {
+	n, mask := w.rules.Node(number), store.MaskOf(rules.Transform, rules.Identity, rules.Node)
+	transform := components.Transform{Position: at.Position, Yaw: geom.WrapAngle(at.Yaw)}
+	if under, ok := w.Present().Records.Body(nil, at.Entity); ok {
+		anchor := under.Pose()
+		mask, transform.Position, transform.Yaw = mask.With(rules.Base), anchor.ToWorld(at.Position), geom.WrapAngle(anchor.Yaw()+at.Yaw)
+	}
+	if n.Body != nil {
+		mask = mask.With(rules.Body)
+	}
+	if n.Trigger != nil {
+		mask = mask.With(rules.Trigger)
+	}
+	id := ecs.ID(w.core.Store.Spawn(mask).ID)
+	fill(w, id, rules.Transform, &transform)
+	fill(w, id, rules.Identity, &identity)
+	fill(w, id, rules.Node, &components.Node{Number: number})
+	fill(w, id, rules.Base, &at)
+	fill(w, id, rules.Trigger, n.Trigger)
+	if fill(w, id, rules.Body, n.Body); n.Mesh != nil {
+		engine.Component[components.Body](w.core, id, rules.Body).Mesh = number
+	}
+	w.core.Store.Announce()
+	return id
+}
+
+// fill writes a component that an entity may have, and tells no observer.
+func fill[T any](w *World, id ecs.ID, index int, value *T) {
+	if p := engine.Component[T](w.core, id, index); p != nil {
+		*p = *value
+	}
+}
+
+// Named returns the entity of one of the level's nodes, or zero.
+func (w *World) Named(name string) ecs.ID {
+	l := w.Level()
+	if i, ok := l.Numbers.Index[name]; ok {
+		for e := range w.nodes.All() {
+			if e.node.Number == l.Numbers.All[i] {
+				return e.id
+			}
+		}
+	} else if !slices.ContainsFunc(w.rules.Levels.All, func(other rules.Level) bool { return other.Node(name) != nil }) {
+		w.core.Caller().Mistake("it asked for the node %q, which no level has%s", name, spell.Hint(name, l.Numbers.Names))
+	}
+	return 0
+}
+
+// Node returns what an entity was made from, or nil.
+func (w *World) Node(id ecs.ID) *level.Node {
+	if e, ok := w.nodes.Get(id); ok && w.rules.Node(e.node.Number) != nil {
+		return w.rules.Node(e.node.Number).Node
+	}
+	return nil
+}
+
+type nodeEntity struct {
+	id   ecs.ID
+	node *components.Node
+}
