@@ -3,7 +3,7 @@ package client
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -36,7 +36,7 @@ func (d *drawer) drawPlacement(p *engine.Placement) {
 	d.drawBody(0, p.Node, &r, r.Pose())
 }
 
-func (d *drawer) drawBody(id ecs.ID, node uint16, r *engine.BodyRecord, at collide.Pose) {
+func (d *drawer) drawBody(id ecs.ID, node uint16, r *engine.BodyRecord, at geom.Pose) {
 	b := Body{ID: id, Team: r.Team, Position: at.Position, Rotation: at.Rotation, Collider: r.Body, Mesh: d.rules.Shape(&r.Body).Mesh, Predicted: id == 0}
 	if n := d.rules.Node(node); n != nil {
 		b.Name = n.Name

@@ -85,7 +85,7 @@ func (ps *predictedEvents) meet(p *predictedEvent, ray geom.Ray, length, share, 
 
 // wall returns the first that an own projectile's step meets. If that is a body, it also
 // returns which, and its pose at the end of the step.
-func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, to float32) (first flight.Touch, body ecs.ID, pose collide.Pose, stopped bool) {
+func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, to float32) (first flight.Touch, body ecs.ID, pose geom.Pose, stopped bool) {
 	level := ps.rules.Level(component[components.Motion](ps.drawer.store, ps.drawer.self, rules.Motion).Level).Static
 	if level == nil {
 		level = collide.Floor(0)

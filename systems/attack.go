@@ -50,20 +50,12 @@ type Attack struct {
 
 // newAttack returns one of the kind that goes with a query.
 func newAttack(w *World, from Source, q ability.Query, impact ability.Impact) Attack {
-	q.Direction = unit(q.Direction)
+	q.Direction = scene.Unit(q.Direction)
 	a := Attack{w: w, Source: from, Query: q, Impact: impact, Kind: ShotAttack, event: wire.EventShot}
 	if !(q.Range > 0) {
 		a.Query.Range, a.Kind, a.event = 0, BurstAttack, wire.EventBurst
 	}
 	return a
-}
-
-// unit leaves a direction that has length one as it is, to the bit.
-func unit(v geom.Vec3) geom.Vec3 {
-	if square := v.Dot(v); square > 1.001 || square < 0.999 {
-		return v.Unit()
-	}
-	return v
 }
 
 // attack returns one from the character as it stands.

@@ -2,17 +2,14 @@ package systems
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
-	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
-	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // Blow is a hit, or the end of an attack that hit nothing, which waits for the resolve stage.
@@ -83,7 +80,7 @@ func (b *Blow) tagsOf(c *Character) components.TagSet {
 }
 
 func (b *Blow) report(done result) {
-	b.event.Tick, b.event.Amount, b.event.Outcome = b.w.core.Tick, done.reported(), done.outcome
+	b.event.Tick, b.event.Amount, b.event.Outcome = b.w.core.Tick, abilities.Reported(done.amount), done.outcome
 	b.w.out.Events = append(b.w.out.Events, b.event)
 }
 
@@ -102,21 +99,6 @@ type result struct {
 	amount float32
 }
 
-// reported returns the amount in whole steps. It is rounded down, so that blows which are
-// reported as all of a target's health have taken it all.
-func (r result) reported() int32 {
-	return wire.Quantise(float32(math.Trunc(float64(r.amount * abilities.AttributeUnits))))
-}
-
-// roundBlow makes a whole step of damage that just misses one, so that five blows which show as
-// 20 take 100. Smaller blows are left exact, since they may come on every tick.
-func roundBlow(amount float32) float32 {
-	if amount < 1 {
-		return amount
-	}
-	return max(amount, abilities.WholeSteps(float64(amount)))
-}
-
 // hurt shows a blow to the hooks, and applies it as they have left it.
 func (b *Blow) hurt(blow *Damage) result {
 	w, c, from := b.w, blow.Target, b.Source
@@ -124,7 +106,7 @@ func (b *Blow) hurt(blow *Damage) result {
 	var away geom.Vec3
 	var relation ability.Targets
 	target := Ref{Entity: blow.Body}
-	if body, ok := breakable(w, blow.Body); c != nil && c.Alive() {
+	if body, ok := w.scene.Breakable(blow.Body); c != nil && c.Alive() {
 		relation, target, away = side.Relation(c.id, c.Team()), Ref(c.figure.Ref()), c.Position().Sub(b.From)
 	} else if !ok {
 		return result{}
@@ -150,7 +132,7 @@ func (b *Blow) hurt(blow *Damage) result {
 		}
 	})
 	w.damages.depth--
-	d.Amount = roundBlow(d.Amount)
+	d.Amount = abilities.RoundBlow(d.Amount)
 	switch *blow = *d; {
 	case d.Blocked:
 		return result{outcome: wire.Blocked}
@@ -210,15 +192,9 @@ func (d *Damage) apply(from Source) result {
 	return done
 }
 
-// breakable returns a body that can be hurt.
-func breakable(w *World, id ecs.ID) (scene.LiveBody, bool) {
-	e, ok := w.scene.Live.Get(id)
-	return e, ok && e.Body.Health > 0 && !e.Body.Off
-}
-
 // wear applies a blow to a body. Only one that was made from a node heals, up to that one's health.
 func (d *Damage) wear(w *World) result {
-	e, ok := breakable(w, d.Body)
+	e, ok := w.scene.Breakable(d.Body)
 	done := result{landed: ok}
 	if n := w.Node(d.Body); ok && d.Heal > 0 && n != nil && n.Body != nil {
 		done.amount = -min(d.Heal, max(n.Body.Health-e.Body.Health, 0))

@@ -31,8 +31,6 @@ type Character struct {
 	id  ecs.ID
 	// rules has the numbers that its commands run under.
 	rules *rules.Rules
-	// kindIndex is what the Identity should say, which a game can overwrite.
-	kindIndex uint8
 	parts
 	abilities abilities.Machine
 }
@@ -86,7 +84,7 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	(*components.PoseHistory)(w.core.Store.Get(h, rules.PoseHistory)).Records, c.attackers.wounds = c.figure.Past, make([]wound, 0, 16)
 	c.driven.Yaw, h.Required = s.Yaw, h.Mask
 	c.abilities.Outfit()
-	if enterLevel(c); p != nil {
+	if c.figure.EnterLevel(); p != nil {
 		c.figure.Identity.Team = p.team
 	}
 	c.Respawn(s.Position, s.Yaw)
@@ -113,8 +111,7 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c.sighted.Start(w.fog, c.mover, &c.abilities)
 	c.rounding.Start(w.rounding, c.figure, &c.abilities)
 	c.actor = action.Actor{World: &w.actions.World, Mover: c.mover, Command: &c.command}
-	c.kindIndex = c.figure.Identity.Kind
-	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.kindIndex, &c.command, &c.input)
+	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.figure.KindIndex, &c.command, &c.input)
 	c.rules, c.figure.Kind = c.abilities.Rules()
 	c.attackers.effects = make([]Source, min(len(w.rules.Effects.All), rules.MaxHeld))
 	return c
@@ -131,7 +128,7 @@ func (s *simulation) Adopt(character ecs.ID) {
 func (c *Character) release() {
 	if c != nil && c.player != nil && c.player.character == c {
 		c.player.keepCooldowns()
-		c.player.leaveCamera()
+		c.player.camera.Inherit(c.w.scene, c.figure)
 		c.player.character = nil
 		c.player.publish()
 	}
@@ -162,7 +159,7 @@ func (c *Character) ID() ecs.ID { return c.id }
 func (c *Character) Entities() *ecs.World { return c.w.Entities() }
 
 // Kind returns the name of the character's kind.
-func (c *Character) Kind() string { return c.w.rules.Kinds.Names[c.kindIndex] }
+func (c *Character) Kind() string { return c.w.rules.Kinds.Names[c.figure.KindIndex] }
 
 // Player returns who controls the character. It is nil for a monster, and on
 // a client.
@@ -205,12 +202,10 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	if c.figure.Lives > 0 && !c.figure.Life.Dead {
 		c.mover.Drop()
 	}
-	*c.figure.Life = components.Life{}
-	c.figure.Lives++
-	c.figure.ForgetSteps()
+	c.figure.Revive()
 	if c.abilities.Reset(); c.blasts != nil {
 		*c.blasts = components.Blasts{}
 	}
-	c.figure.Transform.Stance, *c.figure.Animation, c.attackers.wounds = components.Standing, components.Animation{}, c.attackers.wounds[:0]
+	c.attackers.wounds = c.attackers.wounds[:0]
 	c.Teleport(position, yaw)
 }

@@ -107,19 +107,7 @@ func (x *context) Burst(b ability.Burst, center geom.Vec3) { b.At(x, center) }
 func (x *context) Launch(projectile string, direction geom.Vec3) {
 	r := x.c.rules
 	def, along := &r.Projectiles.All[r.Projectiles.Must(projectile)], geom.Ray{Origin: x.DrawnEye(), Dir: direction.Unit()}
-	var target ecs.ID
-	if def.Homing > 0 {
-		nearest := float32(-2)
-		for _, h := range x.Find(ability.Query{
-			Origin: along.Origin, Direction: along.Dir, Radius: float32(def.Speed * float32(def.Life.Seconds())), Angle: def.Seek,
-			Targets: def.Targets, Filter: def.Filter, Except: x.c.id,
-		}) {
-			if cos := h.Direction.Dot(along.Dir); h.Target != 0 && cos > nearest {
-				target, nearest = h.Target, cos
-			}
-		}
-	}
-	x.Throw(projectile, along, target)
+	x.Throw(projectile, along, action.Seek(x, def, along))
 }
 
 func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {

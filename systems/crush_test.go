@@ -117,7 +117,7 @@ func (c *churn) inBody(m *systems.Character) (deepest float32) {
 	for e := range ecs.NewQuery[having[components.Body]](w.Entities()).ByID() {
 		id, b := e.ID, e.Has
 		at := ecs.Get[components.Transform](w.Entities(), id)
-		s := collide.Solid{Pose: collide.Upright(at.Position, at.Yaw), Shape: collide.Convex(b.HalfSize, b.Radius)}
+		s := collide.Solid{Pose: geom.Upright(at.Position, at.Yaw), Shape: collide.Convex(b.HalfSize, b.Radius)}
 		s.Rotation = s.Rotation.Mul(b.Rotation.Unit())
 		out, ok := s.Overlap(geom.Capsule{A: m.Position().Add(geom.Vec3{Y: 0.35}), B: m.Position().Add(geom.Vec3{Y: 1.45}), Radius: 0.35})
 		if ok && !b.Off && b.Mesh == 0 {

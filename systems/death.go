@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
@@ -63,13 +62,9 @@ func dieIfSpent(c *Character, death Death) (died bool) {
 	if !c.Alive() || c.abilities.Value(rules.Health) >= 1.0/512 {
 		return false
 	}
-	*c.figure.Life = components.Life{Dead: true, DiedTick: w.core.Tick, DiedCommand: c.figure.Clock.Command}
-	c.figure.Transform.Stance, c.figure.Motion.Push, c.figure.Motion.PushFor = components.Down, geom.Vec3{}, 0
+	c.figure.Die()
 	c.abilities.EndAll()
 	c.mover.Drop()
-	if c.figure.Kind.Rig != nil {
-		c.figure.Kind.Rig.Stop(&c.figure.Animation.State)
-	}
 	at := len(w.damages.assists)
 	for _, old := range c.attackers.wounds {
 		by := old.source.Attacker(w)

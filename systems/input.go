@@ -7,6 +7,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/action"
 	"github.com/afterblow/afterblow/internal/sim/rounding"
+	"github.com/afterblow/afterblow/internal/sim/schedule"
 )
 
 // control is a character's command in progress, or last run, and where it comes from.
@@ -16,8 +17,7 @@ type control struct {
 
 	command wire.Command
 	input   ability.Input
-	// presses has the last of each of a tick's two passes.
-	presses [2]tickPresses
+	presses schedule.Presses
 	// swung is true if a verdict of this tick may change the character, so that the
 	// next command must wait for it.
 	swung    bool
@@ -31,38 +31,16 @@ type control struct {
 // of a character, or two. So for a server system, Pressed is the buttons that went down since
 // the last tick had that system's turn, and each press is there once.
 func (c *Character) Input() ability.Input {
-	in, w := c.input, c.w
-	if !w.betweenCommands() {
-		return in
+	in := c.input
+	if c.w.betweenCommands() {
+		in.Pressed = c.presses.Since(&c.w.pass.Pass, c.w.core.Tick)
 	}
-	// The systems that lie among those for each command run in a tick's first pass alone.
-	first, second := w.core.Tick, w.core.Tick
-	if !w.pass.over {
-		second--
-	}
-	if !w.pass.begun {
-		first--
-	}
-	in.Pressed = c.presses[0].on(first) | c.presses[1].on(second)
 	return in
-}
-
-// tickPresses is the buttons that a command pressed, and the tick that ran it.
-type tickPresses struct {
-	tick    uint32
-	buttons ability.Button
-}
-
-func (p tickPresses) on(tick uint32) ability.Button {
-	if p.tick != tick {
-		return 0
-	}
-	return p.buttons
 }
 
 // betweenCommands reports whether the running code is the server's own, and no part of a command.
 func (w *World) betweenCommands() bool {
-	return w.core.Server && !w.pass.predicting && w.actions.depth == 0
+	return w.core.Server && !w.pass.Predicting && w.actions.depth == 0
 }
 
 // Drive sets what a monster does, from its next command until Drive is called

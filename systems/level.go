@@ -26,18 +26,12 @@ func (w *World) SetLevel(name string) {
 	despawnAll[components.Node](w.Entities())
 	despawnAll[components.Projectile](w.Entities())
 	w.queues.Launches.Waiting, w.placements.Waiting = w.queues.Launches.Waiting[:0], w.placements.Waiting[:0]
-	w.matchState().Level, w.levelAt = index, max(w.core.Tick+1, 1)
+	w.matchState().Level, w.scene.LevelAt = index, max(w.core.Tick+1, 1)
 	for c := range w.Characters() {
-		enterLevel(c)
+		c.figure.EnterLevel()
 		*c.figure.Base = components.Base{}
 	}
 	w.scene.SpawnNodes()
-}
-
-func enterLevel(c *Character) {
-	if w := c.w; len(w.rules.Nodes) > 0 || len(w.rules.Levels.All) > 1 {
-		c.figure.Motion.Level, c.figure.Motion.LevelAt = w.matchState().Level, w.levelAt
-	}
 }
 
 // SpawnProp makes one of the game's Props, on the server. Despawn it like any entity.

@@ -6,13 +6,13 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/mail"
 )
 
 // mailbox is a match's state for the game's messages.
 type mailbox struct {
-	types    []messageType // as declared
-	encoder  wire.Encoder
-	accepted []ecs.ID // scratch
+	types []messageType // as declared
+	out   mail.Outbox
 }
 
 type messageType struct {
@@ -35,49 +35,15 @@ func Send[T any](w *World, to *Player, m T) {
 		slot.scratch = new(T)
 	}
 	held := slot.scratch.(*T)
-	*held = m
-	body := wire.Encode(&w.mailbox.encoder, held)
-	if len(body) > wire.MaxServerMessageBytes {
-		w.caller.Mistake("it sent a %v of %d bytes, and the limit is %d", reflect.TypeFor[T](), len(body), wire.MaxServerMessageBytes)
-		return
-	}
-	out := &w.out
-	bodies, refs := len(out.Bodies), len(out.Refs)
-	out.Bodies = append(out.Bodies, body...)
-	wire.EachRef(reflect.ValueOf(held).Elem(), func(id *ecs.ID) { out.Refs = append(out.Refs, *id) })
-	if !post(w, wire.Event{Kind: wire.EventMessage, Code: uint16(index), Body: out.Bodies[bodies:], Needs: out.Refs[refs:]}, to) {
-		out.Bodies, out.Refs = out.Bodies[:bodies], out.Refs[:refs]
-	}
-}
-
-// post emits a message for each of its players who has room, and reports
-// whether it emitted any.
-func post(w *World, e wire.Event, to *Player) bool {
-	accepted, refused := w.mailbox.accepted[:0], false
-	offer := func(p *Player) {
-		if p.seat.Reserve(e.Cost()) {
-			accepted = append(accepted, p.id)
-			return
-		}
-		refused = true
-		w.caller.Mistake("it sent a %v to player %d, for whom %d MiB of messages are waiting, so that was left out",
-			w.rules.Messages[e.Code].Type, p.id, wire.MaxBacklog>>20)
-	}
-	if to != nil {
-		offer(to)
+	out := &w.mailbox.out
+	if *held, out.To = m, out.To[:0]; to != nil {
+		out.To = append(out.To, mail.Recipient{ID: to.id, Seat: to.seat})
 	} else {
 		for p := range w.Players() {
-			offer(p)
+			out.To = append(out.To, mail.Recipient{ID: p.id, Seat: p.seat})
 		}
 	}
-	if w.mailbox.accepted = accepted; to == nil && !refused {
-		emit(w, e, 0)
-		return true
-	}
-	for _, player := range accepted {
-		emit(w, e, player)
-	}
-	return len(accepted) > 0
+	mail.Send(out, index, held, to == nil)
 }
 
 // OnMessage adds a hook for one type of message from players. It runs as the

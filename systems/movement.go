@@ -12,31 +12,23 @@ import (
 // Push takes over the character's horizontal velocity for a time, as a dash
 // or a knockback does. An upward part launches it.
 func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
-	m, ticks := c.figure.Motion, c.w.rules.Ticks(d)
+	ticks := c.w.rules.Ticks(d)
 	if !finite(c.w, "Push", velocity) {
 		return
 	}
 	if ticks > math.MaxUint16 || ticks == 0 && velocity.Flat() != (geom.Vec3{}) {
 		c.w.caller.Mistake("it pushed a character for %v, and a push lasts from one tick to %v", d, c.w.rules.Duration(math.MaxUint16))
 	}
-	m.Push, m.PushFor = velocity.Flat(), uint16(min(ticks, math.MaxUint16))
-	if velocity.Y > 0 {
-		m.Velocity.Y, m.Grounded = velocity.Y, false
-	}
+	c.mover.Push(velocity, uint16(min(ticks, math.MaxUint16)))
 }
 
 // Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
 // the ground.
 func (c *Character) Impulse(velocity geom.Vec3) {
-	m := c.figure.Motion
-	if !finite(c.w, "Impulse", velocity) || c.figure.Base.Attached {
-		return
+	if finite(c.w, "Impulse", velocity) && !c.figure.Base.Attached {
+		c.sighted.Impelled(velocity.Len())
+		c.mover.Impulse(velocity)
 	}
-	c.sighted.Impelled(velocity.Len())
-	if velocity = velocity.Shorten(1e6); m.Grounded {
-		m.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
-	}
-	m.Velocity, m.Grounded = m.Velocity.Add(velocity), m.Grounded && velocity.Y == 0
 }
 
 // Slide moves the character through the level for one command, along walls,
@@ -67,17 +59,12 @@ type Controller struct {
 
 // Controller returns them, for a system of movement.
 func (c *Character) Controller() Controller {
-	f, k := c.figure, c.figure.Kind
-	out := Controller{
+	k := c.figure.Kind
+	return Controller{
 		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
 		Speed:      max(c.abilities.Value(rules.MoveSpeed), 0) * c.abilities.Modifiers.Products[rules.MoveSpeedModifier],
-		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity,
+		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity, RootMotion: c.figure.RootMotion(),
 	}
-	if f.Animation.State.Montage != 0 && k.Rig != nil {
-		ahead := f.Animation.State
-		out.RootMotion = k.Rig.Advance(&ahead, 0, c.rules.Tick).RootMotion.Turn(f.Transform.Yaw).Scale(float32(c.rules.TickRate))
-	}
-	return out
 }
 
 // CanStand reports whether a crouching character has the headroom, in its command's view.

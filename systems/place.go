@@ -1,13 +1,11 @@
 package systems
 
 import (
-	"reflect"
 	"time"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/scene"
@@ -20,14 +18,6 @@ type placement struct {
 	life   time.Duration
 	// world is its place if its base has gone by then.
 	world components.Base
-}
-
-// expiry is the tick at which a placed prop is despawned.
-type expiry struct{ tick uint32 }
-
-type expiring struct {
-	id     ecs.ID
-	expiry *expiry
 }
 
 // OnPlace adds a hook for each prop that an ability has placed, to which a game can add
@@ -55,21 +45,16 @@ func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Durati
 }
 
 // spawnPlaced spawns the tick's props, and despawns those whose time is up.
-func spawnPlaced(w *World, placed *ecs.Query[expiring]) {
-	for e := range placed.ByID() {
-		if history.Since(w.core.Tick, e.expiry.tick) >= 0 {
-			w.Entities().Despawn(e.id)
-		}
-	}
+func spawnPlaced(w *World) {
+	w.scene.Expire()
 	// What hooks place waits for the next tick.
 	for _, p := range w.placements.Take() {
 		if _, stands := w.scene.Live.Get(p.At.Entity); p.At.Entity != 0 && !stands {
 			p.At = p.world
 		}
 		id := w.scene.SpawnNode(p.Node, p.At, components.Identity{Player: p.source.Owner, Team: p.source.Team})
-		if h := w.core.Store.Find(uint32(id)); h != nil && p.life > 0 {
-			w.core.Store.Add(h, maskOf(w, reflect.TypeFor[expiry]()))
-			ecs.Get[expiry](w.Entities(), id).tick = w.core.Tick + uint32(w.rules.Ticks(p.life))
+		if p.life > 0 {
+			w.scene.ExpireIn(id, w.rules.Ticks(p.life))
 		}
 		if p.source.controlled {
 			emit(w, wire.Event{Kind: wire.EventPlace, Source: p.By, Generation: p.Generation, Index: p.Index, Target: id}, p.source.Owner)

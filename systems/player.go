@@ -40,7 +40,7 @@ type Player struct {
 	showing  bool
 	followed Ref
 	viewer   sight.Viewer
-	camera   camera
+	camera   sight.Camera
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -88,7 +88,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 		p.keepCooldowns()
 	}
 	c.player, c.figure.Records, c.figure.Identity.Player, c.figure.Clock.Command = p, p.seat, p.id, p.seat.Ran()
-	p.character = c
+	p.character, c.figure.Player = c, p.id
 	p.Follow(nil)
 	c.abilities.ResumeCooldowns(p.cooldowns)
 	if c.figure.Kind.Solid {

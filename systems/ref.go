@@ -5,7 +5,6 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/scene"
@@ -49,7 +48,8 @@ func (w *World) Victim(h ability.Hit) *Character { return RefOf(h).Character(w) 
 
 // Recorded is a living character, or a body that is on, at one tick of the server's history.
 type Recorded struct {
-	pose collide.Pose
+	// Pose is its frame.
+	geom.Pose
 	// Middle is the centre of a character.
 	Middle geom.Vec3
 	// Teleported is true for a body that has not come here from its last place.
@@ -68,21 +68,9 @@ func (r Ref) At(w *World, tick uint32) (at Recorded, ok bool) {
 	} else if d, is := riders.Records.Character(&riders.View, r.Entity); is {
 		at.Middle, ok = d.Middle(), d.From.Life == r.Life && d.From.Transform.Stance != components.Down
 	}
-	at.pose, _ = riders.Anchor(&components.Base{Entity: r.Entity})
+	at.Pose, _ = riders.Anchor(&components.Base{Entity: r.Entity})
 	return at, ok
 }
-
-// ToWorld returns where a point of its own frame lies.
-func (r *Recorded) ToWorld(local geom.Vec3) geom.Vec3 { return r.pose.ToWorld(local) }
-
-// ToLocal returns a point of the world in its own frame.
-func (r *Recorded) ToLocal(world geom.Vec3) geom.Vec3 { return r.pose.ToLocal(world) }
-
-// Turn returns where a direction of its own frame points.
-func (r *Recorded) Turn(local geom.Vec3) geom.Vec3 { return r.pose.Rotation.Rotate(local) }
-
-// Unturn is the reverse of Turn.
-func (r *Recorded) Unturn(world geom.Vec3) geom.Vec3 { return r.pose.Unturn(world) }
 
 // Velocity returns that of a point which is fixed in a body. It is zero for a character.
 func (r *Recorded) Velocity(local geom.Vec3) geom.Vec3 { return r.body.Velocity(r.rules, local) }

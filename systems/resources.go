@@ -7,9 +7,11 @@ import (
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
+	"github.com/afterblow/afterblow/internal/sim/mail"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/rounding"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/internal/sim/schedule"
 	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -20,7 +22,7 @@ var private = []reflect.Type{
 	characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](),
 	reflect.TypeFor[control](), reflect.TypeFor[scene.Figure](), reflect.TypeFor[motion.Mover](), reflect.TypeFor[sight.Character](),
 	reflect.TypeFor[attackers](), reflect.TypeFor[reportedTags](),
-	reflect.TypeFor[expiry](),
+	reflect.TypeFor[scene.Expiry](),
 }
 
 const characterComponent, playerComponent = 0, 1
@@ -52,24 +54,16 @@ type resources struct {
 	mailbox mailbox
 	hooks   hooks
 	scratch scratch
-	// levelAt is the first tick of the present level, or zero for the match's first.
-	levelAt uint32
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
-	identities identities
+	identities scene.Identities
 	// characterMask is a character's private components.
 	characterMask store.Mask
 }
 
-// pass is one run of the systems that are for each command. A tick has up to two.
 type pass struct {
-	first bool
-	// begun is true once this tick has taken its first commands, and over once it has run them
-	// all. predicting is true inside a predicted system.
-	begun, over, predicting bool
-	// stepping is false between ticks.
-	stepping bool
+	schedule.Pass
 	// attacks counts those that the tick has queued.
 	attacks int
 	// characters are those that have a command, in order of ID.
@@ -82,7 +76,6 @@ type scratch struct {
 	collision Collision
 	judgement Judgement
 	riders    engine.Scene
-	pointers  store.Pointers
 	// judged is the attacker's, while OnJudge hooks run.
 	judged scene.View
 }
@@ -114,9 +107,9 @@ func (r *resources) start(w *World) {
 		each.w, each.tests = w, scene.NewRewind(r.scene)
 	}
 	r.characters, r.players = ecs.NewQuery[struct{ *Character }](e), ecs.NewQuery[struct{ *Player }](e)
-	r.characterMask = maskOf(w, private...).Without(maskOf(w, reflect.TypeFor[Player](), reflect.TypeFor[expiry]()))
+	r.characterMask = maskOf(w, private...).Without(maskOf(w, reflect.TypeFor[Player](), reflect.TypeFor[scene.Expiry]()))
 	ecs.NewQuery[parts](e) // for store.Pin
-	r.mailbox.types = make([]messageType, len(w.rules.Messages))
+	r.mailbox = mailbox{make([]messageType, len(w.rules.Messages)), mail.Outbox{Core: core, Out: &r.out}}
 	r.rounding = rounding.New(core, r.scene)
 	r.actions.Core, r.actions.Scene = core, r.scene
 	if core.Server {
@@ -128,7 +121,7 @@ func (r *resources) start(w *World) {
 		r.queues.Blows.reserve(2 * n)
 		r.damages.assists = make([]*Character, 0, n)
 		r.out = engine.Output{Events: make([]engine.Event, 0, 2*n), Bodies: make([]byte, 0, 64*n), Refs: make([]ecs.ID, 0, 2*n)}
-		r.identities.start(w)
+		r.identities.Start(r.scene)
 	}
 	core.Store.Queried = store.Mask{} // it is to tell of the game's own
 }

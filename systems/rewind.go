@@ -5,8 +5,6 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
@@ -83,17 +81,13 @@ func (a *Attack) Rewind() *Rewind {
 	if q.By == nil || q != r.shot {
 		r.open(q).shot = q
 	}
-	w.core.Shots++
-	w.core.RewindTicks += float64(history.Moment{Tick: w.core.Tick}.Since(r.tests.Moment()))
-	if a.view.Clamp != engine.Unclamped {
-		w.core.ShotsClamped++
-	}
+	r.tests.CountShot(a.view.Clamp)
 	return r
 }
 
 // Find returns what a query meets, nearest first. A ray's last hit is where it ended.
 func (r *Rewind) Find(q ability.Query) []ability.Hit {
-	q.Direction = unit(q.Direction)
+	q.Direction = scene.Unit(q.Direction)
 	return r.tests.Find(&q)
 }
 

@@ -26,11 +26,9 @@ func receiveSystem(w *World) func() {
 func replicationSystem(w *World) func() {
 	return func() {
 		// Tags are sent as they are now, and history must hold what is sent.
-		for c := range w.characters.ByID() {
-			c.keepTags()
-		}
+		w.scene.RecordTags()
 		w.scene.RecordBodies() // those that are new since the snapshot stage
-		w.identities.check()   // hooks may have written any
+		w.identities.Check()   // hooks may have written any
 	}
 }
 

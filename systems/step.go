@@ -66,7 +66,7 @@ const outside = "(between ticks)"
 func (s *simulation) Tick(in engine.Input) {
 	s.core.Tick++
 	s.input, s.lapped = in, in.Began.Sub(s.began)
-	s.identities.checkIfLent()
+	s.identities.CheckIfLent()
 	s.step()
 }
 
@@ -86,16 +86,16 @@ func (s *simulation) Show(tick uint32, bodies []ecs.ID) {
 func (s *simulation) step() {
 	commands := s.schedule.order.Commands
 	s.caller.Renew()
-	s.pass.stepping, s.pass.first, s.pass.begun, s.pass.over = true, true, false, false
+	s.pass.Stepping, s.pass.First, s.pass.Begun, s.pass.Over = true, true, false, false
 	s.run(0, commands.End)
 	if s.core.Server {
 		// A character that has fallen behind catches up by one command a tick.
-		s.pass.first = false
+		s.pass.First = false
 		if s.run(commands.Start, commands.Start+1); len(s.pass.characters) > 0 {
 			s.run(commands.Start+1, commands.End)
 		}
 	}
-	s.pass.first, s.pass.over, s.pass.characters = true, true, s.pass.characters[:0]
+	s.pass.First, s.pass.Over, s.pass.characters = true, true, s.pass.characters[:0]
 	s.run(commands.End, s.sending+1)
 }
 
@@ -106,7 +106,7 @@ func (s *simulation) EndTick() {
 	s.queues.endStep()
 	s.scene.Reindex(false)
 	s.core.Store.EndTick()
-	s.pass.stepping, s.pass.attacks, s.caller.Running = false, 0, outside
+	s.pass.Stepping, s.pass.attacks, s.caller.Running = false, 0, outside
 }
 
 func (s *simulation) run(start, end int) {
@@ -117,21 +117,21 @@ func (s *simulation) run(start, end int) {
 		switch {
 		case r.command != nil:
 			before := s.rounding.Unpredicted.Sum()
-			s.pass.predicting = true
+			s.pass.Predicting = true
 			for _, c := range s.pass.characters {
 				if !c.gone() {
 					r.command(c)
 				}
 			}
-			s.pass.predicting = false
+			s.pass.Predicting = false
 			s.rounding.Unpredicted.Check(before)
-		case r.tick != nil && (s.pass.first || r.Shared != nil):
+		case r.tick != nil && (s.pass.First || r.Shared != nil):
 			r.tick()
 		default:
 			continue
 		}
 		if s.core.Server && r.games {
-			s.identities.checkIfLent()
+			s.identities.CheckIfLent()
 		}
 		s.lap(i)
 	}

@@ -52,3 +52,25 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 	s.Generation, s.Index = c.abilities.Combo.Generation, uint32(c.abilities.Combo.Length)
 	c.w.queues.Swings.add(&s)
 }
+
+// Notifies returns those that the montage passed in this command, in order.
+// It is for a predicted system after the animation stage. A server system would miss some
+// and hear others twice, so its call is a mistake: give an ability the notify as its Trigger.
+func (c *Character) Notifies() []anim.Notify {
+	if c.w.betweenCommands() && c.w.pass.Stepping {
+		c.w.caller.Mistake("it is not predicted, and read Notifies, which belong to one command")
+	}
+	return c.notifies
+}
+
+// SetMontageRate changes the speed of the section that is playing. Zero holds
+// it, and a combo's windows with it.
+func (c *Character) SetMontageRate(rate float32) {
+	if c.figure.Animation.State.Montage != 0 {
+		c.figure.Animation.State.SetRate(rate)
+	}
+}
+
+// Flag raises flags of the game's own for the graph's conditions, for this
+// command. It is for a predicted system before the animation stage.
+func (c *Character) Flag(flags anim.Flags) { c.flags |= flags }

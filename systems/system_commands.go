@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
@@ -12,10 +13,8 @@ func commandSystem(w *World) func() {
 		return func() {
 			p := &w.scene.Predicting
 			c := w.Character(p.Character)
-			c.figure.Records, c.command, c.figure.View = p.Records, *p.Command, engine.ViewOf(w.rules, p.Command)
-			if c.figure.LastView = (engine.View{Blind: true}); p.Last != nil {
-				c.figure.LastView = engine.ViewOf(w.rules, p.Last)
-			}
+			c.command = *p.Command
+			c.figure.Predict(p)
 			c.begin(p.Number, p.Choose)
 		}
 	}
@@ -28,14 +27,14 @@ func commandSystem(w *World) func() {
 	}
 	return func() {
 		pass := &w.pass
-		if pass.first {
+		if pass.First {
 			all = all[:0]
 			for c := range characters.ByID() {
 				all = append(all, c.Character)
 			}
 			prefetchCharacters(all)
 		}
-		pass.characters, pass.begun = pass.characters[:0], true
+		pass.characters, pass.Begun = pass.characters[:0], true
 		for p := range players.All() {
 			if p.character == nil {
 				p.seat.Next(&unused.command, &unused.view)
@@ -43,12 +42,12 @@ func commandSystem(w *World) func() {
 		}
 		for c := range characters.ByID() {
 			switch last := c.figure.View; {
-			case c.player == nil && pass.first:
+			case c.player == nil && pass.First:
 				w.rules.Quantise(&c.driven, &c.command)
 				c.command[wire.CmdSubTick], c.driven.Pressed = wire.FractionUnits-1, 0
 				c.begin(c.figure.Clock.Command+1, true)
 			// The command after a swing waits for the next tick, to see its verdict.
-			case c.player != nil && (pass.first || !c.swung) && c.player.seat.Next(&c.command, &c.figure.View):
+			case c.player != nil && (pass.First || !c.swung) && c.player.seat.Next(&c.command, &c.figure.View):
 				// The game may have written anything since the last command, and the
 				// owner continues from what it is sent.
 				c.rounding.Round()
@@ -78,11 +77,7 @@ func (c *Character) begin(number uint32, choose bool) {
 	if c.neutral() {
 		c.input.Yaw, c.input.Pitch = c.figure.Transform.Yaw, c.figure.Motion.Pitch
 	}
-	if p := (tickPresses{c.w.core.Tick, c.input.Pressed}); c.w.pass.first {
-		c.presses[0] = p
-	} else {
-		c.presses[1] = p
-	}
+	c.presses.Note(&c.w.pass.Pass, c.w.core.Tick, c.input.Pressed)
 	if !c.figure.Life.Dead {
 		c.figure.Transform.Yaw, c.figure.Motion.Pitch = c.input.Yaw, c.input.Pitch
 	}
@@ -107,6 +102,28 @@ func quantiseSystem(w *World) func(*Character) {
 		c.sighted.MeasureCommand()
 		if c.rounding.EndCommand(); !w.core.Server {
 			w.out.Command = c.command
+		}
+	}
+}
+
+// prefetchCharacters asks for what every command touches.
+func prefetchCharacters(all []*Character) {
+	for _, c := range all {
+		prefetch.Value(c)
+	}
+	for _, c := range all {
+		prefetch.Value(c.figure)
+		prefetch.Value(c.mover)
+	}
+	for _, c := range all {
+		prefetch.Value(c.control)
+		c.figure.Prefetch()
+		c.abilities.Prefetch()
+	}
+	for _, c := range all {
+		prefetch.Value(c.figure.Newest())
+		if c.player != nil {
+			prefetch.Value(&c.player.seat)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/sim/sight"
 )
 
@@ -43,7 +42,7 @@ func sightSystem(w *World) func() {
 		for p := range w.Players() {
 			v := &p.viewer
 			v.ID, v.Team, v.Alive, v.Follows, v.Viewed = p.id, p.team, p.character != nil && p.character.Alive(), p.followed.Entity, p.seat.Viewed().Tick
-			v.Eyes, v.Camera = nil, p.camera.at.Add(geom.Vec3{Y: p.camera.height})
+			v.Eyes, v.Camera = nil, p.camera.Eye()
 			if _, v.Placed = p.Viewpoint(); p.eyes() != nil {
 				v.Eyes = p.eyes().sighted
 			}

@@ -1,6 +1,10 @@
 package systems
 
-import "time"
+import (
+	"time"
+
+	"github.com/afterblow/afterblow/geom"
+)
 
 // Replay shows the player a kill-cam: the time up to now, as a character saw it. Its
 // client draws that as client.Frame.Cam, while the match goes on. It has that character,
@@ -54,4 +58,37 @@ func (p *Player) endFollows(change RosterChange) {
 			e.Follow(nil)
 		}
 	}
+}
+
+// LookFrom says where a player who has no living character looks from, for the game's
+// ViewDistance and Sight. It holds until the player spawns, or the level changes.
+func (p *Player) LookFrom(eye geom.Vec3) {
+	switch c := p.character; {
+	case !(eye.Len() <= 2*geom.MaxCoordinate):
+		p.w.caller.Mistake("it had a player look from %v, which is not a place", eye)
+	case c != nil && c.Alive():
+		p.w.caller.Mistake("it called LookFrom for a player whose character is alive, and who therefore looks from that")
+	case c != nil:
+		p.camera.Place(p.w.scene, eye, c.figure)
+	default:
+		p.camera.Place(p.w.scene, eye, nil)
+	}
+}
+
+// Viewpoint returns the place from which the game's ViewDistance is measured: the player's
+// character, where its last was despawned, or the place given to LookFrom. A player who has had
+// none of them in this level has no viewpoint, and is sent nothing that would need one.
+func (p *Player) Viewpoint() (at geom.Vec3, ok bool) {
+	if c := p.eyes(); c != nil {
+		return c.Position(), true
+	}
+	return p.camera.At, p.camera.Placed(p.w.scene)
+}
+
+// eyes returns the character that the player looks from, or nil if it has a camera or nothing.
+func (p *Player) eyes() *Character {
+	if p.character != nil && p.camera.Replaces(p.w.scene, p.character.figure) {
+		return nil
+	}
+	return p.character
 }

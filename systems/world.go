@@ -103,19 +103,11 @@ func (w *World) SetCombat(on bool) { w.matchState().CombatOff = !on }
 // SetRewind changes how hits are judged, from now on. every is the N of
 // EveryNth, up to 64; zero keeps it as it is.
 func (w *World) SetRewind(mode RewindMode, every int) {
-	switch {
-	case mode > EveryNth:
+	if mode > EveryNth {
 		w.caller.Mistake("it set the rewind mode to %d, and there is no such mode", mode)
 		return
-	case mode == 0 && every > 0:
-		mode = EveryNth
-	case mode == 0:
-		mode = OnDemand
 	}
-	if w.scene.Mode = uint8(mode); every > 0 {
-		w.scene.Every = min(every, 64)
-	}
-	w.matchState().Rewind = uint8(mode)
+	w.scene.SetMode(uint8(mode), every)
 }
 
 // End ends the match after this tick. Its players are told that it is over.

@@ -150,7 +150,7 @@ func (p *projectile) fly() bool {
 func (p *projectile) advance() (geom.Ray, float32) {
 	from := p.at
 	if p.host.Entity != 0 {
-		if host, ok := p.host.At(p.w, p.Tick()+1); !ok || p.loose && (host.Teleported || !flight.IsFloor(host.Turn(p.up))) {
+		if host, ok := p.host.At(p.w, p.Tick()+1); !ok || p.loose && (host.Teleported || !flight.IsFloor(host.Rotation.Rotate(p.up))) {
 			p.rise()
 		} else {
 			p.at, p.carried = host.ToWorld(p.local), host.Velocity(p.local)

@@ -13,18 +13,18 @@ import (
 
 // frame is where a node is and how it is turned. Its scale goes into its shape.
 type frame struct {
-	collide.Pose
+	geom.Pose
 	whole model.Affine
 }
 
 func frameOf(a model.Affine) frame {
 	rotation, _ := a.Split()
-	return frame{collide.Pose{Position: a.Origin, Rotation: rotation}, a}
+	return frame{geom.Pose{Position: a.Origin, Rotation: rotation}, a}
 }
 
 // tilt returns what is left of the rotation without its yaw, or zero for none.
 func (f frame) tilt() geom.Quat {
-	q := collide.Upright(geom.Vec3{}, -f.Yaw()).Rotation.Mul(f.Rotation)
+	q := geom.Upright(geom.Vec3{}, -f.Yaw()).Rotation.Mul(f.Rotation)
 	if (geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}).Len() < 1e-5 {
 		return geom.Quat{}
 	}
@@ -55,13 +55,13 @@ func (p *part) shapeBody(n *level.Node, at frame, x *extras) (err error) {
 func (p *part) shapeTrigger(n *level.Node, at frame, x *extras) (err error) {
 	n.Trigger = &components.Trigger{Turns: true}
 	shape := x.choice("shape", "box", "sphere", "capsule")
-	n.Position, n.Trigger.HalfSize, n.Trigger.Radius, err = p.fit(shape, collide.Upright(n.Position, n.Yaw), at.whole)
+	n.Position, n.Trigger.HalfSize, n.Trigger.Radius, err = p.fit(shape, geom.Upright(n.Position, n.Yaw), at.whole)
 	return err
 }
 
 // fit returns a shape, by default a box, that fills the part's bounds in a frame. One with no mesh
 // reaches a metre each way before it is scaled, as Blender draws an empty.
-func (p *part) fit(shape string, in collide.Pose, whole model.Affine) (middle, half geom.Vec3, radius float32, err error) {
+func (p *part) fit(shape string, in geom.Pose, whole model.Affine) (middle, half geom.Vec3, radius float32, err error) {
 	points := p.Vertices
 	if len(points) == 0 {
 		for i := range 8 {

@@ -25,7 +25,7 @@ func (d dice) solid() Solid {
 	case 2:
 		half = geom.Vec3{Y: half.Y}
 	}
-	return Solid{Pose{d.vec(30), geom.AxisAngle(d.vec(1).Unit(), 7*d.Float32())}, Convex(half, radius)}
+	return Solid{geom.Pose{Position: d.vec(30), Rotation: geom.AxisAngle(d.vec(1).Unit(), 7*d.Float32())}, Convex(half, radius)}
 }
 
 // gap is the slow way to find how far a capsule is from a convex solid: point by point along its axis.
@@ -118,7 +118,7 @@ func TestMeshIsMetWhereItsPoseHasIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := Solid{Upright(geom.Vec3{X: 10}, math.Pi/2), Shape{Box: Bounds(mesh), Mesh: mesh}}
+	s := Solid{geom.Upright(geom.Vec3{X: 10}, math.Pi/2), Shape{Box: Bounds(mesh), Mesh: mesh}}
 	ball := geom.Capsule{A: geom.Vec3{X: 15, Y: 1}, B: geom.Vec3{X: 15, Y: 1}, Radius: 0.5}
 	ray, _ := s.Raycast(geom.Ray{Origin: ball.A, Dir: geom.Vec3{X: -1}}, 9)
 	sweep, _ := s.Sweep(ball, geom.Vec3{X: -9})
@@ -133,7 +133,7 @@ func TestMeshIsMetWhereItsPoseHasIt(t *testing.T) {
 func TestYawIgnoresTilt(t *testing.T) {
 	for _, yaw := range []float32{-3, -1, 0, 2} {
 		for _, roll := range []float32{0, 0.5, math.Pi / 2, 2, math.Pi, 4, -math.Pi / 2} {
-			p := Pose{Rotation: Upright(geom.Vec3{}, yaw).Rotation.Mul(geom.AxisAngle(geom.Vec3{X: 1}, roll))}
+			p := geom.Pose{Rotation: geom.Upright(geom.Vec3{}, yaw).Rotation.Mul(geom.AxisAngle(geom.Vec3{X: 1}, roll))}
 			if off := geom.WrapAngle(p.Yaw() - yaw); max(off, -off) > 0.001 {
 				t.Errorf("turned by %v and rolled by %v, its yaw is %v", yaw, roll, p.Yaw())
 			}
@@ -142,7 +142,7 @@ func TestYawIgnoresTilt(t *testing.T) {
 }
 
 func TestBlendGoesTheShortWayRound(t *testing.T) {
-	half := Upright(geom.Vec3{}, 3).Blend(Upright(geom.Vec3{X: 2}, -3), 0.5)
+	half := geom.Upright(geom.Vec3{}, 3).Blend(geom.Upright(geom.Vec3{X: 2}, -3), 0.5)
 	if off := geom.WrapAngle(half.Yaw() - math.Pi); half.Position != (geom.Vec3{X: 1}) || max(off, -off) > 0.001 {
 		t.Errorf("half way is %+v", half)
 	}

@@ -1,3 +1,5 @@
+// Package collide tests rays and capsules against shapes that can be moved and
+// turned, with the same bits on every processor.
 package collide
 
 import "github.com/afterblow/afterblow/geom"
@@ -31,7 +33,7 @@ func (s *Shape) Reach() float32 {
 // Solid is a shape in the world. It is a geom.Level, but for this: a ray that starts
 // inside a convex one, or a capsule whose axis does, passes out of it.
 type Solid struct {
-	Pose
+	geom.Pose
 	Shape
 }
 

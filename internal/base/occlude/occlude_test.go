@@ -12,7 +12,7 @@ import (
 func v(x, y, z float32) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 
 func solid(at, half geom.Vec3, yaw float32) collide.Solid {
-	return collide.Solid{Pose: collide.Upright(at, yaw), Shape: collide.Convex(half, 0)}
+	return collide.Solid{Pose: geom.Upright(at, yaw), Shape: collide.Convex(half, 0)}
 }
 
 // wall is 4 m high.
@@ -42,7 +42,7 @@ func figureAt(feet geom.Vec3) *Zone {
 }
 
 func TestWhatHidesAndWhatDoesNot(t *testing.T) {
-	smoke := Body{Solid: collide.Solid{Pose: collide.Upright(v(0, 1, 10), 0), Shape: collide.Convex(geom.Vec3{}, 4)}, Porous: true}
+	smoke := Body{Solid: collide.Solid{Pose: geom.Upright(v(0, 1, 10), 0), Shape: collide.Convex(geom.Vec3{}, 4)}, Porous: true}
 	for name, test := range map[string]struct {
 		level       []collide.Solid
 		bodies      []Body

@@ -19,15 +19,15 @@ type BodyRecord struct {
 
 // Orient must follow any change to the record.
 func (r *BodyRecord) Orient() {
-	r.rotation = collide.Upright(geom.Vec3{}, r.Transform.Yaw).Rotation
+	r.rotation = geom.Upright(geom.Vec3{}, r.Transform.Yaw).Rotation
 	if r.Body.Rotation != (geom.Quat{}) {
 		r.rotation = r.rotation.Mul(r.Body.Rotation.Unit())
 	}
 }
 
 // Pose returns where the body stood.
-func (r *BodyRecord) Pose() collide.Pose {
-	return collide.Pose{Position: r.Transform.Position, Rotation: r.rotation}
+func (r *BodyRecord) Pose() geom.Pose {
+	return geom.Pose{Position: r.Transform.Position, Rotation: r.rotation}
 }
 
 // Body is a body between two records. Like Drawn, it is the same on both sides.
@@ -51,7 +51,7 @@ func NewBody(id ecs.ID, from, to *BodyRecord, fraction float32, ticks int) Body 
 }
 
 // Pose returns where the body is.
-func (b *Body) Pose() collide.Pose { return b.From.Pose().Blend(b.To.Pose(), b.Fraction) }
+func (b *Body) Pose() geom.Pose { return b.From.Pose().Blend(b.To.Pose(), b.Fraction) }
 
 // Solid returns its shape in the world.
 func (b *Body) Solid(r *rules.Rules) collide.Solid {

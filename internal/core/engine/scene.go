@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/collide"
 )
 
 // MaxStack is how many bases may lie under one entity.
@@ -43,11 +42,11 @@ func (s *Scene) place(d *Drawn, depth int) {
 }
 
 // Anchor returns the frame in which a base's Position lies.
-func (s *Scene) Anchor(b *components.Base) (collide.Pose, bool) { return s.anchor(b, 0) }
+func (s *Scene) Anchor(b *components.Base) (geom.Pose, bool) { return s.anchor(b, 0) }
 
-func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
+func (s *Scene) anchor(b *components.Base, depth int) (geom.Pose, bool) {
 	if b.Entity == 0 || depth == MaxStack {
-		return collide.Pose{}, false
+		return geom.Pose{}, false
 	}
 	if body, ok := s.Records.Body(&s.View, b.Entity); ok {
 		return body.Pose(), true
@@ -56,11 +55,11 @@ func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
 	if d.ID != b.Entity {
 		var ok bool
 		if d, ok = s.Records.Character(&s.View, b.Entity); !ok {
-			return collide.Pose{}, false
+			return geom.Pose{}, false
 		}
 	} else if b.Attached && b.Teleports != d.To.Transform.Teleports+d.To.Base.Teleports {
 		// The viewer is ahead of those that it carries, and may be in its next life.
-		return collide.Pose{}, false
+		return geom.Pose{}, false
 	}
 	if !d.moved && d.From.Base.Entity|d.To.Base.Entity != 0 {
 		s.place(&d, depth+1)
@@ -69,5 +68,5 @@ func (s *Scene) anchor(b *components.Base, depth int) (collide.Pose, bool) {
 	if b.Socket != 0 && d.Kind.Animated() && int(b.Socket) <= len(d.Kind.Rig.Sockets()) {
 		origin = d.Socket(s.Posers, int(b.Socket)-1).A
 	}
-	return collide.Upright(origin, d.Yaw()), true
+	return geom.Upright(origin, d.Yaw()), true
 }

@@ -17,7 +17,7 @@ func TouchLevel(level geom.Level, step geom.Ray, length float32) (flight.Touch, 
 
 // TouchBody returns where a step meets a solid that has come from an earlier pose
 // meanwhile. The step takes a tick, of which there are rate in a second.
-func TouchBody(solid *collide.Solid, was collide.Pose, step geom.Ray, length float32, rate int) (flight.Touch, bool) {
+func TouchBody(solid *collide.Solid, was geom.Pose, step geom.Ray, length float32, rate int) (flight.Touch, bool) {
 	moved := was != solid.Pose
 	if moved {
 		step, length = geom.Towards(solid.ToWorld(was.ToLocal(step.Origin)), step.At(length))

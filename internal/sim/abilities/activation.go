@@ -21,7 +21,7 @@ func (m *Machine) Casting() (cast ability.Cast, ok bool) {
 		if act.Committed {
 			length = a.ChannelTicks
 		}
-		cast, ok = ability.Cast{a.Name, act.Generation, act.Committed, m.rules.Duration(elapsed), 1}, true
+		cast, ok = ability.Cast{Ability: a.Name, Generation: act.Generation, Channelling: act.Committed, Elapsed: m.rules.Duration(elapsed), Progress: 1}, true
 		if elapsed < length {
 			cast.Progress = float32(elapsed) / float32(length)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // A change moves an attribute's base just as it would with no effect running, so
@@ -164,4 +165,19 @@ func (m *Machine) TakeDamage(left float32) {
 		}
 	}
 	m.Add(rules.Health, -left)
+}
+
+// Reported returns a blow's amount in whole steps. It is rounded down, so that blows which are
+// reported as all of a target's health have taken it all.
+func Reported(amount float32) int32 {
+	return wire.Quantise(float32(math.Trunc(float64(amount * AttributeUnits))))
+}
+
+// RoundBlow makes a whole step of damage that just misses one, so that five blows which show as
+// 20 take 100. Smaller blows are left exact, since they may come on every tick.
+func RoundBlow(amount float32) float32 {
+	if amount < 1 {
+		return amount
+	}
+	return max(amount, WholeSteps(float64(amount)))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/hook"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -143,4 +144,13 @@ func (m *Machine) Force(a *rules.Ability) {
 // ForceDo runs an ability's Do as if it had just completed.
 func (m *Machine) ForceDo(a *rules.Ability) {
 	m.host.Run(a.Do, a, components.Activation{Generation: m.Generation(0), Pulses: 1, Forward: m.input.Forward, Pitch: m.input.Pitch, Target: m.input.Target}, "")
+}
+
+// Prefetch asks for what every command touches.
+func (m *Machine) Prefetch() {
+	prefetch.Value(m.Attributes)
+	prefetch.Value(m.Tags)
+	prefetch.Value(&m.Combo.Generation)
+	prefetch.Value(&m.Modifiers.Products[0])
+	prefetch.Slice(m.Abilities.Running[:m.rules.Slots])
 }

@@ -3,12 +3,36 @@ package motion
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// Attach seats the character on a base that has been checked.
-func (m *Mover) Attach(base components.Base) {
+// Attach is systems.Character.Attach, on the server.
+func (m *Mover) Attach(to ecs.ID, socket string, offset geom.Vec3) bool {
+	w, base := m.w, components.Base{Entity: to, Position: offset, Attached: true}
+	carrier := w.Figure(to)
+	if _, isBody := w.Live.Get(to); !w.Lasts(w.Ref(to)) || w.overloaded(to) || w.carries(m.ID, to) {
+		return false
+	} else if carrier == nil && !isBody {
+		w.core.Caller().Mistake("it attached a character to entity %d, which is neither a body nor a character", to)
+		return false
+	}
+	if socket != "" {
+		var names []string
+		if carrier != nil && carrier.Kind.Rig != nil {
+			for i, s := range carrier.Kind.Rig.Sockets() {
+				if names = append(names, s.Name); s.Name == socket {
+					base.Socket = uint8(i + 1)
+				}
+			}
+		}
+		if base.Socket == 0 {
+			w.core.Caller().Mistake("it attached a character to the socket %q, which its carrier lacks%s", socket, spell.Hint(socket, names))
+			return false
+		}
+	}
 	if !m.Base.Attached {
 		m.clear = m.Transform.Position
 	}
@@ -16,6 +40,7 @@ func (m *Mover) Attach(base components.Base) {
 	*m.Base, m.carrier, m.w.ridden = base, m.w.Ref(base.Entity), true
 	m.stop()
 	m.Motion.Grounded = true
+	return true
 }
 
 // Detach is systems.Character.Detach, for one that is attached.
@@ -57,8 +82,8 @@ func (w *World) teleportsOf(carrier ecs.ID) uint8 {
 	return n
 }
 
-// Carries reports whether an entity is another or lies under it, or the stack is full.
-func (w *World) Carries(under, id ecs.ID) bool {
+// carries reports whether an entity is another or lies under it, or the stack is full.
+func (w *World) carries(under, id ecs.ID) bool {
 	for range engine.MaxStack {
 		base := engine.Component[components.Base](w.core, id, rules.Base)
 		if id == under || base == nil || base.Entity == 0 {
@@ -69,9 +94,9 @@ func (w *World) Carries(under, id ecs.ID) bool {
 	return true
 }
 
-// Overloaded reports, as a mistake too, whether a base has no room for what rides on it.
-func (w *World) Overloaded(base ecs.ID) bool {
-	full := base != 0 && w.Carries(0, base)
+// overloaded reports, as a mistake too, whether a base has no room for what rides on it.
+func (w *World) overloaded(base ecs.ID) bool {
+	full := base != 0 && w.carries(0, base)
 	if full {
 		w.core.Caller().Mistake("it stacked over %d bases on each other, or made a loop of them, at entity %d", engine.MaxStack, base)
 	}

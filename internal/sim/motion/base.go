@@ -3,6 +3,7 @@ package motion
 import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/walk"
 	"github.com/afterblow/afterblow/internal/sim/scene"
@@ -74,7 +75,7 @@ func (m *Mover) findBase() {
 
 // BodyUnder returns the body that it stands on or is attached to, in the frame in which its
 // command's view has that.
-func (m *Mover) BodyUnder() (collide.Pose, bool) {
+func (m *Mover) BodyUnder() (geom.Pose, bool) {
 	_, onBody := m.w.Body(&m.now, m.Base.Entity)
 	return m.anchor, m.anchored && onBody
 }

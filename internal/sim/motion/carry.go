@@ -15,7 +15,7 @@ func (w *World) Carry() {
 	riders, present := &w.riders, w.Present()
 	riders.Records, riders.View = present.Records, present.View
 	for e := range w.carried.ByID() {
-		if !w.Overloaded(e.base.Entity) {
+		if !w.overloaded(e.base.Entity) {
 			e.follow(w.carried, riders, 0)
 		}
 	}
@@ -25,7 +25,7 @@ func (w *World) Carry() {
 	}
 	riders.Records, w.ridden = w.ViewAt(w.core.Tick).Records, false
 	for m := range w.movers.ByID() {
-		if overloaded := w.Overloaded(m.Base.Entity); overloaded && m.Base.Attached {
+		if overloaded := w.overloaded(m.Base.Entity); overloaded && m.Base.Attached {
 			m.Detach()
 		} else if m.Base.Entity != 0 && !overloaded {
 			m.follow(riders)

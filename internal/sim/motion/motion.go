@@ -155,3 +155,19 @@ func (m *Mover) EndCommand() {
 		m.Base.Position = m.anchor.ToLocal(m.placed)
 	}
 }
+
+// Push takes over the horizontal velocity for some commands. An upward part launches it.
+func (m *Mover) Push(velocity geom.Vec3, commands uint16) {
+	if m.Motion.Push, m.Motion.PushFor = velocity.Flat(), commands; velocity.Y > 0 {
+		m.Motion.Velocity.Y, m.Motion.Grounded = velocity.Y, false
+	}
+}
+
+// Impulse adds to the velocity. An upward one lifts it off the ground.
+func (m *Mover) Impulse(velocity geom.Vec3) {
+	mo := m.Motion
+	if velocity = velocity.Shorten(1e6); mo.Grounded {
+		mo.Velocity.Y, velocity.Y = 0, max(velocity.Y, 0)
+	}
+	mo.Velocity, mo.Grounded = mo.Velocity.Add(velocity), mo.Grounded && velocity.Y == 0
+}

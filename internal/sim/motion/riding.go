@@ -18,7 +18,7 @@ const crushDepth = 0.05
 type riding struct {
 	now, earlier scene.View
 	// anchor is the frame of its Base, if anchored is true.
-	anchor   collide.Pose
+	anchor   geom.Pose
 	anchored bool
 	// crushedBy passes through it.
 	crushedBy ecs.ID

@@ -67,3 +67,12 @@ func (f *Figure) BakedBlade(s *Stroke, t float32) geom.Capsule {
 	d.Place(one[:])
 	return one[0]
 }
+
+// RootMotion returns the velocity that its montage gives it in this command.
+func (f *Figure) RootMotion() geom.Vec3 {
+	if f.Animation.State.Montage == 0 || f.Kind.Rig == nil {
+		return geom.Vec3{}
+	}
+	ahead := f.Animation.State
+	return f.Kind.Rig.Advance(&ahead, 0, f.w.rules.Tick).RootMotion.Turn(f.Transform.Yaw).Scale(float32(f.w.rules.TickRate))
+}

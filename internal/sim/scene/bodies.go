@@ -202,3 +202,9 @@ func (b *Bodies) GoneFor(id ecs.ID) int {
 	}
 	return math.MaxInt
 }
+
+// Breakable returns a body that can be hurt.
+func (b *Bodies) Breakable(id ecs.ID) (LiveBody, bool) {
+	e, ok := b.Live.Get(id)
+	return e, ok && e.Body.Health > 0 && !e.Body.Off
+}

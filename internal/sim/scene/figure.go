@@ -20,6 +20,9 @@ type Figure struct {
 	ID ecs.ID
 	// Kind has the numbers that its commands run under.
 	Kind *rules.Kind
+	// KindIndex and Player are what the Identity should say, which a game can overwrite.
+	KindIndex uint8
+	Player    ecs.ID
 	Parts
 	row  store.Row
 	tags Tagged
@@ -55,6 +58,7 @@ type Tagged interface{ TagSet() components.TagSet }
 func (f *Figure) Start(w *World, h *store.Handle, tags Tagged) {
 	f.w, f.ID, f.tags, f.poses.stagger = w, ecs.ID(h.ID), tags, w.spawned
 	store.Pin(w.core.Store, &f.row, &f.Parts, h)
+	f.KindIndex = f.Identity.Kind
 	if w.spawned++; w.core.Server {
 		f.Past = history.NewRing[components.PoseRecord](w.core.HistoryTicks)
 	}
@@ -142,4 +146,48 @@ func (f *Figure) ForgetSteps() { f.path = path{} }
 func (f *Figure) BoxAt(feet geom.Vec3) geom.Box {
 	b := f.Body()
 	return geom.Box{Min: feet.Sub(geom.Vec3{X: b.Radius, Z: b.Radius}), Max: feet.Add(geom.Vec3{X: b.Radius, Y: b.Height, Z: b.Radius})}
+}
+
+// Prefetch asks for what every command touches.
+func (f *Figure) Prefetch() {
+	prefetch.Value(f.Handle())
+	prefetch.Value(f.Transform)
+	prefetch.Value(f.Animation)
+	prefetch.Value(f.Motion)
+	prefetch.Value(f.Clock)
+	prefetch.Value(f.Life)
+	prefetch.Value(f.Base)
+}
+
+// RecordTags writes each character's tags and team into this tick's history.
+func (w *World) RecordTags() {
+	for f := range w.figures.All() {
+		record := f.Past.At(w.core.Tick)
+		record.Tags, record.Team = f.tags.TagSet(), f.Identity.Team
+	}
+}
+
+// Predict gives a client's own figure the views of the command that it is to run.
+func (f *Figure) Predict(p *engine.Prediction) {
+	f.Records, f.View, f.LastView = p.Records, engine.ViewOf(f.w.rules, p.Command), engine.View{Blind: true}
+	if p.Last != nil {
+		f.LastView = engine.ViewOf(f.w.rules, p.Last)
+	}
+}
+
+// Die ends its life, and lays it down.
+func (f *Figure) Die() {
+	*f.Life = components.Life{Dead: true, DiedTick: f.w.core.Tick, DiedCommand: f.Clock.Command}
+	f.Transform.Stance, f.Motion.Push, f.Motion.PushFor = components.Down, geom.Vec3{}, 0
+	if f.Kind.Rig != nil {
+		f.Kind.Rig.Stop(&f.Animation.State)
+	}
+}
+
+// Revive begins its next life.
+func (f *Figure) Revive() {
+	*f.Life = components.Life{}
+	f.Lives++
+	f.ForgetSteps()
+	f.Transform.Stance, *f.Animation = components.Standing, components.Animation{}
 }

@@ -138,3 +138,11 @@ func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []ability.H
 	}
 	return kept
 }
+
+// Unit leaves a direction that has length one as it is, to the bit.
+func Unit(v geom.Vec3) geom.Vec3 {
+	if square := v.Dot(v); square > 1.001 || square < 0.999 {
+		return v.Unit()
+	}
+	return v
+}

@@ -1,12 +1,13 @@
 package scene
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/collide"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -34,7 +35,7 @@ func (w *World) SpawnNodes() {
 }
 
 // OnBase returns a place in the world as one on a base.
-func OnBase(base ecs.ID, anchor collide.Pose, position geom.Vec3, yaw float32) components.Base {
+func OnBase(base ecs.ID, anchor geom.Pose, position geom.Vec3, yaw float32) components.Base {
 	return components.Base{Entity: base, Position: anchor.ToLocal(position), Yaw: geom.WrapAngle(yaw - anchor.Yaw())}
 }
 
@@ -98,4 +99,36 @@ func (w *World) Node(id ecs.ID) *level.Node {
 type nodeEntity struct {
 	id   ecs.ID
 	node *components.Node
+}
+
+// Expiry is the tick at which a placed prop is despawned.
+type Expiry struct{ tick uint32 }
+
+type expiring struct {
+	id     ecs.ID
+	expiry *Expiry
+}
+
+// ExpireIn gives an entity, unless it is gone, some ticks to last.
+func (w *World) ExpireIn(id ecs.ID, ticks int) {
+	if h := w.core.Store.Find(uint32(id)); h != nil {
+		w.core.Store.Add(h, store.MaskOf(w.core.Store.Index(reflect.TypeFor[Expiry]())))
+		ecs.Get[Expiry](w.core.Entities(), id).tick = w.core.Tick + uint32(ticks)
+	}
+}
+
+// Expire despawns those whose time is up.
+func (w *World) Expire() {
+	for e := range w.expiring.ByID() {
+		if history.Since(w.core.Tick, e.expiry.tick) >= 0 {
+			w.core.Entities().Despawn(e.id)
+		}
+	}
+}
+
+// EnterLevel has the figure walk in the present level, once its player has seen that.
+func (f *Figure) EnterLevel() {
+	if _, match := f.w.Match(); len(f.w.rules.Nodes) > 0 || len(f.w.rules.Levels.All) > 1 {
+		f.Motion.Level, f.Motion.LevelAt = match.Level, f.w.LevelAt
+	}
 }

@@ -45,7 +45,7 @@ type Obstacle struct {
 	ID        ecs.ID
 	breakable bool
 	// Was is where it stood a step earlier, for a search that asks.
-	Was collide.Pose
+	Was geom.Pose
 }
 
 // Contact is a systems.Contact.

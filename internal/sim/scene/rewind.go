@@ -300,3 +300,13 @@ func (r *Rewind) Life(id ecs.ID) (life uint32, seen bool) {
 	}
 	return 0, false
 }
+
+// CountShot adds to the match's statistics a shot that is judged in this view.
+func (r *Rewind) CountShot(clamp engine.Clamp) {
+	core := r.w.core
+	core.Shots++
+	core.RewindTicks += float64(history.Moment{Tick: core.Tick}.Since(r.Moment()))
+	if clamp != engine.Unclamped {
+		core.ShotsClamped++
+	}
+}

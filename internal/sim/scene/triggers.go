@@ -10,10 +10,13 @@ import (
 	"github.com/afterblow/afterblow/internal/base/collide"
 )
 
-// Triggers finds the characters that have met each trigger in a tick.
-type Triggers struct {
-	w   *World
-	all *ecs.Query[trigger]
+// Triggers finds the characters that enter and leave triggers. It names each by a handle.
+type Triggers[H any] struct {
+	handle func(ecs.ID) H
+	// was is the last tick's touches, and is this one's. Both are sorted.
+	was, is []Touch[H]
+	w       *World
+	all     *ecs.Query[trigger]
 	// lay is where they were on the last tick, and lie where they are.
 	lay, lie []lastPlace
 }
@@ -25,20 +28,53 @@ type trigger struct {
 }
 
 // NewTriggers returns those of a world.
-func NewTriggers(w *World) *Triggers {
-	return &Triggers{w, ecs.NewQuery[trigger](w.core.Entities()), make([]lastPlace, 0, 16), make([]lastPlace, 0, 16)}
+func NewTriggers[H any](w *World, handle func(ecs.ID) H) *Triggers[H] {
+	return &Triggers[H]{
+		w: w, handle: handle, all: ecs.NewQuery[trigger](w.core.Entities()),
+		was: make([]Touch[H], 0, 16), is: make([]Touch[H], 0, 16), lay: make([]lastPlace, 0, 16), lie: make([]lastPlace, 0, 16),
+	}
 }
 
-// Contacts visits each trigger and each living character that has met it, in order of both IDs.
-// Call it once a tick.
-func (s *Triggers) Contacts(visit func(ecs.ID, *Figure)) {
+// Touch is one life inside a trigger.
+type Touch[H any] struct {
+	Trigger ecs.ID
+	Life    Ref
+	Who     H
+	// Heard counts the hooks that were told of the entry, and so are told of the leave. The
+	// rest came too late: the life was over, or another had taken the pickup.
+	Heard int
+}
+
+func (a Touch[H]) compare(b Touch[H]) int {
+	return cmp.Or(cmp.Compare(a.Trigger, b.Trigger), cmp.Compare(a.Life.Entity, b.Life.Entity), cmp.Compare(a.Life.Life, b.Life.Life))
+}
+
+// Update reports the tick's leaves, and then its entries. Call it once a tick.
+func (s *Triggers[H]) Update(left, entered func(*Touch[H])) {
+	s.find()
+	for i, k := range s.was {
+		if _, stays := slices.BinarySearchFunc(s.is, k, Touch[H].compare); !stays {
+			left(&s.was[i])
+		}
+	}
+	for i, k := range s.is {
+		if at, stayed := slices.BinarySearchFunc(s.was, k, Touch[H].compare); stayed {
+			s.is[i].Heard = s.was[at].Heard
+		} else if s.w.core.Entities().Exists(k.Trigger) {
+			entered(&s.is[i])
+		}
+	}
+}
+
+func (s *Triggers[H]) find() {
 	w := s.w
+	s.was, s.is = s.is, s.was[:0]
 	s.lay, s.lie = s.lie, s.lay[:0]
 	for t := range s.all.ByID() {
 		box, shaped := boxAround(t.transform.Position, t.trigger.HalfSize), t.trigger.Turns || t.trigger.Radius > 0
-		solid := collide.Solid{Pose: collide.Upright(t.transform.Position, 0), Shape: collide.Convex(t.trigger.HalfSize, t.trigger.Radius)}
+		solid := collide.Solid{Pose: geom.Upright(t.transform.Position, 0), Shape: collide.Convex(t.trigger.HalfSize, t.trigger.Radius)}
 		if t.trigger.Turns {
-			solid.Pose = collide.Upright(t.transform.Position, t.transform.Yaw)
+			solid.Pose = geom.Upright(t.transform.Position, t.transform.Yaw)
 		}
 		s.lie = append(s.lie, lastPlace{t.id, *t.transform})
 		moved, turned := w.moved(s.lay, t.id, t.transform, solid.Reach())
@@ -52,7 +88,7 @@ func (s *Triggers) Contacts(visit func(ecs.ID, *Figure)) {
 		}
 		for f := range w.figuresIn(collide.Union(box, geom.Box{Min: box.Min.Sub(moved), Max: box.Max.Sub(moved)})) {
 			if !f.Life.Dead && f.touched(box, moved) && (!shaped || f.met(&solid, moved, turned)) {
-				visit(t.id, f)
+				s.is = append(s.is, Touch[H]{Trigger: t.id, Life: f.Ref(), Who: s.handle(f.ID)})
 			}
 		}
 	}

@@ -4,6 +4,7 @@
 package scene
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/afterblow/afterblow/components"
@@ -29,6 +30,8 @@ type World struct {
 	// Mode is a server's mode of rewind, and Every the N of EveryNth.
 	Mode  uint8
 	Every int
+	// LevelAt is the first tick of the present level, or zero for the match's first.
+	LevelAt uint32
 	// Predicting is a client's command in progress, or its last.
 	Predicting engine.Prediction
 	// HasTag answers a game's Filter.
@@ -39,6 +42,7 @@ type World struct {
 	figures     *ecs.Query[struct{ *Figure }]
 	figureIndex int
 	nodes       *ecs.Query[nodeEntity]
+	expiring    *ecs.Query[expiring]
 	matches     *ecs.Query[matchEntity]
 	match       matchEntity
 	noMatch     components.MatchState
@@ -54,12 +58,12 @@ type matchEntity struct {
 	state *components.MatchState
 }
 
-// New returns the scene of a world whose store has the component [Figure].
+// New returns the scene of a world whose store has the components [Figure] and [Expiry].
 func New(core *engine.State) *World {
 	w := &World{
 		core: core, rules: core.Rules, Every: 4, figureIndex: core.Store.Index(reflect.TypeFor[Figure]()),
 		figures: ecs.NewQuery[struct{ *Figure }](core.Entities()), matches: ecs.NewQuery[matchEntity](core.Entities()),
-		nodes:     ecs.NewQuery[nodeEntity](core.Entities()),
+		nodes: ecs.NewQuery[nodeEntity](core.Entities()), expiring: ecs.NewQuery[expiring](core.Entities()),
 		shown:     core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone),
 		shownBase: core.Layouts.Get(store.MaskOf(rules.Base), ecs.Everyone),
 	}
@@ -118,4 +122,13 @@ func (w *World) Lasts(r Ref) bool {
 		return f.Lives == r.Life && !f.Life.Dead
 	}
 	return w.core.Entities().Exists(r.Entity)
+}
+
+// SetMode chooses the mode of rewind. A zero takes the default, or keeps the N.
+func (w *World) SetMode(mode uint8, every int) {
+	if w.Mode = cmp.Or(mode, OnDemand); every > 0 {
+		w.Mode, w.Every = cmp.Or(mode, EveryNth), min(every, 64)
+	}
+	_, match := w.Match()
+	match.Rewind = w.Mode
 }

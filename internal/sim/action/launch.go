@@ -4,8 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/flight"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/scene"
@@ -41,4 +44,21 @@ func (x *Run) Foresee(blasts *components.Blasts, f flight.Course) int {
 		}
 	}
 	return 0
+}
+
+// Seek returns whom a projectile homes on: the one nearest to its line, or nobody.
+func Seek(c ability.Context, def *ability.Projectile, along geom.Ray) (target ecs.ID) {
+	if def.Homing <= 0 {
+		return 0
+	}
+	nearest := float32(-2)
+	for _, h := range c.Find(ability.Query{
+		Origin: along.Origin, Direction: along.Dir, Radius: float32(def.Speed * float32(def.Life.Seconds())), Angle: def.Seek,
+		Targets: def.Targets, Filter: def.Filter, Except: c.Self().ID(),
+	}) {
+		if cos := h.Direction.Dot(along.Dir); h.Target != 0 && cos > nearest {
+			target, nearest = h.Target, cos
+		}
+	}
+	return target
 }

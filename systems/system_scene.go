@@ -14,10 +14,16 @@ func (w *World) OnCrush(f func(c *Character, body ecs.ID)) { w.hooks.crush.Add(w
 // ridingSystem brings a character to where the bodies have taken it since its last command's view.
 func ridingSystem(*World) func(*Character) { return func(c *Character) { c.mover.Ride() } }
 
+// historySystem writes each character into history.
+func historySystem(w *World) func() { return w.scene.RecordCharacters }
+
+// poseSystem evaluates a share of the poses, in every-Nth rewind.
+func poseSystem(w *World) func() { return w.scene.EvaluatePoses }
+
 // bodySystem reports crushes, spawns placed props, writes the bodies into history, and puts all
 // that rides on anything where that now has it.
 func bodySystem(w *World) func() {
-	m, placed := w.motion, ecs.NewQuery[expiring](w.Entities())
+	m := w.motion
 	return func() {
 		for i := 0; i < len(m.Crushes); i++ {
 			if k := m.Crushes[i]; !slices.Contains(m.Crushes[:i], k) {
@@ -29,7 +35,7 @@ func bodySystem(w *World) func() {
 			}
 		}
 		m.Crushes = m.Crushes[:0]
-		spawnPlaced(w, placed)
+		spawnPlaced(w)
 		m.Carry()
 	}
 }
