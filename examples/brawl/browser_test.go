@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
@@ -47,9 +49,9 @@ func (g *table) skateAndStrike() {
 	g.page.MouseMove(width/2, 0)
 	g.page.MouseDown(browser.Left)
 	for _, leg := range []struct {
-		key string
+		key input.Key
 		way geom.Vec3
-	}{{"KeyD", geom.Vec3{X: 1}}, {"KeyA", geom.Vec3{X: -1}}} {
+	}{{input.KeyD, geom.Vec3{X: 1}}, {input.KeyA, geom.Vec3{X: -1}}} {
 		var slam, throw components.Generation
 		g.withAnn(func(c *systems.Character) {
 			slam, throw = c.Cooldown("slam").Generation, c.Cooldown("throw").Generation
@@ -60,7 +62,7 @@ func (g *table) skateAndStrike() {
 				c.Cooldown("throw").Generation != throw
 		})
 		g.until("Ann has slammed", func() (done bool) {
-			g.page.Press("Space")
+			g.page.Press(input.Space)
 			g.withAnn(func(c *systems.Character) { done = c.Cooldown("slam").Generation != slam })
 			return done
 		})
@@ -113,9 +115,9 @@ func (g *table) tradeSnowballs() {
 
 func (g *table) shout() {
 	const text = `<img src=x> & "é"`
-	g.page.Press("Enter")
+	g.page.Press(input.Enter)
 	g.page.Type(text)
-	g.page.Press("Enter")
+	g.page.Press(input.Enter)
 	g.until("Bob hears the shout", func() bool {
 		return count(g.bob, func(m client.Message) bool { return m.Body.(rules.Shouted).Text == text }) == 1
 	})

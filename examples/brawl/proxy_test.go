@@ -18,6 +18,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/afterblow/afterblow/internal/test/browser"
 )
 
@@ -73,11 +75,10 @@ func TestBehindAnHTTPSProxyThePagePlaysAndSaysWhyItCannot(t *testing.T) {
 	t.Cleanup(proxy.Close)
 	p := browser.Open(t, "about:blank")
 	p.Resize(width, height)
-	p.Call("Page.enable", nil, nil)
-	p.Call("Network.enable", nil, nil)
-	p.Call("Network.setCacheDisabled", browser.Params{"cacheDisabled": true}, nil)
-	p.Call("Security.setIgnoreCertificateErrors", browser.Params{"ignore": true}, nil) // the proxy's is httptest's own
-	p.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": `if (location.search.includes("socket")) delete window.WebTransport`}, nil)
+	p.Call(proto.NetworkEnable{})
+	p.Call(proto.NetworkSetCacheDisabled{CacheDisabled: true})
+	p.Call(proto.SecuritySetIgnoreCertificateErrors{Ignore: true}) // the proxy's is httptest's own
+	p.Prepare(`if (location.search.includes("socket")) delete window.WebTransport`)
 
 	const shuttingDown = `^the server is shutting down. Reload to play.$`
 	for i, c := range []struct {

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow/internal/test/browser"
 )
 
@@ -24,12 +26,12 @@ func TestThePageDrawsOurPosesOverEitherTransport(t *testing.T) {
 		play := func(transport string) {
 			page.Navigate(url)
 			page.Wait(`net.textContent.includes("` + transport + `, ")`)
-			page.Press("KeyH")
+			page.Press(input.KeyH)
 			// The dead cannot pick, so it asks until it has.
 			page.Wait(`(dispatchEvent(new KeyboardEvent("keydown", {code: "Digit6"})), gauges.textContent.startsWith("duelist"))`)
-			page.KeyDown("KeyD")
+			page.KeyDown(input.KeyD)
 			time.Sleep(2 * time.Second) // for poses of a run
-			page.KeyUp("KeyD")
+			page.KeyUp(input.KeyD)
 			var gap float64
 			page.Eval(`+net.textContent.match(/within (\S+) mm/)[1]`, &gap)
 			if t.Logf("%q over %s: %v mm", character, transport, gap); !(gap <= 10) || len(page.Errors()) > 0 {
@@ -37,8 +39,7 @@ func TestThePageDrawsOurPosesOverEitherTransport(t *testing.T) {
 			}
 		}
 		if play("webTransport"); i == len(characters)-1 {
-			page.Call("Page.enable", nil, nil)
-			page.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": "delete window.WebTransport"}, nil)
+			page.Prepare("delete window.WebTransport")
 			play("webSocket")
 			page.Wait(`net.textContent.includes("fell back")`)
 		}

@@ -1,15 +1,20 @@
-// Package browser drives a headless Chromium for tests, over the DevTools
-// protocol. Its methods fail the test on an error, so they belong on the
+// Package browser drives a headless Chromium for tests, with rod.
+// Its methods fail the test on an error, so they belong on the
 // test's goroutine.
 package browser
 
 import (
+	"bufio"
 	"bytes"
 	"os"
 	"os/exec"
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/afterblow/afterblow/internal/test/long"
 )
@@ -55,12 +60,13 @@ func find(t testing.TB, names ...string) string {
 func Open(t testing.TB, url string) *Page {
 	t.Helper()
 	p := &Page{t: t, pipe: start(t, Find(t))}
-	var target struct{ TargetID, SessionID string }
-	p.Call("Target.createTarget", Params{"url": "about:blank"}, &target)
-	p.Call("Target.attachToTarget", Params{"targetId": target.TargetID, "flatten": true}, &target)
-	p.session = target.SessionID
-	p.Call("Runtime.enable", nil, nil)
-	p.Call("Log.enable", nil, nil)
+	b := rod.New().NoDefaultDevice().Client(patient{cdp.New().Start(p.pipe)})
+	p.check(b.Connect())
+	var err error
+	p.tab, err = b.Page(proto.TargetCreateTarget{})
+	p.check(err)
+	p.Call(proto.RuntimeEnable{})
+	p.Call(proto.LogEnable{})
 	p.Resize(800, 450)
 	p.Navigate(url)
 	return p
@@ -99,5 +105,5 @@ func start(t testing.TB, path string) *pipe {
 		}
 		in.Close()
 	})
-	return newPipe(in, out)
+	return &pipe{in: bufio.NewReader(in), out: out}
 }

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow/internal/test/browser"
 )
 
@@ -33,7 +35,7 @@ func TestAPageIsReallyDrivenAndWatched(t *testing.T) {
 	defer site.Close()
 	p := browser.Open(t, site.URL)
 
-	p.Press("KeyW")
+	p.Press(input.KeyW)
 	p.Click(10, 20)
 	p.Wait(`seen.join() === "keydown KeyW w,keyup KeyW w,mousedown 0 10 20,mouseup 0 10 20"`)
 

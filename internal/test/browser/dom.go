@@ -3,6 +3,8 @@ package browser
 import (
 	"fmt"
 	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // Text returns that of the first element that a selector matches.
@@ -64,5 +66,5 @@ func (p *Page) ClickOn(selector string) {
 // software can keep up with.
 func (p *Page) Coarse(width, height int) {
 	p.t.Helper()
-	p.Call("Emulation.setDeviceMetricsOverride", Params{"width": width, "height": height, "deviceScaleFactor": 0.25, "mobile": false}, nil)
+	p.Call(proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 0.25})
 }

@@ -1,82 +1,43 @@
 package browser
 
-import "strings"
+import (
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+)
 
-// KeyDown presses the key with a KeyboardEvent.code, such as "KeyW", "Digit1" or "Space".
-func (p *Page) KeyDown(code string) { p.t.Helper(); p.key("keyDown", code) }
+// The mouse's buttons.
+const (
+	Left  = proto.InputMouseButtonLeft
+	Right = proto.InputMouseButtonRight
+)
+
+// KeyDown presses a key.
+func (p *Page) KeyDown(key input.Key) { p.t.Helper(); p.check(p.tab.Keyboard.Press(key)) }
 
 // KeyUp releases a key.
-func (p *Page) KeyUp(code string) { p.t.Helper(); p.key("keyUp", code) }
+func (p *Page) KeyUp(key input.Key) { p.t.Helper(); p.check(p.tab.Keyboard.Release(key)) }
 
 // Press presses and releases a key.
-func (p *Page) Press(code string) { p.t.Helper(); p.KeyDown(code); p.KeyUp(code) }
+func (p *Page) Press(key input.Key) { p.t.Helper(); p.check(p.tab.Keyboard.Type(key)) }
 
 // Type puts text into the focused field.
-func (p *Page) Type(text string) { p.t.Helper(); p.Call("Input.insertText", Params{"text": text}, nil) }
-
-// The browser's own reactions, such as moving the focus, go by these numbers.
-var virtualKeys = map[string]int{
-	"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Space": 32,
-	"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
-}
-
-func (p *Page) key(event, code string) {
-	p.t.Helper()
-	key, text, virtual := code, "", virtualKeys[code]
-	switch {
-	case strings.HasPrefix(code, "Key"), strings.HasPrefix(code, "Digit"):
-		key = strings.ToLower(code[len(code)-1:])
-		text, virtual = key, int(code[len(code)-1])
-	case code == "Space":
-		key, text = " ", " "
-	case code == "Enter":
-		text = "\r"
-	case !strings.HasPrefix(code, "Arrow"):
-		key = strings.TrimSuffix(strings.TrimSuffix(code, "Left"), "Right")
-	}
-	p.Call("Input.dispatchKeyEvent", Params{"type": event, "code": code, "key": key, "text": text, "windowsVirtualKeyCode": virtual}, nil)
-}
-
-// Button is a mouse button.
-type Button int
-
-// The buttons, as the bits of MouseEvent.buttons.
-const (
-	Left  Button = 1
-	Right Button = 2
-)
+func (p *Page) Type(text string) { p.t.Helper(); p.check(p.tab.InsertText(text)) }
 
 // MouseMove moves the pointer to a place in the viewport.
 func (p *Page) MouseMove(x, y float64) {
 	p.t.Helper()
-	p.x, p.y = x, y
-	p.mouse("mouseMoved", Button(p.buttons&-p.buttons), 0)
+	p.check(p.tab.Mouse.MoveTo(proto.Point{X: x, Y: y}))
 }
 
 // MouseDown presses a button where the pointer is.
-func (p *Page) MouseDown(b Button) {
-	p.t.Helper()
-	p.buttons |= int(b)
-	p.mouse("mousePressed", b, 1)
-}
+func (p *Page) MouseDown(b proto.InputMouseButton) { p.t.Helper(); p.check(p.tab.Mouse.Down(b, 1)) }
 
 // MouseUp releases a button.
-func (p *Page) MouseUp(b Button) {
-	p.t.Helper()
-	p.buttons &^= int(b)
-	p.mouse("mouseReleased", b, 1)
-}
+func (p *Page) MouseUp(b proto.InputMouseButton) { p.t.Helper(); p.check(p.tab.Mouse.Up(b, 1)) }
 
 // Click moves the pointer and clicks the left button.
 func (p *Page) Click(x, y float64) {
 	p.t.Helper()
 	p.MouseMove(x, y)
-	p.MouseDown(Left)
-	p.MouseUp(Left)
-}
-
-func (p *Page) mouse(event string, b Button, clicks int) {
-	p.t.Helper()
-	name := [...]string{0: "none", Left: "left", Right: "right"}[b]
-	p.Call("Input.dispatchMouseEvent", Params{"type": event, "x": p.x, "y": p.y, "button": name, "buttons": p.buttons, "clickCount": clicks}, nil)
+	p.check(p.tab.Mouse.Click(Left, 1))
 }

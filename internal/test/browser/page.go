@@ -1,40 +1,48 @@
 package browser
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // Page is one tab.
 type Page struct {
-	t       testing.TB
-	pipe    *pipe
-	session string
-	x, y    float64 // the pointer
-	buttons int     // those held, as MouseEvent.buttons
+	t    testing.TB
+	pipe *pipe
+	tab  *rod.Page
 }
 
-// Call runs any DevTools method, and decodes its reply into result unless that is nil.
-func (p *Page) Call(method string, params Params, result any) {
+func (p *Page) check(err error) {
 	p.t.Helper()
-	if err := p.pipe.call(p.session, method, params, result); err != nil {
-		p.t.Fatalf("%s: %v", method, err)
+	if err != nil {
+		p.t.Fatal(err)
 	}
+}
+
+// Call runs any DevTools method that has no result.
+func (p *Page) Call(method interface{ Call(proto.Client) error }) {
+	p.t.Helper()
+	p.check(method.Call(p.tab))
+}
+
+// Prepare runs a script in each document from now on, before the document's own.
+func (p *Page) Prepare(script string) {
+	p.t.Helper()
+	_, err := p.tab.EvalOnNewDocument(script)
+	p.check(err)
 }
 
 // Navigate returns once url has loaded.
 func (p *Page) Navigate(url string) {
 	p.t.Helper()
-	var result struct{ ErrorText string }
-	p.Call("Page.navigate", Params{"url": url}, &result)
-	if result.ErrorText != "" {
-		p.t.Fatalf("opening %s: %s", url, result.ErrorText)
-	}
+	p.check(p.tab.Navigate(url))
 	p.Wait(`document.readyState === "complete"`)
 }
 
@@ -48,23 +56,18 @@ func (p *Page) Eval(expression string, result any) {
 }
 
 func (p *Page) eval(expression string, result any) error {
-	var reply struct {
-		Result           object
-		ExceptionDetails *exception
-	}
-	params := Params{"expression": expression, "awaitPromise": true, "returnByValue": result != nil}
-	if err := p.pipe.call(p.session, "Runtime.evaluate", params, &reply); err != nil {
-		return err
-	}
+	reply, err := proto.RuntimeEvaluate{Expression: expression, AwaitPromise: true, ReturnByValue: result != nil}.Call(p.tab)
 	switch {
+	case err != nil:
+		return err
 	case reply.ExceptionDetails != nil:
-		return reply.ExceptionDetails
+		return fmt.Errorf("%s %s", reply.ExceptionDetails.Text, describe(reply.ExceptionDetails.Exception))
 	case result == nil:
 		return nil
-	case reply.Result.Value == nil:
-		return fmt.Errorf("its value is undefined, or is no JSON: %s", reply.Result)
+	case reply.Result.Type == proto.RuntimeRemoteObjectTypeUndefined || reply.Result.UnserializableValue != "":
+		return fmt.Errorf("its value is undefined, or is no JSON: %s", describe(reply.Result))
 	}
-	return json.Unmarshal(reply.Result.Value, result)
+	return reply.Result.Value.Unmarshal(result)
 }
 
 // Wait polls a JavaScript expression until it is truthy, for up to Patience.
@@ -93,27 +96,25 @@ func (p *Page) Errors() []string {
 // Resize sets the viewport, in CSS pixels.
 func (p *Page) Resize(width, height int) {
 	p.t.Helper()
-	p.Call("Emulation.setDeviceMetricsOverride", Params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
+	p.Call(proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1})
 }
 
 // Screenshot writes the viewport to a file: JPEG if its name says so, or else PNG.
 func (p *Page) Screenshot(path string) {
 	p.t.Helper()
-	params := Params{"format": "png"}
+	var request proto.PageCaptureScreenshot
 	if ext := filepath.Ext(path); ext == ".jpg" || ext == ".jpeg" {
-		params = Params{"format": "jpeg", "quality": 85}
+		request.Format, request.Quality = proto.PageCaptureScreenshotFormatJpeg, new(85)
 	}
-	var image struct{ Data []byte }
-	p.Call("Page.captureScreenshot", params, &image)
-	if err := os.WriteFile(path, image.Data, 0o644); err != nil {
-		p.t.Fatal(err)
-	}
+	image, err := p.tab.Screenshot(false, &request)
+	p.check(err)
+	p.check(os.WriteFile(path, image, 0o644))
 }
 
 // Hide minimises the window: animation frames stop, and timers slow down.
 func (p *Page) Hide() {
 	p.t.Helper()
-	p.setWindow("minimized")
+	p.check(p.tab.SetWindow(&proto.BrowserBounds{WindowState: proto.BrowserWindowStateMinimized}))
 	p.Wait("document.hidden")
 }
 
@@ -122,20 +123,13 @@ func (p *Page) Hide() {
 func (p *Page) Freeze() {
 	p.t.Helper()
 	p.Hide()
-	p.Call("Page.setWebLifecycleState", Params{"state": "frozen"}, nil)
+	p.Call(proto.PageSetWebLifecycleState{State: proto.PageSetWebLifecycleStateStateFrozen})
 }
 
 // Show undoes Hide and Freeze.
 func (p *Page) Show() {
 	p.t.Helper()
-	p.Call("Page.setWebLifecycleState", Params{"state": "active"}, nil)
-	p.setWindow("normal")
+	p.Call(proto.PageSetWebLifecycleState{State: proto.PageSetWebLifecycleStateStateActive})
+	p.check(p.tab.SetWindow(&proto.BrowserBounds{WindowState: proto.BrowserWindowStateNormal}))
 	p.Wait("!document.hidden")
-}
-
-func (p *Page) setWindow(state string) {
-	p.t.Helper()
-	var window struct{ WindowID int }
-	p.Call("Browser.getWindowForTarget", nil, &window)
-	p.Call("Browser.setWindowBounds", Params{"windowId": window.WindowID, "bounds": Params{"windowState": state}}, nil)
 }

@@ -2,143 +2,86 @@ package browser
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"sync"
-	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
 )
 
-// Params holds the arguments of a DevTools method.
-type Params map[string]any
-
-// pipe carries DevTools messages: JSON, each ended by a zero byte.
+// pipe carries rod's messages, each ended by a zero byte. Unlike a debugging port, it is open
+// to nobody else, and closes when the test dies.
 type pipe struct {
-	out   io.Writer
-	ended chan struct{}
+	in  *bufio.Reader
+	out io.Writer
 
-	mu      sync.Mutex
-	lastID  int
-	waiting map[int]chan message
-	errors  []string
+	mu     sync.Mutex
+	errors []string
 }
 
-type message struct {
-	ID             int
-	Method         string
-	Params, Result json.RawMessage
-	Error          *struct{ Message, Data string }
+func (p *pipe) Send(message []byte) error {
+	_, err := p.out.Write(append(message, 0))
+	return err
 }
 
-func newPipe(in io.Reader, out io.Writer) *pipe {
-	p := &pipe{out: out, ended: make(chan struct{}), waiting: map[int]chan message{}}
-	go p.read(bufio.NewReader(in))
-	return p
-}
-
-func (p *pipe) read(in *bufio.Reader) {
-	defer close(p.ended)
-	for {
-		var m message
-		text, err := in.ReadBytes(0)
-		if err != nil || json.Unmarshal(text[:len(text)-1], &m) != nil {
-			return
-		}
+// Read notes the page's errors too. Rod hands events to a goroutine of their own, where a
+// reply could overtake one.
+func (p *pipe) Read() ([]byte, error) {
+	message, err := p.in.ReadBytes(0)
+	message = bytes.TrimSuffix(message, []byte{0})
+	if text := complaint(message); text != "" {
 		p.mu.Lock()
-		if reply := p.waiting[m.ID]; reply != nil {
-			delete(p.waiting, m.ID)
-			reply <- m
-		} else if complaint := complaint(m); complaint != "" {
-			p.errors = append(p.errors, complaint)
-		}
-		p.mu.Unlock()
+		defer p.mu.Unlock()
+		p.errors = append(p.errors, text)
 	}
+	return message, err
 }
 
-func (p *pipe) call(session, method string, params Params, result any) error {
-	reply := make(chan message, 1)
-	p.mu.Lock()
-	p.lastID++
-	id := p.lastID
-	p.waiting[id] = reply
-	p.mu.Unlock()
-
-	text, err := json.Marshal(struct {
-		ID      int    `json:"id"`
-		Session string `json:"sessionId,omitempty"`
-		Method  string `json:"method"`
-		Params  Params `json:"params,omitempty"`
-	}{id, session, method, params})
-	if err != nil {
-		return err
-	}
-	if _, err := p.out.Write(append(text, 0)); err != nil {
-		return err
-	}
-	select {
-	case m := <-reply:
-		if m.Error != nil {
-			return fmt.Errorf("%s %s", m.Error.Message, m.Error.Data)
-		}
-		if result == nil {
-			return nil
-		}
-		return json.Unmarshal(m.Result, result)
-	case <-p.ended:
-		return errors.New("the browser has ended")
-	case <-time.After(Patience):
-		return fmt.Errorf("no answer in %v", Patience)
-	}
-}
-
-// object is a JavaScript value as the protocol describes it.
-type object struct {
-	Value       json.RawMessage
-	Description string
-}
-
-func (o object) String() string {
-	if o.Description != "" {
-		return o.Description
-	}
-	var text string
-	if json.Unmarshal(o.Value, &text) != nil {
-		return string(o.Value)
-	}
-	return text
-}
-
-type exception struct {
-	Text      string
-	Exception object
-}
-
-func (e *exception) Error() string { return e.Text + " " + e.Exception.String() }
-
-// complaint returns the error that an event reports, if it reports one.
-func complaint(m message) string {
+// complaint returns the error that a message reports, if it reports one.
+func complaint(message []byte) string {
 	var event struct {
-		Type             string
-		Args             []object
-		ExceptionDetails exception
-		Entry            struct{ Level, Text, URL string }
-	}
-	_ = json.Unmarshal(m.Params, &event) // Other events have other shapes.
-	switch {
-	case m.Method == "Runtime.exceptionThrown":
-		return event.ExceptionDetails.Error()
-	case m.Method == "Runtime.consoleAPICalled" && (event.Type == "error" || event.Type == "assert"):
-		words := []string{"console." + event.Type + ":"}
-		for _, arg := range event.Args {
-			words = append(words, arg.String())
+		Method string
+		Params struct {
+			Type             string
+			Args             []*proto.RuntimeRemoteObject
+			ExceptionDetails *proto.RuntimeExceptionDetails
+			Entry            proto.LogLogEntry
 		}
-		return strings.Join(words, " ")
-	case m.Method == "Log.entryAdded" && event.Entry.Level == "error":
-		return event.Entry.Text + " " + event.Entry.URL
-	case m.Method == "Inspector.targetCrashed":
+	}
+	_ = json.Unmarshal(message, &event) // Other messages have other shapes.
+	switch e := event.Params; {
+	case event.Method == "Runtime.exceptionThrown":
+		return e.ExceptionDetails.Text + " " + describe(e.ExceptionDetails.Exception)
+	case event.Method == "Runtime.consoleAPICalled" && (e.Type == "error" || e.Type == "assert"):
+		return "console." + e.Type + ": " + describe(e.Args...)
+	case event.Method == "Log.entryAdded" && e.Entry.Level == proto.LogLogEntryLevelError:
+		return e.Entry.Text + " " + e.Entry.URL
+	case event.Method == "Inspector.targetCrashed":
 		return "the page crashed"
 	}
 	return ""
+}
+
+func describe(objects ...*proto.RuntimeRemoteObject) string {
+	var words []string
+	for _, o := range objects {
+		if o != nil {
+			words = append(words, cmp.Or(o.Description, o.Value.Str()))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// patient gives up on each call after Patience.
+type patient struct{ *cdp.Client }
+
+func (c patient) Call(ctx context.Context, session, method string, params any) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, Patience)
+	defer cancel()
+	return c.Client.Call(ctx, session, method, params)
 }

@@ -37,8 +37,7 @@ func Serve(t *testing.T, serve func(context.Context, net.Listener) error) string
 func Open(t *testing.T) Tab {
 	p := Tab{browser.Open(t, "about:blank"), t}
 	p.Coarse(1280, 720)
-	p.Call("Page.enable", nil, nil)
-	p.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": unhurried}, nil)
+	p.Prepare(unhurried)
 	return p
 }
 

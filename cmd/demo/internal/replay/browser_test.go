@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/page"
 	"github.com/afterblow/afterblow/cmd/demo/internal/screen"
@@ -37,7 +39,7 @@ func TestReplayInChromiumShowsTheSamePageAtAMomentHoweverItGotThere(t *testing.T
 	url := demopage.Serve(t, func(ctx context.Context, l net.Listener) error { return page.Serve(ctx, l, r) })
 	p := demopage.Open(t)
 	pause := func(button string) {
-		p.Press("Space")
+		p.Press(input.Space)
 		p.WaitText("#pause", button)
 	}
 	seek := func(second float64) (seen [2]string) {

@@ -16,6 +16,8 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
@@ -73,7 +75,7 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	var reached []string
 	for range 12 {
 		var id string
-		p.Press("Tab")
+		p.Press(input.Tab)
 		p.Eval("document.activeElement.id || document.activeElement.value || ''", &id)
 		reached = append(reached, id)
 	}
@@ -90,16 +92,16 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	p.Wait(`parseInt(document.getElementById("net-rtt").textContent) >= 195 && document.querySelector('#modes [value="ondemand"]').ariaPressed === "true"`)
 	p.Play()
 
-	p.KeyDown("KeyW")
+	p.KeyDown(input.KeyW)
 	p.Retry("walk forward", nothing, r.is(func(c *systems.Character) bool { return c.Position().X > level.Spawns(1)[0].Position.X+1 }))
-	p.KeyUp("KeyW")
+	p.KeyUp(input.KeyW)
 
 	p.Eval(dashTwice, nil)
 	p.Retry("dash twice", nothing, func() bool { return r.match.Stats().Activations == 2 })
 	if refusal, stats := p.Text("#refusal"), r.match.Stats(); refusal != "" || stats.Refusals != [16]uint64{} {
 		t.Errorf("the page says %q, and the server refused %v", refusal, stats.Refusals)
 	}
-	for key, answer := range map[string]string{"KeyF": "Heavy: needs a sword hit", "KeyR": "Reload: ammo is full", "Digit1": "only in the buy phase"} {
+	for key, answer := range map[input.Key]string{input.KeyF: "Heavy: needs a sword hit", input.KeyR: "Reload: ammo is full", input.Digit1: "only in the buy phase"} {
 		p.Press(key)
 		p.WaitText("#refusal", answer)
 	}
@@ -129,7 +131,7 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 		p.MouseDown(browser.Left)
 		p.MouseUp(browser.Left)
 	}, func() bool { return exact.Load() != nil })
-	p.Press("KeyI")
+	p.Press(input.KeyI)
 	p.WaitText("#shot-list", regexp.QuoteMeta(ownName+"→"+otherName))
 	p.Set("#when", fmt.Sprint(exact.Load().Seconds()))
 	p.WaitText("#figures", "On demand.*rewound0.0 mm$")
@@ -163,7 +165,7 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	if p.Eval(`[...document.querySelectorAll("button, input, select")].filter((e) => e.checkVisibility()).map((e) => e.id)`, &controls); !slices.Equal(controls, []string{"reload"}) {
 		t.Errorf("the tab still offers %q", controls)
 	}
-	p.Call("Page.addScriptToEvaluateOnNewDocument", browser.Params{"source": "HTMLCanvasElement.prototype.getContext = () => null"}, nil)
+	p.Prepare("HTMLCanvasElement.prototype.getContext = () => null")
 	p.ClickOn("#reload")
 	p.WaitText("#why", "^This page needs WebGL2")
 }
@@ -191,17 +193,17 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 	has := func(perk string) func() bool {
 		return r.is(func(c *systems.Character) bool { stacks, _ := c.Effect(perk); return stacks > 0 })
 	}
-	p.Press("KeyM")
+	p.Press(input.KeyM)
 	p.WaitText("#muted", "Muted")
 	timeUp("A new match")
-	p.Press("Digit2") // while paused
+	p.Press(input.Digit2) // while paused
 	p.Play()
-	p.Press("Digit3")
+	p.Press(input.Digit3)
 	p.WaitText("#shop .owned", "focus")
-	p.Press("Digit3")
+	p.Press(input.Digit3)
 	p.WaitText("#refusal", "You have that perk already")
 	p.Pause()
-	p.Press("Digit1")
+	p.Press(input.Digit1)
 	p.ExpectNoOverlap("on the start screen")
 	p.Play()
 	p.ExpectNoOverlap("in the buy phase")
@@ -224,7 +226,7 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 			named(w, otherName).Teleport(geom.Vec3{X: -20, Z: 1.5}, 0)
 			named(w, otherName).AddAttribute(ability.Health, -99)
 		})
-		p.Retry("use haste", func() { p.Press("KeyX") }, func() bool { return p.Shows("#gauge-haste.waiting", "") })
+		p.Retry("use haste", func() { p.Press(input.KeyX) }, func() bool { return p.Shows("#gauge-haste.waiting", "") })
 		p.Retry("land the last blow", func() {
 			p.MouseDown(browser.Right)
 			p.MouseUp(browser.Right)
@@ -240,12 +242,12 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 
 	timeUp("A new match")
 	p.WaitText("#gauge-haste.ready", "")
-	p.KeyDown("Tab")
+	p.KeyDown(input.Tab)
 	p.WaitText("#roster", "^BlueKDA"+ownName+"000OrangeKDA"+regexp.QuoteMeta(otherName)+"000$")
 	if score := p.Text("#score .team1") + p.Text("#score .team2"); score != "0○○○0○○○" || has("focus")() || p.Shows("#shop .owned", "") {
 		t.Errorf("the next match begins at %s, or with the perk", score)
 	}
-	p.KeyUp("Tab")
+	p.KeyUp(input.Tab)
 
 	timeUp("Fight")
 	p.Pause()

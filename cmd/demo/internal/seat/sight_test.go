@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
@@ -80,24 +82,24 @@ func TestSpectatorInChromiumFollowsEachPlayerAndFliesFree(t *testing.T) {
 
 	p.WaitText("#watched", "^"+ownName+"$")
 	p.WaitText("#gauge-rifle.ready", "")
-	p.Press("ArrowRight")
+	p.Press(input.ArrowRight)
 	p.WaitText("#watched", regexp.QuoteMeta(otherName))
 	p.WaitText("#gauge-rifle.barred", "no ammo")
 	f := r.draw()
 	if self := r.seat.Answer(&page.Request{Draw: true, Follow: f.Players[1].ID}).Self; len(f.Players) != 2 || math.Hypot(float64(self.Yaw+1), float64(self.Pitch-0.5)) > 0.02 {
 		t.Errorf("among %+v, it aims as %+v", f.Players, self)
 	}
-	p.Press("KeyT")
+	p.Press(input.KeyT)
 	p.WaitText("#roster .own", regexp.QuoteMeta(otherName))
 	p.ExpectNoOverlap("while spectating")
 	p.ClickOn("#previous")
 	p.WaitText("#watched", "^"+ownName+"$")
 
 	// Rising from that player's eyes, and looking down, brings its name into view.
-	p.Press("KeyF")
+	p.Press(input.KeyF)
 	p.WaitText("#watched", "Flying free")
 	p.Eval(`document.getElementById("view").dispatchEvent(new PointerEvent("pointermove", { buttons: 1, movementY: 400 }))`, nil)
-	p.KeyDown("KeyE")
+	p.KeyDown(input.KeyE)
 	p.WaitText("#tags", ownName)
 	if p.Text("#kit") != "" {
 		t.Error("in the air there are still gauges")
