@@ -148,19 +148,7 @@ func (l *Listener) serve(raw *quicgo.Conn) {
 		_ = raw.CloseWithError(quicgo.ApplicationErrorCode(transport.Broken), lane.ClipReason(err.Error()))
 		return
 	}
-	conn := lane.New(session, l.limits.Lanes())
-	select {
-	case l.ready <- conn:
-		raw.Context().Value(placeKey{}).(func())()
-	case <-conn.Done():
-	case <-l.running.Done():
-	}
-	select {
-	case <-conn.Done():
-	case <-l.running.Done():
-		conn.Close(transport.Closed, "the server has stopped")
-		<-conn.Done()
-	}
+	lane.New(session, l.limits.Lanes()).Serve(l.running, l.ready, raw.Context().Value(placeKey{}).(func()))
 }
 
 // Accept returns the next client, native or browser. After Close it returns

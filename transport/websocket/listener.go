@@ -87,19 +87,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	conn := lane.New(newSession(newNative(raw, l.limits.MessageSize), l.limits.IdleTimeout), l.limits.Lanes())
-	select {
-	case l.ready <- conn:
-		settle()
-	case <-conn.Done():
-	case <-l.running.Done():
-	}
-	select {
-	case <-conn.Done():
-	case <-l.running.Done():
-		conn.Close(transport.Closed, "the server has stopped")
-		<-conn.Done()
-	}
+	lane.New(newSession(newNative(raw, l.limits.MessageSize), l.limits.IdleTimeout), l.limits.Lanes()).Serve(l.running, l.ready, settle)
 }
 
 // Accept returns the next client. After Close it returns net.ErrClosed.

@@ -159,11 +159,6 @@ func (m *Match) Seats() int { return m.seats.Len() }
 // Spectators returns how many are watching.
 func (m *Match) Spectators() int { return m.seats.Spectators() }
 
-// Links reports the figures of each connection.
-func (m *Match) Links(each func(transport.Stats)) {
-	m.seats.Conns(func(c transport.Conn) { each(c.Stats()) })
-}
-
 // Stats returns the counts so far.
 func (m *Match) Stats() afterblow.Stats {
 	s := m.Counts()

@@ -224,3 +224,20 @@ func (c *Conn) Greet(ctx context.Context) error {
 	}()
 	return nil
 }
+
+// Serve offers the connection to a listener's Accept, and calls taken once that has it. It
+// returns when the connection has ended, and ends it if the listener stops first.
+func (c *Conn) Serve(running context.Context, ready chan<- transport.Conn, taken func()) {
+	select {
+	case ready <- c:
+		taken()
+	case <-c.Done():
+	case <-running.Done():
+	}
+	select {
+	case <-c.Done():
+	case <-running.Done():
+		c.Close(transport.Closed, "the server has stopped")
+		<-c.Done()
+	}
+}
