@@ -17,7 +17,7 @@ type (
 
 // Attribute returns the value of an attribute, with the bonuses of effects.
 func (c *Character) Attribute(name string) float32 {
-	return c.abilities.Value(c.rules.Attributes.Must(name))
+	return c.machine().Value(c.rules.Attributes.Must(name))
 }
 
 // AddAttribute changes an attribute, within its limits. Health taken this way
@@ -26,7 +26,7 @@ func (c *Character) AddAttribute(name string, amount float32) {
 	if amount != amount {
 		c.w.caller.Mistake("it added NaN to the attribute %q", name)
 	}
-	c.abilities.Add(c.rules.Attributes.Must(name), amount)
+	c.machine().Add(c.rules.Attributes.Must(name), amount)
 }
 
 // Has reports whether the character has the tag, or one under it. Tags come
@@ -42,76 +42,76 @@ func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
 }
 
 // Refusal returns why a press of an ability would be refused now, or zero.
-func (c *Character) Refusal(name string) ability.Reason { return c.abilities.Refusal(name) }
+func (c *Character) Refusal(name string) ability.Reason { return c.machine().Refusal(name) }
 
 // TagCount returns how many running abilities and stacks of effects give the
 // character the tag, or one under it.
-func (c *Character) TagCount(tag string) (n int) { return c.abilities.TagCount(tag) }
+func (c *Character) TagCount(tag string) (n int) { return c.machine().TagCount(tag) }
 
 // Modifier returns the product of the factors at and under a category.
-func (c *Character) Modifier(category string) float32 { return c.abilities.Modifier(category) }
+func (c *Character) Modifier(category string) float32 { return c.machine().Modifier(category) }
 
 // Dispel ends the effects that grant a tag, or one under it.
-func (c *Character) Dispel(tag string) { c.abilities.Dispel(tag) }
+func (c *Character) Dispel(tag string) { c.machine().Dispel(tag) }
 
 // RemoveEffect ends an effect, with all of its stacks.
-func (c *Character) RemoveEffect(effect string) { c.abilities.RemoveEffect(effect) }
+func (c *Character) RemoveEffect(effect string) { c.machine().RemoveEffect(effect) }
 
 // Effect returns how many stacks of an effect the character has, and the time
 // that they have left, which may be ability.Endless.
 func (c *Character) Effect(effect string) (stacks int, left time.Duration) {
-	return c.abilities.Effect(effect)
+	return c.machine().Effect(effect)
 }
 
 // Interrupt ends an activation without completing it. It does nothing, and
 // returns false, if that activation has already ended.
-func (c *Character) Interrupt(g components.Generation) bool { return c.abilities.Interrupt(g) }
+func (c *Character) Interrupt(g components.Generation) bool { return c.machine().Interrupt(g) }
 
 // ReduceCooldown takes time off an ability's running cooldown.
 func (c *Character) ReduceCooldown(ability string, by time.Duration) {
-	c.abilities.ReduceCooldown(ability, by)
+	c.machine().ReduceCooldown(ability, by)
 }
 
 // ResetCooldown gives back all of an ability's charges.
-func (c *Character) ResetCooldown(ability string) { c.abilities.ResetCooldown(ability) }
+func (c *Character) ResetCooldown(ability string) { c.machine().ResetCooldown(ability) }
 
 // IgnoreCooldowns is a debug switch under which the character starts none.
-func (c *Character) IgnoreCooldowns(ignore bool) { c.abilities.IgnoreCooldowns(ignore) }
+func (c *Character) IgnoreCooldowns(ignore bool) { c.machine().IgnoreCooldowns(ignore) }
 
 // Refund gives back the cost and the charge that an activation paid. It does
 // nothing, and returns false, the second time, and once a newer activation has
 // paid for the same ability or started the same cooldown.
-func (c *Character) Refund(g components.Generation) bool { return c.abilities.Refund(g) }
+func (c *Character) Refund(g components.Generation) bool { return c.machine().Refund(g) }
 
 // Grant lets the character use an ability, until it is revoked.
-func (c *Character) Grant(ability string) { c.abilities.Grant(ability) }
+func (c *Character) Grant(ability string) { c.machine().Grant(ability) }
 
 // Revoke takes an ability away, out of any slot too, and interrupts it if it is running.
-func (c *Character) Revoke(ability string) { c.abilities.Revoke(ability) }
+func (c *Character) Revoke(ability string) { c.machine().Revoke(ability) }
 
 // Equip puts an ability in a slot, or for "" empties it. An ability that this leaves
 // with nothing to start it is interrupted, and its cooldown runs on.
-func (c *Character) Equip(slot, ability string) { c.abilities.Equip(slot, ability) }
+func (c *Character) Equip(slot, ability string) { c.machine().Equip(slot, ability) }
 
 // Swap exchanges what is in two slots, by the rules of Equip.
-func (c *Character) Swap(a, b string) { c.abilities.Swap(a, b) }
+func (c *Character) Swap(a, b string) { c.machine().Swap(a, b) }
 
 // Equipped returns the name of the ability in a slot, or "".
-func (c *Character) Equipped(slot string) string { return c.abilities.Equipped(slot) }
+func (c *Character) Equipped(slot string) string { return c.machine().Equipped(slot) }
 
 // Emit completes the running abilities that await an event, then starts those
 // that it triggers. Up to 11 can start in one command. Nothing need listen for an event,
 // but a tag that just misses a Trigger or an Await is a mistake.
 func (c *Character) Emit(e ability.Event) {
 	c.w.abilities.CheckEvent(e.Tag)
-	c.abilities.Emit(e)
+	c.machine().Emit(e)
 }
 
 // Casting returns the newest running ability that is not a combo.
-func (c *Character) Casting() (cast Cast, ok bool) { return c.abilities.Casting() }
+func (c *Character) Casting() (cast Cast, ok bool) { return c.machine().Casting() }
 
 // Combo returns the step of the running combo.
-func (c *Character) Combo() (ComboStep, bool) { return c.abilities.ComboStep() }
+func (c *Character) Combo() (ComboStep, bool) { return c.machine().ComboStep() }
 
 // Cooldown returns the state of an ability's cooldown.
-func (c *Character) Cooldown(ability string) Gauge { return c.abilities.Cooldown(ability) }
+func (c *Character) Cooldown(ability string) Gauge { return c.machine().Cooldown(ability) }

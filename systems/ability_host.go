@@ -38,7 +38,7 @@ func (h *abilityHost) Trading() bool {
 
 // applyEffect takes the entity that the effect names, and whom it credits.
 func applyEffect(c *Character, i int, from Source) bool {
-	slot, ok := c.abilities.Apply(i, from.Ref.Entity)
+	slot, ok := c.machine().Apply(i, from.Ref.Entity)
 	if slot >= 0 {
 		c.attackers.effects[slot] = from
 	}

@@ -14,7 +14,11 @@ import (
 type Abilities struct{ machine *abilities.Machine }
 
 // Abilities returns the steps of the character's command in progress.
-func (c *Character) Abilities() Abilities { return Abilities{&c.abilities} }
+// A server system has none, so its call is a mistake.
+func (c *Character) Abilities() Abilities {
+	c.w.needsCommand("took the steps of Abilities")
+	return Abilities{c.machine()}
+}
 
 // Effects visits the lasting effects.
 func (a Abilities) Effects() iter.Seq[ability.LastingEffect] {

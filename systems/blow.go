@@ -175,15 +175,15 @@ func (d *Damage) apply(from Source) result {
 	c, done := d.Target, result{landed: true}
 	if d.Heal > 0 {
 		i := c.rules.Attributes.Must(cmp.Or(d.Restores, ability.Health))
-		before := c.abilities.Value(i)
-		c.abilities.Add(i, d.Heal)
-		done.amount = before - c.abilities.Value(i)
+		before := c.machine().Value(i)
+		c.machine().Add(i, d.Heal)
+		done.amount = before - c.machine().Value(i)
 	}
 	if d.Impulse != (geom.Vec3{}) {
 		c.Impulse(d.Impulse)
 	}
 	if d.Amount > 0 {
-		c.abilities.TakeDamage(d.Amount)
+		c.machine().TakeDamage(d.Amount)
 		c.attackers.wound(c.w, from)
 		if done.amount = d.Amount; dieIfSpent(c, Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
 			done.outcome = wire.Killed

@@ -112,7 +112,7 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c.rounding.Start(w.rounding, c.figure, &c.abilities)
 	c.actor = action.Actor{World: &w.actions.World, Mover: c.mover, Command: &c.command}
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.figure.KindIndex, &c.command, &c.input)
-	c.rules, c.figure.Kind = c.abilities.Rules()
+	c.rules, c.figure.Kind = c.machine().Rules()
 	c.attackers.effects = make([]Source, min(len(w.rules.Effects.All), rules.MaxHeld))
 	return c
 }
@@ -133,6 +133,8 @@ func (c *Character) release() {
 		c.player.publish()
 	}
 }
+
+func (c *Character) machine() *abilities.Machine { return c.abilities.Checked() }
 
 func (c *Character) gone() bool { return c.figure.Handle() == nil }
 
@@ -203,7 +205,7 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 		c.mover.Drop()
 	}
 	c.figure.Revive()
-	if c.abilities.Reset(); c.blasts != nil {
+	if c.machine().Reset(); c.blasts != nil {
 		*c.blasts = components.Blasts{}
 	}
 	c.attackers.wounds = c.attackers.wounds[:0]

@@ -48,6 +48,7 @@ func (x *context) do(a ability.Action) {
 	} else {
 		a.Do(x)
 	}
+	x.c.abilities.Checked()
 	w.caller.Running = was
 	w.actions.depth--
 }
@@ -128,6 +129,7 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 		emit(w, wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def)}, f.Source.Owner)
 	}
 	if w.core.Server {
+		f.serial, w.thrown = len(w.thrown)+1, append(w.thrown, f)
 		w.queues.Launches.add(&f)
 	} else {
 		w.out.Launches = append(w.out.Launches, engine.Launch{Course: f.Course, Target: target})

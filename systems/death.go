@@ -59,11 +59,11 @@ func (old wound) forgotten(w *World) bool {
 func dieIfSpent(c *Character, death Death) (died bool) {
 	w := c.w
 	// Less than half a step is zero once it is quantised.
-	if !c.Alive() || c.abilities.Value(rules.Health) >= 1.0/512 {
+	if !c.Alive() || c.machine().Value(rules.Health) >= 1.0/512 {
 		return false
 	}
 	c.figure.Die()
-	c.abilities.EndAll()
+	c.machine().EndAll()
 	c.mover.Drop()
 	at := len(w.damages.assists)
 	for _, old := range c.attackers.wounds {

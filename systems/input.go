@@ -43,6 +43,12 @@ func (w *World) betweenCommands() bool {
 	return w.core.Server && !w.pass.Predicting && w.actions.depth == 0
 }
 
+func (w *World) needsCommand(did string) {
+	if w.betweenCommands() && w.pass.Stepping {
+		w.caller.Mistake("it is not predicted, and %s, which belong to one command", did)
+	}
+}
+
 // Drive sets what a monster does, from its next command until Drive is called
 // again. The server makes one command a tick from it, under the same rules as
 // a player's. Driving a player's character is a mistake.

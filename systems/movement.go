@@ -62,7 +62,7 @@ func (c *Character) Controller() Controller {
 	k := c.figure.Kind
 	return Controller{
 		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
-		Speed:      max(c.abilities.Value(rules.MoveSpeed), 0) * c.abilities.Modifiers.Products[rules.MoveSpeedModifier],
+		Speed:      max(c.machine().Value(rules.MoveSpeed), 0) * c.machine().Modifiers.Products[rules.MoveSpeedModifier],
 		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity, RootMotion: c.figure.RootMotion(),
 	}
 }

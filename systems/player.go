@@ -90,7 +90,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 	c.player, c.figure.Records, c.figure.Identity.Player, c.figure.Clock.Command = p, p.seat, p.id, p.seat.Ran()
 	p.character, c.figure.Player = c, p.id
 	p.Follow(nil)
-	c.abilities.ResumeCooldowns(p.cooldowns)
+	c.machine().ResumeCooldowns(p.cooldowns)
 	if c.figure.Kind.Solid {
 		c.figure.Clock.Epoch = p.w.core.Tick - p.seat.Due()
 	}
@@ -100,7 +100,7 @@ func (p *Player) take(c *Character) (displaced ecs.ID) {
 
 // keepCooldowns notes those that survive death, for the player's next character.
 // The command clock is the seat's, so they run on meanwhile.
-func (p *Player) keepCooldowns() { p.cooldowns = p.character.abilities.KeepCooldowns(p.cooldowns[:0]) }
+func (p *Player) keepCooldowns() { p.cooldowns = p.character.machine().KeepCooldowns(p.cooldowns[:0]) }
 
 // publish writes what clients build their rosters from.
 func (p *Player) publish() {

@@ -77,6 +77,8 @@ type Flight struct {
 	w *World
 	// foreseen is the Flown at which its shooter's commands meet its splash, or zero.
 	foreseen int
+	// serial is its place in the world's thrown, from one.
+	serial int
 }
 
 func newFlight(w *World, revision uint32, from Source, projectile string, along geom.Ray, lock Ref) Flight {
@@ -147,6 +149,21 @@ func (f *Flight) Settle(splashes bool) (met bool) {
 		due[i] = components.Blast{}
 	}
 	return i < 0
+}
+
+// endLost ends the projectiles that were thrown, and that a system has since taken off the queue.
+func (w *World) endLost(queued []Flight) {
+	for _, f := range queued {
+		if f.serial > 0 && f.serial <= len(w.thrown) {
+			w.thrown[f.serial-1].w = nil
+		}
+	}
+	for _, f := range w.thrown {
+		if f.w != nil {
+			f.End()
+		}
+	}
+	w.thrown = w.thrown[:0]
 }
 
 // End tells the shooter, who draws the projectile from prediction and would draw it on, that it is gone.

@@ -20,12 +20,16 @@ type Queue[T any] struct {
 	Waiting []T
 	taken   []T
 	read    bool
+	// taking, if set, is shown what Take is about to return.
+	taking func([]T)
 }
 
 // Take returns what has been waiting, which is good until the next call. What is added
 // meanwhile waits for that.
 func (q *Queue[T]) Take() []T {
-	clear(q.taken)
+	if clear(q.taken); q.taking != nil {
+		q.taking(q.Waiting)
+	}
 	q.taken, q.Waiting, q.read = q.Waiting, q.taken[:0], true
 	return q.taken
 }
@@ -37,7 +41,7 @@ func (q *Queue[T]) reserve(n int) { q.Waiting, q.taken = make([]T, 0, n), make([
 
 // dropped ends a tick, and returns what no system is there to take.
 func (q *Queue[T]) dropped() (all []T) {
-	if !q.read && len(q.Waiting) > 0 {
+	if !q.read {
 		all = q.Take()
 	}
 	q.read = false
@@ -48,7 +52,9 @@ func (q *Queue[T]) dropped() (all []T) {
 func (q *Queues) endStep() {
 	q.Attacks.dropped()
 	q.Swings.dropped()
-	q.Launches.dropped()
+	for _, f := range q.Launches.dropped() {
+		f.End()
+	}
 	for blows := q.Blows.dropped(); len(blows) > 0; blows = blows[1:] {
 		blows[0].report(result{})
 	}

@@ -47,6 +47,8 @@ type resources struct {
 	pass       pass
 	queues     Queues
 	placements Queue[placement]
+	// thrown is what characters have launched since that queue was last taken.
+	thrown []Flight
 	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
 	rewinds struct{ attacks, actions, query Rewind }
 	actions actionStack
@@ -101,6 +103,12 @@ func (r *resources) start(w *World) {
 	core, e := w.core, w.Entities()
 	r.scene, r.abilities = scene.New(core), abilities.NewMatch(core)
 	r.fog = sight.New(core, r.scene)
+	r.abilities.Watch(func(id ecs.ID) *abilities.Machine {
+		if c := w.Character(id); c != nil {
+			return &c.abilities
+		}
+		return nil
+	})
 	r.scene.HasTag = r.abilities.HasTag
 	r.motion, r.scratch.riders.Posers = motion.New(core, r.scene), core.Posers
 	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query} {
@@ -118,6 +126,7 @@ func (r *resources) start(w *World) {
 		r.queues.Attacks.reserve(n)
 		r.queues.Swings.reserve(n / 2)
 		r.queues.Launches.reserve(n / 2)
+		r.queues.Launches.taking, r.thrown = w.endLost, make([]Flight, 0, n/2)
 		r.queues.Blows.reserve(2 * n)
 		r.damages.assists = make([]*Character, 0, n)
 		r.out = engine.Output{Events: make([]engine.Event, 0, 2*n), Bodies: make([]byte, 0, 64*n), Refs: make([]ecs.ID, 0, 2*n)}

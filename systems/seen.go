@@ -6,7 +6,7 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
-// Seen returns another entity's component as a character's player saw it, at its latest command.
+// Seen returns an entity's component as a character's player saw it, at its latest command.
 // A monster sees the present. It gives the same answer on both sides, so predicted code may act on
 // it. The component must be declared with ecs.Component.Rewound.
 //

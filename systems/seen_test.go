@@ -23,6 +23,12 @@ type dial struct {
 func TestAGamesOwnComponentIsReadAsThePlayerSawIt(t *testing.T) {
 	for name, host := range map[string]func(*systems.World) ecs.ID{
 		"a monster": func(w *systems.World) ecs.ID { return w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{Z: 3}}).ID() },
+		"its own character": func(w *systems.World) (own ecs.ID) {
+			for c := range w.Characters() {
+				own = c.ID()
+			}
+			return own
+		},
 		"the match": (*systems.World).Match,
 		"a prop": func(w *systems.World) ecs.ID {
 			id := w.Entities().Spawn()
@@ -40,7 +46,7 @@ func TestAGamesOwnComponentIsReadAsThePlayerSawIt(t *testing.T) {
 				// It rests now and then, and at last is gone.
 				if ticks++; ticks == 240 {
 					ecs.Remove[dial](w.Entities(), id)
-					if id != w.Match() {
+					if id != w.Match() && id != d.server().ID() {
 						w.Entities().Despawn(id)
 					}
 				} else if ticks < 240 && ticks%60 < 30 {

@@ -21,13 +21,13 @@ func animate(c *Character) {
 		return
 	}
 	c.notifies = step.Notifies
-	if chain, link := c.abilities.Link(); link != nil {
+	if chain, link := c.machine().Link(); link != nil {
 		queueSwing(c, chain, link, before, step)
 	} else if step.Ended {
 		c.figure.NextSection()
 	}
 	for _, n := range step.Notifies {
-		c.abilities.Emit(ability.Event{Tag: n.Name})
+		c.machine().Emit(ability.Event{Tag: n.Name})
 	}
 }
 
@@ -37,7 +37,7 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 	}
 	c.swung = true
 	span := float32(step.To - step.From)
-	combo := c.abilities.ComboAbility()
+	combo := c.machine().ComboAbility()
 	path, length := geom.Towards(c.mover.Started.Position, c.Position())
 	s := Swing{
 		Attack: c.attack(ability.Query{}, *link.Impact), Command: c.figure.Clock.Command, Feet: c.Position(), Eye: c.Eye(),
@@ -49,7 +49,7 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 	}
 	s.Query = ability.Query{Origin: path.Origin, Direction: path.Dir, Range: length, Radius: c.figure.Kind.Rig.Reach(), Targets: combo.Combo.Targets, Filter: combo.Combo.Filter}
 	s.Kind, s.event, s.code, s.Cause = SwingAttack, wire.EventSwing, uint16(combo.Index), combo.Name
-	s.Generation, s.Index = c.abilities.Combo.Generation, uint32(c.abilities.Combo.Length)
+	s.Generation, s.Index = c.machine().Combo.Generation, uint32(c.machine().Combo.Length)
 	c.w.queues.Swings.add(&s)
 }
 
@@ -57,9 +57,7 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 // It is for a predicted system after the animation stage. A server system would miss some
 // and hear others twice, so its call is a mistake: give an ability the notify as its Trigger.
 func (c *Character) Notifies() []anim.Notify {
-	if c.w.betweenCommands() && c.w.pass.Stepping {
-		c.w.caller.Mistake("it is not predicted, and read Notifies, which belong to one command")
-	}
+	c.w.needsCommand("read Notifies")
 	return c.notifies
 }
 

@@ -61,12 +61,12 @@ func commandSystem(w *World) func() {
 // begin starts the command in c.command.
 func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
-	c.abilities.Begin(number, choose)
+	c.machine().Begin(number, choose)
 	c.actor.FollowUps = 0
 	c.swung, c.mover.Started, c.flags, c.notifies = false, *c.figure.Transform, 0, nil
 	if c.w.rules.Tunable {
-		c.abilities.Retune(c.revision())
-		c.rules, c.figure.Kind = c.abilities.Rules()
+		c.machine().Retune(c.revision())
+		c.rules, c.figure.Kind = c.machine().Rules()
 	}
 	c.rounding.BeginCommand()
 	c.sighted.MeasureFrom()
@@ -98,6 +98,7 @@ func (c *Character) revision() uint32 {
 // that both sides go on from the same bits.
 func quantiseSystem(w *World) func(*Character) {
 	return func(c *Character) {
+		c.abilities.Checked()
 		c.mover.EndCommand()
 		c.sighted.MeasureCommand()
 		if c.rounding.EndCommand(); !w.core.Server {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -76,6 +77,19 @@ func (c *column) adopt(box unsafe.Pointer) {
 		clear(array[copy(array, unsafe.Slice(unsafe.SliceData(given), uintptr(len(given))*l.element)):])
 	}
 	c.link(box)
+}
+
+// Adopt takes in a component that was assigned whole through its pointer, and reports whether it was.
+func (w *World) Adopt(component int, at unsafe.Pointer) bool {
+	c := &w.columns[component]
+	moved := slices.ContainsFunc(c.links, func(l link) bool {
+		given := *l.header(at)
+		return len(given) != l.len || l.len > 0 && unsafe.Pointer(&given[0]) != unsafe.Add(at, l.array)
+	})
+	if moved {
+		c.adopt(at)
+	}
+	return moved
 }
 
 // Clear zeroes the data in a component's box.

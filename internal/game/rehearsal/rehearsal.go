@@ -28,15 +28,15 @@ const longestTrial = 3 * time.Second
 
 // trial is how a character stands and aims as something is tried.
 type trial struct {
-	height, pitch, forward float32
+	height, pitch, forward, strafe float32
 	// ahead, unless it is zero, is the metres to an enemy, who stands before a wall.
 	ahead float32
 }
 
-// trials are at a run, with the aim on its own feet, in mid-air, and before things that a
+// trials are at a run, ahead, to the side and back, with the aim on its own feet, in mid-air, and before things that a
 // hook or a pounce may need: near, far, and high up.
 var trials = []trial{
-	{forward: 1}, {pitch: -math.Pi / 2}, {height: 10, pitch: math.Pi / 2, forward: 1},
+	{forward: 1}, {strafe: 1}, {forward: -1}, {pitch: -math.Pi / 2}, {height: 10, pitch: math.Pi / 2, forward: 1},
 	{ahead: 3, forward: 1}, {ahead: sight.LongestBlink - 2}, {ahead: 6, pitch: 1},
 }
 
@@ -157,13 +157,17 @@ func (h *rehearsal) tryAbility(m *rules.Move, kind int, a *rules.Ability) {
 	for _, t := range trials {
 		h.try(m, kind, t, buttons, func(c *sight.Character) { c.Abilities().Force(a) })
 		// It may wait for a release, an event or a cost that no trial supplies.
-		if !a.Instant && a.Do != nil {
-			h.try(m, kind, t, 0, func(c *sight.Character) { c.Abilities().ForceDo(a) })
+		// What it does then may grow, or fade, with the wait.
+		for _, wait := range []time.Duration{0, max(a.Cast+max(a.Timeout, a.Channel), longestTrial)} {
+			if !a.Instant && a.Do != nil {
+				h.try(m, kind, t, 0, func(c *sight.Character) { c.Abilities().ForceDo(a, h.rules.Ticks(wait)) })
+			}
 		}
 	}
 }
 
 // try makes a character, has it do something, and holds and taps some buttons until that is over.
+// Then it lets them go.
 func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button, begin func(*sight.Character)) {
 	var c *sight.Character
 	// The game's code may count on something that only a match has. What it did until then stands.
@@ -176,9 +180,9 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 		}
 	}()
 	c = h.spawn(kind, t)
-	in := ability.Input{Forward: t.forward, Pitch: t.pitch, Target: c.Transform.Position.Add(geom.Direction(0, max(t.pitch, 0)).Scale(sight.LongestBlink - 1))}
+	in := ability.Input{Forward: t.forward, Strafe: t.strafe, Pitch: t.pitch, Target: c.Transform.Position.Add(geom.Direction(0, max(t.pitch, 0)).Scale(sight.LongestBlink - 1))}
 	for i := range h.rules.Axes {
-		in.Axes[i] = t.forward * h.rules.Axes[i].Max
+		in.Axes[i] = max(t.forward, 0)*h.rules.Axes[i].Max - min(t.forward, 0)*h.rules.Axes[i].Min
 	}
 	// The first command settles it, and is not measured.
 	h.command(&in)
@@ -191,6 +195,11 @@ func (h *rehearsal) try(m *rules.Move, kind int, t trial, buttons ability.Button
 		if in.Pressed = 0; n%tap == 0 {
 			in.Pressed = buttons
 		}
+		h.command(&in)
+	}
+	// It may act as they are let go.
+	in.Held, in.Pressed = 0, 0
+	for n := 0; buttons != 0 && n < h.rules.Ticks(longestTrial) && (n < 2 || c.Busy()); n++ {
 		h.command(&in)
 	}
 	h.sim.State().Store.Despawn(uint32(c.ID))

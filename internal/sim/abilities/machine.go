@@ -141,9 +141,12 @@ func (m *Machine) Force(a *rules.Ability) {
 	m.activate(a, m.Generation(0), verdict{}, ability.Event{})
 }
 
-// ForceDo runs an ability's Do as if it had just completed.
-func (m *Machine) ForceDo(a *rules.Ability) {
-	m.host.Run(a.Do, a, components.Activation{Generation: m.Generation(0), Pulses: 1, Forward: m.input.Forward, Pitch: m.input.Pitch, Target: m.input.Target}, "")
+// ForceDo runs an ability's Do as if it had just completed, some ticks after its start.
+func (m *Machine) ForceDo(a *rules.Ability, ticks int) {
+	m.host.Run(a.Do, a, components.Activation{
+		Generation: m.Generation(0), Started: m.clock.Command - uint32(ticks), Pulses: 1,
+		Forward: m.input.Forward, Strafe: m.input.Strafe, Pitch: m.input.Pitch, Target: m.input.Target,
+	}, "")
 }
 
 // Prefetch asks for what every command touches.

@@ -14,7 +14,7 @@ const modifierUnits = 65536
 
 // TagSet returns the tags that the character has.
 func (m *Machine) TagSet() components.TagSet {
-	m.tagSet = m.match.tagSets.Of(m.Tags.Bits, m.tagSet)
+	m.tagSet = m.match.tagSets.Of(m.Checked().Tags.Bits, m.tagSet)
 	return m.tagSet
 }
 

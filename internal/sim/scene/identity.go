@@ -38,7 +38,7 @@ func (ids *Identities) Start(w *World) {
 // CheckIfLent is Check, if the game's code can have had one in hand.
 func (ids *Identities) CheckIfLent() {
 	if s := ids.w.core.Store; s.Asked.Has(rules.Identity) || s.Queried.Has(rules.Identity) {
-		s.Asked = store.Mask{}
+		s.Asked = s.Asked.Without(store.MaskOf(rules.Identity))
 		ids.Check()
 	}
 }

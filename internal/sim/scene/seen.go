@@ -17,7 +17,7 @@ func Seen[T any](f *Figure, id ecs.ID) (value T, ok bool) {
 	case !w.rules.Rewound.Has(index):
 		w.core.Caller().Mistake("it asked how a %v was seen, and that component is not declared as Rewound", reflect.TypeFor[T]())
 		return value, false
-	case f.Records == nil || id == f.ID:
+	case f.Records == nil || id == f.ID && w.rules.Predicted.Has(index):
 		if now := ecs.Get[T](w.core.Entities(), id); now != nil {
 			return *now, true
 		}

@@ -125,6 +125,7 @@ func (c *Character) Act(action ability.Action, x ability.Context, ability int) {
 	}
 	before := c.readSpeed()
 	action.Do(x)
+	c.abilities.Checked()
 	c.measureAction(ability, x.Generation(), &before)
 }
 

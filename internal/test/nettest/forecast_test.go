@@ -95,6 +95,16 @@ func TestAnEnemyIsNeverMissingOnTheFirstUseOfAnyWayToMove(t *testing.T) {
 		"a blink":                {corner, moving(blink(geom.Vec3{X: 9})), ability.Input{}},
 		"a blink through a wall": {fence, moving(blink(geom.Vec3{Z: 7})), ability.Input{}},
 		"a blink upward":         {fence, moving(blink(geom.Vec3{Y: 7})), ability.Input{}},
+		"a blink that only goes sideways": {corner, moving(ability.Func(func(c ability.Context) {
+			blink(geom.Vec3{X: 9 * max(c.Press().Strafe, -c.Press().Strafe)})(c)
+		})), ability.Input{Strafe: -1}},
+		"a blink that only goes back": {corner, moving(ability.Func(func(c ability.Context) {
+			blink(geom.Vec3{X: 9 * max(-c.Press().Forward, 0)})(c)
+		})), ability.Input{Forward: -1}},
+		"a blink that is charged": {corner, func(g *afterblow.Game) {
+			moving(ability.Func(func(c ability.Context) { blink(geom.Vec3{X: 12 * float32(min(c.Elapsed().Seconds(), 1))})(c) }))(g)
+			g.Abilities[shield-1].Hold = true
+		}, ability.Input{}},
 		"haste": {corner, func(g *afterblow.Game) {
 			g.Effects[0].Modifiers, g.Kinds[0].Movement.Acceleration = ability.Modifiers{ability.MoveSpeedModifier: 6}, 1000
 		}, ability.Input{Forward: 1, Yaw: math.Pi / 2}},
@@ -136,6 +146,10 @@ func TestAnEnemyIsNeverMissingOnTheFirstUseOfAnyWayToMove(t *testing.T) {
 		plain, missing := ann.watchFor(bob)
 		ann.in = test.in
 		ann.in.Held = Shield
+		if g.Abilities[shield-1].Hold {
+			r.Advance(time.Second)
+			ann.in.Held = 0
+		}
 		r.Advance(1500 * ms)
 		between(t, name+": frames in plain view", *plain, 5, 100)
 		want(t, name+": frames without him", *missing, 0)

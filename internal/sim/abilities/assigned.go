@@ -1,0 +1,46 @@
+package abilities
+
+import (
+	"unsafe"
+
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/store"
+)
+
+// sized are the components that have slices.
+var sized = [...]int{rules.Attributes, rules.Tags, rules.Abilities, rules.Cooldowns, rules.Effects}
+
+var sizedMask = store.MaskOf(sized[:]...)
+
+// Checked returns the machine, once it has taken in any component that the game has assigned
+// whole through a pointer. Call it wherever the game's code may have run since.
+func (m *Machine) Checked() *Machine {
+	if s := m.match.store; (s.Asked[0]|s.Queried[0])&sizedMask[0] != 0 {
+		m.adopt()
+	}
+	return m
+}
+
+func (m *Machine) adopt() {
+	assigned := false
+	for i, at := range [len(sized)]unsafe.Pointer{
+		unsafe.Pointer(m.Attributes), unsafe.Pointer(m.Tags), unsafe.Pointer(m.Abilities), unsafe.Pointer(m.cooldowns), unsafe.Pointer(m.effects),
+	} {
+		assigned = m.match.store.Adopt(sized[i], at) || assigned
+	}
+	if assigned {
+		m.derive()
+	}
+}
+
+// Watch has tags, modifiers and bonuses follow a component that the game sets.
+func (match *Match) Watch(machine func(ecs.ID) *Machine) {
+	for _, component := range append(sized[:], rules.Modifiers) {
+		match.store.Check(component, func(id uint32) {
+			if m := machine(ecs.ID(id)); m != nil {
+				m.Checked().derive()
+			}
+		})
+	}
+}
