@@ -129,7 +129,7 @@ func (r *Rig) bakeRootMotion(e *Evaluator, root, budget int) (err error) {
 				return
 			}
 			copies[s.clip] = len(r.clips)
-			r.clips = append(r.clips, clip{c.span, inPlace(e, *c.table, links)})
+			r.clips, r.clipNames = append(r.clips, clip{c.span, inPlace(e, *c.table, links)}), append(r.clipNames, r.clipNames[s.clip])
 		}
 		s.clip = copies[s.clip]
 	})

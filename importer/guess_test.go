@@ -168,3 +168,21 @@ func TestACompressedMeshGivesHitboxesFromItsBonesAndBounds(t *testing.T) {
 		t.Errorf("the hitboxes are %v", all)
 	}
 }
+
+func TestEverySectionAndStateOfTheKnightNamesItsClip(t *testing.T) {
+	r := must(Character("../examples/knight.yaml", Options{Model: realModel(t, "Knight.glb")}))
+	var states []anim.State
+	for i := range uint8(255) {
+		states = append(states, anim.State{Current: i})
+	}
+	for i, m := range r.Montages() {
+		for k := range m.Sections {
+			states = append(states, anim.State{Montage: uint8(i + 1), Section: uint8(k)})
+		}
+	}
+	for _, s := range states {
+		if got := r.NewEvaluator().Playing(&s, &s, 0, nil); len(got) == 0 || got[len(got)-1].Clip == "" {
+			t.Errorf("%+v plays %+v", s, got)
+		}
+	}
+}

@@ -157,3 +157,24 @@ func BenchmarkHitboxes(b *testing.B) {
 		e.Hitboxes(&a, &next, 0.3, out)
 	}
 }
+
+func TestEverySectionAndStateNamesItsClip(t *testing.T) {
+	names := func(s anim.State) (clips []string) {
+		for _, p := range Rig().NewEvaluator().Playing(&s, &s, 0, nil) {
+			clips = append(clips, p.Clip)
+		}
+		return clips
+	}
+	for i, m := range Rig().Montages() {
+		for k, section := range m.Sections {
+			if got := names(anim.State{Montage: uint8(i + 1), Section: uint8(k)}); len(got) == 0 || got[len(got)-1] != section.Name {
+				t.Errorf("the section %s plays %q", section.Name, got)
+			}
+		}
+	}
+	for state := range uint8(255) {
+		if got := names(anim.State{Current: state}); len(got) == 0 || slices.Contains(got, "") {
+			t.Errorf("state %d plays %q", state, got)
+		}
+	}
+}
