@@ -30,7 +30,8 @@ func Hint(wrong string, known []string) string {
 func Slip(wrong string, known []string) (meant string, ok bool) {
 	least := 3
 	for _, name := range known {
-		if name == wrong || len(wrong) > len(name)+2 {
+		// A name under a known one is its own, however short its last word.
+		if name == wrong || len(wrong) > len(name)+2 || len(wrong) == len(name)+2 && strings.HasPrefix(wrong, name+".") {
 			continue
 		}
 		// The last word sets the measure, as dotted names share the rest.
