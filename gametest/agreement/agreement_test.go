@@ -22,6 +22,18 @@ const fire ability.Button = 1
 // calls act, and at each tick from then on it calls each.
 func duel(t *testing.T, act func(ann *systems.Character), each func(w *systems.World, bob *systems.Character)) agreement.Counts {
 	t.Helper()
+	return duelWith(t, func(shot client.Impact, drawn *agreement.Screen) []agreement.Hit {
+		if bob := &drawn.Characters[1]; shot.Source != bob.ID {
+			if _, hit := shot.Ray.Capsule(bob.Hitboxes(nil)[0]); hit {
+				return []agreement.Hit{{Target: bob.ID, Hitbox: "body"}}
+			}
+		}
+		return nil
+	}, act, each)
+}
+
+func duelWith(t *testing.T, test agreement.ShotTest, act func(ann *systems.Character), each func(w *systems.World, bob *systems.Character)) agreement.Counts {
+	t.Helper()
 	var audit agreement.Audit
 	var tick func()
 	m, err := gametest.New(gametest.Config{Link: transport.Link{RTT: 200 * time.Millisecond}, Game: &afterblow.Game{
@@ -55,14 +67,7 @@ func duel(t *testing.T, act func(ann *systems.Character), each func(w *systems.W
 		}
 	}
 	for _, p := range players {
-		p.OnFrame = audit.Witness(func(shot client.Impact, drawn *agreement.Screen) []agreement.Hit {
-			if bob := &drawn.Characters[1]; shot.Source != bob.ID {
-				if _, hit := shot.Ray.Capsule(bob.Hitboxes(nil)[0]); hit {
-					return []agreement.Hit{{Target: bob.ID, Hitbox: "body"}}
-				}
-			}
-			return nil
-		}).Frame
+		p.OnFrame = audit.Witness(test).Frame
 	}
 	m.Run(time.Second)
 	ann := players[0]
@@ -118,5 +123,11 @@ func TestRideErrorSeesWhatHappensBetweenSnapshots(t *testing.T) {
 	})
 	if c.RideErrorMax < 100 || c.RideErrorMax > 260 || c.RideErrorP99 < 50 {
 		t.Errorf("%+v", c)
+	}
+}
+
+func TestAWitnessWithNoTestOfItsOwnGoesByThePrediction(t *testing.T) {
+	if got, want := duelWith(t, nil, nil, nil), duel(t, nil, nil); got.ShotsSeenHitting != want.ShotsSeenHitting || got.ShotsConfirmed != want.ShotsConfirmed || got.ShotsUnseenHits > 0 {
+		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }

@@ -60,7 +60,7 @@ type seenHit struct {
 	made span
 }
 
-// Witness returns one for another player.
+// Witness returns one for another player. With a nil test, a shot hits whom its client predicted.
 func (a *Audit) Witness(test ShotTest) *Witness {
 	w := &Witness{test: test, attacks: map[attack]seenAttack{}, steps: map[act]ownStep{}, sightings: map[ecs.ID][]sighting{}}
 	a.witnesses = append(a.witnesses, w)
@@ -108,6 +108,11 @@ func (w *Witness) impact(e client.Impact) {
 	case !e.Predicted:
 	case e.Kind == systems.SwingAttack && e.Target != 0:
 		w.attacks[id] = seenAttack{append(seen.hits, seenHit{Hit{e.Target, e.Hitbox}, w.made}), span{cmp.Or(w.steps[id.act].made, w.made).first, w.made.last}}
+	case e.Kind == systems.ShotAttack && w.test == nil:
+		if e.Target != 0 {
+			seen.hits = append(seen.hits, seenHit{Hit{e.Target, e.Hitbox}, w.made})
+		}
+		w.attacks[id] = seenAttack{seen.hits, w.made}
 	case e.Kind == systems.ShotAttack && !known:
 		if i := slices.IndexFunc(w.screens, func(s Screen) bool { return s.view == e.View }); i >= 0 {
 			for _, h := range w.test(e, &w.screens[i]) {
