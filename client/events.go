@@ -48,8 +48,8 @@ func (d *drawer) impact(e *wire.Event, tick uint32) Impact {
 	i := Impact{
 		Tick: tick, Kind: framing.AttackKinds[e.Kind], Cause: d.rules.Cause(e), Source: e.Source,
 		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Body: e.Wall, Point: e.Point(),
-		Amount: float32(max(e.Amount, 0)) / 256, Healed: float32(max(-e.Amount, 0)) / 256, Blocked: e.Outcome == wire.Blocked, Killed: e.Outcome == wire.Killed,
 	}
+	framing.Outcome(&i, e.Amount, e.Outcome)
 	if e.From != [3]int32{} {
 		i.Ray, _ = geom.Towards(i.Point.Add(wire.Metres(e.From)), i.Point)
 	}

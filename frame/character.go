@@ -56,7 +56,7 @@ func NewCharacter(s *engine.Scene, d *engine.Drawn, identity components.Identity
 	from, to, feet := &d.From.Animation.State, &d.To.Animation.State, d.Position()
 	c := Character{
 		ID: d.ID, Player: identity.Player, Team: identity.Team, Kind: kind,
-		Position: feet, Eye: feet.Add(geom.Vec3{Y: d.Kind.Eye(d.From.Transform.Stance)}), Velocity: travel(s, d).Scale(perSecond),
+		Position: feet, Eye: feet.Add(geom.Vec3{Y: d.Kind.Eye(d.From.Transform.Stance)}), Velocity: s.Travel(d).Scale(perSecond),
 		Yaw: d.Yaw(), Pitch: from.Params[anim.Pitch] + (to.Params[anim.Pitch]-from.Params[anim.Pitch])*d.Fraction,
 		Stance: d.From.Transform.Stance, Grounded: !d.From.Transform.Airborne,
 		posers: s.Posers, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction, feet: feet, traits: *traits,
@@ -78,17 +78,6 @@ func NewCharacter(s *engine.Scene, d *engine.Drawn, identity components.Identity
 		}
 	}
 	return c
-}
-
-// travel returns how far a character goes between its two records, less its base's way.
-func travel(s *engine.Scene, d *engine.Drawn) geom.Vec3 {
-	if d.To.Base.Attached && d.To.Base != d.From.Base { // a snap to its seat is no speed
-		return geom.Vec3{}
-	}
-	if anchor, ok := s.Anchor(&d.From.Base); ok && d.From.Base.Entity == d.To.Base.Entity {
-		return anchor.Rotation.Rotate(d.To.Base.Position.Sub(d.From.Base.Position))
-	}
-	return d.To.Transform.Position.Sub(d.From.Transform.Position)
 }
 
 func (c *Character) drawn() engine.Drawn {

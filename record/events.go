@@ -22,8 +22,8 @@ type Entry struct {
 	Tick uint32
 	// To is the only player that was told, or zero.
 	To ecs.ID
-	// Event is a frame.Cue, Impact, Refusal, Message or Launch. An Impact does not say what came
-	// of the blow, and has a Ray only for a shot.
+	// Event is a frame.Cue, Impact, Refusal, Message or Launch. An Impact has a Ray only for a shot,
+	// and in a file older than version 6 does not say what came of the blow.
 	Event frame.Event
 }
 
@@ -50,7 +50,7 @@ func (b *binding) event(e *recording.Event) frame.Event {
 		Tick: e.Tick, Kind: framing.AttackKinds[e.Kind], Cause: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index,
 		Target: e.Target, Body: e.Wall, Hitbox: e.Hitbox, Point: e.Point,
 	}
-	if e.Kind == wire.EventShot {
+	if framing.Outcome(&i, e.Amount, e.Outcome); e.Kind == wire.EventShot {
 		i.Ray = geom.Ray{Origin: e.Origin, Dir: e.Point.Sub(e.Origin).Unit()}
 	}
 	return i
@@ -168,7 +168,7 @@ func (r *Reader) rebuild(spans []recording.Span) (*picture, error) {
 	}
 	p := &picture{Reader: r}
 	for _, s := range spans {
-		if e := (span{r.game, rows[s.From], rows[s.To], s.Fraction}).entity(s.ID); rows[s.To] != nil && e.from.ID != 0 {
+		if e := (span{r.game, rows[s.From], rows[s.To], s.Fraction, s.To - s.From}).entity(s.ID); rows[s.To] != nil && e.from.ID != 0 {
 			p.entities = append(p.entities, e)
 		}
 	}

@@ -15,6 +15,7 @@ type span struct {
 	game     *game
 	from, to []recording.Row
 	fraction float32
+	ticks    uint32 // between the two
 }
 
 func (s span) Field(entity ecs.ID, component, name string) (frame.Field, bool) {
@@ -49,6 +50,7 @@ type entity struct {
 	game     *game
 	from, to recording.Row
 	fraction float32
+	ticks    uint32
 }
 
 // entity holds the first snapshot where nothing may be blended.
@@ -59,9 +61,9 @@ func (s span) entity(id ecs.ID) *entity {
 		}
 		return recording.Row{}
 	}
-	e := &entity{s.game, find(s.from), find(s.to), s.fraction}
+	e := &entity{s.game, find(s.from), find(s.to), s.fraction, s.ticks}
 	if t := e.part("transform"); e.to.Mask.Empty() || t.int("Teleports") != t.next().int("Teleports") {
-		e.to, e.fraction = e.from, 0
+		e.to, e.fraction, e.ticks = e.from, 0, 0
 	}
 	return e
 }

@@ -36,8 +36,8 @@ func (r *Reader) Frame(at history.Moment) (*frame.Frame, error) {
 			return nil, err
 		}
 		f.Missing = at.Since(history.Moment{Tick: r.index[r.blockAt(at.Tick)].Last}) > 0
-		if between.from, between.to = from.Rows, to.Rows; to.Tick != from.Tick {
-			between.fraction = at.Since(history.Moment{Tick: from.Tick}) / float32(to.Tick-from.Tick)
+		if between.from, between.to, between.ticks = from.Rows, to.Rows, to.Tick-from.Tick; between.ticks != 0 {
+			between.fraction = at.Since(history.Moment{Tick: from.Tick}) / float32(between.ticks)
 		}
 	}
 	p := &picture{Reader: r}

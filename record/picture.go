@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -13,8 +14,8 @@ import (
 	"github.com/afterblow/afterblow/internal/game/recording"
 )
 
-// picture is some entities, each between its own two snapshots, in order of ID. As an
-// engine.Finder it is the same in every view.
+// picture is some entities, each between its own two snapshots, in order of ID. As the
+// Records of an engine.Scene it is the same in every view.
 type picture struct {
 	*Reader
 	entities []*entity
@@ -32,6 +33,13 @@ func (p *picture) Character(_ *engine.View, id ecs.ID) (engine.Drawn, bool) {
 }
 
 func (p *picture) Body(_ *engine.View, id ecs.ID) (engine.Body, bool) { return p.body(p.find(id)) }
+
+// A Scene asks for neither of these.
+func (p *picture) Drawn(_ *engine.View, out []engine.Drawn) []engine.Drawn { return out }
+
+func (p *picture) Values(*engine.View, ecs.ID, int, unsafe.Pointer, unsafe.Pointer) (float32, bool) {
+	return 0, false
+}
 
 func (p *picture) character(e *entity) (engine.Drawn, bool) {
 	kind := e.part("identity").int("Kind")
@@ -78,7 +86,10 @@ func (p *picture) characters(feet map[ecs.ID]geom.Vec3) (all []frame.Character) 
 		}
 		identity, _ := ends[components.Identity](p.binding, e, rules.Identity)
 		def := &g.Kinds[e.part("identity").int("Kind")]
-		c := frame.NewCharacter(&scene, &d, identity, def.Name, &engine.Traits{Recorded: e}, float32(g.TickRate)/float32(g.SendEvery))
+		c := frame.NewCharacter(&scene, &d, identity, def.Name, &engine.Traits{Recorded: e}, float32(g.TickRate)/float32(max(e.ticks, 1)))
+		if m := e.part("motion"); e.ticks == 0 { // there is no second snapshot to measure by
+			c.Velocity = geom.Vec3{X: m.blended("Velocity.X"), Y: m.blended("Velocity.Y"), Z: m.blended("Velocity.Z")}
+		}
 		// A recording has the owner's own aim, and the eye of the release that made it.
 		eye := def.Standing.Eye
 		if c.Stance == components.Crouching {

@@ -404,3 +404,51 @@ type having[T any] struct {
 	ID  ecs.ID
 	Has *T
 }
+
+func TestARecordedImpactSaysWhatCameOfIt(t *testing.T) {
+	var told, read []string
+	outcome := func(list *[]string, i frame.Impact) {
+		*list = append(*list, fmt.Sprint(i.Amount, i.Healed, i.Blocked, i.Killed))
+	}
+	r := must(open(film(t, gametest.Config{}, func(d *duel) {
+		d.ann.OnFrame, d.bob.OnFrame = nil, nil
+		d.World().OnDamage(func(blow *systems.Damage) { blow.Blocked = blow.Amount == 7 })
+		for _, blow := range []systems.Damage{{Amount: 20.5}, {Heal: 3}, {Amount: 7}, {Amount: 1000}} {
+			blow.Target = d.bob.Character()
+			d.World().Hurt(blow)
+		}
+		d.Run(500 * ms)
+		for _, i := range gametest.Events[frame.Impact](d.bob) {
+			outcome(&told, i)
+		}
+	})))
+	for _, e := range collect(r.Events(r.Summary().First, r.Summary().Last)) {
+		if i, ok := e.Event.(frame.Impact); ok {
+			outcome(&read, i)
+		}
+	}
+	if want := "[20.5 0 false false 0 3 false false 0 0 true false 1000 0 false true]"; fmt.Sprint(read) != want || !slices.Equal(read, told) {
+		t.Errorf("read %v\ntold %v\nwant %v", read, told, want)
+	}
+}
+
+func TestARunnerHasItsVelocityAcrossLostSnapshotsAndInTheLastFrame(t *testing.T) {
+	var runner ecs.ID
+	r := must(open(film(t, gametest.Config{Link: gametest.Link{RTT: 50 * ms, Loss: 0.2}}, func(d *duel) {
+		c := d.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 9}})
+		runner = c.ID()
+		c.Drive(ability.Input{Forward: 1})
+		d.Run(5000 * ms)
+	})))
+	s := r.Summary()
+	drawn := frameAt(r, s.Last).Characters
+	for _, j := range collect(r.Judgements(s.Last-180, s.Last)) {
+		drawn = append(drawn, must(r.Drawn(j))...)
+	}
+	drawn = slices.DeleteFunc(drawn, func(c frame.Character) bool { return c.ID != runner })
+	for i, c := range drawn {
+		if c.Velocity.Sub(geom.Vec3{Z: 6}).Len() > 0.3 || len(drawn) < 20 {
+			t.Errorf("in picture %d of %d it runs at %v", i, len(drawn), c.Velocity)
+		}
+	}
+}

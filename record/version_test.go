@@ -85,6 +85,9 @@ func transcript(r *record.Reader) string {
 		if i.Body != 0 {
 			line("  on", i.Body)
 		}
+		if i.Amount != 0 || i.Healed != 0 || i.Blocked || i.Killed {
+			line("  outcome", i.Amount, i.Healed, i.Blocked, i.Killed)
+		}
 	}
 	for _, j := range collect(r.Judgements(s.First, s.Last)) {
 		line("judgement", j.Tick, int(j.Kind), j.Attacker, j.Generation, j.Index, j.Cause, modeNumbers[j.Mode], j.Claimed, j.Viewed, int(j.Clamp), j.Ray, int(j.Result))
@@ -149,7 +152,7 @@ func TestWhatAnOldFileHasInItsOverflowIsInTodaysComponents(t *testing.T) {
 // Its poses are from packed clips.
 func TestVersion5OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v5") }
 
-// Each of its floats says whether it is blended.
+// Each of its floats says whether it is blended, and each impact what came of it.
 func TestVersion6OpensAndReadsAsItDid(t *testing.T) {
 	readsAsItDid(t, "testdata/v6")
 	r := must(record.Open("testdata/v6.rec"))

@@ -132,6 +132,11 @@ func (d *converter) event(entry record.Entry, f *frame.Frame) (out wire.Event, t
 		if out.SetPoint(e.Point); e.Kind == systems.ProjectileAttack {
 			out.Code, out.Name = uint16(d.rules.Projectiles.Index[e.Cause]), ""
 		}
+		if out.Amount = wire.Quantise((e.Amount - e.Healed) * 256); e.Blocked {
+			out.Outcome = wire.Blocked
+		} else if e.Killed {
+			out.Outcome = wire.Killed
+		}
 		if target := f.Character(e.Target); target != nil && d.reader.Rig(target.Kind) != nil {
 			out.Hitbox = uint16(1 + slices.IndexFunc(d.reader.Rig(target.Kind).Hitboxes(), func(s anim.Shape) bool { return s.Name == e.Hitbox }))
 		}

@@ -3,6 +3,7 @@ package replay_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -55,7 +56,11 @@ func TestAClientDrawsARecordingAsTheReaderDoes(t *testing.T) {
 	m.Run(2 * time.Second)
 	ann.Press(1)
 	systems.Send(w, nil, news{"é"})
-	m.Run(2 * time.Second)
+	w.Hurt(systems.Damage{Target: ann.Character(), Amount: 2.5, Cause: "thorn"})
+	w.Hurt(systems.Damage{Target: ann.Character(), Heal: 1, Cause: "balm"})
+	m.Run(time.Second)
+	w.Hurt(systems.Damage{Target: ann.Character(), Amount: 200, Cause: "pit"})
+	m.Run(time.Second)
 	if err := recorder.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -90,14 +95,14 @@ func TestAClientDrawsARecordingAsTheReaderDoes(t *testing.T) {
 				case client.Cue:
 					told = append(told, e.Name)
 				case client.Impact:
-					told = append(told, e.Cause)
+					told = append(told, fmt.Sprint(e.Cause, ":", e.Amount, e.Healed, e.Killed))
 				case client.Message:
 					told = append(told, e.Body.(news).Text)
 				}
 			}
 		}
 		length := int((r.Summary().Duration - 1500*time.Millisecond) / (10 * time.Millisecond))
-		if !errors.Is(err, client.ErrMatchEnded) || <-played != nil || frames < length-3 || frames > length+3 || flights < 90 || strings.Join(told, " ") != "é grunt ball" {
+		if !errors.Is(err, client.ErrMatchEnded) || <-played != nil || frames < length-3 || frames > length+3 || flights < 90 || strings.Join(told, " ") != "é thorn:2.5 0 false balm:0 1 false grunt pit:200 0 true ball:0 0 false" {
 			t.Errorf("%d frames of %d, %d flights, the events %q, and then %v", frames, length, flights, told, err)
 		}
 		time.Sleep(time.Second) // for the client's timer to end

@@ -11,7 +11,8 @@ const MaxStack = 8
 // Scene is what one view holds. It puts each rider on its base as that view has the
 // base, which is how a client draws it and how the server rewinds it.
 type Scene struct {
-	Records Finder
+	// Records is not a narrower interface, since converting one to another allocates, at a random call.
+	Records Records
 	View    View
 	Posers  Posers
 	// Own is the viewer's character, which the Records lack, or has no ID.
@@ -69,4 +70,15 @@ func (s *Scene) anchor(b *components.Base, depth int) (geom.Pose, bool) {
 		origin = d.Socket(s.Posers, int(b.Socket)-1).A
 	}
 	return geom.Upright(origin, d.Yaw()), true
+}
+
+// Travel returns how far a character goes between its two records, less its base's way.
+func (s *Scene) Travel(d *Drawn) geom.Vec3 {
+	if d.To.Base.Attached && d.To.Base != d.From.Base { // a snap to its seat is no speed
+		return geom.Vec3{}
+	}
+	if anchor, ok := s.Anchor(&d.From.Base); ok && d.From.Base.Entity == d.To.Base.Entity {
+		return anchor.Rotation.Rotate(d.To.Base.Position.Sub(d.From.Base.Position))
+	}
+	return d.To.Transform.Position.Sub(d.From.Transform.Position)
 }

@@ -65,16 +65,11 @@ func (v *View) Moment(r *rules.Rules) history.Moment {
 	return history.Between(r.TickOf(v.From), r.TickOf(v.To), v.Fraction)
 }
 
-// Finder returns a character or a body as a view has it.
-type Finder interface {
-	Character(v *View, id ecs.ID) (Drawn, bool)
-	Body(v *View, id ecs.ID) (Body, bool)
-}
-
 // Records knows which records a player drew each entity from: a client from
 // what it received, and the server from what it sent and was acknowledged.
 type Records interface {
-	Finder
+	Character(v *View, id ecs.ID) (Drawn, bool)
+	Body(v *View, id ecs.ID) (Body, bool)
 	// Drawn appends the other characters in a view, in order of ID.
 	Drawn(v *View, out []Drawn) []Drawn
 	// Values writes a rewound component, as it was at each end of the span that its entity was

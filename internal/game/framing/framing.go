@@ -25,6 +25,12 @@ var AttackKinds = map[wire.EventKind]systems.AttackKind{
 	wire.EventEffect: systems.EffectAttack, wire.EventHurt: systems.OtherAttack,
 }
 
+// Outcome fills in what came of a blow.
+func Outcome(i *frame.Impact, amount int32, outcome wire.Outcome) {
+	i.Amount, i.Healed = float32(max(amount, 0))/256, float32(max(-amount, 0))/256
+	i.Blocked, i.Killed = outcome == wire.Blocked, outcome == wire.Killed
+}
+
 // Match reads the match's state and its roster from a frame's Entities, at its Moment. It
 // appends every player to roster, in order of ID. Names come from known, the last frame's
 // roster, so that none is allocated twice.

@@ -49,6 +49,8 @@ type Event struct {
 	Index         int
 	Hitbox        string
 	Origin, Point geom.Vec3
+	Amount        int32 // as in a wire.Event
+	Outcome       wire.Outcome
 	Reason        ability.Reason
 	Over          string
 	Body          []byte
@@ -77,6 +79,12 @@ func (e *Event) code(c *coder) {
 		}
 		if c.since(3) {
 			word(c, &e.Wall)
+		}
+		if c.since(6) {
+			amount := uint32(zigzag(int64(e.Amount)))
+			number(c, "an amount", &amount, math.MaxUint32)
+			e.Amount = int32(unzigzag(uint64(amount)))
+			number(c, "an outcome", &e.Outcome, wire.Killed)
 		}
 	case wire.EventMessage:
 		c.bytes(&e.Body)
