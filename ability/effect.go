@@ -22,8 +22,9 @@ const (
 // Attribute declares a number that characters have, in steps of 1/256.
 type Attribute struct {
 	Name string
-	// Initial is the value at each spawn and respawn.
-	Initial float32
+	// Initial is the value at each spawn and respawn. Left unset, Health starts at its Max,
+	// MoveSpeed as near to 6 as it may, and the Limit of either where that one does. In Go, Zero says zero.
+	Initial float32 `unset:"its default" zero:"1"`
 	// Min and Max lie within a million of zero.
 	Min, Max float32
 	// Limit names another attribute that also caps this one, as a maximum

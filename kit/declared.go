@@ -60,7 +60,7 @@ var comments = map[string]string{
 
 	"ability.Attribute.Absorbs": "Absorbs is the share of damage that comes out of it before any comes out of Health: 1 for a shield, less for armour. Several take their turns in the order of declaration.",
 
-	"ability.Attribute.Initial": "Initial is the value at each spawn and respawn.",
+	"ability.Attribute.Initial": "Initial is the value at each spawn and respawn. Left unset, Health starts at its Max, MoveSpeed as near to 6 as it may, and the Limit of either where that one does. In Go, Zero says zero.",
 
 	"ability.Attribute.Limit": "Limit names another attribute that also caps this one, as a maximum health does.",
 

@@ -94,3 +94,25 @@ func TestAZeroThatCannotBeIsAMistakeButAStoredKitStillOpens(t *testing.T) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
+
+func TestABuiltInAttributeWithNoInitialValueLeavesACharacterAliveAndWalking(t *testing.T) {
+	spawned := func(g *afterblow.Game) string {
+		m := must(gametest.New(gametest.Config{Game: withPlayers(g)}))
+		p := must(m.Join("ann"))
+		m.Run(200 * time.Millisecond)
+		return fmt.Sprint(p.Character().Attribute(ability.Health), p.Frame().Self.Attribute(ability.MoveSpeed), p.Character().Alive())
+	}
+	for attributes, want := range map[string]string{
+		"Health: {max: 200}, MoveSpeed: {max: 20}":                      "200 6 true",
+		"MoveSpeed: {max: 4}":                                           "100 4 true",
+		"MoveSpeed: {initial: 0, max: 20}, Debt: {initial: 0, min: -5}": "100 0 true",
+		"Health: {max: 900, limit: Cap}, Cap: {initial: 150, max: 900}": "150 6 true",
+		"Health: {initial: 80, max: 900, limit: Cap}, Cap: {max: 900}":  "80 6 true",
+	} {
+		for _, version := range []string{"1", "2"} {
+			same(t, spawned(must(load("version: "+version+"\nattributes: {"+attributes+"}"))), want)
+		}
+	}
+	same(t, spawned(&afterblow.Game{Attributes: []ability.Attribute{{Name: ability.Health, Max: 50}, {Name: ability.MoveSpeed, Max: 20}}}), "50 6 true")
+	same(t, spawned(&afterblow.Game{Attributes: []ability.Attribute{{Name: ability.MoveSpeed, Initial: ability.Zero, Max: 20}}}), "100 0 true")
+}

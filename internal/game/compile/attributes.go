@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -23,12 +24,25 @@ func (c *compiler) compileAttributes() {
 		if i >= 0 && !replaced[a.Name] {
 			c.where = "attribute " + strconv.Quote(a.Name)
 			c.require(!a.PerKind, "every kind has it, so it cannot be PerKind")
+			if i == rules.Health {
+				c.attributes[i].Initial = a.Max
+			}
+			a.Initial = initialOr(a, c.attributes[i].Initial)
 			c.attributes[i], replaced[a.Name] = a, true
 		} else {
 			c.attributes = append(c.attributes, a)
 		}
 	}
-	for _, a := range c.attributes {
+	for i := range c.attributes {
+		a := &c.attributes[i]
+		for _, capped := range c.attributes[:min(i, builtIn)] {
+			if capped.Limit == a.Name {
+				a.Initial = initialOr(*a, capped.Initial)
+			}
+		}
+		if a.Initial == ability.Zero {
+			a.Initial = 0
+		}
 		declare(c, &c.Attributes, a.Name, rules.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Absorbs: a.Absorbs, Limit: -1})
 		c.shares("Absorbs", a.Absorbs)
 		c.require(a.Absorbs == 0 || a.Name != ability.Health, "damage comes out of it last, so it Absorbs none")
@@ -46,6 +60,11 @@ func (c *compiler) compileAttributes() {
 			c.Attributes.All[i].Limit, c.Attributes.All[limit].Limits = limit, append(c.Attributes.All[limit].Limits, i)
 		}
 	}
+}
+
+// initialOr returns an attribute's Initial, or if that is unset the nearest that it allows to a default.
+func initialOr(a ability.Attribute, unset float32) float32 {
+	return cmp.Or(a.Initial, min(max(unset, a.Min), a.Max))
 }
 
 // placeAttributes gives each the first place that is free in every kind that has it.
