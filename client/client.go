@@ -301,6 +301,9 @@ type Stats struct {
 	// Snapshots counts those applied, and Corrections those that differed from
 	// the prediction. Resyncs counts renumberings after a stall.
 	Snapshots, Corrections, Resyncs uint64
+	// EventsShed counts the cues and impacts that arrived and were in no frame: those between
+	// other characters that were 2 s late, and any for which there was no room.
+	EventsShed uint64
 }
 
 // Stats returns the present figures.
@@ -309,10 +312,10 @@ func (c *Client) Stats() Stats {
 	defer c.mu.Unlock()
 	r := &c.match.replica
 	s := Stats{Stats: c.conn.Stats(), Buffered: r.header.Buffered, Lag: r.header.Lag, Newest: c.rules.TickOf(r.header.Number), Snapshots: r.snapshots}
-	if c.player != nil {
+	if s.EventsShed = c.match.inbox.dropped; c.player != nil {
 		c.player.describe(&s)
 	} else if c.spectator != nil {
-		s.Delay = time.Duration(c.spectator.delay * float64(c.rules.Duration(1)))
+		s.Delay, s.EventsShed = time.Duration(c.spectator.delay*float64(c.rules.Duration(1))), c.spectator.inbox.dropped
 	}
 	return s
 }

@@ -168,7 +168,15 @@ func (d *drawer) drawEntity(e *entity) {
 			(*components.Transform)(p[rules.Transform]).Position, e.still = drawn.Position(), false
 		}
 		behind := between.behind + toCome(&view) - toCome(d.viewOf(e.id))
-		d.drawCharacter(e, from.identity, &drawn, between.sends).Lag = time.Duration(behind * float32(d.rules.Duration(d.rules.SendEvery)))
+		shown := d.drawCharacter(e, from.identity, &drawn, between.sends)
+		shown.Lag = time.Duration(behind * float32(d.rules.Duration(d.rules.SendEvery)))
+		// With nothing to move towards, as before a teleport or while a snapshot is overdue, it has the velocity that it came with.
+		if drawn.To == drawn.From && (between.sends == 0 || between.to != between.from) {
+			if last, ok := d.replica.arrival(e, view.From, between); ok {
+				came := last.drawn(e.id)
+				shown.Velocity = d.scene.Travel(&came).Scale(d.perSecond(last.sends))
+			}
+		}
 	} else if layout.Mask.Has(rules.Projectile) {
 		if e.still || between.delayed {
 			to = nil
@@ -220,12 +228,15 @@ func (d *drawer) drawSelf(e *entity) {
 func (d *drawer) drawCharacter(e *entity, identity components.Identity, drawn *engine.Drawn, sends int) *Character {
 	traits := engine.Traits{Rules: d.rules}
 	traits.Keep((*components.Attributes)(d.pointers[rules.Attributes]))
-	perSecond := float32(d.rules.TickRate) / float32(max(sends, 1)*d.rules.SendEvery)
-	d.frame.Characters = append(d.frame.Characters, frame.NewCharacter(&d.scene, drawn, identity, d.rules.Kinds.Names[identity.Kind], &traits, perSecond))
+	d.frame.Characters = append(d.frame.Characters, frame.NewCharacter(&d.scene, drawn, identity, d.rules.Kinds.Names[identity.Kind], &traits, d.perSecond(sends)))
 	shown := &d.frame.Characters[len(d.frame.Characters)-1]
 	framing.Resolve(shown, d.frame.Entities)
 	d.rules.UpdateTags(&e.tags, drawn.From.Tags, func(tag string, has bool) { d.emit(TagChange{Entity: e.id, Tag: tag, Has: has}) })
 	return shown
+}
+
+func (d *drawer) perSecond(sends int) float32 {
+	return float32(d.rules.TickRate) / float32(max(sends, 1)*d.rules.SendEvery)
 }
 
 func (d *drawer) drawProjectile(id ecs.ID, flight *components.Projectile, position, velocity geom.Vec3) {

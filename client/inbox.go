@@ -31,6 +31,10 @@ type inbox struct {
 	delivered uint32
 	// messages counts those among waiting.
 	messages int
+	// former is the character that the player had before this one, whose last blows may come late.
+	former ecs.ID
+	// dropped counts the events that were given to no frame.
+	dropped uint64
 }
 
 type queuedEvent struct {
@@ -84,11 +88,22 @@ func (in *inbox) within(events int) bool {
 	return len(in.waiting)-in.messages <= events && in.messages <= mostMessages
 }
 
-// shed makes room: by the stale events, or else by all of other characters'.
+// shed makes room: by the stale events, or else by all between other characters, or else
+// by the oldest blows that the player took.
 func (in *inbox) shed() error {
-	for _, needless := range []func(*queuedEvent) bool{in.stale, in.anothers} {
-		in.waiting = slices.DeleteFunc(in.waiting, func(q queuedEvent) bool { return needless(&q) })
-		if in.within(inboxLimit * 3 / 4) {
+	const keep = inboxLimit * 3 / 4
+	var excess int
+	oldest := func(q *queuedEvent) bool { return excess > 0 && in.byAnother(q) }
+	for _, needless := range []func(*queuedEvent) bool{in.stale, in.anothers, oldest} {
+		excess = len(in.waiting) - in.messages - keep
+		in.waiting = slices.DeleteFunc(in.waiting, func(q queuedEvent) bool {
+			drop := needless(&q)
+			if drop {
+				in.dropped, excess = in.dropped+1, excess-1
+			}
+			return drop
+		})
+		if in.within(keep) {
 			return nil
 		}
 	}
@@ -99,8 +114,13 @@ func (in *inbox) overdue(q *queuedEvent) bool {
 	return history.Since(in.replica.header.Number, q.snapshot)*in.rules.SendEvery > staleSeconds*in.rules.TickRate
 }
 
-func (in *inbox) anothers(q *queuedEvent) bool {
+func (in *inbox) byAnother(q *queuedEvent) bool {
 	return q.Kind != wire.EventMessage && q.Source != in.replica.header.Self
+}
+
+// anothers reports whether the player neither did a thing nor suffered it.
+func (in *inbox) anothers(q *queuedEvent) bool {
+	return in.byAnother(q) && (q.Target == 0 || q.Target != in.replica.header.Self && q.Target != in.former)
 }
 
 func (in *inbox) stale(q *queuedEvent) bool { return in.anothers(q) && in.overdue(q) }
@@ -134,7 +154,9 @@ func (in *inbox) hand(q *queuedEvent, to func(*queuedEvent)) {
 	if q.Kind == wire.EventMessage {
 		in.messages--
 	}
-	if !in.stale(q) {
+	if in.stale(q) {
+		in.dropped++
+	} else {
 		to(q)
 	}
 }

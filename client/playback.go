@@ -193,7 +193,7 @@ func (p *playback) viewAt(behind float64) engine.View {
 		i--
 	}
 	v := engine.View{From: p.replica.applied[i], To: p.replica.applied[i]}
-	if i+1 < len(p.replica.applied) && ago(i) > behind {
+	if i+1 < len(p.replica.applied) && ago(i) >= behind {
 		share := (ago(i) - behind) / (ago(i) - ago(i+1))
 		v.To, v.Fraction = p.replica.applied[i+1], float32(min(math.Floor(share*wire.FractionUnits), wire.FractionUnits-1)/wire.FractionUnits)
 	}

@@ -94,6 +94,9 @@ func (p *player) readSnapshot(data []byte, now float64) error {
 	r.snapshots++
 	if r.applied = slices.Insert(r.applied, at, h.Number); first || ahead > 0 {
 		p.timeline.arrived(h.Number, now, first)
+		if was := r.header.Self; was != 0 && was != h.Self {
+			p.inbox.former = was
+		}
 		r.header, r.headerAt, p.unreconciled = h, now, true
 		if h.Beyond > 0 {
 			p.beyond.ticks, p.beyond.at = h.Beyond, now

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
@@ -111,6 +112,26 @@ func (e *entity) between(v *engine.View) span {
 		}
 	}
 	return s
+}
+
+// arrival returns the span by which a character came to the start of another, in some snapshot.
+func (r *replica) arrival(e *entity, number uint32, next span) (last span, ok bool) {
+	if next.delayed {
+		number = next.from.number
+	}
+	i, _ := slices.BinarySearchFunc(r.applied, number, history.Since)
+	if i == 0 {
+		return last, false
+	}
+	from := e.at(r.applied[i-1])
+	if from == nil || from.kind == nil {
+		return last, false
+	}
+	since := r.applied[i-1]
+	if next.from.late { // it had been moving since the record before
+		since = from.number
+	}
+	return span{from: from, to: next.from, sends: history.Since(number, since)}, true
 }
 
 // toCome returns the sends from a view's moment to its second snapshot.

@@ -7,9 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
@@ -81,4 +83,29 @@ func TestAFullLinkStillTellsAVictimOfEachBlow(t *testing.T) {
 	impacts := eventsOf[client.Impact](ann)
 	want(t, "her impacts, and those shed", fmt.Sprint(len(impacts), r.Stats().EventsShed), "1 2")
 	want(t, "its target", impacts[0].Target, ann.character().ID())
+}
+
+func TestAVictimHearsOfEachBlowHoweverLateAndWhatIsDroppedIsCounted(t *testing.T) {
+	for _, c := range []struct {
+		blows   int
+		despawn bool
+		want    string
+	}{{16000, false, "16000 0 <nil>"}, {16000, true, "16000 0 <nil>"}, {20000, false, "12288 7712 <nil>"}} {
+		m := must(gametest.New(gametest.Config{Game: &afterblow.Game{}, Link: gametest.Link{RTT: 150 * ms, Loss: 0.05}}))
+		ann, bob := must(m.Join("Ann")), must(m.Join("Bob"))
+		for _, p := range []*gametest.Player{ann, bob} {
+			m.RunUntil(5*time.Second, func() bool { return p.Frame().Ready })
+			m.World().SpawnCharacter(systems.Spawn{Player: m.World().Player(p.Frame().Player)})
+		}
+		m.Run(time.Second)
+		for range c.blows {
+			m.World().Hurt(systems.Damage{Target: ann.Character(), Amount: 0.001})
+		}
+		if m.Run(100 * ms); c.despawn {
+			m.World().Entities().Despawn(ann.Character().ID())
+		}
+		m.Run(25 * time.Second)
+		want(t, "her impacts, those dropped and her error", fmt.Sprint(len(gametest.Events[client.Impact](ann)), ann.Client().Stats().EventsShed, ann.Err()), c.want)
+		want(t, "his, heard or counted", len(gametest.Events[client.Impact](bob))+int(bob.Client().Stats().EventsShed+m.Stats().EventsShed), c.blows)
+	}
 }

@@ -7,9 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
@@ -108,4 +111,29 @@ func TestPressThatWaitsForACommandGoesWithTheButtonsHeldThen(t *testing.T) {
 	must(p.Frame(ability.Input{Held: Fire}, client.View{}))
 	r.Advance(time.Second / 2)
 	want(t, "held at the shot of a tap", fmt.Sprint(held), "[0]")
+}
+
+func TestARunnerHasItsVelocityInEveryFrame(t *testing.T) {
+	for _, link := range []gametest.Link{{}, {RTT: 150 * ms, Loss: 0.05}, {RTT: 150 * ms, Loss: 0.2}} {
+		m := must(gametest.New(gametest.Config{Game: &afterblow.Game{}, Link: link, Settings: afterblow.Settings{MaxSpectators: 1}}))
+		runner := m.World().SpawnCharacter(systems.Spawn{})
+		runner.Drive(ability.Input{Forward: 1})
+		player, spectator := must(m.Join("Ann")), must(m.Spectate())
+		m.RunUntil(5*time.Second, func() bool { return player.Frame().Ready })
+		m.World().SpawnCharacter(systems.Spawn{Player: m.World().Player(player.Frame().Player), Position: geom.Vec3{X: 3}})
+		m.Run(3 * time.Second)
+		frames, wrong := 0, 0
+		player.OnFrame = func(f *client.Frame) {
+			if frames++; f.Character(runner.ID()).Velocity.Sub(geom.Vec3{Z: 6}).Len() > 0.5 {
+				wrong++
+			}
+		}
+		spectator.OnFrame = player.OnFrame
+		m.Run(4 * time.Second)
+		at := ecs.Get[components.Transform](m.World().Entities(), runner.ID()) // Teleport would stop it
+		at.Position.X, at.Teleports = 5, at.Teleports+1
+		if m.Run(time.Second); wrong > 0 || frames == 0 {
+			t.Errorf("on %+v, %d of %d frames have another velocity", link, wrong, frames)
+		}
+	}
 }
