@@ -82,7 +82,7 @@ func (a *Attack) queue() {
 func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
 	a := newAttack(w, w.Source(from), q, impact)
 	switch a.Cause, a.named, a.remote, a.Generation = cmp.Or(cause, "attack"), true, true, tickGeneration(w); {
-	case !finite(w, "Attack", q.Origin, q.Direction):
+	case !w.core.Finite("Attack", q.Origin, q.Direction):
 	case !(q.Range > 0 || q.Radius > 0) || q.Range > 0 && q.Direction == geom.Vec3{}:
 		w.caller.Mistake("its attack %q can meet nothing: a Query needs a Radius, or a Range and a Direction", a.Cause)
 	case w.core.Server:

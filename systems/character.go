@@ -185,7 +185,7 @@ func (c *Character) Eye() geom.Vec3 { return c.figure.Eye() }
 // Teleport moves the character at once, and stops it. Nothing is drawn or hit
 // between the two places. The yaw is a wish, which a player's client is told of.
 func (c *Character) Teleport(position geom.Vec3, yaw float32) {
-	if !finite(c.w, "Teleport", position, geom.Vec3{Y: yaw}) {
+	if !c.w.core.Finite("Teleport", position, geom.Vec3{Y: yaw}) {
 		return
 	}
 	c.mover.Teleport(position, geom.WrapAngle(yaw), len(c.w.pass.characters) > 0)
@@ -195,7 +195,7 @@ func (c *Character) Teleport(position geom.Vec3, yaw float32) {
 // attributes. Casts and combos end, as do the cooldowns and effects that do
 // not survive death. Granted abilities, slots and the game's own components stay.
 func (c *Character) Respawn(position geom.Vec3, yaw float32) {
-	if !finite(c.w, "Respawn", position, geom.Vec3{Y: yaw}) {
+	if !c.w.core.Finite("Respawn", position, geom.Vec3{Y: yaw}) {
 		position, yaw = c.figure.Transform.Position, c.figure.Transform.Yaw
 	}
 	if c.player != nil && c.player.character == c {

@@ -113,7 +113,7 @@ func (x *context) Launch(projectile string, direction geom.Vec3) {
 
 func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 	c, w := x.c, x.c.w
-	if !finite(w, "Throw", along.Origin, along.Dir) {
+	if !w.core.Finite("Throw", along.Origin, along.Dir) {
 		return
 	}
 	lock := w.Ref(target)

@@ -20,24 +20,18 @@ func (w *World) LevelDef() *level.Def { return w.scene.Level().Def }
 // seen the change.
 func (w *World) SetLevel(name string) {
 	index := uint8(w.rules.Levels.Must(name))
-	if !serves(w, "SetLevel") {
+	if !w.core.Serves("SetLevel") {
 		return
 	}
-	despawnAll[components.Node](w.Entities())
-	despawnAll[components.Projectile](w.Entities())
+	w.scene.ClearLevel()
 	w.queues.Launches.Waiting, w.placements.Waiting = w.queues.Launches.Waiting[:0], w.placements.Waiting[:0]
-	w.matchState().Level, w.scene.LevelAt = index, max(w.core.Tick+1, 1)
-	for c := range w.Characters() {
-		c.figure.EnterLevel()
-		*c.figure.Base = components.Base{}
-	}
-	w.scene.SpawnNodes()
+	w.scene.BeginLevel(index)
 }
 
 // SpawnProp makes one of the game's Props, on the server. Despawn it like any entity.
 func (w *World) SpawnProp(name string, position geom.Vec3, yaw float32) ecs.ID {
 	number := w.rules.Props.All[w.rules.Props.Must(name)]
-	if !serves(w, "SpawnProp") || !finite(w, "SpawnProp", position, geom.Vec3{Y: yaw}) {
+	if !w.core.Serves("SpawnProp") || !w.core.Finite("SpawnProp", position, geom.Vec3{Y: yaw}) {
 		return 0
 	}
 	return w.scene.SpawnNode(number, components.Base{Position: position, Yaw: yaw}, components.Identity{Team: w.rules.Node(number).Team})
@@ -50,14 +44,3 @@ func (w *World) Named(name string) ecs.ID { return w.scene.Named(name) }
 
 // Node returns the node or the prop that an entity was made from, or nil.
 func (w *World) Node(id ecs.ID) *level.Node { return w.scene.Node(id) }
-
-// despawnAll despawns the entities that have a component.
-func despawnAll[T any](w *ecs.World) {
-	type having struct {
-		ID        ecs.ID
-		Component *T
-	}
-	for e := range ecs.NewQuery[having](w).ByID() {
-		w.Despawn(e.ID)
-	}
-}

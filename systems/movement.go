@@ -13,7 +13,7 @@ import (
 // or a knockback does. An upward part launches it.
 func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 	ticks := c.w.rules.Ticks(d)
-	if !finite(c.w, "Push", velocity) {
+	if !c.w.core.Finite("Push", velocity) {
 		return
 	}
 	if ticks > math.MaxUint16 || ticks == 0 && velocity.Flat() != (geom.Vec3{}) {
@@ -25,7 +25,7 @@ func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 // Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
 // the ground.
 func (c *Character) Impulse(velocity geom.Vec3) {
-	if finite(c.w, "Impulse", velocity) && !c.figure.Base.Attached {
+	if c.w.core.Finite("Impulse", velocity) && !c.figure.Base.Attached {
 		c.sighted.Impelled(velocity.Len())
 		c.mover.Impulse(velocity)
 	}
@@ -37,7 +37,7 @@ func (c *Character) Impulse(velocity geom.Vec3) {
 // controller calls it itself, so it is for a game whose Movement is Off, to
 // call once for each command.
 func (c *Character) Slide(velocity geom.Vec3) {
-	if !c.mover.Held() && finite(c.w, "Slide", velocity) {
+	if !c.mover.Held() && c.w.core.Finite("Slide", velocity) {
 		c.mover.Slide(velocity)
 	}
 }

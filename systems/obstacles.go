@@ -4,40 +4,33 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
-// Passage is what a body may stand in the way of.
-type Passage uint8
-
-// Each has its rule in components.Body.
-const (
-	Walking Passage = iota
-	Attacking
-	Seeing
+// Passage is what a body may stand in the way of, and Contact is where something meets one.
+type (
+	Passage = level.Passage
+	Contact = level.Contact
 )
+
+// The passages.
+const Walking, Attacking, Seeing = level.Walking, level.Attacking, level.Seeing
 
 // Obstacles is the level and those of its bodies that stop one team's Passage, at
 // one moment. It is good until Obstacles is next called in this world.
 type Obstacles struct{ tests scene.Obstacles }
 
-// Contact is where a ray or a capsule meets the level, or one of its bodies.
-type Contact struct {
-	geom.Contact
-	// Body is zero for the part of the level that never moves.
-	Body ecs.ID
-}
-
 // Obstacles returns them as they stand now. It is for server systems. Each test looks
 // at every body once.
 func (w *World) Obstacles(p Passage, team uint8) *Obstacles {
-	w.scratch.query.tests.Open(w.scene, w.scene.Present(), w.Level(), scene.Passage(p), team)
+	w.scratch.query.tests.Open(w.scene, w.scene.Present(), w.Level(), p, team)
 	return &w.scratch.query
 }
 
 // Obstacles returns them as they stood in the view of the character's latest command,
 // for its team. It is for predicted code, and gives the same answers on both sides.
 func (c *Character) Obstacles(p Passage) *Obstacles {
-	c.mover.Obstacles(&c.w.scratch.query.tests, scene.Passage(p))
+	c.mover.Obstacles(&c.w.scratch.query.tests, p)
 	return &c.w.scratch.query
 }
 
@@ -45,14 +38,12 @@ func (c *Character) Obstacles(p Passage) *Obstacles {
 // inside a body that is not a mesh passes out of it, as a shot leaves its own shield. For
 // Seeing it is stopped after a metre inside, as Sight is in smoke.
 func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (Contact, bool) {
-	first, ok := o.tests.Raycast(ray, limit)
-	return Contact(first), ok
+	return o.tests.Raycast(ray, limit)
 }
 
 // Sweep returns the first surface that a capsule touches as it moves, as geom.Level does.
 func (o *Obstacles) Sweep(c geom.Capsule, move geom.Vec3) (Contact, bool) {
-	first, ok := o.tests.Sweep(c, move)
-	return Contact(first), ok
+	return o.tests.Sweep(c, move)
 }
 
 // Near appends, in order of ID, the entities whose Transform lies in a box, and

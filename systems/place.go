@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // placement is a prop that waits for the snapshot stage.
@@ -27,7 +28,7 @@ func (w *World) OnPlace(f func(prop ecs.ID, by *Character)) { w.hooks.place.Add(
 func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Duration) {
 	c, w := x.c, x.c.w
 	ray, length := geom.Towards(c.Position().Lerp(c.Eye(), 0.5), at)
-	if wall, stopped := x.Obstacles(scene.Walking).Raycast(ray, length); stopped {
+	if wall, stopped := x.Obstacles(level.Walking).Raycast(ray, length); stopped {
 		at = wall.Point
 	}
 	p := engine.Placement{

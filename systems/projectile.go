@@ -94,7 +94,7 @@ func newFlight(w *World, revision uint32, from Source, projectile string, along 
 // does a shot. One that homes goes for a target, unless that is zero.
 func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
 	f := newFlight(w, w.rules.Revision, w.Source(from), projectile, along, w.Ref(target))
-	if f.Generation, f.Index = tickGeneration(w), uint32(len(w.queues.Launches.Waiting)); finite(w, "Launch", along.Origin, along.Dir) && w.core.Server {
+	if f.Generation, f.Index = tickGeneration(w), uint32(len(w.queues.Launches.Waiting)); w.core.Finite("Launch", along.Origin, along.Dir) && w.core.Server {
 		w.queues.Launches.add(&f)
 	}
 }

@@ -16,9 +16,6 @@ type simulation struct {
 	running []running
 	// sending is the one in whose time the driver sends.
 	sending int
-	// lapped is when the last system ended, from began.
-	began  time.Time
-	lapped time.Duration
 }
 
 // running has one of the functions, or neither if the system has nothing to run here.
@@ -36,8 +33,8 @@ type running struct {
 // server, client and gametest, which alone can make its argument.
 func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 	w := newWorld(setup)
-	core, sim := w.core, &simulation{World: w, schedule: s, began: time.Now(), running: make([]running, len(s.order.Entries))}
-	core.SystemTime = make([]time.Duration, len(s.order.Entries))
+	core, sim := w.core, &simulation{World: w, schedule: s, running: make([]running, len(s.order.Entries))}
+	core.SystemTime = make([]time.Duration, len(sim.running))
 	sim.sending = s.order.Find("afterblow.replication")
 	for _, i := range s.order.Declared {
 		place := &s.order.Entries[i]
@@ -65,7 +62,8 @@ const outside = "(between ticks)"
 // Tick implements engine.Simulation.
 func (s *simulation) Tick(in engine.Input) {
 	s.core.Tick++
-	s.input, s.lapped = in, in.Began.Sub(s.began)
+	s.input = in
+	s.core.StartLaps(in.Began)
 	s.identities.CheckIfLent()
 	s.step()
 }
@@ -101,7 +99,7 @@ func (s *simulation) step() {
 
 // EndTick implements engine.Simulation.
 func (s *simulation) EndTick() {
-	s.lap(s.sending)
+	s.core.Lap(s.sending, s.running[s.sending].account)
 	s.run(s.sending+1, len(s.running))
 	s.queues.endStep()
 	s.scene.Reindex(false)
@@ -133,16 +131,6 @@ func (s *simulation) run(start, end int) {
 		if s.core.Server && r.games {
 			s.identities.CheckIfLent()
 		}
-		s.lap(i)
-	}
-}
-
-// lap charges a system with a server's time since the last ended.
-func (s *simulation) lap(i int) {
-	if s.core.Server {
-		d := time.Since(s.began) - s.lapped
-		s.core.SystemTime[i] += d
-		s.core.StageTime[s.running[i].account] += d
-		s.lapped += d
+		s.core.Lap(i, r.account)
 	}
 }

@@ -1,12 +1,10 @@
 package systems
 
 import (
-	"math"
 	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/geom"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -37,12 +35,7 @@ func newWorld(setup engine.Setup) *World {
 	core.Store.Seal(maskOf(w, private...).With(rules.PoseHistory))
 	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
 	if w.start(w); core.Server {
-		h := core.Store.Spawn(store.MaskOf(rules.MatchState))
-		h.Required, h.Permanent = h.Mask, true
-		m := w.matchState()
-		m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
-		w.SetRewind(RewindMode(core.Rewind), core.Every)
-		w.scene.SpawnNodes()
+		w.scene.BeginMatch()
 	} else {
 		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}
@@ -115,25 +108,6 @@ func (w *World) End() { w.out.Ended = true }
 
 func emit(w *World, e wire.Event, to ecs.ID) {
 	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
-}
-
-// finite reports whether the vectors that a call was given are numbers. If not, it is a mistake.
-func finite(w *World, call string, vectors ...geom.Vec3) bool {
-	for _, v := range vectors {
-		if !(v.Len() <= math.MaxFloat32) {
-			w.caller.Mistake("it called "+call+" with %v, which is not finite", v)
-			return false
-		}
-	}
-	return true
-}
-
-// serves reports whether this is the server's world. If not, a call that only it can make is a mistake.
-func serves(w *World, call string) bool {
-	if !w.core.Server {
-		w.caller.Mistake("on a client, where only the server may, it called %s", call)
-	}
-	return w.core.Server
 }
 
 // Ticks returns how many cover a time, as every declared duration is counted.

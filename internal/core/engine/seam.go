@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"math"
 	"reflect"
 	"time"
 
@@ -54,6 +55,25 @@ func (s *State) Entities() *ecs.World { return (*ecs.World)(s.Store.Opaque()) }
 // Caller returns what names the running system, and takes its mistakes.
 func (s *State) Caller() *hook.Caller { return s.Store.Caller() }
 
+// Finite reports whether the vectors that a call was given are numbers. If not, it is a mistake.
+func (s *State) Finite(call string, vectors ...geom.Vec3) bool {
+	for _, v := range vectors {
+		if !(v.Len() <= math.MaxFloat32) {
+			s.Caller().Mistake("it called "+call+" with %v, which is not finite", v)
+			return false
+		}
+	}
+	return true
+}
+
+// Serves reports whether this is the server's world. If not, a call that only it can make is a mistake.
+func (s *State) Serves(call string) bool {
+	if !s.Server {
+		s.Caller().Mistake("on a client, where only the server may, it called %s", call)
+	}
+	return s.Server
+}
+
 // Component returns the address of one of an entity's components, or nil.
 func Component[T any](s *State, id ecs.ID, index int) *T {
 	return (*T)(s.Store.Get(s.Store.Find(uint32(id)), index))
@@ -68,6 +88,22 @@ type Counters struct {
 	Activations, ComboSteps, Shots, ShotsClamped uint64
 	PoseEvaluations                              uint64
 	RewindTicks                                  float64
+	// lapped is when the last system ended, from began.
+	began  time.Time
+	lapped time.Duration
+}
+
+// StartLaps begins to time a tick.
+func (c *Counters) StartLaps(began time.Time) { c.began, c.lapped = began, 0 }
+
+// Lap charges a system and a stage with a server's time since the last ended.
+func (s *State) Lap(system int, stage ecs.Stage) {
+	if s.Server {
+		d := time.Since(s.began) - s.lapped
+		s.SystemTime[system] += d
+		s.StageTime[stage] += d
+		s.lapped += d
+	}
 }
 
 // Input is what a server has received for a tick, commands aside: those wait in each Seat.

@@ -18,6 +18,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // World is what the actions of one world share.
@@ -118,12 +119,12 @@ func (x *Run) Muzzle(socket string) geom.Vec3 {
 }
 
 func (x *Run) Wall(ray geom.Ray, limit float32) (ability.Hit, bool) {
-	wall, ok := x.Obstacles(scene.Attacking).Raycast(ray, limit)
+	wall, ok := x.Obstacles(level.Attacking).Raycast(ray, limit)
 	return ability.Hit{Body: wall.Body, Point: wall.Point, Normal: wall.Normal, Direction: ray.Dir, Distance: wall.Distance}, ok
 }
 
 // Obstacles returns those in the command's view.
-func (x *Run) Obstacles(p scene.Passage) *scene.Obstacles {
+func (x *Run) Obstacles(p level.Passage) *scene.Obstacles {
 	return x.Mover.Obstacles(&x.World.obstacles, p)
 }
 

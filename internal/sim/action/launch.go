@@ -11,7 +11,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // A rocket jump is predicted. As a projectile is launched, both sides fly it against the
@@ -28,7 +28,7 @@ func (x *Run) Foresee(blasts *components.Blasts, f flight.Course) int {
 		return 0
 	}
 	free := slices.IndexFunc(blasts.Due[:], func(b components.Blast) bool { return b.Generation == 0 })
-	level := x.Obstacles(scene.Attacking).Level()
+	level := x.Obstacles(level.Attacking).Level()
 	for free >= 0 && f.Flown < r.Ticks(min(def.Life, longestForeseen)) {
 		ray, length := f.Step()
 		wall, stopped := level.Raycast(ray, length)

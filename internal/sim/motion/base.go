@@ -7,6 +7,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/walk"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // A character on a base keeps its place in the base's frame, and Transform.Position
@@ -66,7 +67,7 @@ func (m *Mover) findBase() {
 	w := m.w
 	body, feet, t := m.Body(), m.Transform.Position, &w.terrain
 	t.StillOnly, t.Except = false, 0
-	t.Open(w.World, w.Present(), w.Level().Static, scene.Walking, m.Identity.Team).Search(collide.Grow(m.BoxAt(feet), within), nil)
+	t.Open(w.World, w.Present(), w.Level().Static, level.Walking, m.Identity.Team).Search(collide.Grow(m.BoxAt(feet), within), nil)
 	if o := t.Underfoot(body, feet, within, 0); o != nil {
 		m.anchor, m.placed, m.displaced = o.Pose, feet, true
 		*m.Base = components.Base{Entity: o.ID, Position: o.ToLocal(feet)}

@@ -14,6 +14,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // World is what the characters of one match share.
@@ -72,7 +73,7 @@ type Mover struct {
 func (m *Mover) Start(w *World, f *scene.Figure) { m.w, m.Figure = w, f }
 
 // Obstacles opens those of its latest command's view, and returns them.
-func (m *Mover) Obstacles(o *scene.Obstacles, p scene.Passage) *scene.Obstacles {
+func (m *Mover) Obstacles(o *scene.Obstacles, p level.Passage) *scene.Obstacles {
 	at := m.now
 	if at.Records == nil {
 		at = m.w.ViewAt(m.w.Recorded)
@@ -85,7 +86,7 @@ func (m *Mover) Obstacles(o *scene.Obstacles, p scene.Passage) *scene.Obstacles 
 func (m *Mover) terrain(box geom.Box, earlier *scene.View) *scene.Terrain {
 	t := &m.w.terrain
 	t.StillOnly, t.Except = false, m.crushedBy
-	m.Obstacles(&t.Obstacles, scene.Walking).Search(box, earlier)
+	m.Obstacles(&t.Obstacles, level.Walking).Search(box, earlier)
 	return t
 }
 

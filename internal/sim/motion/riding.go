@@ -46,7 +46,7 @@ func (m *Mover) Ride() {
 	}
 	continuous := m.look()
 	m.anchored, m.crushedBy, m.shoved = false, 0, geom.Vec3{}
-	if mo := m.Motion; mo.LevelAt != 0 && history.Since(m.now.View.Claimed.Tick, mo.LevelAt) >= 0 {
+	if mo := m.Motion; mo.LevelAt != 0 && history.Since(m.now.Claimed.Tick, mo.LevelAt) >= 0 {
 		mo.LevelAt = 0
 	}
 	switch {

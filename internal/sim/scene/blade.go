@@ -55,10 +55,10 @@ func (r *Rewind) Cut(q *ability.Query, blade geom.Capsule, eye, toCome geom.Vec3
 // its view has jumped since the last command's, as after a long frame or lost snapshots.
 func (r *Rewind) ticksShown() float32 {
 	const steady = 1.5 // a view that keeps up with the commands is never this much faster
-	if r.By.Records == nil || r.View.Blind || r.earlier.View.Blind || r.mode == NoRewind {
+	if r.By.Records == nil || r.View.Blind || r.earlier.Blind || r.mode == NoRewind {
 		return 1
 	}
-	if jump := r.View.Moment(r.w.rules).Since(r.earlier.View.Moment(r.w.rules)); jump > steady {
+	if jump := r.View.Moment(r.w.rules).Since(r.earlier.Moment(r.w.rules)); jump > steady {
 		return jump
 	}
 	return 1

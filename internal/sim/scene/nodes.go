@@ -15,8 +15,7 @@ import (
 	"github.com/afterblow/afterblow/level"
 )
 
-// SpawnNodes makes the entities of the present level.
-func (w *World) SpawnNodes() {
+func (w *World) spawnNodes() {
 	l := w.Level()
 	for i, number := range l.Numbers.All {
 		n := &l.Nodes[i]
@@ -130,5 +129,44 @@ func (w *World) Expire() {
 func (f *Figure) EnterLevel() {
 	if _, match := f.w.Match(); len(f.w.rules.Nodes) > 0 || len(f.w.rules.Levels.All) > 1 {
 		f.Motion.Level, f.Motion.LevelAt = match.Level, f.w.LevelAt
+	}
+}
+
+// ClearLevel despawns the nodes, the props and the projectiles.
+func (w *World) ClearLevel() {
+	despawnAll[components.Node](w.core.Entities())
+	despawnAll[components.Projectile](w.core.Entities())
+}
+
+// BeginLevel puts every figure in one of the game's levels, and spawns its nodes.
+func (w *World) BeginLevel(index uint8) {
+	_, match := w.Match()
+	match.Level, w.LevelAt = index, max(w.core.Tick+1, 1)
+	for f := range w.figures.All() {
+		f.EnterLevel()
+		*f.Base = components.Base{}
+	}
+	w.spawnNodes()
+}
+
+// BeginMatch spawns the match's entity and its first level, on a server.
+func (w *World) BeginMatch() {
+	core := w.core
+	h := core.Store.Spawn(store.MaskOf(rules.MatchState))
+	h.Required, h.Permanent = h.Mask, true
+	_, m := w.Match()
+	m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
+	w.SetMode(uint8(core.Rewind), core.Every)
+	w.spawnNodes()
+}
+
+// despawnAll despawns the entities that have a component.
+func despawnAll[T any](w *ecs.World) {
+	type having struct {
+		ID        ecs.ID
+		Component *T
+	}
+	for e := range ecs.NewQuery[having](w).ByID() {
+		w.Despawn(e.ID)
 	}
 }

@@ -10,16 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/occlude"
 	"github.com/afterblow/afterblow/internal/core/engine"
-)
-
-// Passage is a systems.Passage.
-type Passage uint8
-
-// Each has its rule in components.Body.
-const (
-	Walking Passage = iota
-	Attacking
-	Seeing
+	"github.com/afterblow/afterblow/level"
 )
 
 // Obstacles is the level and those of its bodies that stop one team's Passage, at
@@ -28,7 +19,7 @@ type Obstacles struct {
 	w       *World
 	View    View
 	Static  geom.Level
-	passage Passage
+	passage level.Passage
 	team    uint8
 	// ignored is the body that attacks, or is the projectile.
 	ignored ecs.ID
@@ -48,14 +39,8 @@ type Obstacle struct {
 	Was geom.Pose
 }
 
-// Contact is a systems.Contact.
-type Contact struct {
-	geom.Contact
-	Body ecs.ID
-}
-
 // Open readies the obstacles of a view, and returns them.
-func (o *Obstacles) Open(w *World, at View, static geom.Level, p Passage, team uint8) *Obstacles {
+func (o *Obstacles) Open(w *World, at View, static geom.Level, p level.Passage, team uint8) *Obstacles {
 	o.w, o.View, o.Static, o.passage, o.team, o.ignored, o.passed, o.Near = w, at, static, p, team, 0, nil, o.Near[:0]
 	return o
 }
@@ -63,41 +48,41 @@ func (o *Obstacles) Open(w *World, at View, static geom.Level, p Passage, team u
 // Raycast returns the first surface within limit metres along a ray. One that starts
 // inside a body that is not a mesh passes out of it, as a shot leaves its own shield. For
 // Seeing it is stopped after a metre inside, as Sight is in smoke.
-func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (Contact, bool) {
+func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (level.Contact, bool) {
 	first, ok := o.Level().Raycast(ray, limit)
 	if ok {
 		limit = first.Distance
 	}
-	found := Contact{Contact: first}
+	found := level.Contact{Contact: first}
 	o.Search(collide.Around(ray.Origin, ray.At(min(limit, 1e9))), nil)
 	for i := range o.Near {
 		if c, hit := o.cast(&o.Near[i], ray, limit); hit && (!ok || c.Distance < limit) {
-			found, ok, limit = Contact{c, o.Near[i].ID}, true, c.Distance
+			found, ok, limit = level.Contact{c, o.Near[i].ID}, true, c.Distance
 		}
 	}
 	return found, ok
 }
 
 func (o *Obstacles) cast(b *Obstacle, ray geom.Ray, limit float32) (geom.Contact, bool) {
-	if deep := ray.At(occlude.SmokeDepth); o.passage == Seeing && b.Holds(ray.Origin) && b.Holds(deep) {
+	if deep := ray.At(occlude.SmokeDepth); o.passage == level.Seeing && b.Holds(ray.Origin) && b.Holds(deep) {
 		return geom.Contact{Distance: occlude.SmokeDepth, Point: deep, Normal: ray.Dir.Scale(-1)}, limit >= occlude.SmokeDepth
 	}
 	return b.Raycast(ray, limit)
 }
 
 // Sweep returns the first surface that a capsule touches as it moves, as geom.Level does.
-func (o *Obstacles) Sweep(c geom.Capsule, move geom.Vec3) (Contact, bool) {
+func (o *Obstacles) Sweep(c geom.Capsule, move geom.Vec3) (level.Contact, bool) {
 	o.Search(collide.Swept(c, move), nil)
 	return o.sweep(o.Level(), c, move, func(*Obstacle) bool { return true })
 }
 
-func (o *Obstacles) sweep(static geom.Level, c geom.Capsule, move geom.Vec3, counts func(*Obstacle) bool) (Contact, bool) {
+func (o *Obstacles) sweep(static geom.Level, c geom.Capsule, move geom.Vec3, counts func(*Obstacle) bool) (level.Contact, bool) {
 	first, ok := static.Sweep(c, move)
-	found := Contact{Contact: first}
+	found := level.Contact{Contact: first}
 	for i := range o.Near {
 		if b := &o.Near[i]; counts(b) {
 			if at, hit := b.Sweep(c, move); hit && (!ok || at.Distance < found.Distance) {
-				found, ok = Contact{at, b.ID}, true
+				found, ok = level.Contact{Contact: at, Body: b.ID}, true
 			}
 		}
 	}
@@ -135,13 +120,13 @@ func (o *Obstacles) Search(box geom.Box, earlier *View) {
 
 func (o *Obstacles) stops(b *engine.Body) bool {
 	rules := &b.From.Body
-	return o.passage <= Seeing && b.Stops([...]components.Blocks{rules.Characters, rules.Attacks, rules.Sight}[o.passage], o.team)
+	return o.passage <= level.Seeing && b.Stops([...]components.Blocks{rules.Characters, rules.Attacks, rules.Sight}[o.passage], o.team)
 }
 
 // wall returns where along a ray an obstacle stops it, or else the limit. With an
 // earlier view, the ray takes the tick in which the bodies come from there, and
 // the touch is set.
-func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *View, touch *flight.Touch) (first Contact, stopped bool) {
+func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *View, touch *flight.Touch) (first level.Contact, stopped bool) {
 	if earlier == nil {
 		first, stopped = o.Raycast(ray, limit)
 	} else {
@@ -156,7 +141,7 @@ func (o *Obstacles) wall(ray geom.Ray, limit float32, earlier *View, touch *flig
 		first.Distance, first.Normal = touch.Share*limit, touch.Normal
 	}
 	if !stopped {
-		first = Contact{Contact: geom.Contact{Distance: limit}}
+		first = level.Contact{Contact: geom.Contact{Distance: limit}}
 	}
 	return first, stopped
 }

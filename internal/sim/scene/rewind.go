@@ -13,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/level"
 )
 
 // Side is whose an attack is.
@@ -104,7 +105,7 @@ func (r *Rewind) Open(q Request) {
 		if history.Since(q.Tick, tick) < 0 {
 			tick = q.Tick
 		}
-		r.walls.Open(w, w.ViewAt(tick), r.level.Static, Attacking, q.Side.Team).ignored = q.Ignore
+		r.walls.Open(w, w.ViewAt(tick), r.level.Static, level.Attacking, q.Side.Team).ignored = q.Ignore
 		r.prepare()
 		return
 	}
@@ -120,7 +121,7 @@ func (r *Rewind) Open(q Request) {
 		r.seen = append(r.seen, engine.NewDrawn(f.ID, f.Kind, &r.self, nil, 0))
 	}
 	r.level = w.rules.Level(f.Motion.Level)
-	r.walls.Open(w, at, r.level.Static, Attacking, f.Identity.Team)
+	r.walls.Open(w, at, r.level.Static, level.Attacking, f.Identity.Team)
 	r.prepare()
 }
 

@@ -248,7 +248,7 @@ func (c *Character) measureGains(ability int, g components.Generation, before, n
 		}
 		known := &bounds.of(c, ability).Bursts[i]
 		known.Speed = max(known.Speed, speed)
-		if b := &c.speedometer.bursts[i]; b.floor == 0 || b.ability != ability {
+		if b := &c.bursts[i]; b.floor == 0 || b.ability != ability {
 			if *b = (burst{ability: ability, generation: g, floor: speedNoise}); i == rules.Along {
 				b.floor += before.run
 			}

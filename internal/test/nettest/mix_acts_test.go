@@ -190,10 +190,12 @@ func (m *mix) connect(g *visitor, resume string) {
 }
 
 func randomInput(dice *rand.Rand) ability.Input {
-	return ability.Input{
+	in := ability.Input{
 		Forward: pick[float32](dice, 1, 1, 0, -1), Strafe: pick[float32](dice, 0, 1, -1), Yaw: 6*dice.Float32() - 3, Pitch: 2*dice.Float32() - 1.4,
-		Held: 1<<dice.IntN(mixButtons) | 1<<dice.IntN(mixButtons),
+		Held: 1 << dice.IntN(mixButtons),
 	}
+	in.Held |= 1 << dice.IntN(mixButtons)
+	return in
 }
 
 func (m *mix) resume(g *visitor) {
