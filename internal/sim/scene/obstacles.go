@@ -57,7 +57,7 @@ func (o *Obstacles) Raycast(ray geom.Ray, limit float32) (level.Contact, bool) {
 	o.Search(collide.Around(ray.Origin, ray.At(min(limit, 1e9))), nil)
 	for i := range o.Near {
 		if c, hit := o.cast(&o.Near[i], ray, limit); hit && (!ok || c.Distance < limit) {
-			found, ok, limit = level.Contact{c, o.Near[i].ID}, true, c.Distance
+			found, ok, limit = level.Contact{Contact: c, Body: o.Near[i].ID}, true, c.Distance
 		}
 	}
 	return found, ok
