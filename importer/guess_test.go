@@ -170,7 +170,11 @@ func TestACompressedMeshGivesHitboxesFromItsBonesAndBounds(t *testing.T) {
 }
 
 func TestEverySectionAndStateOfTheKnightNamesItsClip(t *testing.T) {
-	r := must(Character("../examples/knight.yaml", Options{Model: realModel(t, "Knight.glb")}))
+	text := strings.ReplaceAll(string(must(os.ReadFile("../examples/knight.yaml"))), "        rate: 1.", "        root_motion: true\n        rate: 1.")
+	r, _, err := load(t, text+"root: hips\n", realModel(t, "Knight.glb"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	var states []anim.State
 	for i := range uint8(255) {
 		states = append(states, anim.State{Current: i})
