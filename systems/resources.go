@@ -132,5 +132,5 @@ func (r *resources) start(w *World) {
 		r.out = engine.Output{Events: make([]engine.Event, 0, 2*n), Bodies: make([]byte, 0, 64*n), Refs: make([]ecs.ID, 0, 2*n)}
 		r.identities.Start(r.scene)
 	}
-	core.Store.Queried = store.Mask{} // it is to tell of the game's own
+	core.Store.Asked, core.Store.Queried = store.Mask{}, store.Mask{} // they are to tell of the game's own
 }

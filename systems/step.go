@@ -40,7 +40,7 @@ func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 		place := &s.order.Entries[i]
 		e := &s.systems[place.Index]
 		w.caller.Running, sim.running[i] = e.Name, running{System: e, games: place.Index >= len(builtIn), account: cmp.Or(place.Charged, place.Stage)}
-		queried := core.Store.Queried
+		asked, queried := core.Store.Asked, core.Store.Queried
 		if e.Predicted != nil {
 			sim.running[i].command = e.Predicted(w)
 		} else if e.Shared != nil {
@@ -49,7 +49,7 @@ func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 			sim.running[i].tick = e.Server(w)
 		}
 		if !sim.running[i].games {
-			core.Store.Queried = queried
+			core.Store.Asked, core.Store.Queried = asked, queried
 		}
 	}
 	w.caller.Running = outside

@@ -2,7 +2,6 @@ package store
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
@@ -82,14 +81,14 @@ func (c *column) adopt(box unsafe.Pointer) {
 // Adopt takes in a component that was assigned whole through its pointer, and reports whether it was.
 func (w *World) Adopt(component int, at unsafe.Pointer) bool {
 	c := &w.columns[component]
-	moved := slices.ContainsFunc(c.links, func(l link) bool {
-		given := *l.header(at)
-		return len(given) != l.len || l.len > 0 && unsafe.Pointer(&given[0]) != unsafe.Add(at, l.array)
-	})
-	if moved {
-		c.adopt(at)
+	for i := range c.links {
+		l := &c.links[i]
+		if given := *l.header(at); len(given) != l.len || l.len > 0 && unsafe.Pointer(&given[0]) != unsafe.Add(at, l.array) {
+			c.adopt(at)
+			return true
+		}
 	}
-	return moved
+	return false
 }
 
 // Clear zeroes the data in a component's box.

@@ -16,18 +16,26 @@ var sizedMask = store.MaskOf(sized[:]...)
 // Checked returns the machine, once it has taken in any component that the game has assigned
 // whole through a pointer. Call it wherever the game's code may have run since.
 func (m *Machine) Checked() *Machine {
-	if s := m.match.store; (s.Asked[0]|s.Queried[0])&sizedMask[0] != 0 {
+	if m.exposed() {
 		m.adopt()
 	}
 	return m
 }
 
+// exposed reports whether the game has ever had one of them in hand.
+func (m *Machine) exposed() bool {
+	s := m.match.store
+	return (s.Asked[0]|s.Queried[0])&sizedMask[0] != 0
+}
+
 func (m *Machine) adopt() {
-	assigned := false
+	s, assigned := m.match.store, false
 	for i, at := range [len(sized)]unsafe.Pointer{
 		unsafe.Pointer(m.Attributes), unsafe.Pointer(m.Tags), unsafe.Pointer(m.Abilities), unsafe.Pointer(m.cooldowns), unsafe.Pointer(m.effects),
 	} {
-		assigned = m.match.store.Adopt(sized[i], at) || assigned
+		if (s.Asked[0]|s.Queried[0])>>sized[i]&1 != 0 && s.Adopt(sized[i], at) {
+			assigned = true
+		}
 	}
 	if assigned {
 		m.derive()

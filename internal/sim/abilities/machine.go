@@ -69,7 +69,7 @@ type Machine struct {
 	choosing  bool
 	started   uint8
 	kindIndex uint8
-	// tagSet is what TagSet last returned.
+	// tagSet is Tags.Bits, as they were last seen.
 	tagSet components.TagSet
 	match  *Match
 	host   Host

@@ -14,7 +14,10 @@ const modifierUnits = 65536
 
 // TagSet returns the tags that the character has.
 func (m *Machine) TagSet() components.TagSet {
-	m.tagSet = m.match.tagSets.Of(m.Checked().Tags.Bits, m.tagSet)
+	// On a server derive writes the bits, and the game may. A client's come with a correction too.
+	if !m.match.Server || m.exposed() {
+		m.tagSet = m.match.tagSets.Of(m.Checked().Tags.Bits, m.tagSet)
+	}
 	return m.tagSet
 }
 
@@ -117,6 +120,7 @@ func (m *Machine) derive() {
 		}
 	}
 	m.gatherTags(m.Tags.Bits, -1)
+	m.tagSet = m.match.tagSets.Of(m.Tags.Bits, m.tagSet)
 	m.setBonuses()
 
 	var products [components.MaxModifiers]float32

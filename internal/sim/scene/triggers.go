@@ -42,26 +42,32 @@ type Touch[H any] struct {
 	Who     H
 	// Heard counts the hooks that were told of the entry, and so are told of the leave. The
 	// rest came too late: the life was over, or another had taken the pickup.
-	Heard int
+	Heard  int
+	stayed bool
 }
 
-func (a Touch[H]) compare(b Touch[H]) int {
-	return cmp.Or(cmp.Compare(a.Trigger, b.Trigger), cmp.Compare(a.Life.Entity, b.Life.Entity), cmp.Compare(a.Life.Life, b.Life.Life))
+func (a *Touch[H]) before(b *Touch[H]) bool {
+	return a.Trigger < b.Trigger || a.Trigger == b.Trigger && a.Life.Entity < b.Life.Entity
 }
 
 // Update reports the tick's leaves, and then its entries. Call it once a tick.
 func (s *Triggers[H]) Update(left, entered func(*Touch[H])) {
 	s.find()
-	for i, k := range s.was {
-		if _, stays := slices.BinarySearchFunc(s.is, k, Touch[H].compare); !stays {
-			left(&s.was[i])
+	rest := s.is
+	for i := range s.was {
+		k := &s.was[i]
+		for len(rest) > 0 && rest[0].before(k) {
+			rest = rest[1:]
+		}
+		if len(rest) > 0 && rest[0].Trigger == k.Trigger && rest[0].Life == k.Life {
+			rest[0].Heard, rest[0].stayed = k.Heard, true
+		} else {
+			left(k)
 		}
 	}
-	for i, k := range s.is {
-		if at, stayed := slices.BinarySearchFunc(s.was, k, Touch[H].compare); stayed {
-			s.is[i].Heard = s.was[at].Heard
-		} else if s.w.core.Entities().Exists(k.Trigger) {
-			entered(&s.is[i])
+	for i := range s.is {
+		if k := &s.is[i]; !k.stayed && s.w.core.Entities().Exists(k.Trigger) {
+			entered(k)
 		}
 	}
 }
