@@ -41,7 +41,8 @@ func (w *World) box(h *Handle, component int) unsafe.Pointer {
 		return h.collected[len(h.collected)-1]
 	}
 	if len(p.free) == 0 {
-		n := max(p.made/2, 16)
+		// A small one's batch is larger, since those that were lent rest before they return.
+		n := max(p.made/2, 16, min(8192/int(max(c.size, 1)), 64))
 		slab := reflect.MakeSlice(reflect.SliceOf(c.typ), n, n).UnsafePointer()
 		p.slabs, p.made, p.free = append(p.slabs, slab), p.made+n, slices.Grow(p.free, p.made+n)
 		for i := n - 1; i >= 0; i-- {

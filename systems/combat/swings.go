@@ -44,7 +44,7 @@ type swinger struct {
 func Swings(w *systems.World) func() {
 	queue, combos := &w.Queues().Swings, ecs.NewQuery[struct{ *components.Combo }](w.Entities())
 	lists, replay := map[ecs.ID][]struck{}, w.Ticks(longestReplay)
-	ecs.OnAdd(w.Entities(), func(id ecs.ID, _ *components.Combo) { lists[id] = make([]struck, 0, 8) })
+	ecs.OnAdd(w.Entities(), func(id ecs.ID, _ *components.Combo) { lists[id] = make([]struck, 0, 32) })
 	ecs.OnRemove(w.Entities(), func(id ecs.ID, _ *components.Combo) { delete(lists, id) })
 	s := swinger{crossing: make([]systems.Crossing, 0, 16)}
 	return func() {
