@@ -42,7 +42,7 @@ func (w *World) box(h *Handle, component int) unsafe.Pointer {
 	}
 	if len(p.free) == 0 {
 		// A small one's batch is larger, since those that were lent rest before they return.
-		n := max(p.made/2, 16, min(8192/int(max(c.size, 1)), 64))
+		n := max(p.made/2, 16, min(4096/int(max(c.size, 1)), 32))
 		slab := reflect.MakeSlice(reflect.SliceOf(c.typ), n, n).UnsafePointer()
 		p.slabs, p.made, p.free = append(p.slabs, slab), p.made+n, slices.Grow(p.free, p.made+n)
 		for i := n - 1; i >= 0; i-- {
