@@ -136,7 +136,7 @@ func split(faces []triangle, bounds Box) int {
 		}
 		after := bins
 		for i := splitBins - 2; i >= 0; i-- {
-			after[i].absorb(after[i+1])
+			after[i].include(after[i+1])
 		}
 		before := bins[0]
 		for cut := 1; cut < splitBins; cut++ {
@@ -145,7 +145,7 @@ func split(faces []triangle, bounds Box) int {
 					bestCost, bestCut, bestScale = cost, cut, scale
 				}
 			}
-			before.absorb(bins[cut])
+			before.include(bins[cut])
 		}
 	}
 	left := 0
@@ -158,6 +158,6 @@ func split(faces []triangle, bounds Box) int {
 	return left
 }
 
-func (n *node) absorb(o node) { n.bounds, n.count = n.bounds.union(o.bounds), n.count+o.count }
+func (n *node) include(o node) { n.bounds, n.count = n.bounds.union(o.bounds), n.count+o.count }
 
 func (n *node) cost() float32 { return float32(n.bounds.halfArea() * float32(n.count)) }

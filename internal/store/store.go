@@ -147,7 +147,7 @@ func (w *World) Replica() bool { return !w.replicated.Empty() }
 // Replicated reports whether Replicate has marked a component.
 func (w *World) Replicated(component int) bool { return w.replicated.Has(component) }
 
-// Check adds what runs after a game has set a component, and may mend it.
+// Check adds what runs after a game has set a component, and may correct it.
 func (w *World) Check(component int, check func(id uint32)) { w.checks[component] = check }
 
 // Written follows an assignment to a component, and runs its check if it has one.

@@ -40,13 +40,13 @@ type pose struct {
 	nodes []model.Affine
 }
 
-// stray is the node whose vertices get furthest by some measure, and the clip in which they do.
-type stray struct {
+// worst is the node whose vertices get furthest by some measure, and the clip in which they do.
+type worst struct {
 	metres     float32
 	node, clip int
 }
 
-// checkParts mends the parts whose capsules lose their vertices, and returns its findings.
+// checkParts refits the parts whose capsules lose their vertices, and returns its findings.
 func (g *guesser) checkParts() (findings []string) {
 	c := checker{guesser: g, outline: make([][]geom.Vec3, len(g.Nodes))}
 	clips := c.sample()
@@ -59,10 +59,10 @@ func (g *guesser) checkParts() (findings []string) {
 		findings[0] = "unsure of them all, since there is no clip to check them in"
 	}
 	for i := 0; i < len(g.parts); i++ {
-		findings = append(findings, c.mend(g.parts[i])...)
+		findings = append(findings, c.refit(g.parts[i])...)
 	}
 	for _, p := range g.parts {
-		drift, outside := c.strays(p)
+		drift, outside := c.worstVertices(p)
 		if drift.metres <= maxDrift && outside.metres <= maxOutside {
 			continue
 		}
@@ -137,9 +137,9 @@ func (c *checker) track(node, joint int, visit func(rest, posed geom.Vec3, clip 
 	}
 }
 
-// strays returns how much further out of a part's capsule the clips take its vertices, and
+// worstVertices returns how much further out of a part's capsule the clips take its vertices, and
 // how far out of it they are at the most.
-func (c *checker) strays(p *part) (drift, outside stray) {
+func (c *checker) worstVertices(p *part) (drift, outside worst) {
 	if len(p.points) == 0 {
 		return drift, outside
 	}
@@ -149,20 +149,20 @@ func (c *checker) strays(p *part) (drift, outside stray) {
 		c.track(node, p.joint, func(rest, posed geom.Vec3, clip int) {
 			now := out(posed)
 			if more := now - out(rest); more > drift.metres {
-				drift = stray{more, node, clip}
+				drift = worst{more, node, clip}
 			}
 			if now > outside.metres+0.005 {
-				outside = stray{now, node, clip}
+				outside = worst{now, node, clip}
 			}
 		})
 	}
 	return drift, outside
 }
 
-// mend moves a part to the joint that most of its vertices follow, or else splits off those that leave it.
-func (c *checker) mend(p *part) (findings []string) {
+// refit moves a part to the joint that most of its vertices follow, or else splits off those that leave it.
+func (c *checker) refit(p *part) (findings []string) {
 	for {
-		drift, _ := c.strays(p)
+		drift, _ := c.worstVertices(p)
 		if drift.metres <= maxDrift {
 			return findings
 		}
@@ -172,7 +172,7 @@ func (c *checker) mend(p *part) (findings []string) {
 		}
 		why := fmt.Sprintf("%s takes its vertices %.2f m out of a capsule on %s", c.clipRef(drift.clip), drift.metres, c.jointRef(named))
 		p.joint = joint
-		if moved, _ := c.strays(p); moved.metres <= maxDrift && 2*c.below(p, joint) >= len(p.points) {
+		if moved, _ := c.worstVertices(p); moved.metres <= maxDrift && 2*c.below(p, joint) >= len(p.points) {
 			return append(findings, fmt.Sprintf("%s follows %s, since %s", p.name, c.jointRef(joint), why))
 		}
 		if p.joint = named; len(c.parts) >= maxParts || c.Under(named, joint) {

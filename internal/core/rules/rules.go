@@ -133,7 +133,7 @@ type Sight struct {
 	Bearings   int
 }
 
-// Ticks returns how many ticks cover d. It forgives a microsecond, so that a
+// Ticks returns how many ticks cover d. It ignores a microsecond over, so that a
 // duration such as time.Second/60 counts as the one tick that it stands for.
 func (r *Rules) Ticks(d time.Duration) int {
 	d, rate := max(d, time.Microsecond)-time.Microsecond, time.Duration(r.TickRate)

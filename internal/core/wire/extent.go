@@ -36,7 +36,7 @@ func (l *Layout) planExtents() {
 		return cmp.Or(cmp.Compare(a.component, b.component), cmp.Compare(a.offset, b.offset))
 	})
 	for _, f := range fields {
-		if n := len(l.extents); n == 0 || !l.extents[n-1].absorb(&f) {
+		if n := len(l.extents); n == 0 || !l.extents[n-1].include(&f) {
 			l.extents = append(l.extents, f)
 		}
 	}
@@ -45,8 +45,8 @@ func (l *Layout) planExtents() {
 	}
 }
 
-// absorb takes in a later field, if that is near.
-func (e *extent) absorb(f *extent) bool {
+// include takes in a later field, if that is near.
+func (e *extent) include(f *extent) bool {
 	from := f.offset - e.offset
 	if f.component != e.component || from > e.size+longestGap || from >= longestExtent {
 		return false

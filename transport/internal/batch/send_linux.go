@@ -22,7 +22,7 @@ type outgoing struct {
 	used    int // of data
 }
 
-// WriteTo counts a packet that cannot be sent as lost, which QUIC mends, where
+// WriteTo counts a packet that cannot be sent as lost, which QUIC recovers from, where
 // an error would end the connection.
 func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 	s.mu.RLock()

@@ -58,7 +58,7 @@ type socket struct {
 	schedule *Schedule
 	timer    *time.Timer // the reader's
 	deadline atomic.Pointer[time.Time]
-	poke     chan struct{} // makes the reader look up
+	wake     chan struct{} // makes the reader look up
 
 	mu    sync.RWMutex
 	fd    int // negative once closed
@@ -74,7 +74,7 @@ type socket struct {
 
 func batched(conn *net.UDPConn, schedule *Schedule, delays *Delays) (net.PacketConn, error) {
 	defer conn.Close()
-	s := &socket{local: conn.LocalAddr(), delays: delays, poke: make(chan struct{}, 1), peers: map[netip.AddrPort]*peer{}}
+	s := &socket{local: conn.LocalAddr(), delays: delays, wake: make(chan struct{}, 1), peers: map[netip.AddrPort]*peer{}}
 	raw, err := conn.SyscallConn()
 	if err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
 			s.timer.Reset(s.schedule.wait(time.Now()))
 			select {
 			case <-s.timer.C:
-			case <-s.poke:
+			case <-s.wake:
 			}
 		}
 		if err := s.drain(); err != nil {
@@ -225,7 +225,7 @@ func (s *socket) Close() error {
 
 func (s *socket) pokeReader() {
 	select {
-	case s.poke <- struct{}{}:
+	case s.wake <- struct{}{}:
 	default:
 	}
 }
