@@ -93,7 +93,7 @@ func (m *Mover) look() (continuous bool) {
 	}
 	m.now = m.ViewOf(&m.View, core.BodyCap)
 	// After a stall the view falls back from the present, and no body has gone that way.
-	if continuous = m.earlier.Records != nil && (!m.earlier.View.Blind || m.View.Blind) && !m.displaced; !continuous {
+	if continuous = m.earlier.Records != nil && (!m.earlier.Blind || m.View.Blind) && !m.displaced; !continuous {
 		m.earlier = m.now
 	}
 	m.displaced = false

@@ -156,7 +156,7 @@ func (w *World) BeginMatch() {
 	h.Required, h.Permanent = h.Mask, true
 	_, m := w.Match()
 	m.Began, m.PhaseBegan, m.Level = core.Tick, core.Tick, core.Level
-	w.SetMode(uint8(core.Rewind), core.Every)
+	w.SetMode(core.Rewind, core.Every)
 	w.spawnNodes()
 }
 
