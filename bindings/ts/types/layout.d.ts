@@ -100,7 +100,7 @@ export type EventKind = "cue" | "impact" | "refusal" | "message" | "roster" | "t
 /**
  * Attack is what sort of thing made an impact.
  */
-export type Attack = "shot" | "swing" | "burst" | "projectile";
+export type Attack = "shot" | "swing" | "burst" | "projectile" | "effect" | "other";
 /**
  * Vec3 is in metres. Y is up, a yaw of zero faces along Z, and the axes are right-handed.
  */
