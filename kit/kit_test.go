@@ -255,7 +255,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 		must(0, yaml.Unmarshal([]byte(text), &doc))
 		return must(s.Resolve(nil)).Validate(doc)
 	}
-	if err := valid(strings.Replace(sample, "repeat: no", "repeat: false", 1)); err != nil {
+	if err := valid(sample); err != nil {
 		t.Error(err)
 	}
 	for _, wrong := range []string{"cast: 5", "cooldwn: {}", "button: jump", "do: {blink: {far: 1}}", "do: {shot: {pellets: 1.5}}", "do: heal"} {
@@ -267,6 +267,10 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	for entry, right := range map[string]bool{
 		"do: {shot: {pellets: 0}}": false, "do: {shot: {range: 0.0}}": false, "do: {shot: {targets: []}}": false, "timeout: 0": false, "timeout: 0.0ms": false,
 		"do: {shot: {pellets: 1, spread: 0, targets: [enemies]}}": true, "timeout: 0.5s": true, "timeout: 10s": true, "cast: 0s": true,
+		"button: fire, repeat: yes": true, "repeat: OFF": true, `button: fire, repeat: "true"`: true, "template: no": true, "repeat: maybe": false, "repeat: 1": false,
+		`do: {heal: "30"}`: true, `do: {heal: " 1.5e1"}`: true, `do: {heal: "lots"}`: false, "do: {cue: 5}": true,
+		`do: {shot: {pellets: "2"}}`: true, `do: {shot: {pellets: "1.5"}}`: false, `do: {shot: {pellets: "0"}}`: false,
+		"cast: ": false, "cast: null": false, "do: [{shot: {spread: }}]": false, "cost: {Health: }": false,
 	} {
 		text := "version: 2\nabilities: {a: {trigger: t, " + entry + "}}"
 		if _, err := load(text); (err == nil) != right || (valid(text) == nil) != right {

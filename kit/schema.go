@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -20,13 +21,14 @@ func (l Loader) Schema() []byte {
 	root := object("An Afterblow kit.")
 	root.Schema, root.Definitions, root.Required = "http://json-schema.org/draft-07/schema#", w.definitions, []string{"version"}
 	property(root, "$schema", &schema{Type: "string"})
-	property(root, "version", &schema{Enum: []any{1, version}, Description: "The version of the format."})
+	property(root, "version", &schema{Enum: []any{1, version, "1", strconv.Itoa(version)}, Description: "The version of the format."})
 	property(root, "include", described(oneOrMany(&schema{Type: "string"}), "Other files of the kit, by their paths from this one."))
 	for _, s := range sections {
 		entry := object(comment(s.entryType(), ""))
-		property(entry, "extends", &schema{Type: "string", Description: "Another " + s.what + ", whose values this one starts from."})
-		property(entry, "template", &schema{Type: "boolean", Description: "It is only there to be extended, and is not in the game."})
+		property(entry, "extends", described(w.of(reflect.TypeFor[string]()), "Another "+s.what+", whose values this one starts from."))
+		property(entry, "template", described(w.of(reflect.TypeFor[bool]()), "It is only there to be extended, and is not in the game."))
 		w.fields(entry, s.fields())
+		entry.If, entry.Else = &schema{Required: []string{"extends"}}, w.filled()
 		property(root, s.key, &schema{Types: []string{"object", "null"}, AdditionalProperties: entry, Description: entry.Description})
 	}
 	text, err := json.MarshalIndent(root, "", "  ")
@@ -101,6 +103,18 @@ func (w schemaWriter) define(name string, make func() *schema) *schema {
 	return &schema{Ref: "#/definitions/" + name}
 }
 
+// filled allows no null, and so no blank, at any depth.
+func (w schemaWriter) filled() *schema {
+	return w.define("filled", func() *schema {
+		return &schema{Types: []string{"object", "array", "string", "number", "boolean"}, AdditionalProperties: w.filled(), Items: w.filled()}
+	})
+}
+
+// orText also allows the text that the reader takes for a type.
+func orText(typ, pattern string) *schema {
+	return &schema{Types: []string{typ, "string"}, Pattern: pattern}
+}
+
 func (w schemaWriter) of(t reflect.Type) *schema {
 	named, isChoice := w.choicesOf(t)
 	switch k := t.Kind(); {
@@ -129,13 +143,13 @@ func (w schemaWriter) of(t reflect.Type) *schema {
 	case k == reflect.Slice, k == reflect.Array:
 		return oneOrMany(w.of(t.Elem()))
 	case k == reflect.String:
-		return &schema{Type: "string"}
+		return &schema{Types: []string{"string", "number", "boolean"}}
 	case k == reflect.Bool:
-		return &schema{Type: "boolean"}
+		return orText("boolean", `^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy]([Ee][Ss])?|[Nn][Oo]?|[Oo]([Nn]|[Ff][Ff]))$`)
 	case k == reflect.Float32, k == reflect.Float64:
-		return &schema{Type: "number"}
+		return orText("number", `^ *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)? *$`)
 	}
-	return &schema{Type: "integer"}
+	return orText("integer", `^ *[-+]?[0-9]+(\.0*)?([eE]\+?[0-9]+)? *$`)
 }
 
 func (w schemaWriter) structure(t reflect.Type) *schema {

@@ -49,9 +49,9 @@ func (w schemaWriter) nonZero(s *schema, f field) *schema {
 	if _, tagged := f.Tag.Lookup("unset"); !tagged || f.Tag.Get("zero") != "" {
 		return s
 	}
-	zeros := []*schema{{Enum: []any{0, []any{}}}}
+	zeros := []*schema{{Enum: []any{0, []any{}}}, {Type: "string", Pattern: `^ *[-+]?[0.]+ *$`}}
 	if f.Type == durationType {
-		zeros = append(zeros, &schema{Type: "string", Pattern: `^(0|([0.]+ ?[a-zµ]+ ?)+)$`})
+		zeros = append(zeros, &schema{Type: "string", Pattern: `^([0.]+ ?[a-zµ]+ ?)+$`})
 	}
 	return &schema{AllOf: []*schema{s}, Not: &schema{AnyOf: zeros}}
 }
