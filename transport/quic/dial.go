@@ -61,7 +61,9 @@ func dial(ctx context.Context, addr string, config DialConfig) (_ *lane.Conn, er
 	if config.Impairment != nil {
 		socket = config.Impairment.Wrap(socket)
 	}
-	endpoint := &quicgo.Transport{Conn: plainSocket{socket}}
+	sends := new(sender)
+	sends.dialling.Store(true)
+	endpoint := &quicgo.Transport{Conn: plainSocket{socket, sends}}
 	defer func() {
 		if err != nil {
 			endpoint.Close()
@@ -150,10 +152,3 @@ func clientTLS(host string, config DialConfig) (*tls.Config, error) {
 	}
 	return c, nil
 }
-
-// plainSocket keeps quic-go from tuning a socket for bulk transfer, and from
-// warning on standard error when it cannot have 7 MB of buffer.
-type plainSocket struct{ net.PacketConn }
-
-func (plainSocket) SetReadBuffer(int) error  { return nil }
-func (plainSocket) SetWriteBuffer(int) error { return nil }

@@ -28,6 +28,7 @@ type Listener struct {
 	certs      *certificates
 	handshakes map[string]overquic.Handshake // by ALPN
 	socket     net.PacketConn
+	sends      sender
 	schedule   batch.Schedule
 	delays     batch.Delays
 	endpoint   *quicgo.Transport
@@ -86,7 +87,7 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 		tlsConfig.NextProtos = append(tlsConfig.NextProtos, name)
 	}
 	l.endpoint = &quicgo.Transport{
-		Conn:        plainSocket{l.socket},
+		Conn:        plainSocket{l.socket, &l.sends},
 		ConnContext: l.admit,
 		// Once half the places are taken, a forged address cannot take one.
 		VerifySourceAddress: func(net.Addr) bool { return l.pending.Load() > int64(l.limits.PendingHandshakes/2) },
@@ -97,6 +98,9 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 			return nil, err
 		}
 		l.endpoint.Conn = l.socket
+		if udp, ok := l.socket.(*net.UDPConn); ok {
+			l.endpoint.Conn = tunedSocket{udp, &l.sends}
+		}
 	}
 	l.running, l.stop = context.WithCancelCause(context.Background())
 	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.Lanes(), l.limits.IdleTimeout)); err != nil {
