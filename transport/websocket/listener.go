@@ -6,6 +6,8 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -73,6 +75,11 @@ func (l *Listener) admit() bool {
 func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !l.origins.Allows(r) {
 		http.Error(w, "this page's origin is not allowed", http.StatusForbidden)
+		return
+	}
+	offers := strings.Split(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","), ",")
+	if !slices.ContainsFunc(offers, func(offer string) bool { return strings.TrimSpace(offer) == subprotocol }) {
+		http.Error(w, "ask for a WebSocket with the subprotocol "+subprotocol, http.StatusBadRequest)
 		return
 	}
 	if !l.admit() {

@@ -4,7 +4,9 @@ package websocket
 
 import (
 	"context"
+	"errors"
 	"io"
+	"time"
 
 	coder "github.com/coder/websocket"
 
@@ -27,6 +29,10 @@ func open(ctx context.Context, url string) (socket, error) {
 	conn, _, err := coder.Dial(ctx, url, &coder.DialOptions{Subprotocols: []string{subprotocol}})
 	if err != nil {
 		return nil, err
+	}
+	if conn.Subprotocol() == "" { // a browser checks this itself
+		_ = conn.CloseNow()
+		return nil, errors.New("the server does not speak " + subprotocol)
 	}
 	return newNative(conn, lane.ServerMessage), nil
 }
@@ -51,4 +57,15 @@ func (n native) read() ([]byte, error) {
 func (n native) write(m []byte) error {
 	return n.conn.Write(context.Background(), coder.MessageBinary, m)
 }
-func (n native) close() { _ = n.conn.CloseNow() }
+
+// closeTime lets a Close frame leave. A peer that does not answer it is cut off later, by the library.
+const closeTime = 100 * time.Millisecond
+
+func (n native) close() {
+	ctx, done := context.WithTimeout(context.Background(), closeTime)
+	go func() {
+		defer done()
+		_ = n.conn.Close(coder.StatusNormalClosure, "")
+	}()
+	<-ctx.Done()
+}

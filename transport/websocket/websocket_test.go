@@ -99,7 +99,7 @@ func TestLimitsAreThoseOfQUIC(t *testing.T) {
 func TestMalformedOrSilentPeerIsClosed(t *testing.T) {
 	for m, want := range map[string]transport.Code{"": transport.Broken, "\x00": transport.Broken, "\x02\x05": transport.Broken, "\x09x": transport.Broken, "\x01x": transport.TimedOut} {
 		l, url := serve(t, Config{Limits: quic.Limits{IdleTimeout: time.Second}})
-		raw, _, err := coder.Dial(t.Context(), url, nil)
+		raw, _, err := coder.Dial(t.Context(), url, &coder.DialOptions{Subprotocols: []string{subprotocol}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -114,7 +114,7 @@ func TestMalformedOrSilentPeerIsClosed(t *testing.T) {
 func TestOnlyListedPagesMayConnect(t *testing.T) {
 	_, url := serve(t, Config{Origins: []string{"https://play.example"}})
 	for page, allowed := range map[string]bool{"https://play.example": true, "https://other.example": false, "http://localhost": false} {
-		raw, _, err := coder.Dial(t.Context(), url, &coder.DialOptions{HTTPHeader: http.Header{"Origin": {page}}})
+		raw, _, err := coder.Dial(t.Context(), url, &coder.DialOptions{Subprotocols: []string{subprotocol}, HTTPHeader: http.Header{"Origin": {page}}})
 		if (err == nil) != allowed {
 			t.Errorf("%s: %v", page, err)
 		} else if allowed {
