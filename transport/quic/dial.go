@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"time"
 
 	quicgo "github.com/quic-go/quic-go"
 
@@ -34,17 +35,55 @@ func Dial(ctx context.Context, addr string, config DialConfig) (transport.Conn, 
 	return conn, nil
 }
 
-func dial(ctx context.Context, addr string, config DialConfig) (_ *lane.Conn, err error) {
+// headStart is how long IPv4 has before IPv6 is tried beside it, as in RFC 8305.
+const headStart = 250 * time.Millisecond
+
+// dial races a host's families of address. The first from which a server answers decides.
+func dial(ctx context.Context, addr string, config DialConfig) (*lane.Conn, error) {
+	host, remotes, err := resolve(ctx, addr)
+	if err != nil {
+		if config.PacketConn != nil {
+			config.PacketConn.Close()
+		}
+		return nil, err
+	}
+	if len(remotes) == 1 || config.PacketConn != nil {
+		return dialAddress(ctx, host, remotes[0], config)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var conns [2]*lane.Conn
+	var errs [2]error
+	ended := make(chan int, 2)
+	try := func(i int) {
+		conns[i], errs[i] = dialAddress(ctx, host, remotes[i], config)
+		ended <- i
+	}
+	second := time.AfterFunc(headStart, func() { try(1) })
+	go try(0)
+	first := <-ended
+	waiting := second.Stop()
+	refusal, refused := errors.AsType[*quicgo.TransportError](errs[first])
+	if errs[first] == nil || refused && (refusal.Remote || refusal.ErrorCode.IsCryptoError()) {
+		if cancel(); !waiting && conns[<-ended] != nil {
+			conns[1-first].Close(transport.Closed, "another address answered first")
+		}
+		return conns[first], errs[first]
+	}
+	if waiting {
+		try(1)
+	}
+	last := <-ended
+	return conns[last], errs[last]
+}
+
+func dialAddress(ctx context.Context, host string, remote *net.UDPAddr, config DialConfig) (_ *lane.Conn, err error) {
 	socket := config.PacketConn
 	defer func() {
 		if err != nil && socket != nil {
 			socket.Close()
 		}
 	}()
-	host, remote, err := resolve(ctx, addr)
-	if err != nil {
-		return nil, err
-	}
 	tlsConfig, err := clientTLS(host, config)
 	if err != nil {
 		return nil, err
@@ -100,8 +139,8 @@ func dial(ctx context.Context, addr string, config DialConfig) (_ *lane.Conn, er
 	return c, nil
 }
 
-// resolve prefers IPv4, as net.ResolveUDPAddr does, but heeds the context.
-func resolve(ctx context.Context, addr string) (host string, remote *net.UDPAddr, err error) {
+// resolve returns a host's first address of each family, IPv4 first.
+func resolve(ctx context.Context, addr string) (host string, remotes []*net.UDPAddr, err error) {
 	host, service, err := net.SplitHostPort(addr)
 	if err != nil {
 		return "", nil, err
@@ -115,16 +154,15 @@ func resolve(ctx context.Context, addr string) (host string, remote *net.UDPAddr
 	if err != nil {
 		return "", nil, err
 	}
-	ip := ips[0]
-	for _, other := range ips {
-		if ip.IP.To4() == nil && other.IP.To4() != nil {
-			ip = other
+	for _, v4 := range []bool{true, false} {
+		if i := slices.IndexFunc(ips, func(ip net.IPAddr) bool { return (ip.IP.To4() != nil) == v4 }); i >= 0 {
+			remotes = append(remotes, &net.UDPAddr{IP: ips[i].IP, Port: port, Zone: ips[i].Zone})
 		}
 	}
-	if ip.IP.IsUnspecified() { // as copied from a server that listens everywhere
-		ip.IP = net.IPv4(127, 0, 0, 1)
+	if remotes[0].IP.IsUnspecified() { // as copied from a server that listens everywhere
+		remotes = []*net.UDPAddr{{IP: net.IPv4(127, 0, 0, 1), Port: port}}
 	}
-	return host, &net.UDPAddr{IP: ip.IP, Port: port, Zone: ip.Zone}, nil
+	return host, remotes, nil
 }
 
 func clientTLS(host string, config DialConfig) (*tls.Config, error) {
