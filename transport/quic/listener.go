@@ -102,6 +102,7 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 			l.endpoint.Conn = tunedSocket{udp, &l.sends}
 		}
 	}
+	l.endpoint.StatelessResetKey = resetKey(l.Addr(), l.certs.keyPEM)
 	l.running, l.stop = context.WithCancelCause(context.Background())
 	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.Lanes(), l.limits.IdleTimeout)); err != nil {
 		return nil, err

@@ -80,6 +80,9 @@ func (b Base) Explain(err error) *transport.CloseError {
 	if _, ok := errors.AsType[*quic.IdleTimeoutError](err); ok {
 		return &transport.CloseError{Code: transport.TimedOut, Reason: "the peer fell silent"}
 	}
+	if _, ok := errors.AsType[*quic.StatelessResetError](err); ok {
+		return &transport.CloseError{Code: transport.Broken, Reason: "the server no longer knows this connection", Remote: true}
+	}
 	why := &transport.CloseError{Code: transport.Broken, Reason: lane.ClipReason(err.Error())}
 	if e, ok := errors.AsType[*quic.TransportError](err); ok {
 		why.Remote = e.Remote
