@@ -40,6 +40,10 @@ func NewServer(config Config) (*quic.Extension, error) {
 	return overquic.NewExtension(http3.NextProtoH3, origins{allowed}.handshake), nil
 }
 
+// sessionLimits are sent as WT_INITIAL_MAX_*, without which Safari is reported to refuse a
+// session. They are wide, so that quic.Limits alone bound a client.
+var sessionLimits = wt.Config{MaxIncomingStreams: 1 << 30, MaxIncomingUniStreams: 1 << 30, MaxIncomingData: 1 << 30}
+
 type origins struct{ origin.List }
 
 // handshake gives the connection an HTTP/3 server of its own, which ends with it.
@@ -47,7 +51,7 @@ func (o origins) handshake(ctx context.Context, conn *quicgo.Conn) (lane.Session
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	upgraded := make(chan *wt.Session)
-	server := &wt.Server{H3: &http3.Server{MaxHeaderBytes: 8 << 10}, CheckOrigin: o.Allows}
+	server := &wt.Server{H3: &http3.Server{MaxHeaderBytes: 8 << 10}, CheckOrigin: o.Allows, Config: &sessionLimits}
 	server.H3.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s, err := server.Upgrade(w, r)
 		if err != nil {
