@@ -30,7 +30,12 @@ func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 	if s.fd < 0 {
 		return 0, net.ErrClosed
 	}
-	to := s.peers[addr.(*net.UDPAddr).AddrPort()]
+	var to *peer
+	for _, to = range s.peers[addr.(*net.UDPAddr).AddrPort()] {
+		if addr == &to.addr { // the very value that ReadFrom returned; or else the newest
+			break
+		}
+	}
 	if to == nil || len(data) > packetSize {
 		return len(data), nil
 	}

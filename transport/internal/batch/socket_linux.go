@@ -19,6 +19,7 @@ const (
 	slots      = 64   // packets per system call
 	packetSize = 1500 // more than quic-go reads or writes
 	maxPeers   = 1 << 14
+	maxSources = 4 // of our addresses that one remote address is known to write to
 )
 
 // mmsghdr is the kernel's struct of that name.
@@ -35,7 +36,7 @@ type slot struct {
 	data    [packetSize]byte
 }
 
-// peer is a remote address, made once so that a packet allocates nothing.
+// peer is a remote address and the one of ours that it wrote to, made once so that a packet allocates nothing.
 type peer struct {
 	addr    net.UDPAddr
 	name    unix.RawSockaddrInet6
@@ -61,8 +62,8 @@ type socket struct {
 	wake     chan struct{} // makes the reader look up
 
 	mu    sync.RWMutex
-	fd    int // negative once closed
-	peers map[netip.AddrPort]*peer
+	fd    int                        // negative once closed
+	peers map[netip.AddrPort][]*peer // oldest first
 
 	headers     [slots]mmsghdr
 	slots       [slots]slot
@@ -74,7 +75,7 @@ type socket struct {
 
 func batched(conn *net.UDPConn, schedule *Schedule, delays *Delays) (net.PacketConn, error) {
 	defer conn.Close()
-	s := &socket{local: conn.LocalAddr(), delays: delays, wake: make(chan struct{}, 1), peers: map[netip.AddrPort]*peer{}}
+	s := &socket{local: conn.LocalAddr(), delays: delays, wake: make(chan struct{}, 1), peers: map[netip.AddrPort][]*peer{}}
 	raw, err := conn.SyscallConn()
 	if err != nil {
 		return nil, err
@@ -163,11 +164,8 @@ func (s *socket) drain() error {
 
 // inspect records a packet's wait and returns its sender.
 func (s *socket) inspect(h *mmsghdr, sl *slot) *peer {
-	key := addrPort(&sl.name)
-	from, known := s.peers[key] // only this goroutine writes the map
-	if !known {
-		from = &peer{addr: *net.UDPAddrFromAddrPort(key), name: sl.name, nameLen: h.Namelen}
-	}
+	var source [5]uint64
+	var sourceLen int
 	control := unsafe.Slice(h.Control, h.Controllen)
 	for len(control) >= unix.SizeofCmsghdr {
 		header, body, rest, err := unix.ParseOneSocketControlMessage(control)
@@ -175,10 +173,10 @@ func (s *socket) inspect(h *mmsghdr, sl *slot) *peer {
 		case err != nil:
 		case header.Level == unix.SOL_SOCKET:
 			s.delays.add(s.drained.Sub(time.Unix((*unix.Timespec)(unsafe.Pointer(&body[0])).Unix())))
-		case !known:
-			from.sourceLen = copy(unsafe.Slice((*byte)(unsafe.Pointer(&from.source)), unsafe.Sizeof(from.source)), control[:header.Len])
+		default:
+			sourceLen = copy(unsafe.Slice((*byte)(unsafe.Pointer(&source)), unsafe.Sizeof(source)), control[:header.Len])
 			// Leave the choice of interface to the routing table.
-			if info := unsafe.Add(unsafe.Pointer(&from.source), unix.CmsgLen(0)); header.Level == unix.IPPROTO_IP {
+			if info := unsafe.Add(unsafe.Pointer(&source), unix.CmsgLen(0)); header.Level == unix.IPPROTO_IP {
 				(*unix.Inet4Pktinfo)(info).Ifindex = 0
 			} else {
 				(*unix.Inet6Pktinfo)(info).Ifindex = 0
@@ -186,14 +184,20 @@ func (s *socket) inspect(h *mmsghdr, sl *slot) *peer {
 		}
 		control = rest
 	}
-	if !known {
-		s.mu.Lock()
-		if len(s.peers) >= maxPeers {
-			clear(s.peers) // the live ones are back with their next packet
+	key := addrPort(&sl.name)
+	known := s.peers[key] // only this goroutine writes the map
+	for _, from := range known {
+		if from.source == source {
+			return from
 		}
-		s.peers[key] = from
-		s.mu.Unlock()
 	}
+	from := &peer{addr: *net.UDPAddrFromAddrPort(key), name: sl.name, nameLen: h.Namelen, source: source, sourceLen: sourceLen}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.peers) >= maxPeers {
+		clear(s.peers) // the live ones are back with their next packet
+	}
+	s.peers[key] = append(known[max(len(known)+1-maxSources, 0):], from)
 	return from
 }
 
