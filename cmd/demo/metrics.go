@@ -22,6 +22,8 @@ func serveMetrics(addr string, pprof bool, s *server.Server, listener *quic.List
 			func() float64 { return float64(listener.Stats().Refused) }),
 		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "afterblow_handshakes_failed_total", Help: "Handshakes that never became a connection."},
 			func() float64 { return float64(listener.Stats().Failed) }),
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "afterblow_packets_unsent_total", Help: "Packets that the socket would not take."},
+			func() float64 { return float64(listener.Stats().Unsent) }),
 	}})
 	if err != nil {
 		return nil, err

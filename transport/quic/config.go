@@ -52,8 +52,8 @@ type Config struct {
 	// PacketConn, if set, is used in place of the address. The listener closes it.
 	PacketConn net.PacketConn
 
-	// Logger hears of certificate changes and failed handshakes. The default
-	// is slog.Default.
+	// Logger hears of certificate changes, failed handshakes and small socket
+	// buffers. The default is slog.Default.
 	Logger *slog.Logger
 }
 

@@ -54,6 +54,9 @@ type ListenerStats struct {
 	// Failed counts handshakes that began and never became a connection: a
 	// wrong pin, another protocol, an origin not allowed, or silence.
 	Failed uint64
+	// Unsent counts packets that the socket would not take, for a full buffer or
+	// want of a route. QUIC treats them as lost.
+	Unsent uint64
 	// These measure how long packets waited in the socket for their batch,
 	// from the kernel's timestamps. They are zero without batching.
 	BatchDelayMean, BatchDelayP99 time.Duration
@@ -107,8 +110,27 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.Lanes(), l.limits.IdleTimeout)); err != nil {
 		return nil, err
 	}
+	l.checkBuffers()
 	l.served.Go(l.acceptAll)
 	return l, nil
+}
+
+// checkBuffers logs a socket buffer that is smaller than quic-go asked for.
+func (l *Listener) checkBuffers() {
+	const wanted = 7 << 20
+	socket, ok := l.socket.(batch.Reporter)
+	if !ok {
+		return
+	}
+	level, health := slog.LevelWarn, socket.Health()
+	if l.Addr().(*net.UDPAddr).IP.IsLoopback() {
+		level = slog.LevelDebug
+	}
+	for setting, granted := range map[string]int{"net.core.rmem_max": health.ReadBuffer, "net.core.wmem_max": health.WriteBuffer} {
+		if granted < wanted {
+			l.log.Log(l.running, level, "a small socket buffer may lose bursts of packets", "raise", setting, "granted", granted, "wanted", wanted)
+		}
+	}
 }
 
 // placeKey finds, in a connection's context, the function that gives up its
@@ -196,7 +218,11 @@ func (l *Listener) Pins() string { return l.certs.pins() }
 // Stats returns the listener's totals.
 func (l *Listener) Stats() ListenerStats {
 	mean, p99 := l.delays.Summary()
-	return ListenerStats{Refused: l.refused.Load(), Failed: l.failed.Load(), BatchDelayMean: mean, BatchDelayP99: p99}
+	unsent := l.sends.unsent.Load()
+	if socket, ok := l.socket.(batch.Reporter); ok {
+		unsent += socket.Health().Unsent
+	}
+	return ListenerStats{Refused: l.refused.Load(), Failed: l.failed.Load(), Unsent: unsent, BatchDelayMean: mean, BatchDelayP99: p99}
 }
 
 // Close closes every connection that is still open, waits at most two seconds

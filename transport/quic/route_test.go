@@ -80,7 +80,7 @@ func TestAnUnbatchedServerCountsAFailedSendAsLoss(t *testing.T) {
 	socket, to := l.endpoint.Conn.(quicgo.OOBCapablePacketConn), l.Addr().(*net.UDPAddr)
 	tooLarge := make([]byte, 1<<16)
 	_, plain := socket.WriteTo(tooLarge, to)
-	if _, _, err := socket.WriteMsgUDP(tooLarge, nil, to); err != nil || plain != nil {
-		t.Error(plain, err)
+	if _, _, err := socket.WriteMsgUDP(tooLarge, nil, to); err != nil || plain != nil || l.Stats().Unsent != 2 {
+		t.Error(plain, err, l.Stats())
 	}
 }

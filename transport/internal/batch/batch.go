@@ -18,6 +18,15 @@ func Listen(addr string, schedule *Schedule, delays *Delays) (net.PacketConn, er
 	return batched(conn.(*net.UDPConn), schedule, delays)
 }
 
+// Reporter is a socket from Listen that is batched, and so hidden from quic-go's own checks.
+type Reporter interface{ Health() Health }
+
+// Health has the bytes of buffer that the kernel granted, and counts the packets that could not be sent.
+type Health struct {
+	ReadBuffer, WriteBuffer int
+	Unsent                  uint64
+}
+
 const delayStep = 100 * time.Microsecond
 
 // Delays is a histogram of waits. It is safe from any goroutine.

@@ -37,6 +37,7 @@ func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 		}
 	}
 	if to == nil || len(data) > packetSize {
+		s.unsent.Add(1)
 		return len(data), nil
 	}
 	o := &s.out
@@ -78,6 +79,7 @@ func (s *socket) flush() {
 	for i := 0; i < o.count; {
 		n, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&o.headers[i])), uintptr(o.count-i), unix.MSG_DONTWAIT, 0, 0)
 		if errno != 0 {
+			s.unsent.Add(1)
 			n = 1 // the first was refused; the others go to other peers
 		}
 		i += int(n)

@@ -70,7 +70,8 @@ type socket struct {
 	next, count int
 	drained     time.Time
 
-	out outgoing
+	out    outgoing
+	unsent atomic.Uint64
 }
 
 func batched(conn *net.UDPConn, schedule *Schedule, delays *Delays) (net.PacketConn, error) {
@@ -257,4 +258,13 @@ func (s *socket) setOption(option, value int) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, option, value)
+}
+
+// Health implements [Reporter].
+func (s *socket) Health() Health {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	read, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
+	write, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_SNDBUF)
+	return Health{ReadBuffer: read / 2, WriteBuffer: write / 2, Unsent: s.unsent.Load()} // the kernel doubles what it grants
 }
