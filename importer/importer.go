@@ -165,13 +165,21 @@ func Level(path string) (*geom.Mesh, error) {
 // Map reads a level, and names it after its file. A node whose name begins with the word "body",
 // "trigger", "spawn" or "marker", as "body_lift" and "Spawn.001" do, becomes one of the level's Nodes or
 // Spawns, under its whole name and with its extras. One that lies under a body rides it. Every other mesh
-// is part of the nearest such node above it, or else of the level's Static part.
+// is part of the nearest such node above it, or else of the level's Static part. Nodes that share a
+// name, spawns apart, have their parents' put before it, as in "Door.001/body_door".
 //
 // Of a node's extras, Map reads "team", "shape", "health", "off", "characters", "attacks" and "sight".
 func Map(path string) (level.Def, error) {
 	m, err := model.Open(path)
 	if err != nil {
 		return level.Def{}, inFile(path, err)
+	}
+	const repack = "pack it with -kn -ke, which keep names and extras"
+	if surely, maybe := scene.Stripped(m); surely {
+		return level.Def{}, inFile(path, errors.New("gltfpack has dropped its names, and so any bodies, triggers and spawns: "+
+			repack+", or read it with importer.Level if it is all static"))
+	} else if maybe {
+		slog.Warn(inFile(path, errors.New("gltfpack may have dropped names or custom properties: "+repack)).Error())
 	}
 	def, err := scene.Read(m)
 	if err != nil {

@@ -131,7 +131,6 @@ func TestMistakeInAMapNamesItsNode(t *testing.T) {
 		`its "health" is "1,5"`:                                   {"extras": object{"health": "1,5"}},
 		`its "sight" is "enemy", and must be one of all, enemies`: {"extras": object{"sight": "enemy"}},
 		`its extras have "off" more than once`:                    {"extras": object{"off": 1, "Off": 0}},
-		"its extras are not a JSON object":                        {"extras": "fast"},
 		"its shape is a mesh, and it has none":                    {"extras": object{"shape": "mesh"}},
 		"it is 0 m across":                                        {"scale": []int{0, 0, 0}},
 	} {

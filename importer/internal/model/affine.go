@@ -67,6 +67,14 @@ func (a Affine) finite() bool {
 func (a Affine) Split() (geom.Quat, geom.Vec3) {
 	scale := geom.Vec3{X: a.X.Len(), Y: a.Y.Len(), Z: a.Z.Len()}
 	u := a.Unscaled(1)
+	switch { // An axis of no length takes its direction from the others.
+	case scale.X == 0:
+		u.X = u.Y.Cross(u.Z)
+	case scale.Y == 0:
+		u.Y = u.Z.Cross(u.X)
+	case scale.Z == 0:
+		u.Z = u.X.Cross(u.Y)
+	}
 	if u.volume() < 0 {
 		scale.X, u.X = -scale.X, u.X.Scale(-1)
 	}

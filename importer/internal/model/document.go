@@ -24,7 +24,10 @@ const (
 // document is the part of a glTF file that hit detection needs, so faults in materials and images do not
 // matter.
 type document struct {
-	Asset              struct{ Version, MinVersion string }
+	Asset struct {
+		Version, MinVersion string
+		Generator           json.RawMessage
+	}
 	ExtensionsRequired []string
 	Scene              *int
 	Scenes             []struct{ Nodes []int }

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -23,6 +24,7 @@ type Model struct {
 	Joints []int
 	Clips  []anim.Clip
 
+	unscaled              []Affine // Rest, with only the sign of each scale
 	doc                   *document
 	dir                   string
 	bin                   []byte
@@ -112,7 +114,7 @@ func (n *node) complete() error {
 }
 
 func (m *Model) placeNodes() error {
-	m.Rest = make([]Affine, len(m.Nodes))
+	m.Rest, m.unscaled = make([]Affine, len(m.Nodes)), make([]Affine, len(m.Nodes))
 	for _, i := range m.Order {
 		n, j := &m.doc.Nodes[i], &m.Nodes[i]
 		if err := n.complete(); err != nil {
@@ -133,9 +135,11 @@ func (m *Model) placeNodes() error {
 			// Artists hide a node with a scale of zero, which anim would read as one.
 			j.Scale = geom.Vec3{X: 1e-9, Y: 1e-9, Z: 1e-9}
 		}
-		m.Rest[i] = local
+		signs := anim.Joint{Rotation: j.Rotation, Scale: geom.Vec3{X: sign(j.Scale.X), Y: sign(j.Scale.Y), Z: sign(j.Scale.Z)}}
+		m.Rest[i], m.unscaled[i] = local, fromJoint(signs)
 		if j.Parent >= 0 {
 			m.Rest[i] = m.Rest[j.Parent].mul(local)
+			m.unscaled[i] = m.unscaled[j.Parent].mul(m.unscaled[i])
 		}
 		if !local.finite() || !m.Rest[i].finite() {
 			return fmt.Errorf("the transform of node %d is infinite or past the limit of 1e12", i)
@@ -143,6 +147,26 @@ func (m *Model) placeNodes() error {
 	}
 	return nil
 }
+
+func sign(v float32) float32 {
+	if v < 0 {
+		return -1
+	}
+	return 1
+}
+
+// Rotation returns how a node is turned in the model's space, even if a scale of zero has flattened it.
+func (m *Model) Rotation(node int) geom.Quat {
+	a := m.Rest[node]
+	if volume := a.Unscaled(1).volume(); volume*volume < 1e-10 {
+		a = m.unscaled[node]
+	}
+	rotation, _ := a.Split()
+	return rotation
+}
+
+// Packed reports whether gltfpack wrote the file.
+func (m *Model) Packed() bool { return bytes.HasPrefix(m.doc.Asset.Generator, []byte(`"gltfpack`)) }
 
 // Extras returns what a node's author added to it, which may be any JSON, or empty.
 func (m *Model) Extras(node int) json.RawMessage { return m.doc.Nodes[node].Extras }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,9 +27,8 @@ func readExtras(raw json.RawMessage) (*extras, error) {
 	x := &extras{values: map[string][]string{}}
 	var fields map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &fields) != nil {
-		return nil, errors.New("its extras are not a JSON object")
-	}
-	if len(fields) == 0 {
+		fields = nil // glTF allows any JSON, which is then only the game's to read
+	} else if len(fields) == 0 {
 		return x, nil
 	}
 	for key, value := range fields {

@@ -47,8 +47,9 @@ type part struct {
 	model.Surface
 	role  role
 	index int
-	// on is the nearest body above it.
-	on string
+	name  string
+	// on is the nearest body above it, if any.
+	on *part
 }
 
 // Read returns the level in a model's default scene, with no name.
@@ -66,8 +67,8 @@ func Read(m *model.Model) (def level.Def, err error) {
 		}
 		owners[i] = above
 		if r := roleOf(m.Nodes[i].Name); r != "" && shown[i] {
-			if owners[i] = (&part{role: r, index: i, on: above.on}); above.role == body {
-				owners[i].on = m.Nodes[above.index].Name
+			if owners[i] = (&part{role: r, index: i, name: m.Nodes[i].Name, on: above.on}); above.role == body {
+				owners[i].on = above
 			}
 			parts = append(parts, owners[i])
 		}
@@ -81,11 +82,12 @@ func Read(m *model.Model) (def level.Def, err error) {
 	if def.Static, err = geom.NewMesh(static.Vertices, static.Indices); err != nil {
 		return def, err
 	}
+	qualify(m, parts)
 	named := map[string]int{}
 	for _, p := range parts {
 		n, err := p.node(m)
 		if other, taken := named[n.Name]; taken {
-			err = fmt.Errorf("node %d has the same name, which only spawns may", other)
+			err = fmt.Errorf("node %d has the same name, and no parent's name tells them apart", other)
 		}
 		if err != nil {
 			return def, fmt.Errorf("node %d (%q): %w", p.index, n.Name, err)
@@ -99,9 +101,47 @@ func Read(m *model.Model) (def level.Def, err error) {
 	return def, nil
 }
 
+// maxQualifiers is how many ancestors may be put before a name.
+const maxQualifiers = 16
+
+// qualify puts their parents' names before those that are shared, as in "Door.001/body_door", until they differ.
+func qualify(m *model.Model, parts []*part) {
+	from := map[*part]int{}
+	for _, p := range parts {
+		if p.role != spawn {
+			from[p] = m.Nodes[p.index].Parent
+		}
+	}
+	for range maxQualifiers {
+		uses := map[string]int{}
+		for p := range from {
+			uses[p.name]++
+		}
+		for p, above := range from {
+			if uses[p.name] > 1 && above >= 0 {
+				p.name, from[p] = m.Nodes[above].Name+"/"+p.name, m.Nodes[above].Parent
+			}
+		}
+	}
+}
+
+// Stripped reports whether gltfpack has surely dropped a map's names, and whether it may have dropped
+// some names or its extras. The file does not say which flags it was given.
+func Stripped(m *model.Model) (surely, maybe bool) {
+	var named, roles, extras, unnamedRoot bool
+	for i, n := range m.Nodes {
+		named, roles, extras = named || n.Name != "", roles || roleOf(n.Name) != "", extras || len(m.Extras(i)) > 0
+		unnamedRoot = unnamedRoot || n.Name == "" && n.Parent < 0
+	}
+	return m.Packed() && !named, m.Packed() && (unnamedRoot || roles && !extras)
+}
+
 func (p *part) node(m *model.Model) (n level.Node, err error) {
-	at := frameOf(m.Rest[p.index])
-	n = level.Node{Name: m.Nodes[p.index].Name, Position: at.Position, Yaw: at.Yaw(), On: p.on}
+	at := frame{geom.Pose{Position: m.Rest[p.index].Origin, Rotation: m.Rotation(p.index)}, m.Rest[p.index]}
+	n = level.Node{Name: p.name, Position: at.Position, Yaw: at.Yaw()}
+	if p.on != nil {
+		n.On = p.on.name
+	}
 	x, err := readExtras(m.Extras(p.index))
 	if err != nil {
 		return n, err
@@ -112,6 +152,8 @@ func (p *part) node(m *model.Model) (n level.Node, err error) {
 		err = p.shapeBody(&n, at, x)
 	case trigger:
 		err = p.shapeTrigger(&n, at, x)
+	default:
+		n.Yaw = at.facing()
 	}
 	return n, cmp.Or(x.err, err)
 }

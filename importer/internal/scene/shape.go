@@ -17,9 +17,13 @@ type frame struct {
 	whole model.Affine
 }
 
-func frameOf(a model.Affine) frame {
-	rotation, _ := a.Split()
-	return frame{geom.Pose{Position: a.Origin, Rotation: rotation}, a}
+// facing returns the yaw of the frame's +Z, however it is rolled or mirrored about that.
+func (f frame) facing() float32 {
+	up, ahead := geom.Vec3{Y: 1}, f.Rotation.Rotate(geom.Vec3{Z: 1})
+	if ahead.Y = 0; ahead.Len() > 1e-3 && f.Rotation.Rotate(up).Y < 0.99999 {
+		f.Rotation, _ = model.Affine{X: up.Cross(ahead), Y: up, Z: ahead}.Split()
+	}
+	return f.Yaw()
 }
 
 // tilt returns what is left of the rotation without its yaw, or zero for none.
