@@ -32,8 +32,9 @@ func timedGame(tickRate, monsters, props int) (g *afterblow.Game, age func(tick 
 			stir()
 			for c := range w.Characters() {
 				var in ability.Input
-				brawl(float32(w.Elapsed().Seconds())+float32(c.ID()%64)*0.37, &in)
-				c.Drive(in)
+				if brawl(float32(w.Elapsed().Seconds())+float32(c.ID()%64)*0.37, &in); c.Player() == nil {
+					c.Drive(in)
+				}
 			}
 		}
 	}})
