@@ -64,9 +64,6 @@ func (r *Ring[T]) Put(tick uint32) *T {
 	return &s.value
 }
 
-// Room returns what Put would, and changes nothing. It is for fetching that memory ahead of time.
-func (r *Ring[T]) Room(tick uint32) *T { return &r.slot(tick).value }
-
 // At returns the value of a tick, or nil if it was never put or has been
 // overwritten.
 func (r *Ring[T]) At(tick uint32) *T {

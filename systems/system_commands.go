@@ -123,7 +123,6 @@ func prefetchCharacters(all []*Character) {
 	}
 	for _, c := range all {
 		prefetch.Value(c.figure.Newest())
-		prefetch.Value(c.figure.Past.Room(c.w.core.Tick))
 		if c.player != nil {
 			prefetch.Value(&c.player.seat)
 		}
