@@ -10,15 +10,13 @@ import (
 
 // Animate advances the graph and the montage by one command, if its kind has a rig.
 func (f *Figure) Animate(flags anim.Flags) (step anim.Step, ok bool) {
-	rig := f.Kind.Rig
-	if f.Transform.Airborne = !f.Motion.Grounded && !f.Kind.Still; rig == nil {
-		f.Animation.State.Params[anim.Pitch] = f.Motion.Pitch
+	rig, state := f.Kind.Rig, &f.Animation.State
+	f.Transform.Airborne, state.Params[anim.Pitch] = !f.Motion.Grounded && !f.Kind.Still, f.Motion.Pitch
+	if rig == nil {
 		return anim.Step{}, false
 	}
-	state := &f.Animation.State
 	own := f.Motion.Velocity.Turn(-f.Transform.Yaw).Scale(1 / max(f.Kind.Initial[rules.MoveSpeed], 0.01))
 	state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
-	state.Params[anim.Pitch] = f.Motion.Pitch
 	if f.Transform.Stance == components.Crouching {
 		flags |= anim.Crouched
 	}
