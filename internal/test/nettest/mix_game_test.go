@@ -11,6 +11,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/level"
+	"github.com/afterblow/afterblow/systems"
 )
 
 // Both levels of the mix are two rooms, west and east of a wall that nobody can pass or see over.
@@ -73,7 +74,7 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			}},
 			{Name: "dash", BlockedBy: []string{"State.Swinging"}, Do: ability.Dash{Speed: 15, For: 200 * ms}},
 			{Name: "nova", Cast: 200 * ms, Do: ability.Burst{Radius: 5, Impact: ability.Impact{Type: "nova", Damage: 5, Effects: []string{"poison"}}}},
-			{Name: "parry", Do: ability.Apply("parry")},
+			{Name: "parry", Do: ability.All{ability.Apply("parry"), ability.Func(lookBack)}},
 			{Name: "wall", Do: ability.Place{Prop: "wall", Offset: geom.Vec3{Y: 1.5, Z: 2}, Life: time.Second}},
 			{Name: "zap", Do: ability.Shot{Then: ability.Chain{Jumps: 3, Range: 8, Impact: blow("chain", 10)}}},
 		},
@@ -89,7 +90,7 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			{Name: "missile", Speed: 12, Homing: 3, Radius: 0.2, Health: 10, Life: 2 * time.Second, Targets: ability.Enemies, Impact: blow("direct", 25)},
 			{Name: "bolt", Speed: 30, Radius: 0.5, Life: time.Second, Impact: blow("direct", 10)},
 		},
-		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[Leash]("leash")},
+		Components: []ecs.Component{ecs.Replicated[Score]("score").Rewound(), ecs.Replicated[Leash]("leash").Rewound()},
 		Messages:   []afterblow.Message{afterblow.ToClient[Point]("point")},
 	}
 	for _, name := range mixProjectiles {
@@ -99,4 +100,12 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 		g.Abilities[i].Button, g.Abilities[i].Cooldown.Time = 2<<i, time.Duration(power*float32(300*ms))
 	}
 	return g
+}
+
+// lookBack reads rewound components of the entities around a character's ID, whatever has become of them.
+func lookBack(c ability.Context) {
+	for i := range ecs.ID(64) {
+		systems.Seen[Score](c.Self(), c.Self().ID()+i-32)
+		systems.Seen[Leash](c.Self(), c.Self().ID()+i-32)
+	}
 }
