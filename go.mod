@@ -49,3 +49,5 @@ require (
 )
 
 ignore node_modules
+
+tool github.com/afterblow/afterblow/cmd/rig

@@ -3,6 +3,7 @@
 //   - Load a character that a YAML file describes: [Character].
 //   - Play a bare model, or start a character file for it: [Guess].
 //   - Load a level, with its bodies, triggers and spawn points: [Map]. For one mesh of it all: [Level].
+//   - Find what a map has lost on its way from the artist: [InspectMap].
 //   - Describe a character in Go instead of YAML: [Model].
 //
 // Every error is one line, which starts with the name of the file at fault. A game that ships baked rigs
@@ -170,23 +171,49 @@ func Level(path string) (*geom.Mesh, error) {
 //
 // Of a node's extras, Map reads "team", "shape", "health", "off", "characters", "attacks" and "sight".
 func Map(path string) (level.Def, error) {
+	m, def, err := readMap(path)
+	if err != nil {
+		return def, err
+	}
+	if _, maybe := scene.Stripped(m); maybe {
+		slog.Warn(inFile(path, errors.New(maybeStripped)).Error())
+	}
+	return def, nil
+}
+
+// InspectMap is Map for a tool. It logs nothing, and returns a line, fit to print, for each thing in the
+// file that looks meant for the level and is not in it.
+func InspectMap(path string) (def level.Def, warnings []string, err error) {
+	m, def, err := readMap(path)
+	if err != nil {
+		return def, nil, err
+	}
+	if _, maybe := scene.Stripped(m); maybe {
+		warnings = append(warnings, maybeStripped)
+	}
+	return def, append(warnings, scene.Warnings(m)...), nil
+}
+
+const (
+	repack        = "pack it with -kn -ke, which keep names and extras"
+	maybeStripped = "gltfpack may have dropped names or custom properties: " + repack
+)
+
+func readMap(path string) (*model.Model, level.Def, error) {
 	m, err := model.Open(path)
 	if err != nil {
-		return level.Def{}, inFile(path, err)
+		return nil, level.Def{}, inFile(path, err)
 	}
-	const repack = "pack it with -kn -ke, which keep names and extras"
-	if surely, maybe := scene.Stripped(m); surely {
-		return level.Def{}, inFile(path, errors.New("gltfpack has dropped its names, and so any bodies, triggers and spawns: "+
+	if surely, _ := scene.Stripped(m); surely {
+		return nil, level.Def{}, inFile(path, errors.New("gltfpack has dropped its names, and so any bodies, triggers and spawns: "+
 			repack+", or read it with importer.Level if it is all static"))
-	} else if maybe {
-		slog.Warn(inFile(path, errors.New("gltfpack may have dropped names or custom properties: "+repack)).Error())
 	}
 	def, err := scene.Read(m)
 	if err != nil {
-		return level.Def{}, inFile(path, err)
+		return nil, level.Def{}, inFile(path, err)
 	}
 	def.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return def, nil
+	return m, def, nil
 }
 
 func openAnimated(path string) (*model.Model, error) {

@@ -1,4 +1,4 @@
-// Rig inspects glTF models, and writes and bakes character files. See docs/characters.md.
+// Rig inspects glTF models and maps, and writes and bakes character files. See docs/characters.md and docs/levels.md.
 package main
 
 import (
@@ -16,6 +16,7 @@ type commands struct {
 	Info infoCommand `cmd:"" help:"List a model's joints and clips."`
 	Init initCommand `cmd:"" help:"Write a character file for a model, and say what was guessed."`
 	Bake bakeCommand `cmd:"" help:"Write a character as one file that loads without the importer."`
+	Map  mapCommand  `cmd:"" help:"List what the importer finds in a map, and warn of what looks lost."`
 	Pose poseCommand `cmd:"" help:"Print where a model's joints are at times in a clip."`
 }
 
@@ -29,7 +30,7 @@ func main() {
 }
 
 func run(args []string, out io.Writer) error {
-	parser, err := kong.New(new(commands), kong.Name("rig"), kong.Description("Turns glTF models into Afterblow characters."),
+	parser, err := kong.New(new(commands), kong.Name("rig"), kong.Description("Turns glTF models into Afterblow characters, and checks maps."),
 		kong.Writers(out, os.Stderr), kong.BindTo(out, (*io.Writer)(nil)))
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ type document struct {
 	Buffers            []buffer
 	BufferViews        []bufferView
 	Accessors          []accessor
-	Meshes             []struct{ Primitives []primitive }
+	Meshes             []mesh
 	Animations         []animation
 }
 
@@ -49,6 +49,11 @@ type node struct {
 	Extensions                           struct {
 		Instancing *unread `json:"EXT_mesh_gpu_instancing"`
 	}
+}
+
+type mesh struct {
+	Primitives []primitive
+	Extras     json.RawMessage
 }
 
 type skin struct {

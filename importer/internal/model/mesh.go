@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,6 +21,29 @@ func (p *primitive) mode() int {
 		return triangles
 	}
 	return *p.Mode
+}
+
+func (p *primitive) hasFaces() bool {
+	_, placed := p.Attributes["POSITION"]
+	return placed && (p.mode() < 0 || p.mode() >= triangles)
+}
+
+// Mesh is what a node draws.
+type Mesh struct {
+	// Solid is false for a mesh of only points and lines.
+	Present, Solid, Skinned bool
+	Extras                  json.RawMessage
+}
+
+// MeshOf returns the zero Mesh for a node that has none.
+func (m *Model) MeshOf(node int) Mesh {
+	n := &m.doc.Nodes[node]
+	if n.Mesh == nil || inRange("mesh", *n.Mesh, len(m.doc.Meshes)) != nil {
+		return Mesh{}
+	}
+	mesh := &m.doc.Meshes[*n.Mesh]
+	solid := slices.ContainsFunc(mesh.Primitives, func(p primitive) bool { return p.hasFaces() })
+	return Mesh{Present: true, Solid: solid, Skinned: n.Skin != nil, Extras: mesh.Extras}
 }
 
 // Shown reports which nodes are in the default scene. With no scene, all are.
@@ -68,8 +92,7 @@ func (m *Model) eachSurface(visit func(node int, p *primitive) error) error {
 		}
 		for i := range primitives {
 			p := &primitives[i]
-			_, placed := p.Attributes["POSITION"]
-			if !placed || p.mode() >= 0 && p.mode() < triangles {
+			if !p.hasFaces() {
 				continue
 			}
 			if err := visit(node, p); err != nil {

@@ -168,6 +168,9 @@ func (m *Model) Rotation(node int) geom.Quat {
 // Packed reports whether gltfpack wrote the file.
 func (m *Model) Packed() bool { return bytes.HasPrefix(m.doc.Asset.Generator, []byte(`"gltfpack`)) }
 
+// Animations counts the file's clips without reading them.
+func (m *Model) Animations() int { return len(m.doc.Animations) }
+
 // Extras returns what a node's author added to it, which may be any JSON, or empty.
 func (m *Model) Extras(node int) json.RawMessage { return m.doc.Nodes[node].Extras }
 
