@@ -20,27 +20,57 @@ import (
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
-// bindingFrame has a C client and a Go client run in circles among eight gunners. Each
-// takes its frame, with every character's joints, by turns.
+// bindingFrame is a frame through the C library, over the same in Go.
 func bindingFrame() (figure, error) {
+	cost, err := foreignFrame("a C compiler", func(dir string) (steps [][]string, run []string) {
+		program := filepath.Join(dir, "frame")
+		return [][]string{
+			{"go", "build", "-buildmode=c-shared", "-o", filepath.Join(dir, "libafterblow.so"), "./bench/library"},
+			{"cc", "-O2", "-Ibindings/c", "bench/peers/frame.c", "-o", program, "-L" + dir, "-Wl,-rpath," + dir, "-lafterblow"},
+		}, []string{program}
+	})
+	return noted(cost.foreign/cost.native, "%.1f µs over %.1f µs", cost.foreign/1e3, cost.native/1e3), err
+}
+
+// childFrame is the milliseconds that a C# host spends on a frame through its child process.
+func childFrame() (figure, error) {
+	cost, err := foreignFrame("the .NET 8 SDK", func(dir string) (steps [][]string, run []string) {
+		program := filepath.Join(dir, "client.exe")
+		return [][]string{
+			{"dotnet", "build", "bindings/csharp/Bench", "--configuration", "Release", "--artifacts-path", dir, "--disable-build-servers"},
+			{"go", "build", "-o", program, "./bench/child"},
+		}, []string{"dotnet", filepath.Join(dir, "bin/Bench/release/Bench.dll"), program}
+	})
+	if err == nil && cost.allocated > 0 {
+		err = fmt.Errorf("the host allocated %d B in its steady frames", cost.allocated)
+	}
+	return noted(cost.foreign/1e6, "ms, with no allocation in the host; %.3f ms in Go", cost.native/1e6), err
+}
+
+// frameCosts has the median nanoseconds of each client's frames, and the bytes that the foreign host allocated in its later ones.
+type frameCosts struct {
+	foreign, native float64
+	allocated       int
+}
+
+// foreignFrame has a client in another language and a Go client run in circles among eight
+// gunners. Each takes its frame, with every character's joints, by turns.
+func foreignFrame(needs string, build func(dir string) (steps [][]string, run []string)) (frameCosts, error) {
 	dir, err := os.MkdirTemp("", "afterblow")
 	if err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
 	defer os.RemoveAll(dir)
-	program := filepath.Join(dir, "frame")
-	for _, step := range [][]string{
-		{"go", "build", "-buildmode=c-shared", "-o", filepath.Join(dir, "libafterblow.so"), "./bench/library"},
-		{"cc", "-O2", "-Ibindings/c", "bench/peers/frame.c", "-o", program, "-L" + dir, "-Wl,-rpath," + dir, "-lafterblow"},
-	} {
+	steps, run := build(dir)
+	for _, step := range steps {
 		if text, err := exec.Command(step[0], step[1:]...).CombinedOutput(); err != nil {
-			return figure{}, skipped(fmt.Sprintf("it needs a C compiler, and the repository's root as the present folder: %v %s", err, text))
+			return frameCosts{}, skipped(fmt.Sprintf("it needs %s, and the repository's root as the present folder: %v %s", needs, err, text))
 		}
 	}
 	quiet, game := slog.New(slog.DiscardHandler), workload.Gunfight()
 	listener, err := quic.Listen("", quic.Config{Logger: quiet})
 	if err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
 	defer listener.Close()
 	host, err := server.New(server.Config{Game: game, Open: true, Logger: quiet})
@@ -49,7 +79,7 @@ func bindingFrame() (figure, error) {
 		_, err = host.StartMatch(server.MatchConfig{})
 	}
 	if err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
 	go func() { _ = host.Serve(listener) }() // the clients report a failure
 	for seed := range uint64(8) {
@@ -59,15 +89,15 @@ func bindingFrame() (figure, error) {
 	}
 	native, err := startRole(anyCore, "frames")
 	if err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
 	defer native.stop()
 	if err := native.ask(address{listener.Addr().String(), listener.Pin()}, new(bool)); err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
-	foreign, err := start(anyCore, program, listener.Addr().String(), listener.Pin())
+	foreign, err := start(anyCore, run[0], append(run[1:], listener.Addr().String(), listener.Pin())...)
 	if err != nil {
-		return figure{}, err
+		return frameCosts{}, err
 	}
 	defer foreign.stop()
 	return compareFrames(native, foreign)
@@ -83,30 +113,34 @@ func playUntilClosed(conn transport.Conn, game *afterblow.Game, play workload.Pl
 	}
 }
 
-func compareFrames(native, foreign *child) (figure, error) {
-	var inC, inGo []float64
+func compareFrames(native, foreign *child) (cost frameCosts, err error) {
+	var inForeign, inGo []float64
 	for frame := range 600 {
 		var answers [2]frameCost
 		for i, c := range []*child{foreign, native} {
 			time.Sleep(time.Second / 120)
 			if err := c.ask(float32(frame)/20, &answers[i]); err != nil {
-				return figure{}, err
+				return frameCosts{}, err
 			}
 		}
 		if answers[0].Characters == 10 && answers[1].Characters == 10 {
-			inC, inGo = append(inC, float64(answers[0].Took)), append(inGo, float64(answers[1].Took))
+			inForeign, inGo = append(inForeign, float64(answers[0].Took)), append(inGo, float64(answers[1].Took))
+			if frame >= 120 { // by when the buffers have grown
+				cost.allocated += answers[0].Allocated
+			}
 		}
 	}
-	if len(inC) < 300 {
-		return figure{}, fmt.Errorf("only %d frames had ten characters", len(inC))
+	if len(inForeign) < 300 {
+		return frameCosts{}, fmt.Errorf("only %d frames had ten characters", len(inForeign))
 	}
-	return noted(median(inC)/median(inGo), "%.1f µs over %.1f µs", median(inC)/1e3, median(inGo)/1e3), nil
+	cost.foreign, cost.native = median(inForeign), median(inGo)
+	return cost, nil
 }
 
 // frameCost is a client's answer to a yaw.
 type frameCost struct {
-	Took       time.Duration
-	Characters int
+	Took                  time.Duration
+	Characters, Allocated int
 }
 
 // takeFrames is peers/frame.c in Go. It has a process of its own too: beside the gunners, it
@@ -136,7 +170,7 @@ func takeFrames(in *json.Decoder, out *json.Encoder) error {
 		for i := range f.Characters {
 			joints = f.Characters[i].Locals(joints[:0])
 		}
-		err = out.Encode(frameCost{time.Since(began), len(f.Characters)})
+		err = out.Encode(frameCost{Took: time.Since(began), Characters: len(f.Characters)})
 	}
 	return err
 }

@@ -47,6 +47,7 @@ var rows = []row{
 	{"spectators", atMost, 4, spectators},
 	{"added-delay", atMost, 46, addedDelay},
 	{"binding-frame", atMost, 1.5, bindingFrame},
+	{"child-frame", atMost, 0.3, childFrame},
 	{"match-memory", atMost, 1.5, matchMemory},
 	{"matches-per-core", atLeast, 30, func() (figure, error) { return matchesPerCore(true) }},
 	{"matches-per-core-streams", atLeast, 22, func() (figure, error) { return matchesPerCore(false) }},

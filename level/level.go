@@ -21,6 +21,9 @@ type Def struct {
 	Nodes []Node
 	// Spawns are places for the game to put characters.
 	Spawns []Node
+	// FileNodes has, by name, the index of the glTF node that each of Nodes was read from. Engines
+	// change names as they import, so a renderer finds what to draw by that.
+	FileNodes map[string]int
 	// Materials say where Static is not ordinary wall. The first that holds a point counts.
 	Materials []Material
 }

@@ -81,7 +81,7 @@ static inline const double *afterblow_field(const AfterblowFrame *frame, uint32_
 }
 
 // Unity's axes are ours with X reversed, and Unreal's have Y and Z exchanged, in centimetres.
-// Their yaws are in degrees. Godot's and three.js's are ours.
+// Their angles are in degrees. Godot's and three.js's axes are ours. Unity keeps a scale as it is.
 
 #define AFTERBLOW_DEGREES 57.29577951f
 
@@ -89,13 +89,20 @@ static inline AfterblowVec3 afterblow_to_unity(AfterblowVec3 v) { AfterblowVec3 
 static inline AfterblowVec3 afterblow_from_unity(AfterblowVec3 v) { return afterblow_to_unity(v); }
 static inline AfterblowQuat afterblow_rotation_to_unity(AfterblowQuat q) { AfterblowQuat out = {q.x, -q.y, -q.z, q.w}; return out; }
 static inline float afterblow_yaw_to_unity(float yaw) { return -yaw * AFTERBLOW_DEGREES; }
+static inline float afterblow_pitch_to_unity(float pitch) { return -pitch * AFTERBLOW_DEGREES; }
 static inline float afterblow_yaw_from_unity(float yaw) { return -yaw / AFTERBLOW_DEGREES; }
 
+// For a point, an offset or a velocity.
 static inline AfterblowVec3 afterblow_to_unreal(AfterblowVec3 v) { AfterblowVec3 out = {100 * v.x, 100 * v.z, 100 * v.y}; return out; }
 static inline AfterblowVec3 afterblow_from_unreal(AfterblowVec3 v) { AfterblowVec3 out = {v.x / 100, v.z / 100, v.y / 100}; return out; }
+// For a direction or a normal, either way. It keeps the length.
+static inline AfterblowVec3 afterblow_direction_to_unreal(AfterblowVec3 v) { AfterblowVec3 out = {v.x, v.z, v.y}; return out; }
+static inline AfterblowVec3 afterblow_scale_to_unreal(AfterblowVec3 v) { return afterblow_direction_to_unreal(v); }
 static inline AfterblowQuat afterblow_rotation_to_unreal(AfterblowQuat q) { AfterblowQuat out = {-q.x, -q.z, -q.y, q.w}; return out; }
+// For an actor or a camera that faces its own +X.
 static inline float afterblow_yaw_to_unreal(float yaw) { return 90 - yaw * AFTERBLOW_DEGREES; }
 static inline float afterblow_yaw_from_unreal(float yaw) { return (90 - yaw) / AFTERBLOW_DEGREES; }
+static inline float afterblow_pitch_to_unreal(float pitch) { return pitch * AFTERBLOW_DEGREES; }
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define AFTERBLOW_LAYOUT_VERSION 2
+#define AFTERBLOW_LAYOUT_VERSION 3
 
 typedef struct AfterblowFrame AfterblowFrame;
 
@@ -49,6 +49,8 @@ enum {
 	AFTERBLOW_ENDING_TIMED_OUT,
 	AFTERBLOW_ENDING_VIOLATION,
 	AFTERBLOW_ENDING_PANICKED,
+	// Exited is for a client whose child process has died or hung. A new one may resume the seat.
+	AFTERBLOW_ENDING_EXITED,
 };
 
 // Transport is what a client is connected by.
@@ -204,7 +206,7 @@ AFTERBLOW_LIST(AfterblowVec3List, AfterblowVec3, afterblow_vec3_list)
 
 AFTERBLOW_LIST(AfterblowUint32List, uint32_t, afterblow_uint32_list)
 
-// Mesh has three Indices for each triangle.
+// Mesh has three Indices for each triangle, anticlockwise as seen from its front.
 typedef struct {
 	AfterblowVec3List vertices;
 	AfterblowUint32List indices;
@@ -298,8 +300,10 @@ typedef struct {
 	AfterblowMesh mesh;
 	uint32_t off;
 	uint32_t predicted;
+	// Node is the index of the glTF node that it was read from, or -1.
+	int32_t node;
 } AfterblowBody;
-typedef char afterblow_body_size[sizeof(AfterblowBody) == 88 ? 1 : -1];
+typedef char afterblow_body_size[sizeof(AfterblowBody) == 92 ? 1 : -1];
 
 // Projectile is one in flight. Shooter, Generation and Index together name it.
 typedef struct {
@@ -347,8 +351,10 @@ typedef struct {
 	AfterblowVec3 position;
 	float yaw;
 	AfterblowComponentList components;
+	// Node is the index of the glTF node that it was read from, or -1.
+	int32_t node;
 } AfterblowEntity;
-typedef char afterblow_entity_size[sizeof(AfterblowEntity) == 48 ? 1 : -1];
+typedef char afterblow_entity_size[sizeof(AfterblowEntity) == 52 ? 1 : -1];
 
 // Event is one thing that happened. Later releases may add kinds.
 typedef struct {

@@ -1,4 +1,4 @@
-// Package c makes a game's client into a C library, for C, C++ and C#. A game's main
+// Package c makes a game's client into a C library, for C and C++. A game's main
 // calls Register in an init function, and is built with -buildmode=c-shared. Only that
 // build needs cgo. docs/clients.md is the manual.
 package c

@@ -73,6 +73,9 @@ static void check_axes(void) {
 	REQUIRE(fabsf(atan2f(unreal.y, unreal.x) * AFTERBLOW_DEGREES - afterblow_yaw_to_unreal(1)) < 0.01f);
 	REQUIRE(afterblow_rotation_to_unity(turn).y == -turn.y && afterblow_rotation_to_unreal(turn).z == -turn.y);
 	REQUIRE(fabsf(afterblow_yaw_from_unreal(afterblow_yaw_to_unreal(1)) - 1) < 1e-5f && fabsf(afterblow_from_unreal(unreal).z - ahead.z) < 1e-5f);
+	AfterblowVec3 way = afterblow_direction_to_unreal(ahead), scale = afterblow_scale_to_unreal((AfterblowVec3){1, 2, 3});
+	REQUIRE(way.x == ahead.x && way.y == ahead.z && way.z == 0 && scale.x == 1 && scale.y == 3 && scale.z == 2);
+	REQUIRE(afterblow_pitch_to_unreal(1) > 57 && afterblow_pitch_to_unity(1) < -57);
 }
 
 int main(int argc, char **argv) {

@@ -49,6 +49,7 @@ async function settle(client, input = {}, ends = false) {
 }
 
 assert.deepEqual([toUnity.point({ x: 1, y: 2, z: 3 }), toUnreal.point({ x: 1, y: 2, z: 3 })], [{ x: -1, y: 2, z: 3 }, { x: 100, y: 300, z: 200 }]);
+assert.deepEqual([toUnreal.direction({ x: 1, y: 2, z: 3 }), toUnreal.scale({ x: 1, y: 2, z: 3 })], [{ x: 1, y: 3, z: 2 }, { x: 1, y: 3, z: 2 }]);
 const game = await load(await readFile(`${folder}/client.wasm`), pathToFileURL(`${folder}/wasm_exec.js`));
 const client = game.join({ address, pin, websocket, ticket });
 let frame = await settle(client, { capsules: true });

@@ -7,7 +7,7 @@ public static class MinimalPlayer
     public static void Play(string address, string pin)
     {
         using var client = new Client(new JoinOptions { Address = address, Pin = pin, Name = "Ann" });
-        while (client.Update(new PlayerInput { Forward = 1, Joints = true }).State != State.Ended)
+        while (client.Update(new FrameInput { Forward = 1, Joints = true }).State != State.Ended)
         {
             foreach (ref readonly Character c in client.Read(client.Frame.Characters))
             {

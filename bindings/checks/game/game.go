@@ -7,8 +7,10 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -17,6 +19,9 @@ const (
 	Fire ability.Button = 1 << iota
 	// Crash makes the rules panic, on the client that presses it.
 	Crash
+	// Hang makes them never return, and Abort ends the whole process.
+	Hang
+	Abort
 )
 
 // Tally is on each player.
@@ -44,7 +49,16 @@ func New([]byte) (*afterblow.Game, error) {
 		Abilities: []ability.Def{
 			{Name: "rifle", Button: Fire, Repeat: true, Cooldown: ability.Cooldown{Time: 100 * time.Millisecond}, Do: ability.Shot{Spread: 0.015}},
 			{Name: "crash", Button: Crash, Do: ability.Func(func(c ability.Context) { ecs.Get[Tally](c.Self().Entities(), c.Self().ID()).Pings++ })},
+			{Name: "hang", Button: Hang, Do: ability.Func(func(ability.Context) { time.Sleep(time.Hour) })},
+			{Name: "abort", Button: Abort, Do: ability.Func(func(ability.Context) {
+				go panic("on another goroutine")
+				time.Sleep(time.Hour)
+			})},
 		},
+		Levels: []level.Def{{Name: "range", FileNodes: map[string]int{"body:crate.001": 7}, Nodes: []level.Node{
+			{Name: "body:crate.001", Position: geom.Vec3{Z: -20}, Body: &components.Body{Radius: 1}},
+			{Name: "made in Go", Position: geom.Vec3{Z: -25}, Body: &components.Body{Radius: 1}},
+		}}},
 		Components: []ecs.Component{ecs.Replicated[Tally]("tally")},
 		Messages:   []afterblow.Message{afterblow.ToServer[Ping]("ping"), afterblow.ToClient[Pong]("pong")},
 		Systems:    []systems.System{{Name: "range", Server: shootingRange}},

@@ -18,7 +18,8 @@ namespace Afterblow
     internal static class Layout
     {
         internal const uint Version = %s;
-    }`, d.version)
+        internal const int FrameSize = %d;
+    }`, d.version, d.record("Frame").size)
 	for _, e := range d.enums {
 		t.line("\n    "+summary+"\n    public enum %s : uint\n    {", e.doc, e.name)
 		for _, v := range e.values {
@@ -36,7 +37,11 @@ namespace Afterblow
 		if r.name == "Input" {
 			access = "public"
 		}
-		t.line("\n    "+summary+"\n    [StructLayout(LayoutKind.Sequential)]\n    %s struct %s\n    {", r.doc, access, csharpName(r.name))
+		modifiers := access
+		if r.name == "Frame" {
+			modifiers += " partial" // Fields.cs gives it a constructor
+		}
+		t.line("\n    "+summary+"\n    [StructLayout(LayoutKind.Sequential)]\n    %s struct %s\n    {", r.doc, modifiers, csharpName(r.name))
 		for _, f := range r.fields {
 			typ, name := cmp.Or(native[f.typ], csharpName(f.typ)), strings.NewReplacer("ID", "Id", "RTT", "Rtt").Replace(f.name)
 			if t.doc("        "+summary, f.doc); f.list {
@@ -60,7 +65,7 @@ namespace Afterblow
 // csharpName keeps clear of the names that Unity and Godot have taken, and of members' own.
 func csharpName(typ string) string {
 	return cmp.Or(map[string]string{
-		"Input": "PlayerInput", "Mesh": "MeshData", "Joint": "RigJoint", "Pose": "JointPose", "Event": "GameEvent",
-		"Component": "ComponentData", "Value": "NamedValue", "Text": "FrameText",
+		"Input": "FrameInput", "Mesh": "MeshData", "Joint": "RigJoint", "Pose": "JointPose", "Event": "GameEvent",
+		"Entity": "EntityData", "Component": "ComponentData", "Value": "NamedValue", "Text": "FrameText",
 	}[typ], typ)
 }

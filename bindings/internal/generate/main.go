@@ -27,5 +27,5 @@ func generate(source string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"c/afterblow_layout.h": d.c(), "csharp/Afterblow/Layout.cs": d.csharp(), "ts/src/layout.js": d.javascript()}, nil
+	return map[string]string{"c/afterblow_layout.h": d.c(), "csharp/Afterblow/Runtime/Layout.cs": d.csharp(), "ts/src/layout.js": d.javascript()}, nil
 }

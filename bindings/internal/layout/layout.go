@@ -8,7 +8,7 @@ package layout
 //go:generate go run ../generate
 
 // Version is that of this layout.
-const Version = 2
+const Version = 3
 
 // Bool is zero or one.
 type Bool uint32
@@ -78,6 +78,8 @@ const (
 	EndingTimedOut
 	EndingViolation
 	EndingPanicked
+	// EndingExited is for a client whose child process has died or hung. A new one may resume the seat.
+	EndingExited
 )
 
 // Transport is what a client is connected by.
@@ -197,7 +199,7 @@ type Level struct {
 	Static Mesh
 }
 
-// Mesh has three Indices for each triangle.
+// Mesh has three Indices for each triangle, anticlockwise as seen from its front.
 type Mesh struct {
 	Vertices List[Vec3]
 	Indices  List[uint32]
@@ -268,6 +270,8 @@ type Body struct {
 	Radius, Health float32
 	Mesh           Mesh
 	Off, Predicted Bool
+	// Node is the index of the glTF node that it was read from, or -1.
+	Node int32
 }
 
 // Projectile is one in flight. Shooter, Generation and Index together name it.
@@ -297,6 +301,8 @@ type Entity struct {
 	Position   Vec3
 	Yaw        float32
 	Components List[Component]
+	// Node is the index of the glTF node that it was read from, or -1.
+	Node int32
 }
 
 // Component has a Value for each scalar, with a name such as "Aim.X" or "Slots[2]".

@@ -27,7 +27,7 @@ type scalar struct {
 
 // newFlattener writes the part of the buffer that describes the game.
 func newFlattener(r *rules.Rules) *flattener {
-	x := &flattener{rules: r, meshOf: map[*geom.Mesh]layout.Mesh{}, liveTags: map[ecs.ID][]layout.Text{}}
+	x := &flattener{rules: r, fileNodes: map[uint16]int32{}, meshOf: map[*geom.Mesh]layout.Mesh{}, liveTags: map[ecs.ID][]layout.Text{}}
 	x.bytes, x.names = make([]byte, unsafe.Sizeof(layout.Frame{})), map[string]layout.Text{}
 	for _, name := range slices.Concat(r.Tags.Names, r.Abilities.Names, r.Effects.Names, r.Projectiles.Names) {
 		x.text(name)
@@ -46,6 +46,11 @@ func newFlattener(r *rules.Rules) *flattener {
 			described.Static = x.mesh(mesh)
 		}
 		levels = append(levels, described)
+		for i, name := range l.Numbers.Names {
+			if index, ok := l.FileNodes[name]; ok {
+				x.fileNodes[l.Numbers.All[i]] = int32(index)
+			}
+		}
 	}
 	for _, n := range r.Nodes {
 		if x.text(n.Name); n.Mesh != nil {

@@ -23,6 +23,7 @@ type flattener struct {
 	head, blank    layout.Frame
 	attributeNames []layout.Text
 	declared       []component
+	fileNodes      map[uint16]int32 // by components.Node.Number
 	meshOf         map[*geom.Mesh]layout.Mesh
 	// tags has each character's, as the events have told them. It is one of the other two.
 	tags, liveTags, camTags map[ecs.ID][]layout.Text
@@ -84,7 +85,7 @@ func (x *flattener) eventsOf(f *client.Frame) layout.List[layout.Event] {
 }
 
 func (x *flattener) scene(f *client.Frame, in *layout.Input) {
-	h, b := &x.head, &x.buffer
+	h, b, world := &x.head, &x.buffer, (*store.Opaque)(f.Entities).Open()
 	h.Tick, h.Fraction, h.Player, h.Eye, h.Turned = f.Moment.Tick, f.Moment.Fraction, uint32(f.Player), layout.Vec3(f.Eye), f.Turned
 	h.Level, h.Match, h.Phase = uint32(x.rules.Levels.Index[f.Level]), uint32(f.Match), uint32(f.Phase)
 	h.Elapsed, h.PhaseElapsed, h.Watched, h.Past = seconds(f.Elapsed), seconds(f.PhaseElapsed), uint32(f.Watched), flag(f.Past)
@@ -95,7 +96,7 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 		x.bodies = append(x.bodies, layout.Body{
 			ID: uint32(body.ID), Team: uint32(body.Team), Name: x.text(body.Name), Position: layout.Vec3(body.Position), Rotation: layout.Quat(body.Rotation),
 			HalfSize: layout.Vec3(body.Collider.HalfSize), Radius: body.Collider.Radius, Health: body.Collider.Health, Mesh: x.meshOf[body.Mesh],
-			Off: flag(body.Collider.Off), Predicted: flag(body.Predicted),
+			Off: flag(body.Collider.Off), Predicted: flag(body.Predicted), Node: x.fileNode(world, world.Find(uint32(body.ID))),
 		})
 	}
 	for _, p := range f.Projectiles {
@@ -109,7 +110,6 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 			x.players = append(x.players, layout.Player{ID: uint32(p.ID), Team: uint32(p.Team), Character: uint32(p.Character), Name: x.text(p.Name), Active: flag(p.Active)})
 		}
 	}
-	world := (*store.Opaque)(f.Entities).Open()
 	for e := range world.All() {
 		x.entity(world, e)
 	}
@@ -168,7 +168,7 @@ func (x *flattener) entity(world *store.World, e *store.Handle) {
 	if len(x.components) == 0 {
 		return
 	}
-	out := layout.Entity{ID: e.ID, Components: take(&x.buffer, &x.components)}
+	out := layout.Entity{ID: e.ID, Components: take(&x.buffer, &x.components), Node: x.fileNode(world, e)}
 	if t := (*components.Transform)(world.Get(e, rules.Transform)); t != nil {
 		out.Position, out.Yaw = layout.Vec3(t.Position), t.Yaw
 	}
@@ -182,6 +182,15 @@ func (x *flattener) entity(world *store.World, e *store.Handle) {
 		out.Name = x.text(x.rules.Node(node.Number).Name)
 	}
 	x.entities = append(x.entities, out)
+}
+
+func (x *flattener) fileNode(world *store.World, e *store.Handle) int32 {
+	if node := (*components.Node)(world.Get(e, rules.Node)); node != nil {
+		if index, ok := x.fileNodes[node.Number]; ok {
+			return index
+		}
+	}
+	return -1
 }
 
 func (x *flattener) own(c *systems.Character) {

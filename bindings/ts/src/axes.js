@@ -1,5 +1,5 @@
 // Unity's axes are ours with X reversed, and Unreal's have Y and Z exchanged, in centimetres.
-// Their yaws are in degrees. Those of three.js are ours.
+// Their yaws are in degrees. The axes of three.js are ours.
 
 /** @typedef {import("./layout.js").Vec3} Vec3 */
 /** @typedef {import("./layout.js").Quat} Quat */
@@ -18,6 +18,10 @@ export const toUnity = {
 export const toUnreal = {
   /** @type {(v: Vec3) => Vec3} */
   point: ({ x, y, z }) => ({ x: 100 * x, y: 100 * z, z: 100 * y }),
+  /** @type {(v: Vec3) => Vec3} */
+  direction: ({ x, y, z }) => ({ x, y: z, z: y }),
+  /** @type {(v: Vec3) => Vec3} */
+  scale: ({ x, y, z }) => ({ x, y: z, z: y }),
   /** @type {(q: Quat) => Quat} */
   rotation: ({ x, y, z, w }) => ({ x: -x, y: -z, z: -y, w }),
   /** @type {(yaw: number) => number} */

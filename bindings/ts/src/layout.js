@@ -1,6 +1,6 @@
 // Code generated from bindings/internal/layout. DO NOT EDIT.
 
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** @typedef {import("./memory.js").Memory} Memory */
 
@@ -13,10 +13,11 @@ const states = ["connecting", "playing", "ended"];
 
 /**
  * Ending is why a client has ended. After TimedOut, a new one may resume the seat.
- * @typedef {"none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked"} Ending
+ * - Exited is for a client whose child process has died or hung. A new one may resume the seat.
+ * @typedef {"none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited"} Ending
  */
 /** @type {Ending[]} */
-const endings = ["none", "unreachable", "closed", "full", "ticket", "protocol", "rules", "noMatch", "kicked", "shuttingDown", "matchEnded", "matchCrashed", "replaced", "timedOut", "violation", "panicked"];
+const endings = ["none", "unreachable", "closed", "full", "ticket", "protocol", "rules", "noMatch", "kicked", "shuttingDown", "matchEnded", "matchCrashed", "replaced", "timedOut", "violation", "panicked", "exited"];
 
 /**
  * Transport is what a client is connected by.
@@ -218,7 +219,7 @@ const readKind = (m, at) => ({
 });
 
 /**
- * Mesh has three Indices for each triangle.
+ * Mesh has three Indices for each triangle, anticlockwise as seen from its front.
  * @typedef {object} Mesh
  * @property {Vec3[]} vertices
  * @property {number[]} indices
@@ -340,6 +341,7 @@ const readCharacter = (m, at) => ({
  * @property {Mesh} mesh
  * @property {boolean} off
  * @property {boolean} predicted
+ * @property {number} node Node is the index of the glTF node that it was read from, or -1.
  */
 
 /** @type {(m: Memory, at: number) => Body} */
@@ -355,6 +357,7 @@ const readBody = (m, at) => ({
   mesh: readMesh(m, at + 64),
   off: m.bool(at + 80),
   predicted: m.bool(at + 84),
+  node: m.int32(at + 88),
 });
 
 /**
@@ -423,6 +426,7 @@ const readComponent = (m, at) => ({
  * @property {Vec3} position
  * @property {number} yaw
  * @property {Component[]} components
+ * @property {number} node Node is the index of the glTF node that it was read from, or -1.
  */
 
 /** @type {(m: Memory, at: number) => Entity} */
@@ -435,6 +439,7 @@ const readEntity = (m, at) => ({
   position: readVec3(m, at + 24),
   yaw: m.float32(at + 36),
   components: m.list(at + 40, 16, (at) => readComponent(m, at)),
+  node: m.int32(at + 48),
 });
 
 /**
@@ -683,10 +688,10 @@ export const readFrame = (m, at) => ({
   elapsed: m.float32(at + 124),
   phaseElapsed: m.float32(at + 128),
   characters: m.list(at + 132, 140, (at) => readCharacter(m, at)),
-  bodies: m.list(at + 140, 88, (at) => readBody(m, at)),
+  bodies: m.list(at + 140, 92, (at) => readBody(m, at)),
   projectiles: m.list(at + 148, 48, (at) => readProjectile(m, at)),
   players: m.list(at + 156, 24, (at) => readPlayer(m, at)),
-  entities: m.list(at + 164, 48, (at) => readEntity(m, at)),
+  entities: m.list(at + 164, 52, (at) => readEntity(m, at)),
   events: m.list(at + 172, 92, (at) => readEvent(m, at)),
   camEvents: m.list(at + 180, 92, (at) => readEvent(m, at)),
   gauges: m.list(at + 188, 32, (at) => readGauge(m, at)),

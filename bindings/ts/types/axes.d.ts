@@ -6,6 +6,8 @@ export namespace toUnity {
 export namespace toUnreal {
     let point_1: (v: Vec3) => Vec3;
     export { point_1 as point };
+    export let direction: (v: Vec3) => Vec3;
+    export let scale: (v: Vec3) => Vec3;
     let rotation_1: (q: Quat) => Quat;
     export { rotation_1 as rotation };
     let yaw_1: (yaw: number) => number;

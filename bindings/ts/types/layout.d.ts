@@ -1,4 +1,4 @@
-export const VERSION: 2;
+export const VERSION: 3;
 /**
  * Input is what the player asks for. All zeros is to stand still.
  * @typedef {object} Input
@@ -73,8 +73,9 @@ export type Memory = import("./memory.js").Memory;
 export type State = "connecting" | "playing" | "ended";
 /**
  * Ending is why a client has ended. After TimedOut, a new one may resume the seat.
+ * - Exited is for a client whose child process has died or hung. A new one may resume the seat.
  */
-export type Ending = "none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked";
+export type Ending = "none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited";
 /**
  * Transport is what a client is connected by.
  */
@@ -214,7 +215,7 @@ export type Kind = {
     sockets: Shape[];
 };
 /**
- * Mesh has three Indices for each triangle.
+ * Mesh has three Indices for each triangle, anticlockwise as seen from its front.
  */
 export type Mesh = {
     vertices: Vec3[];
@@ -327,6 +328,10 @@ export type Body = {
     mesh: Mesh;
     off: boolean;
     predicted: boolean;
+    /**
+     * Node is the index of the glTF node that it was read from, or -1.
+     */
+    node: number;
 };
 /**
  * Projectile is one in flight. Shooter, Generation and Index together name it.
@@ -384,6 +389,10 @@ export type Entity = {
     position: Vec3;
     yaw: number;
     components: Component[];
+    /**
+     * Node is the index of the glTF node that it was read from, or -1.
+     */
+    node: number;
 };
 /**
  * Event is one thing that happened. Later releases may add kinds.

@@ -84,6 +84,7 @@ func Read(m *model.Model) (def level.Def, err error) {
 	}
 	qualify(m, parts)
 	named := map[string]int{}
+	def.FileNodes = named
 	for _, p := range parts {
 		n, err := p.node(m)
 		if other, taken := named[n.Name]; taken {

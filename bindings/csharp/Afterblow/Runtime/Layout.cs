@@ -7,7 +7,8 @@ namespace Afterblow
 {
     internal static class Layout
     {
-        internal const uint Version = 2;
+        internal const uint Version = 3;
+        internal const int FrameSize = 332;
     }
 
     /// <summary>State is how far a client has come.</summary>
@@ -37,6 +38,8 @@ namespace Afterblow
         TimedOut,
         Violation,
         Panicked,
+        /// <summary>Exited is for a client whose child process has died or hung. A new one may resume the seat.</summary>
+        Exited,
     }
 
     /// <summary>Transport is what a client is connected by.</summary>
@@ -96,7 +99,7 @@ namespace Afterblow
 
     /// <summary>Input is what the player asks for. All zeros is to stand still.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct PlayerInput
+    public struct FrameInput
     {
         /// <summary>Forward and Strafe run from -1 to 1. Strafe is to the right.</summary>
         public float Forward;
@@ -173,7 +176,7 @@ namespace Afterblow
         public readonly Items<Shape> Sockets;
     }
 
-    /// <summary>Mesh has three Indices for each triangle.</summary>
+    /// <summary>Mesh has three Indices for each triangle, anticlockwise as seen from its front.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct MeshData
     {
@@ -264,6 +267,8 @@ namespace Afterblow
         public readonly MeshData Mesh;
         public readonly Bool Off;
         public readonly Bool Predicted;
+        /// <summary>Node is the index of the glTF node that it was read from, or -1.</summary>
+        public readonly int Node;
     }
 
     /// <summary>Projectile is one in flight. Shooter, Generation and Index together name it.</summary>
@@ -304,7 +309,7 @@ namespace Afterblow
 
     /// <summary>Entity is a thing with components of the game's own.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Entity
+    public readonly struct EntityData
     {
         public readonly uint Id;
         public readonly uint Owner;
@@ -315,6 +320,8 @@ namespace Afterblow
         public readonly Vector3 Position;
         public readonly float Yaw;
         public readonly Items<ComponentData> Components;
+        /// <summary>Node is the index of the glTF node that it was read from, or -1.</summary>
+        public readonly int Node;
     }
 
     /// <summary>Event is one thing that happened. Later releases may add kinds.</summary>
@@ -424,7 +431,7 @@ namespace Afterblow
 
     /// <summary>Frame is what to draw.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Frame
+    public readonly partial struct Frame
     {
         /// <summary>Size is that of the whole buffer. Its bytes from the end of this struct up to Fixed never change.</summary>
         public readonly uint Size;
@@ -472,7 +479,7 @@ namespace Afterblow
         public readonly Items<Projectile> Projectiles;
         public readonly Items<Player> Players;
         /// <summary>Entities are those with a trigger, or with any of the game's own components.</summary>
-        public readonly Items<Entity> Entities;
+        public readonly Items<EntityData> Entities;
         /// <summary>Events are those since the last frame.</summary>
         public readonly Items<GameEvent> Events;
         /// <summary>CamEvents are the cam's. Events are always those of the live match.</summary>
