@@ -16,6 +16,7 @@ import (
 
 	quicgo "github.com/quic-go/quic-go"
 
+	"github.com/afterblow/afterblow/internal/base/pace"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
 	"github.com/afterblow/afterblow/transport/internal/overquic"
@@ -112,12 +113,22 @@ type DialConfig struct {
 	PacketConn net.PacketConn
 }
 
-func quicConfig(limits lane.Limits, idle time.Duration) *quicgo.Config {
+// packetSize is the most that fits an MTU of 1280 with the headers of IP and UDP. Every
+// byte counts on a lossy link, where the congestion window is often two packets.
+func packetSize(peer net.Addr) uint16 {
+	if udp, ok := peer.(*net.UDPAddr); ok && udp.IP.To4() != nil {
+		return pace.PacketSize
+	}
+	return pace.PacketSize - 20 // IPv6's header is that much longer
+}
+
+func quicConfig(limits lane.Limits, idle time.Duration, peer net.Addr) *quicgo.Config {
 	window := uint64(max(limits.QueuedInput, 64<<10))
 	return &quicgo.Config{
 		HandshakeIdleTimeout: handshakeTimeout / 2,
 		MaxIdleTimeout:       min(idle, longestIdle),
 		KeepAlivePeriod:      keepAlive,
+		InitialPacketSize:    packetSize(peer),
 		// The ordered stream, the marker, and WebTransport's request.
 		MaxIncomingStreams: 3,
 		// Enough over the limit that a peer which passes it is told so, where

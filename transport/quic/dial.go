@@ -89,11 +89,14 @@ func dialAddress(ctx context.Context, host string, remote *net.UDPAddr, config D
 		return nil, err
 	}
 	if socket == nil {
-		local := &net.UDPAddr{}
+		network, local := "udp", &net.UDPAddr{}
+		if remote.IP.To4() == nil {
+			network = "udp6" // Go takes "udp" for IPv4 alone on a host whose loopback lacks IPv6
+		}
 		if remote.IP.IsLoopback() {
 			local.IP = remote.IP // so that no firewall asks
 		}
-		if socket, err = net.ListenPacket("udp", local.String()); err != nil {
+		if socket, err = net.ListenPacket(network, local.String()); err != nil {
 			return nil, err
 		}
 	}
@@ -102,13 +105,13 @@ func dialAddress(ctx context.Context, host string, remote *net.UDPAddr, config D
 	}
 	sends := new(sender)
 	sends.dialling.Store(true)
-	endpoint := &quicgo.Transport{Conn: plainSocket{socket, sends}}
+	endpoint := &quicgo.Transport{Conn: plainSocket{socket, sends}, ConnectionIDGenerator: noConnectionID{}}
 	defer func() {
 		if err != nil {
 			endpoint.Close()
 		}
 	}()
-	settings, watch := quicConfig(lane.ClientLimits, cmp.Or(config.IdleTimeout, lane.IdleTimeout)), new(watched)
+	settings, watch := quicConfig(lane.ClientLimits, cmp.Or(config.IdleTimeout, lane.IdleTimeout), remote), new(watched)
 	if config.MeasureLoss {
 		settings.Tracer = watch.trace
 	}
@@ -136,7 +139,17 @@ func dialAddress(ctx context.Context, host string, remote *net.UDPAddr, config D
 	}
 	c := lane.New(session, lane.ClientLimits)
 	c.Ping() // the server sees the ordered stream only once it holds something
+	go c.PingWhileSilent()
 	return c, nil
+}
+
+// noConnectionID saves 4 B in each packet to a client, whose socket has only one connection.
+type noConnectionID struct{}
+
+func (noConnectionID) ConnectionIDLen() int { return 0 }
+
+func (noConnectionID) GenerateConnectionID() (quicgo.ConnectionID, error) {
+	return quicgo.ConnectionID{}, nil
 }
 
 // resolve returns a host's first address of each family, IPv4 first.

@@ -89,7 +89,7 @@ func (r *rig) dialBare() *quicgo.Conn {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	conn, err := endpoint.Dial(r.t.Context(), r.Addr(), tlsConfig, quicConfig(lane.ClientLimits, time.Minute))
+	conn, err := endpoint.Dial(r.t.Context(), r.Addr(), tlsConfig, quicConfig(lane.ClientLimits, time.Minute, r.Addr()))
 	if err != nil {
 		r.t.Fatal(err)
 	}

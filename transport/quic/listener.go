@@ -107,7 +107,11 @@ func Listen(addr string, config Config) (_ *Listener, err error) {
 	}
 	l.endpoint.StatelessResetKey = resetKey(l.Addr(), l.certs.keyPEM)
 	l.running, l.stop = context.WithCancelCause(context.Background())
-	if l.listener, err = l.endpoint.Listen(tlsConfig, quicConfig(l.limits.Lanes(), l.limits.IdleTimeout)); err != nil {
+	settings := quicConfig(l.limits.Lanes(), l.limits.IdleTimeout, nil)
+	settings.GetConfigForClient = func(client *quicgo.ClientInfo) (*quicgo.Config, error) {
+		return quicConfig(l.limits.Lanes(), l.limits.IdleTimeout, client.RemoteAddr), nil
+	}
+	if l.listener, err = l.endpoint.Listen(tlsConfig, settings); err != nil {
 		return nil, err
 	}
 	l.checkBuffers()

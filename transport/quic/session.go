@@ -15,7 +15,8 @@ import (
 )
 
 // maxHeldCredit is how many finished streams wait for a packet to carry their
-// credit back, before it goes in a packet of its own.
+// credit back, before it goes in a packet of its own. Fewer than half as many are
+// not worth a frame.
 const maxHeldCredit = 16
 
 // session implements lane.Session on raw QUIC.
@@ -65,7 +66,9 @@ func (s *session) SendDatagram(data []byte) error {
 
 func (s *session) Flush(wait bool) error {
 	s.mu.Lock()
-	s.returnCredit()
+	if len(s.finished) >= maxHeldCredit/2 {
+		s.returnCredit()
+	}
 	s.mu.Unlock()
 	return s.Base.Flush(wait)
 }

@@ -4,17 +4,19 @@ package pace
 
 import "time"
 
+// PacketSize fits an MTU of 1280 with the headers of IPv4 and UDP. QUIC counts its window in these.
+const PacketSize = 1280 - 20 - 8
+
 const (
-	packetSize     = 1280
 	packetOverhead = 48 // header, tag, acknowledgement and frame
 
 	// A loss cuts the congestion window to 0.7. Filling less than that leaves
 	// room to go on sending while the packets in flight drain.
 	windowShare = 0.65
 	// quic-go widens the window only while all but three packets of it are full.
-	windowSlack = 2.5 * packetSize
+	windowSlack = 2.5 * PacketSize
 	// No loss cuts it below two packets, so nearly all of that can be used.
-	leastWindow = 1.9 * packetSize
+	leastWindow = 1.9 * PacketSize
 
 	// The pacer allows these, in bytes of payload a second, if the window has room
 	// and the link is not starved: a route that has grown longer looks like a
@@ -35,7 +37,7 @@ const (
 	starvedGrowth, starvedQueue = 40 * time.Millisecond, 250 * time.Millisecond
 	// The ceiling starts at this much per round trip. QUIC's own first window
 	// would put seconds of queue on a narrow link.
-	firstWindow = 4 * packetSize
+	firstWindow = 4 * PacketSize
 	// The ceiling creeps up for this many rounds after a queue, and then climbs.
 	waryRounds = 60
 	// trialRounds is how long a rate must hold before the queue that it builds would show.
@@ -125,12 +127,12 @@ func (p *Pacer) Budget(now time.Time, interval time.Duration, path Path) int {
 	p.tokens, p.debt = max(p.tokens, 0), min(p.debt-min(p.tokens, 0), rate/4)
 	fill := rate * now.Sub(p.filled).Seconds()
 	repaid := min(p.debt, repayShare*fill)
-	p.tokens, p.debt = min(p.tokens+fill-repaid, max(2*rate*interval.Seconds(), packetSize)), p.debt-repaid
+	p.tokens, p.debt = min(p.tokens+fill-repaid, max(2*rate*interval.Seconds(), PacketSize)), p.debt-repaid
 	p.filled, p.queued, p.sent = now, 0, path.BytesSent
 	if cutOff {
 		return 0
 	}
-	return max(least, int(p.tokens*(1-float64(packetOverhead)/packetSize))-packetOverhead)
+	return max(least, int(p.tokens*(1-float64(packetOverhead)/PacketSize))-packetOverhead)
 }
 
 // cutOff reports whether the link seems to be down. Whatever was put on a stream

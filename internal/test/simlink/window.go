@@ -9,7 +9,7 @@ import (
 
 // quic-go's Reno, in bytes.
 const (
-	segment                  = 1280
+	segment                  = pace.PacketSize
 	firstWindow, leastWindow = 32 * segment, 2 * segment
 	backOff                  = 0.7
 	// It widens only a window of which all but this much is in use.

@@ -17,6 +17,8 @@ import (
 const (
 	// linger is how long Close goes on trying to deliver.
 	linger = 2 * time.Second
+	// silence is how often PingWhileSilent looks.
+	silence = 500 * time.Millisecond
 	// burstSeconds of each rate may arrive at once, as they do after a stall.
 	burstSeconds = 3
 )
@@ -147,10 +149,33 @@ func (c *Conn) Ping() <-chan struct{} {
 	defer c.outMu.Unlock()
 	if c.pingSent.IsZero() && c.err.Load() == nil {
 		c.pingSent = time.Now()
-		c.out.ordered.add(kindPing, nil)
+		c.out.ordered.add(kindPing, padding[:])
 		c.wakeWriter()
 	}
 	return c.ponged
+}
+
+// PingWhileSilent returns when the connection has ended. Until then it pings a peer that has
+// sent nothing for a while, so that even an idle client hears of a restarted server. QUIC's own
+// keep-alives and acknowledgements are too small to draw a stateless reset.
+func (c *Conn) PingWhileSilent() {
+	ticker := time.NewTicker(silence)
+	defer ticker.Stop()
+	for received := uint64(0); ; {
+		select {
+		case <-ticker.C:
+		case <-c.ended:
+			return
+		}
+		before := received
+		received = c.session.Path().BytesReceived
+		c.outMu.Lock()
+		if received == before && c.err.Load() == nil {
+			c.out.ordered.add(kindPing, padding[:])
+			c.wakeWriter()
+		}
+		c.outMu.Unlock()
+	}
 }
 
 // Close implements transport.Conn. The goodbye follows the ordered messages, and

@@ -20,11 +20,16 @@ type kind uint8
 const (
 	kindMessage kind = iota
 	kindGoodbye      // big-endian uint16 code, then the reason
-	kindPing         // empty
+	kindPing         // up to pingSize bytes, which mean nothing
 	kindPong         // empty
 )
 
 const maxReason = 256 // bytes
+
+// pingSize takes a ping's packet past 42 B. A restarted server sends no stateless reset for a smaller one.
+const pingSize = 24
+
+var padding [pingSize]byte
 
 var (
 	errFrameTooLarge = errors.New("message is past the size limit")
@@ -60,7 +65,7 @@ func (f *frameReader) next(r io.Reader) (kind, []byte, error) {
 		header, n := binary.Uvarint(rest)
 		k, size := kind(header&3), header>>2
 		switch {
-		case n < 0, k == kindGoodbye && (size < 2 || size > 2+maxReason), k >= kindPing && size > 0:
+		case n < 0, k == kindGoodbye && (size < 2 || size > 2+maxReason), k == kindPing && size > pingSize, k == kindPong && size > 0:
 			return 0, nil, errBadFrame
 		case k == kindMessage && size > uint64(f.limit):
 			return 0, nil, errFrameTooLarge
