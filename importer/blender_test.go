@@ -14,14 +14,13 @@ import (
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/importer"
+	"github.com/afterblow/afterblow/internal/test/long"
 	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
 func exportFromBlender(t *testing.T) level.Def {
-	if os.Getenv("AFTERBLOW_LONG") == "" {
-		t.Skip("set AFTERBLOW_LONG to run it, with Blender")
-	}
+	long.Test(t)
 	path := filepath.Join(t.TempDir(), "dock.glb")
 	blender := exec.CommandContext(t.Context(), "blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python", "testdata/dock.py", "--", path)
 	// Blender looks along the PATH for its Python, and must not find another one first.

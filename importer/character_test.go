@@ -227,3 +227,17 @@ func TestTheManualsCharacterFileLoads(t *testing.T) {
 		t.Errorf("it gives another rig, or %q, %v", warnings, err)
 	}
 }
+
+func TestARefusalNamesTheLineOfItsCause(t *testing.T) {
+	sound := string(must(os.ReadFile("testdata/version1.yaml")))
+	for want, text := range map[string]string{
+		`line 7: \"root\" has no value`: strings.Replace(sound, "root: Root", "root:", 1),
+		"and line 1 has // or /*":       "// exported\n{\"version\": 1}",
+	} {
+		var log strings.Builder
+		_, err := Character(save(t, t.TempDir(), "hero.yaml", []byte(text)), Options{Model: "testdata/dummy.gltf", Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		if err == nil || !strings.Contains(log.String()+err.Error(), want) {
+			t.Errorf("%q is not in %v, or in %s", want, err, &log)
+		}
+	}
+}

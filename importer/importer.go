@@ -72,13 +72,10 @@ func Character(path string, opts Options) (*anim.Rig, error) {
 		}
 	}
 	rig, err := build(file, m)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	for _, warning := range file.Warnings() {
+	for _, warning := range file.Warnings() { // which may be the cause of the error
 		cmp.Or(opts.Logger, slog.Default()).Warn(inFile(path, errors.New(warning)).Error())
 	}
-	return rig, nil
+	return rig, inFile(path, err)
 }
 
 // Draft is a character that was guessed from its model alone.

@@ -94,7 +94,9 @@ func locate(err error, text []byte) string {
 
 var invisible = regexp.MustCompile(`(?m)^ *\t|^[^#\n]*\x{a0}`)
 
-// syntaxError adds the two causes that cannot be seen in an editor, and one that pasting brings.
+var slashes = regexp.MustCompile(`(?m)^(?:[^#\n]*[ \t,])?/[/*]`)
+
+// syntaxError adds the two causes that cannot be seen in an editor, and those that pasting brings.
 func syntaxError(err error, text []byte) error {
 	message := "not valid YAML: " + locate(err, text)
 	if at := invisible.FindIndex(text); at != nil {
@@ -102,6 +104,9 @@ func syntaxError(err error, text []byte) error {
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
 		message += " (remove the ``` lines of Markdown around it)"
+	}
+	if at := slashes.FindIndex(text); at != nil {
+		message += fmt.Sprintf(" (a comment begins with #, and line %d has // or /*)", 1+bytes.Count(text[:at[0]], []byte("\n")))
 	}
 	return errors.New(message)
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/afterblow/afterblow/bindings/checks/game"
+	"github.com/afterblow/afterblow/internal/test/long"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/transport/quic"
 )
@@ -58,9 +59,7 @@ func onTwoHosts(t *testing.T, test func(h hosts)) {
 		test(connect(t))
 		return
 	}
-	if os.Getenv("AFTERBLOW_LONG") == "" {
-		t.Skip("set AFTERBLOW_LONG to run it")
-	}
+	long.Test(t)
 	t.Parallel()
 	if out, err := isolated("ip", "link", "add", "type", "veth").CombinedOutput(); err != nil {
 		t.Skipf("no network namespace with a veth can be made here: %v %s", err, out)
