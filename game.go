@@ -92,7 +92,7 @@ func (g *Game) Schedule() (*systems.Schedule, error) {
 		{Name: "afterblow.presses", Predicted: abilities.Presses},
 		{Name: "afterblow.movement", Predicted: movement.Walk},
 		{Name: "afterblow.shots", Shared: combat.Shots}, {Name: "afterblow.swings", Shared: combat.Swings},
-		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Server: combat.Damage},
+		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Shared: combat.Damage},
 	}, g.Systems, g.SystemsOff)
 }
 

@@ -32,6 +32,9 @@ type Settings struct {
 	// player saw, and so how long after a door closes it may be passed. The default
 	// is nine tenths of RewindCap, and it may not exceed RewindCap.
 	BodyCap time.Duration
+	// WaitCap is the longest that a blow waits for its victim's view to reach it, and so the most
+	// that a cheat can gain. The default is RewindCap, which it may not exceed.
+	WaitCap time.Duration
 	// MaxDelay is how far behind its newest snapshot a client may draw. The
 	// default is 250 ms.
 	MaxDelay time.Duration

@@ -123,6 +123,7 @@ type Character interface {
 	Interrupt(components.Generation) bool
 	Impulse(velocity geom.Vec3)
 	SetMontageRate(rate float32)
+	Warp(target ecs.ID, gap, most float32)
 	Effect(effect string) (stacks int, left time.Duration)
 	Equip(slot, ability string)
 	Equipped(slot string) string

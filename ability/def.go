@@ -5,7 +5,7 @@
 //     [Apply], [Cue], [All], or the game's own [Func], which is handed a [Context].
 //   - An attack of the game's own: [Context], [Query], [Impact].
 //   - Weapons that are swapped and picked up: [Slot], [Equip], [Swap], [Grant], [Revoke].
-//   - A chain of melee swings: [Combo].
+//   - Melee: [Combo], [Guard], [Sustain], [Warp]. When a blow lands: [Landing].
 //   - Numbers and what changes them over time: [Attribute], [Effect], [Modifiers].
 //   - What a player or a monster asks for: [Input], [Button], [Axis].
 //
@@ -69,6 +69,10 @@ type Def struct {
 	// Montage is played from its first section at the press, and stopped by an
 	// interruption.
 	Montage string
+	// Sustain holds or loops one section of that montage, or of the Combo's.
+	Sustain *Sustain
+	// Guard blocks and parries while the ability runs.
+	Guard *Guard
 
 	Cooldown Cooldown
 	// Cost is taken from attributes as the cooldown starts.

@@ -113,7 +113,31 @@ type Impact struct {
 	// Impulse is added to the target's velocity, in metres a second, along the hit's
 	// direction. A negative one pulls. On the attacker itself it is predicted.
 	Impulse float32
+	// Lands says when it lands on a player. Unset, a player's blow is HealthFirst, and that of a
+	// monster, a turret or a hazard lands WhenSeen, unless it only heals.
+	Lands Landing
+	// Unblockable passes any Guard.
+	Unblockable bool
+	// Poise is taken from the target's attribute of that name. While some of that is left, the target
+	// shrugs off the Effects, the Knockback and the Impulse. Once it runs out they land, and it is restored.
+	Poise float32
+	// HitStop freezes the target and the attacker, each on its own clock, for this long.
+	HitStop time.Duration
 }
+
+// Landing is when a blow lands on a player's character. What waits for the player lands on the
+// first command whose view has reached it, on both sides, and so corrects nothing.
+type Landing uint8
+
+const (
+	// AtOnce lands it whole as the server judges it.
+	AtOnce Landing = iota + 1
+	// HealthFirst takes the health at once. The push and the effects wait for the victim.
+	HealthFirst
+	// WhenSeen has it wait whole, so that the victim can still block it, parry it or be
+	// invulnerable. If the attacker has no view, the victim can also step out of its way.
+	WhenSeen
+)
 
 // Falloff is full power up to From metres, which falls evenly to the share Least at To.
 // The zero value is none.

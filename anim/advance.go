@@ -14,7 +14,10 @@ type Step struct {
 
 // Advance moves a state on by dt: transitions, fades, phases and the montage. It reads baked tables only,
 // and does not allocate. Unless dt is positive, the state is left as it is.
-func (r *Rig) Advance(s *State, flags Flags, dt Time) Step {
+func (r *Rig) Advance(s *State, flags Flags, dt Time) Step { return r.AdvanceTo(s, flags, dt, Forever) }
+
+// AdvanceTo is Advance, but takes the montage no further than a time in its section.
+func (r *Rig) AdvanceTo(s *State, flags Flags, dt, limit Time) Step {
 	if dt > 0 {
 		r.advanceGraph(s, flags, dt)
 		r.advanceBlend(s, dt)
@@ -28,7 +31,7 @@ func (r *Rig) Advance(s *State, flags Flags, dt Time) Step {
 	if dt > 0 && s.rate() > 0 {
 		// Always moving on by something is what tells a later call that the notifies at 0 have fired.
 		moved := max(1, (int64(dt)*s.rate()+rateOne/2)/rateOne)
-		step.To = Time(min(int64(from)+moved, int64(playing.Length)))
+		step.To = Time(min(int64(from)+moved, int64(min(playing.Length, max(limit, from)))))
 		s.MontageTime = step.To
 	}
 	if step.To > from {

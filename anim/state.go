@@ -8,8 +8,8 @@ import (
 // Time is a span of animation time. Second divides by the usual tick rates, so ticks add up exactly.
 type Time int32
 
-// Second is one second.
-const Second Time = 921600
+// Second is one second, and Forever is later than any time in a clip.
+const Second, Forever Time = 921600, math.MaxInt32
 
 // TimeOf returns the Time nearest to d. It saturates at about 38 minutes.
 func TimeOf(d time.Duration) Time {

@@ -49,7 +49,7 @@ func (d *drawer) impact(e *wire.Event, tick uint32) Impact {
 		Tick: tick, Kind: framing.AttackKinds[e.Kind], Cause: d.rules.Cause(e), Source: e.Source,
 		Generation: e.Generation, Index: int(e.Index), Target: e.Target, Body: e.Wall, Point: e.Point(),
 	}
-	framing.Outcome(&i, e.Amount, e.Outcome)
+	framing.Outcome(&i, e.Amount, e.Outcome, d.rules.Duration(int(e.Waited)))
 	if e.From != [3]int32{} {
 		i.Ray, _ = geom.Towards(i.Point.Add(wire.Metres(e.From)), i.Point)
 	}

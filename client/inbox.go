@@ -53,20 +53,7 @@ func (in *inbox) read(data []byte) ([]wire.Event, error) {
 	r := in.rules
 	for i, e := range batch.Events {
 		q := queuedEvent{Event: e, snapshot: batch.Snapshot, last: i == len(batch.Events)-1}
-		codes := 1
-		switch e.Kind {
-		case wire.EventRefusal, wire.EventShot, wire.EventSwing, wire.EventBurst:
-			if e.Name == "" || e.Kind == wire.EventRefusal {
-				codes = len(r.Abilities.All)
-			}
-		case wire.EventLaunch, wire.EventImpact, wire.EventSplash:
-			codes = len(r.Projectiles.All)
-		case wire.EventEffect, wire.EventHurt:
-			codes = min(len(e.Name), 1) // it has no code to go by
-		case wire.EventMessage:
-			codes = len(r.Messages)
-		}
-		if int(e.Code) >= codes || e.Kind > wire.EventHurt {
+		if !declares(r, &e) {
 			return nil, errors.New("an event names something that the game does not declare")
 		}
 		if e.Kind == wire.EventMessage {
@@ -82,6 +69,24 @@ func (in *inbox) read(data []byte) ([]wire.Event, error) {
 		return batch.Events, in.shed()
 	}
 	return batch.Events, nil
+}
+
+// declares reports whether the game has what an event names.
+func declares(r *rules.Rules, e *wire.Event) bool {
+	codes := 1
+	switch e.Kind {
+	case wire.EventRefusal, wire.EventShot, wire.EventSwing, wire.EventBurst:
+		if e.Name == "" || e.Kind == wire.EventRefusal {
+			codes = len(r.Abilities.All)
+		}
+	case wire.EventLaunch, wire.EventImpact, wire.EventSplash:
+		codes = len(r.Projectiles.All)
+	case wire.EventEffect, wire.EventHurt:
+		codes = min(len(e.Name), 1) // it has no code to go by
+	case wire.EventMessage:
+		codes = len(r.Messages)
+	}
+	return int(e.Code) < codes && e.Kind <= wire.EventHurt
 }
 
 func (in *inbox) within(events int) bool {

@@ -22,6 +22,8 @@ type pacing struct {
 	usual          mean // of what timely is given
 	// answerWait is the ticks from a command's send until a snapshot shows it.
 	answerWait mean
+	// held is true during a parry, whose window must last exactly as long as it says.
+	held bool
 }
 
 func (p *pacing) restart(every, quarter int) {
@@ -32,6 +34,9 @@ func (p *pacing) restart(every, quarter int) {
 
 // gain returns how many ticks to add to those that have elapsed.
 func (p *pacing) gain(elapsed, lead float64) float64 {
+	if p.held {
+		return 0
+	}
 	// A peak is passed about once in a hundred, and by more where it is far from the mean.
 	timely := p.timely.value()
 	tail := min(max(timely-float64(p.usual)-2, 0), 2)

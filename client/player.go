@@ -52,7 +52,7 @@ func newPlayer(m *mirror, conn transport.Conn, clock *clock, welcome *wire.Welco
 		p.sender.how = transport.Datagram
 	}
 	p.prediction = prediction{
-		rules: r, replica: replica, commands: &p.commands, sim: &m.sim, drawer: &m.drawer, welcome: welcome, runTwice: runTwice,
+		rules: r, replica: replica, commands: &p.commands, incoming: incoming{rules: r}, sim: &m.sim, drawer: &m.drawer, welcome: welcome, runTwice: runTwice,
 		events: predictedEvents{rules: r, replica: replica, drawer: &m.drawer},
 	}
 	return p
@@ -79,6 +79,9 @@ func (p *player) readSnapshot(data []byte, now float64) error {
 	at, duplicate := slices.BinarySearchFunc(r.applied, h.Number, history.Since)
 	if !first && !duplicate && ahead < 0 && ahead > -ackSpan {
 		p.timeline.overtaken(-ahead, p.conn.Stats().RTT, now)
+	}
+	if p.prediction.incoming.read(in, &h, first || ahead > 0); in.Err != nil {
+		return in.Err
 	}
 	// A late snapshot is still of use, unless it would change what has been
 	// drawn, or is too old to acknowledge.
@@ -110,6 +113,7 @@ func (p *player) readSnapshot(data []byte, now float64) error {
 // step turns a frame's input into commands, predicts them, and sends them without waiting for the drawing.
 func (p *player) step(in ability.Input, seen View, elapsed float64) {
 	p.commands.latch(in, cmp.Or(seen, p.drawer.frame.View, View(p.timeline.seen)))
+	p.prediction.incoming.update(&p.replica.header, p.timeline.seen.View().From)
 	// No snapshot before this one has the enemies that can be seen from a new place.
 	if p.unreconciled && p.prediction.reconcile() && p.welcome.Sight {
 		p.timeline.jump()
@@ -125,12 +129,16 @@ func (p *player) draw(elapsed float64, ended bool) {
 	d, events := &p.drawer, &p.prediction.events
 	p.timeline.advance(elapsed, ended)
 	seen, fade := p.timeline.seen.Between(p.commands.due), float32(math.Exp(-elapsed/float64(p.rules.TickRate)/smoothingSeconds))
+	if !ended {
+		p.prediction.foresee(seen)
+	}
 	p.begin(seen)
 	if d.frame.Player = p.welcome.Player; d.self != 0 { // first, since it may carry others
 		p.prediction.drawSelf(seen.SubTick(), fade)
 	}
 	d.drawEntities()
 	events.hideCopies(fade)
+	p.prediction.incoming.draw(d)
 	p.inbox.deliver(d.scene.View.From, ended, func(q *queuedEvent) {
 		if events.tell(q); q.Kind == wire.EventMessage {
 			p.unreceipted += q.Cost()

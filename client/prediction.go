@@ -20,6 +20,7 @@ type prediction struct {
 	sim      *simulation
 	drawer   *drawer
 	events   predictedEvents
+	incoming incoming
 	welcome  *wire.Welcome
 	runTwice bool
 
@@ -37,6 +38,7 @@ type prediction struct {
 	compared    uint32
 	corrections uint64
 	scratch     [2][]int32
+	trial       wire.Command
 	tagSets     rules.TagSets
 	pointers    store.Pointers
 }
@@ -84,7 +86,7 @@ func (p *prediction) reconcile() (jumped bool) {
 	if replaced {
 		p.drawer.hide(p.replica.find(p.drawer.self))
 		p.drawer.hide(p.replica.find(h.Self))
-		p.drawer.self, p.offset = h.Self, geom.Vec3{}
+		p.drawer.self, p.offset, p.commands.pacing.held = h.Self, geom.Vec3{}, false
 		p.events.disown()
 	}
 	if p.drawer.self == 0 {
@@ -157,17 +159,44 @@ func (p *prediction) feet(pose components.PoseRecord) geom.Vec3 {
 	return pose.Transform.Position
 }
 
-func (p *prediction) run(number uint32, cmd *command, choose bool) {
-	step := engine.Prediction{Character: p.drawer.self, Number: number, Command: &cmd.Command, Records: p.replica, Newest: p.replica.header.Number, Choose: choose}
+// simulate runs a command, and returns what that put out.
+func (p *prediction) simulate(number uint32, cmd *wire.Command, choose bool) *engine.Output {
+	step := engine.Prediction{
+		Character: p.drawer.self, Number: number, Command: cmd, Choose: choose,
+		Records: p.replica, Newest: p.replica.header.Number, Bodies: p.replica.bodies, Incoming: p.incoming.known,
+	}
 	if last := p.commands.made.At(number - 1); last != nil {
 		step.Last = &last.Command
 	}
-	p.before = p.pose()
 	out := p.sim.Output()
 	out.Reset()
-	step.Bodies = p.replica.bodies
 	p.sim.Predict(step)
-	cmd.Command = out.Command
+	p.incoming.collect(out)
+	return out
+}
+
+// foresee tries the command that will name a frame's view, if that may meet a blow, and undoes it.
+// So the frame that draws a contact has its impact, although the command comes a frame later.
+func (p *prediction) foresee(seen engine.Seen) {
+	cs, view := p.commands, seen.View()
+	if p.drawer.self == 0 || !cs.started || !p.incoming.reached(&view) {
+		return
+	}
+	in := cs.input
+	in.Pressed, p.trial = cs.pending.Pressed, cs.aim
+	p.rules.Quantise(&in, &p.trial)
+	seen.Claim(&p.trial, kept)
+	p.trial[wire.CmdRevision] = int32(p.rules.Revision)
+	p.scratch[0] = p.pack(p.scratch[0])
+	p.simulate(cs.next, &p.trial, true)
+	p.restore(p.scratch[0], cs.next-1)
+	p.incoming.forget(cs.next)
+}
+
+func (p *prediction) run(number uint32, cmd *command, choose bool) {
+	p.before = p.pose()
+	out := p.simulate(number, &cmd.Command, choose)
+	cmd.Command, p.commands.pacing.held = out.Command, out.Parrying
 	if cmd.row, cmd.predicted = p.pack(cmd.row), true; !choose {
 		cmd = nil
 	}
@@ -222,7 +251,7 @@ func (p *prediction) collect(out *engine.Output, number uint32, fresh *command) 
 		switch {
 		case e.Kind == wire.EventCue:
 			p.events.predictCue(number, &e.Event)
-		case fresh == nil:
+		case fresh == nil, e.Serial != 0:
 		case e.Kind == wire.EventRefusal:
 			p.drawer.emit(p.drawer.refusal(&e.Event, p.drawer.frame.Moment.Tick, true))
 		case e.Kind == wire.EventShot, e.Kind == wire.EventSwing, e.Kind == wire.EventBurst, e.Kind == wire.EventSplash:

@@ -54,6 +54,9 @@ type Motion struct {
 	// commands.
 	Push    geom.Vec3 `net:"step=1/256,stepped"`
 	PushFor uint16
+	// HitStop is for how many more commands the character is frozen.
+	HitStop uint16
+	Warp    Warp
 	// Facing is the yaw that the last teleport asked for.
 	Facing  float32 `net:"step=1/8192,stepped"`
 	Overlap Overlap `role:"solid"`
@@ -61,6 +64,15 @@ type Motion struct {
 	// stands still until its player has seen the tick LevelAt, which is then zeroed.
 	Level   uint8  `role:"levels"`
 	LevelAt uint32 `role:"levels"`
+}
+
+// Warp is root motion that is on its way to a character.
+type Warp struct {
+	// Target is zero if there is none. Plays is the anim.State's as it began.
+	Target ecs.ID
+	Plays  uint8
+	// Gap is how far short of the target to stop, and Left the most that there is still to go.
+	Gap, Left float32 `net:"step=1/1024,stepped"`
 }
 
 // Overlap is a solid character's memory of another that has run deep into it.

@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -50,6 +51,10 @@ type Cue struct {
 // One's own comes twice: as predicted, and as the server judged it. That
 // of one's own projectile comes only once if the server's word arrives first,
 // as it does for any that hits a character.
+//
+// A blow that lands when it is seen comes twice to its victim too: predicted, in the frame that
+// draws the contact, and then from the server. If the player parries in that very frame, a second
+// predicted one says so.
 type Impact struct {
 	Tick uint32
 	Kind systems.AttackKind
@@ -68,6 +73,13 @@ type Impact struct {
 	// see, only the attacker and the target are told those two.
 	Amount, Healed  float32
 	Blocked, Killed bool
+	// Guarded, Parried and GuardBroken say what the target's guard made of it. A blow that is
+	// parried, or that a guard lets none of through, is Blocked too. A victim predicts these four.
+	Guarded, Parried, GuardBroken bool
+	// Waited is how long the server held the blow for its target's player to see it. Capped is
+	// true if that player's view never came, so that it landed at Settings.WaitCap.
+	Waited time.Duration
+	Capped bool
 
 	// Predicted is true for the client's own test against what it drew. Only then is
 	// the View that it was tested in set. So is the Ray, and also for any attack that did

@@ -26,9 +26,21 @@ var builtIn = map[string]ability.Action{
 	"ricochet": *new(ability.Ricochet),
 	"shot":     *new(ability.Shot),
 	"swap":     *new(ability.Swap),
+	"warp":     *new(ability.Warp),
 }
 
 var constants = map[reflect.Type]choices{
+	reflect.TypeFor[ability.Attacks](): {flags: true, names: map[string]uint64{
+		"shots":       uint64(ability.Shots),
+		"swings":      uint64(ability.Swings),
+		"bursts":      uint64(ability.Bursts),
+		"projectiles": uint64(ability.Projectiles),
+	}},
+	reflect.TypeFor[ability.Landing](): {flags: false, names: map[string]uint64{
+		"at_once":      uint64(ability.AtOnce),
+		"health_first": uint64(ability.HealthFirst),
+		"when_seen":    uint64(ability.WhenSeen),
+	}},
 	reflect.TypeFor[ability.Targets](): {flags: true, names: map[string]uint64{
 		"enemies": uint64(ability.Enemies),
 		"allies":  uint64(ability.Allies),
@@ -55,6 +67,8 @@ var comments = map[string]string{
 	"ability.Amounts": "Amounts maps attributes, by name, to quantities.",
 
 	"ability.Apply": "Apply puts the named Effect on the character itself.",
+
+	"ability.Attacks": "Attacks is a set of kinds of attack. Zero is all of them.",
 
 	"ability.Attribute": "Attribute declares a number that characters have, in steps of 1/256.",
 
@@ -180,6 +194,8 @@ var comments = map[string]string{
 
 	"ability.Def.Do": "Start runs at the press, and Do on completion, at each pulse of a channel or as each step of a combo begins. Either may be nil.",
 
+	"ability.Def.Guard": "Guard blocks and parries while the ability runs.",
+
 	"ability.Def.Hold": "Hold completes the ability when the button is released; a release during the Cast interrupts it. With a Channel, it only ends the channel early.",
 
 	"ability.Def.InterruptedBy": "InterruptedBy ends this ability when the character gains any of these tags, and blocks it meanwhile.",
@@ -197,6 +213,8 @@ var comments = map[string]string{
 	"ability.Def.Requires": "Requires and BlockedBy are tags that the character must have all of, and none of, at the press.",
 
 	"ability.Def.Start": "Start runs at the press, and Do on completion, at each pulse of a channel or as each step of a combo begins. Either may be nil.",
+
+	"ability.Def.Sustain": "Sustain holds or loops one section of that montage, or of the Combo's.",
 
 	"ability.Def.Timeout": "Timeout, from the press, interrupts a Hold or an Await. Unset, it waits for ever.",
 
@@ -252,6 +270,24 @@ var comments = map[string]string{
 
 	"ability.Grant": "Grant gives the character itself the named ability, on that ability's own Button.",
 
+	"ability.Guard": "Guard makes an ability block what comes from in front. It is up during the ability's Channel or, with none, from the end of its Cast for as long as it is held or awaits.",
+
+	"ability.Guard.Arc": "Arc is how far to either side of its facing the character is covered, in radians. Unset, it is the front half.",
+
+	"ability.Guard.Broken": "Broken names the effects that the character takes as its guard breaks.",
+
+	"ability.Guard.Cost": "Cost is that price. Unset, it is one.",
+
+	"ability.Guard.Parry": "Parry is for how long a guard that has just gone up parries. A parried blow does nothing, and costs nothing.",
+
+	"ability.Guard.Passes": "Passes is the share of the damage that gets through. A blocked blow loses its push and its effects.",
+
+	"ability.Guard.Stagger": "Stagger names the effects that an attacker takes when its swing or its burst is parried.",
+
+	"ability.Guard.Stamina": "Stamina names an attribute that pays Cost for each point of damage that is blocked. A blow that it cannot pay for breaks the guard: that blow lands whole, and the ability ends.",
+
+	"ability.Guard.Stops": "Stops says which attacks it blocks.",
+
 	"ability.Heal": "Heal adds to the character's own Health.",
 
 	"ability.Impact": "Impact is what the server does to a character that is hit. A body takes only its Damage and Heal.",
@@ -264,6 +300,8 @@ var comments = map[string]string{
 
 	"ability.Impact.Heal": "Heal is given in place of the Damage to an ally or to the attacker, or to anyone if there is no Damage. Restores names the attribute that it adds to, if that is not Health: a shield, say.",
 
+	"ability.Impact.HitStop": "HitStop freezes the target and the attacker, each on its own clock, for this long.",
+
 	"ability.Impact.Hitboxes": "Hitboxes multiplies the damage by the name of the hitbox. Others count once, as does the one hitbox of capsule rewind, which is named \"body\".",
 
 	"ability.Impact.Impulse": "Impulse is added to the target's velocity, in metres a second, along the hit's direction. A negative one pulls. On the attacker itself it is predicted.",
@@ -272,15 +310,23 @@ var comments = map[string]string{
 
 	"ability.Impact.KnockbackFor": "Knockback pushes the target away at this speed for KnockbackFor.",
 
+	"ability.Impact.Lands": "Lands says when it lands on a player. Unset, a player's blow is HealthFirst, and that of a monster, a turret or a hazard lands WhenSeen, unless it only heals.",
+
+	"ability.Impact.Poise": "Poise is taken from the target's attribute of that name. While some of that is left, the target shrugs off the Effects, the Knockback and the Impulse. Once it runs out they land, and it is restored.",
+
 	"ability.Impact.Restores": "Heal is given in place of the Damage to an ally or to the attacker, or to anyone if there is no Damage. Restores names the attribute that it adds to, if that is not Health: a shield, say.",
 
 	"ability.Impact.Type": "Type is the game's own word for the damage, such as \"fire\", which hooks can read.",
+
+	"ability.Impact.Unblockable": "Unblockable passes any Guard.",
 
 	"ability.Kick": "Kick is how far off the aim a shot goes, in radians.",
 
 	"ability.Kick.Pitch": "",
 
 	"ability.Kick.Yaw": "",
+
+	"ability.Landing": "Landing is when a blow lands on a player's character. What waits for the player lands on the first command whose view has reached it, on both sides, and so corrects nothing.",
 
 	"ability.Launch": "Launch starts the named Projectile along the aim.",
 
@@ -388,6 +434,14 @@ var comments = map[string]string{
 
 	"ability.Step.Section": "Section is the part of the montage that it plays.",
 
+	"ability.Sustain": "Sustain keeps one section of an ability's montage going for as long as the ability is held. In a Combo, that is while the button that led to the section's step is down. If such a step is sustained at its end, letting go takes its first Branch.",
+
+	"ability.Sustain.At": "At is the time in the section at which the pose is kept. Unset, it is the section's end.",
+
+	"ability.Sustain.Loop": "Loop plays the section again and again, in place of keeping a pose. In a Combo each round is a step, which strikes afresh.",
+
+	"ability.Sustain.Section": "",
+
 	"ability.Swap": "Swap exchanges what is in two of the character's own slots.",
 
 	"ability.Swap.Slot": "",
@@ -395,6 +449,16 @@ var comments = map[string]string{
 	"ability.Swap.With": "",
 
 	"ability.Targets": "Targets is a set of those whom an attack meets. It passes through the others. Zero is Enemies, Allies and Bodies.",
+
+	"ability.Warp": "Warp turns the character to the enemy nearest to its aim, and scales the root motion of the section that is playing so as to arrive there by the section's \"hit\" notify, or else its end. It follows the target as the player sees it. Make it a Combo's Do, or the Start of an ability that has a Montage. With nobody in range, the section moves as it was animated.",
+
+	"ability.Warp.Angle": "Angle is how far off the aim the target may be, in radians. Unset, it is 0.7.",
+
+	"ability.Warp.Filter": "Filter narrows whom it goes for.",
+
+	"ability.Warp.Gap": "Gap is how far from the target's feet to stop, in metres. Unset, it is one.",
+
+	"ability.Warp.Range": "Range is how far away the target may be, and so the most that the character is moved, in metres.",
 
 	"afterblow.Kind": "Kind is one sort of character: a class of hero, or a monster.",
 

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -27,7 +28,7 @@ type Entry struct {
 	Event frame.Event
 }
 
-func (b *binding) event(e *recording.Event) frame.Event {
+func (b *binding) event(e *recording.Event, tickRate int) frame.Event {
 	switch e.Kind {
 	case wire.EventCue:
 		return frame.Cue{Tick: e.Tick, Name: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index, Point: e.Point}
@@ -50,7 +51,7 @@ func (b *binding) event(e *recording.Event) frame.Event {
 		Tick: e.Tick, Kind: framing.AttackKinds[e.Kind], Cause: e.Name, Source: e.Source, Generation: e.Generation, Index: e.Index,
 		Target: e.Target, Body: e.Wall, Hitbox: e.Hitbox, Point: e.Point,
 	}
-	if framing.Outcome(&i, e.Amount, e.Outcome); e.Kind == wire.EventShot {
+	if framing.Outcome(&i, e.Amount, e.Outcome, time.Duration(e.Waited)*time.Second/time.Duration(tickRate)); e.Kind == wire.EventShot {
 		i.Ray = geom.Ray{Origin: e.Origin, Dir: e.Point.Sub(e.Origin).Unit()}
 	}
 	return i
@@ -70,7 +71,7 @@ type Judgement struct {
 // the last thing that it yields.
 func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
 	return entries(r, from, to, func(p *recording.Play) []recording.Event { return p.Events }, func(e *recording.Event) (uint32, Entry) {
-		return e.Tick, Entry{e.Tick, e.To, r.event(e)}
+		return e.Tick, Entry{e.Tick, e.To, r.event(e, r.summary.TickRate)}
 	})
 }
 

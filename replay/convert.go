@@ -132,10 +132,11 @@ func (d *converter) event(entry record.Entry, f *frame.Frame) (out wire.Event, t
 		if out.SetPoint(e.Point); e.Kind == systems.ProjectileAttack {
 			out.Code, out.Name = uint16(d.rules.Projectiles.Index[e.Cause]), ""
 		}
-		if out.Amount = wire.Quantise((e.Amount - e.Healed) * 256); e.Blocked {
-			out.Outcome = wire.Blocked
-		} else if e.Killed {
-			out.Outcome = wire.Killed
+		out.Amount, out.Waited = wire.Quantise((e.Amount-e.Healed)*256), uint32(d.rules.Ticks(e.Waited))
+		for i, is := range [...]bool{e.Blocked, e.Killed, e.Guarded, e.Parried, e.GuardBroken, e.Capped} {
+			if is {
+				out.Outcome |= 1 << i
+			}
 		}
 		if target := f.Character(e.Target); target != nil && d.reader.Rig(target.Kind) != nil {
 			out.Hitbox = uint16(1 + slices.IndexFunc(d.reader.Rig(target.Kind).Hitboxes(), func(s anim.Shape) bool { return s.Name == e.Hitbox }))

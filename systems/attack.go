@@ -2,8 +2,10 @@ package systems
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -46,6 +48,15 @@ type Attack struct {
 	// then runs at each of its hits, for the activation that is its cause.
 	then  ability.Action
 	cause action.Cause
+	// offered is true once a player is to meet it in its own view, and arrival says that one has.
+	offered bool
+	arrival arrival
+	// afterHit is true for a splash that spares whom its projectile has hit, and stopped once
+	// the attacker has had its hit-stop.
+	afterHit, stopped bool
+	// plays and touch are a swing's anim.State.Plays, and the time in its section of its contact.
+	plays uint8
+	touch float32
 }
 
 // newAttack returns one of the kind that goes with a query.
@@ -76,8 +87,8 @@ func (a *Attack) queue() {
 	a.w.queues.Attacks.add(a)
 }
 
-// Attack has any entity attack, on the server: a turret, a mine, a trap. It is judged in
-// the next rewind stage, against the present, and may outlast the entity. The team, and
+// Attack has any entity attack, on the server: a turret, a mine, a trap. It is judged in the next
+// rewind stage, or for a player in that player's view, and may outlast the entity. The team, and
 // the owner who gets the credit, are those of its Identity. Clients are told the cause.
 func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
 	a := newAttack(w, w.Source(from), q, impact)
@@ -98,15 +109,25 @@ func tickGeneration(w *World) components.Generation {
 func (a *Attack) ray() geom.Ray { return geom.Ray{Origin: a.Query.Origin, Dir: a.Query.Direction} }
 
 // Land queues a blow for a hit, or for where the attack ended. Knockback is away from a point.
-// An Impulse on the attacker itself is applied at once, since its client predicts that.
+// An Impulse on the attacker itself, and its hit-stop, are applied at once, since its client
+// predicts those. A blow that lands when it is seen comes to the queue only then.
 func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
-	w := a.w
+	w, victim := a.w, a.w.Victim(h)
+	if a.hitStop(h); a.waitsFor(victim) {
+		b := a.await(victim, wire.FormHit)
+		b.hit, b.Origin, b.Point, b.Direction, b.Distance, b.Loss = h, from, h.Point, h.Direction, h.Distance, h.Loss
+		b.Hitbox, b.attack.stopped = w.rules.HitboxNumber(victim.figure.KindIndex, h.Hitbox), true
+		b.Plays, b.Begin = a.plays, a.touch
+		return
+	}
 	b := Blow{
 		Kind: a.Kind, Source: a.Source, Cause: a.Cause, Generation: a.Generation, Hit: h, Impact: a.Impact, From: from,
-		Outlives: a.By == nil || a.event == wire.EventSplash || w.rules.TradeTicks > 0,
+		Outlives: a.outlives(),
 		w:        w, friendly: a.Query.Targets&ability.Allies != 0, harmless: h.Target == 0 && !a.Query.Targets.Has(ability.Bodies),
 	}
-	b.describe(a.event)
+	if b.describe(a.event); victim != nil && a.arrivedAt(h.Target) {
+		b.arrival, b.Outlives, victim.swung = a.arrival, true, true
+	}
 	e := &b.event
 	if e.Index, e.Code, e.Ray, e.By, e.After = a.Index, a.code, a.ray(), a.projectile, a.after; !a.named {
 		e.Name = ""
@@ -120,6 +141,17 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 		b.Impact.Impulse = 0
 	}
 	w.queues.Blows.add(&b)
+}
+
+// hitStop freezes the attacker, if it has hit another whom it saw.
+func (a *Attack) hitStop(h ability.Hit) {
+	c := a.By
+	if a.Impact.HitStop <= 0 || a.stopped || c == nil || h.Target == 0 || h.Target == c.id || !c.Alive() || Ref(c.figure.Ref()) != a.Source.Ref {
+		return
+	}
+	if _, seen := a.w.victim.Other(c.figure, &c.figure.View, h.Target); seen {
+		c.mover.HitStop(reactionOf(a.w.rules, nil, 0, a.Impact.HitStop, 0).HitStop)
+	}
 }
 
 // FollowUp runs the attack's Then, if it has one, at each of its hits. That may queue more attacks.
@@ -148,10 +180,35 @@ type Swing struct {
 
 	lastView engine.View
 	stroke   scene.Stroke
+	window   [2]anim.Time
+	// tested is the fraction of the last Blade.
+	tested float32
 }
 
 // Blade returns the weapon, in the world, at a fraction of the command.
-func (s *Swing) Blade(t float32) geom.Capsule { return s.By.figure.Blade(&s.stroke, t) }
+func (s *Swing) Blade(t float32) geom.Capsule {
+	s.tested = t
+	return s.By.figure.Blade(&s.stroke, t)
+}
+
+// Land is Attack.Land for a hit by the last Blade. If the blow waits for its victim, it finds when
+// the blade first touched, since that is the moment which a parry must cover.
+func (s *Swing) Land(h ability.Hit, from geom.Vec3) {
+	if s.waitsFor(s.w.Victim(h)) {
+		view, clear, touching := s.w.rewinds.victim.open(s.request()), s.Start, s.tested
+		for range 6 {
+			t := (clear + touching) / 2
+			if slices.ContainsFunc(view.Cut(s, s.By.figure.Blade(&s.stroke, t), geom.Vec3{}), func(k ability.Hit) bool { return k.Target == h.Target }) {
+				touching = t
+			} else {
+				clear = t
+			}
+		}
+		was, is := &s.stroke.From.Animation.State, &s.stroke.To.Animation.State
+		s.plays, s.touch = is.Plays, float32(was.MontageTime)+float32(is.MontageTime-was.MontageTime)*touching
+	}
+	s.Attack.Land(h, from)
+}
 
 // BakedBlade is Blade by the montage alone, from a table. It evaluates no pose.
 func (s *Swing) BakedBlade(t float32) geom.Capsule { return s.By.figure.BakedBlade(&s.stroke, t) }

@@ -29,6 +29,8 @@ type Blow struct {
 	// friendly is true if it was meant to meet allies, and harmless if it was not meant for bodies.
 	friendly, harmless bool
 	event              engine.Event
+	// arrival has a victim if the blow has waited for that one.
+	arrival arrival
 }
 
 // describe makes the event that is to tell clients of the blow, while its target is still there.
@@ -54,13 +56,14 @@ func (b *Blow) describe(kind wire.EventKind) {
 
 // Deal sends damage down the damage path, in the blow's name: through the hooks, to its Target or
 // its Body, and on to clients as an Impact. It reports whether that landed. With neither a Target
-// nor a Body, clients are only told where the attack ended.
+// nor a Body, clients are only told where the attack ended. A client deals only the blows that have
+// waited for its own character, and of those it leaves the health to the server.
 func (b *Blow) Deal(d Damage) bool {
 	var done result
 	if d.friendly = b.friendly; d.Target != nil {
 		d.tags = b.tagsOf(d.Target)
 	}
-	if d.Target != nil || d.Body != 0 && !b.harmless {
+	if (d.Target != nil || d.Body != 0 && !b.harmless) && (b.w.core.Server || b.arrival.victim != 0) {
 		done = b.hurt(&d)
 	}
 	if b.Kind < EffectAttack || b.w.core.Server && (done.landed || done.outcome != 0) {
@@ -71,7 +74,7 @@ func (b *Blow) Deal(d Damage) bool {
 
 // tagsOf returns those that protect a target: the present ones, or those that the attacker saw.
 func (b *Blow) tagsOf(c *Character) components.TagSet {
-	if b.w.rules.ProtectionAsSeen && b.Kind < EffectAttack {
+	if b.w.rules.ProtectionAsSeen && b.Kind < EffectAttack && b.arrival.victim == 0 {
 		if seen := c.figure.Past.At(b.Hit.Tick); seen != nil && seen.Life == b.Hit.Life {
 			return seen.Tags
 		}
@@ -81,6 +84,9 @@ func (b *Blow) tagsOf(c *Character) components.TagSet {
 
 func (b *Blow) report(done result) {
 	b.event.Tick, b.event.Amount, b.event.Outcome = b.w.core.Tick, abilities.Reported(done.amount), done.outcome
+	if b.event.Waited, b.event.Serial = uint32(b.arrival.waited), b.arrival.serial; b.arrival.capped {
+		b.event.Outcome |= wire.Capped
+	}
 	b.w.out.Events = append(b.w.out.Events, b.event)
 }
 
@@ -123,35 +129,59 @@ func (b *Blow) hurt(blow *Damage) result {
 	}
 	d, attacker := &w.damages.damages[w.damages.depth], blow.Attacker
 	*d = *blow
-	d.Owner, d.Team, d.Source = w.Player(from.Owner), from.Team, from.Ref.Entity
+	d.Owner, d.Team, d.Source, d.Waited = w.Player(from.Owner), from.Team, from.Ref.Entity, w.rules.Duration(b.arrival.waited)
 	d.shape(relation, w.rules)
+	guard := b.defend(d)
 	w.damages.depth++
 	w.hooks.damage.Call(w.caller, func(f func(*Damage)) {
-		if target.ID(w) != 0 {
+		if target.ID(w) != 0 && w.core.Server {
 			f(d)
 		}
 	})
 	w.damages.depth--
 	d.Amount = abilities.RoundBlow(d.Amount)
 	switch *blow = *d; {
+	case c != nil && target.Character(w) != nil:
 	case d.Blocked:
 		return result{outcome: wire.Blocked}
 	case c == nil:
 		return blow.wear(w)
-	case target.Character(w) == nil:
+	default:
 		return result{}
-	case d.Attacker != attacker: // a hook has given another the credit
+	}
+	if d.Attacker != attacker { // a hook has given another the credit
 		from = d.Attacker.source()
 		blow.Owner = w.Player(from.Owner)
 	}
-	done := blow.apply(from)
-	for _, effect := range blow.Effects {
-		if target.Character(w) != nil { // the blow, or a hook, may have ended the life
-			applyEffect(c, w.rules.Effects.Must(effect), b.Source)
-		}
+	return b.land(blow, from, guard, away)
+}
+
+// land applies a blow to a living character, which may have met it with a guard.
+func (b *Blow) land(d *Damage, from Source, guard *rules.Ability, away geom.Vec3) (done result) {
+	c, life := d.Target, Ref(d.Target.figure.Ref())
+	var r wire.Reaction
+	if done.outcome = wire.Blocked; !d.Blocked {
+		r = d.reaction(away)
+		done = d.apply(from)
+	} else if d.Guarded {
+		r = reactionOf(b.w.rules, nil, 0, d.HitStop, 0)
 	}
-	if blow.Knockback > 0 && target.Character(w) != nil {
-		c.Push(away.Flat().Unit().Scale(blow.Knockback), blow.KnockbackFor)
+	switch {
+	case guard == nil:
+	case d.Parried && d.Blocked:
+		done.outcome |= wire.Parried
+		b.stagger(guard, c)
+	case d.Guarded:
+		done.outcome, r.Guard, r.Strain = done.outcome|wire.Guarded, uint16(guard.Index+1), b.strain()
+	case d.GuardBroken:
+		done.outcome, r.Guard, r.Strain = done.outcome|wire.GuardBroken, uint16(guard.Index+1), b.strain()
+	}
+	// The blow, or a hook, may have ended the life. A longer list of effects than a snapshot holds does not wait.
+	for i := wire.MaxEffects; i < len(d.Effects) && !d.Blocked && life.ID(b.w) != 0; i++ {
+		applyEffect(c, b.w.rules.Effects.Must(d.Effects[i]), b.Source)
+	}
+	if life.ID(b.w) != 0 {
+		c.suffer(&r, b.Source, b.arrival.victim == 0 && d.Lands != ability.AtOnce)
 	}
 	return done
 }
@@ -165,25 +195,27 @@ func (d *Damage) shape(relation ability.Targets, r *rules.Rules) {
 			d.Amount = 0
 		}
 	}
-	if helps := d.Heal > 0 || d.Amount == 0 && d.friendly && relation == ability.Allies; !helps {
+	if d.helps = d.Heal > 0 || d.Amount == 0 && d.friendly && relation == ability.Allies; !d.helps {
 		d.Blocked = d.Blocked || relation == ability.Allies && !r.FriendlyFire || r.Invulnerable.AnyIn(d.tags)
 	}
 }
 
-// apply lands a blow on a living character.
+// apply changes the health of a living character. One that it kills is thrown by its Impulse.
 func (d *Damage) apply(from Source) result {
 	c, done := d.Target, result{landed: true}
+	if !c.w.core.Server {
+		return done
+	}
 	if d.Heal > 0 {
 		i := c.rules.Attributes.Must(cmp.Or(d.Restores, ability.Health))
 		before := c.machine().Value(i)
 		c.machine().Add(i, d.Heal)
 		done.amount = before - c.machine().Value(i)
 	}
-	if d.Impulse != (geom.Vec3{}) {
-		c.Impulse(d.Impulse)
-	}
 	if d.Amount > 0 {
-		c.machine().TakeDamage(d.Amount)
+		if c.machine().TakeDamage(d.Amount); c.spent() && d.Impulse != (geom.Vec3{}) {
+			c.Impulse(d.Impulse)
+		}
 		c.attackers.wound(c.w, from)
 		if done.amount = d.Amount; dieIfSpent(c, Death{Killer: d.Attacker, Cause: d.Cause, Hitbox: d.Hitbox, Owner: d.Owner}) {
 			done.outcome = wire.Killed

@@ -84,7 +84,7 @@ func (x *context) Attack(q ability.Query, impact ability.Impact, then ability.Ac
 	if then != nil {
 		a.then, a.cause = then, x.Cause
 	}
-	x.c.swung = x.c.swung || then != nil || q.Targets.Has(ability.Self)
+	x.c.swung = x.c.swung || then != nil || q.Targets.Has(ability.Self) || impact.HitStop > 0
 	a.queue()
 }
 
@@ -95,7 +95,7 @@ func (x *context) Land(h ability.Hit, impact ability.Impact) {
 	}
 	a := x.attack(q, impact)
 	a.Given, a.remote, a.Hit = true, true, x.Recognise(h)
-	x.c.swung = x.c.swung || h.Target == x.c.id
+	x.c.swung = x.c.swung || h.Target == x.c.id || impact.HitStop > 0
 	a.queue()
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Damage is one blow on its way to a character, or to a body with health. It may hurt,
 // heal or push. Hooks may change Amount, Heal, Impulse, Knockback, KnockbackFor,
-// Effects and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
+// Effects, Poise, HitStop, Lands and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
 	// taken another character since the attack, it is that one.
@@ -55,9 +55,19 @@ type Damage struct {
 	KnockbackFor time.Duration
 	// Effects are applied, by name, if the blow lands. The slice may be a declaration's: replace it, and do not write to it.
 	Effects []string
+	// These are the Impact's. Lands can only choose here whether the push and the effects wait: they
+	// do unless it is ability.AtOnce.
+	Poise   float32
+	HitStop time.Duration
+	Lands   ability.Landing
+	// Guarded, Parried and GuardBroken say what the target's ability.Guard has made of the blow, which the
+	// fields above already show. Clear the first or the last, and the guard pays no stamina.
+	Guarded, Parried, GuardBroken bool
+	// Waited is how long the blow has waited for its target's player to see it.
+	Waited time.Duration
 
-	friendly bool
-	tags     components.TagSet
+	friendly, helps bool
+	tags            components.TagSet
 }
 
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
@@ -74,7 +84,7 @@ func (w *World) OnDeath(f func(Death)) { w.hooks.death.Add(w.caller, f) }
 
 // Hurt sends damage of the game's own down the damage path, on the server. It
 // returns false if that was blocked, or the target is dead, or combat is off.
-// Clients are told of it as of any blow. A negative Amount is a mistake.
+// Clients are told of it as of any blow. It takes health at once, and passes any guard. A negative Amount is a mistake.
 func (w *World) Hurt(d Damage) bool {
 	switch {
 	case d.Target != nil && d.Target.w != w:

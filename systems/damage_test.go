@@ -31,7 +31,7 @@ func (d *duel) shooting(at geom.Vec3, on ...int) func(int, *ability.Input) {
 // A monster presses at the very end of its tick, so a player's press is earlier.
 func TestEarlierPressWinsWhenTwoKillEachOtherInOneTick(t *testing.T) {
 	for _, monsterIsOlder := range []bool{false, true} {
-		d := newDuel(t, game(rifle(100)), gametest.Config{})
+		d := newDuel(t, game(ability.Def{Name: "rifle", Button: A, Do: ability.Shot{Impact: ability.Impact{Damage: 100, Lands: ability.AtOnce}}}), gametest.Config{})
 		monster := d.monster(geom.Vec3{Z: 5})
 		if monsterIsOlder {
 			d.World().SpawnCharacter(systems.Spawn{Player: d.server().Player()})

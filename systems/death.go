@@ -56,10 +56,12 @@ func (old wound) forgotten(w *World) bool {
 	return history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
 }
 
+// spent reports whether its health is under half a step, which is zero once it is quantised.
+func (c *Character) spent() bool { return c.machine().Value(rules.Health) < 1.0/512 }
+
 func dieIfSpent(c *Character, death Death) (died bool) {
 	w := c.w
-	// Less than half a step is zero once it is quantised.
-	if !c.Alive() || c.machine().Value(rules.Health) >= 1.0/512 {
+	if !c.Alive() || !c.spent() {
 		return false
 	}
 	c.figure.Die()

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"math"
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
@@ -47,6 +48,7 @@ const (
 	Sheltered               // a wall stopped it before a hitbox that it would have hit
 	Wide                    // it came near nobody
 	NoCombat                // combat was off
+	Dodged                  // in its Victim's view, it missed
 )
 
 // Judgement explains one verdict.
@@ -61,8 +63,12 @@ type Judgement struct {
 	// Cause is the name of the ability, or of the projectile.
 	Cause string
 
+	// Victim is the character in whose view it was judged, if its attacker has none. Each player
+	// near such an attack has a verdict of its own, with itself as the only candidate.
+	Victim ecs.ID
+
 	Mode RewindMode
-	// Claimed is the moment that the attacker said it saw, and Viewed the one used.
+	// Claimed is the moment that the attacker, or the Victim, said it saw, and Viewed the one used.
 	Claimed, Viewed history.Moment
 	Clamp           Clamp
 
@@ -84,7 +90,7 @@ type Candidate struct {
 	Present []geom.Capsule
 }
 
-// OnJudge adds a hook that is told of each verdict, in the rewind stage, and
+// OnJudge adds a hook that is told of each verdict, in the rewind stage or as its victim's command begins, and
 // must not change the world. Explaining costs two poses for each candidate,
 // which are not counted as evaluations; with no hook it costs nothing.
 func (w *World) OnJudge(f func(*Judgement)) { w.hooks.judge.Add(w.caller, f) }
@@ -92,7 +98,7 @@ func (w *World) OnJudge(f func(*Judgement)) { w.hooks.judge.Add(w.caller, f) }
 // Explain tells the OnJudge hooks of a verdict that was reached in this view.
 func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 	w, viewed := r.w, r.tests.Moment()
-	if len(w.hooks.judge) == 0 {
+	if len(w.hooks.judge) == 0 || a.offered && h.Target == 0 && r != &w.rewinds.victim {
 		return
 	}
 	j := &w.scratch.judgement
@@ -104,8 +110,12 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 	if w.scratch.judged.Records = nil; a.By != nil && a.By.figure.Records != nil {
 		j.Claimed, w.scratch.judged.Records, w.scratch.judged.View = a.view.Claimed, a.By.figure.Records, a.view
 	}
+	radius := a.Query.Radius
+	if r == &w.rewinds.victim {
+		j.Victim, j.Claimed, j.Viewed, radius = w.victim.ID(), w.victim.Viewed(), w.victim.Viewed(), math.MaxFloat32
+	}
 	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
-	r.tests.Candidates(j.Ray, a.Query.Radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {
+	r.tests.Candidates(j.Ray, radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {
 		if id == j.Attacker && h.Target != id {
 			return
 		}
@@ -116,10 +126,13 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 			j.Result = Sheltered
 		}
 	})
-	if _, match := w.scene.Match(); h.Target != 0 {
+	switch {
+	case h.Target != 0:
 		j.Result = Struck
-	} else if match.CombatOff {
+	case r.tests.CombatOff:
 		j.Result = NoCombat
+	case j.Victim != 0:
+		j.Result = Dodged
 	}
 	w.hooks.judge.Call(w.caller, func(f func(*Judgement)) { f(j) })
 }

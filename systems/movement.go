@@ -2,9 +2,11 @@ package systems
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -12,14 +14,36 @@ import (
 // Push takes over the character's horizontal velocity for a time, as a dash
 // or a knockback does. An upward part launches it.
 func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
-	ticks := c.w.rules.Ticks(d)
-	if !c.w.core.Finite("Push", velocity) {
-		return
+	if c.w.core.Finite("Push", velocity) {
+		c.mover.Push(velocity, pushTicks(c.w, velocity, d))
 	}
+}
+
+func pushTicks(w *World, velocity geom.Vec3, d time.Duration) uint16 {
+	ticks := w.rules.Ticks(d)
 	if ticks > math.MaxUint16 || ticks == 0 && velocity.Flat() != (geom.Vec3{}) {
-		c.w.caller.Mistake("it pushed a character for %v, and a push lasts from one tick to %v", d, c.w.rules.Duration(math.MaxUint16))
+		w.caller.Mistake("it pushed a character for %v, and a push lasts from one tick to %v", d, w.rules.Duration(math.MaxUint16))
 	}
-	c.mover.Push(velocity, uint16(min(ticks, math.MaxUint16)))
+	return uint16(min(ticks, math.MaxUint16))
+}
+
+// Warp turns and scales the root motion of the section that is playing, as ability.Warp does. The
+// character stops some metres short of a target, and goes at most some. A target of zero ends a warp.
+func (c *Character) Warp(target ecs.ID, gap, most float32) {
+	if c.w.core.Finite("Warp", geom.Vec3{X: gap, Y: most}) {
+		c.sighted.Warped(most, c.mover.SetWarp(target, max(gap, 0), max(most, 0)))
+	}
+}
+
+// warpSystem turns a character that has a warp, and works out its root motion.
+func warpSystem(w *World) func(*Character) {
+	if !slices.ContainsFunc(w.rules.Kinds.All, func(k rules.Kind) bool { return k.Rig != nil }) {
+		return nil
+	}
+	return func(c *Character) {
+		limit, _ := c.machine().Sustained()
+		c.mover.Warp(limit)
+	}
 }
 
 // Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
@@ -45,7 +69,7 @@ func (c *Character) Slide(velocity geom.Vec3) {
 // Controller is the numbers that move a character in the command in progress: those of its
 // kind's afterblow.Movement, with their defaults, and its own.
 type Controller struct {
-	// Off is true if its Movement is, and while it is attached, or waits for its player to see
+	// Off is true if its Movement is, and while it is attached, frozen, or waits for its player to see
 	// its level or its base.
 	Off          bool
 	Jump, Crouch ability.Button
@@ -53,17 +77,19 @@ type Controller struct {
 	Speed, CrouchSpeed, JumpSpeed float32
 	// These are the metres a second that it can gain in one command.
 	GroundGain, AirGain, Gravity float32
-	// RootMotion is the velocity that its montage gives it, or zero.
+	// RootMotion is the velocity that its montage gives it, or zero. If it is Warping, zero is to stand still.
 	RootMotion geom.Vec3
+	Warping    bool
 }
 
 // Controller returns them, for a system of movement.
 func (c *Character) Controller() Controller {
 	k := c.figure.Kind
+	limit, _ := c.machine().Sustained()
 	return Controller{
 		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
 		Speed:      max(c.machine().Value(rules.MoveSpeed), 0) * c.machine().Modifiers.Products[rules.MoveSpeedModifier],
-		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity, RootMotion: c.figure.RootMotion(),
+		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity, RootMotion: c.mover.RootMotion(limit), Warping: c.mover.Warping(),
 	}
 }
 

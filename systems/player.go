@@ -2,9 +2,11 @@ package systems
 
 import (
 	"iter"
+	"time"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
@@ -41,6 +43,9 @@ type Player struct {
 	followed Ref
 	viewer   sight.Viewer
 	camera   sight.Camera
+	// incoming is what waits for its view, oldest first, and serial numbers the newest.
+	incoming []*incoming
+	serial   uint32
 }
 
 // ID returns the player's entity, on which a game can put components of its
@@ -72,6 +77,19 @@ func (p *Player) SetTeam(team uint8) {
 		p.publish()
 		p.report(TeamChanged)
 	}
+}
+
+// RoundTrip returns that of the player's connection, as the transport measures it, or zero while it has none.
+func (p *Player) RoundTrip() time.Duration { return p.seat.RoundTrip() }
+
+// View returns the moment that the player was drawing as it made its latest command. It is never
+// further back than the rewind cap.
+func (p *Player) View() history.Moment { return p.seat.Viewed() }
+
+// ViewAge returns how far that lies before the present: the round trip and the delay, together.
+// What happens now reaches the player's commands about that much later.
+func (p *Player) ViewAge() time.Duration {
+	return time.Duration(max(history.Moment{Tick: p.w.core.Tick}.Since(p.View()), 0) * float32(p.w.TickTime()))
 }
 
 // Kick removes the player at the start of the next tick, and tells it why.
@@ -163,6 +181,7 @@ func (s *simulation) Join(name, subject string, team uint8, seat engine.Seat) ec
 	p := s.Player(ecs.ID(h.ID))
 	*p = Player{w: s.World, id: ecs.ID(h.ID), name: name, subject: subject, team: team, active: true, seat: seat}
 	p.cooldowns = make([]abilities.KeptCooldown, 0, min(len(s.rules.Timers), rules.MaxHeld))
+	p.incoming = make([]*incoming, 0, 16)
 	p.publish()
 	s.core.Store.Announce()
 	p.report(Joined)
@@ -175,6 +194,7 @@ func (p *Player) leave() {
 	if p.character != nil {
 		p.w.Entities().Despawn(p.character.id)
 	}
+	p.sift(func(b *incoming) bool { b.drop(); return false })
 	p.w.core.Store.Despawn(uint32(p.id))
 }
 

@@ -79,6 +79,10 @@ type Flight struct {
 	foreseen int
 	// serial is its place in the world's thrown, from one.
 	serial int
+	// shield is the player that it went through, at the tick shieldedAt, and arrival the last to meet it.
+	shield     Ref
+	shieldedAt uint32
+	arrival    arrival
 }
 
 func newFlight(w *World, revision uint32, from Source, projectile string, along geom.Ray, lock Ref) Flight {
@@ -124,7 +128,7 @@ func (f *Flight) Collide(h ability.Hit, usual Outcome) *Collision {
 func (f *Flight) Attack(kind AttackKind, q ability.Query, impact ability.Impact, ends bool) Attack {
 	a := Attack{
 		Kind: kind, Source: f.Source, Cause: f.Spec.Name, Generation: f.Generation, Index: f.Index, Query: q, Impact: impact,
-		w: f.w, event: wire.EventSplash, code: uint16(f.Def), projectile: f.ID,
+		w: f.w, event: wire.EventSplash, code: uint16(f.Def), projectile: f.ID, arrival: f.arrival, afterHit: !f.Spec.Sticks,
 		named: f.Deflector != 0, // or a deflector's client might take this for the end of a projectile of its own
 	}
 	if ends {

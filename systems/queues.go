@@ -6,9 +6,11 @@ type Queues struct {
 	// Attacks are for afterblow.shots, and Swings for afterblow.swings.
 	Attacks Queue[Attack]
 	Swings  Queue[Swing]
-	// Launches are for afterblow.projectiles, and Blows for afterblow.damage. Only a server runs those.
+	// Launches and Arrivals are for afterblow.projectiles, which only a server runs.
 	Launches Queue[Flight]
-	Blows    Queue[Blow]
+	Arrivals Queue[Arrival]
+	// Blows are for afterblow.damage.
+	Blows Queue[Blow]
 }
 
 // Queues returns the world's.
@@ -52,6 +54,7 @@ func (q *Queue[T]) dropped() (all []T) {
 func (q *Queues) endStep() {
 	q.Attacks.dropped()
 	q.Swings.dropped()
+	q.Arrivals.dropped()
 	for _, f := range q.Launches.dropped() {
 		f.End()
 	}

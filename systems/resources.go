@@ -3,6 +3,7 @@ package systems
 import (
 	"reflect"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -50,12 +51,16 @@ type resources struct {
 	// thrown is what characters have launched since that queue was last taken.
 	thrown []Flight
 	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
-	rewinds struct{ attacks, actions, query Rewind }
-	actions actionStack
-	damages damageStack
-	mailbox mailbox
-	hooks   hooks
-	scratch scratch
+	rewinds struct{ attacks, actions, query, victim Rewind }
+	// victim tests what is incoming, with the last of those.
+	victim        scene.Victim
+	spareIncoming []*incoming
+	targets       []target
+	actions       actionStack
+	damages       damageStack
+	mailbox       mailbox
+	hooks         hooks
+	scratch       scratch
 
 	characters *ecs.Query[struct{ *Character }]
 	players    *ecs.Query[struct{ *Player }]
@@ -68,6 +73,8 @@ type pass struct {
 	schedule.Pass
 	// attacks counts those that the tick has queued.
 	attacks int
+	// targeted is true once the tick has listed its targets, and sent from its send to the next tick.
+	targeted, sent bool
 	// characters are those that have a command, in order of ID.
 	characters []*Character
 }
@@ -78,6 +85,8 @@ type scratch struct {
 	collision Collision
 	judgement Judgement
 	riders    engine.Scene
+	effects   []string
+	hit       [1]ability.Hit
 	// judged is the attacker's, while OnJudge hooks run.
 	judged scene.View
 }
@@ -111,9 +120,10 @@ func (r *resources) start(w *World) {
 	})
 	r.scene.HasTag = r.abilities.HasTag
 	r.motion, r.scratch.riders.Posers = motion.New(core, r.scene), core.Posers
-	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query} {
+	for _, each := range []*Rewind{&r.rewinds.attacks, &r.rewinds.actions, &r.rewinds.query, &r.rewinds.victim} {
 		each.w, each.tests = w, scene.NewRewind(r.scene)
 	}
+	r.victim.Rewind = r.rewinds.victim.tests
 	r.characters, r.players = ecs.NewQuery[struct{ *Character }](e), ecs.NewQuery[struct{ *Player }](e)
 	r.characterMask = maskOf(w, private...).Without(maskOf(w, reflect.TypeFor[Player](), reflect.TypeFor[scene.Expiry]()))
 	ecs.NewQuery[parts](e) // for store.Pin
@@ -128,6 +138,14 @@ func (r *resources) start(w *World) {
 		r.queues.Launches.reserve(n / 2)
 		r.queues.Launches.taking, r.thrown = w.endLost, make([]Flight, 0, n/2)
 		r.queues.Blows.reserve(2 * n)
+		r.queues.Arrivals.reserve(n / 8)
+		r.queues.Arrivals.taking = func(all []Arrival) {
+			for i := range all {
+				all[i].Flight.arrival.tick = core.Tick // one from the cap has come a tick early
+			}
+		}
+		r.targets = make([]target, 0, n)
+		w.reserveIncoming()
 		r.damages.assists = make([]*Character, 0, n)
 		r.out = engine.Output{Events: make([]engine.Event, 0, 2*n), Bodies: make([]byte, 0, 64*n), Refs: make([]ecs.ID, 0, 2*n)}
 		r.identities.Start(r.scene)

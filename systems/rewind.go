@@ -59,6 +59,7 @@ func (r *Rewind) open(q scene.Request) *Rewind {
 func (a *Attack) request() scene.Request {
 	q := scene.Request{
 		Side: a.Source.side(a.w), Tick: a.w.core.Tick, Ignore: a.Source.Ref.Entity,
+		Exact:  a.Kind == SwingAttack, // a sword's tip is too fast for blended poses
 		Within: geom.Sphere{Center: a.Query.Origin, Radius: a.Query.Range + a.Query.Radius},
 	}
 	if a.By != nil {
@@ -73,8 +74,7 @@ func (a *Attack) request() scene.Request {
 // Sight. It is good until the next attack's or projectile's.
 func (a *Attack) Rewind() *Rewind {
 	w, r, q := a.w, &a.w.rewinds.attacks, a.request()
-	// A sword's tip is too fast for blended poses.
-	q.Hidden, q.Exact = a.Kind == BurstAttack || w.rules.Sight.On, a.Kind == SwingAttack
+	q.Hidden = a.Kind == BurstAttack || w.rules.Sight.On
 	if a.Kind != ShotAttack {
 		return r.open(q)
 	}

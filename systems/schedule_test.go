@@ -55,28 +55,28 @@ func namesIn(s *systems.Schedule) (names []string) {
 
 func TestASystemRunsWhereItAsksTo(t *testing.T) {
 	for want, own := range map[string][]systems.System{
-		"movement B animation quantise history bodies poses shots swings projectiles damage triggers deaths tags A C sight replication": {
+		"movement B animation quantise history bodies poses shots swings projectiles overdue damage triggers deaths tags A C sight replication": {
 			{Name: "A"}, {Name: "B", Predicted: idlePredicted}, {Name: "C"},
 		},
-		"receive A commands riding B C effects": {{Name: "C", Before: ecs.Ability}, {Name: "A", Before: ecs.Input}, {Name: "B", After: ecs.Input}},
-		"animation A quantise B history":        {{Name: "A", After: ecs.Animation}, {Name: "B", Before: ecs.Snapshot}},
-		"tags B sight replication A":            {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
-		"damage A B triggers":                   {between("A", "damage", ""), between("B", "damage", "")},
-		"triggers A B deaths":                   {between("A", "", "deaths"), between("B", "", "deaths")},
-		"swings A projectiles":                  {between("A", "swings movement", "tags")},
-		"movement A B animation":                {{Name: "B", After: ecs.Movement}, between("A", "movement", "")},
-		"shots B A C swings":                    {between("C", "A", ""), between("B", "shots", ""), between("A", "shots", "")},
-		"tags B A sight replication":            {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
-		"tags A C B sight replication":          {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
-		"triggers B A deaths":                   {between("A", "damage B", ""), between("B", "", "deaths")},
-		"damage C B A triggers":                 {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
-		"damage B A triggers":                   {between("A", "shots", ""), between("B", "damage", "A")},
-		"damage C B A triggers deaths":          {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
-		"presses B A C animation":               {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
-		"animation A quantise history":          {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
-		"animation B quantise":                  {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
-		"presses A movement":                    {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage movement")}},
-		"shots B swings":                        {between("A", "shots", ""), {Name: "B", Replaces: "A"}},
+		"receive A commands riding incoming B C effects": {{Name: "C", Before: ecs.Ability}, {Name: "A", Before: ecs.Input}, {Name: "B", After: ecs.Input}},
+		"animation A quantise B history":                 {{Name: "A", After: ecs.Animation}, {Name: "B", Before: ecs.Snapshot}},
+		"tags B sight replication A":                     {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
+		"damage A B triggers":                            {between("A", "damage", ""), between("B", "damage", "")},
+		"triggers A B deaths":                            {between("A", "", "deaths"), between("B", "", "deaths")},
+		"swings A projectiles":                           {between("A", "swings movement", "tags")},
+		"movement A B animation":                         {{Name: "B", After: ecs.Movement}, between("A", "movement", "")},
+		"shots B A C swings":                             {between("C", "A", ""), between("B", "shots", ""), between("A", "shots", "")},
+		"tags B A sight replication":                     {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
+		"tags A C B sight replication":                   {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
+		"triggers B A deaths":                            {between("A", "damage B", ""), between("B", "", "deaths")},
+		"damage C B A triggers":                          {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
+		"damage B A triggers":                            {between("A", "shots", ""), between("B", "damage", "A")},
+		"damage C B A triggers deaths":                   {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
+		"warp B A C animation":                           {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
+		"animation A quantise history":                   {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
+		"animation B quantise":                           {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
+		"warp A movement":                                {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage movement")}},
+		"shots B swings":                                 {between("A", "shots", ""), {Name: "B", Replaces: "A"}},
 	} {
 		s, err := scheduleOf(own)
 		if err != nil {
@@ -153,7 +153,7 @@ func TestABadScheduleIsAnErrorThatNamesTheSystem(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	for _, name := range builtIns("receive commands riding quantise history bodies replication trigger") {
+	for _, name := range builtIns("receive commands riding incoming overdue quantise history bodies replication trigger") {
 		if _, err := gametest.New(gametest.Config{Game: &afterblow.Game{SystemsOff: []string{name}}}); err == nil || !strings.Contains(err.Error(), `SystemsOff names "`+name) {
 			t.Errorf("turning off %s: %v", name, err)
 		}
@@ -165,7 +165,7 @@ func TestAPrintedScheduleShowsEachSystemsStageAndSide(t *testing.T) {
 		{Name: "hover", Predicted: idlePredicted, Replaces: "afterblow.movement"},
 		between("two\nlines", "projectiles", ""), between("Early", "", "history"),
 		between("Old", "animation", ""), between("Older", "poses", ""), {Name: "New", Replaces: "Older"},
-	}, builtIns("effects blasts activations swings triggers deaths tags Old")...)
+	}, builtIns("effects blasts activations warp swings triggers deaths tags Old")...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,6 +173,7 @@ func TestAPrintedScheduleShowsEachSystemsStageAndSide(t *testing.T) {
 input        afterblow.receive      server
 input        afterblow.commands     predicted
 input        afterblow.riding       predicted
+input        afterblow.incoming     predicted
 ability      afterblow.presses      predicted
 movement     hover                  predicted, replaces afterblow.movement
 animation    afterblow.animation    predicted
@@ -185,7 +186,8 @@ snapshot     New                    server, replaces Older
 rewind       afterblow.shots        predicted
 rewind       afterblow.projectiles  server
 rewind       two\nlines             server
-resolve      afterblow.damage       server
+rewind       afterblow.overdue      server
+resolve      afterblow.damage       predicted
 replication  afterblow.sight        server
 replication  afterblow.replication  server
 `)

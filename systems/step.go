@@ -84,6 +84,7 @@ func (s *simulation) Show(tick uint32, bodies []ecs.ID) {
 func (s *simulation) step() {
 	commands := s.schedule.order.Commands
 	s.caller.Renew()
+	s.pass.targeted, s.pass.sent = false, false
 	s.pass.Stepping, s.pass.First, s.pass.Begun, s.pass.Over = true, true, false, false
 	s.run(0, commands.End)
 	if s.core.Server {
@@ -99,6 +100,7 @@ func (s *simulation) step() {
 
 // EndTick implements engine.Simulation.
 func (s *simulation) EndTick() {
+	s.pass.sent = true
 	s.core.Lap(s.sending, s.running[s.sending].account)
 	s.run(s.sending+1, len(s.running))
 	s.queues.endStep()

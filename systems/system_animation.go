@@ -16,15 +16,18 @@ func animationSystem(*World) func(*Character) { return animate }
 
 func animate(c *Character) {
 	before := *c.figure.Animation
-	step, animated := c.figure.Animate(c.flags)
+	limit, held := c.machine().Sustained()
+	step, animated := c.figure.Animate(c.flags, limit)
 	if !animated {
 		return
 	}
 	c.notifies = step.Notifies
 	if chain, link := c.machine().Link(); link != nil {
 		queueSwing(c, chain, link, before, step)
-	} else if step.Ended {
-		c.figure.NextSection()
+	} else if state := &c.figure.Animation.State; step.Ended && held == nil {
+		c.figure.Kind.NextSection(state)
+	} else if step.Ended && held.Loop {
+		c.figure.Kind.Rig.Play(state, int(state.Montage-1), int(state.Section))
 	}
 	for _, n := range step.Notifies {
 		c.machine().Emit(ability.Event{Tag: n.Name})
@@ -42,7 +45,7 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 	s := Swing{
 		Attack: c.attack(ability.Query{}, *link.Impact), Command: c.figure.Clock.Command, Feet: c.Position(), Eye: c.Eye(),
 		Start: float32(max(link.Hit-step.From, 0)) / span, End: min(float32(link.HitEnd-step.From)/span, 1), Opens: step.From < link.Hit || step.From == 0,
-		lastView: c.figure.LastView, stroke: scene.Stroke{
+		lastView: c.figure.LastView, window: [2]anim.Time{link.Hit, link.HitEnd}, stroke: scene.Stroke{
 			Socket: chain.Socket, From: components.PoseRecord{Transform: c.mover.Started, Animation: before},
 			To: components.PoseRecord{Transform: *c.figure.Transform, Animation: *c.figure.Animation},
 		},

@@ -102,7 +102,7 @@ func quantiseSystem(w *World) func(*Character) {
 		c.mover.EndCommand()
 		c.sighted.MeasureCommand()
 		if c.rounding.EndCommand(); !w.core.Server {
-			w.out.Command = c.command
+			w.out.Command, w.out.Parrying = c.command, c.machine().Parrying()
 		}
 	}
 }

@@ -46,6 +46,9 @@ func sightSystem(w *World) func() {
 			if _, v.Placed = p.Viewpoint(); p.eyes() != nil {
 				v.Eyes = p.eyes().sighted
 			}
+			if p.character != nil {
+				p.character.sighted.Thrown = p.thrown()
+			}
 			viewers = append(viewers, v)
 		}
 		w.fog.Update(viewers, rule)

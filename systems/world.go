@@ -89,9 +89,9 @@ func (w *World) SetPhase(phase uint8) {
 }
 
 // SetCombat switches combat, which starts on. While it is off nobody can be
-// hit or hurt, and no pose is evaluated. Abilities still run: block them with
-// an effect if they should not.
-func (w *World) SetCombat(on bool) { w.matchState().CombatOff = !on }
+// hurt, nor hit by a player who has seen that, and no pose is evaluated. Abilities still run:
+// block them with an effect if they should not.
+func (w *World) SetCombat(on bool) { w.scene.SetCombat(on, w.nextSent()) }
 
 // SetRewind changes how hits are judged, from now on. every is the N of
 // EveryNth, up to 64; zero keeps it as it is.

@@ -377,8 +377,12 @@ typedef struct {
 	uint32_t blocked;
 	uint32_t killed;
 	uint32_t predicted;
+	// Guarded, Parried and GuardBroken say what the target's guard made of an impact.
+	uint32_t guarded;
+	uint32_t parried;
+	uint32_t guard_broken;
 } AfterblowEvent;
-typedef char afterblow_event_size[sizeof(AfterblowEvent) == 92 ? 1 : -1];
+typedef char afterblow_event_size[sizeof(AfterblowEvent) == 104 ? 1 : -1];
 
 // Gauge is an ability that the character has.
 typedef struct {

@@ -105,7 +105,7 @@ func (w *Witness) impact(e client.Impact) {
 	id := attack{act{e.Source, e.Generation, e.Index}, e.Kind}
 	seen, known := w.attacks[id]
 	switch {
-	case !e.Predicted:
+	case !e.Predicted, e.Source != w.self:
 	case e.Kind == systems.SwingAttack && e.Target != 0:
 		w.attacks[id] = seenAttack{append(seen.hits, seenHit{Hit{e.Target, e.Hitbox}, w.made}), span{cmp.Or(w.steps[id.act].made, w.made).first, w.made.last}}
 	case e.Kind == systems.ShotAttack && w.test == nil:

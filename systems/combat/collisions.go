@@ -66,15 +66,15 @@ func (p *projectile) meet(ray geom.Ray, length, share float32, rest bool) bool {
 	}
 	for turns := 0; turns < maxTurns; {
 		step := flight.Step{Ray: ray, Length: length, Radius: p.Spec.Radius, Targets: p.Spec.Targets, Filter: p.Spec.Filter, Passed: p.passed, Rest: rest}
-		if p.Resting { // characters step over it
+		if p.Resting || p.Shielded() { // characters step over one that rests
 			step.Targets = ability.Bodies
 		}
 		h, touch, stopped := view.Fly(&step)
 		if !stopped {
 			break
 		}
-		if p.passed = append(p.passed, h.Target|h.Body); h.Target != 0 && touch.Share == 0 && p.find(h) >= 0 {
-			continue // it has yet to get clear after a bounce
+		if p.passed = append(p.passed, h.Target|h.Body); h.Target != 0 && touch.Share == 0 && p.find(h) >= 0 || p.Awaits(h) {
+			continue // it has yet to get clear after a bounce, or its victim's view will decide
 		}
 		if touch.Left = float32(share * (1 - touch.Share)); turns > 0 {
 			touch.Left = min(touch.Left, p.Left())
@@ -139,6 +139,21 @@ func (p *projectile) collide(view *systems.Rewind, ray geom.Ray, h ability.Hit, 
 	return halted
 }
 
+// arrive takes a projectile back to where a player has met it, and settles what it does there. It
+// reports whether that has changed its course, and if so whether it is still there.
+func (p *projectile) arrive(k *systems.Arrival) (changed, there bool) {
+	h, ahead, at, perched := k.Hit, p.Flight, p.at, p.perch
+	p.Flight, p.at, p.perch, p.arriving = k.Flight, h.Point, perch{}, true
+	ray := geom.Ray{Origin: h.Point.Sub(h.Direction), Dir: h.Direction}
+	made := p.collide(p.rewind(ray, 1), ray, h, &flight.Touch{Point: h.Point, Normal: h.Direction.Scale(-1), Approach: h.Direction})
+	if p.arriving = false; made == unturned {
+		p.Flight, p.at, p.perch = ahead, at, perched
+		return false, true
+	}
+	k.Flight.Withdraw()
+	return true, made != ended
+}
+
 // goThrough is collide for a projectile that Passes. A wall is met at each of its faces.
 func (p *projectile) goThrough(view *systems.Rewind, ray geom.Ray, h ability.Hit, touch *flight.Touch) progress {
 	const beyond = 0.001 // metres past a face
@@ -163,7 +178,9 @@ func (p *projectile) goThrough(view *systems.Rewind, ray geom.Ray, h ability.Hit
 func (p *projectile) strike(ray geom.Ray, h ability.Hit, ends bool) systems.Attack {
 	q := ability.Query{Origin: ray.Origin, Direction: ray.Dir, Range: h.Distance, Radius: p.Spec.Radius + p.Spec.SplashRadius, Targets: p.Spec.Targets}
 	a := p.Attack(systems.ProjectileAttack, q, p.Spec.Impact, ends)
-	h.Distance += float32(p.Spec.Speed * float32(float32(p.Flown-1)*p.Seconds))
+	if !p.arriving {
+		h.Distance += float32(p.Spec.Speed * float32(float32(p.Flown-1)*p.Seconds))
+	}
 	a.Land(h, ray.Origin)
 	return a
 }
@@ -181,17 +198,23 @@ func (p *projectile) graze(view *systems.Rewind, ray geom.Ray, h ability.Hit) (s
 
 // explode ends a projectile at a hit, and splashes from a centre.
 func (p *projectile) explode(view *systems.Rewind, ray geom.Ray, h ability.Hit, center geom.Vec3) {
+	if !p.arriving {
+		p.Offer(p.from, center) // ahead of its splash, which spares whom it hits
+	}
 	a := p.strike(ray, h, true)
-	view.Explain(&a, h)
+	if !p.arriving {
+		view.Explain(&a, h)
+	}
 	q := ability.Query{Origin: center, Radius: p.Spec.SplashRadius, Targets: p.Spec.SplashTargets, Filter: p.Spec.Filter}
-	if p.burst = true; p.Settle(h.Target|h.Body == 0) {
+	if q.Except = h.Target; p.Settle(h.Target|h.Body == 0) {
 		q.Except = p.Shooter
 	}
-	if q.Radius == 0 {
+	again := p.burst
+	if p.burst = true; q.Radius == 0 || again {
 		return
 	}
 	a = p.Attack(systems.BurstAttack, q, p.Spec.Splash, false)
-	for _, near := range view.Find(q) {
+	for _, near := range a.Offer(view.Find(q)) {
 		if near.Target|near.Body != h.Target|h.Body {
 			a.Land(near, center)
 		}

@@ -2,8 +2,9 @@ package combat
 
 import "github.com/afterblow/afterblow/systems"
 
-// Damage is afterblow.damage, a Server system. It shapes each of the tick's blows for its
+// Damage is afterblow.damage, a Shared system. It shapes each of the tick's blows for its
 // target, and deals it. Effects that those apply may queue more, which wait for the next tick.
+// A client runs it for the blows that have waited for its own character.
 func Damage(w *systems.World) func() {
 	queue := &w.Queues().Blows
 	return func() {
@@ -25,6 +26,7 @@ func shape(w *systems.World, b *systems.Blow) systems.Damage {
 		Kind: b.Kind, Cause: b.Cause, Generation: b.Generation, Type: impact.Type, Effects: impact.Effects,
 		Amount: impact.Damage * power, Heal: impact.Heal * power, Restores: impact.Restores,
 		Impulse: h.Direction.Scale(impact.Impulse * power), Knockback: impact.Knockback, KnockbackFor: impact.KnockbackFor,
+		Poise: impact.Poise, HitStop: impact.HitStop, Lands: impact.Lands,
 	}
 	if factor, ok := impact.Hitboxes[h.Hitbox]; ok {
 		d.Amount *= factor

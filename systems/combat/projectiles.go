@@ -15,15 +15,16 @@ import (
 // projectile is the server's own account of one.
 type projectile struct {
 	systems.Flight
-	w  *systems.World
-	at geom.Vec3
+	w *systems.World
+	// from is where it was a tick before at.
+	from, at geom.Vec3
 	perch
 	// met is all that it has gone through, stuck to or bounced off since its launch or its last
 	// deflection. passed is those that it is not to meet in this step.
 	met    []met
 	passed []ecs.ID
-	// burst is true once it has, and gone once its entity is despawned.
-	burst, gone bool
+	// burst is true once it has, gone once its entity is despawned, and arriving during arrive.
+	burst, gone, arriving bool
 }
 
 // perch is how a projectile rests.
@@ -43,50 +44,108 @@ type projectileEntity struct {
 	body       *components.Body `ecs:"optional"`
 }
 
+// projectiles is those of one match.
+type projectiles struct {
+	w        *systems.World
+	entities *ecs.Query[projectileEntity]
+	// flying is in order of launch. spare have ended, and keep the room of their lists.
+	flying, spare []*projectile
+}
+
 // Projectiles is afterblow.projectiles, a Server system. It flies them, and makes an entity of
 // each new one that is still in the air once it has caught up with the present.
 func Projectiles(w *systems.World) func() {
-	queue, entities := &w.Queues().Launches, ecs.NewQuery[projectileEntity](w.Entities())
-	// flying is in order of launch. spare have ended, and keep the room of their lists.
-	flying, spare := make([]*projectile, 0, 32), make([]*projectile, 0, 32)
+	s := &projectiles{w, ecs.NewQuery[projectileEntity](w.Entities()), make([]*projectile, 0, 32), make([]*projectile, 0, 32)}
 	ecs.OnRemove(w.Entities(), func(id ecs.ID, _ *components.Projectile) {
-		// IDs are counted up, and wrap.
-		if i, ok := slices.BinarySearchFunc(flying, id, func(p *projectile, id ecs.ID) int { return history.Since(uint32(p.ID), uint32(id)) }); ok {
-			flying[i].gone = true
-			flying[i].End()
+		if p := s.find(id); p != nil {
+			p.gone = true
+			p.End()
 		}
 	})
 	return func() {
-		for _, p := range flying {
-			e, whole := entities.Get(p.ID)
-			goesOn := whole && (e.body == nil || !e.body.Off) && p.fly()
-			if whole && !p.gone {
-				p.publish(&e)
-			}
-			if !goesOn {
-				w.Entities().Despawn(p.ID)
-			}
-		}
-		flying = slices.DeleteFunc(flying, func(p *projectile) bool {
-			if p.gone {
-				spare = append(spare, p)
-			}
-			return p.gone
-		})
+		s.arrive(w.Queues().Arrivals.Take())
+		s.fly()
 		// What hooks launch waits for the next tick.
-		for _, f := range queue.Take() {
-			if len(spare) == 0 {
-				spare = appendProjectiles(spare)
-			}
-			p := spare[len(spare)-1]
-			if *p = (projectile{Flight: f, w: w, at: f.Origin, met: p.met[:0], passed: p.passed[:0]}); p.fly() {
-				p.ID = w.Entities().Spawn()
-				flying, spare = append(flying, p), spare[:len(spare)-1]
-				p.outfit()
-			} else if !p.burst || p.Deflector != 0 { // the impact of one that is deflected is not its shooter's
-				p.End()
+		for _, f := range w.Queues().Launches.Take() {
+			s.launch(s.next(&f))
+		}
+	}
+}
+
+// find returns the one that has an entity, or nil. IDs are counted up, and wrap.
+func (s *projectiles) find(id ecs.ID) *projectile {
+	i, ok := slices.BinarySearchFunc(s.flying, id, func(p *projectile, id ecs.ID) int { return history.Since(uint32(p.ID), uint32(id)) })
+	if !ok || s.flying[i].gone {
+		return nil
+	}
+	return s.flying[i]
+}
+
+// arrive settles those that players have met in their own views. The first to stop one takes it.
+func (s *projectiles) arrive(arrivals []systems.Arrival) {
+	for i := range arrivals {
+		k := &arrivals[i]
+		if k.Flight.Spec == nil {
+			continue
+		}
+		p := s.find(k.Flight.ID)
+		ended := p == nil
+		if ended { // and so has splashed already
+			k.Flight.ID = 0
+			p = s.next(&k.Flight)
+			p.burst = true
+		}
+		changed, there := p.arrive(k)
+		for j := i + 1; changed && j < len(arrivals); j++ {
+			if f := &arrivals[j].Flight; f.Shooter == p.Shooter && f.Generation == p.Generation && f.Index == p.Index {
+				f.Spec = nil
 			}
 		}
+		if p.burst = p.burst && !there; ended && changed && there {
+			s.launch(p)
+		} else if !ended && !there {
+			s.w.Entities().Despawn(p.ID)
+		}
+	}
+}
+
+func (s *projectiles) fly() {
+	for _, p := range s.flying {
+		e, whole := s.entities.Get(p.ID)
+		goesOn := whole && (e.body == nil || !e.body.Off) && p.fly()
+		if whole && !p.gone {
+			p.publish(&e)
+		}
+		if !goesOn {
+			s.w.Entities().Despawn(p.ID)
+		}
+	}
+	s.flying = slices.DeleteFunc(s.flying, func(p *projectile) bool {
+		if p.gone {
+			s.spare = append(s.spare, p)
+		}
+		return p.gone
+	})
+}
+
+// next returns the last spare one, made afresh for a flight.
+func (s *projectiles) next(f *systems.Flight) *projectile {
+	if len(s.spare) == 0 {
+		s.spare = appendProjectiles(s.spare)
+	}
+	p := s.spare[len(s.spare)-1]
+	*p = projectile{Flight: *f, w: s.w, at: f.Origin, met: p.met[:0], passed: p.passed[:0]}
+	return p
+}
+
+// launch has the one that next returned catch up.
+func (s *projectiles) launch(p *projectile) {
+	if p.fly() {
+		p.ID = s.w.Entities().Spawn()
+		s.flying, s.spare = append(s.flying, p), s.spare[:len(s.spare)-1]
+		p.outfit()
+	} else if !p.burst || p.Deflector != 0 { // the impact of one that is deflected is not its shooter's
+		p.End()
 	}
 }
 
@@ -134,6 +193,8 @@ func (p *projectile) fly() bool {
 		if p.Flown >= p.w.Ticks(p.Spec.Life) {
 			return false
 		}
+		p.from = p.at
+		rested := p.Resting
 		ray, length := p.advance()
 		if (!p.Resting || p.loose) && !p.travel(ray, length) {
 			return false
@@ -141,6 +202,9 @@ func (p *projectile) fly() bool {
 		if p.Flown == p.w.Ticks(p.Spec.Fuse) {
 			p.explode(p.rewind(ray, length), geom.Ray{Origin: p.at, Dir: ray.Dir}, ability.Hit{Point: p.at}, p.at)
 			return false
+		}
+		if !rested {
+			p.Offer(p.from, p.at)
 		}
 	}
 	return true

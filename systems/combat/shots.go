@@ -33,7 +33,7 @@ func judge(a *systems.Attack) {
 		return
 	}
 	view := a.Rewind()
-	hits, struck := view.Find(a.Query), false
+	hits, struck := a.Offer(view.Find(a.Query)), false
 	for i, h := range hits {
 		a.Land(h, a.Query.Origin)
 		// A ray's end is explained only if it struck nobody on the way.

@@ -75,6 +75,7 @@ func (s *swinger) hasHit(target ecs.ID) bool {
 }
 
 func (s *swinger) judge() {
+	s.Offer()
 	s.view, s.crossing = s.Rewind(), s.crossing[:0]
 	inReach, before := false, len(s.struck)
 	for _, k := range s.view.InReach(s.Swing) {
@@ -113,8 +114,10 @@ func (s *swinger) sweep(travel float32, k systems.Crossing) {
 			if target := h.Target | h.Body; !s.hasHit(target) && (k.ID == 0 || target == k.ID) {
 				s.struck, s.combo.Hit = append(s.struck, struck{target, s.Generation, s.Index, s.Command}), true
 				h.Distance, h.Direction = 0, h.Point.Sub(s.Feet).Flat().Unit()
-				s.Land(h, s.Feet)
-				s.view.Explain(&s.Attack, h)
+				if !s.Awaits(h) {
+					s.Land(h, s.Feet)
+					s.view.Explain(&s.Attack, h)
+				}
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func velocity(m *components.Motion, k *systems.Controller, in *ability.Input, sp
 	if m.Grounded {
 		gain = k.GroundGain
 	}
-	if v == (geom.Vec3{}) {
+	if v == (geom.Vec3{}) && !k.Warping {
 		v = m.Velocity.Flat()
 		v = v.Add(in.Heading().Scale(speed).Sub(v).Shorten(gain))
 	}

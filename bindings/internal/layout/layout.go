@@ -414,4 +414,6 @@ type Event struct {
 	Origin                     Vec3
 	Amount, Healed             float32
 	Blocked, Killed, Predicted Bool
+	// Guarded, Parried and GuardBroken say what the target's guard made of an impact.
+	Guarded, Parried, GuardBroken Bool
 }

@@ -28,6 +28,7 @@ func (x *flattener) event(event client.Event) {
 			Source: uint32(e.Source), Generation: uint32(e.Generation), Index: uint32(e.Index), Point: layout.Vec3(e.Point),
 			Target: uint32(e.Target), Body: uint32(e.Body), Origin: layout.Vec3(e.Ray.Origin), Amount: e.Amount, Healed: e.Healed,
 			Blocked: flag(e.Blocked), Killed: flag(e.Killed), Predicted: flag(e.Predicted),
+			Guarded: flag(e.Guarded), Parried: flag(e.Parried), GuardBroken: flag(e.GuardBroken),
 		}
 	case client.Refusal:
 		out = layout.Event{

@@ -462,6 +462,9 @@ const readEntity = (m, at) => ({
  * @property {boolean} blocked
  * @property {boolean} killed
  * @property {boolean} predicted
+ * @property {boolean} guarded Guarded, Parried and GuardBroken say what the target's guard made of an impact.
+ * @property {boolean} parried
+ * @property {boolean} guardBroken
  */
 
 /** @type {(m: Memory, at: number) => Event} */
@@ -483,6 +486,9 @@ const readEvent = (m, at) => ({
   blocked: m.bool(at + 80),
   killed: m.bool(at + 84),
   predicted: m.bool(at + 88),
+  guarded: m.bool(at + 92),
+  parried: m.bool(at + 96),
+  guardBroken: m.bool(at + 100),
 });
 
 /**
@@ -692,8 +698,8 @@ export const readFrame = (m, at) => ({
   projectiles: m.list(at + 148, 48, (at) => readProjectile(m, at)),
   players: m.list(at + 156, 24, (at) => readPlayer(m, at)),
   entities: m.list(at + 164, 52, (at) => readEntity(m, at)),
-  events: m.list(at + 172, 92, (at) => readEvent(m, at)),
-  camEvents: m.list(at + 180, 92, (at) => readEvent(m, at)),
+  events: m.list(at + 172, 104, (at) => readEvent(m, at)),
+  camEvents: m.list(at + 180, 104, (at) => readEvent(m, at)),
   gauges: m.list(at + 188, 32, (at) => readGauge(m, at)),
   effects: m.list(at + 196, 16, (at) => readEffect(m, at)),
   slots: m.list(at + 204, 16, (at) => readSlot(m, at)),

@@ -26,8 +26,8 @@ type Setup struct {
 	Report func(system, cause string)
 	// Server is false on a client, which leaves the rest zero.
 	Server bool
-	// HistoryTicks is how much of the past is kept, and BodyCap is Settings.BodyCap in ticks.
-	HistoryTicks, BodyCap int
+	// HistoryTicks is how much of the past is kept. BodyCap and WaitCap are the Settings, in ticks.
+	HistoryTicks, BodyCap, WaitCap int
 	// Rewind and Every are what systems.World.SetRewind starts with, and Level is the first.
 	Rewind, Level uint8
 	Every         int
@@ -133,6 +133,8 @@ type Prediction struct {
 	Records   Records
 	// Bodies lists, in order, the entities that may be bodies in its views.
 	Bodies []ecs.ID
+	// Incoming is what the server has said is on its way to the character.
+	Incoming []*Incoming
 	// Last is the command before, or nil, and Newest the newest snapshot.
 	Last   *wire.Command
 	Newest uint32
@@ -151,6 +153,8 @@ type Output struct {
 	Launches   []Launch
 	Placements []Placement
 	Command    wire.Command
+	// Parrying is true if that command has left the window of a parry open.
+	Parrying bool
 	// Ended is set once the game has ended the match.
 	Ended bool
 }
@@ -174,6 +178,8 @@ type Event struct {
 	// By is the projectile that made it. After is the character whose hit led to it, and
 	// so whose place it tells.
 	By, After ecs.ID
+	// Serial is that of the Incoming that it came of, or zero.
+	Serial uint32
 }
 
 // Simulation is a world, as its driver sees it.
@@ -208,6 +214,8 @@ type Readable interface {
 	// Hidden lists, in order, what line of sight keeps from a player in this send. Any entity
 	// after newest was spawned too late to be judged, and waits a send.
 	Hidden(player ecs.ID) (hidden []ecs.ID, newest ecs.ID)
+	// Incoming appends what a player is to be told is on its way to its character.
+	Incoming(player ecs.ID, out []*Incoming) []*Incoming
 	// Emerged returns the last tick at which an entity came into an enemy's view.
 	Emerged(entity ecs.ID) (tick uint32, ok bool)
 	// Judged returns the attacker's view while OnJudge hooks run. The Records are nil for a
@@ -224,6 +232,8 @@ type Seat interface {
 	Due() uint32
 	// Viewed returns the moment that the last command taken saw.
 	Viewed() history.Moment
+	// RoundTrip returns the connection's, or zero while there is none.
+	RoundTrip() time.Duration
 	// Revision returns that of the numbers that the last command taken runs under.
 	Revision() uint32
 	// Next takes the next command if it is due, and checks its view.

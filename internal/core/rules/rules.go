@@ -108,6 +108,8 @@ type Rules struct {
 	Slots int
 	// Listens is true if an event can start or complete any ability.
 	Listens bool
+	// Sustains is true if any ability has a Sustain.
+	Sustains bool
 
 	Dead, Invulnerable TagList
 	// OpenHealth is true if everyone may see it.
@@ -208,6 +210,17 @@ type Ability struct {
 	Factors                               []Factor
 	// Blocking includes Interrupting.
 	Required, Blocking, Owned, Cancelled, Interrupting TagList
+	Defence                                            Defence
+}
+
+// Defence is an ability.Guard with its names resolved.
+type Defence struct {
+	// Cos is that of its Arc.
+	Cos, Cost  float32
+	ParryTicks int
+	Stamina    int // an attribute, or -1
+	// Broken and Stagger are effects.
+	Broken, Stagger []uint16
 }
 
 // Effect is an ability.Effect with its names resolved.
@@ -236,6 +249,8 @@ type Kind struct {
 	// the ability has none, or this kind's rig lacks it.
 	Montages []int
 	Chains   []*Chain
+	// Sustained is too, in a game that has any.
+	Sustained []Sustained
 	// Bounds holds every hitbox at any yaw, so its centre is on the Y axis.
 	Bounds geom.Sphere
 
@@ -260,6 +275,32 @@ func (k *Kind) Eye(s components.Stance) float32 { return float32(0.9 * k.Body(s)
 // Animated reports whether poses can be evaluated.
 func (k *Kind) Animated() bool { return k.Rig != nil && k.Rig.HasClips() }
 
+// Section returns the one that a state is playing, if its rig has that.
+func (k *Kind) Section(s *anim.State) (anim.SectionInfo, bool) {
+	if k.Rig != nil && s.Montage > 0 && int(s.Montage) <= len(k.Rig.Montages()) {
+		if sections := k.Rig.Montages()[s.Montage-1].Sections; int(s.Section) < len(sections) {
+			return sections[s.Section], true
+		}
+	}
+	return anim.SectionInfo{}, false
+}
+
+// NextSection goes on from the one that is playing, or stops the montage.
+func (k *Kind) NextSection(s *anim.State) {
+	next := anim.State{Montage: s.Montage, Section: s.Section + 1}
+	if _, ok := k.Section(&next); ok && next.Section > 0 {
+		k.Rig.Play(s, int(next.Montage-1), int(next.Section))
+	} else {
+		k.Rig.Stop(s)
+	}
+}
+
+// Sustained is an ability.Sustain on one rig.
+type Sustained struct {
+	Section int
+	At      anim.Time
+}
+
 // Chain is a combo on one rig.
 type Chain struct {
 	Socket  int
@@ -277,6 +318,17 @@ type Link struct {
 	Cancel              anim.Time
 	CancelledBy         []int // abilities
 	Next                []Branch
+	// Buttons are those of the branches that lead to it. Own is true if the ability's own does.
+	Buttons ability.Button
+	Own     bool
+}
+
+// Held returns the buttons that lead to it, given the ability's own.
+func (l *Link) Held(own ability.Button) ability.Button {
+	if l.Own {
+		return l.Buttons | own
+	}
+	return l.Buttons
 }
 
 // Branch leads to another link.

@@ -15,7 +15,7 @@ import (
 )
 
 // Protocol is the version of everything in this package.
-const Protocol = 3
+const Protocol = 4
 
 // Why the server closed a connection, beside the transport's own codes.
 const (
@@ -131,15 +131,21 @@ type Event struct {
 	Outcome Outcome `cbor:"17,keyasint,omitempty"`
 	// From is where an attack began, less its point, unless that was its source's eye.
 	From [3]int32 `cbor:"18,keyasint,omitzero"`
+	// Waited is the ticks for which the blow waited for its victim.
+	Waited uint32 `cbor:"19,keyasint,omitempty"`
 }
 
-// Outcome is what became of a blow.
+// Outcome is what became of a blow. With none of these it landed, or found its target gone.
 type Outcome uint8
 
-// Any other landed, or found its target gone.
+// They are as in a frame.Impact. Recordings store the numbers.
 const (
-	Blocked Outcome = iota + 1
+	Blocked Outcome = 1 << iota
 	Killed
+	Guarded
+	Parried
+	GuardBroken
+	Capped
 )
 
 // Units quantises a vector as an event's point is.

@@ -19,7 +19,7 @@ const (
 
 // SnapshotHeader opens the server's message on the latest lane:
 //
-//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, beyond, quiet, self, entry...)]
+//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, beyond, quiet, self, count, incoming..., entry...)]
 //
 // Snapshot number n is the state at tick n times the game's SendEvery. An
 // entity with no entry is as the client last had it.
@@ -48,6 +48,8 @@ type SnapshotHeader struct {
 	Quiet uint32
 	// Self is the client's character, or zero.
 	Self ecs.ID
+	// Incoming is how many blows are listed after the header.
+	Incoming int
 }
 
 // Write starts a message.
@@ -67,6 +69,7 @@ func (h *SnapshotHeader) Write(w *Writer) {
 	w.put(code(uint32(h.Beyond), 0))
 	w.put(code(h.Quiet, 1))
 	w.put(code(uint32(h.Self), 4))
+	w.put(code(uint32(h.Incoming), 0))
 }
 
 // ReadSnapshotHeader reads the start of a message.
@@ -81,6 +84,7 @@ func ReadSnapshotHeader(r *Reader) SnapshotHeader {
 	}
 	h.Beyond = count(0)
 	h.Quiet, h.Self = r.number(1), ecs.ID(r.number(4))
+	h.Incoming = int(r.upTo(MaxIncoming, 0, "the count of incoming blows"))
 	return h
 }
 

@@ -117,6 +117,8 @@ func (c *compiler) abilities() {
 		a.Interrupting = c.asked(def.InterruptedBy)
 		a.Blocking = c.asked(slices.Concat(def.BlockedBy, def.InterruptedBy))
 		c.cooldown(a, groups)
+		c.guard(a)
+		c.Sustains = c.Sustains || def.Sustain != nil
 
 		pressed := def.Button != 0 || len(c.game.Slots) > 0
 		c.require(pressed || def.Trigger != "", "nothing starts it: it needs a Button or a Trigger, or a slot to go in")

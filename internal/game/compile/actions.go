@@ -21,6 +21,11 @@ func (c *compiler) impact(i ability.Impact) {
 		find(c, &c.Attributes, i.Restores)
 	}
 	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
+	c.require(i.Lands <= ability.WhenSeen, "its Lands is unknown")
+	c.require(i.HitStop >= 0 && i.HitStop <= time.Minute, "HitStop must lie from 0 to 1m, not %v", i.HitStop)
+	if c.positive("Poise", i.Poise); i.Poise > 0 {
+		find(c, &c.Attributes, ability.Poise)
+	}
 	for _, name := range i.Effects {
 		find(c, &c.Effects, name)
 	}
@@ -109,6 +114,9 @@ func (c *compiler) action(a ability.Action) {
 		c.impact(a.Impact)
 	case ability.Dash:
 		c.require(a.For > 0, "a Dash needs a For")
+	case ability.Warp:
+		c.require(a.Range > 0 && a.Angle <= math.Pi, "a Warp needs a Range, and an Angle of up to pi radians")
+		c.positive("a Warp's Range, Angle and Gap", a.Range, a.Angle, a.Gap)
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))
 	case ability.Place:

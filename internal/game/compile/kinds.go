@@ -27,6 +27,9 @@ func (c *compiler) kinds() {
 		c.loadout(k, def)
 		for i := range c.Abilities.All {
 			c.animate(k, def.Name, &c.Abilities.All[i], chains[k.Rig])
+			if c.Sustains {
+				k.Sustained = append(k.Sustained, c.sustain(k, def.Name, &c.Abilities.All[i]))
+			}
 		}
 		chains[k.Rig] = k.Chains
 	}
@@ -120,7 +123,7 @@ func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Abili
 			return nil
 		}
 		c.require(stepOf(step.Section) == i, "two steps play the section %q", step.Section)
-		link := c.link(combo, step, montage.Sections[section])
+		link := c.link(a, step, montage.Sections[section])
 		link.Section = section
 		c.require(!link.Strikes || chain.Socket >= 0, "the rig has no socket %q", combo.Socket)
 		for _, b := range step.Next {
@@ -129,12 +132,22 @@ func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Abili
 			c.require(!b.NeedsHit || link.Strikes, "a branch of step %q needs a hit, but it has no %q notify", step.Section, ability.HitNotify)
 			link.Next, chain.Buttons = append(link.Next, next), chain.Buttons|next.Button
 		}
+		link.Own = i == 0
 		chain.Links = append(chain.Links, link)
+	}
+	for _, link := range chain.Links {
+		for _, b := range link.Next {
+			if b.Link >= 0 {
+				next := &chain.Links[b.Link]
+				next.Buttons, next.Own = next.Buttons|b.Button, next.Own || b.Button == 0
+			}
+		}
 	}
 	return chain
 }
 
-func (c *compiler) link(combo *ability.Combo, step *ability.Step, section anim.SectionInfo) rules.Link {
+func (c *compiler) link(a *rules.Ability, step *ability.Step, section anim.SectionInfo) rules.Link {
+	combo, heldToEnd := a.Combo, a.Sustain != nil && a.Sustain.Section == step.Section && a.Sustain.At == 0
 	at := func(name string, otherwise anim.Time) (anim.Time, bool) {
 		for _, n := range section.Notifies {
 			if n.Name == name {
@@ -159,7 +172,7 @@ func (c *compiler) link(combo *ability.Combo, step *ability.Step, section anim.S
 		link.CancelledBy = append(link.CancelledBy, find(c, &c.Abilities, name))
 	}
 	c.impact(step.Impact)
-	c.require(opens || len(step.Next) == 0, "section %q has no %q notify, so its step cannot go on", section.Name, ability.WindowNotify)
+	c.require(opens || heldToEnd || len(step.Next) == 0, "section %q has no %q notify, so its step cannot go on", section.Name, ability.WindowNotify)
 	c.require(link.Open >= link.Hit && link.HitEnd >= link.Hit, "in section %q, the %q and %q notifies may not come before %q",
 		section.Name, ability.WindowNotify, ability.HitEndNotify, ability.HitNotify)
 	return link

@@ -26,9 +26,10 @@ var AttackKinds = map[wire.EventKind]systems.AttackKind{
 }
 
 // Outcome fills in what came of a blow.
-func Outcome(i *frame.Impact, amount int32, outcome wire.Outcome) {
+func Outcome(i *frame.Impact, amount int32, outcome wire.Outcome, waited time.Duration) {
 	i.Amount, i.Healed = float32(max(amount, 0))/256, float32(max(-amount, 0))/256
-	i.Blocked, i.Killed = outcome == wire.Blocked, outcome == wire.Killed
+	i.Blocked, i.Killed, i.Guarded, i.Parried = outcome&wire.Blocked != 0, outcome&wire.Killed != 0, outcome&wire.Guarded != 0, outcome&wire.Parried != 0
+	i.GuardBroken, i.Capped, i.Waited = outcome&wire.GuardBroken != 0, outcome&wire.Capped != 0, waited
 }
 
 // Match reads the match's state and its roster from a frame's Entities, at its Moment. It

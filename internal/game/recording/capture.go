@@ -249,7 +249,7 @@ func (c *capture) events() {
 		from, e := &c.sim.Output().Events[c.taken], &c.event
 		*e = Event{
 			Kind: from.Kind, Source: from.Source, Target: from.Target, To: from.To, Wall: from.Wall, Generation: from.Generation, Index: int(from.Index),
-			Origin: from.Ray.Origin, Point: from.Point(), Body: from.Body, Amount: from.Amount, Outcome: from.Outcome,
+			Origin: from.Ray.Origin, Point: from.Point(), Body: from.Body, Amount: from.Amount, Outcome: from.Outcome, Waited: from.Waited,
 		}
 		switch from.Kind {
 		case wire.EventCue, wire.EventEffect, wire.EventHurt:

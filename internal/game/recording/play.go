@@ -51,6 +51,7 @@ type Event struct {
 	Origin, Point geom.Vec3
 	Amount        int32 // as in a wire.Event
 	Outcome       wire.Outcome
+	Waited        uint32
 	Reason        ability.Reason
 	Over          string
 	Body          []byte
@@ -84,7 +85,10 @@ func (e *Event) code(c *coder) {
 			amount := uint32(zigzag(int64(e.Amount)))
 			number(c, "an amount", &amount, math.MaxUint32)
 			e.Amount = int32(unzigzag(uint64(amount)))
-			number(c, "an outcome", &e.Outcome, wire.Killed)
+			number(c, "an outcome", &e.Outcome, 2*wire.Capped-1)
+		}
+		if c.since(7) {
+			word(c, &e.Waited)
 		}
 	case wire.EventMessage:
 		c.bytes(&e.Body)
@@ -146,6 +150,9 @@ func (j *Judgement) code(c *coder) {
 			word(c, &r.ID)
 			c.vec(&r.Feet)
 		})
+	}
+	if c.since(7) {
+		word(c, &j.Victim)
 	}
 	c.spend(2 * int(unsafe.Sizeof(*j)))
 }

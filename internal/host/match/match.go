@@ -63,7 +63,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	m := &Match{config: config, game: g}
 	setup := engine.Setup{
 		Rules: g.Rules, Server: true, TickOrigin: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
-		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap), EntityOrigin: config.EntityOrigin,
+		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap), WaitCap: g.Ticks(s.WaitCap), EntityOrigin: config.EntityOrigin,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),
 	}

@@ -18,7 +18,7 @@ func withDefaults(s afterblow.Settings, r *rules.Rules) afterblow.Settings {
 	s.MaxPlayers, s.SnapshotBytes = cmp.Or(s.MaxPlayers, 16), cmp.Or(s.SnapshotBytes, 1100)
 	s.StallLimit, s.MaxDelay = cmp.Or(s.StallLimit, 250*time.Millisecond), cmp.Or(s.MaxDelay, 250*time.Millisecond)
 	s.RewindCap = cmp.Or(s.RewindCap, min(500*time.Millisecond, r.Duration(wire.MaxViewSpan*r.SendEvery)))
-	s.BodyCap = cmp.Or(s.BodyCap, s.RewindCap*9/10)
+	s.BodyCap, s.WaitCap = cmp.Or(s.BodyCap, s.RewindCap*9/10), cmp.Or(s.WaitCap, s.RewindCap)
 	s.RetuneGrace = cmp.Or(s.RetuneGrace, 3*time.Second)
 	s.Silence, s.Grace = cmp.Or(s.Silence, 10*time.Second), cmp.Or(s.Grace, 30*time.Second)
 	return s
@@ -31,7 +31,7 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 	switch filled := withDefaults(s, r); {
 	case s.Level != "" && !declared:
 		return fmt.Errorf("the game declares no level %q%s", s.Level, spell.Hint(s.Level, r.Levels.Names))
-	case min(s.RewindCap, s.BodyCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace, s.RetuneGrace) < 0 || min(s.MaxPlayers, s.MaxSpectators) < 0:
+	case min(s.RewindCap, s.BodyCap, s.WaitCap, s.MaxDelay, s.StallLimit, s.Silence, s.Grace, s.RetuneGrace) < 0 || min(s.MaxPlayers, s.MaxSpectators) < 0:
 		return errors.New("a duration or MaxPlayers is negative, or MaxSpectators is")
 	case s.SpectatorDelay < 0 || s.SpectatorDelay > 10*time.Minute:
 		return fmt.Errorf("SpectatorDelay must lie from 0 to 10m, not %v", s.SpectatorDelay)
@@ -43,6 +43,8 @@ func check(s afterblow.Settings, r *rules.Rules) error {
 		return fmt.Errorf("the rewind cap and MaxDelay may span %d sends, which is %v in this game", wire.MaxViewSpan, longest)
 	case filled.BodyCap > filled.RewindCap:
 		return fmt.Errorf("BodyCap may be up to the rewind cap of %v, not %v", filled.RewindCap, s.BodyCap)
+	case filled.WaitCap > filled.RewindCap:
+		return fmt.Errorf("WaitCap may be up to the rewind cap of %v, not %v", filled.RewindCap, s.WaitCap)
 	case s.StallLimit > time.Second:
 		return fmt.Errorf("StallLimit may be up to 1s, not %v", s.StallLimit)
 	case s.SnapshotBytes != 0 && s.SnapshotBytes < replication.SmallestSnapshot || s.SnapshotBytes > 1<<17:

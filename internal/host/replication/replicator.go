@@ -47,6 +47,7 @@ type Replicator struct {
 	deltas    wire.Writer // of every projection, for this send
 	entries   []entry     // of one peer
 	queue     []*entry
+	incoming  []*engine.Incoming // likewise
 	snapshot  wire.Writer
 	rewound   rewound
 	woken     link // for Peer.anyLink
@@ -127,7 +128,7 @@ func (r *Replicator) reserve() {
 	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
 	r.unindexed, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
 	r.entries, r.queue = make([]entry, 0, entities), make([]*entry, 0, entities)
-	r.relevant = make([]relevant, 0, entities)
+	r.relevant, r.incoming = make([]relevant, 0, entities), make([]*engine.Incoming, 0, wire.MaxIncoming)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
@@ -154,4 +155,12 @@ func (s *seat) readRequest(data []byte) error {
 		s.t.news = append(s.t.news, engine.News{Player: s.player, Message: m, Type: int(request.Type)})
 	}
 	return err
+}
+
+// RoundTrip implements engine.Seat.
+func (s *seat) RoundTrip() time.Duration {
+	if s.conn == nil {
+		return 0
+	}
+	return s.conn.Stats().RTT
 }

@@ -168,6 +168,8 @@ func (m *Machine) vacate(slot int, interrupted bool) {
 	}
 	if (interrupted || a.Combo != nil) && m.playing(a) {
 		m.kind.Rig.Stop(&m.animation.State)
+	} else if m.sustains(a) && a.Sustain.Loop {
+		m.kind.NextSection(&m.animation.State)
 	}
 }
 

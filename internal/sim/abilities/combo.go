@@ -77,6 +77,9 @@ func (m *Machine) advanceCombo(slot int, a *rules.Ability) {
 		m.end(slot, true)
 		return
 	}
+	if m.sustainStep(slot, a, link) {
+		return
+	}
 	own := m.buttons(a)
 	now, landed := m.animation.State.MontageTime, m.Combo.Hit
 	pressed := m.input.Pressed

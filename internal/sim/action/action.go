@@ -172,7 +172,7 @@ func (x *Run) Recognise(h ability.Hit) ability.Hit {
 	if h.Target == x.Mover.ID {
 		seen, ok = x.self(), true
 	}
-	if _, match := x.World.Scene.Match(); !ok || match.CombatOff || seen.From.Transform.Stance == components.Down {
+	if !ok || x.World.Scene.CombatOffFor(x.Mover.Figure, &x.Mover.View) || seen.From.Transform.Stance == components.Down {
 		h.Target, h.Hitbox, h.Life, h.Tick = 0, "", 0, 0
 		return h
 	}

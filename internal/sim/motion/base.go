@@ -14,10 +14,10 @@ import (
 // follows from that: during a command, by the base as its player saw it, and for the
 // rest of the tick by the base as it is.
 
-// Held reports whether the controller is off: the character is attached, or waits for
+// Held reports whether the controller is off: the character is attached, frozen, or waits for
 // its player to see its level or its base.
 func (m *Mover) Held() bool {
-	return m.Base.Attached || m.Motion.LevelAt != 0 || m.Base.Entity != 0 && !m.anchored
+	return m.Base.Attached || m.Motion.HitStop > 0 || m.Motion.LevelAt != 0 || m.Base.Entity != 0 && !m.anchored
 }
 
 // takeBase follows a move. On the ground the base is what is underfoot, and in the air

@@ -67,6 +67,9 @@ type Mover struct {
 	// carrier is what it is attached to.
 	carrier scene.Ref
 	riding
+	// warpStep is this command's, if warping is true.
+	warpStep geom.Vec3
+	warping  bool
 }
 
 // Start readies the mover of a new character.
@@ -143,6 +146,7 @@ func (m *Mover) stop() {
 // EndCommand notes the step that a command has made, and the character's place on its base.
 func (m *Mover) EndCommand() {
 	var shoved geom.Vec3
+	m.Motion.HitStop -= min(m.Motion.HitStop, 1)
 	if m.Motion.Step = (geom.Vec3{}); m.Transform.Teleports == m.Started.Teleports {
 		m.Motion.Step, shoved = m.Transform.Position.Sub(m.Started.Position), m.shoved
 	}
@@ -163,6 +167,9 @@ func (m *Mover) Push(velocity geom.Vec3, commands uint16) {
 		m.Motion.Velocity.Y, m.Motion.Grounded = velocity.Y, false
 	}
 }
+
+// HitStop freezes it for at least some commands.
+func (m *Mover) HitStop(commands uint16) { m.Motion.HitStop = max(m.Motion.HitStop, commands) }
 
 // Impulse adds to the velocity. An upward one lifts it off the ground.
 func (m *Mover) Impulse(velocity geom.Vec3) {

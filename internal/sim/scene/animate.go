@@ -8,11 +8,12 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// Animate advances the graph and the montage by one command, if its kind has a rig.
-func (f *Figure) Animate(flags anim.Flags) (step anim.Step, ok bool) {
+// Animate advances the graph and the montage by one command, if its kind has a rig and no
+// hit-stop has frozen it. The montage goes no further than a limit.
+func (f *Figure) Animate(flags anim.Flags, limit anim.Time) (step anim.Step, ok bool) {
 	rig, state := f.Kind.Rig, &f.Animation.State
 	f.Transform.Airborne, state.Params[anim.Pitch] = !f.Motion.Grounded && !f.Kind.Still, f.Motion.Pitch
-	if rig == nil {
+	if rig == nil || f.Motion.HitStop > 0 {
 		return anim.Step{}, false
 	}
 	own := f.Motion.Velocity.Turn(-f.Transform.Yaw).Scale(1 / max(f.Kind.Initial[rules.MoveSpeed], 0.01))
@@ -26,18 +27,7 @@ func (f *Figure) Animate(flags anim.Flags) (step anim.Step, ok bool) {
 	if f.Life.Dead {
 		flags |= anim.Dead
 	}
-	return rig.Advance(state, flags, f.w.rules.Tick), true
-}
-
-// NextSection goes on from a section that has ended, or stops the montage.
-func (f *Figure) NextSection() {
-	rig, state := f.Kind.Rig, &f.Animation.State
-	montage, next := int(state.Montage)-1, int(state.Section)+1
-	if montage >= 0 && montage < len(rig.Montages()) && next < len(rig.Montages()[montage].Sections) {
-		rig.Play(state, montage, next)
-	} else {
-		rig.Stop(state)
-	}
+	return rig.AdvanceTo(state, flags, f.w.rules.Tick, limit), true
 }
 
 // Stroke is the motion of a socket through one command.
@@ -60,17 +50,13 @@ func (f *Figure) Blade(s *Stroke, t float32) geom.Capsule {
 func (f *Figure) BakedBlade(s *Stroke, t float32) geom.Capsule {
 	d, state := engine.NewDrawn(f.ID, f.Kind, &s.From, &s.To, t), &s.To.Animation.State
 	from := s.From.Animation.State.MontageTime
-	at := from + anim.Time(float32(state.MontageTime-from)*t)
-	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), s.Socket, at)}
-	d.Place(one[:])
-	return one[0]
+	return bakedSocket(&d, s.Socket, from+anim.Time(float32(state.MontageTime-from)*t))
 }
 
-// RootMotion returns the velocity that its montage gives it in this command.
-func (f *Figure) RootMotion() geom.Vec3 {
-	if f.Animation.State.Montage == 0 || f.Kind.Rig == nil {
-		return geom.Vec3{}
-	}
-	ahead := f.Animation.State
-	return f.Kind.Rig.Advance(&ahead, 0, f.w.rules.Tick).RootMotion.Turn(f.Transform.Yaw).Scale(float32(f.w.rules.TickRate))
+// bakedSocket returns a socket at a time in the section that a character is playing.
+func bakedSocket(d *engine.Drawn, socket int, at anim.Time) geom.Capsule {
+	state := &d.To.Animation.State
+	one := [1]geom.Capsule{d.Kind.Rig.BakedSocket(int(state.Montage)-1, int(state.Section), socket, at)}
+	d.Place(one[:])
+	return one[0]
 }

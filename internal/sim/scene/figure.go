@@ -178,7 +178,7 @@ func (f *Figure) Predict(p *engine.Prediction) {
 // Die ends its life, and lays it down.
 func (f *Figure) Die() {
 	*f.Life = components.Life{Dead: true, DiedTick: f.w.core.Tick, DiedCommand: f.Clock.Command}
-	f.Transform.Stance, f.Motion.Push, f.Motion.PushFor = components.Down, geom.Vec3{}, 0
+	f.Transform.Stance, f.Motion.Push, f.Motion.PushFor, f.Motion.HitStop = components.Down, geom.Vec3{}, 0, 0
 	if f.Kind.Rig != nil {
 		f.Kind.Rig.Stop(&f.Animation.State)
 	}

@@ -122,9 +122,8 @@ func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []ability.H
 	shape.A, shape.B = shape.A.Add(toCome), shape.B.Add(toCome)
 	r.found = r.overlap(shape, r.found[:0])
 	r.walls.Search(collide.Swept(shape, geom.Vec3{}), nil)
-	_, match := r.w.Match()
 	for i := range r.walls.Near {
-		if b := &r.walls.Near[i]; b.breakable && r.query.Targets.Has(ability.Bodies) && !match.CombatOff {
+		if b := &r.walls.Near[i]; b.breakable && r.query.Targets.Has(ability.Bodies) && !r.CombatOff {
 			if at, ok := b.Overlap(shape); ok {
 				r.found = append(r.found, ability.Hit{Body: b.ID, Point: at.Point, Distance: max(shape.Radius-at.Distance, 0), Direction: at.Normal.Scale(-1)})
 			}

@@ -59,12 +59,14 @@ type Request struct {
 type Rewind struct {
 	w *World
 	Request
-	mode   uint8
-	seen   []engine.Drawn
-	bounds []geom.Sphere
-	posed  [][]geom.Capsule // nil until a test comes near
-	store  []geom.Capsule
-	found  []ability.Hit
+	// CombatOff is as the view has it.
+	CombatOff bool
+	mode      uint8
+	seen      []engine.Drawn
+	bounds    []geom.Sphere
+	posed     [][]geom.Capsule // nil until a test comes near
+	store     []geom.Capsule
+	found     []ability.Hit
 	// query is the one being answered, and passed the characters that it has gone through.
 	query     ability.Query
 	passed    []ecs.ID
@@ -150,16 +152,36 @@ func (r *Rewind) Others(f *Figure, v *engine.View, s geom.Sphere) []engine.Drawn
 		r.seen = f.Records.Drawn(v, r.seen)
 		r.riders.Records = nil
 		for i := range r.seen {
-			if d := &r.seen[i]; d.From.Base.Entity|d.To.Base.Entity != 0 {
-				if r.riders.Records == nil {
-					r.own = f.Now()
-					r.riders.Records, r.riders.View, r.riders.Own = f.Records, *v, engine.NewDrawn(f.ID, f.Kind, &r.own, nil, 0)
-				}
-				r.riders.Place(d)
-			}
+			r.place(f, v, &r.seen[i])
 		}
 	}
 	return r.seen
+}
+
+// Other is Others for one character.
+func (r *Rewind) Other(f *Figure, v *engine.View, id ecs.ID) (d engine.Drawn, ok bool) {
+	if other := r.w.Figure(id); f.Records == nil && other != nil && other.recorded != nil {
+		return engine.NewDrawn(id, other.Kind, other.recorded, nil, 0), true
+	} else if f.Records == nil || v.Blind {
+		return d, false
+	}
+	if d, ok = f.Records.Character(v, id); ok {
+		r.riders.Records = nil
+		r.place(f, v, &d)
+	}
+	return d, ok
+}
+
+// place puts a rider on its base. The caller clears r.riders.Records for each new view.
+func (r *Rewind) place(f *Figure, v *engine.View, d *engine.Drawn) {
+	if d.From.Base.Entity|d.To.Base.Entity == 0 {
+		return
+	}
+	if r.riders.Records == nil {
+		r.own = f.Now()
+		r.riders.Records, r.riders.View, r.riders.Own = f.Records, *v, engine.NewDrawn(f.ID, f.Kind, &r.own, nil, 0)
+	}
+	r.riders.Place(d)
 }
 
 // recordedIn appends all the characters but one, at a tick of the server's history.
@@ -211,10 +233,11 @@ func (r *Rewind) addHidden() {
 func (r *Rewind) prepare() {
 	_, match := r.w.Match()
 	r.mode, r.bounds, r.posed, r.store = match.Rewind, r.bounds[:0], r.posed[:0], r.store[:0]
+	r.CombatOff = r.w.CombatOffFor(r.By, &r.View)
 	kept := 0
 	for i := range r.seen {
 		d := &r.seen[i]
-		if match.CombatOff || d.From.Transform.Stance == components.Down {
+		if r.CombatOff || d.From.Transform.Stance == components.Down {
 			continue
 		}
 		sphere := d.Kind.Bounds

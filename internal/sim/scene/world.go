@@ -9,6 +9,7 @@ import (
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -32,6 +33,8 @@ type World struct {
 	Every int
 	// LevelAt is the first tick of the present level, or zero for the match's first.
 	LevelAt uint32
+	// offSince is the first tick for which combat has been off, while it is.
+	offSince uint32
 	// Predicting is a client's command in progress, or its last.
 	Predicting engine.Prediction
 	// HasTag answers a game's Filter.
@@ -85,6 +88,22 @@ func (w *World) Match() (ecs.ID, *components.MatchState) {
 		}
 	}
 	return w.match.id, w.match.state
+}
+
+// SetCombat switches it, as of the snapshot of some tick.
+func (w *World) SetCombat(on bool, tick uint32) {
+	if _, match := w.Match(); match.CombatOff == on {
+		match.CombatOff, w.offSince = !on, tick
+	}
+}
+
+// CombatOffFor reports whether combat is off, and a figure's view has it so. An attack that
+// was drawn hitting as a round ended is still a hit, though it hurts nobody. A client has only
+// the state that it draws.
+func (w *World) CombatOffFor(f *Figure, v *engine.View) bool {
+	_, match := w.Match()
+	news := f != nil && f.Records != nil && w.core.Server && w.Mode != NoRewind && history.Since(w.core.Tick, w.offSince) < w.core.HistoryTicks
+	return match.CombatOff && !(news && history.Since(w.rules.TickOf(v.From), w.offSince) < 0)
 }
 
 // Capsules reports whether the match judges hits on one capsule for each character.

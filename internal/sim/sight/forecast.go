@@ -104,6 +104,7 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 			}
 		}
 	}
+	allow(&c.Thrown, 1)
 	allow(&bounds.Kinds[c.Identity.Kind], taps(seconds))
 	for _, i := range bounds.moving {
 		allow(&bounds.Abilities[i], c.uses(&c.numbers().Abilities.All[i], seconds))

@@ -69,6 +69,8 @@ type Character struct {
 	mover     *motion.Mover
 	abilities *abilities.Machine
 	speedometer
+	// Thrown is what the blows that wait for its player may do to it. Its client predicts those too.
+	Thrown rules.Move
 }
 
 // Start readies that of a new character.
@@ -114,6 +116,13 @@ func (c *Character) Abilities() *abilities.Machine { return c.abilities }
 func (c *Character) Impelled(speed float32) {
 	if c.f.moves.rehearsed != nil {
 		c.impulse += speed
+	}
+}
+
+// Warped notes, in a rehearsal, how far a warp may go in some seconds. There it has no target to go to.
+func (c *Character) Warped(metres, seconds float32) {
+	if m := c.f.moves.rehearsed; m != nil {
+		m.Cover(&rules.Move{Bursts: [rules.Directions]rules.Burst{rules.Along: {Speed: 2 * metres / seconds, Seconds: seconds / 2}}})
 	}
 }
 

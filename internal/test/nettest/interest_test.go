@@ -27,7 +27,12 @@ func overhear(p *player) map[int64]bool {
 		}
 		var r wire.Reader
 		r.Reset(data)
-		wire.ReadSnapshotHeader(&r)
+		for range wire.ReadSnapshotHeader(&r).Incoming {
+			b, _ := wire.ReadIncoming(&r, 0, 0)
+			for _, v := range []float32{b.Origin.X, b.Origin.Z, b.Point.X, b.Point.Z} {
+				heard[int64(v*256)], heard[int64(v*1024)] = true, true
+			}
+		}
 		for id := ecs.ID(0); r.More(); {
 			var form wire.Form
 			switch id, form, _ = wire.ReadHead(&r, id); form {

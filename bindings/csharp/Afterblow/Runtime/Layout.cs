@@ -347,6 +347,10 @@ namespace Afterblow
         public readonly Bool Blocked;
         public readonly Bool Killed;
         public readonly Bool Predicted;
+        /// <summary>Guarded, Parried and GuardBroken say what the target's guard made of an impact.</summary>
+        public readonly Bool Guarded;
+        public readonly Bool Parried;
+        public readonly Bool GuardBroken;
     }
 
     /// <summary>Gauge is an ability that the character has.</summary>
