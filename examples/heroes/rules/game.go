@@ -37,7 +37,6 @@ func New() *afterblow.Game {
 			{Name: "payload", Before: ecs.Input, Server: payload},
 			{Name: "roster", Server: roster},
 			{Name: "duelist", Server: duelist}, // its hooks come first, so that it can block a hook
-			{Name: "stagger", Server: stagger},
 			{Name: "guardian", Server: guardian},
 			{Name: "engineer", Before: ecs.Rewind, Server: engineer},
 		},

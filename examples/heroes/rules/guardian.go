@@ -14,9 +14,8 @@ func guardian(w *systems.World) func() {
 	})
 	return func() {
 		for c := range w.Characters() {
-			if carrier := w.Character(c.Base()); carrier != nil && (!carrier.Alive() || !c.Has("State.Staggered.Grabbed")) {
+			if carrier := w.Character(c.Base()); carrier != nil && (!carrier.Alive() || !c.Has("State.Grabbed")) {
 				c.Detach()
-				c.ApplyEffect("staggered", carrier.ID())
 			}
 		}
 	}

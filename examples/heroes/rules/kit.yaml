@@ -7,14 +7,13 @@ attributes:
 
 effects:
   spray: {duration: 400ms, max_stacks: 3}
-  grabbed: {duration: 1s, keep_timer: true, grants: [State.Staggered.Grabbed]}
-  staggered: {duration: 400ms, grants: [State.Staggered]}
+  grabbed: {duration: 1s, keep_timer: true, grants: [State.Grabbed]}
 
 abilities:
   gun:
     template: true
     button: primary
-    blocked_by: [State.Staggered]
+    blocked_by: [State.Grabbed]
     do: {shot: {targets: &foes [enemies, bodies]}} # so it passes through teammates
 
   rifle:
@@ -44,14 +43,14 @@ abilities:
     hold: true
     channel: 1m
     pulse: 125ms
-    interrupted_by: [State.Staggered]
+    interrupted_by: [State.Grabbed]
     do: {shot: {range: 15, radius: 0.4, targets: allies, impact: {heal: 5}}}
   dart: {button: secondary, cooldown: {time: 3s}, do: {launch: dart}}
 
   hook:
     extends: gun
     cooldown: {time: 3s}
-    do: {shot: {range: 18, radius: 0.25, impact: {damage: 30, effects: [grabbed]}}}
+    do: {shot: {range: 18, radius: 0.25, impact: {damage: 30, effects: [grabbed], lands: when_seen}}}
   barrier:
     button: secondary
     cooldown: {time: 10s}
@@ -60,7 +59,7 @@ abilities:
   turret:
     button: primary
     cooldown: {time: 12s}
-    do: {turret: {prop: turret, offset: {y: 0.5, z: 1.5}, life: 12s, range: 15, delay: 1s, pause: 250ms, impact: {damage: 6}}}
+    do: {turret: {prop: turret, offset: {y: 0.5, z: 1.5}, life: 12s, range: 15, delay: 1s, pause: 250ms, impact: {damage: 6, lands: health_first}}}
   mine:
     button: secondary
     cooldown: {time: 6s}
@@ -69,7 +68,7 @@ abilities:
   combo:
     button: primary
     owns: [State.Swinging]
-    interrupted_by: [State.Staggered]
+    interrupted_by: [State.Grabbed]
     combo:
       montage: combo
       socket: blade

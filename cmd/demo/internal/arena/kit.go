@@ -28,20 +28,24 @@ const (
 	Heal
 	Shield
 	Haste
+	Guard
 )
 
 // Buttons has the names that the kit and the page know them by.
 var Buttons = map[string]ability.Button{
 	"jump": Jump, "crouch": Crouch, "fire": Fire, "reload": Reload, "throw": Throw, "light": Light, "heavy": Heavy,
-	"dash": Dash, "heal": Heal, "shield": Shield, "haste": Haste,
+	"dash": Dash, "heal": Heal, "shield": Shield, "haste": Haste, "guard": Guard,
 }
 
 // What the rules, the bots and the page know of the kit.
 const (
-	Stunned  = "State.Stunned"
-	Shielded = "State.Shielded"
-	Ammo     = "Ammo"
-	Magazine = 30
+	Stunned     = "State.Stunned"
+	Shielded    = "State.Shielded"
+	Guarding    = "State.Guarding"
+	Stamina     = "Stamina"
+	FullStamina = 60
+	Ammo        = "Ammo"
+	Magazine    = 30
 )
 
 // Perks are the effects on sale in the buy phase. A player has one at a time.
@@ -74,7 +78,20 @@ func Loader(o Options) kit.Loader {
 				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, o).tick }},
 				{Name: "machinery", Before: ecs.Input, Server: machinery},
 			}
+			if o.Harmless {
+				g.Systems = append(g.Systems, systems.System{Name: "harmless", Precedes: []string{"afterblow.swings"}, Server: landAtOnce})
+			}
 		},
+	}
+}
+
+// landAtOnce keeps swings from waiting for their victims, whose clients would predict what the
+// referee then blocks.
+func landAtOnce(w *systems.World) func() {
+	return func() {
+		for i := range w.Queues().Swings.Waiting {
+			w.Queues().Swings.Waiting[i].Impact.Lands = ability.AtOnce
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ version: 2
 
 attributes:
   Ammo: {initial: 30, max: 30, visibility: owner}
+  Stamina: {initial: 60, max: 60, visibility: owner}
 
 abilities:
   stunnable:
@@ -13,7 +14,7 @@ abilities:
   handed:
     template: true
     extends: stunnable
-    blocked_by: [State.Casting, State.Swinging]
+    blocked_by: [State.Casting, State.Swinging, State.Guarding]
 
   rifle:
     extends: handed
@@ -46,7 +47,7 @@ abilities:
     extends: stunnable
     button: light
     owns: [State.Swinging]
-    blocked_by: [State.Casting]
+    blocked_by: [State.Casting, State.Guarding]
     while: {Modifier.MoveSpeed.Swinging: 0.75}
     do: cue_section
     combo:
@@ -54,21 +55,31 @@ abilities:
       socket: weapon
       steps:
         - section: light1
-          impact: {damage: 20}
+          impact: {damage: 20, lands: when_seen}
           cancelled_by: [dash]
           next:
             - {section: light2}
             - {section: heavy, button: heavy, needs_hit: true}
         - section: light2
-          impact: {damage: 20, effects: [slow]}
+          impact: {damage: 20, lands: when_seen, effects: [slow]}
           cancelled_by: [dash]
           next:
             - {section: light3}
             - {section: heavy, button: heavy, needs_hit: true}
         - section: light3
-          impact: {damage: 35}
+          impact: {damage: 35, lands: when_seen}
         - section: heavy
-          impact: {damage: 30, effects: [stun], knockback: 9, knockback_for: 250ms}
+          impact: {damage: 30, lands: when_seen, effects: [stun], knockback: 9, knockback_for: 250ms, hit_stop: 70ms}
+  guard:
+    extends: handed
+    button: guard
+    hold: true
+    channel: 4s
+    cooldown: {time: 600ms}
+    owns: [State.Guarding]
+    while: {Modifier.MoveSpeed.Guarding: 0.6}
+    start: {apply: recovery}
+    guard: {arc: 1.3, stops: swings, stamina: Stamina, broken: [stun], parry: 200ms, stagger: [stun]}
   dash:
     extends: handed
     button: dash
@@ -120,6 +131,10 @@ effects:
     duration: 4s
     grants: [State.Hasted]
     modifiers: {Modifier.CooldownRate.Haste: 2}
+  recovery:
+    duration: 8s
+    period: 500ms
+    add: {Stamina: 5}
   slow:
     duration: 1500ms
     grants: [State.Ailing.Slowed]

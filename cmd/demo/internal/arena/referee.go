@@ -39,6 +39,9 @@ type referee struct {
 	spawned   [3]int // by team
 	fallen    []fallen
 	medkits   [2]medkit
+	// returning are those whom a new round has yet to take back to their spawns, and fresh is true if it begins a match.
+	returning []*systems.Character
+	fresh     bool
 }
 
 type fallen struct {
@@ -107,7 +110,9 @@ func (r *referee) respawn(c *systems.Character) {
 }
 
 func (r *referee) damage(d *systems.Damage) {
-	d.Blocked = d.Blocked || r.options.Harmless
+	if r.options.Harmless {
+		d.Blocked, d.Guarded, d.Parried, d.GuardBroken = true, false, false, false
+	}
 	if d.TargetHas(Shielded) {
 		d.Amount *= shieldPasses
 	}
@@ -184,4 +189,5 @@ func (r *referee) tick() {
 		}
 	}
 	r.keepTime()
+	r.bringBack()
 }

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -74,11 +75,29 @@ func (r *referee) begin(phase uint8) {
 	r.w.SetPhase(phase)
 	r.w.SetCombat(Fighting(phase))
 	if phase == Buying {
-		r.fallen, r.spawned = r.fallen[:0], [3]int{}
-		for c := range r.w.Characters() {
-			r.respawn(c)
-		}
+		r.fallen, r.spawned, r.fresh = r.fallen[:0], [3]int{}, false
+		r.returning = slices.AppendSeq(r.returning[:0], r.w.Characters())
 	}
+}
+
+// bringBack respawns each character once its player has seen the round end, so that its last
+// shots are judged from where it fired them. A new match takes away all that a respawn would keep.
+func (r *referee) bringBack() {
+	const margin = 50 * time.Millisecond // for a snapshot that was lost
+	_, elapsed := r.w.Phase()
+	r.returning = slices.DeleteFunc(r.returning, func(c *systems.Character) bool {
+		if p := c.Player(); p != nil && p.Active() && c.Alive() && elapsed < p.ViewAge()+margin {
+			return false
+		}
+		r.respawn(c)
+		for i := 0; r.fresh && i < len(Perks); i++ {
+			c.RemoveEffect(Perks[i])
+		}
+		for i := 0; r.fresh && i < len(r.abilities); i++ {
+			c.ResetCooldown(r.abilities[i].Name)
+		}
+		return true
+	})
 }
 
 func (r *referee) endRound(s *Score) {
@@ -93,7 +112,6 @@ func (r *referee) endRound(s *Score) {
 	}
 }
 
-// newMatch takes away all that a respawn would keep.
 func (r *referee) newMatch() {
 	*r.score() = Score{}
 	for e := range ecs.NewQuery[struct{ *Tally }](r.w.Entities()).All() {
@@ -103,12 +121,5 @@ func (r *referee) newMatch() {
 		r.medkits[i].due = 0
 	}
 	r.begin(Buying)
-	for c := range r.w.Characters() {
-		for _, perk := range Perks {
-			c.RemoveEffect(perk)
-		}
-		for i := range r.abilities {
-			c.ResetCooldown(r.abilities[i].Name)
-		}
-	}
+	r.fresh = true
 }

@@ -41,6 +41,8 @@ type Bot struct {
 	goal, next geom.Vec3
 	sidestep   float32
 	crouching  bool
+	// guarding is until when it holds its guard up.
+	guarding time.Duration
 	// ride, if set, is the body that the plan is to stand on.
 	ride *level.Ride
 	// wander drifts towards drift, and spoils the aim.
@@ -128,6 +130,9 @@ func (b *Bot) think(f *client.Frame) {
 	b.crouching = b.crouching && b.chance(0.8) || !b.brawling && b.chance(0.02)
 	if enemy != nil && arena.Fighting(f.Phase) {
 		b.in.Pressed = b.useKit(f, enemy.Position.Sub(here).Len())
+		if enemy.Montage == "combo" && enemy.Position.Sub(here).Len() < swordReach && b.chance(0.2) {
+			b.guarding = b.now + 600*time.Millisecond
+		}
 	}
 }
 
@@ -221,6 +226,9 @@ func (b *Bot) steer(f *client.Frame, dt float32) {
 		b.in.Forward, b.in.Strafe = 0, b.sidestep
 	} else if b.visible {
 		b.in.Strafe += b.sidestep
+	}
+	if b.now < b.guarding {
+		b.in.Held |= arena.Guard
 	}
 	if b.crouching {
 		b.in.Held |= arena.Crouch

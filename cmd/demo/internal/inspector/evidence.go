@@ -29,8 +29,29 @@ type evidence struct {
 	verdict *verdict
 	// told is the outcome that the server sent to the shooter.
 	told *ability.Hit
+	// landing is the victim's side of a blow that waited for it.
+	landing *landing
 	// present is everyone at the time of the verdict.
 	present []figure
+}
+
+// landing is what came of a blow on its victim's clock.
+type landing struct {
+	waited  time.Duration
+	defence string
+}
+
+// inspected reports whether a verdict is listed: a shot's, or that of a swing that hit.
+func inspected(j *systems.Judgement) bool {
+	return j.Victim == 0 && j.Kind == systems.ShotAttack || j.Kind == systems.SwingAttack && j.Hit.Target != 0
+}
+
+// actOf tells apart the targets of one swing.
+func actOf(j *systems.Judgement) act {
+	if j.Kind == systems.SwingAttack {
+		return act{j.Attacker, j.Generation, j.Index, j.Hit.Target}
+	}
+	return act{j.Attacker, j.Generation, j.Index, 0}
 }
 
 // shooterScreen is the shooter's account.
@@ -78,6 +99,11 @@ type Row struct {
 	Hitbox  string `json:"hitbox"`
 	// Disputed is true if the shooter saw another outcome.
 	Disputed bool `json:"disputed"`
+	// Swing is true for a sword's hit. Waited is for how many milliseconds that waited for its
+	// victim to see it, and Defence what the victim's guard then made of it.
+	Swing   bool     `json:"swing"`
+	Waited  *float64 `json:"waited,omitzero"`
+	Defence string   `json:"defence"`
 }
 
 // Shot is a frozen scene. Its lengths are in metres, and a figure that cannot
@@ -140,12 +166,18 @@ func (e *evidence) row() Row {
 		}
 		s.Disputed = e.drawn != nil && e.drawn.hit.Target != hit.Target
 	}
+	if s.Swing = e.swungAt != 0; e.landing != nil {
+		s.Waited, s.Defence = new(screen.Milliseconds(e.landing.waited)), e.landing.defence
+	}
 	return s
 }
 
 // path returns the ray, and where it stopped.
 func (e *evidence) path() (geom.Ray, geom.Vec3) {
 	switch {
+	case e.swungAt != 0: // from the swinger's chest
+		ray, _ := geom.Towards(e.verdict.Ray.Origin.Add(geom.Vec3{Y: 1.3}), e.verdict.Hit.Point)
+		return ray, e.verdict.Hit.Point
 	case e.verdict != nil:
 		return e.verdict.Ray, e.verdict.Hit.Point
 	case e.drawn != nil:
@@ -248,6 +280,8 @@ var clamps = map[systems.Clamp]string{
 	systems.ViewTooDeep:  "it was older than the rewind cap",
 }
 
+var landings = map[string]string{"": "landed", "parried": "was parried", "guarded": "met a guard", "guard broken": "broke a guard"}
+
 // reason puts the outcome into words.
 func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate, hitboxes []string) string {
 	hit, v, name := e.outcome(), e.verdict, cmp.Or(target.name, "the target")
@@ -264,6 +298,11 @@ func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate,
 	switch {
 	case hit == nil:
 		return "The server has not answered. It may have refused the shot."
+	case e.swungAt != 0:
+		why = fmt.Sprintf("The blade struck %s's %s.", name, cmp.Or(hit.Hitbox, "capsule"))
+		if l := e.landing; l != nil {
+			why += fmt.Sprintf(" The blow waited %.0f ms for %s to see it, and then %s.", screen.Milliseconds(l.waited), name, landings[l.defence])
+		}
 	case hit.Target != 0:
 		why = fmt.Sprintf("The ray struck %s's %s.", name, cmp.Or(hit.Hitbox, "capsule"))
 	case v != nil && v.Result == systems.NoCombat:

@@ -47,6 +47,8 @@ type act struct {
 	by         ecs.ID
 	generation components.Generation
 	index      int
+	// swungAt is a swing's target, and zero for a shot.
+	swungAt ecs.ID
 }
 
 // amend changes a shot's evidence. Either side may be the first to bring some.
@@ -88,7 +90,7 @@ func (l *Log) entries() (all []listed, _ error) {
 // Watch takes down a match's verdicts. Call it in server.Match.Do.
 func (l *Log) Watch(w *systems.World) {
 	w.OnJudge(func(j *systems.Judgement) {
-		if j.Kind != systems.ShotAttack {
+		if !inspected(j) {
 			return
 		}
 		var present []figure
@@ -103,6 +105,20 @@ func (l *Log) Watch(w *systems.World) {
 			present = append(present, f)
 		}
 		v := verdictOf(j, w.TickTime())
-		l.amend(act{j.Attacker, j.Generation, j.Index}, shooter, w.Elapsed(), func(e *evidence) { e.verdict, e.present = v, present })
+		l.amend(actOf(j), shooter, w.Elapsed(), func(e *evidence) { e.verdict, e.present = v, present })
+	})
+	w.OnDamage(func(d *systems.Damage) {
+		if d.Waited == 0 || d.Kind != systems.SwingAttack {
+			return
+		}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		// Blows land in the order in which they were struck.
+		for _, e := range l.shots {
+			if e.by == d.Source && e.generation == d.Generation && e.swungAt == d.Target.ID() && e.landing == nil {
+				e.landing = &landing{d.Waited, screen.Defence(d.Guarded, d.Parried, d.GuardBroken)}
+				return
+			}
+		}
 	})
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/record"
-	"github.com/afterblow/afterblow/systems"
 )
 
 // recording is a source that reads its index on first use.
@@ -39,7 +38,7 @@ func (r *recording) entries() ([]listed, error) {
 	for j, err := range r.reader.Judgements(summary.First, summary.Last) {
 		if err != nil {
 			return nil, err
-		} else if j.Kind != systems.ShotAttack {
+		} else if !inspected(&j.Judgement) {
 			continue
 		}
 		if shooters[j.Attacker].ID == 0 {
@@ -50,7 +49,7 @@ func (r *recording) entries() ([]listed, error) {
 				shooters[c.ID] = screen.BoardOf(then).Who(c.Player)
 			}
 		}
-		a, tick := act{j.Attacker, j.Generation, j.Index}, j.Tick
+		a, tick := actOf(&j.Judgement), j.Tick
 		n := entry{len(index) + 1, time.Duration(tick-summary.First) * time.Second / time.Duration(summary.TickRate), shooters[j.Attacker]}
 		index = append(index, listed{n, func() (*evidence, error) { return r.load(a, n, tick) }})
 	}
@@ -62,7 +61,7 @@ func (r *recording) load(a act, n entry, tick uint32) (*evidence, error) {
 	for j, err := range r.reader.Judgements(tick, tick) {
 		if err != nil {
 			return nil, err
-		} else if j.Kind == systems.ShotAttack && a == (act{j.Attacker, j.Generation, j.Index}) {
+		} else if inspected(&j.Judgement) && a == actOf(&j.Judgement) {
 			return r.rebuild(j, &evidence{act: a, entry: n})
 		}
 	}
@@ -90,8 +89,26 @@ func (r *recording) rebuild(j record.Judgement, e *evidence) (*evidence, error) 
 	for i := range drawn {
 		e.drawn.figures = append(e.drawn.figures, figureOf(&drawn[i], drawn[i].Hitboxes(nil)))
 	}
-	e.drawn.hit.Target = firstInLine(r.ground(then.Level), j.Attacker, e.drawn)
-	return e, nil
+	if e.swungAt == 0 {
+		e.drawn.hit.Target = firstInLine(r.ground(then.Level), j.Attacker, e.drawn)
+		return e, nil
+	}
+	e.drawn.hit = j.Hit
+	return e, r.findLanding(j.Tick, e)
+}
+
+// findLanding looks for the victim's side of a swing, as far on as a blow can wait.
+func (r *recording) findLanding(tick uint32, e *evidence) error {
+	summary := r.reader.Summary()
+	for entry, err := range r.reader.Events(tick, tick+min(uint32(2*summary.TickRate), summary.Last-tick)) {
+		if err != nil {
+			return err
+		} else if i, ok := entry.Event.(client.Impact); ok && i.Waited > 0 && e.act == (act{i.Source, i.Generation, i.Index, i.Target}) {
+			e.landing = &landing{i.Waited, screen.Defence(i.Guarded, i.Parried, i.GuardBroken)}
+			break
+		}
+	}
+	return nil
 }
 
 // firstInLine repeats the test that the shooter's client made, which is not recorded.

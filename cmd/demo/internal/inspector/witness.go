@@ -60,7 +60,7 @@ func (w *Witness) See(f *client.Frame) {
 }
 
 func (w *Witness) fired(f *client.Frame, i client.Impact) {
-	a, hit := act{i.Source, i.Generation, i.Index}, ability.Hit{Target: i.Target, Body: i.Body, Hitbox: i.Hitbox, Point: i.Point}
+	a, hit := act{i.Source, i.Generation, i.Index, 0}, ability.Hit{Target: i.Target, Body: i.Body, Hitbox: i.Hitbox, Point: i.Point}
 	roster := screen.BoardOf(f)
 	if !i.Predicted {
 		w.log.amend(a, roster.Who(f.Player), f.Elapsed, func(e *evidence) { e.told = &hit })

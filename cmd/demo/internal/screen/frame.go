@@ -59,7 +59,7 @@ type Character struct {
 }
 
 // drawnTags are those that change a character's look.
-var drawnTags = []string{arena.Shielded, arena.Stunned, "State.Hasted", "State.Ailing.Slowed", "State.Ailing.Poisoned"}
+var drawnTags = []string{arena.Shielded, arena.Stunned, arena.Guarding, "State.Hasted", "State.Ailing.Slowed", "State.Ailing.Poisoned"}
 
 func characterOf(p *client.Character) Character {
 	socket := func(name string) *Capsule {
@@ -95,10 +95,12 @@ type Event struct {
 	Target ecs.ID `json:"target"`
 	Point  Point  `json:"point"`
 	// Detail is a hitbox, or the words of a refusal.
-	Detail    string  `json:"detail"`
-	Predicted bool    `json:"predicted"`
-	Yaw       float32 `json:"yaw"`
-	Age       float64 `json:"age"`
+	Detail    string `json:"detail"`
+	Predicted bool   `json:"predicted"`
+	// Defence is as Defence returns it.
+	Defence string  `json:"defence"`
+	Yaw     float32 `json:"yaw"`
+	Age     float64 `json:"age"`
 	// Fresh is true the first time that a live event is sent, which is when it makes its sound.
 	Fresh bool `json:"fresh"`
 }

@@ -57,13 +57,26 @@ var attackTypes = map[systems.AttackKind]string{
 	systems.ShotAttack: "shot", systems.SwingAttack: "swing", systems.BurstAttack: "swing", systems.ProjectileAttack: "blast",
 }
 
+// Defence puts into words what a guard made of a blow, or returns "".
+func Defence(guarded, parried, broken bool) string {
+	switch {
+	case parried:
+		return "parried"
+	case guarded:
+		return "guarded"
+	case broken:
+		return "guard broken"
+	}
+	return ""
+}
+
 // EventOf returns false for an event that the page does not show.
 func EventOf(e client.Event) (Event, bool) {
 	switch e := e.(type) {
 	case client.Impact:
 		return Event{
 			Type: attackTypes[e.Kind], Name: e.Cause, Source: e.Source, Target: e.Target,
-			Point: PointOf(e.Point), Detail: e.Hitbox, Predicted: e.Predicted,
+			Point: PointOf(e.Point), Detail: e.Hitbox, Predicted: e.Predicted, Defence: Defence(e.Guarded, e.Parried, e.GuardBroken),
 		}, attackTypes[e.Kind] != ""
 	case client.Cue:
 		return Event{Type: "cue", Name: e.Name, Source: e.Source, Point: PointOf(e.Point)}, e.State == client.CueStarted

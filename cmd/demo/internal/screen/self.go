@@ -66,6 +66,9 @@ func selfOf(f *client.Frame) *Self {
 	}
 	if cast, ok := c.Casting(); ok {
 		s.Cast = &Meter{Name: cast.Ability, Progress: cast.Progress}
+		if c.Has(arena.Guarding) {
+			s.Cast = &Meter{Name: "Guard: stamina", Progress: c.Attribute(arena.Stamina) / arena.FullStamina}
+		}
 	}
 	if step, ok := c.Combo(); ok {
 		s.Combo = &Meter{fmt.Sprint("Swing ", step.Length), step.Progress, step.Opens, step.Closes, step.Buffered}

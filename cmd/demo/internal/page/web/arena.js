@@ -35,7 +35,11 @@ export class Arena {
   compose(frame, fresh, camera, now, dt) {
     const scene = new Scene(camera), { self } = frame, characters = new Map(frame.characters?.map((c) => [c.id, c]));
     // One's own attack comes twice: a shot or a swing is shown as predicted, and a blast as judged.
-    const shown = (/** @type {GameEvent} */ { type, predicted, source }) => (type === "blast" ? !predicted : predicted || source !== self?.id || self.watched || type === "cue");
+    // So does a swing at oneself.
+    const shown = (/** @type {GameEvent} */ { type, predicted, source, target }) => {
+      const twice = !self?.watched && type !== "cue" && (source === self?.id || (type === "swing" && target === self?.id));
+      return type === "blast" ? !predicted : predicted || !twice;
+    };
     const events = frame.events?.filter(shown) ?? [];
     /** @type {(seconds: number, which: (event: GameEvent) => boolean) => number} from 1, just after such an event, to 0 */
     const glow = (seconds, which) => Math.max(0, ...events.filter(which).map(({ age }) => 1 - age / seconds));
@@ -46,7 +50,7 @@ export class Arena {
     let ownMuzzle;
     for (const c of characters.values()) {
       const inside = c.id === self?.id && length(sub(camera.eye, self.eye)) < 0.7;
-      drawCharacter(inside ? scene.unseen : scene.solid, c, this.setup.hitboxes, glow(0.12, ({ target }) => target === c.id));
+      drawCharacter(inside ? scene.unseen : scene.solid, c, this.setup.hitboxes, glow(0.12, ({ target, defence }) => target === c.id && !["parried", "guarded"].includes(defence)));
       this.#trails.draw(scene, c, now);
       if (hack && c.team !== characters.get(self?.id ?? 0)?.team && !c.down) {
         for (const part of c.body) scene.xray.capsule(...ends(part), part[6], colours.present, 0, 0.35);
@@ -85,13 +89,13 @@ export class Arena {
 }
 
 /** @type {(scene: Scene, event: GameEvent, characters: Map<number, Character>, ownMuzzle: Vec | undefined) => void} */
-function draw(scene, { type, name, source, target, point, age }, characters, ownMuzzle) {
+function draw(scene, { type, name, source, target, point, age, defence }, characters, ownMuzzle) {
   const by = characters.get(source), victim = characters.get(target), halo = halos[name];
   if (type === "cue" && by && halo) effects.halo(scene, age, by.position, halo);
   if (type === "cue" && by && name === "dash") effects.dash(scene, age, point, by);
   if (type === "blast") effects.blast(scene, age, point);
   if (type === "shot" && by) effects.tracer(scene, age, ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.04 : 0.2);
   if ((type === "shot" || (type === "swing" && victim)) && length(sub(point, scene.camera.eye)) > 1.2) {
-    effects.sparks(scene, age, point, victim ? teamColour(victim.team) : colours.fire, type === "swing" ? 16 : 5, type === "swing" ? 6 : 3);
+    effects.sparks(scene, age, point, defence ? colours.gold : victim ? teamColour(victim.team) : colours.fire, type === "swing" ? 16 : 5, type === "swing" ? 6 : 3);
   }
 }

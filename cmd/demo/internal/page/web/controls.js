@@ -5,7 +5,7 @@ import { clamp, wrap } from "./math.js";
 export const bindings = [
   ["fire", "Mouse0", "LMB"], ["light", "Mouse2", "RMB"], ["jump", "Space", "Space"], ["crouch", "KeyC", "C"],
   ["dash", "ShiftLeft", "Shift"], ["heavy", "KeyF", "F"], ["throw", "KeyG", "G"], ["reload", "KeyR", "R"],
-  ["heal", "KeyQ", "Q"], ["shield", "KeyE", "E"], ["haste", "KeyX", "X"],
+  ["guard", "KeyV", "V"], ["heal", "KeyQ", "Q"], ["shield", "KeyE", "E"], ["haste", "KeyX", "X"],
 ];
 
 const radiansPerPixel = 0.0022;

@@ -48,7 +48,13 @@ export class Hud {
     showMeter(byId("combo"), self?.combo);
 
     const landed = (/** @type {GameEvent} */ e) => (e.type === "kill" ? e.source === self?.player : e.source === self?.id && e.target !== 0);
-    const mark = events.findLast((e) => landed(e) && e.type === "kill") ?? events.findLast(landed), wound = events.findLast(({ target }) => target === self?.id);
+    const mark = events.findLast((e) => landed(e) && e.type === "kill") ?? events.findLast(landed), wound = events.findLast(({ type, target, predicted, defence }) => {
+      return target === self?.id && !["parried", "guarded"].includes(defence) && (type !== "swing" || predicted || self.watched);
+    });
+    // A defender knows at once what its guard did, and an attacker once the defender has seen the blow.
+    const defended = events.findLast(({ source, target, predicted, defence }) => defence && (predicted ? target : source) === self?.id);
+    write(byId("defence"), defended?.defence ?? "");
+    fill(byId("defence"), defended ? fade(defended.age, 0.6) : 0);
     byId("marker").className = mark?.type === "kill" ? "kill" : mark?.detail === "head" ? "head" : "";
     // Faint when predicted, and in full when the server agrees.
     fill(byId("marker"), mark ? fade(mark.age, mark.type === "kill" ? 0.6 : 0.22) * (mark.predicted ? 0.45 : 1) : 0);

@@ -60,12 +60,14 @@ export class Inspector {
     /** @type {[string, string | false][]} */
     const figures = [
       ["Time", fineClock(shot.time)],
-      ["Shooter", shot.shooter.name],
+      [shot.swing ? "Attacker" : "Shooter", shot.shooter.name],
       ["Target", shot.target.name],
       ["Range", range > 0 && `${range.toFixed(1)} m`],
       ["Rewind mode", modes[shot.mode]],
       ["Rewound by", shot.depth !== undefined && `${shot.depth.toFixed(0)} ms`],
       ["Target had moved", shot.moved !== undefined && millimetres(shot.moved)],
+      ["Waited for the target", shot.waited !== undefined && `${shot.waited.toFixed(0)} ms`],
+      ["The target's guard", shot.defence],
       ["Error, drawn to rewound", shot.error !== undefined && millimetres(shot.error)],
     ];
     byId("figures").replaceChildren(...figures.flatMap(([name, value]) => (value ? [make("dt", "", name), make("dd", "", value)] : [])));

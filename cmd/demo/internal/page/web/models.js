@@ -91,11 +91,15 @@ export function drawHands(scene, team, { sway, kick, lowered }) {
  * Draws what a character's tags say of it.
  * @type {(scene: Scene, character: Character, now: number) => void}
  */
-export function drawAuras(scene, { position, tags = [] }, now) {
+export function drawAuras(scene, { position, yaw, tags = [] }, now) {
   /** @type {(height: number) => Vec} */
   const over = (height) => add(position, UP, height);
   for (const tag of tags) {
     if (tag === "State.Shielded") scene.ghosts.capsule(over(0.65), over(1.25), 0.72, colours.frost, 0.12, 0.05);
+    for (let turn = -0.9; tag === "State.Guarding" && turn < 1; turn += 0.45) {
+      const ahead = direction(yaw + turn, 0);
+      scene.ghosts.capsule(add(over(0.8), ahead, 0.6), add(over(1.55), ahead, 0.6), 0.11, colours.gold, 0.35, 0.1);
+    }
     if (tag === "State.Hasted") scene.ring(over(0.05 + ((now * 2) % 1) * 0.5), 0.5, 0.06, colours.gold, 1 - ((now * 2) % 1));
     if (tag === "State.Ailing.Slowed") scene.ring(over(0.06), 0.5, 0.12, colours.frost, 0.9);
     for (let i = 0; i < 5; i++) {

@@ -69,10 +69,10 @@ export class Shots {
     write(byId("shot-count"), total > 0 ? `${first + 1} to ${first + rows.length} of ${total}` : "");
     byId("newer", HTMLButtonElement).disabled = first === 0;
     byId("older", HTMLButtonElement).disabled = first + rows.length >= total;
-    byId("shot-list").replaceChildren(...rows.map(({ id, time, shooter, target, outcome, hitbox, disputed }) => {
+    byId("shot-list").replaceChildren(...rows.map(({ id, time, shooter, target, outcome, hitbox, disputed, swing, defence }) => {
       const button = make(
         "button", "", make("time", "note", fineClock(time)), nameOf(shooter), make("span", "note", target.name && "→"), nameOf(target),
-        make("span", disputed ? "disputed" : outcome, disputed ? "disputed" : hitbox || outcome),
+        make("span", disputed ? "disputed" : outcome, disputed ? "disputed" : (swing ? "⚔ " : "") + (defence || hitbox || outcome)),
       );
       button.addEventListener("click", () => this.#pick(id));
       return make("li", "", Object.assign(button, { value: `${id}` }));

@@ -45,6 +45,7 @@
  * @property {Vec} point
  * @property {string} detail
  * @property {boolean} predicted
+ * @property {string} defence
  * @property {number} age
  * @property {boolean} fresh
  * @property {number} yaw
@@ -94,7 +95,7 @@
  * @property {Net} [net]
  */
 
-/** @typedef {{id: number, time: number, shooter: Who, target: Who, outcome: string, hitbox: string, disputed: boolean}} Row */
+/** @typedef {{id: number, time: number, shooter: Who, target: Who, outcome: string, hitbox: string, disputed: boolean, swing: boolean, defence: string, waited?: number}} Row */
 /** @typedef {{refresh?: boolean, player?: number, page?: number, at?: number}} ShotQuery */
 /** @typedef {{rows: Row[], page: number, first: number, total: number, picked: number, shooters: Who[], from: number, to: number}} ShotList */
 /**
