@@ -114,6 +114,9 @@ func (b *Blow) hurt(blow *Damage) result {
 	target := Ref{Entity: blow.Body}
 	if body, ok := w.scene.Breakable(blow.Body); c != nil && c.Alive() {
 		relation, target, away = side.Relation(c.id, c.Team()), Ref(c.figure.Ref()), c.Position().Sub(b.From)
+		if b.arrival.victim == c.id {
+			away = b.arrival.feet.Sub(b.From)
+		}
 	} else if !ok {
 		return result{}
 	} else if relation = ability.Enemies; body.Identity != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -42,6 +43,8 @@ type arrival struct {
 	serial, tick uint32
 	waited       int
 	capped       bool
+	// feet is where the victim stood in that view. By the resolve stage a server has moved a rider on.
+	feet geom.Vec3
 }
 
 // maxIncoming bounds a player's list. More land as they would on a monster.
@@ -109,7 +112,7 @@ func incomingSystem(w *World) func(*Character) {
 		} else {
 			c.predict(told)
 		}
-		c.sighted.MeasureFrom() // a push is none of its own moves
+		c.sighted.Disregard() // a push is none of its own moves
 	}
 }
 
@@ -134,7 +137,7 @@ func (c *Character) predict(told []*engine.Incoming) {
 			continue
 		}
 		a := attackOf(w, &b.Incoming)
-		a.arrival = arrival{victim: c.id, serial: b.Serial, tick: w.core.Tick}
+		a.arrival = arrival{victim: c.id, serial: b.Serial, tick: w.core.Tick, feet: c.Position()}
 		a.Land(h, from)
 	}
 }
@@ -155,7 +158,7 @@ func (c *Character) meet(b *incoming, capped bool) bool {
 	for _, other := range c.player.incoming {
 		other.settled = other.settled || other.Shares(&b.Incoming.Incoming)
 	}
-	a.arrival = arrival{c.id, b.Serial, w.core.Tick, history.Since(w.core.Tick, b.Tick), capped}
+	a.arrival = arrival{c.id, b.Serial, w.core.Tick, history.Since(w.core.Tick, b.Tick), capped, c.Position()}
 	if b.Form >= wire.FormBlade { // the contact came some way into it
 		a.arrival.waited = history.Since(w.core.Tick, w.victim.Viewed().Tick)
 	}

@@ -176,8 +176,14 @@ func (c *Character) readSpeed() reading {
 	return r
 }
 
-// MeasureFrom begins a command. What others have done since the last ends its bursts.
+// MeasureFrom begins a command.
 func (c *Character) MeasureFrom() {
+	c.mover.Started = *c.Transform
+	c.Disregard()
+}
+
+// Disregard leaves out of the measure what others have done since the last reading, and ends its bursts.
+func (c *Character) Disregard() {
 	if !c.f.moves.on() {
 		return
 	}
@@ -185,7 +191,7 @@ func (c *Character) MeasureFrom() {
 	if now.velocity.Sub(s.last.velocity).Len()+now.push.Sub(s.last.push).Len() > speedNoise || now.run != s.last.run {
 		s.bursts = [rules.Directions]burst{}
 	}
-	s.last, c.mover.Started = now, *c.Transform
+	s.last = now
 }
 
 // measureAction lays to an ability what its action has done since a reading.
