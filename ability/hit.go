@@ -119,10 +119,21 @@ type Impact struct {
 	// Unblockable passes any Guard.
 	Unblockable bool
 	// Poise is taken from the target's attribute of that name. While some of that is left, the target
-	// shrugs off the Effects, the Knockback and the Impulse. Once it runs out they land, and it is restored.
+	// shrugs off the Effects, Knockback, Impulse and Grab. Once it runs out they land, and it is restored.
 	Poise float32
 	// HitStop freezes the target and the attacker, each on its own clock, for this long.
 	HitStop time.Duration
+	// Grab has the attacker carry the target for a while.
+	Grab Grab
+}
+
+// Grab holds a blow's target at a place beside its attacker. The target can still aim and use
+// abilities. Its player predicts both the catch and the release.
+type Grab struct {
+	// For is how long the attacker holds on, unless it dies first.
+	For time.Duration
+	// Offset is where the target's feet go, turned by the attacker's yaw.
+	Offset geom.Vec3
 }
 
 // Landing is when a blow lands on a player's character. What waits for the player lands on the

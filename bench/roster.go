@@ -86,11 +86,15 @@ func (h hero) add(g, fighter *afterblow.Game) {
 	k := fighter.Kinds[0]
 	k.Name, k.Attributes = string(h), ability.Amounts{energy: 1000, rage: 0}
 	for _, a := range fighter.Abilities {
-		a.Name, a.Owns, a.While, a.Do = h.name(a.Name), h.names(a.Owns), h.modifiers(a.While), h.action(a.Do)
+		a.Name, a.Owns, a.While, a.Start, a.Do = h.name(a.Name), h.names(a.Owns), h.modifiers(a.While), h.action(a.Start), h.action(a.Do)
 		if a.Cooldown.Time >= time.Second {
 			cost := ability.Amounts{energy: 10, rage: -5}
 			maps.Copy(cost, a.Cost)
 			a.Cost = cost
+		}
+		if a.Guard != nil {
+			a.Guard = new(*a.Guard)
+			a.Guard.Broken, a.Guard.Stagger = h.names(a.Guard.Broken), h.names(a.Guard.Stagger)
 		}
 		if a.Combo != nil {
 			a.Combo = new(*a.Combo)

@@ -56,7 +56,9 @@ type Motion struct {
 	PushFor uint16
 	// HitStop is for how many more commands the character is frozen.
 	HitStop uint16
-	Warp    Warp
+	// GrabbedFor is for how many more commands the attacker that is its Base holds it.
+	GrabbedFor uint16
+	Warp       Warp
 	// Facing is the yaw that the last teleport asked for.
 	Facing  float32 `net:"step=1/8192,stepped"`
 	Overlap Overlap `role:"solid"`

@@ -268,6 +268,12 @@ var comments = map[string]string{
 
 	"ability.Filter": "Filter is a game's own rule for which characters an attack meets, among its Targets. It runs on both sides, so it must depend on its argument alone.",
 
+	"ability.Grab": "Grab holds a blow's target at a place beside its attacker. The target can still aim and use abilities. Its player predicts both the catch and the release.",
+
+	"ability.Grab.For": "For is how long the attacker holds on, unless it dies first.",
+
+	"ability.Grab.Offset": "Offset is where the target's feet go, turned by the attacker's yaw.",
+
 	"ability.Grant": "Grant gives the character itself the named ability, on that ability's own Button.",
 
 	"ability.Guard": "Guard makes an ability block what comes from in front. It is up during the ability's Channel or, with none, from the end of its Cast for as long as it is held or awaits.",
@@ -298,6 +304,8 @@ var comments = map[string]string{
 
 	"ability.Impact.Falloff": "Falloff weakens the Damage, the Heal and the Impulse with distance.",
 
+	"ability.Impact.Grab": "Grab has the attacker carry the target for a while.",
+
 	"ability.Impact.Heal": "Heal is given in place of the Damage to an ally or to the attacker, or to anyone if there is no Damage. Restores names the attribute that it adds to, if that is not Health: a shield, say.",
 
 	"ability.Impact.HitStop": "HitStop freezes the target and the attacker, each on its own clock, for this long.",
@@ -312,7 +320,7 @@ var comments = map[string]string{
 
 	"ability.Impact.Lands": "Lands says when it lands on a player. Unset, a player's blow is HealthFirst, and that of a monster, a turret or a hazard lands WhenSeen, unless it only heals.",
 
-	"ability.Impact.Poise": "Poise is taken from the target's attribute of that name. While some of that is left, the target shrugs off the Effects, the Knockback and the Impulse. Once it runs out they land, and it is restored.",
+	"ability.Impact.Poise": "Poise is taken from the target's attribute of that name. While some of that is left, the target shrugs off the Effects, Knockback, Impulse and Grab. Once it runs out they land, and it is restored.",
 
 	"ability.Impact.Restores": "Heal is given in place of the Damage to an ally or to the attacker, or to anyone if there is no Damage. Restores names the attribute that it adds to, if that is not Health: a shield, say.",
 

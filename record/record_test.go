@@ -432,6 +432,44 @@ func TestARecordedImpactSaysWhatCameOfIt(t *testing.T) {
 	}
 }
 
+// recordParry has Bob parry one of Ann's cuts and block another.
+func recordParry(t testing.TB) []byte {
+	g := newGame()
+	g.Abilities[3].Combo.Steps[0].Impact.Lands = ability.WhenSeen
+	g.Abilities = append(g.Abilities, ability.Def{Name: "guard", Button: 1 << 12, Channel: 5 * time.Second, Guard: &ability.Guard{Arc: math.Pi, Parry: 700 * ms}})
+	return film(t, gametest.Config{Game: g, Link: transport.Link{RTT: 100 * ms}}, func(d *duel) {
+		d.ann.OnFrame, d.bob.OnFrame = nil, nil
+		d.bob.Character().Teleport(d.ann.Character().Position().Add(geom.Vec3{Z: 1.2}), 0)
+		d.Run(300 * ms)
+		d.bob.Press(1 << 12)
+		for range 2 {
+			d.ann.Press(sword)
+			d.Run(1200 * ms)
+		}
+		d.World().Attack(0, "blast", ability.Query{Origin: d.ann.Character().Eye(), Radius: 0.5}, ability.Impact{Damage: 1})
+		d.Run(400 * ms)
+	})
+}
+
+func TestARecordingHasTheVictimsSideOfABlow(t *testing.T) {
+	checkParry(t, must(open(recordParry(t))))
+}
+
+func checkParry(t *testing.T, r *record.Reader) {
+	var blows []string
+	for _, e := range collect(r.Events(r.Summary().First, r.Summary().Last)) {
+		if i, ok := e.Event.(frame.Impact); ok {
+			blows = append(blows, fmt.Sprint(i.Cause, " ", i.Parried, i.Guarded, i.Waited > 100*ms))
+		}
+	}
+	if want := "[cut true false true cut false true true blast false false true]"; fmt.Sprint(blows) != want {
+		t.Errorf("the blows are %v, want %v", blows, want)
+	}
+	if !slices.ContainsFunc(collect(r.Judgements(r.Summary().First, r.Summary().Last)), func(j record.Judgement) bool { return j.Cause == "blast" && j.Victim != 0 }) {
+		t.Error("the blast has no verdict in its victim's view")
+	}
+}
+
 func TestARunnerHasItsVelocityAcrossLostSnapshotsAndInTheLastFrame(t *testing.T) {
 	var runner ecs.ID
 	r := must(open(film(t, gametest.Config{Link: gametest.Link{RTT: 50 * ms, Loss: 0.2}}, func(d *duel) {

@@ -160,6 +160,14 @@ func TestVersion6OpensAndReadsAsItDid(t *testing.T) {
 	checkSteps(t, r)
 }
 
+// It has blows that waited for their victim, a parry and a block.
+func TestVersion7OpensAndReadsAsItDid(t *testing.T) {
+	readsAsItDid(t, "testdata/v7")
+	r := must(record.Open("testdata/v7.rec"))
+	defer r.Close()
+	checkParry(t, r)
+}
+
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))
 	defer r.Close()

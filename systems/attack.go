@@ -150,7 +150,7 @@ func (a *Attack) hitStop(h ability.Hit) {
 		return
 	}
 	if _, seen := a.w.victim.Other(c.figure, &c.figure.View, h.Target); seen {
-		c.mover.HitStop(reactionOf(a.w.rules, nil, 0, a.Impact.HitStop, 0).HitStop)
+		c.mover.HitStop(reactionOf(a.w.rules, &ability.Impact{HitStop: a.Impact.HitStop}).HitStop)
 	}
 }
 

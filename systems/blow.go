@@ -167,7 +167,7 @@ func (b *Blow) land(d *Damage, from Source, guard *rules.Ability, away geom.Vec3
 		r = d.reaction(away)
 		done = d.apply(from)
 	} else if d.Guarded {
-		r = reactionOf(b.w.rules, nil, 0, d.HitStop, 0)
+		r = reactionOf(b.w.rules, &ability.Impact{HitStop: d.HitStop})
 	}
 	switch {
 	case guard == nil:

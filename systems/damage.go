@@ -12,7 +12,7 @@ import (
 
 // Damage is one blow on its way to a character, or to a body with health. It may hurt,
 // heal or push. Hooks may change Amount, Heal, Impulse, Knockback, KnockbackFor,
-// Effects, Poise, HitStop, Lands and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
+// Effects, Poise, HitStop, Grab, Lands and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
 	// taken another character since the attack, it is that one.
@@ -59,6 +59,7 @@ type Damage struct {
 	// do unless it is ability.AtOnce.
 	Poise   float32
 	HitStop time.Duration
+	Grab    ability.Grab
 	Lands   ability.Landing
 	// Guarded, Parried and GuardBroken say what the target's ability.Guard has made of the blow, which the
 	// fields above already show. Clear the first or the last, and the guard pays no stamina.

@@ -8,6 +8,7 @@
 //   - Players: [World.OnRoster], [World.Players], [Player].
 //   - Characters: [World.SpawnCharacter], [Character]; [Character.Drive] for monsters.
 //   - Damage and death: [World.OnDamage], [World.OnDeath], [World.Hurt], [Character.Respawn].
+//   - A player's delay: [Player.RoundTrip], [Player.View], [Player.ViewAge].
 //   - Turrets and mines: [World.Find], [World.Attack], [World.Launch]. Projectiles: [World.OnImpact].
 //   - The match: [World.SetPhase], [World.SetCombat], [World.End].
 //   - Messages: [Send], [OnMessage].

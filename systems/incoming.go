@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
@@ -210,13 +209,10 @@ func overdueSystem(w *World) func() {
 	}
 }
 
-// Incoming implements engine.Simulation. It leaves out what would tell of a hidden attacker.
+// Incoming implements engine.Simulation.
 func (s *simulation) Incoming(player ecs.ID, out []*engine.Incoming) []*engine.Incoming {
-	p := s.Player(player)
-	hidden, _ := s.fog.Hidden(&p.viewer)
-	for _, b := range p.incoming {
-		_, secret := slices.BinarySearch(hidden, cmp.Or(b.Projectile, b.Source))
-		if !b.settled && len(out) < wire.MaxIncoming && (!secret || b.Form == wire.FormReaction) && b.victim.ID(s.World) != 0 {
+	for _, b := range s.Player(player).incoming {
+		if !b.settled && len(out) < wire.MaxIncoming && b.victim.ID(s.World) != 0 {
 			out = append(out, &b.Incoming)
 		}
 	}

@@ -283,6 +283,24 @@ func TestAPushAndAStunCorrectNobodyAndSpoilNoShot(t *testing.T) {
 	}
 }
 
+func TestAGrabAndItsReleaseCorrectNobody(t *testing.T) {
+	for _, by := range []string{"monster", "player"} {
+		for _, lands := range []ability.Landing{ability.HealthFirst, ability.WhenSeen} {
+			grab := ability.Impact{Damage: 1, Lands: lands, Grab: ability.Grab{For: time.Second, Offset: geom.Vec3{X: 2}}}
+			b := newBout(t, by, grab, afterblow.Game{}, gametest.Config{Link: transport.Link{RTT: 150 * ms, Loss: 0.05}})
+			b.attack()
+			b.RunUntil(3*time.Second, func() bool { return b.server().Base() == b.attacker.ID() })
+			caught := b.Elapsed()
+			b.player.Input.Forward = 1
+			b.Run(500 * ms)
+			near(t, by+": how far to the side it is held", b.server().Position().X-b.attacker.Position().X, -2, 0.01)
+			b.RunUntil(3*time.Second, func() bool { return b.server().Base() == 0 })
+			near(t, by+": seconds held", float32((b.Elapsed() - caught).Seconds()), 1, 0.1)
+			b.agreed()
+		}
+	}
+}
+
 func TestTheAttackerLearnsWhatCameOfItsSwing(t *testing.T) {
 	guard := ability.Def{Name: "guard", Button: D, Hold: true, Channel: time.Minute, Guard: &ability.Guard{Parry: window, Stagger: []string{"stun"}}}
 	b := newBout(t, "player", heavyBlow, afterblow.Game{Abilities: []ability.Def{guard}}, gametest.Config{Link: rtt(120 * ms)})

@@ -31,7 +31,8 @@ func pushTicks(w *World, velocity geom.Vec3, d time.Duration) uint16 {
 // character stops some metres short of a target, and goes at most some. A target of zero ends a warp.
 func (c *Character) Warp(target ecs.ID, gap, most float32) {
 	if c.w.core.Finite("Warp", geom.Vec3{X: gap, Y: most}) {
-		c.sighted.Warped(most, c.mover.SetWarp(target, max(gap, 0), max(most, 0)))
+		c.mover.SetWarp(target, max(gap, 0), max(most, 0))
+		c.sighted.Warped(most)
 	}
 }
 

@@ -88,7 +88,7 @@ func (a *Attack) await(c *Character, form wire.IncomingForm) *incoming {
 	b.attack, a.offered = *a, true
 	b.Event, b.Code, b.Generation, b.Index, b.Team, b.Projectile = a.event, a.code, a.Generation, a.Index, a.Source.Team, a.projectile
 	b.Damage, b.Impulse, b.Knockback, b.Falloff, b.Unblockable = i.Damage, i.Impulse, i.Knockback, i.Falloff, i.Unblockable
-	if b.Reaction = reactionOf(r, i.Effects, i.KnockbackFor, i.HitStop, i.Poise); a.named {
+	if b.Reaction = reactionOf(r, i); a.named {
 		b.Name = a.Cause
 	}
 	return b
@@ -107,6 +107,7 @@ func attackOf(w *World, b *wire.Incoming) Attack {
 		Impact: ability.Impact{
 			Damage: b.Damage, Impulse: b.Impulse, Knockback: b.Knockback, KnockbackFor: w.rules.Duration(int(r.PushFor)), Falloff: b.Falloff,
 			HitStop: w.rules.Duration(int(r.HitStop)), Poise: r.Poise, Unblockable: b.Unblockable, Effects: w.scratch.effects[at:],
+			Grab: ability.Grab{For: w.rules.Duration(int(r.GrabFor)), Offset: r.Grab},
 		},
 	}
 }

@@ -4,20 +4,24 @@ import (
 	"math"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // reactionOf returns the parts of one that need no direction. It has room for the first effects only.
-func reactionOf(r *rules.Rules, effects []string, pushFor, hitStop time.Duration, poise float32) wire.Reaction {
+func reactionOf(r *rules.Rules, i *ability.Impact) wire.Reaction {
 	ticks := func(d time.Duration) uint16 { return uint16(min(r.Ticks(d), math.MaxUint16)) }
-	out := wire.Reaction{PushFor: ticks(pushFor), HitStop: ticks(hitStop), Count: uint8(min(len(effects), wire.MaxEffects))}
-	for i := range out.Count {
-		out.Effects[i] = uint16(r.Effects.Must(effects[i]))
+	out := wire.Reaction{PushFor: ticks(i.KnockbackFor), HitStop: ticks(i.HitStop), Count: uint8(min(len(i.Effects), wire.MaxEffects))}
+	for n := range out.Count {
+		out.Effects[n] = uint16(r.Effects.Must(i.Effects[n]))
 	}
-	if poise > 0 {
-		out.Poise = min(poise, 1e6)
+	if i.Poise > 0 {
+		out.Poise = min(i.Poise, 1e6)
+	}
+	if i.Grab.For > 0 && i.Grab.Offset.Len() <= 100 {
+		out.Grab, out.GrabFor = i.Grab.Offset, ticks(i.Grab.For)
 	}
 	return out
 }
@@ -25,7 +29,8 @@ func reactionOf(r *rules.Rules, effects []string, pushFor, hitStop time.Duration
 // reaction returns what a blow does besides taking health, as the hooks have left it.
 func (d *Damage) reaction(away geom.Vec3) wire.Reaction {
 	w := d.Target.w
-	r, push := reactionOf(w.rules, d.Effects, 0, d.HitStop, d.Poise), away.Flat().Unit().Scale(d.Knockback)
+	r := reactionOf(w.rules, &ability.Impact{Effects: d.Effects, HitStop: d.HitStop, Poise: d.Poise, Grab: d.Grab})
+	push := away.Flat().Unit().Scale(d.Knockback)
 	if d.Knockback > 0 && w.core.Finite("Push", push) {
 		r.Push, r.PushFor = push, pushTicks(w, push, d.KnockbackFor)
 	}
@@ -63,6 +68,9 @@ func (c *Character) react(r *wire.Reaction, from Source) {
 		if r.PushFor > 0 {
 			c.mover.Push(r.Push, r.PushFor)
 		}
+		if r.GrabFor > 0 {
+			c.mover.Grab(from.Ref.Entity, r.Grab, r.GrabFor)
+		}
 	}
 	c.rounding.Round()
 }
@@ -79,7 +87,7 @@ func (b *Blow) defend(d *Damage) *rules.Ability {
 	}
 	if d.Parried, d.GuardBroken, d.Guarded = k.Parries, k.Breaks, !k.Parries && !k.Breaks; !k.Breaks {
 		d.Amount, d.Blocked = d.Amount*k.By.Guard.Passes, k.Parries || k.By.Guard.Passes == 0
-		d.Impulse, d.Knockback, d.Effects, d.Poise = geom.Vec3{}, 0, nil, 0
+		d.Impulse, d.Knockback, d.Effects, d.Poise, d.Grab = geom.Vec3{}, 0, nil, 0, ability.Grab{}
 	}
 	return k.By
 }

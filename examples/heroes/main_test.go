@@ -22,8 +22,7 @@ func TestBotsUseEveryAbilityAndHitWhatTheySee(t *testing.T) {
 	if r.ShotsSeenHitting < 100 || r.ShotsAgreed < r.Shots*999/1000 || r.Kills == 0 || len(r.Uses) != 12 || slices.Min(slices.Collect(maps.Values(r.Uses))) == 0 {
 		t.Errorf("%+v", r)
 	}
-	// A stagger or a throw that the attacker has yet to hear of is all that denies a hit.
-	if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting*9/10 || r.SwingsConfirmed == 0 ||
+	if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting || r.SwingsConfirmed == 0 ||
 		r.CorrectionsAlive == 0 || r.CorrectionsAlive >= r.Corrections || r.RideErrorMax == 0 {
 		t.Errorf("%+v", r.Counts)
 	}

@@ -22,7 +22,7 @@ import (
 type report struct {
 	agreement.Counts
 	// Shots counts those that both sides fired. One that a player fires before it has
-	// heard of its own death, or that it is staggered, is Unjudged.
+	// heard of its own death is Unjudged.
 	Shots int `json:"shots"`
 	// ShotsAgreed met the same characters and hitboxes, or none, on both sides.
 	ShotsAgreed   int `json:"shots_agreed"`

@@ -26,7 +26,7 @@ func shape(w *systems.World, b *systems.Blow) systems.Damage {
 		Kind: b.Kind, Cause: b.Cause, Generation: b.Generation, Type: impact.Type, Effects: impact.Effects,
 		Amount: impact.Damage * power, Heal: impact.Heal * power, Restores: impact.Restores,
 		Impulse: h.Direction.Scale(impact.Impulse * power), Knockback: impact.Knockback, KnockbackFor: impact.KnockbackFor,
-		Poise: impact.Poise, HitStop: impact.HitStop, Lands: impact.Lands,
+		Poise: impact.Poise, HitStop: impact.HitStop, Grab: impact.Grab, Lands: impact.Lands,
 	}
 	if factor, ok := impact.Hitboxes[h.Hitbox]; ok {
 		d.Amount *= factor

@@ -36,8 +36,7 @@ func New() *afterblow.Game {
 		Systems: []systems.System{
 			{Name: "payload", Before: ecs.Input, Server: payload},
 			{Name: "roster", Server: roster},
-			{Name: "duelist", Server: duelist}, // its hooks come first, so that it can block a hook
-			{Name: "guardian", Server: guardian},
+			{Name: "duelist", Server: duelist},
 			{Name: "engineer", Before: ecs.Rewind, Server: engineer},
 		},
 	})

@@ -221,7 +221,7 @@ func TestBarrierStopsEnemyFireAndPassesItsOwn(t *testing.T) {
 	s.health(s.hero, 160) // once it has gone, armour takes half
 }
 
-func TestHookGrabsAndLetsGoForOneCorrectionEach(t *testing.T) {
+func TestHookGrabsAndLetsGoWithNoCorrection(t *testing.T) {
 	s := newScene(t, "guardian", 12, -20)
 	victim, caught := s.join("sniper", 12, -8)
 	s.use(rules.Primary, caught, trunk, 700*ms)
@@ -230,7 +230,7 @@ func TestHookGrabsAndLetsGoForOneCorrectionEach(t *testing.T) {
 		t.Errorf("it is %v m away", apart)
 	}
 	s.Run(2 * time.Second)
-	if wrong := gametest.Events[client.Misprediction](victim); caught.Base() != 0 || len(wrong) != 2 {
+	if wrong := gametest.Events[client.Misprediction](victim); caught.Base() != 0 || len(wrong) != 0 {
 		t.Errorf("its base is %v, after %v", caught.Base(), wrong)
 	}
 	s.corrections(0)

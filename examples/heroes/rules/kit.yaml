@@ -50,7 +50,7 @@ abilities:
   hook:
     extends: gun
     cooldown: {time: 3s}
-    do: {shot: {range: 18, radius: 0.25, impact: {damage: 30, effects: [grabbed], lands: when_seen}}}
+    do: {shot: {range: 18, radius: 0.25, impact: {damage: 30, effects: [grabbed], grab: {for: 1s, offset: {z: 1.5}}, lands: when_seen}}}
   barrier:
     button: secondary
     cooldown: {time: 10s}

@@ -43,7 +43,7 @@ type Incoming struct {
 	Tick   uint32
 	Source ecs.ID
 
-	// Reaction is all that FormReaction has. The other forms use its Effects and its times.
+	// Reaction is all that FormReaction has. The other forms use its Effects, its Grab and its times.
 	Reaction Reaction
 
 	// Event, Code, Name, Generation and Index are as in the Event that will tell of it.
@@ -82,10 +82,10 @@ type Incoming struct {
 
 // Reaction is what a blow does to a character besides taking health.
 type Reaction struct {
-	Impulse, Push geom.Vec3
-	// PushFor and HitStop are in ticks.
-	PushFor, HitStop uint16
-	Poise            float32
+	Impulse, Push, Grab geom.Vec3
+	// These are in ticks.
+	PushFor, HitStop, GrabFor uint16
+	Poise                     float32
 	// Guard is the index plus one of the ability that blocked it, and Strain the damage that it blocked.
 	Guard  uint16
 	Strain float32
@@ -166,6 +166,9 @@ func (b *Incoming) code(c bodyCoder, tick uint32) {
 	whole(c, &b.Source, 4)
 	whole(c, &r.PushFor, 0)
 	whole(c, &r.HitStop, 0)
+	if whole(c, &r.GrabFor, 0); r.GrabFor != 0 {
+		c.vector(&r.Grab)
+	}
 	if whole(c, &r.Count, 0); r.Count > MaxEffects || b.Form > FormBolt {
 		c.r.Fail("an incoming blow is of an unknown form, or has too many effects")
 		return

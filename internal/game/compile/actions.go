@@ -23,6 +23,8 @@ func (c *compiler) impact(i ability.Impact) {
 	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
 	c.require(i.Lands <= ability.WhenSeen, "its Lands is unknown")
 	c.require(i.HitStop >= 0 && i.HitStop <= time.Minute, "HitStop must lie from 0 to 1m, not %v", i.HitStop)
+	c.require(i.Grab.For >= 0 && i.Grab.For <= time.Minute && i.Grab.Offset.Len() <= 100, "a Grab may last 1m, and its Offset may be 100 m long")
+	c.require(i.Grab.For > 0 || i.Grab == ability.Grab{}, "a Grab needs a For")
 	if c.positive("Poise", i.Poise); i.Poise > 0 {
 		find(c, &c.Attributes, ability.Poise)
 	}

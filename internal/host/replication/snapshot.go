@@ -43,10 +43,10 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Mome
 	if age := peer.applied.newest(); age <= wire.MaxBaselineAge {
 		h.Baseline = age
 	}
-	r.incoming = r.sim.Incoming(peer.player, r.incoming[:0])
+	r.listIncoming(peer)
 	h.Incoming = len(r.incoming)
 	h.Write(&r.snapshot)
-	r.writeIncoming()
+	r.writeIncoming(peer)
 	deferred := r.stats.EntitiesDeferred
 	r.choose(8*(min(budget, r.settings.SnapshotBytes)-r.snapshot.Size()), h.Baseline)
 	peer.eventBudget.short = budget < r.settings.SnapshotBytes && r.stats.EntitiesDeferred > deferred

@@ -36,11 +36,43 @@ func (m *Mover) Attach(to ecs.ID, socket string, offset geom.Vec3) bool {
 	if !m.Base.Attached {
 		m.clear = m.Transform.Position
 	}
-	base.Teleports = m.w.teleportsOf(base.Entity)
-	*m.Base, m.carrier, m.w.ridden = base, m.w.Ref(base.Entity), true
-	m.stop()
-	m.Motion.Grounded = true
+	base.Teleports, m.carrier, w.ridden = w.teleportsOf(to), w.Ref(to), true
+	m.seat(base)
 	return true
+}
+
+func (m *Mover) seat(on components.Base) {
+	m.stop()
+	*m.Base, m.Motion.Grounded = on, true
+}
+
+// Grab has a character or a body carry it for some commands, on both sides. It stays in a seat
+// that the game has given it.
+func (m *Mover) Grab(by ecs.ID, offset geom.Vec3, commands uint16) {
+	w, frozen := m.w, m.Motion.HitStop
+	place := engine.Component[components.Transform](w.core, by, rules.Transform)
+	if _, isBody := w.Live.Get(by); place == nil || by == m.ID || m.Base.Attached && m.Motion.GrabbedFor == 0 {
+		return
+	} else if !w.core.Server {
+		base := components.Base{Entity: by, Position: offset, Attached: true, Teleports: place.Teleports}
+		if under := engine.Component[components.Base](w.core, by, rules.Base); under != nil {
+			base.Teleports += under.Teleports
+		}
+		m.seat(base)
+	} else if w.Figure(by) == nil && !isBody || !m.Attach(by, "", offset) {
+		return
+	}
+	m.Motion.GrabbedFor, m.Motion.HitStop, m.anchored = commands, frozen, false
+}
+
+// hold counts a command of a grab. The last lets go, as near to its place as the level allows.
+func (m *Mover) hold() {
+	if m.Motion.GrabbedFor--; m.Motion.GrabbedFor == 0 {
+		if m.anchored {
+			m.Transform.Position = m.shifted(m.anchor.Position, m.Transform.Position)
+		}
+		*m.Base, m.Motion.Grounded, m.anchored = components.Base{}, false, false
+	}
 }
 
 // Detach is systems.Character.Detach, for one that is attached.

@@ -57,6 +57,9 @@ func (m *Mover) Ride() {
 		if m.anchor, m.anchored = riders.Anchor(m.Base); m.anchored {
 			m.Transform.Position = m.anchor.ToWorld(m.Base.Position)
 		}
+		if m.Motion.GrabbedFor > 0 {
+			m.hold()
+		}
 	default:
 		m.meetBodies(continuous)
 	}

@@ -8,14 +8,12 @@ import (
 	"github.com/afterblow/afterblow/geom"
 )
 
-// SetWarp aims the section that is playing at a target, or at nobody. It returns the seconds
-// that the character has in which to arrive.
-func (m *Mover) SetWarp(target ecs.ID, gap, most float32) (seconds float32) {
+// SetWarp aims the section that is playing at a target, or at nobody.
+func (m *Mover) SetWarp(target ecs.ID, gap, most float32) {
 	state, end := &m.Animation.State, m.warpEnd()
 	if m.Motion.Warp = (components.Warp{}); target != 0 && state.MontageTime < end {
 		m.Motion.Warp = components.Warp{Target: target, Plays: state.Plays, Gap: gap, Left: most}
 	}
-	return max(float32((end - state.MontageTime).Duration().Seconds()), m.w.rules.Seconds)
 }
 
 // warpEnd returns the time in the playing section by which a warp arrives, or zero.

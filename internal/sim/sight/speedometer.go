@@ -119,10 +119,10 @@ func (c *Character) Impelled(speed float32) {
 	}
 }
 
-// Warped notes, in a rehearsal, how far a warp may go in some seconds. There it has no target to go to.
-func (c *Character) Warped(metres, seconds float32) {
+// Warped notes, in a rehearsal, how far a warp may go. There it has no target to go to.
+func (c *Character) Warped(metres float32) {
 	if m := c.f.moves.rehearsed; m != nil {
-		m.Cover(&rules.Move{Bursts: [rules.Directions]rules.Burst{rules.Along: {Speed: 2 * metres / seconds, Seconds: seconds / 2}}})
+		m.Cover(&rules.Move{Bursts: [rules.Directions]rules.Burst{rules.Along: {Blink: metres}}})
 	}
 }
 
@@ -214,8 +214,8 @@ func (c *Character) MeasureCommand() {
 		return
 	}
 	before, now := &s.last, c.readSpeed()
-	// A base lends its velocity to whoever leaves it.
-	if now.base != before.base || c.Base.Attached {
+	// A base lends its velocity to whoever leaves it, and a warp is known by its range.
+	if now.base != before.base || c.Base.Attached || c.mover.Warping() {
 		s.last, s.bursts = now, [rules.Directions]burst{}
 		return
 	}

@@ -53,8 +53,11 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 	splash := func(damage, impulse float32) ability.Impact {
 		return ability.Impact{Type: "splash", Damage: damage * power, Impulse: impulse}
 	}
+	cut := blow("a", 15)
+	cut.Lands, cut.HitStop, cut.Poise = ability.WhenSeen, 50*ms, 20
 	g := &afterblow.Game{
-		Name: "mix", TickRate: s.tickRate, SendEvery: s.sendEvery, Levels: mixLevels, Tunable: true, KillCam: 2 * time.Second,
+		Attributes: []ability.Attribute{{Name: ability.Poise, Initial: 30, Max: 30}, {Name: "Stamina", Initial: 40, Max: 40}},
+		Name:       "mix", TickRate: s.tickRate, SendEvery: s.sendEvery, Levels: mixLevels, Tunable: true, KillCam: 2 * time.Second,
 		Sight: s.sight, ViewDistance: s.viewDistance, Combat: afterblow.Combat{TradeWindow: s.trade},
 		Kinds: []afterblow.Kind{
 			{Name: "scarecrow", Rig: scarecrow, Movement: afterblow.Movement{Jump: 1, Solid: s.solid}},
@@ -66,9 +69,9 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 		},
 		Abilities: []ability.Def{
 			{Name: "gun", Repeat: true, Do: ability.All{ability.Shot{Pierce: 1, Impact: blow("gun", 12)}, ability.Cue("bang")}},
-			{Name: "slash", Repeat: true, Owns: []string{"State.Swinging"}, InterruptedBy: []string{"State.Stunned"}, Combo: &ability.Combo{
+			{Name: "slash", Repeat: true, Owns: []string{"State.Swinging"}, InterruptedBy: []string{"State.Stunned"}, Do: ability.Warp{Range: 4, Gap: 1}, Combo: &ability.Combo{
 				Montage: "slash", Socket: "stick", Steps: []ability.Step{
-					{Section: "a", Impact: blow("a", 15), Next: []ability.Branch{{Section: "b"}}, CancelledBy: []string{"dash"}},
+					{Section: "a", Impact: cut, Next: []ability.Branch{{Section: "b"}}, CancelledBy: []string{"dash"}},
 					{Section: "b", Impact: ability.Impact{Type: "b", Damage: 20, Knockback: 8, KnockbackFor: 200 * ms, Effects: []string{"stun"}}},
 				},
 			}},
@@ -76,6 +79,8 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			{Name: "nova", Cast: 200 * ms, Do: ability.Burst{Radius: 5, Impact: ability.Impact{Type: "nova", Damage: 5, Effects: []string{"poison"}}}},
 			{Name: "parry", Do: ability.All{ability.Apply("parry"), ability.Func(lookBack)}},
 			{Name: "wall", Do: ability.Place{Prop: "wall", Offset: geom.Vec3{Y: 1.5, Z: 2}, Life: time.Second}},
+			{Name: "guard", Channel: 500 * ms, Guard: &ability.Guard{Stamina: "Stamina", Broken: []string{"stun"}, Parry: 200 * ms, Stagger: []string{"stun"}}},
+			{Name: "hook", Do: ability.Shot{Radius: 0.3, Impact: ability.Impact{Type: "hook", Damage: 1, Grab: ability.Grab{For: 500 * ms, Offset: geom.Vec3{Z: 1.5}}}}},
 			{Name: "zap", Do: ability.Shot{Then: ability.Chain{Jumps: 3, Range: 8, Impact: blow("chain", 10)}}},
 		},
 		Effects: []ability.Effect{

@@ -81,7 +81,7 @@ func (r *referee) begin(phase uint8) {
 }
 
 // bringBack respawns each character once its player has seen the round end, so that its last
-// shots are judged from where it fired them. A new match takes away all that a respawn would keep.
+// shots are judged from where it fired them. A new match also ends its cooldowns.
 func (r *referee) bringBack() {
 	const margin = 50 * time.Millisecond // for a snapshot that was lost
 	_, elapsed := r.w.Phase()
@@ -90,9 +90,6 @@ func (r *referee) bringBack() {
 			return false
 		}
 		r.respawn(c)
-		for i := 0; r.fresh && i < len(Perks); i++ {
-			c.RemoveEffect(Perks[i])
-		}
 		for i := 0; r.fresh && i < len(r.abilities); i++ {
 			c.ResetCooldown(r.abilities[i].Name)
 		}
@@ -119,6 +116,11 @@ func (r *referee) newMatch() {
 	}
 	for i := range r.medkits {
 		r.medkits[i].due = 0
+	}
+	for c := range r.w.Characters() {
+		for _, perk := range Perks {
+			c.RemoveEffect(perk)
+		}
 	}
 	r.begin(Buying)
 	r.fresh = true

@@ -109,9 +109,11 @@ func TestReplayShowsWhatWasPlayed(t *testing.T) {
 		t.Errorf("it shows %v%v where a player saw %v%v", then.Board, then.Medkits, live.Board, live.Medkits)
 	}
 
-	all, hits, own := everyShot(t, r, 0), 0, 0
+	all, hits, own, swings := everyShot(t, r, 0), 0, 0, 0
 	for _, shot := range all {
-		if shot.Outcome == "hit" {
+		if shot.Swing {
+			swings++
+		} else if shot.Outcome == "hit" {
 			if hits++; *shot.Error != 0 || shot.Disputed || shot.Target.Name == "" {
 				t.Errorf("%+v: %s", shot.Row, shot.Reason)
 			}
@@ -120,7 +122,7 @@ func TestReplayShowsWhatWasPlayed(t *testing.T) {
 			own++
 		}
 	}
-	if len(all) != r.summary.Shots || len(all) <= 120 || hits == 0 || own == 0 || len(everyShot(t, r, follow.ID)) != own {
+	if len(all)-swings != r.summary.Shots || swings == 0 || len(all) <= 120 || hits == 0 || own == 0 || len(everyShot(t, r, follow.ID)) != own {
 		t.Errorf("the inspector lists %d of %d shots: %d hits, and %d of %s's", len(all), r.summary.Shots, hits, own, follow.Name)
 	}
 	if open(t, file[:len(file)-100]).at(1, 0).Notice == "" {
@@ -163,7 +165,8 @@ func TestReplayShowsEachFormatsRecording(t *testing.T) {
 	paths, _ := filepath.Glob("../../../../record/testdata/v*.rec")
 	for _, path := range paths {
 		r := open(t, must[[]byte](t)(os.ReadFile(path)))
-		if f := r.at(r.Setup().Seconds/2, 0); f.Notice != "" || len(f.Characters) == 0 || len(f.Solids) == 0 || len(everyShot(t, r, 0)) != r.summary.Shots {
+		shots := slices.DeleteFunc(everyShot(t, r, 0), func(s *inspector.Shot) bool { return s.Swing })
+		if f := r.at(r.Setup().Seconds/2, 0); f.Notice != "" || len(f.Characters) == 0 || len(f.Solids) == 0 || len(shots) != r.summary.Shots {
 			t.Errorf("%s shows %d characters, or not every shot: %q", path, len(f.Characters), f.Notice)
 		}
 	}

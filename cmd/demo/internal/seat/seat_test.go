@@ -174,7 +174,7 @@ func TestGaugesTellTheTruth(t *testing.T) {
 				t.Errorf("the page never said %q, in %v", want, said)
 			}
 		}
-		if len(worked) != 9 || slices.Contains(slices.Collect(maps.Values(worked)), false) {
+		if len(worked) != 10 || slices.Contains(slices.Collect(maps.Values(worked)), false) {
 			t.Errorf("these were ever ready: %v", worked)
 		}
 	})
