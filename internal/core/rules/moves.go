@@ -16,6 +16,8 @@ type Move struct {
 	Bursts [Directions]Burst
 	// Impulse, in metres a second, adds to any velocity and may point any way.
 	Impulse float32
+	// Lunge is the metres that a warp may cover, at any speed.
+	Lunge float32
 }
 
 // Burst is a Move in one direction.
@@ -28,7 +30,7 @@ type Burst struct {
 
 // Cover widens a move to hold another.
 func (m *Move) Cover(other *Move) {
-	m.Impulse = max(m.Impulse, other.Impulse)
+	m.Impulse, m.Lunge = max(m.Impulse, other.Impulse), max(m.Lunge, other.Lunge)
 	for i, b := range other.Bursts {
 		own := &m.Bursts[i]
 		*own = Burst{max(own.Speed, b.Speed), max(own.Seconds, b.Seconds), max(own.Blink, b.Blink)}

@@ -92,11 +92,11 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 		run += v.Sub(c.Motion.Velocity).Flat().Len()
 	}
 	// No two bursts run at once, so fastest caps their sum. Impulses add up.
-	usual, impulse := [rules.Directions]float32{rules.Along: run}, float32(0)
+	usual, impulse, lunge := [rules.Directions]float32{rules.Along: run}, float32(0), float32(0)
 	fastest := [rules.Directions]float32{rules.Along: max(run, c.Motion.Push.Len())}
 	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.Motion.PushFor)*c.numbers().Seconds, seconds)
 	allow := func(m *rules.Move, uses float32) {
-		impulse += m.Impulse * uses
+		impulse, lunge = impulse+m.Impulse*uses, lunge+m.Lunge*uses
 		for i, b := range m.Bursts {
 			b.Speed -= m.Impulse // which may be what gave it
 			if t.blinked[i] += b.Blink * uses; b.Speed > usual[i] && uses > 0 {
@@ -112,6 +112,7 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 	for i := range t.moved {
 		t.moved[i] = (usual[i]+impulse)*seconds + min(t.moved[i], (fastest[i]-usual[i])*seconds)
 	}
+	t.moved[rules.Along] += lunge
 	fall, rise := c.leap(v, seconds)
 	t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+rise, t.moved[rules.Down]+fall
 	return t

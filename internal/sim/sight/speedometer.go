@@ -122,7 +122,7 @@ func (c *Character) Impelled(speed float32) {
 // Warped notes, in a rehearsal, how far a warp may go. There it has no target to go to.
 func (c *Character) Warped(metres float32) {
 	if m := c.f.moves.rehearsed; m != nil {
-		m.Cover(&rules.Move{Bursts: [rules.Directions]rules.Burst{rules.Along: {Blink: metres}}})
+		m.Lunge = max(m.Lunge, metres)
 	}
 }
 
