@@ -63,6 +63,10 @@ type Game struct {
 	// with a Transform is still sent to a player. Zero is no limit.
 	// systems.World.OnInterest adds the game's own rule.
 	ViewDistance float32
+	// DetailDistance, in metres, is how near to a player a monster has to be to move and animate in
+	// every tick. Beyond it, one that only walks or stands does so about 30 times a second, and
+	// beyond twice that 15. The default is 12. The handshake leaves it out.
+	DetailDistance float32
 	// Sight keeps from each player the enemies that it could not see.
 	Sight Sight
 	// KillCam is how much of the past systems.Player.Replay can show, up to 30 s.
@@ -125,6 +129,11 @@ type Movement struct {
 	Jump, Crouch ability.Button
 	// Solid characters cannot walk into each other.
 	Solid bool
+	// Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that
+	// walk through it. PassesAllies does the same for those on its own team.
+	Layer        string
+	Passes       []string
+	PassesAllies bool
 
 	Radius          float32 `unset:"0.35" tune:"fixed"`                     // 0.35
 	Height          float32 `unset:"1.8" tune:"fixed"`                      // 1.8; the eye is at nine tenths of the height

@@ -26,6 +26,9 @@ type Def struct {
 	FileNodes map[string]int
 	// Materials say where Static is not ordinary wall. The first that holds a point counts.
 	Materials []Material
+	// Areas and Links are for package nav, which finds most drops and jumps by itself.
+	Areas []Area
+	Links []Link
 }
 
 // Material is what the walls within a box are made of.

@@ -85,12 +85,12 @@ type Controller struct {
 
 // Controller returns them, for a system of movement.
 func (c *Character) Controller() Controller {
-	k := c.figure.Kind
+	k, span := c.figure.Kind, float32(c.figure.Span)
 	limit, _ := c.machine().Sustained()
 	return Controller{
 		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
 		Speed:      max(c.machine().Value(rules.MoveSpeed), 0) * c.machine().Modifiers.Products[rules.MoveSpeedModifier],
-		GroundGain: k.GroundGain, AirGain: k.AirGain, Gravity: k.Gravity, RootMotion: c.mover.RootMotion(limit), Warping: c.mover.Warping(),
+		GroundGain: k.GroundGain * span, AirGain: k.AirGain * span, Gravity: k.Gravity * span, RootMotion: c.mover.RootMotion(limit), Warping: c.mover.Warping(),
 	}
 }
 

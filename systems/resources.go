@@ -77,6 +77,8 @@ type pass struct {
 	targeted, sent bool
 	// characters are those that have a command, in order of ID.
 	characters []*Character
+	// resting are the monsters that sit this tick out.
+	resting []*Character
 }
 
 // scratch is room that would otherwise be allocated.

@@ -123,6 +123,12 @@ func (s *simulation) run(start, end int) {
 					r.command(c)
 				}
 			}
+			// A monster that sits this tick out still has the game's own rules.
+			for i := 0; r.games && r.Replaces == "" && i < len(s.pass.resting); i++ {
+				if c := s.pass.resting[i]; !c.gone() {
+					r.command(c)
+				}
+			}
 			s.pass.Predicting = false
 			s.rounding.Unpredicted.Check(before)
 		case r.tick != nil && (s.pass.First || r.Shared != nil):

@@ -5,6 +5,7 @@ import (
 	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/motion"
 )
 
 // commandSystem begins each character's next command, and lists those that have one.
@@ -21,6 +22,7 @@ func commandSystem(w *World) func() {
 	players := ecs.NewQuery[struct{ *Player }](w.Entities())
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	all := make([]*Character, 0, 64)
+	detail := motion.NewDetail(w.rules.DetailDistance, w.rules.TickRate, w.rules.SendEvery)
 	var unused struct {
 		command wire.Command
 		view    engine.View
@@ -35,14 +37,22 @@ func commandSystem(w *World) func() {
 			prefetchCharacters(all)
 		}
 		pass.characters, pass.Begun = pass.characters[:0], true
+		pass.resting, detail.Viewpoints = pass.resting[:0], detail.Viewpoints[:0]
 		for p := range players.All() {
+			if at, ok := p.Viewpoint(); ok {
+				detail.Viewpoints = append(detail.Viewpoints, at)
+			}
 			if p.character == nil {
 				p.seat.Next(&unused.command, &unused.view)
 			}
 		}
 		for c := range characters.ByID() {
 			switch last := c.figure.View; {
+			case c.player == nil && pass.First && c.mover.Rest(c.driven.Held|c.driven.Pressed == 0 && c.abilities.Quiet()):
+				c.figure.Clock.Command++
+				c.input.Pressed, pass.resting = 0, append(pass.resting, c.Character)
 			case c.player == nil && pass.First:
+				c.mover.ChooseInterval(&detail)
 				w.rules.Quantise(&c.driven, &c.command)
 				c.command[wire.CmdSubTick], c.driven.Pressed = wire.FractionUnits-1, 0
 				c.begin(c.figure.Clock.Command+1, true)

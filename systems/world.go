@@ -103,6 +103,9 @@ func (w *World) SetRewind(mode RewindMode, every int) {
 	w.scene.SetMode(uint8(mode), every)
 }
 
+// Mistake reports one in the running system, as the framework does: for a library whose caller has erred.
+func (w *World) Mistake(format string, args ...any) { w.caller.Mistake(format, args...) }
+
 // End ends the match after this tick. Its players are told that it is over.
 func (w *World) End() { w.out.Ended = true }
 

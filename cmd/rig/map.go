@@ -15,11 +15,19 @@ import (
 
 type mapCommand struct {
 	File string `arg:"" help:"A .glb or .gltf file."`
+	walkFlags
 }
 
 func (c *mapCommand) Run(out io.Writer) error {
 	def, warnings, err := importer.InspectMap(c.File)
 	if err != nil {
+		return err
+	}
+	ground, err := survey(def)
+	if err != nil {
+		return err
+	}
+	if done, err := c.walk(out, ground); done || err != nil {
 		return err
 	}
 	var bodies, triggers, markers []level.Node
@@ -39,7 +47,8 @@ func (c *mapCommand) Run(out io.Writer) error {
 	listNodes(table, "triggers", triggers)
 	listNodes(table, "spawns", def.Spawns)
 	listNodes(table, "markers", markers)
-	if warnings = append(warnings, checkSpawns(def, bodies)...); len(warnings) > 0 {
+	ground.describe(table)
+	if warnings = slices.Concat(warnings, checkSpawns(def, bodies), ground.checkSpawns()); len(warnings) > 0 {
 		fmt.Fprintln(table)
 	}
 	for _, w := range warnings {

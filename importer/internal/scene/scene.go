@@ -85,8 +85,12 @@ func Read(m *model.Model) (def level.Def, err error) {
 	qualify(m, parts)
 	named := map[string]int{}
 	def.FileNodes = named
+	var ways ways
 	for _, p := range parts {
 		n, err := p.node(m)
+		if err == nil && p.role == marker {
+			err = ways.note(p, m, &n)
+		}
 		if other, taken := named[n.Name]; taken {
 			err = fmt.Errorf("node %d has the same name, and no parent's name tells them apart", other)
 		}
@@ -99,7 +103,7 @@ func Read(m *model.Model) (def level.Def, err error) {
 			def.Nodes, named[n.Name] = append(def.Nodes, n), p.index
 		}
 	}
-	return def, nil
+	return def, ways.addTo(&def)
 }
 
 // maxQualifiers is how many ancestors may be put before a name.

@@ -113,14 +113,14 @@ type Rules struct {
 
 	Dead, Invulnerable TagList
 	// OpenHealth is true if everyone may see it.
-	OpenHealth       bool
-	FriendlyFire     bool
-	ProtectionAsSeen bool
-	TradeTicks       int
-	Tolerance        anim.Time
-	ViewDistance     float32
-	Sight            Sight
-	KillCamTicks     int
+	OpenHealth                   bool
+	FriendlyFire                 bool
+	ProtectionAsSeen             bool
+	TradeTicks                   int
+	Tolerance                    anim.Time
+	ViewDistance, DetailDistance float32
+	Sight                        Sight
+	KillCamTicks                 int
 	// Moves is what Sight must allow for. Only servers work it out.
 	Moves func() *Moves
 
@@ -253,6 +253,10 @@ type Kind struct {
 	Sustained []Sustained
 	// Bounds holds every hitbox at any yaw, so its centre is on the Y axis.
 	Bounds geom.Sphere
+
+	// Layer is one bit, and Passes has those of the layers that it walks through.
+	Layer, Passes uint64
+	PassesAllies  bool
 
 	Still, Solid                 bool
 	Jump, Crouch                 ability.Button
@@ -400,4 +404,9 @@ func (r *Rules) HitboxNumber(kind uint8, name string) uint16 {
 		return 0
 	}
 	return uint16(1 + slices.IndexFunc(r.Kinds.All[kind].Rig.Hitboxes(), func(s anim.Shape) bool { return s.Name == name }))
+}
+
+// Blocks reports whether a solid character of this kind and one of another stop each other.
+func (k *Kind) Blocks(other *Kind, team, othersTeam uint8) bool {
+	return other.Solid && k.Passes&other.Layer|other.Passes&k.Layer == 0 && !(team != 0 && team == othersTeam && (k.PassesAllies || other.PassesAllies))
 }

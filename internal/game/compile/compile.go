@@ -62,6 +62,16 @@ type compiler struct {
 	overfull bool
 }
 
+// Rules checks a game as New does, and returns its numbers alone.
+func Rules(g *afterblow.Game) (*rules.Rules, error) {
+	if g == nil {
+		return nil, errors.New("afterblow: no Game was given")
+	}
+	c := newCompiler(g)
+	c.compile()
+	return c.Rules, c.err
+}
+
 // New compiles a game. An error names what is wrong, and where.
 func New(g *afterblow.Game) (*Game, error) {
 	if g == nil {
@@ -107,7 +117,8 @@ func newCompiler(g *afterblow.Game) *compiler {
 	c := &compiler{game: g, Rules: &rules.Rules{
 		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2),
 		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance, Tunable: g.Tunable,
-		Tolerance: anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)), Sight: rules.Sight(g.Sight),
+		DetailDistance: cmp.Or(g.DetailDistance, 12),
+		Tolerance:      anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)), Sight: rules.Sight(g.Sight),
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
@@ -198,6 +209,7 @@ func (c *compiler) timing() {
 	c.require(c.SendEvery >= 1 && c.SendEvery*5 <= c.TickRate, "SendEvery must be at least 1 and give 5 sends a second, not %d", c.SendEvery)
 	c.durations("TradeWindow and CooldownTolerance", c.game.Combat.TradeWindow, c.game.Combat.CooldownTolerance)
 	c.positive("ViewDistance and Sight.Margin", c.ViewDistance, c.Sight.Margin)
+	c.positive("DetailDistance", c.DetailDistance)
 	c.require(c.Sight.Bearings >= 0 && c.Sight.Bearings <= 64, "Sight.Bearings must lie from 0 to 64, not %d", c.Sight.Bearings)
 	c.require(c.game.KillCam >= 0 && c.game.KillCam <= 30*time.Second, "KillCam must lie from 0 to 30s, not %v", c.game.KillCam)
 	c.Tick, c.Seconds = anim.TimeOf(c.Duration(1)), 1/float32(c.TickRate)

@@ -15,7 +15,7 @@ func (c *compiler) hash() {
 	g.TickRate, g.SendEvery = c.TickRate, c.SendEvery
 	// A server may have systems and components that its clients are built without.
 	g.Systems, g.SystemsOff, g.Components = nil, nil, slices.DeleteFunc(slices.Clone(g.Components), serverOnly)
-	g.Sight, g.KillCam = afterblow.Sight{}, 0
+	g.Sight, g.KillCam, g.DetailDistance = afterblow.Sight{}, 0, 0
 	h := sha256.New()
 	if g.Tunable {
 		g.Attributes, g.Abilities, g.Effects, g.Projectiles, g.Kinds = nil, nil, nil, nil, nil

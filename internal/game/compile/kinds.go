@@ -59,12 +59,34 @@ func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 	c.require(m.MaxSlope < 1.5, "MaxSlope is in radians, and must be under 1.5")
 	c.require(k.Crouching.Height <= k.Standing.Height, "CrouchHeight is above Height")
 	k.Still, k.Solid, k.Jump, k.Crouch = m.Off, m.Solid, m.Jump, m.Crouch
+	c.layers(k, m)
 	k.CrouchSpeed, k.JumpSpeed = orUnset(m.CrouchSpeed, 0.5), orUnset(m.JumpSpeed, 6.5)
 	k.GroundGain, k.AirGain = orUnset(m.Acceleration, 50)*c.Seconds, orUnset(m.AirAcceleration, 10)*c.Seconds
 	k.Gravity = orUnset(m.Gravity, 20) * c.Seconds
 	if k.Rig != nil {
 		b := k.Rig.Bounds()
 		k.Bounds = geom.Sphere{Center: geom.Vec3{Y: b.Center.Y}, Radius: b.Radius + geom.Vec3{X: b.Center.X, Z: b.Center.Z}.Len()}
+	}
+}
+
+// layers gives each layer a bit, in the order in which the kinds name them.
+func (c *compiler) layers(k *rules.Kind, m afterblow.Movement) {
+	var names []string
+	for _, def := range c.game.Kinds {
+		if layer := def.Movement.Layer; layer != "" && !slices.Contains(names, layer) {
+			names = append(names, layer)
+		}
+	}
+	c.require(len(names) <= 64, "a game may have at most 64 layers")
+	c.require(m.Solid || m.Layer == "" && len(m.Passes) == 0 && !m.PassesAllies, "Layer, Passes and PassesAllies are for a kind that is Solid")
+	if k.PassesAllies = m.PassesAllies; m.Layer != "" {
+		k.Layer = 1 << slices.Index(names, m.Layer)
+	}
+	for _, layer := range m.Passes {
+		i := slices.Index(names, layer)
+		if c.require(i >= 0, "it Passes %q, which is no kind's Layer%s", layer, hint(i < 0, layer, names)); i >= 0 {
+			k.Passes |= 1 << i
+		}
 	}
 }
 

@@ -157,3 +157,17 @@ func (m *Machine) Prefetch() {
 	prefetch.Value(&m.Modifiers.Products[0])
 	prefetch.Slice(m.Abilities.Running[:m.rules.Slots])
 }
+
+// Quiet reports whether a command with no button in it would find nothing to do: no ability is
+// running, and no effect lasts.
+func (m *Machine) Quiet() bool {
+	for slot := range m.rules.Slots {
+		if m.Abilities.Running[slot].Generation != 0 {
+			return false
+		}
+	}
+	for range m.lasting() {
+		return false
+	}
+	return true
+}

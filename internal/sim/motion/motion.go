@@ -70,6 +70,9 @@ type Mover struct {
 	// warpStep is this command's, if warping is true.
 	warpStep geom.Vec3
 	warping  bool
+	// rested counts the ticks that a monster has sat out, and nearBodies is true if its last move was near any.
+	rested     int
+	nearBodies bool
 }
 
 // Start readies the mover of a new character.
@@ -106,7 +109,7 @@ func (m *Mover) surroundings(distance float32) (geom.Level, *scene.Terrain) {
 
 // Slide is systems.Character.Slide.
 func (m *Mover) Slide(velocity geom.Vec3) {
-	t, mo, body, seconds := m.Transform, m.Motion, m.Body(), m.w.rules.Seconds
+	t, mo, body, seconds := m.Transform, m.Motion, m.Body(), m.Seconds()
 	if mo.PushFor > 0 {
 		velocity.X, velocity.Z = mo.Push.X, mo.Push.Z
 		if mo.PushFor--; mo.PushFor == 0 {
@@ -118,6 +121,7 @@ func (m *Mover) Slide(velocity geom.Vec3) {
 	}
 	around, bodies := m.surroundings(body.StepHeight + body.Radius + float32(2*seconds*velocity.Len()))
 	t.Position, mo.Velocity, mo.Grounded = walk.Move(around, body, t.Position, velocity, mo.Grounded, seconds)
+	m.nearBodies = bodies != nil
 	m.takeBase(bodies)
 }
 

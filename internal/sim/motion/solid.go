@@ -28,10 +28,10 @@ const (
 func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, mo := m.Body(), m.Transform.Position, m.Motion
 	var others []engine.Drawn
-	rate := float32(m.w.rules.TickRate)
+	rate := float32(m.w.rules.TickRate) / float32(m.Span)
 	if m.Records == nil && m.w.core.Server && !m.w.core.Unpruned {
 		// Those who overlap it may add to its speed.
-		others = m.w.Beside(m.Figure, body.Radius+float32((v.Len()+2*parting)*m.w.rules.Seconds), m.w.beside[:0])
+		others = m.w.Beside(m.Figure, body.Radius+float32((v.Len()+2*parting)*m.Seconds()), m.w.beside[:0])
 		m.w.beside = others
 	} else {
 		others = m.w.others.Others(m.Figure, &m.View, geom.Sphere{})
@@ -46,7 +46,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	for i := range others {
 		other := &others[i]
 		apart, theirs := feet.Sub(other.Position()), other.Kind.Body(other.From.Transform.Stance)
-		if !other.Kind.Solid || other.From.Transform.Stance == components.Down || other.From.Base.Attached || apart.Y >= theirs.Height || -apart.Y >= body.Height {
+		if !m.Kind.Blocks(other.Kind, m.Identity.Team, other.From.Team) || other.From.Transform.Stance == components.Down || other.From.Base.Attached || apart.Y >= theirs.Height || -apart.Y >= body.Height {
 			continue
 		}
 		apart = apart.Flat()

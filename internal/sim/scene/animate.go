@@ -27,7 +27,7 @@ func (f *Figure) Animate(flags anim.Flags, limit anim.Time) (step anim.Step, ok 
 	if f.Life.Dead {
 		flags |= anim.Dead
 	}
-	return rig.AdvanceTo(state, flags, f.w.rules.Tick, limit), true
+	return rig.AdvanceTo(state, flags, f.w.rules.Tick*anim.Time(f.Span), limit), true
 }
 
 // Stroke is the motion of a socket through one command.

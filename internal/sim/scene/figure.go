@@ -28,6 +28,8 @@ type Figure struct {
 	tags Tagged
 	// Lives counts the spawn and the respawns, and so names the present life.
 	Lives uint32
+	// Interval is the ticks between a monster's commands while it is calm, and Span those that its latest stands for.
+	Interval, Span int
 	// Records is nil for a monster, which sees the present.
 	Records engine.Records
 	// View is its latest command's. LastView is that of the command before, and is Blind if there was none.
@@ -58,7 +60,7 @@ type Tagged interface{ TagSet() components.TagSet }
 func (f *Figure) Start(w *World, h *store.Handle, tags Tagged) {
 	f.w, f.ID, f.tags, f.poses.stagger = w, ecs.ID(h.ID), tags, w.spawned
 	store.Pin(w.core.Store, &f.row, &f.Parts, h)
-	f.KindIndex = f.Identity.Kind
+	f.KindIndex, f.Interval, f.Span = f.Identity.Kind, 1, 1
 	if w.spawned++; w.core.Server {
 		f.Past = history.NewRing[components.PoseRecord](w.core.HistoryTicks)
 	}
@@ -66,6 +68,9 @@ func (f *Figure) Start(w *World, h *store.Handle, tags Tagged) {
 
 // Handle returns its entity, or nil once that is gone.
 func (f *Figure) Handle() *store.Handle { return f.row.Handle() }
+
+// Seconds returns how long its latest command lasts.
+func (f *Figure) Seconds() float32 { return float32(float32(f.Span) * f.w.rules.Seconds) }
 
 // Ref returns a reference to its present life.
 func (f *Figure) Ref() Ref { return Ref{f.ID, f.Lives} }

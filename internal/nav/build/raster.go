@@ -1,0 +1,196 @@
+package build
+
+import (
+	"math"
+
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/nav/navmesh"
+)
+
+// raster is what is solid in each of a tile's columns.
+type raster struct {
+	// spans begins with the lowest of each column. The rest are those above.
+	spans []span
+	// lows and highs are one row's heights of a steep triangle.
+	lows, highs []float32
+}
+
+// span is solid, or has no gap that the walker fits in.
+type span struct {
+	low, high float32
+	// tread is the highest ground in it that is not too steep.
+	tread float32
+	// above is the next span up, or zero.
+	above int32
+}
+
+const never = math.MaxFloat32
+
+func (b *builder) clearColumns() {
+	b.spans = append(b.spans[:0], make([]span, b.side*b.side)...)
+	for i := range b.spans {
+		b.spans[i].low = never
+	}
+	if b.lows == nil {
+		b.lows, b.highs = make([]float32, b.side), make([]float32, b.side)
+	}
+}
+
+// fill adds something solid to a column.
+func (b *builder) fill(column int32, low, high, tread float32) {
+	s := &b.spans[column]
+	if s.low == never {
+		*s = span{low, high, tread, 0}
+		return
+	}
+	for low >= s.high+b.height {
+		if s.above == 0 {
+			s.above = int32(len(b.spans))
+			b.spans = append(b.spans, span{low, high, tread, 0})
+			return
+		}
+		s = &b.spans[s.above]
+	}
+	if high+b.height <= s.low {
+		moved := *s
+		*s = span{low, high, tread, int32(len(b.spans))}
+		b.spans = append(b.spans, moved)
+		return
+	}
+	if low < s.low {
+		s.low = low
+	}
+	if tread > s.tread {
+		s.tread = tread
+	}
+	if high > s.high {
+		for s.high = high; s.above != 0 && b.spans[s.above].low < s.high+b.height; {
+			up := &b.spans[s.above]
+			s.high, s.tread, s.above = greater(s.high, up.high), greater(s.tread, up.tread), up.above
+		}
+	}
+}
+
+// lesser and greater are min and max without their care for NaN, which triples the cost.
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// slope returns the rise for each cell along X and Z, of a triangle that is not upright.
+func (t *triangle) slope() navmesh.Point {
+	n := t.corners[1].Sub(t.corners[0]).Cross(t.corners[2].Sub(t.corners[0]))
+	if n.Y == 0 {
+		return navmesh.Point{}
+	}
+	return navmesh.Point{X: -n.X / n.Y, Z: -n.Z / n.Y}
+}
+
+// point is one of a triangle's, within a row.
+type point struct{ x, y float32 }
+
+// draw fills every column that a triangle touches.
+func (b *builder) draw(t *triangle) {
+	p, q, r := t.corners[0], t.corners[1], t.corners[2]
+	if q.Z < p.Z {
+		p, q = q, p
+	}
+	if r.Z < q.Z {
+		if q, r = r, q; q.Z < p.Z {
+			p, q = q, p
+		}
+	}
+	// cut returns the ends of the triangle's cross-section: on its longest side, and on another.
+	cut := func(z float32) (long, short point) {
+		along := func(a, b *geom.Vec3) point {
+			t := (z - a.Z) / (b.Z - a.Z)
+			return point{a.X + (b.X-a.X)*t, a.Y + (b.Y-a.Y)*t}
+		}
+		switch {
+		case z <= p.Z:
+			return point{p.X, p.Y}, point{p.X, p.Y}
+		case z > r.Z:
+			return point{r.X, r.Y}, point{r.X, r.Y}
+		case z <= q.Z:
+			return along(&p, &r), along(&p, &q)
+		}
+		return along(&p, &r), along(&q, &r)
+	}
+	var slope navmesh.Point
+	if t.walkable {
+		slope = t.slope()
+	}
+	first, last := max(int32(p.Z), b.top), min(int32(r.Z), b.top+b.side-1)
+	long, short := cut(float32(first))
+	for z := first; z <= last; z++ {
+		ring, n := [5]point{long, short}, 2
+		if int32(q.Z) == z {
+			ring[2], n = point{q.X, q.Y}, 3
+		}
+		long, short = cut(float32(z + 1))
+		ring[n], ring[n+1] = short, long
+		low, high := ring[0], ring[0]
+		for _, c := range ring[1 : n+2] {
+			low, high = point{lesser(low.x, c.x), lesser(low.y, c.y)}, point{greater(high.x, c.x), greater(high.y, c.y)}
+		}
+		x0, x1, row := max(int32(low.x), b.left), min(int32(high.x), b.left+b.side-1), (z-b.top)*b.side-b.left
+		switch {
+		case x0 > x1:
+		case t.walkable && low.y == high.y:
+			for x := x0; x <= x1; x++ {
+				b.fill(row+x, low.y, high.y, high.y)
+			}
+		case t.walkable:
+			middle, half := p.Y+slope.Z*(float32(z)+0.5-p.Z), (greater(slope.X, -slope.X)+greater(slope.Z, -slope.Z))/2
+			for x := x0; x <= x1; x++ {
+				y := middle + slope.X*(float32(x)+0.5-p.X)
+				top := greater(lesser(y+half, high.y), low.y)
+				b.fill(row+x, lesser(greater(y-half, low.y), top), top, top)
+			}
+		case int32(low.x) == int32(high.x):
+			b.fill(row+x0, low.y, high.y, -never)
+		default:
+			b.drawSteep(ring[:n+2], x0, x1, row)
+		}
+	}
+}
+
+// drawSteep fills a row from the outline of a triangle's part in it.
+func (b *builder) drawSteep(ring []point, x0, x1, row int32) {
+	lows, highs := b.lows[:x1-x0+1], b.highs[:x1-x0+1]
+	for i := range lows {
+		lows[i], highs[i] = never, -never
+	}
+	last := ring[len(ring)-1]
+	for _, next := range ring {
+		from, to := last, next
+		if last = next; to.x < from.x {
+			from, to = to, from
+		}
+		start, end := max(int32(from.x), x0), int32(to.x)
+		y, rise := from.y, float32(0)
+		if int32(from.x) < end {
+			rise = (to.y - from.y) / (to.x - from.x)
+			y += rise * greater(float32(start)-from.x, 0)
+		}
+		for x := start; x <= min(end, x1); x++ {
+			after := to.y
+			if x < end {
+				after = from.y + rise*(float32(x+1)-from.x)
+			}
+			lows[x-x0], highs[x-x0], y = lesser(lows[x-x0], lesser(y, after)), greater(highs[x-x0], greater(y, after)), after
+		}
+	}
+	for i, low := range lows {
+		b.fill(row+x0+int32(i), low, highs[i], -never)
+	}
+}

@@ -1,0 +1,149 @@
+package build
+
+import "github.com/afterblow/afterblow/internal/nav/navmesh"
+
+// regions is a tile's roomy floors, in groups. Each is made of whole runs, so two regions meet
+// only between two rows, in a straight line, just as two tiles do.
+type regions struct {
+	runs   []run
+	groups []region
+	found  []*region
+	counts []float32
+}
+
+// run is the floors along a row that are joined to each other.
+type run struct {
+	first      int32
+	x, z, size int32
+	region     int32
+	// next is the region's next run, or none.
+	next int32
+}
+
+type region struct {
+	// merged is the region that this is now part of, or itself.
+	merged int32
+	runs   int32
+	// has is a bit for each cell of the tile, which is empty outside the rows from top to bottom.
+	has         [tileCells]row
+	top, bottom int32
+}
+
+type row [tileCells / 64]uint64
+
+func (r *row) meets(o *row) bool { return r[0]&o[0]|r[1]&o[1] != 0 }
+func (r *row) add(o *row)        { r[0], r[1] = r[0]|o[0], r[1]|o[1] }
+
+func (b *builder) root(i int32) int32 {
+	for b.groups[i].merged != i {
+		b.groups[i].merged = b.groups[b.groups[i].merged].merged
+		i = b.groups[i].merged
+	}
+	return i
+}
+
+func (b *builder) findRegions() []*region {
+	b.runs, b.groups, b.found = b.runs[:0], b.groups[:0], b.found[:0]
+	for z := b.padding; z < b.padding+tileCells; z++ {
+		for i := b.starts[z*b.side+b.padding]; i < b.starts[z*b.side+b.padding+tileCells]; i++ {
+			if f := &b.floors[i]; f.roomy() && f.run == none {
+				b.addRun(i, z)
+			}
+		}
+	}
+	for i := range b.runs {
+		r := &b.runs[i]
+		r.region = b.root(r.region)
+		g := &b.groups[r.region]
+		if r.next, g.runs = g.runs, int32(i); r.next == none {
+			b.found = append(b.found, g)
+		}
+	}
+	return b.found
+}
+
+// addRun puts the run that begins at a floor in one region with as many as it can of those that it
+// touches in the row before.
+func (b *builder) addRun(first, z int32) {
+	r, id := run{first: first, x: int32(b.floors[first].x), z: z, region: none}, int32(len(b.runs))
+	var cells row
+	var touched [tileCells]int32
+	n, last := 0, int32(none)
+	for i := first; r.x+r.size < b.padding+tileCells && b.floors[i].roomy(); i = b.floors[i].beside[east] {
+		x := uint32(r.x + r.size - b.padding)
+		b.floors[i].run, r.size = id, r.size+1
+		cells[x/64%2] |= 1 << (x % 64)
+		if before := b.floors[b.floors[i].beside[north]].run; before != none && before != last {
+			touched[n], n, last = before, n+1, before
+		}
+	}
+	z -= b.padding
+	for _, before := range touched[:n] {
+		other := b.root(b.runs[before].region)
+		if g := &b.groups[other]; r.region == none && !g.has[z].meets(&cells) {
+			r.region, g.bottom = other, z
+			g.has[z].add(&cells)
+		} else if r.region != none && other != r.region {
+			b.groups[r.region].take(g)
+		}
+	}
+	if r.region == none {
+		r.region = int32(len(b.groups))
+		b.groups = append(b.groups, region{merged: r.region, runs: none, top: z, bottom: z})
+		b.groups[r.region].has[z] = cells
+	}
+	b.runs = append(b.runs, r)
+}
+
+// take merges another region into this one, unless any of the two is above the other.
+func (g *region) take(o *region) {
+	for z := o.top; z <= o.bottom; z++ {
+		if g.has[z].meets(&o.has[z]) {
+			return
+		}
+	}
+	for z := o.top; z <= o.bottom; z++ {
+		g.has[z].add(&o.has[z])
+	}
+	o.merged, g.top, g.bottom = g.merged, min(g.top, o.top), max(g.bottom, o.bottom)
+}
+
+// sheetCells is the side of a square that has one height.
+const sheetCells = 4
+
+// addSheet adds the mean height of each square that a region has any of. Any other takes a neighbour's.
+func (b *builder) addSheet(g *region) {
+	left, right, top, flat, y := b.side, int32(0), g.top+b.padding, true, b.floors[b.runs[g.runs].first].y
+	for i := g.runs; i != none; i = b.runs[i].next {
+		left, right = min(left, b.runs[i].x), max(right, b.runs[i].x+b.runs[i].size-1)
+	}
+	s := navmesh.Sheet{
+		Corner: navmesh.Flat(b.metres(left, top, 0)), PerMetre: 1 / (sheetCells * b.cell),
+		Width: (right-left)/sheetCells + 1, Depth: (g.bottom-g.top)/sheetCells + 1,
+	}
+	n := s.Width * s.Depth
+	b.counts = append(b.counts[:0], make([]float32, 2*n)...)
+	counts, sums := b.counts[:n], b.counts[n:]
+	for i := g.runs; i != none; i = b.runs[i].next {
+		r := &b.runs[i]
+		row := (r.z - top) / sheetCells * s.Width
+		for x, f := r.x-left, &b.floors[r.first]; x < r.x-left+r.size; x, f = x+1, &b.floors[f.beside[east]] {
+			sums[row+x/sheetCells] += f.y - y
+			counts[row+x/sheetCells]++
+			flat = flat && f.y == y
+		}
+	}
+	if flat {
+		b.mesh.Sheets = append(b.mesh.Sheets, navmesh.Sheet{Width: 1, Depth: 1, Heights: []float32{y}})
+		return
+	}
+	s.Heights = make([]float32, n)
+	for i := range n {
+		x, z, from := i%s.Width, i/s.Width, i
+		for k := 0; k < 4 && counts[from] == 0; k++ {
+			from = min(max(z+steps[k].z, 0), s.Depth-1)*s.Width + min(max(x+steps[k].x, 0), s.Width-1)
+		}
+		s.Heights[i] = y + sums[from]/max(counts[from], 1)
+	}
+	b.mesh.Sheets = append(b.mesh.Sheets, s)
+}

@@ -1,0 +1,271 @@
+package navmesh
+
+import "slices"
+
+// Search spreads out from a goal, so that one serves every walker who is bound there, and goes
+// only as far as it has been asked to. Distances are those of a taut string, not those between
+// the middles of edges, so the shape of the faces hardly bends a route.
+//
+// Once all that can reach the goal is found, it starts again from the nearest place that cannot.
+// So a walker that is cut off is led as near as it can get.
+type Search struct {
+	s       *Surface
+	by      Filter
+	version uint32
+	goal    Place
+	// A search for one walker leans towards it by greed, which is otherwise zero.
+	walker Point
+	greed  float32
+
+	// A label's index is in byEdge, byLink or byFace only if that label agrees, so those need no clearing.
+	labels                 []label
+	byEdge, byLink, byFace []int32
+	open                   heap
+	// round is the first label since the search last started again. The first sound ones lead to the goal.
+	round, sound int32
+	// others has the faces to start again from, of the first listed.
+	others heap
+	listed int32
+}
+
+// label is the best known way to the goal from an edge, a link, or a face in which the search started.
+type label struct {
+	cone
+	key float32
+	// face is the one that it leads out of, by edge or by link if either is not None.
+	face, edge, link int32
+	// next is the label that follows on the way to the goal, and sibling another of the same face.
+	next, sibling int32
+	settled       bool
+}
+
+// cone is what can be seen from the way's next corner, between two others that narrow the view. If either
+// of those is the corner itself, so can the whole face.
+type cone struct {
+	corner, left, right Point
+	cost                float32 // from the corner to the goal
+}
+
+// via returns the cost to the goal from a point in a face of which each metre has some cost.
+func (c *cone) via(p Point, perMetre float32) float32 {
+	d := p.Sub(c.corner)
+	if side := c.right.Sub(c.corner); side.Cross(d) < 0 && c.left != c.corner {
+		return c.cost + perMetre*(side.Len()+c.right.To(p))
+	} else if side := c.left.Sub(c.corner); side.Cross(d) > 0 && c.right != c.corner {
+		return c.cost + perMetre*(side.Len()+c.left.To(p))
+	}
+	return c.cost + perMetre*d.Len()
+}
+
+// NewSearch returns one that has room for all of a surface.
+func NewSearch(s *Surface) *Search {
+	portals := len(s.Mesh.Links) + 256
+	for i := range s.Edges {
+		if s.Edges[i].Twin != None {
+			portals++
+		}
+	}
+	q := &Search{s: s, labels: make([]label, 0, portals+len(s.Faces)), open: make(heap, 0, portals), others: make(heap, 0, len(s.Faces)+256)}
+	q.byEdge, q.byFace, q.byLink = make([]int32, len(s.Edges)+2048), make([]int32, len(s.Faces)+256), make([]int32, len(s.Mesh.Links))
+	return q
+}
+
+// Begin starts afresh, for any number of walkers.
+func (q *Search) Begin(goal Place, by Filter) {
+	q.by, q.version, q.goal, q.greed = by, q.s.Version, goal, 0
+	q.labels, q.open, q.others, q.listed = q.labels[:0], q.open[:0], q.others[:0], 0
+	if len(q.byEdge) < len(q.s.Edges) || len(q.byFace) < len(q.s.Faces) {
+		q.byEdge, q.byFace = make([]int32, cap(q.s.Edges)), make([]int32, cap(q.s.Faces))
+	}
+	if q.round = 0; goal.Face != None {
+		q.start(goal.Face, Flat(goal.Vec3))
+	}
+}
+
+// BeginFor starts afresh, for one walker.
+func (q *Search) BeginFor(walker, goal Place, by Filter) {
+	q.Begin(goal, by)
+	q.walker, q.greed = Flat(walker.Vec3), slices.Min(by.Costs)
+}
+
+// Current reports whether it has begun, and the surface has not changed since.
+func (q *Search) Current() bool { return q.by.Costs != nil && q.version == q.s.Version }
+
+// Goal returns what it began from. That is on no face if it is nowhere near the ground.
+func (q *Search) Goal() Place { return q.goal }
+
+func (q *Search) start(face int32, at Point) {
+	q.round = int32(len(q.labels))
+	q.labels = append(q.labels, label{cone: cone{at, at, at, 0}, face: face, edge: None, link: None, next: None})
+	q.open.push(0, q.round)
+}
+
+// first returns a face's latest settled label, or None.
+func (q *Search) first(face int32) int32 {
+	if i := q.byFace[face]; int(i) < len(q.labels) && q.labels[i].face == face && q.labels[i].settled {
+		return i
+	}
+	return None
+}
+
+// best returns the settled label by which a place's way is cheapest, or None.
+func (q *Search) best(from Place) (best int32, cost float32) {
+	best, cost = None, never
+	for i := q.first(from.Face); i != None; i = q.labels[i].sibling {
+		if c := q.labels[i].via(Flat(from.Vec3), q.by.Costs[q.s.Faces[from.Face].Area]); c < cost || best == None {
+			best, cost = i, c
+		}
+	}
+	return best, cost
+}
+
+// Reach goes on until the way from an open place is known, and reports whether it is. It takes a
+// step from the budget for each edge that it crosses, and stops when there are none left.
+func (q *Search) Reach(from Place, budget *int) bool {
+	best, cost := q.best(from)
+	for best == None || best >= q.round && len(q.open) > 0 && q.open[0].key() < cost {
+		if *budget <= 0 {
+			return false
+		} else if *budget--; len(q.open) == 0 {
+			q.startAgain()
+		} else if q.settle(q.open.pop()) == from.Face {
+			best, cost = q.best(from)
+		}
+	}
+	return true
+}
+
+// startAgain does one step towards a start from the nearest face that has not been reached.
+func (q *Search) startAgain() {
+	s, goal := q.s, Flat(q.goal.Vec3)
+	if q.listed == 0 {
+		q.sound = int32(len(q.labels))
+	}
+	if face := q.listed; int(face) < len(s.Faces) {
+		if q.listed++; q.first(face) == None && s.Cost(face, &q.by) != Forbidden {
+			on := s.Ground(face, s.closest(face, goal))
+			q.others.push(remoteness(Flat(on.Vec3).Sub(goal), q.goal.Y-on.Y), face)
+		}
+	} else if len(q.others) > 0 {
+		if face := q.others.pop(); q.first(face) == None {
+			q.start(face, Flat(s.within(face, s.closest(face, goal)).Vec3))
+		}
+	}
+}
+
+// settle makes a label final and offers it to all that leads into its face, which it returns.
+func (q *Search) settle(index int32) (face int32) {
+	s, l := q.s, &q.labels[index]
+	if l.settled || l.edge != None && q.isSettled(s.Edges[l.edge].Twin) {
+		return None
+	}
+	face = l.face
+	if l.sibling = q.first(face); l.sibling != None && l.sibling < q.round { // it can get nearer than this round's start
+		return None
+	}
+	l.settled, q.byFace[face] = true, index
+	from, entry, f := l.cone, l.edge, &s.Faces[face]
+	perMetre := q.by.Costs[f.Area]
+	var door cone
+	if entry != None {
+		door.left, door.right = s.Ends(&s.Edges[entry])
+	}
+	for i := f.Edge; ; {
+		e := &s.Edges[i]
+		if e.Twin != None && i != entry && !q.isSettled(i) {
+			q.offerEdge(index, &from, &door, e, perMetre)
+		}
+		if i = e.Next; i == f.Edge {
+			break
+		}
+	}
+	for i := s.Mesh.arrivals[f.Whole]; i < s.Mesh.arrivals[f.Whole+1]; i++ {
+		q.offerLink(index, &from, i, perMetre)
+	}
+	return face
+}
+
+func (q *Search) isSettled(edge int32) bool {
+	i := q.byEdge[edge]
+	return int(i) < len(q.labels) && q.labels[i].edge == edge && q.labels[i].settled
+}
+
+// offerEdge carries a cone, which came in by a door, out of its face by an edge.
+func (q *Search) offerEdge(next int32, from, door *cone, e *Edge, perMetre float32) {
+	face := q.s.Edges[e.Twin].Face
+	beyond := q.s.Cost(face, &q.by)
+	if beyond == Forbidden {
+		return
+	}
+	right, left := q.s.Ends(e)
+	c := *from
+	for {
+		if c.corner == c.left || c.corner == c.right {
+			c.left, c.right = left, right
+			break
+		}
+		toLeft, toRight, newLeft, newRight := c.left.Sub(c.corner), c.right.Sub(c.corner), left.Sub(c.corner), right.Sub(c.corner)
+		if toRight.Cross(newLeft) < 0 {
+			c = cone{c.right, door.left, door.right, c.cost + perMetre*toRight.Len()}
+		} else if toLeft.Cross(newRight) > 0 {
+			c = cone{c.left, door.left, door.right, c.cost + perMetre*toLeft.Len()}
+		} else {
+			if toRight.Cross(newRight) >= 0 {
+				c.right = right
+			}
+			if toLeft.Cross(newLeft) <= 0 {
+				c.left = left
+			}
+			break
+		}
+	}
+	// The edge is judged by its best point: on the way to the walker, or else the nearest.
+	along, corner := left.Sub(right), c.corner.Sub(right)
+	part, whole := corner.Dot(along), along.Dot(along)
+	if q.greed > 0 {
+		walker := q.walker.Sub(right)
+		near, far := abs(along.Cross(corner))+1e-6, abs(along.Cross(walker))+1e-6
+		part, whole = part*far+walker.Dot(along)*near, whole*(near+far)
+	}
+	at := right.Add(along.Scale(share(part, whole)))
+	cost := c.via(at, perMetre)
+	if beyond != perMetre {
+		c = cone{at, at, at, cost}
+	}
+	q.offer(&q.byEdge[e.Twin], &c, cost+q.greed*at.To(q.walker), face, e.Twin, None, next)
+}
+
+func (q *Search) offerLink(next int32, from *cone, link int32, perMetre float32) {
+	s, l := q.s, &q.s.Mesh.Links[link]
+	if i := q.byLink[link]; int(i) < len(q.labels) && q.labels[i].link == link && q.labels[i].settled {
+		return
+	}
+	if face := s.piece(&l.From); s.piece(&l.To) == q.labels[next].face && s.Cost(face, &q.by) != Forbidden && s.runs(l) {
+		at, cost := Flat(l.From.Vec3), from.via(Flat(l.To.Vec3), perMetre)+l.Cost
+		q.offer(&q.byLink[link], &cone{at, at, at, cost}, cost+q.greed*at.To(q.walker), face, None, link, next)
+	}
+}
+
+// offer keeps a way unless the slot has one as good.
+func (q *Search) offer(slot *int32, c *cone, key float32, face, edge, link, next int32) {
+	if i := *slot; int(i) >= len(q.labels) || q.labels[i].edge != edge || q.labels[i].link != link {
+		*slot, q.labels = int32(len(q.labels)), append(q.labels, label{})
+	} else if old := &q.labels[i]; old.settled || old.key <= key {
+		return
+	}
+	l := &q.labels[*slot]
+	l.cone, l.key, l.face, l.edge, l.link, l.next = *c, key, face, edge, link, next
+	q.open.push(key, *slot)
+}
+
+// Within reports whether the goal can be reached from a place at no more than a cost. It looks no further.
+func (q *Search) Within(from Place, limit float32) bool {
+	for len(q.open) > 0 && q.open[0].key() <= limit {
+		if q.settle(q.open.pop()) == from.Face {
+			if _, cost := q.best(from); cost <= limit {
+				return true
+			}
+		}
+	}
+	return false
+}
