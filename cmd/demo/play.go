@@ -24,14 +24,11 @@ type playCommand struct {
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
-	settings, err := c.settings()
+	options, settings, err := hosted(c.GameFlags, c.MatchFlags)
 	if err != nil {
 		return err
 	}
-	options, err := c.options()
-	if err != nil {
-		return err
-	}
+	options.Switchable = true
 	options.Sight, options.KillCam, settings.MaxSpectators = true, true, c.Spectators
 	game, err := arena.Load(options, c.Kit)
 	if err != nil {
@@ -50,7 +47,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	defer h.Close()
 	s, err := seat.Join(ctx, seat.Config{
-		Client: client.Config{Game: game, Name: c.Name}, Dial: h.Dial(true), Link: h.Link, Shots: h.Shots, Match: h.Match, StandIn: bot.New(rand.Uint64()).Play,
+		Client: client.Config{Game: game, Name: c.Name}, Dial: h.Dial(true), Link: h.Link, Shots: h.Shots, Match: h.Match, Monsters: c.monsters(), StandIn: bot.New(rand.Uint64()).Play,
 	})
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/server"
@@ -42,6 +43,9 @@ type serveCommand struct {
 	Pprof        bool          `help:"Serve /debug/pprof/ there too."`
 	DrainTimeout time.Duration `default:"30s" help:"How long matches may run on after SIGTERM or Ctrl-C."`
 	LogFormat    string        `default:"text" enum:"text,json" help:"The log's form: ${enum}."`
+
+	// chosen is the settings that the flags come to.
+	chosen afterblow.Settings
 }
 
 func (c *serveCommand) Validate() error {
@@ -69,7 +73,7 @@ func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 	if c.LogFormat == "json" {
 		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	}
-	options, err := c.options()
+	options, settings, err := hosted(c.GameFlags, c.MatchFlags)
 	if err != nil {
 		return err
 	}
@@ -77,9 +81,7 @@ func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 	if config.Game, err = arena.Load(options, c.Kit); err != nil {
 		return err
 	}
-	if _, err := c.settings(); err != nil {
-		return err
-	}
+	c.chosen = settings
 	ownKey := !c.Open && c.TicketKeyFile == ""
 	if ownKey {
 		if c.TicketKeyFile, err = makeKeyFile(); err != nil {
@@ -188,9 +190,7 @@ func (c *serveCommand) serveFleet(s *server.Server, listener *quic.Listener, log
 }
 
 func (c *serveCommand) match(id string, oneOfMany bool) (config server.MatchConfig, err error) {
-	if config.Settings, err = c.settings(); err != nil {
-		return config, err
-	}
+	config.Settings = c.chosen
 	config.ID, config.Settings.MaxPlayers = id, c.MaxPlayers
 	config.Settings.MaxSpectators, config.Settings.SpectatorDelay = c.Spectators, c.SpectatorDelay
 	if path := c.Record; path != "" {

@@ -50,11 +50,7 @@ func (c *simCommand) Validate() error {
 }
 
 func (c *simCommand) Run(ctx context.Context) (err error) {
-	settings, err := c.settings()
-	if err != nil {
-		return err
-	}
-	options, err := c.options()
+	options, settings, err := hosted(c.GameFlags, c.MatchFlags)
 	if err != nil {
 		return err
 	}
@@ -64,7 +60,7 @@ func (c *simCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	config := sim.Config{
-		Game: game, Settings: settings, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC, NoCongestion: c.NoCongestion,
+		Game: game, Settings: settings, Horde: options.Monsters > 0, Players: c.Players, FPS: c.FPS, Seed: c.Seed, QUIC: c.QUIC, NoCongestion: c.NoCongestion,
 		Length: time.Duration(c.Seconds * float64(time.Second)), Link: transport.Link{RTT: c.RTT, Jitter: c.Jitter, Loss: c.Loss},
 	}
 	if c.Retune != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/nav"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -47,15 +48,20 @@ var kit = []ability.Button{arena.Jump, arena.Dash, arena.Throw, arena.Light, are
 
 // script needs no frame, so that it can drive a monster too.
 type script struct {
-	random     *rand.Rand
-	kit        []ability.Button
-	due        time.Duration
-	goal, next geom.Vec3 // from the arena's middle
+	random *rand.Rand
+	kit    []ability.Button
+	due    time.Duration
+	// The way to its goal is from the arena's middle, and next is an index in its corners.
+	query *nav.Query
+	way   nav.Path
+	next  int
 }
 
 func newScript(seed uint64, kit []ability.Button) *script {
 	s := &script{random: rand.New(rand.NewPCG(seed, 0x5c)), kit: kit}
-	s.goal = anywhere(s.random)
+	mesh, _ := level.Arena.Ways() // its tests show that it has them
+	s.query, _ = nav.NewQuery(nav.NewSurface(mesh), 0, nil)
+	s.way.Corners = append(make([]nav.Corner, 0, 32), nav.Corner{Position: anywhere(s.random)})
 	return s
 }
 
@@ -78,10 +84,14 @@ func (s *script) steer(now time.Duration, self *systems.Character, enemy geom.Ve
 	here := self.Position().Sub(home(self.Position()))
 	if now >= s.due {
 		s.due = now + 100*time.Millisecond + time.Duration(s.random.Int64N(int64(100*time.Millisecond)))
-		if here.Sub(s.goal).Len() < 1.5 {
-			s.goal = anywhere(s.random)
+		goal := s.way.Corners[len(s.way.Corners)-1].Position
+		if here.Sub(goal).Len() < 1.5 {
+			goal = anywhere(s.random)
 		}
-		s.next = level.Arena.Toward(here, s.goal)
+		if s.query.Path(here, goal, &s.way); len(s.way.Corners) == 0 {
+			s.way.Corners = append(s.way.Corners, nav.Corner{Position: goal})
+		}
+		s.next = 0
 		if self.Attribute(arena.Ammo) < 1 {
 			in.Pressed = arena.Reload
 		} else if len(s.kit) > 0 && s.random.IntN(8) == 0 {
@@ -89,9 +99,9 @@ func (s *script) steer(now time.Duration, self *systems.Character, enemy geom.Ve
 		}
 	}
 	in.Yaw, in.Pitch = enemy.Add(geom.Vec3{Y: 1.15}).Sub(self.Eye()).Angles()
-	way := s.next.Sub(here)
-	way.Y = 0
-	own := way.Unit().Turn(-in.Yaw)
-	in.Forward, in.Strafe = own.Z, -own.X
+	for s.next+1 < len(s.way.Corners) && (s.next == 0 || s.way.Corners[s.next].Position.Sub(here).Flat().Len() < 0.3) {
+		s.next++
+	}
+	in.SetHeading(s.way.Corners[s.next].Position.Sub(here).Flat().Unit())
 	return in
 }

@@ -44,6 +44,21 @@ func Yard() *afterblow.Game {
 	return g
 }
 
+// Horde returns the demo's co-op with its own rules, for Bot: on a map from a file, or for "" in the arena.
+// It returns the level to play too.
+func Horde(monsters int, file string, spawn geom.Vec3) (g *afterblow.Game, name string, err error) {
+	options := arena.Options{Monsters: monsters}
+	if file != "" {
+		if options.Map, err = level.Load(file); err != nil {
+			return nil, "", err
+		} else if err = options.Map.Populate(&spawn); err != nil {
+			return nil, "", err
+		}
+		name = options.Map.Name
+	}
+	return arena.New(options), name, nil
+}
+
 // Gunfight returns the game on an open floor, where no wall spares anyone a
 // test, and with a rifle that needs no ammunition. It is for Gunner.
 func Gunfight() *afterblow.Game {
@@ -83,7 +98,7 @@ func home(p geom.Vec3) geom.Vec3 { return origin(int(p.X+spacing/2) / spacing) }
 func anywhere(random *rand.Rand) geom.Vec3 { return anywhereIn(level.Arena, random) }
 
 func anywhereIn(ground *level.Map, random *rand.Rand) geom.Vec3 {
-	spots := ground.Waypoints()
+	spots := ground.Spots()
 	return spots[random.IntN(len(spots))]
 }
 
@@ -91,7 +106,7 @@ func anywhereIn(ground *level.Map, random *rand.Rand) geom.Vec3 {
 func endless(w *systems.World) func() {
 	random, e, joined := rand.New(rand.NewPCG(1, 2)), w.Entities(), 0
 	ground := level.Named(w.LevelDef().Name)
-	ground.Waypoints() // works out the routes before the first tick
+	ground.Spots() // works them out before the first tick
 	ecs.Set(e, w.Match(), arena.Score{})
 	w.OnRoster(func(p *systems.Player, change systems.RosterChange) {
 		if change != systems.Joined {
@@ -134,7 +149,7 @@ func endless(w *systems.World) func() {
 }
 
 func stock(e *ecs.World, at geom.Vec3) {
-	for _, spot := range level.Pickups() {
+	for _, spot := range level.Arena.Pickups() {
 		kit := e.Spawn()
 		ecs.Set(e, kit, components.Transform{Position: at.Add(spot).Add(geom.Vec3{Y: 0.6})})
 		ecs.Set(e, kit, components.Trigger{HalfSize: geom.Vec3{X: 0.4, Y: 0.4, Z: 0.4}})

@@ -25,6 +25,12 @@ type Options struct {
 	Sight bool
 	// KillCam shows people who killed them. It is the server's affair too.
 	KillCam bool
+	// Map, from level.Load, joins the demo's own.
+	Map *level.Map
+	// Monsters, above zero, begins each match as a Horde of so many. That is the server's affair too.
+	Monsters int
+	// Switchable readies the monsters' ways at the start, so that a match can become a Horde without a pause.
+	Switchable bool
 }
 
 // Score is on the match's entity. Its arrays are indexed by team, 1 or 2.
@@ -81,12 +87,15 @@ func rest(o Options) *afterblow.Game {
 	g := &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
 		Sight: afterblow.Sight{On: o.Sight, Bearings: 8},
-		Level: level.Arena.Mesh(), Levels: []levels.Def{level.YardDef()},
+		Level: level.Arena.Mesh(), Levels: []levels.Def{level.Yard.Def},
 		Components: []ecs.Component{
 			ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit"), ecs.Replicated[Closing]("closing"),
-			ecs.Replicated[Sight]("sight"),
+			ecs.Replicated[Sight]("sight"), ecs.Replicated[Horde]("horde"),
 		},
 		Messages: []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy"), afterblow.ToClient[NoSale]("no_sale")},
+	}
+	if o.Map != nil {
+		g.Levels = append(g.Levels, o.Map.Def)
 	}
 	if o.KillCam {
 		g.KillCam = killCamLength

@@ -60,7 +60,7 @@ func TestRecordedCommandsGiveTheSameBitsEverywhere(t *testing.T) {
 	game := arena.New(arena.Options{Harmless: true})
 	game.Systems = append(game.Systems, systems.System{Name: "replay", Before: ecs.Input, Server: func(w *systems.World) func() {
 		for i := range 4 {
-			w.SpawnCharacter(systems.Spawn{Position: level.Spawns(i%2 + 1)[i/2].Position})
+			w.SpawnCharacter(systems.Spawn{Position: level.Arena.Spawns(i%2 + 1)[i/2].Position})
 		}
 		w.OnJudge(func(j *systems.Judgement) {
 			if j.Result == systems.Struck {

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/anim/mannequin"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/kit"
+	"github.com/afterblow/afterblow/nav"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -74,8 +77,10 @@ func Loader(o Options) kit.Loader {
 		Actions: map[string]ability.Action{"cue_section": ability.Func(cueSection)},
 		Adjust: func(g *afterblow.Game) {
 			g.Abilities = fitted(g.Abilities, o.Rig)
+			addMonster(g, o.Rig)
+			ways := sync.OnceValues(func() (*nav.Meshes, error) { return waysOf(g) })
 			g.Systems = []systems.System{
-				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, o).tick }},
+				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, ways, o).tick }},
 				{Name: "machinery", Before: ecs.Input, Server: machinery},
 			}
 			if o.Harmless {
@@ -93,6 +98,15 @@ func landAtOnce(w *systems.World) func() {
 			w.Queues().Swings.Waiting[i].Impact.Lands = ability.AtOnce
 		}
 	}
+}
+
+// waysOf returns what monsters can walk, and works out the spots that they come from.
+func waysOf(g *afterblow.Game) (*nav.Meshes, error) {
+	level.Arena.Spots()
+	for i := range g.Levels {
+		level.Of(&g.Levels[i]).Spots()
+	}
+	return nav.Load(&afterblow.Game{Level: g.Level, Levels: g.Levels, Kinds: []afterblow.Kind{{Name: Monster, Movement: monsterMovement}}}, nav.Options{})
 }
 
 // Load returns the game with the kit in a file, or for "" with the usual one.

@@ -38,6 +38,9 @@ func machinery(w *systems.World) func() {
 	var halves [2]works
 	var turntable ecs.ID
 	w.OnTrigger(func(trigger ecs.ID, c *systems.Character, entered bool) {
+		if c.Player() == nil && trigger != halves[0].porch && trigger != halves[1].porch {
+			return
+		}
 		change := -1
 		if entered {
 			change = 1

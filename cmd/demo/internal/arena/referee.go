@@ -11,6 +11,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/nav"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -42,6 +43,10 @@ type referee struct {
 	// returning are those whom a new round has yet to take back to their spawns, and fresh is true if it begins a match.
 	returning []*systems.Character
 	fresh     bool
+	ground    *level.Map
+	// horde is nil unless the match is one.
+	horde *horde
+	ways  func() (*nav.Meshes, error)
 }
 
 type fallen struct {
@@ -56,9 +61,16 @@ type medkit struct {
 	due    time.Duration
 }
 
-func newReferee(w *systems.World, abilities []ability.Def, o Options) *referee {
-	r := &referee{w: w, abilities: abilities, options: o, level: w.LevelDef().Name}
+func newReferee(w *systems.World, abilities []ability.Def, ways func() (*nav.Meshes, error), o Options) *referee {
+	r := &referee{w: w, abilities: abilities, options: o, level: w.LevelDef().Name, ground: level.Of(w.LevelDef()), ways: ways}
 	ecs.Set(w.Entities(), w.Match(), Score{})
+	if o.Switchable {
+		_, _ = ways() // chooseMode reports any error
+	}
+	if o.Monsters > 0 {
+		ecs.Set(w.Entities(), w.Match(), Horde{Monsters: uint16(o.Monsters)})
+		r.newMatch()
+	}
 	if o.Sight {
 		ecs.Set(w.Entities(), w.Match(), Sight{})
 	}
@@ -76,7 +88,9 @@ func (r *referee) seat(p *systems.Player, change systems.RosterChange) {
 	if change != systems.Joined {
 		return
 	}
-	if p.Team() != 1 && p.Team() != 2 {
+	if r.horde != nil {
+		p.SetTeam(1)
+	} else if p.Team() != 1 && p.Team() != 2 {
 		p.SetTeam(r.smallerTeam())
 	}
 	ecs.Set(r.w.Entities(), p.ID(), Tally{})
@@ -99,7 +113,7 @@ func (r *referee) smallerTeam() uint8 {
 }
 
 func (r *referee) spawn(team uint8) level.Spawn {
-	spawns := level.Spawns(int(team))
+	spawns := r.ground.Spawns(int(team))
 	r.spawned[team]++
 	return spawns[(r.spawned[team]-1)%len(spawns)]
 }
@@ -127,11 +141,22 @@ func (r *referee) tally(c *systems.Character) *Tally {
 }
 
 func (r *referee) death(d systems.Death) {
+	if d.Killer != nil && d.Killer.Player() == nil {
+		d.Killer = nil
+	}
+	for _, c := range d.Assists {
+		if c.Player() != nil {
+			r.tally(c).Assists++
+		}
+	}
+	if d.Victim.Player() == nil {
+		if r.horde.died(d.Victim); d.Killer != nil {
+			r.tally(d.Killer).Kills++
+		}
+		return
+	}
 	r.fallen = append(r.fallen, fallen{d.Victim, r.w.Elapsed(), d.Killer})
 	r.tally(d.Victim).Deaths++
-	for _, c := range d.Assists {
-		r.tally(c).Assists++
-	}
 	kill := Kill{Victim: d.Victim.Player().ID(), Cause: d.Cause, Hitbox: d.Hitbox}
 	if d.Killer != nil {
 		kill.Killer = d.Killer.Player().ID()
@@ -155,7 +180,7 @@ func (r *referee) buy(p *systems.Player, b Buy) {
 
 func (r *referee) pickUp(trigger ecs.ID, c *systems.Character, entered bool) {
 	for i := range r.medkits {
-		if kit := &r.medkits[i]; entered && kit.entity == trigger {
+		if kit := &r.medkits[i]; entered && kit.entity == trigger && c.Player() != nil {
 			c.AddAttribute(ability.Health, float32(ecs.Get[Medkit](r.w.Entities(), trigger).Health))
 			r.w.Entities().Despawn(trigger)
 			*kit = medkit{due: r.w.Elapsed() + restockAfter}
@@ -164,6 +189,14 @@ func (r *referee) pickUp(trigger ecs.ID, c *systems.Character, entered bool) {
 }
 
 func (r *referee) tick() {
+	if r.horde != nil && r.horde.state() != nil && r.w.LevelDef().Name == r.level {
+		r.horde.tick()
+	}
+	for p := range r.w.Players() {
+		if c := p.Character(); c != nil && c.Alive() && r.ground.Fallen(c.Position()) {
+			r.respawn(c)
+		}
+	}
 	if r.options.Harmless {
 		return
 	}
@@ -183,7 +216,7 @@ func (r *referee) tick() {
 	for i := range r.medkits {
 		if kit, e := &r.medkits[i], r.w.Entities(); kit.entity == 0 && now >= kit.due {
 			kit.entity = e.Spawn()
-			ecs.Set(e, kit.entity, components.Transform{Position: level.Pickups()[i].Add(geom.Vec3{Y: 0.6})})
+			ecs.Set(e, kit.entity, components.Transform{Position: r.ground.Pickups()[i].Add(geom.Vec3{Y: 0.6})})
 			ecs.Set(e, kit.entity, components.Trigger{HalfSize: geom.Vec3{X: 0.4, Y: 0.4, Z: 0.4}})
 			ecs.Set(e, kit.entity, Medkit{Health: 50})
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -15,6 +16,8 @@ const (
 	Buying
 	Round
 	MatchOver
+	// Waves is the one phase of a Horde, which begins again with each wave.
+	Waves
 )
 
 // PhaseLength is indexed by phase.
@@ -28,7 +31,7 @@ const (
 )
 
 // Fighting reports whether anyone can be hurt in a phase.
-func Fighting(phase uint8) bool { return phase == WarmUp || phase == Round }
+func Fighting(phase uint8) bool { return phase == WarmUp || phase == Round || phase == Waves }
 
 // Leader returns the team that has more, or zero.
 func Leader(counts [3]uint8) uint8 {
@@ -46,15 +49,16 @@ func Warn(w *systems.World, within time.Duration) {
 	ecs.Set(w.Entities(), w.Match(), Closing{Second: uint32((w.Elapsed() + within).Round(time.Second).Seconds())})
 }
 
-// keepTime ends the phase when it is due. A change of level begins a new match.
+// keepTime ends the phase when it is due. A change of level or of mode begins a new match.
 func (r *referee) keepTime() {
 	s := r.score()
 	phase, elapsed := r.w.Phase()
 	won := phase == Round && max(s.Kills[1], s.Kills[2]) >= KillsToWin
 	switch {
-	case r.w.LevelDef().Name != r.level:
-		r.level = r.w.LevelDef().Name
+	case r.w.LevelDef().Name != r.level || (r.horde != nil) != (ecs.Get[Horde](r.w.Entities(), r.w.Match()) != nil):
+		r.level, r.ground = r.w.LevelDef().Name, level.Of(r.w.LevelDef())
 		r.newMatch()
+	case phase == Waves:
 	case elapsed < PhaseLength[phase] && !won:
 	case phase == WarmUp:
 		r.newMatch()
@@ -74,7 +78,7 @@ func (r *referee) keepTime() {
 func (r *referee) begin(phase uint8) {
 	r.w.SetPhase(phase)
 	r.w.SetCombat(Fighting(phase))
-	if phase == Buying {
+	if phase == Buying || phase == Waves {
 		r.fallen, r.spawned, r.fresh = r.fallen[:0], [3]int{}, false
 		r.returning = slices.AppendSeq(r.returning[:0], r.w.Characters())
 	}
@@ -115,13 +119,41 @@ func (r *referee) newMatch() {
 		*e.Tally = Tally{}
 	}
 	for i := range r.medkits {
-		r.medkits[i].due = 0
+		r.w.Entities().Despawn(r.medkits[i].entity)
+		r.medkits[i] = medkit{}
 	}
 	for c := range r.w.Characters() {
 		for _, perk := range Perks {
 			c.RemoveEffect(perk)
 		}
 	}
-	r.begin(Buying)
+	r.begin(r.chooseMode())
 	r.fresh = true
+}
+
+// chooseMode readies the teams and the monsters for a new match, and returns its first phase.
+func (r *referee) chooseMode() uint8 {
+	w, was := r.w, r.horde
+	if r.horde = nil; was != nil {
+		was.disband()
+	}
+	if s := ecs.Get[Horde](w.Entities(), w.Match()); s != nil {
+		ways, err := r.ways()
+		if err != nil {
+			w.Mistake("%v", err)
+			ecs.Remove[Horde](w.Entities(), w.Match())
+			return Buying
+		}
+		s.Wave, s.Left, r.horde = 1, s.Monsters, newHorde(w, ways, r.ground)
+		for p := range w.Players() {
+			p.SetTeam(1)
+		}
+		return Waves
+	}
+	for p := range w.Players() {
+		if was != nil {
+			p.SetTeam(r.smallerTeam())
+		}
+	}
+	return Buying
 }

@@ -36,11 +36,12 @@ type Bot struct {
 	visible bool
 	// A plan lasts a few seconds: close in with the sword, or fire on the way
 	// to a goal.
-	replan     time.Duration
-	brawling   bool
-	goal, next geom.Vec3
-	sidestep   float32
-	crouching  bool
+	replan    time.Duration
+	brawling  bool
+	goal      geom.Vec3
+	legs      legs
+	sidestep  float32
+	crouching bool
 	// guarding is until when it holds its guard up.
 	guarding time.Duration
 	// ride, if set, is the body that the plan is to stand on.
@@ -51,9 +52,9 @@ type Bot struct {
 
 // New returns a bot whose choices follow from a seed.
 func New(seed uint64) *Bot {
-	// Finding the routes in a frame would take long enough to stall.
-	level.Arena.Waypoints()
-	level.Yard.Waypoints()
+	// Finding the ways in a frame would take long enough to stall.
+	level.Arena.Spots()
+	level.Yard.Spots()
 	return &Bot{random: rand.New(rand.NewPCG(seed, 0xb07))}
 }
 
@@ -100,6 +101,9 @@ func (b *Bot) look(f *client.Frame) *client.Character {
 			continue
 		}
 		to := chest(c).Sub(f.Eye)
+		if to.Len() >= least {
+			continue
+		}
 		_, hidden := f.Self.Obstacles(systems.Seeing).Raycast(geom.Ray{Origin: f.Eye, Dir: to.Unit()}, to.Len())
 		cost := to.Len()
 		if hidden {
@@ -113,16 +117,16 @@ func (b *Bot) look(f *client.Frame) *client.Character {
 }
 
 func (b *Bot) think(f *client.Frame) {
-	enemy, here, ground := b.look(f), f.Self.Position(), level.Named(f.Level)
+	enemy, here, ground := b.look(f), f.Self.Position(), b.legs.enter(f)
 	if b.now >= b.replan || here.Sub(b.goal).Len() < 1 && !b.brawling && b.ride == nil {
-		b.plan(ground, enemy)
+		b.plan(ground, here, enemy)
 	}
 	if b.ride != nil {
 		b.board(f)
 	} else if b.brawling && enemy != nil {
 		b.goal = enemy.Position
 	}
-	if b.next = ground.Toward(here, b.goal); b.chance(0.25) {
+	if b.chance(0.25) {
 		b.sidestep = float32(b.random.IntN(3)-1) * 0.6
 	}
 	normal := func() float32 { return float32(b.random.NormFloat64() * aimError) }
@@ -136,29 +140,24 @@ func (b *Bot) think(f *client.Frame) {
 	}
 }
 
-// board heads for the ride's spot, as that is now, or for its landing once that is level.
+// board heads for the ride's spot, as that is now, or for its landing.
 func (b *Bot) board(f *client.Frame) {
-	i := slices.IndexFunc(f.Bodies, func(body client.Body) bool { return body.Name == b.ride.Body })
-	if i < 0 {
-		return
-	}
-	b.goal = f.Bodies[i].Position.Add(f.Bodies[i].Rotation.Rotate(b.ride.Spot))
-	if landing := b.ride.Landing; landing != (geom.Vec3{}) && f.Self.Position().Y > landing.Y-0.1 {
-		b.goal = landing
+	b.goal = b.ride.Landing
+	if i := slices.IndexFunc(f.Bodies, func(body client.Body) bool { return body.Name == b.ride.Body }); i >= 0 {
+		b.goal = f.Bodies[i].Position.Add(f.Bodies[i].Rotation.Rotate(b.ride.Spot))
 	}
 }
 
 // plan picks a ride, or a spot that is a good fighting distance from the enemy.
-func (b *Bot) plan(ground *level.Map, enemy *client.Character) {
+func (b *Bot) plan(ground *level.Map, here geom.Vec3, enemy *client.Character) {
 	b.replan = b.now + 2*time.Second + time.Duration(b.random.Int64N(int64(3*time.Second)))
 	if b.ride = nil; len(ground.Rides) > 0 && b.chance(0.2) {
 		b.ride, b.brawling, b.replan = &ground.Rides[b.random.IntN(len(ground.Rides))], false, b.replan+rideTime
 		return
 	}
 	b.brawling = b.chance(0.14)
-	spots := ground.Waypoints()
 	for range 12 {
-		b.goal = spots[b.random.IntN(len(spots))]
+		b.goal = b.legs.somewhere(here, b.random)
 		if enemy == nil {
 			return
 		}
@@ -201,14 +200,16 @@ func (b *Bot) useKit(f *client.Frame, distance float32) (press ability.Button) {
 // steer turns towards the target, and walks the route whichever way it faces.
 func (b *Bot) steer(f *client.Frame, dt float32) {
 	here := f.Self.Position()
-	way := b.next.Sub(here)
-	way.Y = 0
-	look, distance := way, float32(math.MaxFloat32)
+	way := b.legs.steer(f, b.goal, dt)
+	look, distance := way.Heading, float32(math.MaxFloat32)
 	enemy := f.Character(b.target)
 	if enemy != nil && b.visible {
 		b.wander = b.wander.Lerp(b.drift, min(12*dt, 1))
 		look = chest(enemy).Add(b.wander).Sub(f.Eye)
 		distance = enemy.Position.Sub(here).Len()
+	}
+	if look == (geom.Vec3{}) {
+		look = geom.Direction(b.in.Yaw, 0)
 	}
 	if cast, ok := f.Self.Casting(); ok && cast.Ability == "grenade" {
 		look.Y += look.Dot(look) * 0.012 // what it falls on the way
@@ -217,14 +218,10 @@ func (b *Bot) steer(f *client.Frame, dt float32) {
 	off, most := geom.WrapAngle(yaw-b.in.Yaw), turnSpeed*dt
 	b.in.Yaw, b.in.Pitch = geom.WrapAngle(b.in.Yaw+min(max(off, -most), most)), b.in.Pitch+min(max(pitch-b.in.Pitch, -most), most)
 
-	own := way.Unit().Turn(-b.in.Yaw)
-	if b.ride != nil && b.next == b.goal && way.Len() < 0.5 {
-		own = geom.Vec3{}
-	}
-	b.in.Forward, b.in.Strafe = own.Z, -own.X
+	b.in.SetHeading(way.Heading)
 	if b.brawling && distance < 1.2 {
 		b.in.Forward, b.in.Strafe = 0, b.sidestep
-	} else if b.visible {
+	} else if b.visible && !way.OnLink {
 		b.in.Strafe += b.sidestep
 	}
 	if b.now < b.guarding {

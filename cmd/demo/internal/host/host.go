@@ -28,8 +28,8 @@ import (
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
-// TeamSize is how many play on each side.
-const TeamSize = 5
+// TeamSize is how many play on each side, and Defenders how many against a horde.
+const TeamSize, Defenders = 5, 4
 
 // Config describes a match to host.
 type Config struct {
@@ -133,18 +133,25 @@ func (h *Host) Fill(ctx context.Context) error {
 func balance(w *systems.World) (wanted []string) {
 	var size [256]int
 	var bots []*systems.Player
+	each, all := TeamSize, 2*TeamSize
+	if ecs.Get[arena.Horde](w.Entities(), w.Match()) != nil {
+		each, all = Defenders, Defenders
+	}
 	for c := range w.Characters() {
+		if c.Player() == nil {
+			continue
+		}
 		if size[c.Team()]++; arena.IsBot(c.Player()) {
 			bots = append(bots, c.Player())
 		}
 	}
 	for _, p := range slices.Backward(bots) {
-		if size[p.Team()] > TeamSize || !p.Active() {
+		if size[p.Team()] > each || !p.Active() {
 			p.Kick("the seat is needed")
 			size[p.Team()]--
 		}
 	}
-	for n := 0; len(wanted) < 2*TeamSize-size[1]-size[2]; n++ {
+	for n := 0; len(wanted) < all-size[1]-size[2]; n++ {
 		if !slices.ContainsFunc(bots, func(p *systems.Player) bool { return p.Name() == bot.Name(n) }) {
 			wanted = append(wanted, bot.Name(n))
 		}

@@ -32,12 +32,7 @@ func (b *Body) Solid() Solid {
 	if b.Mesh == nil {
 		return block(material, -h.X, h.X, -h.Y, h.Y, -h.Z, h.Z)
 	}
-	s := Solid{Material: Floor} // which needs no bounds to be drawn
-	vertices, indices := b.Mesh.Triangles()
-	for _, i := range indices {
-		s.Triangles = append(s.Triangles, vertices[i])
-	}
-	return s
+	return SolidOf(b.Mesh)
 }
 
 // Raycast returns how far a ray goes to enter the body, if that is under a limit. It is a

@@ -1,15 +1,18 @@
 // Package level has the demo's two maps, [Arena] and [Yard]. Each is 44 by 32 metres, and the same for
 // both teams under a half turn. Team 1 starts at -X and team 2 at +X.
 //
-// [Map.Mesh] collides, [Map.Solids] are drawn, [Spawns] and [Pickups] place things, and [Map.Toward] steers
-// bots. Slices that these return are shared, and must not be changed.
+// [Load] reads any other. [Map.Mesh] collides, [Map.Solids] are drawn, [Map.Spawns] and [Map.Pickups] place
+// things, and [Map.Ways] leads bots. Slices that these return are shared, and must not be changed.
 package level
 
 import (
 	"math"
 	"sync"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/level"
+	"github.com/afterblow/afterblow/nav"
 )
 
 // Sizes in metres. The floor is at Y = 0, and the arena's middle at the origin.
@@ -26,31 +29,68 @@ const (
 	paint      = 0.01
 )
 
-// Map is the part of a level that stands still, and what bots know of the rest. Whatever stands in
-// the way fills whole one-metre cells, or nearly, which the bots' routes rely on.
+// Map is a level, and what the demo knows of it.
 type Map struct {
 	// Name is the level's, as a frame has it.
 	Name string
+	Def  level.Def
 	// Rides are the bodies that bots go and stand on.
 	Rides []Ride
 
-	// shafts are where a lift comes and goes.
-	shafts []shaft
-	solids []Solid
-	mesh   *geom.Mesh
-	graph  func() *routes
+	// opening begins the names of the bodies that open by themselves.
+	opening string
+	solids  []Solid
+	mesh    *geom.Mesh
+	lowest  float32
+	spawns  [2][]Spawn
+	pickups []geom.Vec3
+	ways    func() (*nav.Mesh, error)
+	spots   func() []geom.Vec3
 }
 
-// Maps has each map by the name that players know.
+// Maps has each of the demo's own by the name that players know.
 var Maps = map[string]*Map{"arena": Arena, "yard": Yard}
 
-// Named returns the map of a frame's level.
+// loaded has those from files, by their meshes.
+var loaded sync.Map
+
+// Named returns the demo's own map of a frame's level.
 func Named(name string) *Map {
 	if name == Yard.Name {
 		return Yard
 	}
 	return Arena
 }
+
+// In returns the map of one of a game's levels, which may be from a file.
+func In(g *afterblow.Game, name string) *Map {
+	for i := range g.Levels {
+		if g.Levels[i].Name == name {
+			return Of(&g.Levels[i])
+		}
+	}
+	return Arena
+}
+
+// Of returns a level's map.
+func Of(def *level.Def) *Map {
+	if m, ok := loaded.Load(def.Static); ok {
+		return m.(*Map)
+	}
+	return Named(def.Name)
+}
+
+func (m *Map) ready() *Map {
+	m.ways, m.spots = sync.OnceValues(m.findWays), sync.OnceValue(m.findSpots)
+	vertices, _ := m.mesh.Triangles()
+	for _, v := range vertices {
+		m.lowest = min(m.lowest, v.Y)
+	}
+	return m
+}
+
+// Fallen reports whether a place is far below all of the map.
+func (m *Map) Fallen(p geom.Vec3) bool { return p.Y < m.lowest-20 }
 
 // newMap walls in team 1's half and its twin, and what stands between them.
 func newMap(m Map, half func() []Solid, middle ...Solid) *Map {
@@ -61,8 +101,9 @@ func newMap(m Map, half func() []Solid, middle ...Solid) *Map {
 	}, half()...) {
 		m.solids = append(m.solids, s, s.twin())
 	}
-	m.mesh, m.graph = meshOf(m.solids), sync.OnceValue(m.findRoutes)
-	return &m
+	m.mesh, m.spawns, m.pickups = meshOf(m.solids), spawns, []geom.Vec3{{Z: 13}, {Z: -13}}
+	m.Def.Name, m.Def.Static = m.Name, m.mesh
+	return m.ready()
 }
 
 // Solids returns everything there is to draw, the floor first.
@@ -109,14 +150,14 @@ var spawns = func() (teams [2][]Spawn) {
 	return teams
 }()
 
-// Spawns returns the ten spawns of team 1 or 2, the front row first, and nil for any other team.
-// None is in sight of the other team's.
-func Spawns(team int) []Spawn {
+// Spawns returns those of team 1 or 2, and nil for any other. The demo's own maps have ten for each, the
+// front row first, and none is in sight of the other team's.
+func (m *Map) Spawns(team int) []Spawn {
 	if team != 1 && team != 2 {
 		return nil
 	}
-	return spawns[team-1]
+	return m.spawns[team-1]
 }
 
-// Pickups returns the two spots on the floor for pickups, one in each side lane.
-func Pickups() [2]geom.Vec3 { return [2]geom.Vec3{{Z: 13}, {Z: -13}} }
+// Pickups returns two spots on the floor for pickups.
+func (m *Map) Pickups() []geom.Vec3 { return m.pickups }

@@ -38,51 +38,6 @@ func walkStraight(b walk.Body, from, to geom.Vec3) (geom.Vec3, bool) {
 	return walkTo(Arena, b, from, to, 1, func(geom.Vec3) geom.Vec3 { return to })
 }
 
-func TestEveryEdgeOfTheGraphCanBeWalked(t *testing.T) {
-	r, edges := Arena.graph(), 0
-	for _, from := range Arena.Waypoints() {
-		cell := cellAt(from)
-		for h := range headings {
-			if r.open[cell]>>h&1 == 0 {
-				continue
-			}
-			edges++
-			to := r.middle[neighbour(cell, h)]
-			if end, ok := walkStraight(standing, from, to); !ok {
-				t.Errorf("from %v to %v ended at %v", from, to, end)
-			}
-		}
-	}
-	if edges < 6*len(Arena.Waypoints()) || len(Arena.Waypoints()) < cells*3/4 {
-		t.Errorf("only %d waypoints and %d edges", len(Arena.Waypoints()), edges)
-	}
-}
-
-func TestTowardLeadsFromAnywhereToAnywhere(t *testing.T) {
-	rng, points := rand.New(rand.NewPCG(1, 2)), Arena.Waypoints()
-	pickups := Pickups()
-	goals := append(pickups[:], geom.Vec3{X: 2.5, Y: deckHeight}, Spawns(2)[0].Position)
-	for range 400 {
-		goals = append(goals, points[rng.IntN(len(points))])
-	}
-	for _, goal := range goals {
-		from := points[rng.IntN(len(points))].Add(geom.Vec3{Y: 0.5})
-		if end, ok := walkTo(Arena, standing, from, goal, 12, func(feet geom.Vec3) geom.Vec3 { return Arena.Toward(feet, goal) }); !ok {
-			t.Errorf("from %v to %v ended at %v", from, goal, end)
-		}
-	}
-}
-
-func TestTowardTakesAnyPointAndDoesNotAllocate(t *testing.T) {
-	nan := float32(math.NaN())
-	for _, from := range []geom.Vec3{{X: nan, Z: nan}, {X: 1e30, Z: -1e30}, {}} {
-		var got geom.Vec3
-		if n := testing.AllocsPerRun(10, func() { got = Arena.Toward(from, Pickups()[0]) }); n != 0 || !slices.Contains(Arena.Waypoints(), got) {
-			t.Errorf("from %v: got %v with %v allocations", from, got, n)
-		}
-	}
-}
-
 func TestTheDeckIsReachedByRampAndBySteps(t *testing.T) {
 	for from, to := range map[geom.Vec3]geom.Vec3{
 		{X: -9.5, Z: -2.5}: {X: -3.8, Y: deckHeight, Z: -2.5},
@@ -107,25 +62,25 @@ func TestThePassageLetsOnlyACrouchThrough(t *testing.T) {
 
 func TestSpawnsAreClearAndOutOfEachOthersSight(t *testing.T) {
 	eye := geom.Vec3{Y: 1.65}
-	for _, own := range Spawns(1) {
+	for _, own := range Arena.Spawns(1) {
 		if end, ok := walkStraight(standing, own.Position, own.Position.Add(geom.Direction(own.Yaw, 0).Scale(5))); !ok {
 			t.Errorf("walking forward from %v stopped at %v", own.Position, end)
 		}
-		for _, other := range Spawns(2) {
+		for _, other := range Arena.Spawns(2) {
 			line := other.Position.Sub(own.Position)
 			if _, hidden := Arena.Mesh().Raycast(geom.Ray{Origin: own.Position.Add(eye), Dir: line.Unit()}, line.Len()); !hidden {
 				t.Errorf("%v sees %v", own.Position, other.Position)
 			}
 		}
 	}
-	if len(Spawns(1)) < 8 || len(Spawns(2)) < 8 || Spawns(0) != nil {
-		t.Errorf("%d, %d and %d spawns for teams 0, 1 and 2", len(Spawns(0)), len(Spawns(1)), len(Spawns(2)))
+	if len(Arena.Spawns(1)) < 8 || len(Arena.Spawns(2)) < 8 || Arena.Spawns(0) != nil {
+		t.Errorf("%d, %d and %d spawns for teams 0, 1 and 2", len(Arena.Spawns(0)), len(Arena.Spawns(1)), len(Arena.Spawns(2)))
 	}
 }
 
 func TestTheArenaIsWalledAndTheSameForBothTeams(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for _, p := range Arena.Waypoints() {
+	for _, p := range Arena.Spots() {
 		ray := geom.Ray{Origin: p.Add(geom.Vec3{Y: 1}), Dir: geom.Direction(7*rng.Float32(), -0.1*rng.Float32())}
 		a, hit := Arena.Mesh().Raycast(ray, 60)
 		b, _ := Arena.Mesh().Raycast(geom.Ray{Origin: opposite(ray.Origin), Dir: opposite(ray.Dir)}, 60)
@@ -147,20 +102,20 @@ func TestSolidsFaceOutwards(t *testing.T) {
 	}
 }
 
-// BenchmarkMove times one tick at 128 Hz of bots that run between random waypoints.
+// BenchmarkMove times one tick at 128 Hz of bots that run between random spots.
 func BenchmarkMove(b *testing.B) {
 	type state struct {
 		feet, velocity geom.Vec3
 		grounded       bool
 	}
-	rng, points := rand.New(rand.NewPCG(5, 6)), Arena.Waypoints()
+	rng, points := rand.New(rand.NewPCG(5, 6)), Arena.Spots()
 	var running []state
 	s, goal := state{feet: points[0]}, points[0]
 	for len(running) < 1<<15 {
-		if s.feet.Sub(goal).Len() < 0.5 {
+		if s.feet.Sub(goal).Len() < 0.5 || len(running)%256 == 0 {
 			goal = points[rng.IntN(len(points))]
 		}
-		yaw, _ := Arena.Toward(s.feet, goal).Sub(s.feet).Angles()
+		yaw, _ := goal.Sub(s.feet).Angles()
 		s.velocity = geom.Direction(yaw, 0).Scale(speed).Add(geom.Vec3{Y: s.velocity.Y - 20.0/128})
 		running = append(running, s)
 		s.feet, s.velocity, s.grounded = walk.Move(Arena.Mesh(), standing, s.feet, s.velocity, s.grounded, 1.0/128)
@@ -183,9 +138,9 @@ func BenchmarkMove(b *testing.B) {
 	}
 }
 
-// BenchmarkRaycast times shots between random waypoints at eye height.
+// BenchmarkRaycast times shots between random spots at eye height.
 func BenchmarkRaycast(b *testing.B) {
-	rng, points := rand.New(rand.NewPCG(7, 8)), Arena.Waypoints()
+	rng, points := rand.New(rand.NewPCG(7, 8)), Arena.Spots()
 	var rays [1024]geom.Ray
 	for i := range rays {
 		from, to := points[rng.IntN(len(points))], points[rng.IntN(len(points))]

@@ -21,22 +21,18 @@ var Yard = newMap(Map{
 	Name: "yard",
 	Rides: []Ride{
 		{Body: "turntable", Spot: geom.Vec3{Z: 2}}, {Body: "turntable", Spot: geom.Vec3{Z: -2}},
-		{Body: Part("lift", 1), Landing: geom.Vec3{X: -8.7, Y: LiftRise, Z: 5}},
-		{Body: Part("lift", 2), Landing: geom.Vec3{X: 8.7, Y: LiftRise, Z: -5}},
+		{Landing: geom.Vec3{X: -8.7, Y: LiftRise, Z: 5}},
+		{Landing: geom.Vec3{X: 8.7, Y: LiftRise, Z: -5}},
 		{Body: Part("payload", 1), Spot: geom.Vec3{X: -1.3}}, {Body: Part("payload", 2), Spot: geom.Vec3{X: 1.3}},
 	},
-	shafts: []shaft{
-		{geom.Box{Min: geom.Vec3{X: -14, Z: 3}, Max: geom.Vec3{X: -8, Z: 7}}, geom.Vec3{X: -12.5, Z: 1.5}},
-		{geom.Box{Min: geom.Vec3{X: 8, Z: -7}, Max: geom.Vec3{X: 14, Z: -3}}, geom.Vec3{X: 12.5, Z: -1.5}},
-	},
+	Def: yardParts(), opening: "door",
 }, yardHalf)
 
-// Ride is somewhere to stand on a body.
+// Ride is somewhere to stand on a body, or else a Landing that a lift leads to.
 type Ride struct {
 	Body string
 	// Spot is in the body's frame.
-	Spot geom.Vec3
-	// Landing, unless it is zero, is where to get off, once the body is level with it.
+	Spot    geom.Vec3
 	Landing geom.Vec3
 }
 
@@ -67,10 +63,10 @@ func yardHalf() []Solid {
 	return solids
 }
 
-// YardDef returns the yard with its nodes, each as it starts.
-func YardDef() level.Def {
+// yardParts returns the yard's nodes, each as it starts, and the links over its lifts.
+func yardParts() level.Def {
 	box := func(x, y, z float32) *components.Body { return &components.Body{HalfSize: geom.Vec3{X: x, Y: y, Z: z}} }
-	def := level.Def{Name: Yard.Name, Static: Yard.Mesh(), Nodes: []level.Node{
+	def := level.Def{Nodes: []level.Node{
 		{Name: "turntable", Position: geom.Vec3{Y: 0.1}, Body: box(3.5, 0.15, 3.5)},
 		{Name: "screen", On: "turntable", Position: geom.Vec3{Y: 1.45}, Body: box(2.2, 1.2, 0.15)},
 	}}
@@ -92,6 +88,11 @@ func YardDef() level.Def {
 			}
 			def.Nodes = append(def.Nodes, n)
 		}
+		lift := level.Link{Kind: level.Lift, Body: Part("lift", half), From: geom.Vec3{X: -12.5, Z: 2.4}, To: geom.Vec3{X: -10.4, Y: LiftRise, Z: 5}, Cost: 15}
+		if half == 2 {
+			lift.From, lift.To = opposite(lift.From), opposite(lift.To)
+		}
+		def.Links = append(def.Links, lift)
 	}
 	return def
 }

@@ -33,9 +33,9 @@ type Request struct {
 	// Skip ends a kill-cam.
 	Skip bool
 	// These come from the lab and the start screen.
-	Link        *Link
-	Rewind, Map string
-	Sight       *bool
+	Link         *Link
+	Rewind, Map  string
+	Sight, Horde *bool
 
 	// At is a time in a recording, in seconds, and Follow the player whose view to show
 	// there, or to a spectator.
@@ -79,6 +79,8 @@ type Setup struct {
 	// Hitboxes names the capsules of every body.
 	Hitboxes []string `json:"hitboxes"`
 	Link     Link     `json:"link"`
+	// Level names the map that was loaded from a file, if any.
+	Level string `json:"level"`
 	// StandIn is true while a bot has the seat.
 	StandIn bool `json:"standIn"`
 	// Seconds is a recording's length.

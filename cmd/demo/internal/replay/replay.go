@@ -88,12 +88,7 @@ func (r *Replay) solids(name string) []screen.Solid {
 	if mesh == nil || mesh.Hash() == level.Named(name).Mesh().Hash() {
 		return screen.Solids(all...)
 	}
-	floor := level.Solid{Material: all[0].Material, Bounds: all[0].Bounds}
-	vertices, indices := mesh.Triangles()
-	for _, i := range indices {
-		floor.Triangles = append(floor.Triangles, vertices[i])
-	}
-	return screen.Solids(floor)
+	return screen.Solids(level.SolidOf(mesh))
 }
 
 func (r *Replay) moment(at time.Duration) history.Moment {

@@ -21,6 +21,8 @@ type Board struct {
 	// Shop is true while perks are on sale, and Final while the match's table is up.
 	Shop  bool `json:"shop"`
 	Final bool `json:"final"`
+	// Horde is true in a co-op, which has no rounds. Left then counts up.
+	Horde bool `json:"horde"`
 	// Rounds and Kills are indexed by team.
 	Rounds  [3]uint8 `json:"rounds"`
 	Kills   [3]uint8 `json:"kills"`
@@ -60,6 +62,14 @@ func newBoard(phase uint8, elapsed time.Duration, score arena.Score, players []P
 		b.Phase, b.Left = phases[phase], max(arena.PhaseLength[phase]-elapsed, 0).Seconds()
 	}
 	return b
+}
+
+// against makes it the board of a horde.
+func (b *Board) against(h *arena.Horde, elapsed time.Duration) {
+	b.Horde, b.Left, b.Banner, b.Phase = true, elapsed.Seconds(), "", fmt.Sprintf("Wave %d, %d to go", h.Wave, h.Left)
+	if elapsed < 2*time.Second {
+		b.Banner = fmt.Sprint("Wave ", h.Wave)
+	}
 }
 
 func banner(phase uint8, elapsed time.Duration, s arena.Score) string {

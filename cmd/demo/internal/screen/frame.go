@@ -63,7 +63,7 @@ var drawnTags = []string{arena.Shielded, arena.Stunned, arena.Guarding, "State.H
 
 func characterOf(p *client.Character) Character {
 	socket := func(name string) *Capsule {
-		if s, ok := p.Socket(name); ok {
+		if s, ok := p.Socket(name); ok && (p.Kind != arena.Monster || name != "rifle") {
 			return &Capsules([]geom.Capsule{s})[0]
 		}
 		return nil

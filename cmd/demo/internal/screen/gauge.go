@@ -35,7 +35,7 @@ type Gauge struct {
 func Gauges(game *afterblow.Game, c *systems.Character) (all []Gauge) {
 	for i := range game.Abilities {
 		def := &game.Abilities[i]
-		if def.Button == 0 {
+		if def.Button == 0 || def.Name == arena.Claw {
 			continue
 		}
 		cooldown := c.Cooldown(def.Name)

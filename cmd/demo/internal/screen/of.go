@@ -50,7 +50,11 @@ func BoardOf(f *client.Frame) Board {
 		t := cmp.Or(ecs.Get[arena.Tally](f.Entities, p.ID), &arena.Tally{})
 		players = append(players, Player{Who{p.ID, p.Name, p.Team}, p.Active, t.Kills, t.Deaths, t.Assists})
 	}
-	return newBoard(f.Phase, f.PhaseElapsed, *cmp.Or(ecs.Get[arena.Score](f.Entities, f.Match), &arena.Score{}), players)
+	b := newBoard(f.Phase, f.PhaseElapsed, *cmp.Or(ecs.Get[arena.Score](f.Entities, f.Match), &arena.Score{}), players)
+	if h := ecs.Get[arena.Horde](f.Entities, f.Match); h != nil {
+		b.against(h, f.PhaseElapsed)
+	}
+	return b
 }
 
 var attackTypes = map[systems.AttackKind]string{

@@ -93,7 +93,7 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	p.Play()
 
 	p.KeyDown(input.KeyW)
-	p.Retry("walk forward", nothing, r.is(func(c *systems.Character) bool { return c.Position().X > level.Spawns(1)[0].Position.X+1 }))
+	p.Retry("walk forward", nothing, r.is(func(c *systems.Character) bool { return c.Position().X > level.Arena.Spawns(1)[0].Position.X+1 }))
 	p.KeyUp(input.KeyW)
 
 	p.Eval(dashTwice, nil)

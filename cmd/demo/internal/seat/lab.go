@@ -1,6 +1,7 @@
 package seat
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -38,7 +39,20 @@ func (s *Seat) adjust(r *page.Request) {
 			}
 		})
 	}
-	if to := level.Maps[r.Map]; to != nil {
+	if r.Horde != nil {
+		s.do(func(w *systems.World) {
+			if !*r.Horde {
+				ecs.Remove[arena.Horde](w.Entities(), w.Match())
+			} else if ecs.Get[arena.Horde](w.Entities(), w.Match()) == nil {
+				ecs.Set(w.Entities(), w.Match(), arena.Horde{Monsters: uint16(cmp.Or(s.config.Monsters, arena.UsualMonsters))})
+			}
+		})
+	}
+	to := level.Maps[r.Map]
+	if other := level.In(s.config.Client.Game, r.Map); r.Map != "" && other.Name == r.Map {
+		to = other
+	}
+	if to != nil {
 		s.do(func(w *systems.World) {
 			if w.LevelDef().Name != to.Name {
 				w.SetLevel(to.Name)

@@ -44,6 +44,8 @@ type Config struct {
 	Shots *inspector.Log
 	// Match is nil if the server is elsewhere.
 	Match *server.Match
+	// Monsters is how many a horde has, if the start screen chooses one.
+	Monsters int
 	// StandIn, if set, plays until a page first does. It needs Match.
 	StandIn func(*client.Frame) ability.Input
 }
@@ -188,6 +190,9 @@ func (s *Seat) Setup() page.Setup {
 	defer s.mu.Unlock()
 	s.recent.events, s.recent.turned = nil, 0
 	out := page.Setup{Mode: "local", Hitboxes: screen.HitboxNames(s.frame.Game.Kinds[0].Rig), Link: s.link(), StandIn: s.config.StandIn != nil}
+	for _, def := range s.frame.Game.Levels[min(1, len(s.frame.Game.Levels)):] {
+		out.Level = def.Name
+	}
 	if s.frame.Spectator {
 		out.Mode = "spectator"
 	} else if s.config.Match == nil {
@@ -221,7 +226,7 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 	}
 	f := screen.Of(s.frame)
 	if r.Lacks(f.Level) {
-		f.Solids = screen.Solids(level.Named(f.Level).Solids()...)
+		f.Solids = screen.Solids(level.In(s.frame.Game, f.Level).Solids()...)
 	}
 	f.Serial, f.Notice, f.Net = s.witness.Frames(), s.status.notice(), s.status.net()
 	if s.recent.show(f); s.frame.Cam != nil && s.frame.Cam.Self != nil && f.Self != nil && s.config.StandIn == nil {

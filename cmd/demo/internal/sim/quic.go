@@ -46,6 +46,7 @@ func overQUIC(ctx context.Context, config *Config, witnesses []*witness) (stats 
 		if err != nil {
 			return err
 		}
+		w.client = func() *client.Client { return c }
 		return bot.Run(ctx, c, config.FPS, w.frame)
 	}
 	began := time.Now()

@@ -17,6 +17,8 @@ import (
 // Report is what a run showed. Scripts rely on the names. docs/sim.md defines them.
 type Report struct {
 	agreement.Counts
+	// HordeReport is nil without monsters.
+	*HordeReport
 
 	Shots          int     `json:"shots"`
 	ShotsAgreed    int     `json:"shots_agreed"`
@@ -44,6 +46,7 @@ type Report struct {
 
 	Ticks             int     `json:"ticks"`
 	PoseEvaluations   int     `json:"pose_evaluations"`
+	BytesPerSecond    float64 `json:"bytes_per_second"`
 	SnapshotBytesMean float64 `json:"snapshot_bytes_mean"`
 	CommandBytesMean  float64 `json:"command_bytes_mean"`
 	EntitiesDeferred  int     `json:"entities_deferred"`
@@ -62,6 +65,10 @@ func compare(config *Config, stats afterblow.Stats, counts agreement.Counts, u *
 	for _, w := range witnesses {
 		owners[w.self] = w
 		r.GaugeRegressions += w.regressions
+		r.BytesPerSecond = max(r.BytesPerSecond, math.Round(float64(w.received[1]-w.received[0])/config.Length.Seconds()))
+	}
+	if config.Horde {
+		r.HordeReport = compareHorde(&u.warden, witnesses)
 	}
 	r.compareDelay(u, witnesses, config.Link.RTT)
 	r.compareSight(config, u, witnesses)
@@ -123,5 +130,10 @@ func (r Report) Print(out io.Writer) error {
 	fmt.Fprintf(w, "Pose evaluations\t%d in %d ticks\nSnapshot size\t%.0f bytes on average, %d changes deferred\n",
 		r.PoseEvaluations, r.Ticks, r.SnapshotBytesMean, r.EntitiesDeferred)
 	fmt.Fprintf(w, "Command message size\t%.0f bytes on average\n", r.CommandBytesMean)
+	fmt.Fprintf(w, "Received by a client\t%.0f bytes a second at most\n", r.BytesPerSecond)
+	if h := r.HordeReport; h != nil {
+		fmt.Fprintf(w, "Monsters within %d m\t%.0f on average\n  trailing the view\t%.0f ms at p99\n", nearRange, h.NearMean, h.NearLateP99)
+		fmt.Fprintf(w, "Monsters' blows\t%d\n  before their swing was drawn\t%d\nMonsters stuck\t%d\n", h.MonsterBlows, h.BlowsBeforeDrawn, h.MonstersStuck)
+	}
 	return w.Flush()
 }

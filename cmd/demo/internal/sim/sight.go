@@ -30,7 +30,7 @@ type look struct {
 	eye    geom.Vec3
 	team   uint8
 	had    []ecs.ID
-	level  string
+	level  *level.Map
 	bodies []client.Body
 }
 
@@ -46,7 +46,7 @@ func (u *umpire) survey(w *systems.World) func() {
 }
 
 func (w *witness) lookAround(f *client.Frame) {
-	l := look{moment: f.Moment, eye: f.Eye, team: f.Self.Team(), level: f.Level, bodies: slices.Clone(f.Bodies)}
+	l := look{moment: f.Moment, eye: f.Eye, team: f.Self.Team(), level: level.In(f.Game, f.Level), bodies: slices.Clone(f.Bodies)}
 	for i := range f.Characters {
 		l.had = append(l.had, f.Characters[i].ID)
 	}
@@ -55,7 +55,7 @@ func (w *witness) lookAround(f *client.Frame) {
 
 // sees reports whether a ray reaches either end or the middle of any hitbox.
 func (l *look) sees(at *components.Transform, hitboxes []geom.Capsule) bool {
-	mesh := level.Named(l.level).Mesh()
+	mesh := l.level.Mesh()
 	for _, h := range hitboxes {
 		for _, p := range [...]geom.Vec3{h.A, h.A.Lerp(h.B, 0.5), h.B} {
 			line := at.Position.Add(p.Turn(at.Yaw)).Sub(l.eye)

@@ -31,6 +31,8 @@ type Config struct {
 	Players, FPS int
 	Length       time.Duration
 	Seed         uint64
+	// Horde says that the game has monsters, to report on.
+	Horde bool
 	// QUIC runs in real time over loopback, not in virtual time.
 	QUIC bool
 	// NoCongestion is as in gametest.Config.
@@ -54,6 +56,9 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	game.Systems = append(slices.Clip(game.Systems), systems.System{Name: "umpire", Server: umpire.watch}, audit.System())
 	if game.Sight.On {
 		game.Systems = append(game.Systems, systems.System{Name: "survey", After: ecs.Snapshot, Server: umpire.survey})
+	}
+	if config.Horde {
+		game.Systems = append(game.Systems, systems.System{Name: "warden", Server: umpire.warden.watch})
 	}
 	config.Game, config.Settings.MaxPlayers = &game, config.Players
 	witnesses := make([]*witness, config.Players)
@@ -98,7 +103,7 @@ func virtual(ctx context.Context, config *Config, witnesses []*witness) (afterbl
 		if err != nil {
 			return afterblow.Stats{}, err
 		}
-		w.watch.now = m.Elapsed
+		w.watch.now, w.client = m.Elapsed, p.Client
 		p.OnFrame = func(f *client.Frame) { p.Input = w.frame(f) }
 		players = append(players, p)
 	}

@@ -44,6 +44,7 @@ type umpire struct {
 	rideTicks, shotsAtRiders int
 	// stands is by tick, in a game with line of sight.
 	stands map[uint32][]stand
+	warden warden
 }
 
 func (u *umpire) watch(w *systems.World) func() {
@@ -51,6 +52,9 @@ func (u *umpire) watch(w *systems.World) func() {
 	w.OnJudge(u.judged)
 	return func() {
 		for c := range w.Characters() {
+			if c.Player() == nil {
+				continue
+			}
 			u.follow(w, c.ID())
 			if c.Base() == 0 {
 				continue

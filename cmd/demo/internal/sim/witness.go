@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/afterblow/afterblow"
@@ -26,6 +27,10 @@ type witness struct {
 	last    ability.Input
 	audit   *agreement.Witness
 	watch   stopwatch
+	lookout lookout
+	// received is the client's count of bytes as it began to play, and as it last did.
+	client   func() *client.Client
+	received [2]uint64
 
 	self        ecs.ID
 	shots       map[act]shot
@@ -53,6 +58,10 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 	w.audit.Frame(f)
 	w.readGauges(f.Self)
 	playing := w.playing.Load()
+	if w.lookout.frame(f, playing); playing {
+		w.received[1] = w.client().Stats().BytesReceived
+		w.received[0] = cmp.Or(w.received[0], w.received[1])
+	}
 	if w.game.Sight.On {
 		w.lookAround(f)
 	}
@@ -68,7 +77,7 @@ func (w *witness) frame(f *client.Frame) ability.Input {
 func (w *witness) test(fired client.Impact, drawn *agreement.Screen) []agreement.Hit {
 	ray := fired.Ray
 	s, nearest := shot{hitboxes: map[ecs.ID][]geom.Capsule{}}, float32(shotRange)
-	if wall, ok := level.Named(drawn.Level).Mesh().Raycast(ray, nearest); ok {
+	if wall, ok := level.In(w.game, drawn.Level).Mesh().Raycast(ray, nearest); ok {
 		nearest = wall.Distance
 	}
 	for _, b := range drawn.Bodies {

@@ -9,19 +9,19 @@ import { UP, add, length, sub, unit } from "./math.js";
  * Shows everyone's state: the score, the banner, the kill feed and the roster.
  * @type {(frame: Frame, roundsToWin: number, wantsRoster: boolean) => void}
  */
-export function showBoard({ phase, left, banner, final, kills, rounds, players = [], feed = [], self }, roundsToWin, wantsRoster) {
+export function showBoard({ phase, left, banner, final, horde, kills, rounds, players = [], feed = [], self }, roundsToWin, wantsRoster) {
   write(byId("phase"), phase);
   write(byId("left"), clock(Math.ceil(left)));
   write(byId("banner"), banner);
   for (const team of [1, 2]) {
-    write(byId(`kills${team}`), `${kills[team]}`);
-    write(byId(`rounds${team}`), "●".repeat(rounds[team]).padEnd(roundsToWin, "○"));
+    write(byId(`kills${team}`), horde ? "" : `${kills[team]}`);
+    write(byId(`rounds${team}`), horde ? "" : "●".repeat(rounds[team]).padEnd(roundsToWin, "○"));
   }
   render(byId("feed"), feed, () => feed.map(({ killer, victim, cause, hitbox }) => {
     return make("li", "", nameOf(killer), make("span", "note", hitbox === "head" ? `${cause}, head` : cause), nameOf(victim));
   }));
   const listed = final || wantsRoster ? players : [];
-  render(byId("roster"), [listed, self?.player], () => (listed.length > 0 ? [1, 2].map((team) => table(team, listed, self?.player)) : []));
+  render(byId("roster"), [listed, self?.player], () => (listed.length > 0 ? (horde ? [1] : [1, 2]).map((team) => table(team, listed, self?.player)) : []));
 }
 
 /** @type {(team: number, players: Player[], own: number | undefined) => HTMLElement} */
@@ -41,6 +41,7 @@ function table(team, players, own) {
 export function hangTags({ characters = [], players, self }, scene, renderer) {
   const { eye } = scene.camera, tags = byId("tags");
   const hung = characters.flatMap(({ id, player, team, position, body, down, health }) => {
+    if (!player) return [];
     const head = add(position, UP, Math.max(...body.map((part) => part[4] - position[1])));
     const to = sub(head, eye), at = renderer.project(scene, add(head, UP, 0.24));
     if (!at || down || (id === self?.id && length(to) < 5) || reach(scene.movers, eye, unit(to), length(to)) < length(to)) return [];

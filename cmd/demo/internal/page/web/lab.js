@@ -9,17 +9,19 @@ const modeNotes = {
   off: "The server tests the present. Raise the round trip, and you must lead your shots.",
 };
 
-/** The sliders that spoil the link, and the switches for the server's rewind, its map and its line of sight. */
+/** The sliders that spoil the link, and the switches for the server's rewind, its mode, its map and its line of sight. */
 export class Lab {
   #modes = [...byId("modes").querySelectorAll("button")];
   #sights = [...byId("sight").querySelectorAll("button")];
+  #games = [...byId("games").querySelectorAll("button")];
   #maps = [...byId("maps").querySelectorAll("button")];
 
   /**
    * @param {Setup} setup
    * @param {Send} send
    */
-  constructor({ link, mode }, send) {
+  constructor({ link, mode, level }, send) {
+    Object.assign(byId("own-map"), { value: level, hidden: !level });
     this.remote = mode === "remote";
     for (const name of /** @type {const} */ (["rtt", "jitter", "loss"])) {
       const slider = byId(name, HTMLInputElement), output = /** @type {HTMLElement} */ (slider.previousElementSibling);
@@ -33,19 +35,21 @@ export class Lab {
       });
       show();
     }
-    for (const button of [...this.#modes, ...this.#maps, ...this.#sights]) {
+    for (const button of [...this.#modes, ...this.#games, ...this.#maps, ...this.#sights]) {
       button.disabled = this.remote;
       button.addEventListener("click", () => {
         const { value } = button;
-        send(this.#maps.includes(button) ? { map: value } : this.#sights.includes(button) ? { sight: value === "on" } : { rewind: value });
+        if (this.#games.includes(button)) send({ horde: value === "horde" });
+        else send(this.#maps.includes(button) ? { map: value } : this.#sights.includes(button) ? { sight: value === "on" } : { rewind: value });
       });
     }
   }
 
   /** @param {Frame} frame which says what is in force */
-  update({ rewind, level, sight, self, players = [], characters = [] }) {
+  update({ rewind, level, sight, horde, self, players = [], characters = [] }) {
     const team = players.find(({ id }) => id === self?.player)?.team, enemies = (/** @type {{team: number}[]} */ all) => all.filter((one) => one.team !== team).length;
-    if (!self?.watched) write(byId("sent"), `This client is sent ${enemies(characters)} of ${enemies(players)} enemies.`);
+    if (!self?.watched) write(byId("sent"), `This client is sent ${enemies(characters)} ${horde ? "monsters" : `of ${enemies(players)} enemies`}.`);
+    for (const button of this.#games) button.ariaPressed = `${(button.value === "horde") === horde}`;
     for (const button of this.#sights) button.ariaPressed = `${(button.value === "on") === sight}`;
     for (const button of this.#modes) button.ariaPressed = `${button.value === rewind}`;
     for (const button of this.#maps) button.ariaPressed = `${button.value === (level || "arena")}`;

@@ -16,6 +16,7 @@
  * @property {Link} link
  * @property {number} seconds
  * @property {number} roundsToWin
+ * @property {string} level
  * @property {boolean} standIn
  */
 
@@ -76,6 +77,7 @@
  * @property {Solid[]} [solids]
  * @property {string} banner
  * @property {boolean} sight
+ * @property {boolean} horde
  * @property {boolean} shop
  * @property {boolean} final
  * @property {{killer: Who, victim: Who, cause: string, hitbox: string}[]} [feed]
@@ -129,6 +131,7 @@
  * @property {string} [rewind]
  * @property {string} [map]
  * @property {boolean} [sight]
+ * @property {boolean} [horde]
  * @property {boolean} [skip]
  * @property {number} [at]
  * @property {number} [follow]
