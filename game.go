@@ -63,9 +63,9 @@ type Game struct {
 	// with a Transform is still sent to a player. Zero is no limit.
 	// systems.World.OnInterest adds the game's own rule.
 	ViewDistance float32
-	// DetailDistance, in metres, is how near to a player a monster has to be to move and animate in
-	// every tick. Beyond it, one that only walks or stands does so about 30 times a second, and
-	// beyond twice that 15. The default is 12. The handshake leaves it out.
+	// DetailDistance, in metres, applies once a match has 32 monsters. One that is further than this
+	// from a player is sent to that player 8 times a second or less, and one that is as far from all
+	// players moves about 15 times a second. The default is 20. The handshake leaves it out.
 	DetailDistance float32
 	// Sight keeps from each player the enemies that it could not see.
 	Sight Sight

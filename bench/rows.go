@@ -56,6 +56,10 @@ var rows = []row{
 	{"ozz-forward", atMost, 0.4, func() (figure, error) { return againstOzz(0) }},
 	{"ozz-seek", atMost, 0.25, func() (figure, error) { return againstOzz(0.2) }},
 	{"clip-memory", atMost, 4, clipMemory},
+	{"nav-build", atMost, 0.5, withRecast(navBuild)},
+	{"nav-path", atMost, 0.5, withRecast(navPath)},
+	{"nav-crowd", atMost, 0.5, withRecast(navCrowd)},
+	{"horde-tick", atMost, 0.4, hordeTick},
 }
 
 var tables = []table{

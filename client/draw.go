@@ -1,6 +1,7 @@
 package client
 
 import (
+	"math"
 	"time"
 	"unsafe"
 
@@ -139,7 +140,8 @@ func (d *drawer) hide(e *entity) {
 
 func (d *drawer) drawEntity(e *entity) {
 	view := *d.replica.viewFor(e, d.viewOf(e.id))
-	between := e.between(&view)
+	between := d.replica.between(e, &view)
+	e.delayed, e.trails = between.delayed, view.To-uint32(math.Ceil(float64(between.behind+toCome(&view))))
 	from, to, p, s := between.from, between.to, &d.pointers, d.store
 	// It has the components of the present, and only what moves gains by a delay.
 	if from.layout != e.shape || between.delayed && !e.shape.Blends() {
@@ -163,7 +165,7 @@ func (d *drawer) drawEntity(e *entity) {
 	}
 	if from.kind != nil {
 		drawn := between.drawn(e.id)
-		if drawn.From.Base.Entity|drawn.To.Base.Entity != 0 {
+		if drawn.From.Base.Entity|drawn.To.Base.Entity != 0 || between.beyond > 0 {
 			d.scene.Place(&drawn)
 			(*components.Transform)(p[rules.Transform]).Position, e.still = drawn.Position(), false
 		}

@@ -11,27 +11,29 @@ func (r *replica) readEntries(h *wire.SnapshotHeader) {
 		var form wire.Form
 		var late bool
 		id, form, late = wire.ReadHead(&r.reader, id)
-		r.readEntry(id, form, late, h)
+		r.readEntry(id, form, late != (form == wire.Delta && h.Span > 0), h)
 	}
 }
 
 func (r *replica) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.SnapshotHeader) {
-	in := &r.reader
+	in, e := &r.reader, r.find(id)
 	var layout *wire.Layout
 	var base *record
+	age, span := h.Baseline, h.Span
 	switch form {
 	case wire.Whole:
 		layout = r.layouts.ReadShape(in)
 	case wire.Delta, wire.OlderDelta:
-		age := h.Baseline
 		if form == wire.OlderDelta {
 			age = wire.ReadAge(in)
 		}
-		if base = r.find(id).at(h.Number - uint32(age)); base == nil {
+		if base = e.at(h.Number - uint32(age)); base == nil {
 			in.Fail("a delta has no baseline")
 			return
 		}
-		layout = base.layout
+		if layout = base.layout; form == wire.OlderDelta && h.Span > 0 && layout.HasRough() {
+			span = wire.ReadSpan(in)
+		}
 	}
 	if in.Err != nil {
 		return
@@ -41,7 +43,15 @@ func (r *replica) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.Snapsh
 		if base != nil {
 			copy(rec.row, base.row)
 		}
-		layout.ReadDelta(in, rec.row)
+		if base != nil && h.Span > 0 && layout.HasRough() {
+			var row []int32
+			if second := e.at(h.Number - uint32(age+span)); second != nil && second.layout == layout {
+				row = second.row
+			}
+			layout.ReadRough(in, rec.row, row, span, age)
+		} else {
+			layout.ReadDelta(in, rec.row)
+		}
 		if !r.describe(rec) {
 			in.Fail("a character is of an unknown kind")
 		}

@@ -27,6 +27,8 @@ type inbox struct {
 	rules   *rules.Rules
 	replica *replica
 	waiting []queuedEvent
+	// trailing are due, but for a source that is drawn behind the rest.
+	trailing []queuedEvent
 	// delivered is the last batch that has been handed over whole.
 	delivered uint32
 	// messages counts those among waiting.
@@ -136,17 +138,35 @@ func (in *inbox) awaited(id ecs.ID, drawn uint32) bool {
 	return id != 0 && (e == nil || !e.shown && e.upTo(drawn) == 0)
 }
 
+// early reports whether another's event has a source that is still drawn before it.
+func (in *inbox) early(q *queuedEvent) bool {
+	e := in.replica.find(q.Source)
+	return in.byAnother(q) && e != nil && e.shown && e.delayed && history.Since(q.snapshot, e.trails) > 0
+}
+
 // deliver hands over, in order, those up to the snapshot being drawn whose entities
 // are there. Once the connection has ended it hands over all.
 func (in *inbox) deliver(drawn uint32, ended bool, to func(*queuedEvent)) {
 	n, awaited := 0, func(id ecs.ID) bool { return in.awaited(id, drawn) }
-	for ; n < len(in.waiting); n++ {
+	held := in.trailing[:0]
+	for i := range in.trailing {
+		if q := &in.trailing[i]; !ended && in.early(q) {
+			held = append(held, *q)
+		} else {
+			in.hand(q, to)
+		}
+	}
+	for in.trailing = held; n < len(in.waiting); n++ {
 		q := &in.waiting[n]
 		if !ended && (history.Since(q.snapshot, drawn) > 0 ||
 			!in.overdue(q) && (awaited(q.Source) || awaited(q.Target) || slices.ContainsFunc(q.Needs, awaited))) {
 			break
 		}
-		in.hand(q, to)
+		if !ended && in.early(q) {
+			in.trailing = append(in.trailing, *q)
+		} else {
+			in.hand(q, to)
+		}
 		if in.delivered = q.snapshot - 1; q.last {
 			in.delivered++
 		}

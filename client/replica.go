@@ -42,6 +42,12 @@ type replica struct {
 	headerAt  float64
 	snapshots uint64 // that have been applied
 
+	// lastApplied is the last answer of appliedUpTo.
+	lastApplied struct {
+		number          uint32
+		snapshots, bits uint64
+	}
+
 	reader  wire.Reader
 	early   engine.View // for viewFor
 	layouts wire.Layouts
@@ -71,6 +77,9 @@ type entity struct {
 	source uint32
 	// anyLate is true once any of its records has been late.
 	anyLate bool
+	// trails is the snapshot that it was last drawn from, if delayed is true.
+	trails  uint32
+	delayed bool
 }
 
 // dated repeats a record's number, so that a search reads no record.

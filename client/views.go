@@ -18,7 +18,7 @@ func (r *replica) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	for _, e := range r.entities {
 		v := r.viewFor(e, v)
 		if from := e.at(v.From); from != nil && from.kind != nil && !r.playable(from) {
-			out = append(out, e.between(v).drawn(e.id))
+			out = append(out, r.between(e, v).drawn(e.id))
 		}
 	}
 	return out
@@ -31,7 +31,7 @@ func (r *replica) Character(v *engine.View, id ecs.ID) (engine.Drawn, bool) {
 	if from := e.at(v.From); from == nil || from.kind == nil || r.playable(from) {
 		return engine.Drawn{}, false
 	}
-	return e.between(v).drawn(id), true
+	return r.between(e, v).drawn(id), true
 }
 
 // Body implements engine.Records.
@@ -40,7 +40,7 @@ func (r *replica) Body(v *engine.View, id ecs.ID) (engine.Body, bool) {
 	if from := e.at(v.From); from == nil || from.body == nil {
 		return engine.Body{}, false
 	}
-	s := e.between(v)
+	s := r.between(e, v)
 	var next *engine.BodyRecord
 	if s.to != nil {
 		next = s.to.body
@@ -55,7 +55,7 @@ func (r *replica) Values(v *engine.View, id ecs.ID, component int, from, to unsa
 	if !has(e.at(v.From)) {
 		return 0, false
 	}
-	s := e.between(v)
+	s := r.between(e, v)
 	if !has(s.from) {
 		s = span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction}
 	}
@@ -90,10 +90,12 @@ type span struct {
 	delayed  bool
 	// behind is how many sends a delayed one trails the view.
 	behind float32
+	// beyond is as in engine.View.
+	beyond float32
 }
 
 // between returns the span of an entity that is in a view.
-func (e *entity) between(v *engine.View) span {
+func (r *replica) between(e *entity, v *engine.View) span {
 	s := span{from: e.at(v.From), to: e.at(v.To), fraction: v.Fraction, sends: v.Sends()}
 	if !e.anyLate {
 		return s
@@ -106,12 +108,27 @@ func (e *entity) between(v *engine.View) span {
 			}
 		}
 	}
+	if s.from != nil && s.from.kind != nil {
+		u.Applied = r.appliedUpTo(v.To)
+	}
 	if own, ok := u.Delay(v); ok {
 		if from := e.at(own.From); from != nil && (from.kind == nil) == (s.from.kind == nil) && from.identity.Kind == s.from.identity.Kind && (from.body == nil) == (s.from.body == nil) {
-			return span{from, e.at(own.To), own.Fraction, own.Sends(), true, float32(history.Since(v.To, own.To)) + toCome(&own) - toCome(v)}
+			s = span{from, e.at(own.To), own.Fraction, own.Sends(), true, float32(history.Since(v.To, own.To)) + toCome(&own) - toCome(v), own.Beyond}
+			s.behind -= own.Beyond * float32(own.Sends())
 		}
 	}
 	return s
+}
+
+// appliedUpTo returns engine.Updates.Applied.
+func (r *replica) appliedUpTo(number uint32) uint64 {
+	if k := &r.lastApplied; k.number != number || k.snapshots != r.snapshots || k.bits == 0 {
+		k.number, k.snapshots, k.bits = number, r.snapshots, 1
+		for _, applied := range r.applied {
+			k.bits |= 1 << (number - applied)
+		}
+	}
+	return r.lastApplied.bits
 }
 
 // arrival returns the span by which a character came to the start of another, in some snapshot.
@@ -144,5 +161,6 @@ func (s span) drawn(id ecs.ID) engine.Drawn {
 	}
 	d := engine.NewDrawn(id, s.from.kind, &s.from.pose, next, s.fraction)
 	d.Delayed = s.delayed
+	d.Extrapolate(s.beyond)
 	return d
 }

@@ -504,9 +504,15 @@ var comments = map[string]string{
 
 	"afterblow.Movement.JumpSpeed": "6.5",
 
+	"afterblow.Movement.Layer": "Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that walk through it. PassesAllies does the same for those on its own team.",
+
 	"afterblow.Movement.MaxSlope": "0.8, about 46 degrees",
 
 	"afterblow.Movement.Off": "Off leaves movement to a predicted system of the game's own: steering, gravity, jumping, crouching and root motion. It can still use the level, pushes and Solid through systems.Character.Slide.",
+
+	"afterblow.Movement.Passes": "Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that walk through it. PassesAllies does the same for those on its own team.",
+
+	"afterblow.Movement.PassesAllies": "Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that walk through it. PassesAllies does the same for those on its own team.",
 
 	"afterblow.Movement.Radius": "0.35",
 

@@ -60,8 +60,8 @@ func (c *Character) Drive(in ability.Input) {
 	c.driven = in
 }
 
-// TickInterval is the ticks between a monster's moves. It is above one while no player is within the
-// game's DetailDistance, and then the monster's thinking can be as rare.
+// TickInterval is the ticks between a monster's moves. In a crowd it grows with the distance from
+// the nearest player, and the monster's thinking can be as rare.
 func (c *Character) TickInterval() int { return c.figure.Interval }
 
 func (c *Character) neutral() bool { return c.command[wire.CmdNeutral] != 0 }

@@ -22,7 +22,7 @@ func commandSystem(w *World) func() {
 	players := ecs.NewQuery[struct{ *Player }](w.Entities())
 	characters := ecs.NewQuery[struct{ *Character }](w.Entities())
 	all := make([]*Character, 0, 64)
-	detail := motion.NewDetail(w.rules.DetailDistance, w.rules.TickRate, w.rules.SendEvery)
+	detail := motion.NewDetail(w.rules)
 	var unused struct {
 		command wire.Command
 		view    engine.View
@@ -32,7 +32,9 @@ func commandSystem(w *World) func() {
 		if pass.First {
 			all = all[:0]
 			for c := range characters.ByID() {
-				all = append(all, c.Character)
+				if !c.mover.MayRest() {
+					all = append(all, c.Character)
+				}
 			}
 			prefetchCharacters(all)
 		}

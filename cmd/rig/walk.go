@@ -148,6 +148,9 @@ func (g *ground) checkSpawns() (warnings []string) {
 	for i := range g.def.Spawns {
 		s := &g.def.Spawns[i]
 		if _, ok := g.query.Nearest(s.Position, nav.Reach); !ok {
+			if _, under := g.def.Static.Raycast(geom.Ray{Origin: s.Position, Dir: geom.Vec3{Y: -1}}, geom.MaxCoordinate); !under {
+				continue // it stands on a body, or has been reported as having nothing under it
+			}
 			warnings = append(warnings, fmt.Sprintf("spawn %q at %s has no walkable ground within %d m", s.Name, point(s.Position), nav.Reach))
 		} else if k := slices.IndexFunc(groups, func(group []*level.Node) bool { return reaches(s, group[0]) && reaches(group[0], s) }); k >= 0 {
 			groups[k] = append(groups[k], s)

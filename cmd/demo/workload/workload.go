@@ -44,20 +44,8 @@ func Yard() *afterblow.Game {
 	return g
 }
 
-// Horde returns the demo's co-op with its own rules, for Bot: on a map from a file, or for "" in the arena.
-// It returns the level to play too.
-func Horde(monsters int, file string, spawn geom.Vec3) (g *afterblow.Game, name string, err error) {
-	options := arena.Options{Monsters: monsters}
-	if file != "" {
-		if options.Map, err = level.Load(file); err != nil {
-			return nil, "", err
-		} else if err = options.Map.Populate(&spawn); err != nil {
-			return nil, "", err
-		}
-		name = options.Map.Name
-	}
-	return arena.New(options), name, nil
-}
+// Horde returns the demo's co-op in the arena, with its own rules, for Bot.
+func Horde(monsters int) *afterblow.Game { return arena.New(arena.Options{Monsters: monsters}) }
 
 // Gunfight returns the game on an open floor, where no wall spares anyone a
 // test, and with a rifle that needs no ammunition. It is for Gunner.

@@ -14,17 +14,49 @@ const MaxEntityDelay = 16
 // fades, so that the entity catches up gently.
 const delayHeld, delayOver = 24, 63 - MaxEntityDelay
 
+// catchUp is the sends of a character's delay that go in each send, once its updates come more often.
+const catchUp = 0.5
+
 // Updates is the snapshots, of those that a client applied, that had an entry for
 // one entity. Bit i is the one i sends before a view's second. Late are those
 // whose entry had waited its turn ever since the entity's last.
-type Updates struct{ Carried, Late uint64 }
+type Updates struct {
+	Carried, Late uint64
+	// Applied is all that the client applied. It is given for a character, and is zero for anything else.
+	Applied uint64
+}
 
 // Delay returns the view in which to draw an entity that is not sent each time.
 // That lies as far back as its recent gaps are long, so that there is an update on
 // either side. Both ends call this, and so the entity is hit as it was drawn.
 func (u Updates) Delay(v *View) (delayed View, ok bool) {
-	age := float32(float32(history.Since(v.To, v.From)) * (1 - v.Fraction))
-	var delay float32
+	age, delay := float32(float32(history.Since(v.To, v.From))*(1-v.Fraction)), float32(0)
+	if u.Applied != 0 {
+		delay = u.characterDelay(age)
+	} else {
+		delay = u.heldDelay(age)
+	}
+	if delay == 0 {
+		return delayed, false
+	}
+	age += delay
+	older := int(math.Ceil(float64(age)))
+	delayed.From = v.To - uint32(older)
+	delayed.To = delayed.From
+	last := older + bits.TrailingZeros64(u.Carried>>older)
+	if newer := bits.Len64(u.Carried&(1<<older-1)) - 1; newer >= 0 {
+		start := min(last, newer+MaxEntityDelay+1)
+		delayed.To, delayed.Fraction = v.To-uint32(newer), max(float32(start)-age, 0)/float32(start-newer)
+		delayed.gap = start - newer
+	} else if gap := 1 + bits.TrailingZeros64(u.Carried>>last>>1); u.Applied != 0 && gap <= MaxEntityDelay && last <= 4+2*gap && ^u.Applied&(1<<last-1) != 0 {
+		// A snapshot that may have had its next update is missing. It goes on as it went.
+		delayed.From, delayed.To, delayed.Fraction = v.To-uint32(last+gap), v.To-uint32(last), 1
+		delayed.Beyond = min((float32(last)-age)/float32(gap), 2)
+	}
+	return delayed, true
+}
+
+func (u Updates) heldDelay(age float32) (delay float32) {
 	for late, longest := u.Late, 0; late != 0; late &= late - 1 {
 		i := bits.TrailingZeros64(late)
 		gap := min(bits.TrailingZeros64(u.Carried>>i>>1), MaxEntityDelay)
@@ -34,17 +66,22 @@ func (u Updates) Delay(v *View) (delayed View, ok bool) {
 			late &^= u.Carried >> (longest + 1) &^ (1 << i)
 		}
 	}
-	if delay == 0 {
-		return delayed, false
+	return delay
+}
+
+// characterDelay leaves lost snapshots out of a gap, and holds each only until the next but one
+// would have come, or until the next comes much sooner. So a monster that has come near is soon drawn on time.
+func (u Updates) characterDelay(age float32) (delay float32) {
+	ends := u.Carried | ^u.Applied
+	for late := u.Late & (1<<delayOver - 1); late != 0; late &= late - 1 {
+		i := bits.TrailingZeros64(late)
+		if gap := float32(min(bits.TrailingZeros64(ends>>i>>1), MaxEntityDelay)); gap > delay {
+			held := 2*gap + 3
+			if next := float32(i + 1 - bits.Len64(u.Carried&(1<<i-1))); next <= float32(i) && 2*next <= gap+1 && gap > 1 {
+				held = next
+			}
+			delay = max(delay, gap-float32(max(float32(i)-age-held, 0)*catchUp))
+		}
 	}
-	age += delay
-	older := int(math.Ceil(float64(age)))
-	delayed.From = v.To - uint32(older)
-	delayed.To = delayed.From
-	if newer := bits.Len64(u.Carried&(1<<older-1)) - 1; newer >= 0 {
-		start := min(older+bits.TrailingZeros64(u.Carried>>older), newer+MaxEntityDelay+1)
-		delayed.To, delayed.Fraction = v.To-uint32(newer), max(float32(start)-age, 0)/float32(start-newer)
-		delayed.gap = start - newer
-	}
-	return delayed, true
+	return delay
 }

@@ -37,6 +37,8 @@ type View struct {
 	Clamp   Clamp
 	// Blind is true for a neutral command, which saw nobody.
 	Blind bool
+	// Beyond is how far past To a delayed character is drawn, as a share of the way from From.
+	Beyond float32
 	// gap is the sends between a delayed entity's two updates.
 	gap int
 }
@@ -127,6 +129,13 @@ func (d *Drawn) Position() geom.Vec3 {
 
 // MoveTo puts the feet somewhere other than the records say, as on a base.
 func (d *Drawn) MoveTo(position geom.Vec3) { d.position, d.moved = position, true }
+
+// Extrapolate carries the feet on past the second record, by a share of the way from the first.
+func (d *Drawn) Extrapolate(share float32) {
+	if from, to := d.From, d.To; share > 0 && from.Base.Entity|to.Base.Entity == 0 {
+		d.MoveTo(from.Transform.Position.Lerp(to.Transform.Position, 1+share))
+	}
+}
 
 // Yaw returns the way that the character faces.
 func (d *Drawn) Yaw() float32 {

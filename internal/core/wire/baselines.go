@@ -136,9 +136,15 @@ func (t *Baselines) update(b int, p *store.Pointers) bool {
 // WriteDelta adds the newest row's delta against that of some snapshots before,
 // which must have been put, or for age zero against zeros.
 func (t *Baselines) WriteDelta(w *Writer, age int) Run {
-	start, next := w.end, 0
-	for b, changes := range t.changes {
-		was := &zeroBlock
+	start := w.end
+	t.writeFrom(w, age, 0, 0)
+	return w.since(start)
+}
+
+// writeFrom ends a delta from a block on. next is the column after its last so far.
+func (t *Baselines) writeFrom(w *Writer, age, first, next int) {
+	for b := first; b < len(t.changes); b++ {
+		was, changes := &zeroBlock, t.changes[b]
 		if since := changes & (1<<(age%64) - 1); since != 0 {
 			was = &t.replaced[t.places[b][(t.number-uint32(bits.Len64(since)-1))%kept]]
 		} else if age > 0 {
@@ -147,5 +153,4 @@ func (t *Baselines) WriteDelta(w *Writer, age int) Run {
 		next = t.layout.blocks[b].writeChanges(w, was, &t.row[b], next-b*blockColumns) + b*blockColumns
 	}
 	w.number(endOfDelta, 0)
-	return w.since(start)
 }

@@ -60,8 +60,10 @@ func (l *Layout) WriteDelta(w *Writer, base, row []int32) {
 }
 
 // ReadDelta applies a delta to row, which holds the base.
-func (l *Layout) ReadDelta(r *Reader, row []int32) {
-	for i, ok := r.skipTo(0, len(row)); ok; i, ok = r.skipTo(i+1, len(row)) {
+func (l *Layout) ReadDelta(r *Reader, row []int32) { l.readFrom(r, row, 0) }
+
+func (l *Layout) readFrom(r *Reader, row []int32, column int) {
+	for i, ok := r.skipTo(column, len(row)); ok; i, ok = r.skipTo(i+1, len(row)) {
 		row[i] = l.cells[i].wrap(row[i] + r.difference(l.cells[i].order))
 	}
 }

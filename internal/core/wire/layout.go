@@ -60,6 +60,9 @@ type Layout struct {
 	// Teleports is the column across whose change nothing is blended, or -1.
 	Teleports int
 
+	// rough is that of the first columns, if the layout has all that have one.
+	rough []Rough
+
 	cells  []cell
 	blocks []blockPlan
 	// The first blocks are busy. extents covers the rest, with watched bytes in all.
@@ -156,6 +159,7 @@ func (s *Schema) layout(mask store.Mask, audience ecs.Visibility) *Layout {
 		l.planBlock(cells)
 	}
 	l.planExtents()
+	l.planRough()
 	return l
 }
 

@@ -37,6 +37,8 @@ type Column struct {
 	Rank int
 	// Order is about how many bits a difference has, sign and coarse bits included.
 	Order uint8
+	// Rough is how a monster in a crowd is sent it.
+	Rough Rough
 	// High is true for the second half of a 64-bit integer.
 	High bool
 	// Parts are the fields with a role that hold it, outermost first.

@@ -19,7 +19,7 @@ const (
 
 // SnapshotHeader opens the server's message on the latest lane:
 //
-//	[number, ran, bits(baseline, lag, buffered, hole, lost, early, beyond, quiet, self, count, incoming..., entry...)]
+//	[number, ran, bits(baseline, span, lag, buffered, hole, lost, early, beyond, quiet, self, count, incoming..., entry...)]
 //
 // Snapshot number n is the state at tick n times the game's SendEvery. An
 // entity with no entry is as the client last had it.
@@ -27,6 +27,8 @@ type SnapshotHeader struct {
 	Number uint32
 	// Baseline is how many snapshots back the usual baseline is.
 	Baseline int
+	// Span is how many snapshots before that the usual second baseline is. It is zero unless there is a crowd.
+	Span int
 	// Ran is the last command run. The owner's state is that after it.
 	Ran uint32
 	// Lag is how many commands the character is behind, and Buffered how many
@@ -61,6 +63,7 @@ func (h *SnapshotHeader) Write(w *Writer) {
 		early = zigzag(int32(h.Early)) + 1
 	}
 	w.put(uint64(h.Baseline), ageBits)
+	w.put(code(uint32(h.Span), 0))
 	w.put(code(uint32(h.Lag), 0))
 	w.put(code(uint32(h.Buffered), 2))
 	w.put(code(uint32(h.Hole), 0))
@@ -76,7 +79,7 @@ func (h *SnapshotHeader) Write(w *Writer) {
 func ReadSnapshotHeader(r *Reader) SnapshotHeader {
 	count := func(order uint8) int { return int(r.upTo(CommandWindow, order, "a count of commands")) }
 	h := SnapshotHeader{
-		Number: r.counters[0], Ran: r.counters[1], Baseline: int(r.fixed(ageBits)),
+		Number: r.counters[0], Ran: r.counters[1], Baseline: int(r.fixed(ageBits)), Span: int(r.upTo(MaxSpan, 0, "the span of two baselines")),
 		Lag: count(0), Buffered: count(2), Hole: count(0), Lost: count(0),
 	}
 	if early := r.upTo(2*MaxEarly+1, 5, "how early commands came"); early > 0 {
@@ -102,7 +105,7 @@ const (
 // WriteHead starts an entry with how many IDs lie between its entity's and that
 // of the entry before. Then comes 1 for a Delta that is not late, or else 0, a bit
 // for late and two for the form. A late entry has waited its turn ever since the
-// entity's last.
+// entity's last. Most in a crowd have, so in a snapshot with a Span the caller inverts that for a Delta.
 func WriteHead(w *Writer, id, previous ecs.ID, form Form, late bool) {
 	v, n := code(uint32(id-previous-1), 1)
 	if late {

@@ -117,7 +117,7 @@ func newCompiler(g *afterblow.Game) *compiler {
 	c := &compiler{game: g, Rules: &rules.Rules{
 		Name: g.Name, Version: g.Version, TickRate: cmp.Or(g.TickRate, 128), SendEvery: cmp.Or(g.SendEvery, 2),
 		FriendlyFire: g.Combat.FriendlyFire, ProtectionAsSeen: g.Combat.ProtectionAsSeen, ViewDistance: g.ViewDistance, Tunable: g.Tunable,
-		DetailDistance: cmp.Or(g.DetailDistance, 12),
+		DetailDistance: cmp.Or(g.DetailDistance, 20),
 		Tolerance:      anim.TimeOf(cmp.Or(g.Combat.CooldownTolerance, 100*time.Millisecond)), Sight: rules.Sight(g.Sight),
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"

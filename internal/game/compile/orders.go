@@ -41,11 +41,21 @@ var orders = map[string]uint8{
 	"effects.Keys": 7,
 }
 
+// rough has the columns that change in nearly every update of a monster. They are the first of busiest that
+// others are sent. Shifts leave 1/64 of a cycle, 1/32 m, 1/8 of its speed, and 1/16 radian.
+var rough = map[string]wire.Rough{
+	"animation.State.Phase": {Shift: 3, Order: 1, Steady: true},
+	"transform.Position.X":  {Shift: 3, Order: 2, Steady: true}, "transform.Position.Z": {Shift: 3, Order: 2, Steady: true},
+	"animation.State.Params[1]": {Shift: 4, Order: 1}, "animation.State.Params[0]": {Shift: 4, Order: 1},
+	"transform.Yaw": {Shift: 4, Order: 1},
+}
+
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)
 
 // tune sets the rank and the order of a built-in component's column.
 func tune(column *wire.Column, component string) {
 	name := component + "." + column.Name
+	column.Rough = rough[name]
 	if at := slices.Index(busiest, name); at >= 0 {
 		column.Rank = len(busiest) - at
 	}

@@ -29,6 +29,9 @@ func (peer *Peer) sources(v *engine.View) sources {
 func (s *sources) delayed(l *link) (own engine.View, upToFrom, upToTo window, ok bool) {
 	if l.late != (window{}) {
 		updates := engine.Updates{Carried: l.carried.and(s.has).since(s.toAge), Late: l.late.and(s.has).since(s.toAge)}
+		if l.past != nil {
+			updates.Applied = s.has.since(s.toAge)
+		}
 		if own, ok = updates.Delay(s.view); ok {
 			upToFrom, upToTo = s.has.and(from(history.Since(s.r.number, own.From))), s.has.and(from(history.Since(s.r.number, own.To)))
 		}
@@ -67,7 +70,7 @@ func (peer *Peer) Character(v *engine.View, id ecs.ID) (d engine.Drawn, ok bool)
 
 func (s *sources) character(l *link, d *engine.Drawn) bool {
 	first, firstTick := s.pose(l, s.upToFrom)
-	upToTo, fraction, delayed := s.upToTo, s.view.Fraction, false
+	upToTo, fraction, beyond, delayed := s.upToTo, s.view.Fraction, float32(0), false
 	if first == nil {
 		if !s.r.rules.Sight.On { // see engine.View.Early
 			return false
@@ -78,12 +81,13 @@ func (s *sources) character(l *link, d *engine.Drawn) bool {
 	} else if l.late != (window{}) { // most never were, and the call is a fair part of a shot
 		if own, ownFrom, ownTo, ok := s.delayed(l); ok {
 			if record, tick := s.pose(l, ownFrom); record != nil {
-				first, firstTick, upToTo, fraction, delayed = record, tick, ownTo, own.Fraction, true
+				first, firstTick, upToTo, fraction, beyond, delayed = record, tick, ownTo, own.Fraction, own.Beyond, true
 			}
 		}
 	}
 	second, secondTick := s.pose(l, upToTo)
 	d.Fill(l.id, l.kind, first, second, fraction)
+	d.Extrapolate(beyond)
 	d.Delayed, d.At, d.Past = delayed, history.Between(firstTick, secondTick, d.Fraction), l.past
 	return true
 }

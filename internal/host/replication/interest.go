@@ -35,13 +35,20 @@ const (
 // relevant is an entity in a player's view, and its claim on the snapshots.
 type relevant struct {
 	*tracked
-	weight float32
+	claim
 }
 
-// answer is the weight of an entity once the game has been asked.
-type answer struct {
-	id     ecs.ID
+type claim struct {
 	weight float32
+	// period is the sends between its updates, or zero for every one. near is true for a monster that may not wait.
+	period int
+	near   bool
+}
+
+// answer is the claim of an entity once the game has been asked.
+type answer struct {
+	id ecs.ID
+	claim
 }
 
 func (v *viewer) audience(t *tracked) ecs.Visibility {
@@ -79,8 +86,11 @@ func (r *Replicator) Ask(peer *Peer) {
 	peer.answers = peer.answers[:0]
 	for _, e := range r.inView(&v) {
 		if e.id != v.character && r.core.Entities().Exists(e.id) {
-			if weight := e.weight * r.sim.Interest(v.player, e.id); weight > 0 {
-				peer.answers = append(peer.answers, answer{e.id, weight})
+			if interest := r.sim.Interest(v.player, e.id); e.weight*interest > 0 {
+				if e.weight *= interest; interest > 1 {
+					e.period = 0
+				}
+				peer.answers = append(peer.answers, answer{e.id, e.claim})
 			}
 		}
 	}
@@ -92,12 +102,12 @@ func (r *Replicator) relevantTo(peer *Peer, v *viewer) []relevant {
 		return r.inView(v)
 	}
 	if i, listed := slices.BinarySearchFunc(peer.answers, v.character, func(a answer, id ecs.ID) int { return cmp.Compare(a.id, id) }); !listed && v.at != nil {
-		peer.answers = slices.Insert(peer.answers, i, answer{v.character, globalWeight})
+		peer.answers = slices.Insert(peer.answers, i, answer{v.character, claim{weight: globalWeight}})
 	}
 	found, rest := r.relevant[:0], r.scoped
 	for _, a := range peer.answers {
 		if rest = seek(rest, a.id); len(rest) > 0 && rest[0].id == a.id {
-			found, rest = append(found, relevant{rest[0], a.weight}), rest[1:]
+			found, rest = append(found, relevant{rest[0], a.claim}), rest[1:]
 		}
 	}
 	r.relevant = found
@@ -117,9 +127,9 @@ func (r *Replicator) inView(v *viewer) []relevant {
 		for len(hidden) > 0 && hidden[0] < t.id {
 			hidden = hidden[1:]
 		}
-		weight := float32(1)
+		e := relevant{t, claim{weight: 1}}
 		if t.id == v.character {
-			weight = globalWeight
+			e.weight = globalWeight
 		} else if len(hidden) > 0 && hidden[0] == t.id || t.id-judged-1 < newest-judged { // IDs wrap
 			continue
 		} else if t.positioned && !v.positioned && limit > 0 {
@@ -131,14 +141,21 @@ func (r *Replicator) inView(v *viewer) []relevant {
 				gap := max(apart.Len()-t.reach, 0)
 				squared = gap * gap
 			}
-			if weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight)); squared > limit && limit > 0 || !(weight > 0) {
+			if e.weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight)); squared > limit && limit > 0 || !(e.weight > 0) {
 				continue
 			}
 			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.body.Body.Characters != components.BlocksNone {
-				weight = globalWeight
+				e.weight = globalWeight
+			}
+			if t.attacks(v, apart) {
+				e.claim = r.attacker(e.weight)
+			} else if r.crowded() && t.past != nil && !t.controlled {
+				r.rank(&e, squared)
+			} else if r.crowded() { // all else keeps its place among the near
+				e.weight, e.near = e.weight*nearWeight, t.past != nil || t.body != nil
 			}
 		}
-		found = append(found, relevant{t, weight})
+		found = append(found, e)
 	}
 	r.relevant = found
 	return found

@@ -29,6 +29,8 @@ type link struct {
 	// priority grows by weight, and waited counts, while a change is deferred.
 	priority, weight float32
 	waited           int
+	// period is as in its claim, and feared counts down the sends for which it is an attacker.
+	period, feared int
 
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
@@ -42,8 +44,11 @@ type entry struct {
 	link       *link
 	projection *projection // nil for a removal
 	age        int         // of the baseline, or zero for none
-	delta      wire.Run
-	owner      ecs.ID // the player that its Identity names
+	// span is the sends from that to a second baseline, and older true if the entry must say both.
+	span        int
+	older, near bool
+	delta       wire.Run
+	owner       ecs.ID // the player that its Identity names
 	// needed is true for what goes whatever the budget.
 	needed, chosen bool
 }
@@ -75,7 +80,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		if f.fresh || f.captured != r.number {
 			r.capture(t, f)
 		}
-		r.show(peer, l, t, f, e.weight, t.id == v.character)
+		r.show(peer, l, t, f, e.claim, t.id == v.character)
 	}
 	for _, l := range was {
 		if r.hide(peer, l) {
@@ -127,10 +132,16 @@ func (l *link) follow(serial uint64) {
 
 // show reports whether the client has acknowledged the projection's newest row, and
 // otherwise lists an entry.
-func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, weight float32, needed bool) (settled bool) {
+func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c claim, needed bool) (settled bool) {
 	l.follow(f.serial)
-	l.weight = weight
-	age := l.current.and(peer.applied).newest()
+	if l.feared > 0 {
+		if l.feared--; c.weight < attackerWeight {
+			c = r.attacker(c.weight)
+		}
+	}
+	l.weight, l.period = c.weight, c.period
+	held := l.current.and(peer.applied)
+	age := held.newest()
 	l.known = l.known || age < Remembered
 	switch {
 	case age <= l.run && r.number-f.changed >= uint32(age):
@@ -139,9 +150,23 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, weight
 	case age > min(l.run, wire.MaxBaselineAge):
 		age = 0
 	}
-	l.priority += weight
-	l.waited++
-	r.entries = append(r.entries, entry{link: l, projection: f, age: age, delta: r.delta(f, age), owner: t.identity.Player, needed: needed})
+	l.priority += c.weight
+	if l.waited++; c.period > 1 && l.told && l.waited <= c.period && (r.number+uint32(l.id))&uint32(c.period-1) != 0 {
+		return false
+	}
+	if age > 0 && r.span > 0 && r.baseline > age && r.baseline <= l.run && held.has(r.baseline) {
+		age = r.baseline // which saves naming another
+	}
+	e := entry{link: l, projection: f, age: age, older: age != r.baseline, owner: t.identity.Player, needed: needed, near: c.near}
+	if age > 0 && r.span > 0 && f.layout.HasRough() {
+		if e.span = r.span; e.older || !held.has(age+e.span) || age+e.span > min(l.run, wire.MaxBaselineAge) {
+			e.span, e.older = spanFrom(held, age, l.run), true
+		}
+		e.delta = r.roughDelta(f, age, e.span)
+	} else {
+		e.delta = r.delta(f, age)
+	}
+	r.entries = append(r.entries, e)
 	return false
 }
 

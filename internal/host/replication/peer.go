@@ -1,6 +1,8 @@
 package replication
 
 import (
+	"time"
+
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -25,6 +27,9 @@ type Peer struct {
 	acknowledged bool
 	backlog      backlog
 	eventBudget  eventBudget
+	// borrowed is the bytes by which its snapshots are over their budgets.
+	borrowed int
+	leastRTT time.Duration
 	// These are as of the last send.
 	team      uint8
 	congested bool
@@ -65,6 +70,7 @@ func (peer *Peer) Release() {
 		peer.r.freeLink(l.link)
 	}
 	peer.links, peer.globals, peer.retained.poses = peer.links[:0], peer.globals[:0], peer.retained.poses[:0]
+	peer.borrowed, peer.leastRTT = 0, 0
 	peer.sent, peer.applied, peer.acknowledged, peer.eventBudget = window{}, window{}, false, eventBudget{}
 }
 

@@ -31,6 +31,12 @@ type Replicator struct {
 	peers     int
 	// asking is true if this send puts entities to the game's rules of interest.
 	asking bool
+	// monsters counts those that are tracked, and the periods are the sends between two updates of one.
+	monsters, nearPeriod, farPeriod int
+	// inStep has every nearPeriod-th snapshot.
+	inStep window
+	// baseline and span are those of the snapshot that is being made.
+	baseline, span int
 
 	tracked, spareTracked []tracked  // sorted by ID
 	global, scoped        []*tracked // the two parts of tracked
@@ -44,10 +50,10 @@ type Replicator struct {
 	pointers  store.Pointers
 	offCourse components.Transform // a projectile's as it is sent, less its flight
 	rebased   components.Projectile
-	deltas    wire.Writer // of every projection, for this send
-	entries   []entry     // of one peer
-	queue     []*entry
-	incoming  []*engine.Incoming // likewise
+	deltas    wire.Writer        // of every projection, for this send
+	entries   []entry            // of one peer
+	queue     []uint64           // see choose
+	incoming  []*engine.Incoming // of one peer
 	snapshot  wire.Writer
 	rewound   rewound
 	woken     link // for Peer.anyLink
@@ -65,6 +71,7 @@ type Replicator struct {
 // It counts into stats.
 func New(sim engine.Readable, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
 	r := &Replicator{sim: sim, core: sim.State(), out: sim.Output(), rules: sim.State().Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
+	r.choosePeriods()
 	r.rewound.pasts = map[rewoundKey]*rewoundPast{}
 	r.Playbacks = playback.New(r.rules, &r.settings)
 	return r
@@ -127,7 +134,7 @@ func (r *Replicator) reserve() {
 	const entities, events = 64, 32
 	r.tracked, r.spareTracked, r.scoped = make([]tracked, 0, entities), make([]tracked, 0, entities), make([]*tracked, 0, entities)
 	r.unindexed, r.inRange, r.near = make([]*tracked, 0, entities), make([]*tracked, 0, entities), make([]ecs.ID, 0, entities)
-	r.entries, r.queue = make([]entry, 0, entities), make([]*entry, 0, entities)
+	r.entries, r.queue = make([]entry, 0, entities), make([]uint64, 0, entities)
 	r.relevant, r.incoming = make([]relevant, 0, entities), make([]*engine.Incoming, 0, wire.MaxIncoming)
 	for _, s := range []*selection{&r.wanted, &r.encoded} {
 		s.picks, s.needs = make([]pick, 0, events), make([]ecs.ID, 0, events)

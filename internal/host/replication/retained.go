@@ -42,7 +42,7 @@ func (peer *Peer) Retain() {
 	if r.sinceSend != 0 {
 		return
 	}
-	if held.deferrals != r.stats.EntitiesDeferred {
+	if held.deferrals != r.stats.EntitiesDeferred || r.crowded() {
 		held.deferrals, held.sendsLeft = r.stats.EntitiesDeferred, 2*Remembered
 	}
 	if held.sendsLeft == 0 {

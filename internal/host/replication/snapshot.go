@@ -2,6 +2,7 @@ package replication
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -23,6 +24,9 @@ const (
 func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Moment) {
 	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
 	v := r.viewer(peer)
+	h.Baseline, h.Span = r.baselines(peer)
+	r.baseline, r.span = h.Baseline, h.Span
+	r.noteBlows(peer, &v)
 	r.survey(peer, &v)
 	peer.noteSpawn(&v)
 	budget := peer.conn.Budget(r.rules.Duration(r.rules.SendEvery))
@@ -40,72 +44,73 @@ func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Mome
 		budget -= r.sendBacklog(peer, r.number)
 	}
 	h.Number, h.Quiet, h.Self = r.number, r.number-peer.lastBatch, v.character
-	if age := peer.applied.newest(); age <= wire.MaxBaselineAge {
-		h.Baseline = age
-	}
 	r.listIncoming(peer)
 	h.Incoming = len(r.incoming)
 	h.Write(&r.snapshot)
 	r.writeIncoming(peer)
 	deferred := r.stats.EntitiesDeferred
-	r.choose(8*(min(budget, r.settings.SnapshotBytes)-r.snapshot.Size()), h.Baseline)
+	room := min(budget, r.settings.SnapshotBytes)
+	r.choose(8*(room-r.snapshot.Size()), 8*r.credit(peer, room))
 	peer.eventBudget.short = budget < r.settings.SnapshotBytes && r.stats.EntitiesDeferred > deferred
-	r.write(h.Baseline)
+	r.write()
 
 	how, data := transport.Latest, r.snapshot.Bytes()
 	if r.settings.Datagrams {
 		how = transport.Datagram
 	}
 	peer.conn.Send(how, data)
+	peer.borrowed = min(max(peer.borrowed+len(data)-budget, 0), mostBorrowed)
 	peer.sent.low |= 1
 	r.stats.Snapshots++
 	r.stats.SnapshotBytes += uint64(len(data))
 }
 
 // bits estimates an entry's size: its head depends on which others are chosen.
-func (e *entry) bits(baseline int) int {
+func (e *entry) bits() int {
 	const head = 12
 	switch {
 	case e.projection == nil:
 		return head
 	case e.age == 0:
 		return head + 40 + e.delta.Len()
-	case e.age != baseline:
+	case e.near && !e.older: // these follow one another closely
+		return 4 + e.delta.Len()
+	case e.older:
 		return head + 8 + e.delta.Len()
 	}
 	return head + e.delta.Len()
 }
 
 // choose marks the entries that fit in a budget of bits, those that have waited with
-// the most weight first.
-func (r *Replicator) choose(budget, baseline int) {
+// the most weight first. Those that are near may draw on a credit too.
+func (r *Replicator) choose(budget, credit int) {
 	r.queue = r.queue[:0]
 	wanted := 0
 	for i := range r.entries {
 		if e := &r.entries[i]; e.needed {
-			e.chosen, budget = true, budget-e.bits(baseline)
+			e.chosen, budget = true, budget-e.bits()
 		} else {
-			r.queue, wanted = append(r.queue, e), wanted+e.bits(baseline)
+			// These sort by falling priority, and then by ID.
+			r.queue, wanted = append(r.queue, uint64(^math.Float32bits(e.link.priority))<<32|uint64(i)), wanted+e.bits()
 		}
 	}
 	if wanted <= budget {
-		for _, e := range r.queue {
-			e.chosen = true
+		for i := range r.entries {
+			r.entries[i].chosen = true
 		}
 		return
 	}
-	slices.SortFunc(r.queue, func(a, b *entry) int {
-		return cmp.Or(cmp.Compare(b.link.priority, a.link.priority), cmp.Compare(a.link.id, b.link.id))
-	})
-	for i, e := range r.queue {
+	slices.Sort(r.queue)
+	for i, place := range r.queue {
+		e := &r.entries[uint32(place)]
 		if e.chosen {
 			continue
 		}
-		size, owner := e.bits(baseline), r.unknownOwner(e)
+		size, owner := e.bits(), r.unknownOwner(e)
 		if owner != nil {
-			size += owner.bits(baseline)
+			size += owner.bits()
 		}
-		if size <= budget || i == 0 && e.link.waited > patience {
+		if size <= budget || e.near && size <= budget+credit || i == 0 && e.link.waited > patience {
 			if e.chosen, budget = true, budget-size; owner != nil {
 				owner.chosen = true
 			}
@@ -129,7 +134,7 @@ func (r *Replicator) unknownOwner(e *entry) *entry {
 }
 
 // write appends the chosen entries to r.snapshot.
-func (r *Replicator) write(baseline int) {
+func (r *Replicator) write() {
 	w, previous := &r.snapshot, ecs.ID(0)
 	for i := range r.entries {
 		e := &r.entries[i]
@@ -138,18 +143,22 @@ func (r *Replicator) write(baseline int) {
 		}
 		l := e.link
 		// Every send since its last entry found it waiting.
-		late := e.projection != nil && l.waited > 1 && l.waited == l.carried.newest() && l.waited < Remembered
+		// One that has a period may also have stood between two of its moves.
+		gap := l.carried.newest()
+		late := e.projection != nil && gap > 1 && gap < Remembered && gap >= l.waited && gap-l.waited < max(l.period, 1)
 		switch {
 		case e.projection == nil:
 			wire.WriteHead(w, l.id, previous, wire.Removed, false)
 		case e.age == 0:
 			wire.WriteHead(w, l.id, previous, wire.Whole, late)
 			e.projection.layout.WriteShape(w)
-		case e.age != baseline:
+		case e.older:
 			wire.WriteHead(w, l.id, previous, wire.OlderDelta, late)
-			wire.WriteAge(w, e.age)
+			if wire.WriteAge(w, e.age); r.span > 0 && e.projection.layout.HasRough() {
+				wire.WriteSpan(w, e.span)
+			}
 		default:
-			wire.WriteHead(w, l.id, previous, wire.Delta, late)
+			wire.WriteHead(w, l.id, previous, wire.Delta, late != (r.span > 0))
 		}
 		if previous = l.id; e.projection == nil {
 			l.removed.low |= 1

@@ -25,6 +25,9 @@ type tracked struct {
 	controlled bool
 	// positioned is true if it has a position, and global for the match and the players.
 	positioned, global bool
+	// acting is true for a character in the middle of an ability, which faces yaw.
+	acting bool
+	yaw    float32
 	// version is a global entity's. It is new whenever any audience's row is, and
 	// no two entities have had the same.
 	version uint64
@@ -60,12 +63,14 @@ type projection struct {
 // span is a run of Replicator.deltas, for a baseline of some age.
 type span struct {
 	wire.Run
-	age int32
+	// key is the age, and above it one more than the span of a rough delta.
+	key int32
 }
 
 // track lines the tracked entities up with the world's.
 func (r *Replicator) track() {
 	was, is := r.tracked, r.spareTracked[:0]
+	r.monsters = 0
 	for e := range r.core.Store.All() {
 		for ; len(was) > 0 && was[0].id < ecs.ID(e.ID); was = was[1:] {
 			r.release(&was[0])
@@ -109,11 +114,17 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	mask := e.Mask
 	t.owner = t.identity.Player
 	if p := (*components.PoseHistory)(w.Get(e, rules.PoseHistory)); p != nil {
-		player := r.world.Character(t.id).Player()
+		c := r.world.Character(t.id)
+		player := c.Player()
+		if t.acting, t.yaw = false, transform.Yaw; c.Alive() {
+			_, t.acting = c.Casting()
+			t.acting = t.acting || (*components.Animation)(w.Get(e, rules.Animation)).State.Montage != 0
+		}
 		if t.past, t.controlled = p.Records, player != nil; t.controlled {
 			t.owner = player.ID()
 		} else {
 			mask = mask.Without(rules.Commanded)
+			r.monsters++
 		}
 	} else if mask.Has(rules.Body) || t.body != nil {
 		// It is a body to clients for just the ticks on which it is one in history.
@@ -218,8 +229,17 @@ func newBaselines(l *wire.Layout) *wire.Baselines {
 // age zero against nothing.
 func (r *Replicator) delta(f *projection, age int) wire.Run {
 	d := &f.cached[age%len(f.cached)]
-	if d.Len() == 0 || int(d.age) != age {
+	if d.Len() == 0 || int(d.key) != age {
 		*d = span{f.baselines.WriteDelta(&r.deltas, age), int32(age)}
+	}
+	return d.Run
+}
+
+// roughDelta is delta in the form that a snapshot with a span has.
+func (r *Replicator) roughDelta(f *projection, age, sends int) wire.Run {
+	d, key := &f.cached[age%len(f.cached)], int32((sends+1)<<8|age)
+	if d.Len() == 0 || d.key != key {
+		*d = span{f.baselines.WriteRough(&r.deltas, age, sends), key}
 	}
 	return d.Run
 }

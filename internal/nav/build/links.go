@@ -205,8 +205,16 @@ func (l *linker) clear(kind level.LinkKind, from, to geom.Vec3) bool {
 			return false
 		}
 		start, _, stands := walk.Move(l.Level, body, up(from, top), geom.Vec3{}, true, 1)
-		end, _, _ := walk.Move(l.Level, body, start, way, true, 1)
-		return stands && start.Sub(from).Flat().Len() < 0.02 && end.Sub(to).Flat().Len() < 0.1
+		if !stands || start.Sub(from).Flat().Len() >= 0.02 {
+			return false
+		} else if free(start, up(to, start.Y), w.Height) {
+			return true
+		}
+		const strides = 32
+		for i := 0; i < strides && stands; i++ {
+			start, _, stands = walk.Move(l.Level, body, start, way, true, 1.0/strides)
+		}
+		return !stands || start.Sub(to).Flat().Len() < 0.1
 	}
 	if top = max(from.Y+0.8*l.apex, to.Y+0.02); to.Y-from.Y > l.apex+w.Step/2 || !free(up(from, from.Y+lift), up(from, max(top, from.Y+l.apex)), w.Height) {
 		return false

@@ -22,7 +22,7 @@ type Surface struct {
 	// stopped is the bodies whose links cannot be used.
 	stopped []string
 	// failed is the links that a walker has found it cannot cross.
-	failed []*Link
+	failed  []*Link
 	outline [2][]geom.Vec3
 }
 

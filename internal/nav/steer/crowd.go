@@ -155,6 +155,10 @@ func (c *Crowd) Steer(w *Walker, seconds float32) {
 	if !leaping {
 		var hindered bool
 		velocity, hindered = c.avoid(w, want)
+		// Answering each nudge in full would make a pack shiver.
+		if last := w.Heading.Scale(w.Speed); velocity != want && want != (point{}) && w.goal != nil && w.goal.Target != 0 {
+			velocity = last.Add(velocity.Sub(last).Scale(seconds / (seconds + smoothing)))
+		}
 		if velocity = c.recover(w, want, velocity, hindered); w.link == nil || !w.boarding {
 			velocity = w.keepOn(velocity, 2*seconds)
 		}
@@ -165,6 +169,9 @@ func (c *Crowd) Steer(w *Walker, seconds float32) {
 		w.Heading = velocity.Scale(1 / max(speed, w.Speed))
 	}
 }
+
+// smoothing is the seconds over which a walker takes up a change of course that others force on it.
+const smoothing = 0.15
 
 // rank says who gives way to whom: the higher to the lower.
 func (w *Walker) rank() float32 {

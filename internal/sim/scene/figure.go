@@ -99,6 +99,9 @@ func (f *Figure) Record() {
 	if w.shown.Round(p); r.Base.Entity != 0 {
 		w.shownBase.Round(p)
 	}
+	if w.Crowded && f.Records == nil {
+		w.shown.Roughen(p)
+	}
 }
 
 // Newest returns this tick's record, or the last tick's until there is one.
@@ -106,9 +109,13 @@ func (f *Figure) Newest() *components.PoseRecord { return f.recorded }
 
 // RecordCharacters writes each into history.
 func (w *World) RecordCharacters() {
+	monsters := 0
 	for f := range w.figures.ByID() {
-		prefetch.Value(f.Past.Put(w.core.Tick))
+		if prefetch.Value(f.Past.Put(w.core.Tick)); f.Records == nil {
+			monsters++
+		}
 	}
+	w.Crowded, w.solids.fresh = monsters >= rules.Crowd, false
 	for f := range w.figures.ByID() {
 		f.Record()
 	}

@@ -23,6 +23,7 @@ type index struct {
 	found   []int32
 	// fresh is true once the running system has filled it. Unless keeps is true, it is filled for each search.
 	fresh, keeps bool
+	solids       solids
 	// reach is how far from its feet any character can be hit or bumped, and
 	// widest is the largest radius of a body.
 	reach, widest float32
@@ -89,7 +90,7 @@ func boxAround(center, half geom.Vec3) geom.Box {
 func (s *index) Reindex(keep bool) { s.fresh, s.keeps = false, keep }
 
 // Moved says that the running system has moved or spawned a character.
-func (s *index) Moved() { s.fresh = false }
+func (s *index) Moved() { s.fresh, s.solids.fresh = false, false }
 
 // figuresIn visits the characters that may lie in a box.
 func (s *index) figuresIn(box geom.Box) iter.Seq[*Figure] {
@@ -110,17 +111,6 @@ func (s *index) Near(box geom.Box, out []ecs.ID) []ecs.ID {
 			continue
 		} else if e.figure != nil && e.figure.BoxAt(t.Position).Overlaps(box) || box.Overlaps(geom.Box{Min: t.Position, Max: t.Position}) {
 			out = append(out, e.id)
-		}
-	}
-	return out
-}
-
-// Beside appends the others whose bodies may come within a level distance of a monster's feet.
-func (s *index) Beside(f *Figure, distance float32, out []engine.Drawn) []engine.Drawn {
-	distance += s.widest
-	for other := range s.figuresIn(boxAround(f.Transform.Position, geom.Vec3{X: distance, Y: s.reach, Z: distance})) {
-		if other != f {
-			out = append(out, engine.NewDrawn(other.ID, other.Kind, other.recorded, nil, 0))
 		}
 	}
 	return out

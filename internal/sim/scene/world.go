@@ -26,8 +26,10 @@ const (
 
 // World is the past of one match, or what a client needs to meet its own views.
 type World struct {
-	core  *engine.State
-	rules *rules.Rules
+	// Crowded is true while a server has rules.Crowd monsters.
+	Crowded bool
+	core    *engine.State
+	rules   *rules.Rules
 	// Mode is a server's mode of rewind, and Every the N of EveryNth.
 	Mode  uint8
 	Every int

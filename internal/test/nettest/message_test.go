@@ -180,8 +180,9 @@ func TestFarFightLeavesANarrowLinkRoomForSnapshotsAndNearCues(t *testing.T) {
 		return near, all, (r.Stats().SnapshotBytes - before) / 5
 	}
 	near, all, bytes := play(10_000)
-	between(t, "bytes of snapshots a second, of 10,000", bytes, 5000, 10_000)
-	between(t, "cues, of 900", all, 100, 500)
+	between(t, "bytes of snapshots a second, of 10,000", bytes, 2500, 10_000)
+	between(t, "how far the nearest trails the view", p.frame.Character(crowd[59].ID()).Lag, 0, 35*ms)
+	between(t, "cues, of 900", all, 100, 600)
 	want(t, "cues of the nearest", near, 15)
 	_, all, _ = play(0)
 	between(t, "cues once the link is back", all, 885, 915)

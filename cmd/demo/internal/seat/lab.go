@@ -49,8 +49,8 @@ func (s *Seat) adjust(r *page.Request) {
 		})
 	}
 	to := level.Maps[r.Map]
-	if other := level.In(s.config.Client.Game, r.Map); r.Map != "" && other.Name == r.Map {
-		to = other
+	if g := s.config.Client.Game; g != nil && r.Map != "" && level.In(g, r.Map).Name == r.Map {
+		to = level.In(g, r.Map)
 	}
 	if to != nil {
 		s.do(func(w *systems.World) {

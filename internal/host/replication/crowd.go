@@ -1,0 +1,125 @@
+package replication
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
+)
+
+// A match with rules.Crowd monsters would outrun a lossy link. So those near a player go first, in rough
+// deltas, and those further off only every few sends.
+
+const (
+	// nearWeight multiplies that of a monster within DetailDistance. One beyond passes it in line only after a long wait.
+	nearWeight = 16
+	// nearLag is the most by which such a monster is drawn behind the rest for missing some sends.
+	nearLag = 35 * time.Millisecond
+	// attackerWeight is that of whoever is attacking the player.
+	attackerWeight = 64
+	// One that is in the middle of an ability counts as that if it is within armsLength metres, or faces
+	// the player to within the angle of this cosine.
+	armsLength, aimed = 2.0, 0.95
+	// leastSpan is the sends between two baselines, over which rounding hardly bends the line through them.
+	leastSpan = 4
+	// mostBorrowed is the bytes by which near monsters may have overdrawn a link's budget. That swings with
+	// each loss, and a monster that misses one send is drawn late for several.
+	mostBorrowed = 32_000
+	// queueShows is how far above its least a round trip is once the link itself is full.
+	queueShows = 40 * time.Millisecond
+)
+
+// attacks reports whether a character looks to be attacking a viewer.
+func (t *tracked) attacks(v *viewer, apart geom.Vec3) bool {
+	if !t.acting || v.at == nil || t.identity.Team != 0 && t.identity.Team == v.team {
+		return false
+	}
+	distance := apart.Flat().Len()
+	return distance < armsLength || -apart.Dot(geom.Direction(t.yaw, 0)) > aimed*distance
+}
+
+// attacker returns the claim of whoever is attacking the player. Outside a crowd it must not crowd out the rest.
+func (r *Replicator) attacker(weight float32) claim {
+	if r.crowded() {
+		return claim{weight: attackerWeight, near: true}
+	}
+	return claim{weight: 2 * weight}
+}
+
+// rank adjusts the weight of a monster in a crowd by the square of its distance, and says how often it is due.
+func (r *Replicator) rank(e *relevant, squared float32) {
+	switch near := r.rules.DetailDistance * r.rules.DetailDistance; {
+	case squared <= armsLength*armsLength:
+		e.weight, e.near = e.weight*nearWeight, true
+	case squared <= near:
+		e.weight, e.near, e.period = e.weight*nearWeight, true, r.nearPeriod
+	case squared <= 2*near:
+		e.period = r.farPeriod
+	default:
+		e.period = min(2*r.farPeriod, engine.MaxEntityDelay)
+	}
+}
+
+// credit returns the bytes by which near monsters may exceed a snapshot's room. There are none once a queue builds.
+func (r *Replicator) credit(peer *Peer, room int) int {
+	if !r.crowded() {
+		return 0
+	}
+	rtt := peer.conn.Stats().RTT
+	// The least creeps up, in case the route has grown longer.
+	if peer.leastRTT = min(cmp.Or(peer.leastRTT, rtt)+r.rules.Duration(r.rules.SendEvery)/1000, rtt); rtt > peer.leastRTT+queueShows {
+		return 0
+	}
+	return max(min(mostBorrowed-peer.borrowed, r.settings.SnapshotBytes-room, 2*room), 0)
+}
+
+// noteBlows keeps those who have just hit a player first in line for a second.
+func (r *Replicator) noteBlows(peer *Peer, v *viewer) {
+	for i := range r.out.Events {
+		if e := &r.out.Events[i]; e.Target == v.character && e.Target != 0 && e.Kind != wire.EventMessage {
+			if l := peer.link(e.Source); l != nil && l.past != nil {
+				l.feared = r.rules.TickRate / r.rules.SendEvery
+			}
+		}
+	}
+}
+
+// baselines returns the usual baseline for a peer, and in a crowd the span to a second. Those are then
+// among the snapshots that carried the same near monsters as this one does.
+func (r *Replicator) baselines(peer *Peer) (age, span int) {
+	if r.crowded() {
+		alike := peer.applied.and(r.inStep)
+		if age = alike.newest(); age <= wire.MaxBaselineAge {
+			return age, spanFrom(alike, age, Remembered)
+		}
+	}
+	if age = peer.applied.newest(); age > wire.MaxBaselineAge {
+		return 0, 0
+	}
+	return age, 0
+}
+
+// choosePeriods sets how often a crowd's monsters are sent.
+func (r *Replicator) choosePeriods() {
+	for r.nearPeriod = 1; r.rules.Duration((2*r.nearPeriod-1)*r.rules.SendEvery) <= nearLag; {
+		r.nearPeriod *= 2
+	}
+	r.farPeriod = min(2*r.rules.SendsIn(rules.FarRate), engine.MaxEntityDelay)
+	for age := 0; age < Remembered; age += r.nearPeriod {
+		r.inStep = r.inStep.or(only(age))
+	}
+}
+
+// spanFrom returns how many sends before one of some snapshots another of them lies, or zero if none will do.
+func spanFrom(among window, age, oldest int) int {
+	span := among.and(from(age+leastSpan)).newest() - age
+	if span > wire.MaxSpan || age+span > min(oldest, wire.MaxBaselineAge) {
+		return 0
+	}
+	return span
+}
+
+func (r *Replicator) crowded() bool { return r.monsters >= rules.Crowd }
