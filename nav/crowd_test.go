@@ -32,14 +32,16 @@ func closest(all []*systems.Character) float32 {
 }
 
 func TestACrowdQueuesThroughADoor(t *testing.T) {
-	h := newHerd(t, rooms(1.2).def(), solid)
-	var all []*systems.Character
-	for i := range 60 {
-		all = append(all, h.spawn(rank(i, 10, -3)))
-		h.GoTo(all[i], at(8, 0, 0), 6)
+	for _, door := range []float32{1, 1.1, 1.2, 1.35, 1.5, 2} {
+		h := newHerd(t, rooms(door).def(), solid)
+		var all []*systems.Character
+		for i := range 60 {
+			all = append(all, h.spawn(rank(i, 10, -3)))
+			h.GoTo(all[i], at(8, 0, 0), 6)
+		}
+		h.reaches(t, nav.Arrived, 45*time.Second, all...)
+		t.Logf("a door of %g m took %v", door, h.Elapsed())
 	}
-	h.reaches(t, nav.Arrived, 40*time.Second, all...)
-	t.Log(h.Elapsed())
 }
 
 func TestTwoCrowdsPassEachOther(t *testing.T) {

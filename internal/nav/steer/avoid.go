@@ -51,7 +51,7 @@ func (n *neighbours) file() {
 	}
 }
 
-// avoid bends the velocity that a walker wants round the others, and reports whether one is in its way.
+// avoid bends the velocity that a walker wants round the others, and reports whether one that has the right of way is in its path.
 //
 // Whoever has less far to go has the right of way. It steers round those in its path but does not slow
 // for them, while they hold back, or step aside. So a door takes a queue, and not an arch of bodies.
@@ -79,7 +79,7 @@ func (c *Crowd) avoid(w *Walker, want point) (velocity point, hindered bool) {
 		if gap < room && (yields || gap < 0) {
 			push = push.Sub(along.Scale(min((room-gap)*6, 2.5)))
 		}
-		if coming := -o.want.Dot(along); yields && o.rank < self.rank && coming > 0 && gap < notice/2 && o.want.Dot(want) <= 0 {
+		if coming := -o.want.Dot(along); yields && o.rank < self.rank && coming > 0 && gap < notice/2 && (o.want.Dot(want) <= 0 || gap < room && o.velocity.Len() < 1) {
 			aside := o.want.Unit().Left()
 			if aside.Dot(along) > 0 {
 				aside = aside.Scale(-1)
@@ -97,7 +97,8 @@ func (c *Crowd) avoid(w *Walker, want point) (velocity point, hindered bool) {
 			}
 			swerve += turn
 		}
-		if hindered = hindered || gap < 2*room; yields && limited < len(limits) {
+		w.crowded = w.crowded || gap < 2*room
+		if hindered = hindered || gap < 2*room && yields; yields && limited < len(limits) {
 			limits[limited].along, limits[limited].speed = along, max(o.velocity.Dot(along), 0)+max(gap-room, 0)*5
 			limited++
 		}
@@ -130,6 +131,9 @@ func (c *Crowd) avoid(w *Walker, want point) (velocity point, hindered bool) {
 		if excess := velocity.Dot(l.along) - l.speed; excess > 0 {
 			velocity = velocity.Sub(l.along.Scale(excess))
 		}
+	}
+	if hindered && c.now < w.pausedUntil {
+		self.want, velocity = point{}, point{}
 	}
 	return velocity.Add(push), hindered
 }

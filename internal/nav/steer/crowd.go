@@ -163,7 +163,7 @@ func (c *Crowd) Steer(w *Walker, seconds float32) {
 			velocity = w.keepOn(velocity, 2*seconds)
 		}
 	}
-	if speed := velocity.Len(); speed < 0.15 && want == (point{}) || w.Speed <= 0 {
+	if speed := velocity.Len(); speed < 0.15 && d.want == (point{}) || w.Speed <= 0 {
 		w.Heading = point{}
 	} else {
 		w.Heading = velocity.Scale(1 / max(speed, w.Speed))

@@ -28,7 +28,7 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 		want, over = w.leap(elapsed, seconds)
 		// One that was found, and that leaves a walker where it was with nobody in its way, was found in error.
 		if exact = true; over && w.link.Name == "" && w.Speed > 1 && w.Position.Sub(w.link.From.Vec3).Len() < 0.5 {
-			if _, hindered := c.avoid(w, navmesh.Flat(w.link.To.Sub(w.Position))); !hindered && elapsed > longestLeap {
+			if c.avoid(w, navmesh.Flat(w.link.To.Sub(w.Position))); !w.crowded && elapsed > longestLeap {
 				w.ground.Fail(w.link)
 			}
 		}

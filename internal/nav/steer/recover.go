@@ -27,14 +27,13 @@ type progress struct {
 // else does, which the surface does not show, finds its way afresh, steps aside, and jumps if it can.
 func (c *Crowd) recover(w *Walker, want, velocity point, hindered bool) point {
 	here, p := navmesh.Flat(w.Position), &w.progress
-	p.crowded = p.crowded || hindered
 	switch {
 	case want == (point{}) || w.Speed <= 0 || w.makingRoom || w.link != nil:
 		*p = progress{mark: here, had: w.remaining, marked: c.now, blocked: c.now}
 		return velocity
 	case c.now < p.pausedUntil && hindered:
 		p.mark, p.marked, p.blocked = here, c.now, c.now
-		return point{}
+		return velocity
 	case c.now-p.marked < patience || p.side != 0 && c.now-p.marked < 3*patience:
 	case here.To(p.mark) > 0.2*patience*want.Len() && (p.side == 0 || max(w.remaining-p.had, p.had-w.remaining) > 1):
 		*p, w.State = progress{mark: here, had: w.remaining, marked: c.now, blocked: c.now}, Moving
