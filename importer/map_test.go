@@ -4,6 +4,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -151,6 +153,29 @@ func TestRealLevelWithNoRolesIsAllStatic(t *testing.T) {
 		path := filepath.Join(dir, name+".glb")
 		if def := must(Map(path)); def.Name != name || len(def.Nodes) > 0 || def.Static.(*geom.Mesh).Hash() != must(Level(path)).Hash() {
 			t.Errorf("%s is not the mesh that Level reads", name)
+		}
+	}
+}
+
+func TestMarkersDeclareAreasAndLinks(t *testing.T) {
+	def, err := mapOf(t,
+		object{"name": "marker_bog", "translation": []float64{1, 0, 2}, "scale": []float64{3, 1, 4}, "extras": object{"Nav_Area": " Mud", "nav_cost": "4"}},
+		object{"name": "marker_foot", "extras": object{"nav_to": "MARKER_top", "nav_body": "body_Lift", "nav_one_way": 1}},
+		object{"name": "marker_top", "translation": []float64{0, 5, 0}}, object{"name": "body_Lift"})
+	area := level.Area{Name: "mud", Position: geom.Vec3{X: 1, Z: 2}, HalfSize: geom.Vec3{X: 3, Y: 1, Z: 4}, Cost: 4}
+	link := level.Link{Name: "marker_foot", Kind: level.Lift, To: geom.Vec3{Y: 5}, OneWay: true, Body: "body_Lift"}
+	if err != nil || !slices.Equal(def.Areas, []level.Area{area}) || !slices.Equal(def.Links, []level.Link{link}) {
+		t.Errorf("got %+v, %+v, %v", def.Areas, def.Links, err)
+	}
+	for want, extras := range map[string]object{
+		"no marker or body has that name": {"nav_to": "marker_tpo"},
+		"which is not a body":             {"nav_to": "marker_top", "nav_body": "marker_top"},
+		`needs a "nav_body"`:              {"nav_to": "marker_top", "nav_link": "lift"},
+		"one of walk, drop, jump, lift":   {"nav_to": "marker_top", "nav_link": "fly"},
+		"neither":                         {"nav_cost": 2},
+	} {
+		if _, err := mapOf(t, object{"name": "marker_foot", "extras": extras}, object{"name": "marker_top"}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", extras, err, want)
 		}
 	}
 }

@@ -11,6 +11,11 @@ import (
 // mapOf lists a map whose node 0 is a floor of one triangle, from the origin to 8 m along X and Z.
 func mapOf(t *testing.T, roots, nodes string) string {
 	t.Helper()
+	return strings.Join(strings.Fields(rig(t, "map", mapFile(t, roots, nodes))), " ")
+}
+
+func mapFile(t *testing.T, roots, nodes string) string {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "dock.gltf")
 	text := `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0` + roots + `]}],"nodes":[{"name":"floor","mesh":0}` + nodes + `],
 		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]},{"primitives":[{"attributes":{"POSITION":0},"mode":3}]},
@@ -20,7 +25,7 @@ func mapOf(t *testing.T, roots, nodes string) string {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(strings.Fields(rig(t, "map", path)), " ")
+	return path
 }
 
 func TestMapListsWhatTheImporterFound(t *testing.T) {

@@ -15,7 +15,7 @@ const MaxEntityDelay = 16
 const delayHeld, delayOver = 24, 63 - MaxEntityDelay
 
 // catchUp is the sends of a character's delay that go in each send, once its updates come more often.
-const catchUp = 0.5
+const catchUp = 1
 
 // Updates is the snapshots, of those that a client applied, that had an entry for
 // one entity. Bit i is the one i sends before a view's second. Late are those

@@ -311,6 +311,12 @@ var mixActs = map[string]mixAct{
 			m.spawn(systems.Spawn{Team: uint8(dice.IntN(3))}, dice).Drive(randomInput(dice))
 		}
 	},
+	"crowd": func(m *mix, dice *rand.Rand) {
+		crowds := dice.IntN(4) == 0 // or most matches would be slow
+		for i := len(slices.Collect(m.w.Characters())); i < 45 && crowds; i++ {
+			m.spawn(systems.Spawn{Team: uint8(dice.IntN(3))}, dice).Drive(ability.Input{Forward: 0.3, Yaw: dice.Float32() * 6})
+		}
+	},
 	"wave": func(m *mix, dice *rand.Rand) {
 		for i := pick(dice, 1, 5, 20, 20, 340); i > 0 && len(m.wave) < 400; i-- {
 			if i > 3 {

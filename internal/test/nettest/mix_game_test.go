@@ -58,9 +58,9 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 	g := &afterblow.Game{
 		Attributes: []ability.Attribute{{Name: ability.Poise, Initial: 30, Max: 30}, {Name: "Stamina", Initial: 40, Max: 40}},
 		Name:       "mix", TickRate: s.tickRate, SendEvery: s.sendEvery, Levels: mixLevels, Tunable: true, KillCam: 2 * time.Second,
-		Sight: s.sight, ViewDistance: s.viewDistance, Combat: afterblow.Combat{TradeWindow: s.trade},
+		DetailDistance: 10, Sight: s.sight, ViewDistance: s.viewDistance, Combat: afterblow.Combat{TradeWindow: s.trade},
 		Kinds: []afterblow.Kind{
-			{Name: "scarecrow", Rig: scarecrow, Movement: afterblow.Movement{Jump: 1, Solid: s.solid}},
+			{Name: "scarecrow", Rig: scarecrow, Movement: afterblow.Movement{Jump: 1, Solid: s.solid, PassesAllies: s.solid && s.seed%2 == 0}},
 			{Name: "post", Movement: afterblow.Movement{Jump: 1}, Abilities: []string{"gun", "dash", "grenade"}},
 		},
 		Props: []level.Node{

@@ -1,0 +1,60 @@
+package sim
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/systems"
+)
+
+func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
+	for _, name := range []string{"arena", "yard", "zdm2"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			options, ground := arena.Options{TickRate: 60, Monsters: 300}, level.Maps[name]
+			if ground == nil {
+				folder := os.Getenv("AFTERBLOW_LEVELS")
+				if folder == "" {
+					t.Skip("it needs AFTERBLOW_LEVELS")
+				}
+				var err error
+				if ground, err = level.Load(filepath.Join(folder, "zdm2.glb")); err != nil {
+					t.Fatal(err)
+				} else if err := ground.Populate(&geom.Vec3{X: -25.7, Y: 2, Z: -13.6}); err != nil {
+					t.Fatal(err)
+				}
+				options.Map = ground
+			}
+			r := run(t, options, func(c *Config) {
+				c.Horde, c.Players, c.Settings.Level, c.Link.Jitter, c.Length = true, 4, ground.Name, 0, 20*time.Second
+			})
+			if r.BytesPerSecond > 24_000 || r.BlowsBeforeDrawn+r.MonstersStuck > 0 || r.MonsterBlows < 30 || r.NearMean < 30 ||
+				r.NearLateP99 > 35 && name != "yard" || r.ShotsConfirmed != r.ShotsSeenHitting || r.HitboxErrorMax > 0 {
+				t.Errorf("%+v, %+v", r, *r.HordeReport)
+			}
+		})
+	}
+}
+
+func TestAMonsterThatIsHeldInTheOpenCountsAsStuck(t *testing.T) {
+	r := run(t, arena.Options{TickRate: 60, Monsters: 1, Harmless: true}, func(c *Config) {
+		c.Horde, c.Players, c.Length = true, 1, 7*time.Second
+		c.Game.Systems = append(c.Game.Systems, systems.System{Name: "glue", Server: func(w *systems.World) func() {
+			return func() {
+				for c := range w.Characters() {
+					if c.Kind() == arena.Monster {
+						c.Teleport(geom.Vec3{X: 100}, 0)
+					}
+				}
+			}
+		}})
+	})
+	if r.MonstersStuck != 1 {
+		t.Errorf("%d are stuck", r.MonstersStuck)
+	}
+}

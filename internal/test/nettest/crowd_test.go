@@ -1,0 +1,160 @@
+package nettest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
+	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/systems"
+)
+
+// throng is a player at the origin, and forty monsters who run past in lanes 2 m apart.
+func throng(t *testing.T, link gametest.Link, extra ...systems.System) (*gametest.Match, *gametest.Player, []*systems.Character) {
+	game := &afterblow.Game{TickRate: 60, Systems: extra, Abilities: []ability.Def{
+		{Name: "shout", Button: 1, Do: ability.Cue("shout")}, {Name: "aim", Button: 2, Cast: 5 * time.Second},
+	}}
+	m, err := gametest.New(gametest.Config{Game: game, Link: link, Seed: 1, OnMistake: t.Error})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := m.Join("ann")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for player := range m.World().Players() {
+		m.World().SpawnCharacter(systems.Spawn{Player: player})
+	}
+	var all []*systems.Character
+	for i := range 40 {
+		all = append(all, m.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(2 * (i + 2)), Z: -12}}))
+		all[i].Drive(ability.Input{Forward: 0.5})
+	}
+	m.Run(2 * time.Second)
+	return m, p, all
+}
+
+func TestFarMonstersMoveSeldomAndAsFarAndKeepTheGamesRules(t *testing.T) {
+	commands := map[ecs.ID]int{}
+	m, _, all := throng(t, gametest.Link{}, systems.System{Name: "count", Predicted: func(*systems.World) func(*systems.Character) {
+		return func(c *systems.Character) { commands[c.ID()]++ }
+	}})
+	far, moves := all[39], 0
+	from, last := far.Position(), far.Position()
+	clear(commands)
+	m.RunUntil(2*time.Second, func() bool {
+		if far.Position() != last {
+			moves, last = moves+1, far.Position()
+		}
+		return false
+	})
+	between(t, "moves in two seconds", moves, 29, 31)
+	between(t, "metres", last.Sub(from).Len(), 5.75, 6.25)
+	between(t, "runs of the game's predicted system", commands[far.ID()], 119, 122)
+}
+
+func TestACrowdIsDrawnSmoothlyAtAnyDistance(t *testing.T) {
+	for _, link := range []gametest.Link{{}, {RTT: 150 * ms, Loss: 0.05}} {
+		m, p, all := throng(t, link)
+		last, frames, jerks := map[ecs.ID]geom.Vec3{}, 0, 0
+		p.OnFrame = func(f *client.Frame) {
+			for _, c := range all {
+				at := f.Character(c.ID()).Position
+				if was, drawn := last[c.ID()]; drawn {
+					if frames++; at.Z-was.Z < 0.02 || at.Z-was.Z > 0.1 { // a frame's share is 0.05
+						jerks++
+					}
+				}
+				last[c.ID()] = at
+			}
+		}
+		m.Run(4 * time.Second)
+		between(t, "share of frames in which a monster stood or leapt", float64(jerks)/float64(frames), 0, 0.005+link.Loss/2)
+		between(t, "lag of a near one", p.Frame().Character(all[1].ID()).Lag, 0, 35*ms)
+		between(t, "lag of a far one", p.Frame().Character(all[39].ID()).Lag, 200*ms, 270*ms)
+	}
+}
+
+func TestAFarMonstersCueWaitsUntilItIsDrawnThere(t *testing.T) {
+	m, p, all := throng(t, gametest.Link{RTT: 50 * ms})
+	far, heard := all[39], 0
+	p.OnFrame = func(f *client.Frame) {
+		for _, e := range f.Events {
+			if cue, ok := e.(client.Cue); ok {
+				heard++
+				after := f.Moment.Since(history.Moment{Tick: cue.Tick}) - float32(f.Character(far.ID()).Lag.Seconds()*60)
+				between(t, "ticks from the cue to where its source is drawn", after, 0, 3)
+			}
+		}
+	}
+	far.Drive(ability.Input{Forward: 0.5, Pressed: 1})
+	m.Run(time.Second)
+	want(t, "cues", heard, 1)
+}
+
+func TestAFarMonsterThatAimsAtThePlayerIsDrawnOnTime(t *testing.T) {
+	m, p, all := throng(t, gametest.Link{RTT: 50 * ms})
+	yaw, _ := all[39].Position().Scale(-1).Angles()
+	all[39].Drive(ability.Input{Forward: 0.5, Yaw: yaw, Pressed: 2})
+	all[38].Drive(ability.Input{Forward: 0.5, Pressed: 2})
+	m.Run(time.Second)
+	want(t, "lag of the one that aims at the player", p.Frame().Character(all[39].ID()).Lag, 0)
+	between(t, "lag of one that aims elsewhere", p.Frame().Character(all[38].ID()).Lag, 200*ms, 270*ms)
+}
+
+func TestANarrowLinkIsNotFloodedForACrowd(t *testing.T) {
+	m, p, all := throng(t, gametest.Link{RTT: 50 * ms})
+	for i := range 260 {
+		all = append(all, m.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i%16 - 8), Z: float32(i/16 - 8)}}))
+	}
+	p.SetLink(gametest.Link{RTT: 50 * ms, BytesPerSecond: 12_000})
+	var worst time.Duration
+	for step := range 100 {
+		for i, c := range all {
+			c.Drive(ability.Input{Forward: 1, Yaw: float32(step + i)})
+		}
+		if m.Run(100 * ms); step > 40 {
+			worst = max(worst, p.Client().Stats().RTT)
+		}
+	}
+	between(t, "the longest round trip", worst, 50*ms, 300*ms)
+}
+
+func TestSolidCharactersPassThoseOfSomeLayersAndTheirAllies(t *testing.T) {
+	game := &afterblow.Game{Kinds: []afterblow.Kind{
+		{Name: "hero", Movement: afterblow.Movement{Solid: true, PassesAllies: true, Passes: []string{"small"}}},
+		{Name: "rat", Movement: afterblow.Movement{Solid: true, Layer: "small"}},
+	}}
+	for _, c := range []struct {
+		walker, other string
+		team          uint8
+		passes        bool
+	}{{"hero", "hero", 1, true}, {"hero", "hero", 2, false}, {"hero", "rat", 2, true}, {"rat", "hero", 2, true}, {"rat", "rat", 1, false}} {
+		m, err := gametest.New(gametest.Config{Game: game, Link: gametest.Link{RTT: 100 * ms}, OnMistake: t.Error})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, _ := m.Join("ann")
+		for player := range m.World().Players() {
+			player.SetTeam(1)
+			m.World().SpawnCharacter(systems.Spawn{Player: player, Kind: c.walker})
+		}
+		m.World().SpawnCharacter(systems.Spawn{Kind: c.other, Team: c.team, Position: geom.Vec3{Z: 2}})
+		m.Run(time.Second)
+		before := p.Client().Stats().Corrections
+		p.Input.Forward = 1
+		m.Run(time.Second)
+		if passed := p.Character().Position().Z > 3; passed != c.passes || p.Client().Stats().Corrections != before {
+			t.Errorf("%+v: it is at %v, after %d corrections", c, p.Character().Position(), p.Client().Stats().Corrections-before)
+		}
+	}
+	game.Kinds[0].Movement.Passes = []string{"smal"}
+	if _, err := gametest.New(gametest.Config{Game: game}); err == nil {
+		t.Error("a kind may pass a layer that no kind has")
+	}
+}
