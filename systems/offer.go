@@ -87,7 +87,7 @@ func (a *Attack) await(c *Character, form wire.IncomingForm) *incoming {
 	b, i, r := c.await(form, a.Source), &a.Impact, a.w.rules
 	b.attack, a.offered = *a, true
 	b.Event, b.Code, b.Generation, b.Index, b.Team, b.Projectile = a.event, a.code, a.Generation, a.Index, a.Source.Team, a.projectile
-	b.Damage, b.Impulse, b.Knockback, b.Falloff, b.Unblockable = i.Damage, i.Impulse, i.Knockback, i.Falloff, i.Unblockable
+	b.Damage, b.Impulse, b.Knockback, b.Falloff, b.Unblockable = i.Damage, i.Impulse, i.Knockback, wire.Falloff(i.Falloff), i.Unblockable
 	if b.Reaction = reactionOf(r, i); a.named {
 		b.Name = a.Cause
 	}
@@ -105,7 +105,7 @@ func attackOf(w *World, b *wire.Incoming) Attack {
 		w: w, Kind: kind, Source: Source{Ref: Ref{Entity: b.Source}, Team: b.Team}, Cause: b.Name, Generation: b.Generation, Index: b.Index,
 		event: b.Event, code: b.Code, named: b.Name != "", Query: ability.Query{Origin: b.Origin, Direction: b.Direction.Unit()},
 		Impact: ability.Impact{
-			Damage: b.Damage, Impulse: b.Impulse, Knockback: b.Knockback, KnockbackFor: w.rules.Duration(int(r.PushFor)), Falloff: b.Falloff,
+			Damage: b.Damage, Impulse: b.Impulse, Knockback: b.Knockback, KnockbackFor: w.rules.Duration(int(r.PushFor)), Falloff: ability.Falloff(b.Falloff),
 			HitStop: w.rules.Duration(int(r.HitStop)), Poise: r.Poise, Unblockable: b.Unblockable, Effects: w.scratch.effects[at:],
 			Grab: ability.Grab{For: w.rules.Duration(int(r.GrabFor)), Offset: r.Grab},
 		},
@@ -234,8 +234,8 @@ func (b *incoming) of(f *Flight) bool {
 }
 
 // Offer hands the tick that a projectile with no view has just flown, between two points, to the
-// players near it. It comes back as an Arrival from any who meets it.
-func (f *Flight) Offer(from, to geom.Vec3) {
+// players near it. It comes back as an Arrival from any who meets it. It spares those whom it has struck already.
+func (f *Flight) Offer(from, to geom.Vec3, struck func(Ref) bool) {
 	const stray = 0.02 // metres by which it may leave the path that they were told of
 	if !f.leftToVictims() {
 		return
@@ -243,7 +243,7 @@ func (f *Flight) Offer(from, to geom.Vec3) {
 	a, now, shielded := f.strike(), f.w.core.Tick, f.Shielded()
 	for c := range a.targetsNear(geom.Capsule{A: from, B: to, Radius: f.Spec.Radius}) {
 		b, met := a.goingOn(c, wire.FormBolt)
-		if met || shielded && c.id != f.shield.Entity {
+		if met || shielded && c.id != f.shield.Entity || struck(Ref(c.figure.Ref())) {
 			continue
 		}
 		if b == nil || scene.BoltAt(&b.Incoming.Incoming, b.reached+1, f.Seconds).Sub(to).Len() > stray {

@@ -68,7 +68,7 @@ func (c *Character) react(r *wire.Reaction, from Source) {
 		if r.PushFor > 0 {
 			c.mover.Push(r.Push, r.PushFor)
 		}
-		if r.GrabFor > 0 {
+		if r.GrabFor > 0 && (!c.w.core.Server || from.Ref.ID(c.w) != 0) {
 			c.mover.Grab(from.Ref.Entity, r.Grab, r.GrabFor)
 		}
 	}

@@ -199,7 +199,7 @@ func (p *projectile) graze(view *systems.Rewind, ray geom.Ray, h ability.Hit) (s
 // explode ends a projectile at a hit, and splashes from a centre.
 func (p *projectile) explode(view *systems.Rewind, ray geom.Ray, h ability.Hit, center geom.Vec3) {
 	if !p.arriving {
-		p.Offer(p.from, center) // ahead of its splash, which spares whom it hits
+		p.Offer(p.from, center, p.hasStruck) // ahead of its splash, which spares whom it hits
 	}
 	a := p.strike(ray, h, true)
 	if !p.arriving {

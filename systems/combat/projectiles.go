@@ -204,10 +204,14 @@ func (p *projectile) fly() bool {
 			return false
 		}
 		if !rested {
-			p.Offer(p.from, p.at)
+			p.Offer(p.from, p.at, p.hasStruck)
 		}
 	}
 	return true
+}
+
+func (p *projectile) hasStruck(life systems.Ref) bool {
+	return slices.ContainsFunc(p.met, func(m met) bool { return m.struck && m.Ref == life })
 }
 
 // advance steers a projectile and flies it a tick, or moves it with what it rests on.

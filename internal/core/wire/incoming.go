@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -58,7 +57,7 @@ type Incoming struct {
 	Once bool
 	// These are as in ability.Impact.
 	Damage, Impulse, Knockback float32
-	Falloff                    ability.Falloff
+	Falloff                    Falloff
 	Unblockable                bool
 
 	// Origin and Direction are an area's. For a hit they are what it came from and its way, and
@@ -79,6 +78,9 @@ type Incoming struct {
 	// hit that a swing made has Plays too, and as its Begin the time of the contact.
 	Begin, End float32
 }
+
+// Falloff is an ability.Falloff.
+type Falloff struct{ From, To, Least float32 }
 
 // Reaction is what a blow does to a character besides taking health.
 type Reaction struct {

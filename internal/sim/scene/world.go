@@ -105,7 +105,7 @@ func (w *World) SetCombat(on bool, tick uint32) {
 func (w *World) CombatOffFor(f *Figure, v *engine.View) bool {
 	_, match := w.Match()
 	news := f != nil && f.Records != nil && w.core.Server && w.Mode != NoRewind && history.Since(w.core.Tick, w.offSince) < w.core.HistoryTicks
-	return match.CombatOff && !(news && history.Since(w.rules.TickOf(v.From), w.offSince) < 0)
+	return match.CombatOff && (!news || history.Since(w.rules.TickOf(v.From), w.offSince) >= 0)
 }
 
 // Capsules reports whether the match judges hits on one capsule for each character.

@@ -21,8 +21,10 @@ type account struct {
 	carriers   map[ecs.ID]*life
 	landed     map[landing]bool
 	deflectors map[ecs.ID]bool
-	flights    map[ecs.ID]geom.Vec3
-	truths     map[uint32]*truth
+	// grabbed has each character's base at the last tick.
+	grabbed map[ecs.ID]ecs.ID
+	flights map[ecs.ID]geom.Vec3
+	truths  map[uint32]*truth
 	// The characters last changed at lastChange.
 	lastChange   float32
 	changed      string
@@ -86,7 +88,7 @@ func (l *life) passed(p geom.Vec3, within float32, lastTicks int) bool {
 
 func (m *mix) keepAccount(w *systems.World) func() {
 	m.lives, m.carriers, m.landed, m.truths = map[ecs.ID]*life{}, map[ecs.ID]*life{}, map[landing]bool{}, map[uint32]*truth{}
-	m.deflectors = map[ecs.ID]bool{}
+	m.deflectors, m.grabbed = map[ecs.ID]bool{}, map[ecs.ID]ecs.ID{}
 	w.OnDamage(m.checkBlow)
 	projectiles := ecs.NewQuery[flight](w.Entities())
 	return func() {
@@ -99,6 +101,10 @@ func (m *mix) keepAccount(w *systems.World) func() {
 				m.lastChange, m.changed = m.seconds(), fmt.Sprintf("character %d is at %v", c.ID(), is)
 			}
 			m.lives[c.ID()].trail = append(m.lives[c.ID()].trail, c.Position())
+			if ecs.Get[components.Motion](w.Entities(), c.ID()).GrabbedFor > 0 && m.grabbed[c.ID()] != c.Base() {
+				m.carriers[c.ID()] = m.lives[c.Base()]
+			}
+			m.grabbed[c.ID()] = c.Base()
 			if carrier := m.carriers[c.ID()]; carrier != nil && carrier.endedAt != 0 && len(m.truths) > carrier.endedAt+1 && ecs.Get[components.Base](w.Entities(), c.ID()).Attached {
 				broken("nothing goes on to another life", "character %d is still carried", c.ID())
 			}
@@ -141,10 +147,12 @@ func (m *mix) checkBlow(d *systems.Damage) {
 type flight struct {
 	id ecs.ID
 	at *components.Transform
+	of *components.Identity
 	_  *components.Projectile
 }
 
-// checkFlights lets a projectile jump only with a life that has made the same jump.
+// checkFlights lets a projectile jump only with a life that has made the same jump. One that no
+// player launched may also come back to a player who has met it in its own view.
 func (m *mix) checkFlights(all *ecs.Query[flight]) {
 	was := m.flights
 	m.flights = map[ecs.ID]geom.Vec3{}
@@ -156,7 +164,7 @@ func (m *mix) checkFlights(all *ecs.Query[flight]) {
 			continue
 		}
 		for _, l := range m.lives {
-			carried = carried || l.passed(from, 4, 4) && l.passed(to, 4, 4)
+			carried = carried || l.passed(from, 4, 4) && l.passed(to, 4, 4) || f.of.Player == 0 && l.passed(to, 4, 4)
 		}
 		if !carried {
 			broken("nothing goes on to another life", "a projectile went from %v to %v", from, to)

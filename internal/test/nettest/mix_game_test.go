@@ -20,7 +20,7 @@ const mixWall, mixRoom, mixHeight = 3, 30, 60
 var mixProjectiles = []string{"rocket", "grenade", "limpet", "missile", "bolt"}
 
 // mixButtons is how many there are: Jump, then one for each ability.
-const mixButtons = 13
+const mixButtons = 15
 
 func mixLevel(name string, pace float32) level.Def {
 	def := level.Def{Name: name, Static: blockGame(
