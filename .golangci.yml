@@ -103,6 +103,26 @@ linters:
             - {pkg: github.com/afterblow/afterblow/systems, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
             - {pkg: github.com/afterblow/afterblow/internal/game, desc: it is not below this package}
+        nav:
+          list-mode: lax
+          files: ["${config-path}/nav/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow/server, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/client, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/host, desc: it is not below this package}
+            - {pkg: github.com/afterblow/afterblow/internal/sim, desc: a crowd has only what a game has}
+            - {pkg: github.com/afterblow/afterblow/internal/core/engine, desc: a crowd has only what a game has}
+        nav-algorithms:
+          list-mode: lax
+          files: ["${config-path}/internal/nav/**", "!$test"]
+          deny:
+            - {pkg: github.com/afterblow/afterblow, desc: it is not below this package}
+          allow:
+            - github.com/afterblow/afterblow/geom
+            - github.com/afterblow/afterblow/components
+            - github.com/afterblow/afterblow/level
+            - github.com/afterblow/afterblow/internal/base
+            - github.com/afterblow/afterblow/internal/nav
         kit:
           list-mode: lax
           files: ["${config-path}/kit/**", "!$test"]

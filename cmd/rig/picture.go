@@ -66,6 +66,10 @@ func (g *ground) draw(file string, way nav.Path) error {
 		}
 	}
 	for l := range g.mesh.Links() {
+		start := collide.Grow(geom.Box{Min: l.From, Max: l.From}, 0.5)
+		if !slices.ContainsFunc(reached, func(f nav.Face) bool { return boxAround([]nav.Face{f}).Overlaps(start) }) {
+			continue
+		}
 		orange := color.RGBA{255, 140, 40, 255}
 		c.line(l.From, l.To, 0, orange)
 		c.line(l.To, l.To, 2, orange)

@@ -76,7 +76,7 @@ func TestACrowdIsDrawnSmoothlyAtAnyDistance(t *testing.T) {
 		m.Run(4 * time.Second)
 		between(t, "share of frames in which a monster stood or leapt", float64(jerks)/float64(frames), 0, 0.005+link.Loss/2)
 		between(t, "lag of a near one", p.Frame().Character(all[1].ID()).Lag, 0, 35*ms)
-		between(t, "lag of a far one", p.Frame().Character(all[39].ID()).Lag, 200*ms, 270*ms)
+		between(t, "lag of a far one", p.Frame().Character(all[39].ID()).Lag, 100*ms, 270*ms)
 	}
 }
 

@@ -276,7 +276,8 @@ func agree[T comparable](who, what string, got, want T) {
 	}
 }
 
-func (s standing) like(o standing) bool { return s.at.Sub(o.at).Len() < 0.02 && s.health == o.health }
+// like allows for the steps of 1/32 m in which a crowd is sent.
+func (s standing) like(o standing) bool { return s.at.Sub(o.at).Len() < 0.03 && s.health == o.health }
 
 func (m *mix) checkAgreement() {
 	now := m.truths[m.w.Tick()]

@@ -34,7 +34,7 @@ export class Play {
     const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, names[action] ?? action]), ["M", "mute"]];
     byId("keys").append(...keys.flatMap(([label, action]) => [make("dt", "", make("kbd", "", label)), make("dd", "", action)]));
     const greeting = setup.mode === "remote" ? "You have joined a remote server." : "The match goes on without you.";
-    write(byId("stand-in"), setup.standIn ? "Five against five. A bot keeps your seat until you take it, and you start from zero." : greeting);
+    write(byId("stand-in"), setup.standIn ? "A bot keeps your seat until you take it, and you start from zero." : greeting);
 
     for (const target of [byId("play"), canvas]) {
       target.addEventListener("click", async () => {

@@ -94,6 +94,8 @@ export function skyline() {
 export function bakeGround([floor, ...solids]) {
   const perMetre = 6, area = [floor.min[0], floor.min[2], floor.max[0] - floor.min[0], floor.max[2] - floor.min[2]];
   const width = area[2] * perMetre, height = area[3] * perMetre, pixels = new Uint8Array(4 * width * height);
+  // A map from a file is one piece with no bounds, and open everywhere.
+  if (pixels.length === 0) return { area: [0, 0, 1, 1], width: 1, height: 1, pixels: new Uint8Array([255, 0, 0, 0]) };
   const blocks = solids.filter((s) => s.material !== "trim" && s.material !== "ramp");
   for (let i = 0; i < width * height; i++) {
     const x = area[0] + ((i % width) + 0.5) / perMetre, z = area[1] + (Math.floor(i / width) + 0.5) / perMetre;
