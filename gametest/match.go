@@ -39,6 +39,8 @@ type Link = transport.Link
 type Config struct {
 	Game     *afterblow.Game
 	Settings afterblow.Settings
+	// Setup is what afterblow.Setup returns.
+	Setup any
 	// Link is each player's at first. The zero value is a perfect one.
 	Link Link
 	// Each link sends as QUIC does: within a congestion window that every loss shrinks.
@@ -85,7 +87,7 @@ func start(config Config, origin uint32) (*Match, error) {
 	}
 	config.FPS = cmp.Or(max(config.FPS, 0), g.TickRate)
 	m := &Match{config: config, game: g, clock: simlink.NewClock()}
-	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Recorder: config.Recorder, Origin: origin, Mistake: m.mistake}); err != nil {
+	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Setup: config.Setup, Recorder: config.Recorder, Origin: origin, Mistake: m.mistake}); err != nil {
 		return nil, err
 	}
 	for _, warning := range g.Warnings {
@@ -126,6 +128,9 @@ func (m *Match) admit(conn transport.Conn, first transport.Message) {
 		conn.Close(refusal.Code, refusal.Reason)
 	}
 }
+
+// Result returns what the game last gave to afterblow.SetResult, and whether the match has ended.
+func (m *Match) Result() (value any, ended bool) { return m.match.Result(), m.ended }
 
 // Run lets time pass: the server ticks, and each client draws and sends.
 func (m *Match) Run(d time.Duration) { m.clock.Advance(d) }

@@ -63,6 +63,7 @@ func (m *Match) park() bool {
 			m.busy.Store(int64(m.server.age()) + 1)
 			f()
 		case <-timeout:
+			m.abandoned = true
 			m.End()
 		case <-m.wake:
 		}

@@ -42,6 +42,9 @@ type MatchConfig struct {
 	// is random. Servers that share a TicketKey should not share IDs.
 	ID       string
 	Settings afterblow.Settings
+	// Setup is a value of the game's own type, or a json.RawMessage of one, which its
+	// systems read with afterblow.Setup.
+	Setup any
 	// EmptyTimeout ends the match once it has had no player for so long, active
 	// or dropped. Zero is never. Time stands still in such a match, and it
 	// takes no CPU.
@@ -69,6 +72,10 @@ type Match struct {
 	done     chan struct{}
 	err      error // set before done is closed
 
+	concluding sync.Once
+	concluded  chan struct{}
+	result     Result // set before concluded is closed
+
 	// busy is the server's age when the match last began some work, plus one,
 	// or zero while it is parked.
 	busy atomic.Int64
@@ -79,10 +86,11 @@ type Match struct {
 	shown tally
 
 	// Only the match's goroutine touches these.
-	inner   *match.Match
-	counted tally
-	links   []link
-	fullAt  int
+	inner     *match.Match
+	counted   tally
+	links     []link
+	fullAt    int
+	abandoned bool
 }
 
 func newMatch(s *Server, config MatchConfig) (m *Match, err error) {
@@ -95,7 +103,7 @@ func newMatch(s *Server, config MatchConfig) (m *Match, err error) {
 	}
 	m = &Match{
 		server: s, id: id, config: config, log: s.log.With("match", id),
-		calls: make(chan func()), wake: make(chan struct{}, 1), done: make(chan struct{}),
+		calls: make(chan func()), wake: make(chan struct{}, 1), done: make(chan struct{}), concluded: make(chan struct{}),
 	}
 	defer func() {
 		if value := recover(); value != nil {
@@ -103,7 +111,7 @@ func newMatch(s *Server, config MatchConfig) (m *Match, err error) {
 		}
 	}()
 	m.inner, err = match.New(s.game, match.Config{
-		ID: id, Settings: config.Settings, Recorder: config.Recorder, Closed: m.counted.closed, Tuning: s.tuning.Load(),
+		ID: id, Settings: config.Settings, Setup: config.Setup, Recorder: config.Recorder, Closed: m.counted.closed, Tuning: s.tuning.Load(),
 		Log: slog.New(relay{m.log.Handler(), &m.tickLog}),
 	})
 	return m, err
@@ -148,7 +156,17 @@ func (m *Match) nudge() {
 func (m *Match) finish() {
 	m.busy.Store(0)
 	m.end(wire.CodeEnded)
-	why := m.ending.Load()
+	why, reason, value := m.ending.Load(), Finished, m.inner.Result()
+	switch {
+	case why.Code == wire.CodeCrashed:
+		reason = Crashed
+	case m.inner.Output().Ended: // even at a drain's deadline
+		why = &transport.CloseError{Code: wire.CodeEnded}
+	case why.Code == wire.CodeShutdown:
+		reason = Shutdown
+	case m.abandoned:
+		reason = Abandoned
+	}
 	if why.Code == wire.CodeShutdown && m.inner.Seats() > 0 {
 		m.err = ErrDraining
 	}
@@ -165,8 +183,9 @@ func (m *Match) finish() {
 		}
 	}
 	m.tickLog.flush()
-	m.log.Info("match ended", "reason", closeNames[closeIndex(why)], "ticks", m.counted.Ticks)
+	m.log.Info("match ended", "reason", string(reason), "ticks", m.counted.Ticks)
 	m.inner, m.links = nil, nil
+	m.conclude(reason, value)
 	m.server.retire(m)
 	close(m.done)
 }
@@ -234,6 +253,7 @@ func (m *Match) Drain(ctx context.Context) error {
 		}
 	}
 	m.log.Error("abandoning a match that is stuck")
+	m.conclude(Crashed, nil)
 	return ctx.Err()
 }
 

@@ -4,11 +4,13 @@
 //   - Start: [New], [Server.StartMatch], then [Server.Serve] with a listener
 //     from package transport/quic.
 //   - Say who may join: [Ticket], or Config.Open.
+//   - Give a match data, and get its result: MatchConfig.Setup and Config.OnResult.
 //   - Reach into a running match: [Match.Do].
 //   - Change a game's numbers while it runs: [Server.Retune].
 //   - Stop: [Server.Drain] lets matches finish, and [Server.Close] does not.
 //   - Watch: [Server.Stats], [Server.Healthy], [Server.Ready], or package
 //     server/metrics.
+//   - Group players into matches: package lobby.
 //   - Run in a Kubernetes fleet: package server/agones.
 //
 // Every method is safe from any goroutine. A panic in a game's code ends that
@@ -54,6 +56,9 @@ type Config struct {
 	Open bool
 	// MaxMatches refuses more with ErrOverloaded. Zero is no limit.
 	MaxMatches int
+	// OnResult is called exactly once for each match that started, however it ends. It runs
+	// after the players have been told, and holds up only that match's Done, and so a drain.
+	OnResult func(Result)
 	// Logger is slog.Default by default. No tick waits for it.
 	Logger *slog.Logger
 }
@@ -79,7 +84,8 @@ type Server struct {
 	matches  []*Match // oldest first
 	draining bool
 	// past is what ended matches did, and the server's own counts.
-	past tally
+	past  tally
+	ended map[Reason]uint64
 }
 
 // New checks the game and the configuration. It starts nothing.
@@ -101,7 +107,7 @@ func New(config Config) (*Server, error) {
 		}
 	}
 	s := &Server{
-		config: config, game: g, log: cmp.Or(config.Logger, slog.Default()), epoch: time.Now(),
+		config: config, game: g, log: cmp.Or(config.Logger, slog.Default()), epoch: time.Now(), ended: map[Reason]uint64{},
 		tickets:   ticketBook{key: bytes.Clone(config.TicketKey), audience: config.TicketAudience, spent: map[string]time.Time{}},
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
@@ -195,6 +201,9 @@ func (s *Server) Healthy() error {
 	}
 	return nil
 }
+
+// Game returns Config.Game.
+func (s *Server) Game() *afterblow.Game { return s.config.Game }
 
 // Matches returns the running matches, oldest first.
 func (s *Server) Matches() []*Match {

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,6 +18,10 @@ type Stats struct {
 	// Matches is how many are running.
 	Matches                                        int
 	MatchesStarted, MatchesRefused, MatchesCrashed uint64
+	// MatchesEnded counts results.
+	MatchesEnded map[Reason]uint64
+	// Overloaded is true while Server.Ready gives ErrOverloaded.
+	Overloaded bool
 
 	// LateTicks began more than a tick after their deadline. SkippedTicks never
 	// ran, because their match had fallen more than 250 ms behind.
@@ -102,6 +108,7 @@ func (s *Server) Stats() Stats {
 		sum.add(new(m.read()))
 	}
 	sum.Matches, sum.Closes = len(s.matches), map[string]uint64{}
+	sum.MatchesEnded, sum.Overloaded = maps.Clone(s.ended), errors.Is(s.vacancy(""), ErrOverloaded)
 	for i, name := range closeNames {
 		sum.Closes[name] = sum.closes[i]
 	}

@@ -36,6 +36,7 @@ func newWorld(setup engine.Setup) *World {
 	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
 	if w.start(w); core.Server {
 		w.scene.BeginMatch()
+		ecs.Resource[engine.MatchData](w.Entities()).Setup = setup.Value
 	} else {
 		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
 	}

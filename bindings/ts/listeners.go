@@ -2,36 +2,21 @@ package ts
 
 import (
 	"encoding/json"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
 
-	"github.com/afterblow/afterblow/server"
+	"github.com/afterblow/afterblow/transport/listeners"
 	"github.com/afterblow/afterblow/transport/quic"
-	"github.com/afterblow/afterblow/transport/websocket"
-	"github.com/afterblow/afterblow/transport/webtransport"
 )
 
 // Listeners are every way into a server for browsers and native clients.
-type Listeners struct {
-	// UDP takes QUIC and WebTransport, and Sockets the WebSockets.
-	UDP     *quic.Listener
-	Sockets *websocket.Listener
-}
+type Listeners struct{ *listeners.Set }
 
 // Listen opens them at a UDP "host:port", for the pages that webtransport.Config.Origins describes.
 func Listen(addr string, origins []string) (*Listeners, error) {
-	browsers, err := webtransport.NewServer(webtransport.Config{Origins: origins})
-	if err != nil {
-		return nil, err
-	}
-	sockets, err := websocket.NewListener(websocket.Config{Origins: origins})
-	if err != nil {
-		return nil, err
-	}
-	udp, err := quic.Listen(addr, quic.Config{WebTransport: browsers})
-	return &Listeners{udp, sockets}, err
+	set, err := listeners.Open(addr, quic.Config{}, origins)
+	return &Listeners{set}, err
 }
 
 // Mount adds the WebSocket to a site, and "server.json", which a page can hand to Game.join.
@@ -47,14 +32,3 @@ func (l *Listeners) Mount(site *http.ServeMux) {
 		_ = json.NewEncoder(w).Encode(map[string]string{"address": net.JoinHostPort(host, port), "pin": l.UDP.Pins(), "websocket": "socket"})
 	})
 }
-
-// Serve lets clients into a server, until either listener fails.
-func (l *Listeners) Serve(games *server.Server) error {
-	failed := make(chan error, 2)
-	go func() { failed <- games.Serve(l.UDP) }()
-	go func() { failed <- games.Serve(l.Sockets) }()
-	return <-failed
-}
-
-// Close closes both listeners.
-func (l *Listeners) Close() error { return errors.Join(l.Sockets.Close(), l.UDP.Close()) }

@@ -3,30 +3,32 @@
 //
 //   - To follow the GameServer's life from Ready to Shutdown, call [Run] once
 //     the server listens.
+//   - To start matches from a lobby or a backend, use an [Allocator].
 //   - To choose each match's settings, set [Config.Match].
 //   - To let players verify a generated certificate, set [Config.Pin], and have
 //     the matchmaker read [PinAnnotation].
 //
-// An allocation names its match by adding an ID to the GameServer's list
-// "matches", and takes a place by incrementing the counter "matches". Run gives
+// An allocation names its match by adding an ID, or an Allocator's request, to the
+// GameServer's list "matches", and takes a place by incrementing the counter "matches". Run gives
 // both back when the match ends, and keeps the counter "players". A GameServer
 // without the list hosts one match, whose ID is the GameServer's name.
 //
-// docs/deploy has a Fleet, an allocation and a matchmaker to go with it.
+// docs/deploy has a Fleet, an allocation and a lobby to go with it.
 package agones
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/afterblow/afterblow/server"
+	"github.com/afterblow/afterblow/server/allocation"
 )
 
 // PortVariable is the environment variable in which Agones gives the sidecar's
@@ -42,8 +44,10 @@ const (
 	matchesKey = "matches"
 	playersKey = "players"
 
-	defaultEmptyTimeout = 2 * time.Minute
-	shutdownTries       = 10
+	// retiredLabel is the Fleet's allocationOverflow.
+	retiredLabel = "afterblow-retired"
+
+	shutdownTries = 10
 )
 
 // Config describes a GameServer. The zero value works.
@@ -62,6 +66,11 @@ type Config struct {
 	// MaxMatches is how many matches are offered at once. The default, and the
 	// most, is the capacity of the list "matches".
 	MaxMatches int
+	// RetireTimeout is how long matches may run on once an update or a scale-down has
+	// labelled the GameServer "afterblow-retired". The default is 30 minutes. Drain is then
+	// called, once, on a goroutine of its own. The default is Server.Close.
+	RetireTimeout time.Duration
+	Drain         func()
 	// Logger defaults to slog.Default.
 	Logger *slog.Logger
 
@@ -72,6 +81,8 @@ type Config struct {
 type Allocation struct {
 	// ID is the match's, as its tickets name it.
 	ID string
+	// Request is an [Allocator]'s, which is applied to whatever Config.Match returns.
+	allocation.Request
 	// Labels and Annotations are the GameServer's when the allocation was first
 	// seen. Allocations share them: a key keeps an earlier one's value until it
 	// is set again, and may already have a later one's.
@@ -80,9 +91,10 @@ type Allocation struct {
 
 // Run tells Agones that s is ready, and starts a match for each allocation. It
 // reports health twice a second while s.Healthy returns nil, and offers no places
-// while s.Ready does not. It waits for a sidecar that is late or restarting.
+// while s.Ready does not, or once it is retired. It waits for a sidecar that is late or restarting.
 //
-// Once s has drained or closed, Run says Shutdown and returns nil, or an error
+// Once s has drained or closed, and an Allocator has taken each result that it
+// asked for, or has been out of reach for ten minutes, Run says Shutdown and returns nil, or an error
 // if the sidecar stays out of reach for ten more tries. Run itself drains s when
 // the last allocated match has ended, so the program should exit when it returns.
 //
@@ -102,6 +114,13 @@ func Run(ctx context.Context, s *server.Server, config Config) error {
 	if config.MaxMatches < 0 {
 		return fmt.Errorf("agones: MaxMatches is %d, which is negative", config.MaxMatches)
 	}
+	if config.RetireTimeout < 0 {
+		return errors.New("agones: RetireTimeout is negative")
+	}
+	if config.Drain == nil {
+		config.Drain = s.Close
+	}
+	config.RetireTimeout = cmp.Or(config.RetireTimeout, 30*time.Minute)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.period = cmp.Or(config.period, time.Second)
 
@@ -112,11 +131,11 @@ func Run(ctx context.Context, s *server.Server, config Config) error {
 		Config:  config,
 		server:  s,
 		sidecar: sidecar{"http://localhost:" + strconv.Itoa(config.Port), client},
-		matches: map[string]*server.Match{},
+		matches: map[string]place{},
 		asked:   map[request]time.Time{},
 	}
 
-	var background sync.WaitGroup
+	background := &h.background
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -136,7 +155,7 @@ func (h *host) follow(ctx context.Context, views <-chan *gameServer) error {
 	poll := time.NewTicker(h.period)
 	defer poll.Stop()
 	reach := trouble{log: h.Logger, what: "reading the GameServer"}
-	for {
+	for done := h.server.Done(); done != nil || h.reporting(); {
 		select {
 		case view := <-views:
 			h.reconcile(ctx, view)
@@ -144,12 +163,13 @@ func (h *host) follow(ctx context.Context, views <-chan *gameServer) error {
 			if view, err := h.sidecar.get(ctx); reach.clear(ctx, err) {
 				h.reconcile(ctx, view)
 			}
-		case <-h.server.Done():
-			return nil
+		case <-done:
+			done = nil
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
+	return nil
 }
 
 func (h *host) watch(ctx context.Context, views chan<- *gameServer) {

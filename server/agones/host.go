@@ -3,9 +3,11 @@ package agones
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/afterblow/afterblow/server"
@@ -22,14 +24,16 @@ const patience = 3
 // shows in the GameServer, and every request is one that can be repeated.
 type host struct {
 	Config
-	server  *server.Server
-	sidecar sidecar
+	server     *server.Server
+	sidecar    sidecar
+	background sync.WaitGroup
 
 	// The rest belongs to Run's goroutine.
-	generation int64
-	matches    map[string]*server.Match // by listed ID; nil if it was refused
-	asked      map[request]time.Time    // sent, and yet to show
-	ready      bool                     // the sidecar has taken our Ready
+	generation         int64
+	matches            map[string]place      // by listed value
+	asked              map[request]time.Time // sent, and yet to show
+	ready              bool                  // the sidecar has taken our Ready
+	retired, withdrawn bool
 }
 
 func (h *host) reconcile(ctx context.Context, view *gameServer) {
@@ -40,17 +44,17 @@ func (h *host) reconcile(ctx context.Context, view *gameServer) {
 	}
 	h.generation = view.Meta.Generation
 
-	ids, capacity := h.allocations(view)
-	h.admit(view, ids, capacity)
-	running := h.running()
-	idle := view.Status.State == "Allocated" && len(h.server.Matches()) == 0
-	if idle || h.server.Ready() != nil {
+	values, capacity := h.allocations(view)
+	h.admit(ctx, view, values, capacity)
+	running := len(h.matches) - h.count(place.free)
+	idle := view.Status.State == "Allocated" && running == 0 && len(h.server.Matches()) == 0
+	if !h.offers(ctx, view) || idle {
 		// Lowering the list's capacity would do too, but would cut off the ID
 		// of an allocation that is on its way.
 		capacity = running
 	}
 
-	wanted := h.changes(view, counter{running, capacity})
+	wanted := h.changes(view, counter{running, max(running, capacity)})
 	if len(wanted) == 0 && idle {
 		// Agones shows no place here and no ID that we have not seen, so no
 		// allocation can come between this and Shutdown.
@@ -65,9 +69,9 @@ func (h *host) reconcile(ctx context.Context, view *gameServer) {
 	h.ask(ctx, wanted)
 }
 
-// allocations returns the IDs that the GameServer has been given, and how many
+// allocations returns the orders that the GameServer has been given, and how many
 // it may hold.
-func (h *host) allocations(view *gameServer) (ids []string, capacity int) {
+func (h *host) allocations(view *gameServer) (values []string, capacity int) {
 	if list, ok := view.Status.Lists[matchesKey]; ok {
 		return list.Values, min(cmp.Or(h.MaxMatches, list.Capacity), list.Capacity)
 	}
@@ -77,59 +81,78 @@ func (h *host) allocations(view *gameServer) (ids []string, capacity int) {
 	return nil, 1
 }
 
-// admit starts a match for each new ID, and forgets those that are over and
+// admit starts a match for each new order, and forgets those that are over and
 // off the list.
-func (h *host) admit(view *gameServer, ids []string, capacity int) {
-	maps.DeleteFunc(h.matches, func(id string, m *server.Match) bool { return over(m) && !slices.Contains(ids, id) })
-	for _, id := range ids {
-		if _, seen := h.matches[id]; seen {
+func (h *host) admit(ctx context.Context, view *gameServer, values []string, capacity int) {
+	maps.DeleteFunc(h.matches, func(value string, p place) bool { return p.free() && !slices.Contains(values, value) })
+	for _, value := range values {
+		if _, seen := h.matches[value]; seen {
 			continue
 		}
-		m, err := h.start(Allocation{id, maps.Clone(view.Meta.Labels), maps.Clone(view.Meta.Annotations)}, capacity)
+		o := readOrder(value)
+		m, err := h.start(Allocation{o.ID, o.Request, maps.Clone(view.Meta.Labels), maps.Clone(view.Meta.Annotations)}, capacity)
 		if err != nil {
-			h.Logger.Error("agones: refused an allocation", "match", id, "error", err)
+			h.Logger.Error("agones: refused an allocation", "match", o.ID, "error", err)
 		}
-		h.matches[id] = m
+		p := place{match: m}
+		if o.Report != "" {
+			p.reported = make(chan struct{})
+			h.background.Go(func() { h.report(ctx, o, p, err) })
+		}
+		h.matches[value] = p
 	}
 }
 
-func (h *host) start(allocation Allocation, capacity int) (*server.Match, error) {
-	if h.running() >= capacity {
+func (h *host) start(a Allocation, capacity int) (*server.Match, error) {
+	if h.count(place.playing) >= capacity {
 		return nil, fmt.Errorf("all %d places are taken", capacity)
 	}
 	// Asked first, since Match may open a recording.
 	err := h.server.Ready()
 	var config server.MatchConfig
 	if err == nil && h.Match != nil {
-		config, err = h.Match(allocation)
+		config, err = h.Match(a)
 	}
 	if err != nil {
 		return nil, err
 	}
-	config.ID = allocation.ID
-	config.EmptyTimeout = cmp.Or(config.EmptyTimeout, defaultEmptyTimeout)
-	return h.server.StartMatch(config)
+	return h.server.StartMatch(a.Apply(a.ID, config))
 }
 
-func over(m *server.Match) bool {
-	if m == nil {
-		return true
-	}
-	select {
-	case <-m.Done():
-		return true
-	default:
-		return false
-	}
-}
-
-func (h *host) running() (n int) {
-	for _, m := range h.matches {
-		if !over(m) {
+func (h *host) count(is func(place) bool) (n int) {
+	for _, p := range h.matches {
+		if is(p) {
 			n++
 		}
 	}
 	return n
+}
+
+func (h *host) reporting() bool { return h.count(place.reporting) > 0 }
+
+// offers reports whether the server wants more matches, and logs each change. A retired
+// pod's empty places would otherwise count as the autoscaler's buffer, and no pod be made.
+func (h *host) offers(ctx context.Context, view *gameServer) bool {
+	if _, labelled := view.Meta.Labels[retiredLabel]; labelled && !h.retired {
+		h.retired = true
+		h.background.Go(func() {
+			if sleep(ctx, h.RetireTimeout) {
+				h.Logger.Warn("agones: retired for too long, and draining", "after", h.RetireTimeout)
+				go h.Drain()
+			}
+		})
+	}
+	why := h.server.Ready()
+	if why == nil && h.retired {
+		why = errors.New("the GameServer is retired")
+	}
+	if why != nil && !h.withdrawn {
+		h.Logger.Warn("agones: offering no places", "cause", why)
+	} else if why == nil && h.withdrawn {
+		h.Logger.Info("agones: offering places again")
+	}
+	h.withdrawn = why != nil
+	return why == nil
 }
 
 // changes lists the requests that would make the GameServer true. A counter
@@ -145,9 +168,9 @@ func (h *host) changes(view *gameServer, matches counter) (wanted []request) {
 	if shown, ok := view.Status.Counters[matchesKey]; ok && shown != matches {
 		wanted = append(wanted, setCounter(matchesKey, matches))
 	}
-	for _, id := range view.Status.Lists[matchesKey].Values {
-		if over(h.matches[id]) {
-			wanted = append(wanted, removeValue(matchesKey, id))
+	for _, value := range view.Status.Lists[matchesKey].Values {
+		if h.matches[value].free() {
+			wanted = append(wanted, removeValue(matchesKey, value))
 		}
 	}
 	if shown, ok := view.Status.Counters[playersKey]; ok {

@@ -90,14 +90,31 @@ func (s sidecar) open(ctx context.Context, r request) (io.ReadCloser, error) {
 		return nil, err
 	}
 	call.Header.Set("Content-Type", "application/json")
-	reply, err := s.client.Do(call)
+	return send(s.client, call)
+}
+
+// statusError is a reply that is not a success.
+type statusError struct {
+	code int
+	text string
+}
+
+func (e *statusError) Error() string { return e.text }
+
+// final reports whether asking again would get the same answer.
+func (e *statusError) final() bool {
+	return e.code/100 == 4 && e.code != http.StatusConflict && e.code != http.StatusTooManyRequests
+}
+
+func send(client *http.Client, call *http.Request) (io.ReadCloser, error) {
+	reply, err := client.Do(call)
 	if err != nil {
 		return nil, err
 	}
-	if reply.StatusCode != http.StatusOK {
+	if reply.StatusCode/100 != 2 {
 		defer reply.Body.Close()
 		reason, _ := io.ReadAll(io.LimitReader(reply.Body, 512))
-		return nil, fmt.Errorf("%s %s: %s: %s", r.method, r.path, reply.Status, bytes.TrimSpace(reason))
+		return nil, &statusError{reply.StatusCode, fmt.Sprintf("%s %s: %s: %s", call.Method, call.URL.Path, reply.Status, bytes.TrimSpace(reason))}
 	}
 	return reply.Body, nil
 }

@@ -1,7 +1,9 @@
 package metrics
 
 import (
+	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -24,6 +26,16 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	out.counter("matches_started", "Matches started.", s.MatchesStarted)
 	out.counter("matches_refused", "Matches that were asked for and not started.", s.MatchesRefused)
 	out.counter("matches_crashed", "Matches ended by a panic.", s.MatchesCrashed)
+	for _, reason := range server.Reasons() {
+		out.by("reason", string(reason), "matches_ended", "Matches that have ended.", float64(s.MatchesEnded[reason]))
+	}
+	overloaded := 0
+	if s.Overloaded {
+		overloaded = 1
+	}
+	out.gauge("overloaded", "One while the server refuses matches, for late ticks or for its limit.", overloaded)
+	game, info := c.server.Game(), prometheus.NewDesc("build_info", "Always one.", []string{"game", "version", "revision"}, nil)
+	out <- prometheus.MustNewConstMetric(info, prometheus.GaugeValue, 1, strings.ToValidUTF8(game.Name, "?"), strings.ToValidUTF8(game.Version, "?"), revision())
 
 	out.histogram("tick", "How long ticks took.", s.TickTime)
 	out.histogram("tick_lateness", "How long after their deadlines ticks began.", s.Lateness)
@@ -65,6 +77,14 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 		out.by("reason", strings.ReplaceAll(reason.String(), " ", "_"), "refusals", "Activations refused.", float64(s.Refusals[reason]))
 	}
 }
+
+// revision is the program's own version, which Go takes from its commit.
+var revision = sync.OnceValue(func() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return ""
+})
 
 type scrape chan<- prometheus.Metric
 

@@ -32,12 +32,19 @@ type Config struct {
 //	/healthz  200, or 503 and the error of Server.Healthy
 //	/readyz   200, or 503 and the error of Server.Ready
 //
+// The server may be nil, as a lobby's is in a Fleet.
+//
 // It leaves out net/http/pprof, whose import alone would publish profiles on a
 // program's default mux. An error is a clash between collectors.
 func Handler(s *server.Server, config Config) (http.Handler, error) {
 	registry := prometheus.NewRegistry()
-	prometheus.WrapRegistererWithPrefix(prefix, registry).MustRegister(
-		collector{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	ours := prometheus.WrapRegistererWithPrefix(prefix, registry)
+	ours.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	healthy, ready := func() error { return nil }, func() error { return nil }
+	if s != nil {
+		ours.MustRegister(collector{s})
+		healthy, ready = s.Healthy, s.Ready
+	}
 	for _, c := range config.Collectors {
 		if err := registry.Register(c); err != nil {
 			return nil, fmt.Errorf("metrics: %w", err)
@@ -45,8 +52,8 @@ func Handler(s *server.Server, config Config) (http.Handler, error) {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(standardNames{registry}, promhttp.HandlerOpts{}))
-	mux.Handle("GET /healthz", probe(s.Healthy))
-	mux.Handle("GET /readyz", probe(s.Ready))
+	mux.Handle("GET /healthz", probe(healthy))
+	mux.Handle("GET /readyz", probe(ready))
 	return mux, nil
 }
 

@@ -13,9 +13,9 @@ import (
 
 	coder "github.com/coder/websocket"
 
+	"github.com/afterblow/afterblow/internal/base/origin"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
-	"github.com/afterblow/afterblow/transport/internal/origin"
 	"github.com/afterblow/afterblow/transport/quic"
 )
 

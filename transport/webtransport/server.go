@@ -14,9 +14,9 @@ import (
 	"github.com/quic-go/quic-go/http3"
 	wt "github.com/quic-go/webtransport-go"
 
+	"github.com/afterblow/afterblow/internal/base/origin"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
-	"github.com/afterblow/afterblow/transport/internal/origin"
 	"github.com/afterblow/afterblow/transport/internal/overquic"
 	"github.com/afterblow/afterblow/transport/quic"
 )

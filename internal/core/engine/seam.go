@@ -33,7 +33,12 @@ type Setup struct {
 	Every         int
 	// Ticks and entities are counted on from these.
 	TickOrigin, EntityOrigin uint32
+	// Value is the game's own setup.
+	Value any
 }
+
+// MatchData is the resource behind afterblow.Setup and afterblow.SetResult.
+type MatchData struct{ Setup, Result any }
 
 // State is a world's entities, as of a tick.
 type State struct {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/game/compile"
@@ -27,6 +28,8 @@ import (
 type Config struct {
 	ID       string
 	Settings afterblow.Settings
+	// Setup is for afterblow.Setup.
+	Setup any
 	// Log is silent by default.
 	Log *slog.Logger
 	// Closed is told of each seated connection that ends.
@@ -64,6 +67,7 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	setup := engine.Setup{
 		Rules: g.Rules, Server: true, TickOrigin: g.TickOf(config.Origin), Rewind: uint8(s.Rewind), Every: s.Every, Report: m.report,
 		Level: uint8(g.Levels.Index[s.Level]), BodyCap: g.Ticks(s.BodyCap), WaitCap: g.Ticks(s.WaitCap), EntityOrigin: config.EntityOrigin,
+		Value: config.Setup,
 		// History outlasts the cap by a few lost snapshots.
 		HistoryTicks: 1 << bits.Len(uint(g.Ticks(s.RewindCap)+(8+engine.MaxEntityDelay)*g.SendEvery)),
 	}
@@ -152,6 +156,9 @@ func (m *Match) State() *engine.State { return m.core }
 // Output returns what the next send will have. Its Ended field says that the game is over, and
 // that the caller should Close.
 func (m *Match) Output() *engine.Output { return m.sim.Output() }
+
+// Result returns what the game last gave to afterblow.SetResult.
+func (m *Match) Result() any { return ecs.Resource[engine.MatchData](m.world.Entities()).Result }
 
 // Seats returns how many players there are, dropped ones included.
 func (m *Match) Seats() int { return m.seats.Len() }
