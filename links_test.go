@@ -18,7 +18,7 @@ func TestProgramsLinkOnlyTheLeavesThatTheyImport(t *testing.T) {
 		lacks    []string
 	}{
 		{"linux", []string{"./server", "./transport/quic"}, "quic-go/quic-go", append(leaves, module+"/client")},
-		{"js", []string{"./client", "./transport/webtransport"}, "syscall/js", []string{"quic-go", module + "/server"}},
+		{"js", []string{"./client", "./transport/webtransport", "./lobby/queue"}, "syscall/js", []string{"quic-go", "\nnet/http\n", module + "/server"}},
 		{"linux", []string{"./gametest"}, module + "/client", []string{"quic-go", "\ntesting\n"}},
 	} {
 		list := exec.Command("go", append([]string{"list", "-deps"}, test.packages...)...)

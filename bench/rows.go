@@ -48,6 +48,7 @@ var rows = []row{
 	{"added-delay", atMost, 46, addedDelay},
 	{"binding-frame", atMost, 1.5, bindingFrame},
 	{"child-frame", atMost, 0.3, childFrame},
+	{"lobby-burst", atLeast, 1, func() (figure, error) { return lobbyBurst(500) }},
 	{"match-memory", atMost, 1.5, matchMemory},
 	{"matches-per-core", atLeast, 30, func() (figure, error) { return matchesPerCore(true) }},
 	{"matches-per-core-streams", atLeast, 22, func() (figure, error) { return matchesPerCore(false) }},

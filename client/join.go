@@ -30,7 +30,7 @@ func Join(ctx context.Context, dial func(context.Context) (transport.Conn, error
 // Resume returns a new client in this one's seat, after [ErrTimedOut]. It tries once a
 // second until the server answers, with the seat or a refusal, or else until the context
 // ends. Its error then wraps the context's cause, and why the last try failed. A server
-// holds a seat for its Settings.Grace.
+// holds a seat for its Settings.Grace. One that has restarted gives [ErrNoMatch].
 func (c *Client) Resume(ctx context.Context, dial func(context.Context) (transport.Conn, error)) (*Client, error) {
 	config := c.config
 	config.Resume = c.ResumeToken()
@@ -39,6 +39,9 @@ func (c *Client) Resume(ctx context.Context, dial func(context.Context) (transpo
 		next, err := Join(ctx, dial, config)
 		if _, refused := errors.AsType[closed](err); err == nil || refused && !errors.Is(err, ErrTimedOut) {
 			return next, err
+		}
+		if errors.Is(err, transport.ErrWrongPin) {
+			return nil, fmt.Errorf("%w: another server has the address, as after a restart: %w", ErrNoMatch, err)
 		}
 		if last == nil || ctx.Err() == nil {
 			last = err

@@ -197,8 +197,9 @@ func (l *Lobby) host(addr string, origins []string, match func(string, allocatio
 func (l *Lobby) Server() *server.Server { return l.own }
 
 // Drain starts no more matches, and drains the lobby's own server, whose error it returns.
-// It returns once OnResult has had the results. An Allocator's matches play on, for the next
-// lobby to inherit. Stop the HTTP server after it, since players may need to return.
+// It returns once OnResult has had the results. A Fleet's matches play on, for the next
+// lobby to inherit; drain the server of an allocation.Local first.
+// Stop the HTTP server after it, since players may need to return.
 func (l *Lobby) Drain(ctx context.Context) (err error) {
 	l.stopQueueing()
 	l.starters.Wait()

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"time"
@@ -75,6 +76,9 @@ type Stats struct {
 	PacketsSent, PacketsLost uint64
 	BytesSent, BytesReceived uint64
 }
+
+// ErrWrongPin is a dial's error when the server's certificate is not the pinned one.
+var ErrWrongPin = errors.New("the server's certificate does not match the pin")
 
 // Code says why a connection closed.
 type Code uint16

@@ -20,7 +20,7 @@ typedef uint32_t AfterblowClient;
 // Why a call failed, in UTF-8. Any function may be given NULL in its place.
 typedef struct { char text[1024]; } AfterblowError;
 
-// Says what to join. It needs an address, a websocket or both, and the rest may be NULL.
+// Says what to join. It needs a lobby, or else an address, a websocket or both, and the rest may be NULL.
 typedef struct {
 	// Must be AFTERBLOW_LAYOUT_VERSION.
 	uint32_t version;
@@ -35,6 +35,11 @@ typedef struct {
 	size_t data_size;
 	// Asks an open server to watch. Elsewhere the ticket says.
 	uint32_t spectate;
+	// A lobby's URL, in place of a server and a ticket, and what tells it who the player is.
+	const char *lobby, *credential;
+	// What to ask it for. Players who give the same party code play on one team, once party_size have asked.
+	const char *mode, *party;
+	uint32_t party_size;
 } AfterblowOptions;
 
 #ifndef AFTERBLOW_BUILDING

@@ -51,6 +51,8 @@ enum {
 	AFTERBLOW_ENDING_PANICKED,
 	// Exited is for a client whose child process has died or hung. A new one may resume the seat.
 	AFTERBLOW_ENDING_EXITED,
+	// Refused is a lobby's refusal of the credential, the mode or the party.
+	AFTERBLOW_ENDING_REFUSED,
 };
 
 // Transport is what a client is connected by.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/afterblow/afterblow/bindings/internal/layout"
 	"github.com/afterblow/afterblow/bindings/internal/session"
+	"github.com/afterblow/afterblow/lobby/queue"
 	"github.com/afterblow/afterblow/transport/fallback"
 )
 
@@ -66,6 +67,9 @@ func join(o *C.AfterblowOptions) (*session.Session, error) {
 		Server: fallback.Config{Address: C.GoString(o.address), Pin: C.GoString(o.pin), WebSocket: C.GoString(o.websocket)},
 		Name:   C.GoString(o.name), Ticket: C.GoString(o.ticket), Resume: C.GoString(o.resume), Data: C.GoBytes(o.data, C.int(o.data_size)),
 		Spectate: o.spectate != 0,
+		Lobby: queue.Request{
+			URL: C.GoString(o.lobby), Credential: C.GoString(o.credential), Mode: C.GoString(o.mode), Party: C.GoString(o.party), PartySize: int(o.party_size),
+		},
 	})
 }
 

@@ -78,9 +78,23 @@ static void check_axes(void) {
 	REQUIRE(afterblow_pitch_to_unreal(1) > 57 && afterblow_pitch_to_unity(1) < -57);
 }
 
+static void check_lobby(const char *url) {
+	AfterblowInput idle = {0};
+	AfterblowOptions options = {.version = AFTERBLOW_LAYOUT_VERSION, .lobby = url, .credential = "I am Cy", .mode = "pairs", .party = "k3x", .party_size = 2};
+	AfterblowClient cy = afterblow_join(&options, &error);
+	options.credential = "forged";
+	AfterblowClient forger = afterblow_join(&options, &error);
+	REQUIRE(settle(forger, idle, 1)->ending == AFTERBLOW_ENDING_REFUSED && step(cy, &idle)->state == AFTERBLOW_STATE_CONNECTING);
+	options.credential = "I am Di";
+	AfterblowClient di = afterblow_join(&options, &error);
+	REQUIRE(settle(cy, idle, 0)->self && settle(di, idle, 0)->self && step(di, &idle)->transport == AFTERBLOW_TRANSPORT_QUIC);
+	REQUIRE(afterblow_close(cy, &error) && afterblow_close(di, &error) && afterblow_close(forger, &error));
+}
+
 int main(int argc, char **argv) {
-	REQUIRE(argc == 5);
+	REQUIRE(argc == 6);
 	check_axes();
+	check_lobby(argv[5]);
 	AfterblowOptions options = {.address = argv[1], .pin = argv[2], .websocket = argv[3], .ticket = "forged"};
 	AfterblowInput idle = {0}, in = {.joints = 1, .capsules = 1, .clips = 1};
 	REQUIRE(!afterblow_join(&options, &error) && !afterblow_join(NULL, NULL) && !afterblow_frame(7, &in, NULL));

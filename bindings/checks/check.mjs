@@ -10,7 +10,7 @@ import { component, heading, load, toUnity, toUnreal, values } from "../ts/src/i
 /** @typedef {import("../ts/src/index.js").Client} Client */
 /** @typedef {Partial<import("../ts/src/index.js").Input>} Input */
 
-const [folder, address, pin, websocket, ticket] = process.argv.slice(2);
+const [folder, address, pin, websocket, ticket, lobby] = process.argv.slice(2);
 const fire = 1, crash = 2;
 const report = { frames: 0, shots: 0, shots_seen_hitting: 0, shots_agreed: 0, corrections: 0 };
 /** @type {Map<number, string>} */
@@ -51,6 +51,15 @@ async function settle(client, input = {}, ends = false) {
 assert.deepEqual([toUnity.point({ x: 1, y: 2, z: 3 }), toUnreal.point({ x: 1, y: 2, z: 3 })], [{ x: -1, y: 2, z: 3 }, { x: 100, y: 300, z: 200 }]);
 assert.deepEqual([toUnreal.direction({ x: 1, y: 2, z: 3 }), toUnreal.scale({ x: 1, y: 2, z: 3 })], [{ x: 1, y: 3, z: 2 }, { x: 1, y: 3, z: 2 }]);
 const game = await load(await readFile(`${folder}/client.wasm`), pathToFileURL(`${folder}/wasm_exec.js`));
+
+const cy = game.join({ lobby, credential: "I am Cy", mode: "pairs", party: "k3x", partySize: 2 });
+assert.deepEqual([(await settle(game.join({ lobby, credential: "forged" }))).ending, cy.frame().state], ["refused", "connecting"]);
+assert.equal((await settle(game.join({ lobby: websocket }))).ending, "unreachable");
+for (const member of [cy, game.join({ lobby, credential: "I am Di", mode: "pairs", party: "k3x", partySize: 2 })]) {
+  assert.equal((await settle(member)).state, "playing");
+  member.close();
+}
+
 const client = game.join({ address, pin, websocket, ticket });
 let frame = await settle(client, { capsules: true });
 assert.deepEqual([frame.state, frame.transport, frame.kinds[0].joints[1].name], ["playing", "webSocket", "head"]);

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/bindings/internal/layout"
 	"github.com/afterblow/afterblow/bindings/internal/session"
+	"github.com/afterblow/afterblow/lobby/queue"
 	"github.com/afterblow/afterblow/transport/fallback"
 )
 
@@ -20,6 +22,7 @@ import (
 //
 //	request    its fields                                                    the reply, one field
 //	join       address pin websocket name ticket resume data spectate        an error's text, or empty
+//	           lobby credential mode party, and the party's size in digits
 //	frame      a layout.Input                                                the frame
 //	send       name json                                                     an error's text, or empty
 //	leave                                                                    empty, and the child exits
@@ -37,14 +40,14 @@ const greeting = "\x00afterblow"
 
 const maxField = 1 << 30
 
-var fieldCounts = [...]int{join: 8, frame: 1, send: 2, leave: 0}
+var fieldCounts = [...]int{join: 13, frame: 1, send: 2, leave: 0}
 
 // pipe holds the buffers that each request and reply reuses.
 type pipe struct {
 	in     io.Reader
 	out    io.Writer
 	number [4]byte
-	fields [8][]byte
+	fields [13][]byte
 	reply  []byte
 }
 
@@ -97,9 +100,14 @@ func answer(load session.Loader, in io.Reader, out io.Writer) error {
 	if kind, err := p.read(); err != nil || kind != join {
 		return cmp.Or(err, errors.New("the first request is not to join"))
 	}
+	size, err := strconv.Atoi(p.text(12))
+	if err != nil {
+		return fmt.Errorf("the party's size: %w", err)
+	}
 	s, err := session.Join(load, session.Options{
 		Server: fallback.Config{Address: p.text(0), Pin: p.text(1), WebSocket: p.text(2)},
 		Name:   p.text(3), Ticket: p.text(4), Resume: p.text(5), Data: p.fields[6], Spectate: p.text(7) != "",
+		Lobby: queue.Request{URL: p.text(8), Credential: p.text(9), Mode: p.text(10), Party: p.text(11), PartySize: size},
 	})
 	if failed := p.report(err); failed != nil || err != nil {
 		return failed

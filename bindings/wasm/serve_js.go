@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/bindings/internal/layout"
 	"github.com/afterblow/afterblow/bindings/internal/session"
+	"github.com/afterblow/afterblow/lobby/queue"
 	"github.com/afterblow/afterblow/transport/fallback"
 )
 
@@ -21,6 +22,7 @@ func Serve(load func(data []byte) (*afterblow.Game, error)) {
 		s, err := session.Join(load, session.Options{
 			Server: fallback.Config{Address: text("address"), Pin: text("pin"), WebSocket: text("websocket")},
 			Name:   text("name"), Ticket: text("ticket"), Resume: text("resume"), Data: data, Spectate: args[0].Get("spectate").Bool(),
+			Lobby: queue.Request{URL: text("lobby"), Credential: text("credential"), Mode: text("mode"), Party: text("party"), PartySize: args[0].Get("partySize").Int()},
 		})
 		if err != nil {
 			return err.Error()

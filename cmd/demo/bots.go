@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
+	"github.com/afterblow/afterblow/lobby/queue"
 	"github.com/afterblow/afterblow/server"
 )
 
@@ -51,7 +52,9 @@ func (c *botsCommand) Run(ctx context.Context) error {
 	playing, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var joining, bots errgroup.Group
-	joining.SetLimit(16) // well under a server's limit on handshakes
+	if !c.isLobby() { // where each waits for the others
+		joining.SetLimit(16) // well under a server's limit on handshakes
+	}
 	for i := range c.Count {
 		joining.Go(func() error {
 			player, err := c.join(playing, game, key, i)
@@ -75,12 +78,15 @@ func (c *botsCommand) Run(ctx context.Context) error {
 // join seats the ith bot, with a ticket of its own if there is a key.
 func (c *botsCommand) join(ctx context.Context, game *afterblow.Game, key []byte, i int) (_ *client.Client, err error) {
 	config := client.Config{Game: game, Name: bot.Name(i), Ticket: c.Ticket}
-	if key != nil {
+	if c.isLobby() {
+		seated, err := queue.Join(ctx, c.request(bot.Ticket("", "").Subject), config)
+		return seated.Client, err
+	} else if key != nil {
 		if config.Ticket, err = bot.Ticket(c.Match[i%len(c.Match)], c.TicketAudience).Sign(key); err != nil {
 			return nil, err
 		}
 	}
-	return client.Join(ctx, c.dial(nil), config)
+	return client.Join(ctx, dial(c.server(), nil), config)
 }
 
 // lost returns nil for the ordinary ends of a bot's play.

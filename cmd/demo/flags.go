@@ -2,13 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -20,8 +17,6 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/importer"
 	"github.com/afterblow/afterblow/systems"
-	"github.com/afterblow/afterblow/transport"
-	"github.com/afterblow/afterblow/transport/quic"
 )
 
 // GameFlags are what a server and its clients must agree on.
@@ -146,37 +141,4 @@ func (f MatchFlags) settings() (afterblow.Settings, error) {
 		s.RewindCap = *f.RewindCap
 	}
 	return s, nil
-}
-
-// Remote says how to reach a server that is already running.
-type Remote struct {
-	Addr   string `arg:"" help:"The server's host:port."`
-	Pin    string `placeholder:"HASH" help:"The hash of the server's generated certificate, as 'serve' prints it."`
-	Ticket string `placeholder:"JWT" help:"A join ticket, for a server that is not open."`
-}
-
-func (r Remote) dial(link *transport.Impairment) func(context.Context) (transport.Conn, error) {
-	return func(ctx context.Context) (transport.Conn, error) {
-		return quic.Dial(ctx, r.Addr, quic.DialConfig{Pin: r.Pin, Impairment: link, MeasureLoss: link != nil})
-	}
-}
-
-// gone sends the server's port one byte, and reports whether its host answers that nothing
-// listens there. QUIC itself takes no notice of that answer.
-func (r Remote) gone(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	addr, err := net.ResolveUDPAddr("udp", r.Addr) // which prefers IPv4, as quic.Dial does
-	if err != nil {
-		return false
-	}
-	conn, err := net.DialUDP("udp", nil, addr)
-	if err != nil {
-		return false
-	}
-	context.AfterFunc(ctx, func() { conn.Close() })
-	if _, err = conn.Write([]byte{0}); err == nil {
-		_, err = conn.Read(make([]byte, 1))
-	}
-	return errors.Is(err, syscall.ECONNREFUSED)
 }

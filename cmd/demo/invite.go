@@ -13,24 +13,36 @@ import (
 
 // reach returns the words with which a client finds a server, and plays the same game.
 func (f GameFlags) reach(listener *quic.Listener) string {
-	addr := listener.Addr().String()
+	return shellWord(reachable(listener.Addr().String())) + flagWords("--pin", listener.Pin()) + f.words()
+}
+
+// reachable puts this machine's name in an address that has every interface.
+func reachable(addr string) string {
 	if host, port, _ := net.SplitHostPort(addr); net.ParseIP(host).IsUnspecified() {
 		name, _ := os.Hostname()
 		addr = net.JoinHostPort(name, port)
 	}
+	return addr
+}
+
+func (f GameFlags) words() string {
 	unless := func(n, usual int) string {
 		if n == usual {
 			return ""
 		}
 		return strconv.Itoa(n)
 	}
-	return shellWord(addr) + flagWords("--pin", listener.Pin(), "--tick-rate", unless(f.TickRate, 128), "--send-every", unless(f.SendEvery, 2),
+	return flagWords("--tick-rate", unless(f.TickRate, 128), "--send-every", unless(f.SendEvery, 2),
 		"--character", f.Character, "--model", f.Model, "--rig", f.Rig, "--kit", f.Kit)
 }
 
 // invite prints the commands that join this server.
 func (c *serveCommand) invite(listener *quic.Listener, matches []string, ticket string) {
-	join, bots := c.reach(listener), c.reach(listener)+flagWords("-n", strconv.Itoa(max(len(matches)*c.MaxPlayers-1, 1)))
+	reach := c.reach(listener)
+	if c.Websocket != "" {
+		reach += flagWords("--websocket", "ws://"+reachable(c.Websocket)+"/socket")
+	}
+	join, bots := reach, reach+flagWords("-n", strconv.Itoa(max(len(matches)*c.MaxPlayers-1, 1)))
 	if !c.Open {
 		key := flagWords("--ticket-key-file", c.TicketKeyFile, "--ticket-audience", c.TicketAudience)
 		join += flagWords("--ticket", ticket) + "\nA ticket works once. Serve with --open to need none, or sign another:\n  demo ticket" +

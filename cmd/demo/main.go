@@ -13,10 +13,11 @@ import (
 
 type commands struct {
 	Play   playCommand   `cmd:"" default:"withargs" help:"Host a match with bots, and play it in a browser. This is the default."`
-	Join   joinCommand   `cmd:"" help:"Play on a server, in a browser."`
+	Join   joinCommand   `cmd:"" help:"Play on a server or through a lobby, in a browser."`
 	Replay replayCommand `cmd:"" help:"Watch a recording in a browser."`
 	Serve  serveCommand  `cmd:"" help:"Host matches for other processes to join."`
-	Bots   botsCommand   `cmd:"" help:"Join a server with bots."`
+	Lobby  lobbyCommand  `cmd:"" help:"Queue players, start their matches and log the results."`
+	Bots   botsCommand   `cmd:"" help:"Join a server or a lobby with bots."`
 	Ticket ticketCommand `cmd:"" help:"Print a join ticket, as a matchmaker would."`
 	Kit    kitCommand    `cmd:"" help:"Print the arena's kit: its abilities, effects and their numbers."`
 	Sim    simCommand    `cmd:"" help:"Run a match of bots on a bad link, and report how well the two sides agreed."`

@@ -6,24 +6,28 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"os"
+	"time"
 
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
 	"github.com/afterblow/afterblow/cmd/demo/internal/bot"
 	"github.com/afterblow/afterblow/cmd/demo/internal/host"
 	"github.com/afterblow/afterblow/cmd/demo/internal/seat"
+	"github.com/afterblow/afterblow/server"
+	"github.com/afterblow/afterblow/systems"
 )
 
 type playCommand struct {
 	GameFlags
 	MatchFlags
 	PageFlags
-	Name       string `default:"Host" help:"What the other players see you as."`
-	Spectators int    `default:"4" help:"How many may watch, with 'demo join --spectate'."`
-	Listen     string `default:"127.0.0.1:0" placeholder:"ADDR" help:"The server's UDP address. The default is a free port on loopback; ':7777' lets others join."`
+	Name         string        `default:"Host" help:"What the other players see you as."`
+	Spectators   int           `default:"4" help:"How many may watch, with 'demo join --spectate'."`
+	Listen       string        `default:"127.0.0.1:0" placeholder:"ADDR" help:"The server's UDP address. The default is a free port on loopback; ':7777' lets others join."`
+	DrainTimeout time.Duration `default:"5s" help:"How long guests are warned for, after SIGTERM or Ctrl-C."`
 }
 
-func (c *playCommand) Run(ctx context.Context) error {
+func (c *playCommand) Run(ctx context.Context, now hurry) error {
 	options, settings, err := hosted(c.GameFlags, c.MatchFlags)
 	if err != nil {
 		return err
@@ -58,5 +62,34 @@ func (c *playCommand) Run(ctx context.Context) error {
 		}
 	})
 	fmt.Println("To join from another terminal: demo join", c.reach(h.Listener))
-	return c.show(ctx, web, s, s.Run, h.Fill, scoreboard(s))
+	playing, stop := context.WithCancel(now)
+	defer stop()
+	context.AfterFunc(ctx, func() {
+		c.warnGuests(playing, h.Match)
+		stop()
+	})
+	return c.show(playing, web, s, s.Run, h.Fill, scoreboard(s))
+}
+
+// warnGuests returns once they have had their warning, or have all gone.
+func (c *playCommand) warnGuests(ctx context.Context, m *server.Match) {
+	ctx, cancel := context.WithTimeout(ctx, c.DrainTimeout)
+	defer cancel()
+	for first := true; ; first = false {
+		people := m.Stats().Spectators
+		err := m.Do(ctx, func(w *systems.World) {
+			for p := range w.Players() {
+				if p.Active() && !arena.IsBot(p) {
+					people++
+				}
+			}
+			if first && people > 1 {
+				arena.Warn(w, c.DrainTimeout)
+			}
+		})
+		if err != nil || people <= 1 || ctx.Err() != nil {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,30 +20,25 @@ import (
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/agones"
-	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport/listeners"
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
 type serveCommand struct {
 	GameFlags
 	MatchFlags
-	Listen         string        `default:"127.0.0.1:7777" placeholder:"ADDR" help:"The UDP address. :7777 is every interface."`
+	HostFlags
+	Websocket      string        `placeholder:"ADDR" help:"A TCP address whose /socket takes players who have no UDP. It is not encrypted: put a proxy with TLS before it."`
 	Matches        *int          `placeholder:"N" help:"How many matches to run, named 1 to N; one by default. Under Agones, the most to accept."`
 	MaxPlayers     int           `default:"10" help:"Seats in each match."`
 	Spectators     int           `help:"How many may watch each match. They are sent everything."`
 	SpectatorDelay time.Duration `help:"How long after the players they are sent it."`
 
-	Open           bool   `help:"Let anyone in without a ticket."`
-	TicketKeyFile  string `placeholder:"FILE" help:"The key that verifies tickets. With neither this nor --open, one is made for this run."`
-	TicketAudience string `placeholder:"NAME" help:"Refuse any ticket whose \"aud\" does not name this."`
-	Cert           string `placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. By default one is generated, and pinned."`
-	Key            string `placeholder:"FILE" help:"The certificate's key."`
+	Open bool   `help:"Let anyone in without a ticket."`
+	Cert string `placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. By default one is generated, and pinned."`
+	Key  string `placeholder:"FILE" help:"The certificate's key."`
 
-	Record       string        `placeholder:"FILE" help:"Write a recording. With several matches, each one's ID is added to the name."`
-	Metrics      string        `placeholder:"ADDR" help:"Serve /metrics, /healthz and /readyz at this TCP address."`
-	Pprof        bool          `help:"Serve /debug/pprof/ there too."`
-	DrainTimeout time.Duration `default:"30s" help:"How long matches may run on after SIGTERM or Ctrl-C."`
-	LogFormat    string        `default:"text" enum:"text,json" help:"The log's form: ${enum}."`
+	Record string `placeholder:"FILE" help:"Write a recording. With several matches, each one's ID is added to the name."`
 
 	// chosen is the settings that the flags come to.
 	chosen afterblow.Settings
@@ -54,25 +50,18 @@ func (c *serveCommand) Validate() error {
 		return fmt.Errorf("--matches must lie from 1 to 10000, not %d", *c.Matches)
 	case c.MaxPlayers < 1 || c.MaxPlayers > 200:
 		return fmt.Errorf("--max-players must lie from 1 to 200, not %d", c.MaxPlayers)
-	case c.Pprof && c.Metrics == "":
-		return errors.New("--pprof needs --metrics, the address to serve it at")
 	case c.TicketAudience != "" && c.Open && c.TicketKeyFile == "":
 		return errors.New("--ticket-audience needs --ticket-key-file, or no --open")
-	case c.DrainTimeout < 0:
-		return errors.New("--drain-timeout is negative")
 	case underAgones() && !c.Open && c.TicketKeyFile == "":
 		return errors.New("under Agones, give --ticket-key-file or --open")
 	}
-	return nil
+	return c.check()
 }
 
 func underAgones() bool { return os.Getenv(agones.PortVariable) != "" }
 
 func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
-	config := server.Config{Open: c.Open, TicketAudience: c.TicketAudience, Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
-	if c.LogFormat == "json" {
-		config.Logger = slog.New(slog.NewJSONHandler(os.Stderr, nil))
-	}
+	config := server.Config{Open: c.Open, TicketAudience: c.TicketAudience, Logger: c.logger()}
 	options, settings, err := hosted(c.GameFlags, c.MatchFlags)
 	if err != nil {
 		return err
@@ -98,27 +87,34 @@ func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 	if err != nil {
 		return err
 	}
-	listener, err := quic.Listen(c.Listen, quic.Config{CertFile: c.Cert, KeyFile: c.Key, Logger: config.Logger})
+	ways, err := listeners.Open(c.Listen, quic.Config{CertFile: c.Cert, KeyFile: c.Key, Logger: config.Logger}, c.Origin)
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	defer ways.Close()
 	defer s.Close()
-	if c.Metrics != "" {
-		web, err := serveMetrics(c.Metrics, c.Pprof, s, listener, config.Logger)
+	if c.Websocket != "" {
+		site := http.NewServeMux()
+		site.Handle("GET /socket", ways.Sockets)
+		web, err := serveHTTP("--websocket", c.Websocket, site)
 		if err != nil {
 			return err
 		}
 		defer web.Close()
+		c.Websocket = web.Addr
 	}
-	context.AfterFunc(ctx, func() {
+	stopMetrics, err := c.serveMetrics(s, config.Logger, listenerMetrics(ways.UDP)...)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
+	drain := func() {
 		ctx, cancel := context.WithTimeout(now, c.DrainTimeout)
 		defer cancel()
-		for _, m := range s.Matches() {
-			go m.Do(ctx, func(w *systems.World) { arena.Warn(w, c.DrainTimeout) }) //nolint:errcheck // one that has ended needs no warning
-		}
+		warn(ctx, s, c.DrainTimeout)
 		_ = s.Drain(ctx) // the log names each match that the deadline ended
-	})
+	}
+	context.AfterFunc(ctx, drain)
 	go c.follow(ctx, options, s, func(err error) {
 		if err != nil {
 			for line := range strings.SplitSeq(err.Error(), "\n") {
@@ -127,9 +123,9 @@ func (c *serveCommand) Run(ctx context.Context, now hurry) (err error) {
 		}
 	})
 	if underAgones() {
-		return c.serveFleet(s, listener, config.Logger)
+		return c.serveFleet(s, ways, drain, config.Logger)
 	}
-	return c.serveAlone(s, listener, config, ownKey)
+	return c.serveAlone(s, ways, config, ownKey)
 }
 
 func makeKeyFile() (string, error) {
@@ -141,7 +137,7 @@ func makeKeyFile() (string, error) {
 	return file.Name(), cmp.Or(err, file.Close())
 }
 
-func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, config server.Config, ownKey bool) error {
+func (c *serveCommand) serveAlone(s *server.Server, ways *listeners.Set, config server.Config, ownKey bool) error {
 	ids := make([]string, *cmp.Or(c.Matches, new(1)))
 	for i := range ids {
 		ids[i] = strconv.Itoa(i + 1)
@@ -154,7 +150,7 @@ func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, con
 		}
 	}
 	matches := s.Matches()
-	config.Logger.Info("listening", "addr", listener.Addr().String(), "matches", len(ids), "open", c.Open)
+	config.Logger.Info("listening", "addr", ways.UDP.Addr().String(), "matches", len(ids), "open", c.Open)
 	ticket := "JWT" // a key that outlives this run signs nothing for the log
 	if ownKey {
 		var err error
@@ -162,8 +158,8 @@ func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, con
 			return err
 		}
 	}
-	c.invite(listener, ids, ticket)
-	if err := s.Serve(listener); err != nil {
+	c.invite(ways.UDP, ids, ticket)
+	if err := ways.Serve(s); err != nil {
 		return err
 	}
 	for _, m := range matches {
@@ -174,15 +170,15 @@ func (c *serveCommand) serveAlone(s *server.Server, listener *quic.Listener, con
 	return nil
 }
 
-func (c *serveCommand) serveFleet(s *server.Server, listener *quic.Listener, log *slog.Logger) error {
+func (c *serveCommand) serveFleet(s *server.Server, ways *listeners.Set, drain func(), log *slog.Logger) error {
 	served := make(chan error, 1)
 	go func() {
-		served <- s.Serve(listener)
+		served <- ways.Serve(s)
 		s.Close()
 	}()
 	// Not the signal's context: Health goes on during the drain.
 	err := agones.Run(context.Background(), s, agones.Config{
-		Pin: listener.Pin, MaxMatches: *cmp.Or(c.Matches, new(0)), Logger: log,
+		Pin: ways.UDP.Pins, Drain: drain, MaxMatches: *cmp.Or(c.Matches, new(0)), Logger: log,
 		Match: func(a agones.Allocation) (server.MatchConfig, error) { return c.match(a.ID, true) },
 	})
 	s.Close()

@@ -54,7 +54,7 @@ func TestThePrintedCommandFillsTheMatchesAndSIGTERMDrainsThem(t *testing.T) {
 	if serve.exit() != 0 || bots.exit() != 0 {
 		t.Errorf("serve said:\n%s\nand bots:\n%s", serve.said(), bots.said())
 	}
-	player.awaits("shutting down")
+	player.awaits("The server stopped")
 	for _, name := range []string{"cup-1.abr", "cup-2.abr"} {
 		r, err := record.Open(filepath.Join(dir, name))
 		if err != nil {

@@ -13,6 +13,6 @@ COPY --from=build /demo /demo
 # A number, so that Kubernetes can check runAsNonRoot.
 USER 65532:65532
 ENV AFTERBLOW_LISTEN=:7777 AFTERBLOW_LOG_FORMAT=json
-EXPOSE 7777/udp
+EXPOSE 7777/udp 7778/tcp
 ENTRYPOINT ["/demo"]
 CMD ["serve"]

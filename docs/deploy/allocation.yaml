@@ -2,7 +2,8 @@ apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
   scheduling: Packed
-  # The fullest GameServer first, so that the emptiest can finish and go.
+  # The fullest node first, and on it the fullest GameServer, so
+  # that the emptiest can finish and go.
   priorities:
     - {type: Counter, key: matches, order: Ascending}
   selectors:

@@ -42,6 +42,8 @@ type Request struct {
 	// They are grouped once PartySize of them have asked.
 	Party     string
 	PartySize int
+	// Dial, if set, is called in place of fallback.Dial.
+	Dial func(context.Context, fallback.Config) (transport.Conn, fallback.Route, error)
 }
 
 // Seat is where a player has been seated.
@@ -64,6 +66,9 @@ func Join(ctx context.Context, r Request, config client.Config) (Seat, error) {
 		return Seat{}, fmt.Errorf("the lobby's URL is %q, which is not an http or https URL", r.URL)
 	} else if strings.ContainsFunc(r.Credential, func(c rune) bool { return c < ' ' || c > '~' }) {
 		return Seat{}, errors.New("the credential is not printable ASCII")
+	}
+	if r.Dial == nil {
+		r.Dial = fallback.Dial
 	}
 	w := &wait{Request: r, base: base}
 	for failing, since := "", time.Now(); ; {
@@ -152,7 +157,7 @@ func (w *wait) connect(ctx context.Context, to api.Invitation, config client.Con
 	defer cancel()
 	config.Ticket, config.Resume = to.Ticket, ""
 	seat.Client, err = client.Join(ctx, func(ctx context.Context) (conn transport.Conn, err error) {
-		conn, seat.Route, err = fallback.Dial(ctx, seat.Server)
+		conn, seat.Route, err = w.Dial(ctx, seat.Server)
 		again = err != nil
 		return conn, err
 	}, config)

@@ -4,28 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/agones"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/quic"
 )
-
-func (a *standIn) matchmaker() Matchmaker {
-	return Matchmaker{
-		Cluster:  &http.Client{Transport: &http.Transport{DisableKeepAlives: true}},
-		API:      fmt.Sprint("http://127.0.0.1:", a.port),
-		Manifest: string(manifest(a.t, "allocation.yaml")),
-		Key:      ticketKey,
-	}
-}
 
 func TestLifecycleSurvivesALateSidecarADroppedWatchAndARestart(t *testing.T) {
 	p := newPod(t)
@@ -34,7 +25,6 @@ func TestLifecycleSurvivesALateSidecarADroppedWatchAndARestart(t *testing.T) {
 	listener, err := quic.Listen("127.0.0.1:0", quic.Config{Logger: p.config.Logger})
 	check(t, err)
 	t.Cleanup(func() { listener.Close() })
-	p.gamePort = listener.Addr().(*net.UDPAddr).Port
 	p.config.Pin, p.config.MaxMatches = listener.Pin, 3
 	p.run()
 	go func() { _ = p.server.Serve(listener) }()
@@ -46,9 +36,15 @@ func TestLifecycleSurvivesALateSidecarADroppedWatchAndARestart(t *testing.T) {
 	p.hears("POST /health", 2)
 
 	// An allocation becomes a ticket and a verified connection.
-	invitations, err := p.matchmaker().Allocate(ctx, "a", "ann")
+	p.mustAllocate("a")
+	p.match("a")
+	ticket, err := server.Ticket{Subject: "ann", Match: "a"}.Sign(ticketKey)
 	check(t, err)
-	ann, err := Join(ctx, p.serverConfig.Game, invitations[0])
+	var pin string
+	p.with(func() { pin = p.annotations[agones.PinAnnotation] })
+	ann, err := client.Join(ctx, func(ctx context.Context) (transport.Conn, error) {
+		return quic.Dial(ctx, listener.Addr().String(), quic.DialConfig{Pin: pin})
+	}, client.Config{Game: p.serverConfig.Game, Ticket: ticket})
 	check(t, err)
 	defer ann.Close()
 	p.shows("Allocated 1/3 [a] players=1")
@@ -58,7 +54,7 @@ func TestLifecycleSurvivesALateSidecarADroppedWatchAndARestart(t *testing.T) {
 	p.until("the watch to end", func() bool { return len(p.watchers) == 0 })
 	p.mustAllocate("b")
 	p.mustAllocate("c")
-	if _, err := p.matchmaker().Allocate(ctx, "d", "dan"); err == nil {
+	if p.allocate("d") {
 		t.Fatal("a full server was allocated")
 	}
 	p.with(func() { p.noWatch = false })
@@ -255,6 +251,9 @@ func TestOverloadedServerOffersNoPlaceUntilItRecovers(t *testing.T) {
 	own, err := p.server.StartMatch(server.MatchConfig{ID: "own"})
 	check(t, err)
 	p.shows("Allocated 1/1 [a]")
+	if !p.server.Stats().Overloaded || !strings.Contains(p.logged(), `offering no places" cause="the server is overloaded`) {
+		t.Error("it withdrew its places in silence")
+	}
 	own.End()
 	p.shows("Allocated 1/8 [a]")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"log"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,6 +13,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/agones"
+	"github.com/afterblow/afterblow/server/allocation"
 	"github.com/afterblow/afterblow/transport/quic"
 )
 
@@ -42,16 +44,37 @@ func Example() {
 	})
 
 	err = agones.Run(context.Background(), s, agones.Config{
-		Pin: listener.Pin,
+		Pin: listener.Pins,
 		Match: func(a agones.Allocation) (server.MatchConfig, error) {
 			var config server.MatchConfig
-			if a.Labels["mode"] == "duel" {
-				config.Settings.MaxPlayers = 2
+			if a.Mode == "ranked" {
+				config.Settings.MaxSpectators = 20
 			}
 			return config, nil
 		},
 	})
 	if err != nil {
 		log.Println(err)
+	}
+}
+
+// A backend that starts one match, and stores its result.
+func ExampleAllocator() {
+	ctx, store := context.Background(), func(allocation.Result) {}
+
+	fleet, err := agones.NewAllocator(ctx, agones.AllocatorConfig{Fleet: "afterblow", ReportURL: "http://afterblow-reports:7781"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() { log.Fatal(http.ListenAndServe(":7781", fleet)) }()
+
+	match, err := fleet.Allocate(ctx, allocation.Request{Mode: "duel", Setup: []byte(`{"Lives": 3}`)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Give each player match.Address, match.Pin() and a ticket for match.ID.
+	if result, err := match.Wait(ctx); err == nil {
+		store(result)
+		match.Acknowledge()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -38,12 +39,27 @@ type pod struct {
 	cancel  context.CancelFunc
 	result  chan error
 	started []agones.Allocation // guarded by the stand-in's lock
+	logging sync.Mutex
+	log     strings.Builder
+}
+
+func (p *pod) Write(line []byte) (int, error) {
+	p.logging.Lock()
+	defer p.logging.Unlock()
+	p.log.Write(line)
+	return p.t.Output().Write(line)
+}
+
+func (p *pod) logged() string {
+	p.logging.Lock()
+	defer p.logging.Unlock()
+	return p.log.String()
 }
 
 func newPod(t *testing.T) *pod {
 	t.Parallel()
-	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	p := &pod{standIn: newStandIn(t), result: make(chan error, 1)}
+	log := slog.New(slog.NewTextHandler(p, nil))
 	p.serverConfig = server.Config{Game: &afterblow.Game{}, TicketKey: ticketKey, Logger: log}
 	p.config = agones.Config{Port: p.port, Logger: log}.Every(period)
 	p.config.Match = func(a agones.Allocation) (server.MatchConfig, error) {

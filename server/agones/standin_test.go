@@ -3,7 +3,6 @@ package agones_test
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -25,16 +25,19 @@ type standIn struct {
 
 	mu sync.Mutex
 	record
-	http     *http.Server
-	watchers map[chan string]bool
-	calls    map[string]int // by route
-	gamePort int
+	http                 *http.Server
+	watchers             map[chan string]bool
+	calls                map[string]int // by route
+	gamePort, socketPort int
+	allocated            time.Time // when the cluster last gave it a match
 
-	queue   []func() // changes that were answered and not yet made
-	slow    bool     // changes wait in the queue
-	noWatch bool     // watches are refused
-	deaf    bool     // watches stay open and hear nothing
-	noPoll  bool     // GET /gameserver is refused
+	queue     []func() // changes that were answered and not yet made
+	slow      bool     // changes wait in the queue
+	noWatch   bool     // watches are refused
+	deaf      bool     // watches stay open and hear nothing
+	noPoll    bool     // GET /gameserver is refused
+	deleted   bool     // the cluster no longer has the GameServer
+	loseReply bool     // the next allocation works, and is answered with a timeout
 }
 
 // record is what the cluster stores, and so what outlives a sidecar.
@@ -157,12 +160,8 @@ func (a *standIn) dropWatches() {
 
 func (a *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	route := r.Method + " " + r.URL.Path
-	switch route {
-	case "GET /watch/gameserver":
+	if route == "GET /watch/gameserver" {
 		a.watch(w, r)
-		return
-	case "POST /apis/allocation.agones.dev/v1/namespaces/default/gameserverallocations":
-		a.serveAllocation(w, r)
 		return
 	}
 	var body map[string]string // An int64 sent as a number fails here.
@@ -246,80 +245,6 @@ func (a *standIn) watch(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-}
-
-func (a *standIn) serveAllocation(w http.ResponseWriter, r *http.Request) {
-	var request allocationRequest
-	if err := yaml.NewDecoder(r.Body).Decode(&request); err != nil || r.Header.Get("Content-Type") != "application/yaml" {
-		http.Error(w, "not YAML", http.StatusBadRequest)
-		return
-	}
-	a.with(func() {
-		status := object{"state": "UnAllocated"}
-		if a.apply(request) {
-			status = object{
-				"state": "Allocated", "address": "127.0.0.1", "ports": []object{{"name": "game", "port": a.gamePort}},
-				"metadata": object{"annotations": a.annotations},
-			}
-		}
-		w.WriteHeader(http.StatusCreated)
-		_ = json.NewEncoder(w).Encode(object{"status": status})
-	})
-}
-
-type allocationRequest struct {
-	Spec struct {
-		Selectors []struct {
-			State           string `yaml:"gameServerState"`
-			Counters, Lists map[string]struct {
-				Free int `yaml:"minAvailable"`
-			}
-		}
-		Metadata struct{ Labels, Annotations map[string]string }
-		Counters map[string]struct{ Amount int }
-		Lists    map[string]struct {
-			Add []string `yaml:"addValues"`
-		}
-	}
-}
-
-func (a *standIn) apply(request allocationRequest) bool {
-	fits := false
-	for _, selector := range request.Spec.Selectors {
-		ok := selector.State == a.state
-		for name, needs := range selector.Counters {
-			ok = ok && a.counters[name].free() >= needs.Free
-		}
-		for name, needs := range selector.Lists {
-			ok = ok && a.lists[name].free() >= needs.Free
-		}
-		fits = fits || ok
-	}
-	if !fits {
-		return false
-	}
-	for name, action := range request.Spec.Counters {
-		a.counters[name].Count += action.Amount
-	}
-	for name, action := range request.Spec.Lists {
-		a.lists[name].Values = append(a.lists[name].Values, action.Add...)
-	}
-	maps.Copy(a.labels, request.Spec.Metadata.Labels)
-	maps.Copy(a.annotations, request.Spec.Metadata.Annotations)
-	a.state = "Allocated"
-	a.changed()
-	return true
-}
-
-// allocate applies docs/deploy/allocation.yaml, and reports whether it fitted.
-func (a *standIn) allocate(id string) (ok bool) {
-	var request allocationRequest
-	text := strings.Replace(string(manifest(a.t, "allocation.yaml")), "match-1", id, 1)
-	check(a.t, yaml.Unmarshal([]byte(text), &request))
-	request.Spec.Metadata.Labels = map[string]string{"mode": "duel"}
-	request.Spec.Metadata.Annotations = map[string]string{"for": id}
-	a.with(func() { ok = a.apply(request) })
-	return ok
 }
 
 // String is the GameServer in the form that tests expect.

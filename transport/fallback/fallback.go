@@ -21,6 +21,8 @@ type Config struct {
 	WebSocket string
 	// Patience is how long UDP has to answer, if there is a WebSocket. The default is 3 s.
 	Patience time.Duration
+	// UDP, if set, is the first choice's dial: for a quic.DialConfig of your own.
+	UDP func(context.Context) (transport.Conn, error)
 }
 
 // Route says how a connection was made.
@@ -34,17 +36,20 @@ type Route struct {
 // Dial connects. The context bounds only the dial. A native client does not fall back from
 // a server that has the wrong certificate.
 func Dial(ctx context.Context, config Config) (transport.Conn, Route, error) {
+	if config.UDP == nil {
+		config.UDP = func(ctx context.Context) (transport.Conn, error) { return dialUDP(ctx, config) }
+	}
 	switch {
 	case config.Address == "" && config.WebSocket == "":
 		return nil, Route{}, errors.New("neither an address nor a WebSocket URL was given")
 	case config.WebSocket == "":
-		conn, err := dialUDP(ctx, config)
+		conn, err := config.UDP(ctx)
 		return conn, Route{Transport: udp}, err
 	}
 	route := Route{Transport: "websocket"}
 	if config.Address != "" {
 		patient, cancel := context.WithTimeout(ctx, cmp.Or(config.Patience, 3*time.Second))
-		conn, err := dialUDP(patient, config)
+		conn, err := config.UDP(patient)
 		if cancel(); err == nil || untrusted(err) {
 			return conn, Route{Transport: udp}, err
 		}

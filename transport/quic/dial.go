@@ -20,7 +20,7 @@ import (
 
 // ErrWrongPin is returned by [Dial] when the server's certificate is not the
 // pinned one.
-var ErrWrongPin = errors.New("the server's certificate does not match the pin")
+var ErrWrongPin = transport.ErrWrongPin
 
 // Dial connects to a server at "host:port". The context bounds only the dial.
 //

@@ -1,5 +1,6 @@
 // This program hosts the range on loopback with 100 ms added, for as long as the command
-// in its arguments runs. That is also given an address, a pin, a WebSocket URL and a ticket.
+// in its arguments runs. That is also given an address, a pin, a WebSocket URL, a ticket
+// and a lobby's URL.
 package main
 
 import (
@@ -10,12 +11,16 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/bindings/checks/game"
+	"github.com/afterblow/afterblow/lobby"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -45,14 +50,30 @@ func main() {
 	go func() { log.Fatal(host.Serve(sockets)) }()
 	go func() { log.Fatal(http.Serve(distant{tcp}, sockets)) }()
 
+	// Only a whole party of two, with the right mode and credentials, is given a match.
+	queue := httptest.NewServer(must(lobby.New(lobby.Config[struct{}, struct{}]{
+		Server: server.Config{Game: must(game.New(nil)), Logger: slog.New(slog.DiscardHandler)}, Listen: "127.0.0.1:0",
+		Modes: map[string]lobby.Mode{"pairs": {Teams: 1, TeamSize: 2, Rule: parties}, "other": {Teams: 9, TeamSize: 9}},
+		Identify: func(r *http.Request) (lobby.Player, error) {
+			if name, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer I am "); ok {
+				return lobby.Player{Subject: name, Name: name}, nil
+			}
+			return lobby.Player{}, os.ErrPermission
+		},
+	})))
+
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	ticket := must(server.Ticket{Subject: "ann", Name: "Ann é", Match: "range"}.Sign(key))
-	client := exec.CommandContext(ctx, os.Args[1], append(os.Args[2:], udp.Addr().String(), udp.Pin(), "ws://"+tcp.Addr().String(), ticket)...)
+	client := exec.CommandContext(ctx, os.Args[1], append(os.Args[2:], udp.Addr().String(), udp.Pin(), "ws://"+tcp.Addr().String(), ticket, queue.URL)...)
 	client.Stdout, client.Stderr = os.Stdout, os.Stderr
 	err := client.Run()
 	if cancel(); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func parties(mode lobby.Mode, waiting []lobby.Party) []lobby.Group {
+	return lobby.OldestFirst(mode, slices.DeleteFunc(waiting, func(p lobby.Party) bool { return len(p.Players) == 1 }))
 }
 
 // distant is a listener whose connections have the delay too.

@@ -95,6 +95,16 @@ internal static class Check
         }
     }
 
+    private static void CheckLobby(string url)
+    {
+        Client Ask(string credential) =>
+            new Client(new JoinOptions { Lobby = url, Credential = credential, Mode = "pairs", Party = "k3x", PartySize = 2, Log = null });
+        using Client cy = Ask("I am Cy"), forger = Ask("forged");
+        Require(Settle(forger).Ending == Ending.Refused && Step(cy, default).State == State.Connecting);
+        using Client di = Ask("I am Di");
+        Require(Settle(cy).Self != 0 && Settle(di).Self != 0);
+    }
+
     private static void Main(string[] args)
     {
         if (args.Length == 3)
@@ -103,6 +113,7 @@ internal static class Check
             return;
         }
         CheckAxes();
+        CheckLobby(args[4]);
         for (int i = 0; i < 2; i++) new Thread(Churn) { IsBackground = true }.Start();
         var options = new JoinOptions { Address = args[0], Pin = args[1], WebSocket = args[2], Ticket = args[3], Log = line => logged = line };
         using var client = new Client(options);

@@ -80,6 +80,8 @@ const (
 	EndingPanicked
 	// EndingExited is for a client whose child process has died or hung. A new one may resume the seat.
 	EndingExited
+	// EndingRefused is a lobby's refusal of the credential, the mode or the party.
+	EndingRefused
 )
 
 // Transport is what a client is connected by.

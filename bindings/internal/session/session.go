@@ -23,6 +23,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/game/compile"
+	"github.com/afterblow/afterblow/lobby/queue"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/fallback"
 )
@@ -32,13 +33,15 @@ type Loader func(data []byte) (*afterblow.Game, error)
 
 // Options says what to join.
 type Options struct {
+	// Lobby, if it has a URL, takes the place of Server and Ticket.
+	Lobby                queue.Request
 	Server               fallback.Config
 	Name, Ticket, Resume string
 	Data                 []byte
 	Spectate             bool
 }
 
-// patience bounds connecting.
+// patience bounds connecting, but not a wait in a lobby.
 const patience = 30 * time.Second
 
 // ErrPanicked is a panic in the game's code.
@@ -68,6 +71,9 @@ func guard(err *error) {
 // Join starts to connect, and returns at once.
 func Join(load Loader, o Options) (_ *Session, err error) {
 	defer guard(&err)
+	if o.Lobby.URL != "" && o.Spectate {
+		return nil, errors.New("a lobby seats only players: to watch, give a server's address")
+	}
 	declared, err := load(o.Data)
 	if err != nil {
 		return nil, err
@@ -76,11 +82,11 @@ func Join(load Loader, o Options) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithCancel(context.Background())
 	s := &Session{game: g, cancel: cancel, flat: newFlattener(g.Rules)}
 	go func() {
 		defer cancel()
-		c, route, err := connect(ctx, o.Server, client.Config{Game: declared, Name: o.Name, Ticket: o.Ticket, Resume: o.Resume, Spectate: o.Spectate})
+		c, route, err := connect(ctx, o, client.Config{Game: declared, Name: o.Name, Ticket: o.Ticket, Resume: o.Resume, Spectate: o.Spectate})
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.err == nil {
@@ -92,8 +98,15 @@ func Join(load Loader, o Options) (_ *Session, err error) {
 	return s, nil
 }
 
-func connect(ctx context.Context, server fallback.Config, config client.Config) (c *client.Client, route fallback.Route, err error) {
-	conn, route, err := fallback.Dial(ctx, server)
+func connect(ctx context.Context, o Options, config client.Config) (c *client.Client, route fallback.Route, err error) {
+	if o.Lobby.URL != "" {
+		defer guard(&err)
+		seat, err := queue.Join(ctx, o.Lobby, config)
+		return seat.Client, seat.Route, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, route, err := fallback.Dial(ctx, o.Server)
 	if err != nil {
 		return nil, fallback.Route{}, err
 	}
@@ -159,7 +172,7 @@ var endings = [...]error{
 	layout.EndingProtocol: client.ErrProtocol, layout.EndingRules: client.ErrRules, layout.EndingNoMatch: client.ErrNoMatch,
 	layout.EndingKicked: client.ErrKicked, layout.EndingShuttingDown: client.ErrShuttingDown, layout.EndingMatchEnded: client.ErrMatchEnded,
 	layout.EndingMatchCrashed: client.ErrMatchCrashed, layout.EndingReplaced: client.ErrReplaced, layout.EndingTimedOut: client.ErrTimedOut,
-	layout.EndingViolation: client.ErrViolation, layout.EndingPanicked: ErrPanicked,
+	layout.EndingViolation: client.ErrViolation, layout.EndingPanicked: ErrPanicked, layout.EndingRefused: queue.ErrRefused,
 }
 
 func ending(err error) layout.Ending {

@@ -24,7 +24,7 @@ export * from "./axes.js";
 /** @typedef {import("./layout.js").Ending} Ending */
 
 /**
- * Says what to join. It needs an address, a websocket or both.
+ * Says what to join. It needs a lobby, or else an address, a websocket or both.
  * @typedef {object} JoinOptions
  * @property {string} [address] The UDP "host:port", for WebTransport.
  * @property {string} [pin] The pins of its certificate.
@@ -34,6 +34,11 @@ export * from "./axes.js";
  * @property {string} [resume] An earlier frame's, in place of a ticket.
  * @property {Uint8Array} [data] Handed to the game's own loader.
  * @property {boolean} [spectate] Asks an open server to watch. Elsewhere the ticket says.
+ * @property {string} [lobby] A lobby's URL, which may be relative to the page, in place of a server and a ticket.
+ * @property {string} [credential] Tells the lobby who the player is.
+ * @property {string} [mode] What to ask the lobby for.
+ * @property {string} [party] Players who give the same code play on one team.
+ * @property {number} [partySize] How many give that code.
  */
 
 /**
@@ -89,12 +94,14 @@ export class Game {
    * Starts to connect, and returns at once. The frames say how that goes.
    * @param {JoinOptions} options
    */
-  join({ address, pin, websocket, name, ticket, resume, data, spectate }) {
+  join({ address, pin, websocket, name, ticket, resume, data, spectate, lobby, credential, mode, party, partySize }) {
     const text = (/** @type {string | undefined} */ value) => String(value ?? "");
     const session = this.#exports.join({
       address: text(address), pin: text(pin), websocket: websocket ? new URL(websocket, globalThis.location?.href).href.replace(/^http/, "ws") : "",
       name: text(name), ticket: text(ticket), resume: text(resume),
       data: new Uint8Array(data ?? []), spectate: Boolean(spectate),
+      lobby: lobby ? new URL(lobby, globalThis.location?.href).href : "",
+      credential: text(credential), mode: text(mode), party: text(party), partySize: Number(partySize ?? 0),
     });
     if (typeof session === "string") throw new Error(session);
     return new Client(session);

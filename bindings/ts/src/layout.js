@@ -14,10 +14,11 @@ const states = ["connecting", "playing", "ended"];
 /**
  * Ending is why a client has ended. After TimedOut, a new one may resume the seat.
  * - Exited is for a client whose child process has died or hung. A new one may resume the seat.
- * @typedef {"none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited"} Ending
+ * - Refused is a lobby's refusal of the credential, the mode or the party.
+ * @typedef {"none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited" | "refused"} Ending
  */
 /** @type {Ending[]} */
-const endings = ["none", "unreachable", "closed", "full", "ticket", "protocol", "rules", "noMatch", "kicked", "shuttingDown", "matchEnded", "matchCrashed", "replaced", "timedOut", "violation", "panicked", "exited"];
+const endings = ["none", "unreachable", "closed", "full", "ticket", "protocol", "rules", "noMatch", "kicked", "shuttingDown", "matchEnded", "matchCrashed", "replaced", "timedOut", "violation", "panicked", "exited", "refused"];
 
 /**
  * Transport is what a client is connected by.

@@ -39,7 +39,7 @@ export class Game {
      * Starts to connect, and returns at once. The frames say how that goes.
      * @param {JoinOptions} options
      */
-    join({ address, pin, websocket, name, ticket, resume, data, spectate }: JoinOptions): Client;
+    join({ address, pin, websocket, name, ticket, resume, data, spectate, lobby, credential, mode, party, partySize }: JoinOptions): Client;
     #private;
 }
 /** Client is one player's connection to a match. Get one from Game.join. */
@@ -80,7 +80,7 @@ export type Vec3 = import("./layout.js").Vec3;
 export type Quat = import("./layout.js").Quat;
 export type Ending = import("./layout.js").Ending;
 /**
- * Says what to join. It needs an address, a websocket or both.
+ * Says what to join. It needs a lobby, or else an address, a websocket or both.
  */
 export type JoinOptions = {
     /**
@@ -109,6 +109,26 @@ export type JoinOptions = {
      * Asks an open server to watch. Elsewhere the ticket says.
      */
     spectate?: boolean | undefined;
+    /**
+     * A lobby's URL, which may be relative to the page, in place of a server and a ticket.
+     */
+    lobby?: string | undefined;
+    /**
+     * Tells the lobby who the player is.
+     */
+    credential?: string | undefined;
+    /**
+     * What to ask the lobby for.
+     */
+    mode?: string | undefined;
+    /**
+     * Players who give the same code play on one team.
+     */
+    party?: string | undefined;
+    /**
+     * How many give that code.
+     */
+    partySize?: number | undefined;
 };
 /**
  * What the WebAssembly gives for each client. A string is an error.

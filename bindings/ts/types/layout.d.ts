@@ -74,8 +74,9 @@ export type State = "connecting" | "playing" | "ended";
 /**
  * Ending is why a client has ended. After TimedOut, a new one may resume the seat.
  * - Exited is for a client whose child process has died or hung. A new one may resume the seat.
+ * - Refused is a lobby's refusal of the credential, the mode or the party.
  */
-export type Ending = "none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited";
+export type Ending = "none" | "unreachable" | "closed" | "full" | "ticket" | "protocol" | "rules" | "noMatch" | "kicked" | "shuttingDown" | "matchEnded" | "matchCrashed" | "replaced" | "timedOut" | "violation" | "panicked" | "exited" | "refused";
 /**
  * Transport is what a client is connected by.
  */

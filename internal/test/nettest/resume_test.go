@@ -33,3 +33,18 @@ func TestAResumeThatRunsOutOfTimeSaysWhyItsTriesFailed(t *testing.T) {
 		}
 	})
 }
+
+func TestAResumeGivesUpAtOnceOnARestartedServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, _ := transport.Pipe()
+		c := must(client.New(near, client.Config{Game: &afterblow.Game{}}))
+		defer time.Sleep(time.Second)
+		defer c.Close()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		_, err := c.Resume(ctx, func(context.Context) (transport.Conn, error) { return nil, transport.ErrWrongPin })
+		if !errors.Is(err, client.ErrNoMatch) || ctx.Err() != nil {
+			t.Errorf("got %v", err)
+		}
+	})
+}

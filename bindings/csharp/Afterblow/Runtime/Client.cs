@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -42,6 +43,10 @@ namespace Afterblow
                 }
                 child.Add(options.Data.AsSpan());
                 child.Add(options.Spectate ? "1" : "");
+                foreach (string? text in new[] { options.Lobby, options.Credential, options.Mode, options.Party, options.PartySize.ToString(CultureInfo.InvariantCulture) })
+                {
+                    child.Add(text);
+                }
                 Ask(ChildProcess.SecondsToLoad);
             }
             catch

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace Afterblow
 {
-    /// <summary>Says what to join. It needs an Address, a WebSocket or both.</summary>
+    /// <summary>Says what to join. It needs a Lobby, or else an Address, a WebSocket or both.</summary>
     public sealed class JoinOptions
     {
         private static readonly bool Windows = RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
@@ -27,6 +27,16 @@ namespace Afterblow
         public byte[]? Data { get; set; }
         /// <summary>Asks an open server to watch. Elsewhere the ticket says.</summary>
         public bool Spectate { get; set; }
+
+        /// <summary>A lobby's URL, in place of a server and a ticket.</summary>
+        public string? Lobby { get; set; }
+        /// <summary>Tells the lobby who the player is.</summary>
+        public string? Credential { get; set; }
+        /// <summary>What to ask the lobby for.</summary>
+        public string? Mode { get; set; }
+        /// <summary>Players who give the same code play on one team, once PartySize of them have asked.</summary>
+        public string? Party { get; set; }
+        public int PartySize { get; set; }
 
         /// <summary>The path of the game's client. The default is ProgramName, in the application's folder.</summary>
         public string Program { get; set; } = Path.Combine(AppContext.BaseDirectory ?? "", ProgramName);

@@ -40,6 +40,8 @@ namespace Afterblow
         Panicked,
         /// <summary>Exited is for a client whose child process has died or hung. A new one may resume the seat.</summary>
         Exited,
+        /// <summary>Refused is a lobby's refusal of the credential, the mode or the party.</summary>
+        Refused,
     }
 
     /// <summary>Transport is what a client is connected by.</summary>

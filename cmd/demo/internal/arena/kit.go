@@ -81,6 +81,7 @@ func Loader(o Options) kit.Loader {
 			ways := sync.OnceValues(func() (*nav.Meshes, error) { return waysOf(g) })
 			g.Systems = []systems.System{
 				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, ways, o).tick }},
+				{Name: "results", Server: results},
 				{Name: "machinery", Before: ecs.Input, Server: machinery},
 			}
 			if o.Harmless {

@@ -78,6 +78,11 @@ func Join(ctx context.Context, config Config) (*Seat, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Take(ctx, c, config)
+}
+
+// Take is Join for a client that is seated already.
+func Take(ctx context.Context, c *client.Client, config Config) (*Seat, error) {
 	s := &Seat{config: config}
 	if err := s.use(ctx, c); err != nil {
 		return nil, err
