@@ -33,7 +33,7 @@ func (f GameFlags) words() string {
 		return strconv.Itoa(n)
 	}
 	return flagWords("--tick-rate", unless(f.TickRate, 128), "--send-every", unless(f.SendEvery, 2),
-		"--character", f.Character, "--model", f.Model, "--rig", f.Rig, "--kit", f.Kit)
+		"--character", f.Character, "--model", f.Model, "--rig", f.Rig, "--kit", f.Kit, "--level", f.Level)
 }
 
 // invite prints the commands that join this server.
