@@ -288,9 +288,9 @@ func (c *Crowd) Update() {
 			continue
 		}
 		m := c.members[i]
-		ticks := max(period, 2*m.c.TickInterval())
-		if m.State == steer.Waiting || m.State == steer.Idle {
-			ticks = max(ticks, 2*period)
+		ticks := period
+		if interval := m.c.TickInterval(); interval > 1 || m.State == steer.Waiting || m.State == steer.Idle {
+			ticks = 2 * max(period, interval)
 		}
 		c.due[i] = tick + uint32(ticks) - (tick+uint32(m.c.ID()))%uint32(ticks)
 		if c.steer(m, float32(seconds)*float32(ticks)) {
@@ -335,14 +335,16 @@ func (c *Crowd) steer(m *member, seconds float32) (onLink bool) {
 	c.crowd.Steer(&m.Walker, seconds)
 
 	heading := m.Heading.At(0)
-	look, in := heading, &m.in
+	look, slack, in := heading, float32(0.25), &m.in
 	if target != nil && m.Remaining() < faceRange+m.order.within {
-		look = target.Position.Sub(m.Position)
+		if look = target.Position.Sub(m.Position); m.Remaining() < 1+m.order.within {
+			slack = 0.1
+		}
 	}
 	*in = ability.Input{Yaw: in.Yaw}
 	if look.X*look.X+look.Z*look.Z > 0.2*0.2 {
 		// A body that followed each small turn would twitch, and cost bits in every snapshot.
-		if off := geom.WrapAngle(geom.Atan2(look.X, look.Z) - in.Yaw); max(off, -off) > 0.1 {
+		if off := geom.WrapAngle(geom.Atan2(look.X, look.Z) - in.Yaw); max(off, -off) > slack {
 			in.Yaw = geom.WrapAngle(in.Yaw + min(max(off, -turnSpeed*seconds), turnSpeed*seconds))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/nav/navmesh"
@@ -90,6 +91,13 @@ func (q *Query) Path(from, to geom.Vec3, path *Path) Result {
 		goal, ok := s.Nearest(to, Reach, &q.filter)
 		if !ok {
 			goal.Vec3 = to
+		}
+		// No way is cheaper than a straight one over the cheapest ground.
+		if cheapest := slices.Min(q.filter.Costs); ok && s.Cost(start.Face, &q.filter) == cheapest {
+			if end, _, clear := s.Trace(start, navmesh.Flat(goal.Vec3), &q.filter, cheapest); clear && end.Face == goal.Face {
+				path.Corners, path.Length = append(path.Corners, Corner{Position: start.Vec3}, Corner{Position: goal.Vec3}), goal.Sub(start.Vec3).Flat().Len()
+				return Found
+			}
 		}
 		q.from, q.to, q.start = from, to, start
 		q.search.BeginFor(start, goal, q.filter)

@@ -73,7 +73,10 @@ func (u Updates) heldDelay(age float32) (delay float32) {
 // would have come, or until the next comes much sooner. So a monster that has come near is soon drawn on time.
 func (u Updates) characterDelay(age float32) (delay float32) {
 	ends := u.Carried | ^u.Applied
-	for late := u.Late & (1<<delayOver - 1); late != 0; late &= late - 1 {
+	// Of the gaps of one send, which a near monster has dozens of, only the newest matters.
+	late := u.Late & (1<<delayOver - 1)
+	short := late &^ (ends >> 1) & (ends >> 2)
+	for late &^= short & (short - 1); late != 0; late &= late - 1 {
 		i := bits.TrailingZeros64(late)
 		if gap := float32(min(bits.TrailingZeros64(ends>>i>>1), MaxEntityDelay)); gap > delay {
 			held := 2*gap + 3

@@ -60,6 +60,9 @@ func (l *Layout) expect(column int, second, first int32, span, age int) int32 {
 		return first
 	}
 	travel := (l.cells[column].wrap(first-second) >> r.Shift) * int32(2*age)
+	if travel == 0 {
+		return first
+	}
 	if travel < 0 {
 		return first + (travel-int32(span))/int32(2*span)<<r.Shift
 	}

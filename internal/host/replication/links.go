@@ -162,12 +162,23 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c clai
 		if e.span = r.span; e.older || !held.has(age+e.span) || age+e.span > min(l.run, wire.MaxBaselineAge) {
 			e.span, e.older = spanFrom(held, age, l.run), true
 		}
-		e.delta = r.roughDelta(f, age, e.span)
-	} else {
-		e.delta = r.delta(f, age)
+	}
+	if !r.crowded() { // most of a large crowd's will not fit, and so need no delta
+		r.encode(&e)
 	}
 	r.entries = append(r.entries, e)
 	return false
+}
+
+// encode gives an entry its delta, if it needs one and has none.
+func (r *Replicator) encode(e *entry) {
+	switch f := e.projection; {
+	case f == nil || e.delta.Len() > 0:
+	case e.age > 0 && r.span > 0 && f.layout.HasRough():
+		e.delta = r.roughDelta(f, e.age, e.span)
+	default:
+		e.delta = r.delta(f, e.age)
+	}
 }
 
 // hide tells the client that an entity has gone until it acknowledges that,

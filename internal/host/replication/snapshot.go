@@ -17,6 +17,8 @@ const (
 	// patience is how many sends the first entity in line waits before it goes
 	// whether it fits or not.
 	patience = 8
+	// leastEntry is the bits of room below which no more entries are tried.
+	leastEntry = 16
 )
 
 // Send sends a peer the events and the snapshot that are due. The
@@ -88,13 +90,14 @@ func (r *Replicator) choose(budget, credit int) {
 	wanted := 0
 	for i := range r.entries {
 		if e := &r.entries[i]; e.needed {
+			r.encode(e)
 			e.chosen, budget = true, budget-e.bits()
 		} else {
 			// These sort by falling priority, and then by ID.
 			r.queue, wanted = append(r.queue, uint64(^math.Float32bits(e.link.priority))<<32|uint64(i)), wanted+e.bits()
 		}
 	}
-	if wanted <= budget {
+	if wanted <= budget && !r.crowded() {
 		for i := range r.entries {
 			r.entries[i].chosen = true
 		}
@@ -106,8 +109,14 @@ func (r *Replicator) choose(budget, credit int) {
 		if e.chosen {
 			continue
 		}
+		if i > 0 && budget < leastEntry && (!e.near || budget+credit < leastEntry) {
+			r.stats.EntitiesDeferred++
+			continue
+		}
+		r.encode(e)
 		size, owner := e.bits(), r.unknownOwner(e)
 		if owner != nil {
+			r.encode(owner)
 			size += owner.bits()
 		}
 		if size <= budget || e.near && size <= budget+credit || i == 0 && e.link.waited > patience {

@@ -107,7 +107,9 @@ func (b *builder) tiles(static triangleLevel) error {
 
 	triangles := b.triangles(static)
 	type key struct{ x, z int32 }
-	over, listed := map[key][]int32{}, 0
+	over, listed := map[key]*[]int32{}, 0
+	var lastKey key
+	var list *[]int32                                 // of lastKey, since one triangle is nearly always beside the last
 	for _, walkable := range [...]bool{true, false} { // only a tile with some ground is built
 		for i := range triangles {
 			t := &triangles[i]
@@ -120,8 +122,15 @@ func (b *builder) tiles(static triangleLevel) error {
 			z0, z1 := tile(min(p.Z, q.Z, r.Z), -b.padding), tile(max(p.Z, q.Z, r.Z), b.padding)
 			for z := z0; z <= z1; z++ {
 				for x := x0; x <= x1; x++ {
-					if list, ok := over[key{x, z}]; (ok || walkable) && (x0 == x1 || z0 == z1 || b.covered(t, x, z) >= 0) {
-						over[key{x, z}] = append(list, int32(i))
+					if k := (key{x, z}); list == nil || k != lastKey {
+						lastKey, list = k, over[k]
+					}
+					if (list != nil || walkable) && (x0 == x1 || z0 == z1 || b.covered(t, x, z) >= 0) {
+						if list == nil {
+							list = new([]int32)
+							over[lastKey] = list
+						}
+						*list = append(*list, int32(i))
 					}
 					if listed++; len(over) > MaxTiles || listed > 64*geom.MaxTriangles {
 						side := float64(tileCells * b.cell)
@@ -133,12 +142,13 @@ func (b *builder) tiles(static triangleLevel) error {
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(over), func(a, b key) int { return cmp.Or(cmp.Compare(a.z, b.z), cmp.Compare(a.x, b.x)) }) {
 		b.left, b.top = k.x*tileCells-b.padding, k.z*tileCells-b.padding
-		if t := &triangles[over[k][0]]; len(over[k]) == 1 && b.covered(t, k.x, k.z) > 0 {
+		list := *over[k]
+		if t := &triangles[list[0]]; len(list) == 1 && b.covered(t, k.x, k.z) > 0 {
 			b.plain(t)
 			continue
 		}
 		b.clearColumns()
-		for _, i := range over[k] {
+		for _, i := range list {
 			b.draw(&triangles[i])
 		}
 		b.findFloors()

@@ -24,6 +24,9 @@ type floor struct {
 	traced uint8
 }
 
+// lone is a floor as it starts. Copying it is several times faster than making one afresh.
+var lone = floor{ceiling: never, beside: [4]int32{none, none, none, none}, run: none, clearance: 255}
+
 // steps go round to the left.
 var steps = [4]struct{ x, z int32 }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
 
@@ -47,9 +50,9 @@ func (b *builder) findFloors() {
 			for s := &spans[column]; s.low != never; s = &spans[s.above] {
 				if s.tread >= s.high-b.climb {
 					i := int32(len(floors))
-					floors = append(floors, floor{})
+					floors = append(floors, lone)
 					f := &floors[i]
-					f.y, f.ceiling, f.beside, f.run, f.x, f.clearance = s.high, never, [4]int32{none, none, none, none}, none, uint8(x), 255
+					f.y, f.x = s.high, uint8(x)
 					f.sharp = s.tread < s.high-b.bump
 					if s.above != 0 {
 						f.ceiling = spans[s.above].low

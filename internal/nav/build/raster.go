@@ -27,12 +27,13 @@ type span struct {
 const never = math.MaxFloat32
 
 func (b *builder) clearColumns() {
-	b.spans = append(b.spans[:0], make([]span, b.side*b.side)...)
+	if columns := b.side * b.side; b.lows == nil {
+		b.lows, b.highs = make([]float32, b.side), make([]float32, b.side)
+		b.spans, b.floors, b.starts = make([]span, 0, 3*columns), make([]floor, 0, 3*columns), make([]int32, 0, columns+1)
+	}
+	b.spans = b.spans[:b.side*b.side]
 	for i := range b.spans {
 		b.spans[i].low = never
-	}
-	if b.lows == nil {
-		b.lows, b.highs = make([]float32, b.side), make([]float32, b.side)
 	}
 }
 
@@ -110,20 +111,24 @@ func (b *builder) draw(t *triangle) {
 		}
 	}
 	// cut returns the ends of the triangle's cross-section: on its longest side, and on another.
-	cut := func(z float32) (long, short point) {
-		along := func(a, b *geom.Vec3) point {
-			t := (z - a.Z) / (b.Z - a.Z)
-			return point{a.X + (b.X-a.X)*t, a.Y + (b.Y-a.Y)*t}
+	rate := func(a, b *geom.Vec3) point {
+		if b.Z == a.Z {
+			return point{}
 		}
+		return point{(b.X - a.X) / (b.Z - a.Z), (b.Y - a.Y) / (b.Z - a.Z)}
+	}
+	whole, upper, lower := rate(&p, &r), rate(&p, &q), rate(&q, &r)
+	cut := func(z float32) (long, short point) {
 		switch {
 		case z <= p.Z:
 			return point{p.X, p.Y}, point{p.X, p.Y}
 		case z > r.Z:
 			return point{r.X, r.Y}, point{r.X, r.Y}
-		case z <= q.Z:
-			return along(&p, &r), along(&p, &q)
 		}
-		return along(&p, &r), along(&q, &r)
+		if long = (point{p.X + whole.x*(z-p.Z), p.Y + whole.y*(z-p.Z)}); z <= q.Z {
+			return long, point{p.X + upper.x*(z-p.Z), p.Y + upper.y*(z-p.Z)}
+		}
+		return long, point{q.X + lower.x*(z-q.Z), q.Y + lower.y*(z-q.Z)}
 	}
 	var slope navmesh.Point
 	if t.walkable {
@@ -132,22 +137,24 @@ func (b *builder) draw(t *triangle) {
 	first, last := max(int32(p.Z), b.top), min(int32(r.Z), b.top+b.side-1)
 	long, short := cut(float32(first))
 	for z := first; z <= last; z++ {
-		ring, n := [5]point{long, short}, 2
+		// The triangle's part in the row has these five corners, of which some may be the same.
+		wasLong, wasShort, bend := long, short, short
 		if int32(q.Z) == z {
-			ring[2], n = point{q.X, q.Y}, 3
+			bend = point{q.X, q.Y}
 		}
 		long, short = cut(float32(z + 1))
-		ring[n], ring[n+1] = short, long
-		low, high := ring[0], ring[0]
-		for _, c := range ring[1 : n+2] {
-			low, high = point{lesser(low.x, c.x), lesser(low.y, c.y)}, point{greater(high.x, c.x), greater(high.y, c.y)}
-		}
+		low := point{min(wasLong.x, wasShort.x, bend.x, short.x, long.x), min(wasLong.y, wasShort.y, bend.y, short.y, long.y)}
+		high := point{max(wasLong.x, wasShort.x, bend.x, short.x, long.x), max(wasLong.y, wasShort.y, bend.y, short.y, long.y)}
 		x0, x1, row := max(int32(low.x), b.left), min(int32(high.x), b.left+b.side-1), (z-b.top)*b.side-b.left
 		switch {
 		case x0 > x1:
 		case t.walkable && low.y == high.y:
 			for x := x0; x <= x1; x++ {
-				b.fill(row+x, low.y, high.y, high.y)
+				if s := &b.spans[row+x]; s.low == never {
+					*s = span{low.y, low.y, low.y, 0}
+				} else {
+					b.fill(row+x, low.y, low.y, low.y)
+				}
 			}
 		case t.walkable:
 			middle, half := p.Y+slope.Z*(float32(z)+0.5-p.Z), (greater(slope.X, -slope.X)+greater(slope.Z, -slope.Z))/2
@@ -159,7 +166,7 @@ func (b *builder) draw(t *triangle) {
 		case int32(low.x) == int32(high.x):
 			b.fill(row+x0, low.y, high.y, -never)
 		default:
-			b.drawSteep(ring[:n+2], x0, x1, row)
+			b.drawSteep([]point{wasLong, wasShort, bend, short, long}, x0, x1, row)
 		}
 	}
 }
@@ -173,7 +180,9 @@ func (b *builder) drawSteep(ring []point, x0, x1, row int32) {
 	last := ring[len(ring)-1]
 	for _, next := range ring {
 		from, to := last, next
-		if last = next; to.x < from.x {
+		if last = next; to == from {
+			continue
+		} else if to.x < from.x {
 			from, to = to, from
 		}
 		start, end := max(int32(from.x), x0), int32(to.x)

@@ -146,4 +146,5 @@ func (m *Mesh) SetLinks(links []Link) {
 	for i := range m.Faces {
 		m.arrivals[i+1] += m.arrivals[i]
 	}
+	m.findDeadEnds()
 }

@@ -25,6 +25,17 @@ func (g *Graph) closest(face int32, p Point) Point {
 	}
 }
 
+// holds reports whether a face has a point, as seen from above.
+func (g *Graph) holds(face int32, p Point) bool {
+	for first, e := g.Faces[face].Edge, g.Faces[face].Edge; ; {
+		if a, b := g.Ends(&g.Edges[e]); b.Sub(a).Cross(p.Sub(a)) < 0 {
+			return false
+		} else if e = g.Edges[e].Next; e == first {
+			return true
+		}
+	}
+}
+
 // within moves a point on a face's edge a little way into the face.
 func (g *Graph) within(face int32, p Point) Place {
 	_, middle := g.Size(face)
@@ -64,8 +75,20 @@ func (s *Surface) Nearest(p geom.Vec3, distance float32, by *Filter) (Place, boo
 	if !(p.Dot(p) < never && distance >= 0) {
 		return Place{Face: None}, false
 	}
-	at := Flat(p)
-	for reach := float32(0); ; reach = min(max(4*reach, 1), distance) {
+	at, step := Flat(p), max(s.Mesh.Walker.Step, 0.25)
+	// Nearly every point that is asked about stands on the ground.
+	g := &s.Mesh.grid
+	x, z, _, _ := g.squares(at, at)
+	for _, whole := range g.faces[g.starts[z*g.width+x]:g.starts[z*g.width+x+1]] {
+		if b := &g.bounds[whole]; p.Y >= b.floor-step && p.Y <= b.roof+step && at.X >= b.low.X && at.X <= b.high.X && at.Z >= b.low.Z && at.Z <= b.high.Z {
+			for f := whole; f != None; f = s.Faces[f].Piece {
+				if s.holds(f, at) && abs(s.Ground(f, at).Y-p.Y) <= step && s.Cost(f, by) != Forbidden {
+					return Place{p, f}, true
+				}
+			}
+		}
+	}
+	for reach := min(1, distance); ; reach = min(4*reach, distance) {
 		best, least, half := Place{Face: None}, float32(never), Point{reach, reach}
 		s.Mesh.grid.each(at.Sub(half), at.Add(half), func(whole int32, b *bounds) {
 			if p.Y > b.roof && remoteness(Point{}, p.Y-b.roof) >= least || p.Y < b.floor && remoteness(Point{}, p.Y-b.floor) >= least {
@@ -78,8 +101,8 @@ func (s *Surface) Nearest(p geom.Vec3, distance float32, by *Filter) (Place, boo
 				}
 			}
 		})
-		if best.Face != None && Flat(best.Vec3) == at && abs(best.Y-p.Y) <= max(s.Mesh.Walker.Step, 0.25) {
-			return Place{p, best.Face}, true
+		if best.Face != None && Flat(best.Vec3) == at && least <= reach*reach {
+			return best, true
 		} else if best.Face != None && (least <= reach*reach || reach >= distance) {
 			return s.within(best.Face, Flat(best.Vec3)), true
 		} else if reach >= distance || reach > 4*geom.MaxCoordinate {
@@ -93,7 +116,7 @@ func (s *Surface) Below(p geom.Vec3, floor float32) (best Place, found bool) {
 	at := Flat(p)
 	s.Mesh.grid.each(at, at, func(whole int32, b *bounds) {
 		for f := whole; f != None && b.floor <= p.Y && b.roof >= floor; f = s.Faces[f].Piece {
-			if on := s.Ground(f, at); on.Y <= p.Y && on.Y >= floor && s.closest(f, at) == at {
+			if on := s.Ground(f, at); on.Y <= p.Y && on.Y >= floor && s.holds(f, at) {
 				best, floor, found = on, on.Y, true
 			}
 		}

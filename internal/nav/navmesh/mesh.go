@@ -101,6 +101,7 @@ type Mesh struct {
 	// departures has the links that leave each face.
 	departures map[int32][]int32
 	grid       grid
+	deadEnds
 }
 
 // Ends returns an edge's two, as seen from above.

@@ -16,6 +16,10 @@ type Search struct {
 	// A search for one walker leans towards it by greed, which is otherwise zero.
 	walker Point
 	greed  float32
+	// Such a search may skip dead ends, but for the faces on the walker's way out, whose outward is serial.
+	skips   bool
+	outward []uint32
+	serial  uint32
 
 	// A label's index is in byEdge, byLink or byFace only if that label agrees, so those need no clearing.
 	labels                 []label
@@ -67,12 +71,13 @@ func NewSearch(s *Surface) *Search {
 	}
 	q := &Search{s: s, labels: make([]label, 0, portals+len(s.Faces)), open: make(heap, 0, portals), others: make(heap, 0, len(s.Faces)+256)}
 	q.byEdge, q.byFace, q.byLink = make([]int32, len(s.Edges)+2048), make([]int32, len(s.Faces)+256), make([]int32, len(s.Mesh.Links))
+	q.outward = make([]uint32, len(s.Mesh.Faces))
 	return q
 }
 
 // Begin starts afresh, for any number of walkers.
 func (q *Search) Begin(goal Place, by Filter) {
-	q.by, q.version, q.goal, q.greed = by, q.s.Version, goal, 0
+	q.by, q.version, q.goal, q.greed, q.skips = by, q.s.Version, goal, 0, false
 	q.labels, q.open, q.others, q.listed = q.labels[:0], q.open[:0], q.others[:0], 0
 	if len(q.byEdge) < len(q.s.Edges) || len(q.byFace) < len(q.s.Faces) {
 		q.byEdge, q.byFace = make([]int32, cap(q.s.Edges)), make([]int32, cap(q.s.Faces))
@@ -82,10 +87,14 @@ func (q *Search) Begin(goal Place, by Filter) {
 	}
 }
 
-// BeginFor starts afresh, for one walker.
+// BeginFor starts afresh, for one walker. Only the way from that place may then be asked for.
 func (q *Search) BeginFor(walker, goal Place, by Filter) {
 	q.Begin(goal, by)
 	q.walker, q.greed = Flat(walker.Vec3), slices.Min(by.Costs)
+	m, whole := q.s.Mesh, q.s.Faces[walker.Face].Whole
+	for q.skips, q.serial = !m.remote[whole], q.serial+1; whole != None; whole = m.exit[whole] {
+		q.outward[whole] = q.serial
+	}
 }
 
 // Current reports whether it has begun, and the surface has not changed since.
@@ -119,6 +128,9 @@ func (q *Search) best(from Place) (best int32, cost float32) {
 	return best, cost
 }
 
+// slack is the metres by which two costs of one way may differ through rounding.
+const slack = 0.001
+
 // Reach goes on until the way from an open place is known, and reports whether it is. It takes a
 // step from the budget for each edge that it crosses, and stops when there are none left.
 func (q *Search) Reach(from Place, budget *int) bool {
@@ -128,8 +140,14 @@ func (q *Search) Reach(from Place, budget *int) bool {
 			return false
 		} else if *budget--; len(q.open) == 0 {
 			q.startAgain()
-		} else if q.settle(q.open.pop()) == from.Face {
-			best, cost = q.best(from)
+		} else if i := q.open.pop(); q.settle(i) {
+			if q.labels[i].face == from.Face {
+				// Nobody else will ask a search for one walker, so it need not be left ready to go on.
+				if best, cost = q.best(from); q.greed > 0 && cost <= q.labels[i].key+slack {
+					return true
+				}
+			}
+			q.spread(i)
 		}
 	}
 	return true
@@ -153,18 +171,23 @@ func (q *Search) startAgain() {
 	}
 }
 
-// settle makes a label final and offers it to all that leads into its face, which it returns.
-func (q *Search) settle(index int32) (face int32) {
+// settle makes a label final, and reports whether it is of any use.
+func (q *Search) settle(index int32) bool {
 	s, l := q.s, &q.labels[index]
 	if l.settled || l.edge != None && q.isSettled(s.Edges[l.edge].Twin) {
-		return None
+		return false
 	}
-	face = l.face
-	if l.sibling = q.first(face); l.sibling != None && l.sibling < q.round { // it can get nearer than this round's start
-		return None
+	if l.sibling = q.first(l.face); l.sibling != None && l.sibling < q.round { // it can get nearer than this round's start
+		return false
 	}
-	l.settled, q.byFace[face] = true, index
-	from, entry, f := l.cone, l.edge, &s.Faces[face]
+	l.settled, q.byFace[l.face] = true, index
+	return true
+}
+
+// spread offers a settled label to all that leads into its face.
+func (q *Search) spread(index int32) {
+	s, l := q.s, &q.labels[index]
+	from, entry, f := l.cone, l.edge, &s.Faces[l.face]
 	perMetre := q.by.Costs[f.Area]
 	var door cone
 	if entry != None {
@@ -173,16 +196,19 @@ func (q *Search) settle(index int32) (face int32) {
 	for i := f.Edge; ; {
 		e := &s.Edges[i]
 		if e.Twin != None && i != entry && !q.isSettled(i) {
-			q.offerEdge(index, &from, &door, e, perMetre)
+			if beyond := s.Faces[s.Edges[e.Twin].Face].Whole; !q.skips || s.Mesh.exit[beyond] != f.Whole || q.outward[beyond] == q.serial {
+				q.offerEdge(index, &from, &door, e, perMetre)
+			}
 		}
 		if i = e.Next; i == f.Edge {
 			break
 		}
 	}
 	for i := s.Mesh.arrivals[f.Whole]; i < s.Mesh.arrivals[f.Whole+1]; i++ {
-		q.offerLink(index, &from, i, perMetre)
+		if !q.skips || !s.Mesh.remote[s.Mesh.Links[i].From.Face] {
+			q.offerLink(index, &from, i, perMetre)
+		}
 	}
-	return face
 }
 
 func (q *Search) isSettled(edge int32) bool {
@@ -261,10 +287,11 @@ func (q *Search) offer(slot *int32, c *cone, key float32, face, edge, link, next
 // Within reports whether the goal can be reached from a place at no more than a cost. It looks no further.
 func (q *Search) Within(from Place, limit float32) bool {
 	for len(q.open) > 0 && q.open[0].key() <= limit {
-		if q.settle(q.open.pop()) == from.Face {
+		if i := q.open.pop(); q.settle(i) {
 			if _, cost := q.best(from); cost <= limit {
 				return true
 			}
+			q.spread(i)
 		}
 	}
 	return false

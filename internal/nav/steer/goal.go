@@ -20,6 +20,7 @@ type Ground struct {
 	// single serves those with a goal of their own in turn, and is kept by an owner until that has its way.
 	single *navmesh.Search
 	owner  *Walker
+	start  navmesh.Place
 	spare  []*navmesh.Search
 	shared int
 }
@@ -103,7 +104,7 @@ func (c *Crowd) plan(w *Walker) bool {
 	if w.track(); w.at.Face == none {
 		return true
 	}
-	search, searched := ground.single, g.Position
+	search, searched, from := ground.single, g.Position, w.at
 	if g.share() {
 		if !g.search.Current() || g.unfinished != w && g.drifted(g.searched, w.remaining) {
 			g.begin()
@@ -111,18 +112,18 @@ func (c *Crowd) plan(w *Walker) bool {
 		search, searched = g.search, g.searched
 	} else if ground.owner != w || !search.Current() {
 		search.BeginFor(w.at, g.place(), g.Filter)
-		w.searched = g.Position
-	} else {
-		searched = w.searched
+		w.searched, ground.start = g.Position, from
+	} else { // if it has since gone out of sight of the route, its next review says so
+		searched, from = w.searched, ground.start
 	}
-	if ground.owner, g.unfinished = w, w; !search.Reach(w.at, &c.budget) {
+	if ground.owner, g.unfinished = w, w; !search.Reach(from, &c.budget) {
 		return false
 	}
 	ground.owner, g.unfinished = nil, nil
-	corners, found := search.Route(w.at, w.corners[:0], len(w.corners)-1)
+	corners, found := search.Route(from, w.corners[:0], len(w.corners)-1)
 	w.count, w.next, w.found, w.searched, w.planned, w.stale = len(corners), 0, found, searched, ground.Version, false
 	w.remaining, w.reviewAt = found.Cost, c.now+reviewEvery
-	w.beyond = found.Cost - navmesh.Flat(w.at.Vec3).To(navmesh.Flat(corners[0].Vec3))
+	w.beyond = found.Cost - navmesh.Flat(from.Vec3).To(navmesh.Flat(corners[0].Vec3))
 	c.budget -= len(corners)
 	return true
 }

@@ -79,6 +79,7 @@ func (e *carriedEntity) follow(all *ecs.Query[carriedEntity], riders *engine.Sce
 // follow brings a rider from where its player saw its base to where that is.
 func (m *Mover) follow(riders *engine.Scene) {
 	w, record := m.w, m.Newest()
+	defer m.Amended()
 	if !m.Base.Attached {
 		m.followWrites()
 	} else if !w.Lasts(m.carrier) {

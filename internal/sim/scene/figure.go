@@ -38,8 +38,15 @@ type Figure struct {
 	Past *history.Ring[components.PoseRecord]
 	// recorded is its newest record in history, where to look for it would miss the cache.
 	recorded *components.PoseRecord
-	path     path
-	poses    poseCache
+	// unrounded is what that record was made from.
+	unrounded struct {
+		transform components.Transform
+		animation components.Animation
+	}
+	// came is StepTo of that record, for the same reason.
+	came  geom.Vec3
+	path  path
+	poses poseCache
 }
 
 // Parts are the components of a figure's entity, or last copies once that is gone.
@@ -91,7 +98,16 @@ func (f *Figure) Now() components.PoseRecord {
 // Record writes it into history exactly as others are sent it. Replication reads it from
 // there, so a later change waits for the next tick.
 func (f *Figure) Record() {
-	w, r := f.w, f.Past.Put(f.w.core.Tick)
+	w, r, last := f.w, f.Past.Put(f.w.core.Tick), f.recorded
+	if w.Crowded && last != nil && f.Base.Entity|last.Base.Entity == 0 && *f.Transform == f.unrounded.transform && *f.Animation == f.unrounded.animation {
+		// Most of a crowd has sat the tick out, and would round to the same again.
+		r.Transform, r.Animation, r.Base, r.Hitboxes = last.Transform, last.Animation, *f.Base, nil
+		r.Tags, r.Team, r.Life, r.Tick = f.tags.TagSet(), f.Identity.Team, f.Lives, w.core.Tick
+		f.recorded = r
+		f.Amended()
+		return
+	}
+	f.unrounded.transform, f.unrounded.animation = *f.Transform, *f.Animation
 	*r, f.recorded = f.Now(), r
 	r.Tick = w.core.Tick
 	p := &w.pointers
@@ -102,7 +118,11 @@ func (f *Figure) Record() {
 	if w.Crowded && f.Records == nil {
 		w.shown.Roughen(p)
 	}
+	f.Amended()
 }
+
+// Amended says that its newest record has been changed.
+func (f *Figure) Amended() { f.came = StepTo(f.recorded, f.Past) }
 
 // Newest returns this tick's record, or the last tick's until there is one.
 func (f *Figure) Newest() *components.PoseRecord { return f.recorded }

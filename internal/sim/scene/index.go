@@ -70,7 +70,7 @@ func (s *index) search(box geom.Box) []int32 {
 					b = collide.Union(b, collide.Union(f.BoxAt(s.from), f.BoxAt(s.to)))
 				}
 				if r := f.recorded; r != nil {
-					b = collide.Union(b, collide.Around(r.Transform.Position, r.Transform.Position.Sub(StepTo(r, f.Past))))
+					b = collide.Union(b, collide.Around(r.Transform.Position, r.Transform.Position.Sub(f.came)))
 				}
 			}
 			s.grid.Add(b)
