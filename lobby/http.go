@@ -71,6 +71,9 @@ func (l *Lobby) route() {
 // ServeHTTP serves /queue and /socket/. To put those under a path, use http.StripPrefix.
 // Serve it over TLS, or behind a proxy that does, since credentials and tickets travel on it.
 func (l *Lobby) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.ContentLength != 0 { // even a refused request's body is read
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readFor)) // A writer that has none is not a network's.
+	}
 	w.Header().Set("Cache-Control", "no-store")
 	if !l.origins.Allows(r) {
 		l.fail(w, refuse(http.StatusForbidden, "this page's origin is not allowed"))
@@ -114,7 +117,6 @@ func (l *Lobby) identified(serve func(http.ResponseWriter, *http.Request, Player
 
 func (l *Lobby) read(w http.ResponseWriter, r *http.Request) (ask api.Ask, _ *refusal) {
 	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(readFor)) // A writer that has none is not a network's.
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		return ask, refuse(http.StatusRequestEntityTooLarge, "a request may hold %d bytes", maxBody)
@@ -186,7 +188,7 @@ func (l *Lobby) await(r *http.Request, p Player, ask api.Ask) (*allocation.Match
 	if why != nil {
 		return nil, why
 	}
-	e.requests, e.hungUp = e.requests+1, false
+	e.requests, e.hungUp, e.caller = e.requests+1, false, caller(r)
 	l.mu.Unlock()
 	select {
 	case <-e.left:
@@ -205,12 +207,15 @@ func (l *Lobby) await(r *http.Request, p Player, ask api.Ask) (*allocation.Match
 	return l.playing[p.Subject], nil
 }
 
-func (l *Lobby) cancel(w http.ResponseWriter, _ *http.Request, p Player) *refusal {
+// caller tells a player's waits apart, so that a late cancel does not end the next one.
+func caller(r *http.Request) string { return fmt.Sprintf("%.64s", r.URL.Query().Get("id")) }
+
+func (l *Lobby) cancel(w http.ResponseWriter, r *http.Request, p Player) *refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.playing[p.Subject] != nil {
 		return refuse(http.StatusConflict, "the player's match has started")
-	} else if e := l.waiting[p.Subject]; e != nil {
+	} else if e := l.waiting[p.Subject]; e != nil && (caller(r) == "" || caller(r) == e.caller) {
 		l.remove(e, refuse(http.StatusGone, "the player has cancelled"))
 	}
 	w.WriteHeader(http.StatusNoContent)

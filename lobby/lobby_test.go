@@ -82,8 +82,9 @@ type answer struct {
 
 // send returns once the request is answered or held.
 func (h *hall) send(method, who, body string, headers ...string) *answer {
+	method, query, _ := strings.Cut(method, "?")
 	ctx, cancel := context.WithCancel(context.Background())
-	a, r := &answer{ResponseRecorder: httptest.NewRecorder(), hangUp: cancel}, httptest.NewRequestWithContext(ctx, method, "/queue", strings.NewReader(body))
+	a, r := &answer{ResponseRecorder: httptest.NewRecorder(), hangUp: cancel}, httptest.NewRequestWithContext(ctx, method, "/queue?"+query, strings.NewReader(body))
 	if who != "" {
 		r.Header.Set("Authorization", "Bearer "+who)
 	}
@@ -173,7 +174,9 @@ func TestAPartyWaitsForAllItsPlayersAndSharesATeam(t *testing.T) {
 
 func TestNobodyIsMatchedWithAPlayerWhoCancelledOrHungUp(t *testing.T) {
 	inHall(t, nil, func(h *hall) {
-		ann := h.ask("ann", duel)
+		ann := h.send("POST?id=second", "ann", duel)
+		h.expect(204, h.send("DELETE?id=first", "ann", ""))
+		h.expect(0, ann)
 		h.expect(204, h.send("DELETE", "ann", ""))
 		h.expect(410, ann)
 		h.ask("bo", duel).hangUp()

@@ -22,6 +22,8 @@ type entry struct {
 	// requests counts those that are open, and seen is when the last one ended.
 	requests int
 	seen     time.Time
+	// caller is the "id" of the latest request.
+	caller string
 	// hungUp is true if that one was not answered. Nobody is grouped with such a player.
 	hungUp bool
 	// starting is true while its match is allocated.

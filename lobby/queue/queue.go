@@ -4,6 +4,7 @@ package queue
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -106,7 +107,9 @@ type wait struct {
 
 func (w *wait) invitation(ctx context.Context) (to api.Invitation, _ error) {
 	body, _ := json.Marshal(api.Ask{Mode: w.Mode, Party: w.Party, PartySize: w.PartySize}) // It cannot fail.
-	address := w.base.JoinPath("queue").String()
+	endpoint := w.base.JoinPath("queue")
+	endpoint.RawQuery = strings.TrimPrefix(endpoint.RawQuery+"&id="+rand.Text(), "&")
+	address := endpoint.String()
 	var failing time.Time
 	for {
 		asking, cancel := context.WithTimeout(ctx, askFor)

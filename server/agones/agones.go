@@ -67,7 +67,7 @@ type Config struct {
 	// most, is the capacity of the list "matches".
 	MaxMatches int
 	// RetireTimeout is how long matches may run on once an update or a scale-down has
-	// labelled the GameServer "afterblow-retired". The default is 30 minutes. Drain is then
+	// labelled the GameServer "afterblow-retired". The default is two hours. Drain is then
 	// called, once, on a goroutine of its own. The default is Server.Close.
 	RetireTimeout time.Duration
 	Drain         func()
@@ -120,7 +120,7 @@ func Run(ctx context.Context, s *server.Server, config Config) error {
 	if config.Drain == nil {
 		config.Drain = s.Close
 	}
-	config.RetireTimeout = cmp.Or(config.RetireTimeout, 30*time.Minute)
+	config.RetireTimeout = cmp.Or(config.RetireTimeout, 2*time.Hour)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.period = cmp.Or(config.period, time.Second)
 
