@@ -114,7 +114,7 @@ func (r *replica) between(e *entity, v *engine.View) span {
 	if own, ok := u.Delay(v); ok {
 		if from := e.at(own.From); from != nil && (from.kind == nil) == (s.from.kind == nil) && from.identity.Kind == s.from.identity.Kind && (from.body == nil) == (s.from.body == nil) {
 			s = span{from, e.at(own.To), own.Fraction, own.Sends(), true, float32(history.Since(v.To, own.To)) + toCome(&own) - toCome(v), own.Beyond}
-			s.behind -= own.Beyond * float32(own.Sends())
+			s.behind -= own.Beyond*float32(own.Sends()) + own.Held
 		}
 	}
 	return s

@@ -52,6 +52,8 @@ func (u Updates) Delay(v *View) (delayed View, ok bool) {
 		// A snapshot that may have had its next update is missing. It goes on as it went.
 		delayed.From, delayed.To, delayed.Fraction = v.To-uint32(last+gap), v.To-uint32(last), 1
 		delayed.Beyond = min((float32(last)-age)/float32(gap), 2)
+	} else {
+		delayed.Held = float32(older) - age
 	}
 	return delayed, true
 }

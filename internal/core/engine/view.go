@@ -39,6 +39,8 @@ type View struct {
 	Blind bool
 	// Beyond is how far past To a delayed character is drawn, as a share of the way from From.
 	Beyond float32
+	// Held is the part of a send by which the moment lies after From, for a delayed entity that has no later update.
+	Held float32
 	// gap is the sends between a delayed entity's two updates.
 	gap int
 }

@@ -408,5 +408,6 @@ func (r *Rules) HitboxNumber(kind uint8, name string) uint16 {
 
 // Blocks reports whether a solid character of this kind and one of another stop each other.
 func (k *Kind) Blocks(other *Kind, team, othersTeam uint8) bool {
-	return other.Solid && k.Passes&other.Layer|other.Passes&k.Layer == 0 && !(team != 0 && team == othersTeam && (k.PassesAllies || other.PassesAllies))
+	allies := team != 0 && team == othersTeam && (k.PassesAllies || other.PassesAllies)
+	return other.Solid && k.Passes&other.Layer|other.Passes&k.Layer == 0 && !allies
 }

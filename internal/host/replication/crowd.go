@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -50,12 +51,12 @@ func (r *Replicator) attacker(weight float32) claim {
 }
 
 // rank adjusts the weight of a monster in a crowd by the square of its distance, and says how often it is due.
-func (r *Replicator) rank(e *relevant, squared float32) {
+func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 	switch near := r.rules.DetailDistance * r.rules.DetailDistance; {
-	case squared <= armsLength*armsLength:
-		e.weight, e.near = e.weight*nearWeight, true
 	case squared <= near:
 		e.weight, e.near, e.period = e.weight*nearWeight, true, r.nearPeriod
+	case v.at != nil && v.at.Stance == components.Down: // it may respawn beside any of them
+		e.period = r.nearPeriod
 	case squared <= 2*near:
 		e.period = r.farPeriod
 	default:
@@ -76,12 +77,12 @@ func (r *Replicator) credit(peer *Peer, room int) int {
 	return max(min(mostBorrowed-peer.borrowed, r.settings.SnapshotBytes-room, 2*room), 0)
 }
 
-// noteBlows keeps those who have just hit a player first in line for a second.
+// noteBlows keeps those who have just hit a player first in line for half a second.
 func (r *Replicator) noteBlows(peer *Peer, v *viewer) {
 	for i := range r.out.Events {
 		if e := &r.out.Events[i]; e.Target == v.character && e.Target != 0 && e.Kind != wire.EventMessage {
 			if l := peer.link(e.Source); l != nil && l.past != nil {
-				l.feared = r.rules.TickRate / r.rules.SendEvery
+				l.feared = r.rules.TickRate / r.rules.SendEvery / 2
 			}
 		}
 	}

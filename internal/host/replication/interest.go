@@ -150,7 +150,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			if t.attacks(v, apart) {
 				e.claim = r.attacker(e.weight)
 			} else if r.crowded() && t.past != nil && !t.controlled {
-				r.rank(&e, squared)
+				r.rank(&e, v, squared)
 			} else if r.crowded() { // all else keeps its place among the near
 				e.weight, e.near = e.weight*nearWeight, t.past != nil || t.body != nil
 			}

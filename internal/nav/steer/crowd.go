@@ -100,7 +100,7 @@ func (c *Crowd) Send(w *Walker, to *Goal, within float32) {
 	if w.ground.owner == w {
 		w.ground.owner = nil
 	}
-	w.goal, w.route, w.progress.pausedUntil, w.State = to, route{}, 0, Idle
+	w.goal, w.route, w.pausedUntil, w.State = to, route{}, 0, Idle
 	if to != nil {
 		to.followers++
 		w.filter, w.State = to.Filter, Searching

@@ -32,15 +32,17 @@ const (
 // lookout notes what one client drew of the monsters.
 type lookout struct {
 	// late counts the near monsters of each frame, by the milliseconds that they trailed it.
-	late         [2000]int
-	frames       int
-	swung        map[ecs.ID]time.Duration
+	late   [2000]int
+	frames int
+	swung  map[ecs.ID]time.Duration
+	// told has the swings that it has heard of: as predicted, and then again from the server.
+	told         map[act]bool
 	blows, early int
 }
 
 func (l *lookout) frame(f *client.Frame, playing bool) {
 	if l.swung == nil {
-		l.swung = map[ecs.ID]time.Duration{}
+		l.swung, l.told = map[ecs.ID]time.Duration{}, map[act]bool{}
 	}
 	for i := range f.Characters {
 		c := &f.Characters[i]
@@ -58,7 +60,11 @@ func (l *lookout) frame(f *client.Frame, playing bool) {
 	}
 	for _, e := range f.Events {
 		if blow, ok := e.(client.Impact); ok && blow.Target == f.Self.ID() && blow.Cause == arena.Claw && blow.Kind == systems.SwingAttack {
-			l.blows++
+			swing := act{by: blow.Source, generation: blow.Generation}
+			if l.told[swing] {
+				continue
+			}
+			l.told[swing], l.blows = true, l.blows+1
 			if at, drawn := l.swung[blow.Source]; !drawn || f.Elapsed-at > swingMemory {
 				l.early++
 			}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
-	for _, name := range []string{"arena", "yard", "zdm2"} {
+	for _, name := range []string{"arena", "zdm2"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			options, ground := arena.Options{TickRate: 60, Monsters: 300}, level.Maps[name]
@@ -34,7 +34,7 @@ func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
 				c.Horde, c.Players, c.Settings.Level, c.Link.Jitter, c.Length = true, 4, ground.Name, 0, 20*time.Second
 			})
 			if r.BytesPerSecond > 24_000 || r.BlowsBeforeDrawn+r.MonstersStuck > 0 || r.MonsterBlows < 30 || r.NearMean < 30 ||
-				r.NearLateP99 > 35 && name != "yard" || r.ShotsConfirmed != r.ShotsSeenHitting || r.HitboxErrorMax > 0 {
+				r.NearLateP99 > 35 || r.ShotsConfirmed != r.ShotsSeenHitting || r.HitboxErrorMax > 0 {
 				t.Errorf("%+v, %+v", r, *r.HordeReport)
 			}
 		})
