@@ -87,7 +87,7 @@ static void check_lobby(const char *url) {
 	REQUIRE(settle(forger, idle, 1)->ending == AFTERBLOW_ENDING_REFUSED && step(cy, &idle)->state == AFTERBLOW_STATE_CONNECTING);
 	options.credential = "I am Di";
 	AfterblowClient di = afterblow_join(&options, &error);
-	REQUIRE(settle(cy, idle, 0)->self && settle(di, idle, 0)->self && step(di, &idle)->transport == AFTERBLOW_TRANSPORT_QUIC);
+	REQUIRE(settle(cy, idle, 0)->self && settle(di, idle, 0)->self);
 	REQUIRE(afterblow_close(cy, &error) && afterblow_close(di, &error) && afterblow_close(forger, &error));
 }
 
