@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -39,7 +41,7 @@ func commandSystem(w *World) func() {
 			prefetchCharacters(all)
 		}
 		pass.characters, pass.Begun = pass.characters[:0], true
-		pass.resting, detail.Viewpoints = pass.resting[:0], detail.Viewpoints[:0]
+		pass.resting, detail.Viewpoints = slices.Grow(pass.resting[:0], characters.Count()), detail.Viewpoints[:0]
 		for p := range players.All() {
 			if at, ok := p.Viewpoint(); ok {
 				detail.Viewpoints = append(detail.Viewpoints, at)

@@ -75,6 +75,7 @@ func (c *Crowd) Add(w *Walker, g *Ground, by navmesh.Filter) {
 	*w = Walker{Position: w.Position, ground: g, index: len(c.walkers), serial: c.added, filter: by}
 	w.at.Face, w.link = none, nil
 	c.walkers, c.dots = append(c.walkers, w), append(c.dots, dot{at: navmesh.Flat(w.Position), soon: navmesh.Flat(w.Position), y: w.Position.Y})
+	c.searching = slices.Grow(c.searching, len(c.walkers)-len(c.searching))
 	c.widest, c.gridAt = max(c.widest, g.Mesh.Walker.Radius), -1
 }
 

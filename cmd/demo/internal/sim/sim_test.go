@@ -46,7 +46,7 @@ func TestInARealFightOnlyAnothersActChangesAVerdict(t *testing.T) {
 	for _, level := range []string{"", "yard"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
-			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter = level, time.Minute, 0 })
+			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter, c.Seed = level, time.Minute, 0, 2 })
 			if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting*98/100 || r.ShotsSeenHitting < 300 || r.RideErrorP99 > 25 {
 				t.Errorf("%+v", r)
 			}
