@@ -37,6 +37,7 @@ linters:
             - github.com/afterblow/afterblow/level
             - github.com/afterblow/afterblow/internal/base/collide
             - github.com/afterblow/afterblow/internal/base/pose
+            - github.com/afterblow/afterblow/internal/base/spell
             - github.com/afterblow/afterblow/internal/base/yamlfile
         transport:
           list-mode: lax
