@@ -86,6 +86,10 @@ type Sight struct {
 	// Bearings is how many directions, up to 64, a victim can tell apart when a hidden
 	// attacker hits it. With none it learns only that it was hit.
 	Bearings int
+	// SoundGrid, in metres, is the side of the cells by which a player is told where an
+	// ability.Sound came from, if it does not see the source. The default is 4. It applies to
+	// whatever hides the source, even with Sight off.
+	SoundGrid float32
 }
 
 // Schedule returns the game's systems and the built-in ones, in the order in
@@ -94,7 +98,7 @@ func (g *Game) Schedule() (*systems.Schedule, error) {
 	return systems.NewSchedule([]systems.System{
 		{Name: "afterblow.effects", Predicted: abilities.Effects}, {Name: "afterblow.activations", Predicted: abilities.Activations},
 		{Name: "afterblow.presses", Predicted: abilities.Presses},
-		{Name: "afterblow.movement", Predicted: movement.Walk},
+		{Name: "afterblow.modes", Predicted: movement.Modes}, {Name: "afterblow.movement", Predicted: movement.Walk},
 		{Name: "afterblow.shots", Shared: combat.Shots}, {Name: "afterblow.swings", Shared: combat.Swings},
 		{Name: "afterblow.projectiles", Server: combat.Projectiles}, {Name: "afterblow.damage", Shared: combat.Damage},
 	}, g.Systems, g.SystemsOff)
@@ -145,6 +149,13 @@ type Movement struct {
 	AirAcceleration float32 `unset:"10" zero:"1"`                           // 10
 	JumpSpeed       float32 `unset:"6.5" zero:"1"`                          // 6.5
 	Gravity         float32 `unset:"20" zero:"1"`                           // 20
+	// ClimbSpeed is on a level.Ladder, and up a ledge. SwimSpeed, in level.Water, is a share of full
+	// speed. At zero the kind does not climb, or does not swim.
+	ClimbSpeed float32 `unset:"3" zero:"1"`
+	SwimSpeed  float32 `unset:"0.6" zero:"1"`
+	// Mantle is the height of the highest ledge that the character pulls itself onto as it jumps at
+	// a wall. Unset, it mantles only inside a level.Ledge, and out of water.
+	Mantle float32
 }
 
 // Combat is the rules on which games differ.

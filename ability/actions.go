@@ -63,16 +63,36 @@ type Apply string
 // Do applies the effect.
 func (a Apply) Do(c Context) { c.Self().ApplyEffect(string(a), c.Self().ID()) }
 
+// ApplyDose is Apply with a duration or a strength of its own.
+type ApplyDose struct {
+	Effect string `names:"effect"`
+	Dose   Dose
+}
+
+// Do applies the effect.
+func (a ApplyDose) Do(c Context) { c.Self().ApplyDose(a.Effect, c.Self().ID(), a.Dose) }
+
 // Cue shows the named cue at the character's feet or, in a Shot's Then, at the hit.
 type Cue string
 
 // Do starts the cue.
-func (q Cue) Do(c Context) {
+func (q Cue) Do(c Context) { Sound{Name: string(q)}.Do(c) }
+
+// Sound is a Cue that also reaches the players within a range who do not see the character. They
+// are told no source, and only the middle of the cell of the game's Sight.SoundGrid that it came from.
+type Sound struct {
+	Name string
+	// Range is in metres.
+	Range float32
+}
+
+// Do starts the cue.
+func (s Sound) Do(c Context) {
 	at := c.Self().Position()
 	if h, ok := c.Hit(); ok {
 		at = h.Point
 	}
-	c.Cue(string(q), at)
+	c.Sound(s.Name, at, s.Range)
 }
 
 // All runs several actions in order.

@@ -60,6 +60,8 @@ type Context interface {
 	// Cue shows something at a place: once, however often the action is run
 	// again, and to everyone who sees the character.
 	Cue(name string, at geom.Vec3)
+	// Sound is Cue for one that also reaches, within some metres, those who do not see the character.
+	Sound(name string, at geom.Vec3, within float32)
 	// Shoot queues a shot from the eye, to be judged against what the player saw.
 	Shoot(s Shot, direction geom.Vec3)
 	// Burst queues a hit on everyone else within a sphere, judged likewise.
@@ -95,6 +97,9 @@ type Context interface {
 	Throw(projectile string, along geom.Ray, target ecs.ID)
 	// Place puts down one of the game's Props, as the action of that name does.
 	Place(prop string, at geom.Vec3, yaw float32, life time.Duration)
+	// Drop and PickUp move an item as the actions of those names do, and report whether they did.
+	Drop(slot string) bool
+	PickUp(within float32, slots []string) bool
 }
 
 // Character is the part of systems.Character that an action needs, and is
@@ -111,6 +116,7 @@ type Character interface {
 	Has(tag string) bool
 	Modifier(category string) float32
 	ApplyEffect(effect string, source ecs.ID) bool
+	ApplyDose(effect string, source ecs.ID, dose Dose) bool
 	RemoveEffect(effect string)
 	Dispel(tag string)
 	Emit(Event)

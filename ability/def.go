@@ -2,9 +2,9 @@
 //
 //   - An instant, cast, channelled, held or triggered ability: [Def].
 //   - What it does: [Shot], [Burst], [Cone], [Launch], [Place], [Dash], [Heal], [Add],
-//     [Apply], [Cue], [All], or the game's own [Func], which is handed a [Context].
+//     [Apply], [Cue], [Sound], [All], or the game's own [Func], which is handed a [Context].
 //   - An attack of the game's own: [Context], [Query], [Impact].
-//   - Weapons that are swapped and picked up: [Slot], [Equip], [Swap], [Grant], [Revoke].
+//   - Weapons that are swapped and picked up: [Slot], [Equip], [Swap], [Grant], [Revoke], [Item].
 //   - Melee: [Combo], [Guard], [Sustain], [Warp]. When a blow lands: [Landing].
 //   - Numbers and what changes them over time: [Attribute], [Effect], [Modifiers].
 //   - What a player or a monster asks for: [Input], [Button], [Axis].
@@ -73,6 +73,8 @@ type Def struct {
 	Sustain *Sustain
 	// Guard blocks and parries while the ability runs.
 	Guard *Guard
+	// Item makes the ability a thing that can be dropped and picked up.
+	Item *Item
 
 	Cooldown Cooldown
 	// Cost is taken from attributes as the cooldown starts.

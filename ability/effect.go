@@ -76,3 +76,13 @@ type Effect struct {
 	// SurvivesDeath keeps the effect through a death, which otherwise ends it.
 	SurvivesDeath bool
 }
+
+// Dose changes one application of an effect, as a flash that is seen from afar is short and weak.
+// A character that has the effect already keeps the later end and the greater strength.
+type Dose struct {
+	// Duration takes the place of the effect's own, unless the effect is instant or Endless.
+	Duration time.Duration `unset:"the effect's own"`
+	// Strength scales the effect's Add, Damage, Heal and Bonus, and how far its Modifiers lie from
+	// one. It is kept in steps of 1/256, up to 100. Unset, it is one.
+	Strength float32 `unset:"one"`
+}

@@ -107,6 +107,8 @@ type Impact struct {
 	Falloff Falloff
 	// Effects are applied to the target, by name.
 	Effects []string
+	// Dose is that of each of the Effects. Falloff lessens whichever of its fields is set.
+	Dose Dose
 	// Knockback pushes the target away at this speed for KnockbackFor.
 	Knockback    float32
 	KnockbackFor time.Duration

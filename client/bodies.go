@@ -1,6 +1,8 @@
 package client
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -9,7 +11,14 @@ import (
 )
 
 func (d *drawer) drawBodies() {
+	var taken []ecs.ID
+	if own := component[components.Abilities](d.store, d.scene.Own.ID, rules.Abilities); own != nil {
+		taken = own.Taken[:]
+	}
 	for _, id := range d.replica.bodies {
+		if slices.Contains(taken, id) {
+			continue
+		}
 		// A projectile that can be shot down is drawn as a projectile.
 		if b, ok := d.scene.Records.Body(&d.scene.View, id); ok && !d.replica.find(id).at(d.scene.View.From).layout.Mask.Has(rules.Projectile) {
 			var number uint16

@@ -12,6 +12,7 @@ const (
 	MaxAxes        = 8
 	MaxModifiers   = 64 // keys that are stored, counting each category
 	MaxSlots       = 16
+	MaxItemValues  = 4 // attributes that one item carries
 )
 
 // Generation names one activation of an ability on one character. It is made
@@ -133,6 +134,21 @@ type Abilities struct {
 	PaidKeys []uint16 `role:"keys"`
 	// Equipped is, for each of the game's slots, an ability's index plus one, or zero.
 	Equipped [MaxSlots]uint16 `role:"equipped"`
+	// Stowed has, for each slot, what its item carries while the slot is a holster.
+	Stowed [MaxSlots]ItemValues `role:"stowed"`
+	// Taken are the items that it picked up last. Its player's view may still have them.
+	Taken [4]ecs.ID `role:"items"`
+}
+
+// ItemValues has an item's attributes, in the order of their names.
+type ItemValues struct {
+	Of [MaxItemValues]float32 `net:"step=1/256,stepped"`
+}
+
+// Item is on an item that lies in the level. Only a game that has items has this component.
+type Item struct {
+	Ability uint16 // index in the game's Abilities
+	Values  ItemValues
 }
 
 // Effect is one lasting effect on a character.
@@ -143,6 +159,8 @@ type Effect struct {
 	Began  uint32
 	Ends   uint32 `role:"given"`
 	Source ecs.ID `role:"given"`
+	// Extra is its strength, less one.
+	Extra float32 `net:"step=1/256,stepped"`
 }
 
 // Effects has a slot for each effect that the game declares.

@@ -17,6 +17,9 @@ type Body struct {
 	// Mesh, unless it is zero, is the shape instead. It is the Node.Number of a
 	// level.Node that has a Mesh, and the framework sets it as it spawns one.
 	Mesh uint16
+	// Zone is the Node.Number of the level.Node whose Zone this body stands for, or zero.
+	// The framework sets it too.
+	Zone uint16
 	// Rotation tilts the shape, before the Transform's Yaw turns it. Zero is none.
 	Rotation geom.Quat `net:"step=1/32768"`
 

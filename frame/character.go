@@ -2,8 +2,10 @@ package frame
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -88,6 +90,12 @@ func (c *Character) drawn() engine.Drawn {
 
 // Has reports whether the character has a tag, or one under it.
 func (c *Character) Has(tag string) bool { return c.traits.Has(c.from.Tags, tag) }
+
+// Holding returns the name of the ability.Item in the character's hand, or "". Of several, it is the
+// first that the game declares: ask for the others with Has.
+func (c *Character) Holding() string {
+	return strings.TrimPrefix(c.traits.Under(c.from.Tags, ability.Holding+"."), ability.Holding+".")
+}
 
 // Attribute returns an attribute. One that this client may not see is at the
 // nearest to zero that its limits allow. One that a recorded game did not have is zero.

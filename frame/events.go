@@ -35,7 +35,8 @@ const (
 )
 
 // Cue is a sound or a flash that an action asked for. Source, Generation and
-// Index together name it.
+// Index together name it. All three are zero for an ability.Sound whose source is not seen, and
+// its Point is then only the middle of a cell.
 type Cue struct {
 	Tick       uint32
 	State      CueState

@@ -10,23 +10,27 @@ import (
 )
 
 var builtIn = map[string]ability.Action{
-	"add":      *new(ability.Add),
-	"apply":    *new(ability.Apply),
-	"burst":    *new(ability.Burst),
-	"chain":    *new(ability.Chain),
-	"cone":     *new(ability.Cone),
-	"cue":      *new(ability.Cue),
-	"dash":     *new(ability.Dash),
-	"equip":    *new(ability.Equip),
-	"grant":    *new(ability.Grant),
-	"heal":     *new(ability.Heal),
-	"launch":   *new(ability.Launch),
-	"place":    *new(ability.Place),
-	"revoke":   *new(ability.Revoke),
-	"ricochet": *new(ability.Ricochet),
-	"shot":     *new(ability.Shot),
-	"swap":     *new(ability.Swap),
-	"warp":     *new(ability.Warp),
+	"add":        *new(ability.Add),
+	"apply":      *new(ability.Apply),
+	"apply_dose": *new(ability.ApplyDose),
+	"burst":      *new(ability.Burst),
+	"chain":      *new(ability.Chain),
+	"cone":       *new(ability.Cone),
+	"cue":        *new(ability.Cue),
+	"dash":       *new(ability.Dash),
+	"drop":       *new(ability.Drop),
+	"equip":      *new(ability.Equip),
+	"grant":      *new(ability.Grant),
+	"heal":       *new(ability.Heal),
+	"launch":     *new(ability.Launch),
+	"pick_up":    *new(ability.PickUp),
+	"place":      *new(ability.Place),
+	"revoke":     *new(ability.Revoke),
+	"ricochet":   *new(ability.Ricochet),
+	"shot":       *new(ability.Shot),
+	"sound":      *new(ability.Sound),
+	"swap":       *new(ability.Swap),
+	"warp":       *new(ability.Warp),
 }
 
 var constants = map[reflect.Type]choices{
@@ -67,6 +71,12 @@ var comments = map[string]string{
 	"ability.Amounts": "Amounts maps attributes, by name, to quantities.",
 
 	"ability.Apply": "Apply puts the named Effect on the character itself.",
+
+	"ability.ApplyDose": "ApplyDose is Apply with a duration or a strength of its own.",
+
+	"ability.ApplyDose.Dose": "",
+
+	"ability.ApplyDose.Effect": "",
 
 	"ability.Attacks": "Attacks is a set of kinds of attack. Zero is all of them.",
 
@@ -200,6 +210,8 @@ var comments = map[string]string{
 
 	"ability.Def.InterruptedBy": "InterruptedBy ends this ability when the character gains any of these tags, and blocks it meanwhile.",
 
+	"ability.Def.Item": "Item makes the ability a thing that can be dropped and picked up.",
+
 	"ability.Def.Montage": "Montage is played from its first section at the press, and stopped by an interruption.",
 
 	"ability.Def.Name": "",
@@ -221,6 +233,16 @@ var comments = map[string]string{
 	"ability.Def.Trigger": "Trigger is the tag of an Event that starts it.",
 
 	"ability.Def.While": "Owns and While are tags and modifiers that last as long as the activation.",
+
+	"ability.Dose": "Dose changes one application of an effect, as a flash that is seen from afar is short and weak. A character that has the effect already keeps the later end and the greater strength.",
+
+	"ability.Dose.Duration": "Duration takes the place of the effect's own, unless the effect is instant or Endless.",
+
+	"ability.Dose.Strength": "Strength scales the effect's Add, Damage, Heal and Bonus, and how far its Modifiers lie from one. It is kept in steps of 1/256, up to 100. Unset, it is one.",
+
+	"ability.Drop": "Drop puts down the item in one of the character's own slots.",
+
+	"ability.Drop.Slot": "",
 
 	"ability.Effect": "Effect declares something that is applied to a character. It runs on the command clock of that character, whose client predicts its end.",
 
@@ -300,6 +322,8 @@ var comments = map[string]string{
 
 	"ability.Impact.Damage": "",
 
+	"ability.Impact.Dose": "Dose is that of each of the Effects. Falloff lessens whichever of its fields is set.",
+
 	"ability.Impact.Effects": "Effects are applied to the target, by name.",
 
 	"ability.Impact.Falloff": "Falloff weakens the Damage, the Heal and the Impulse with distance.",
@@ -328,6 +352,12 @@ var comments = map[string]string{
 
 	"ability.Impact.Unblockable": "Unblockable passes any Guard.",
 
+	"ability.Item": "Item makes an ability a thing with a state of its own, such as a gun with a magazine. An item is either in one of a character's slots, or lies in the level as the prop of the ability's name. The game may declare that prop, to give it a shape. [Equip] makes a new item, and [Swap], [Drop] and [PickUp] move an item with its state.",
+
+	"ability.Item.Attributes": "Attributes lists up to four that belong to the item, with their values in a new item. While the item is in a slot that has a Button, they are the character's own attributes.",
+
+	"ability.Item.Life": "Life is how long the item lies where it was dropped. Unset, it is two minutes.",
+
 	"ability.Kick": "Kick is how far off the aim a shot goes, in radians.",
 
 	"ability.Kick.Pitch": "",
@@ -339,6 +369,12 @@ var comments = map[string]string{
 	"ability.Launch": "Launch starts the named Projectile along the aim.",
 
 	"ability.Modifiers": "Modifiers maps keys such as \"Modifier.MoveSpeed.Casting\" to factors. A category's value is the product of everything at and under it, with a negative factor counting as zero, up to 1,000.",
+
+	"ability.PickUp": "PickUp takes the item within reach that lies nearest to the aim. When two characters reach for one item, the first command that the server runs gets it, and the other player is corrected.",
+
+	"ability.PickUp.Range": "Range is the reach from the character's middle, in metres. Unset, it is two.",
+
+	"ability.PickUp.Slots": "Slots lists where the item may go. It goes to the first that is empty. If none is, the character drops what the first slot holds.",
 
 	"ability.Place": "Place puts down one of the game's Props, such as a wall, on the character's team and on any body that it rides. Until the server confirms it, its owner's frame has it as a body that is Predicted, and stops nothing.",
 
@@ -432,6 +468,12 @@ var comments = map[string]string{
 
 	"ability.Slot.Name": "",
 
+	"ability.Sound": "Sound is a Cue that also reaches the players within a range who do not see the character. They are told no source, and only the middle of the cell of the game's Sight.SoundGrid that it came from.",
+
+	"ability.Sound.Name": "",
+
+	"ability.Sound.Range": "Range is in metres.",
+
 	"ability.Step": "Step is one swing of a combo.",
 
 	"ability.Step.CancelledBy": "CancelledBy names abilities that may start during this step, and end the combo, although its tags would block them.",
@@ -490,6 +532,8 @@ var comments = map[string]string{
 
 	"afterblow.Movement.AirAcceleration": "10",
 
+	"afterblow.Movement.ClimbSpeed": "ClimbSpeed is on a level.Ladder, and up a ledge. SwimSpeed, in level.Water, is a share of full speed. At zero the kind does not climb, or does not swim.",
+
 	"afterblow.Movement.Crouch": "A character with no Jump or Crouch button does not jump or crouch.",
 
 	"afterblow.Movement.CrouchHeight": "two thirds of Height",
@@ -506,6 +550,8 @@ var comments = map[string]string{
 
 	"afterblow.Movement.Layer": "Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that walk through it. PassesAllies does the same for those on its own team.",
 
+	"afterblow.Movement.Mantle": "Mantle is the height of the highest ledge that the character pulls itself onto as it jumps at a wall. Unset, it mantles only inside a level.Ledge, and out of water.",
+
 	"afterblow.Movement.MaxSlope": "0.8, about 46 degrees",
 
 	"afterblow.Movement.Off": "Off leaves movement to a predicted system of the game's own: steering, gravity, jumping, crouching and root motion. It can still use the level, pushes and Solid through systems.Character.Slide.",
@@ -519,6 +565,8 @@ var comments = map[string]string{
 	"afterblow.Movement.Solid": "Solid characters cannot walk into each other.",
 
 	"afterblow.Movement.StepHeight": "0.35",
+
+	"afterblow.Movement.SwimSpeed": "ClimbSpeed is on a level.Ladder, and up a ledge. SwimSpeed, in level.Water, is a share of full speed. At zero the kind does not climb, or does not swim.",
 
 	"ecs.Visibility": "Visibility is who is sent a value.",
 

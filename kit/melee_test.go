@@ -30,6 +30,20 @@ const (
 	attackButton
 )
 
+// playPage starts a match, on a bad link, of the kit that a page of the manual has in pieces.
+func playPage(t *testing.T, l kit.Loader, page string, edits ...string) *gametest.Match {
+	t.Helper()
+	var text string
+	for _, block := range regexp.MustCompile("(?s)\x60\x60\x60yaml\r?\n(.*?)\x60\x60\x60").FindAllStringSubmatch(string(must(os.ReadFile("../docs/"+page))), -1) {
+		text += block[1]
+	}
+	g, err := l.LoadFS(fstest.MapFS{"k": {Data: []byte(strings.NewReplacer(edits...).Replace(text))}}, "k")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return must(gametest.New(gametest.Config{Game: g, Link: gametest.Link{RTT: 150 * ms, Loss: 0.05}, RunTwice: true, OnMistake: t.Error}))
+}
+
 // fencers is the manual's kit for melee, and two players who face each other on a bad link.
 type fencers struct {
 	*gametest.Match
@@ -39,10 +53,6 @@ type fencers struct {
 
 func newFencers(t *testing.T, apart float32, edits ...string) *fencers {
 	t.Helper()
-	var text string
-	for _, block := range regexp.MustCompile("(?s)\x60\x60\x60yaml\r?\n(.*?)\x60\x60\x60").FindAllStringSubmatch(string(must(os.ReadFile("../docs/melee.md"))), -1) {
-		text += block[1]
-	}
 	l := kit.Loader{
 		Buttons: map[string]ability.Button{"guard": guardButton, "dodge": dodgeButton, "attack": attackButton},
 		Rigs:    map[string]*anim.Rig{"mannequin": mannequin.Rig()},
@@ -55,11 +65,7 @@ func newFencers(t *testing.T, apart float32, edits ...string) *fencers {
 			return nil
 		}}}},
 	}
-	g, err := l.LoadFS(fstest.MapFS{"k": {Data: []byte(strings.NewReplacer(edits...).Replace(text))}}, "k")
-	if err != nil {
-		t.Fatal(err)
-	}
-	f := &fencers{t: t, Match: must(gametest.New(gametest.Config{Game: g, Link: gametest.Link{RTT: 150 * ms, Loss: 0.05}, RunTwice: true, OnMistake: t.Error}))}
+	f := &fencers{t: t, Match: playPage(t, l, "melee.md", edits...)}
 	f.attacker, f.defender = must(f.Join("ann")), must(f.Join("bob"))
 	f.defender.Input.Yaw = math.Pi
 	f.Run(time.Second)

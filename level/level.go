@@ -48,6 +48,11 @@ type Node struct {
 	// Mesh, if set, is the Body's shape, around the node's own origin.
 	Mesh    *geom.Mesh
 	Trigger *components.Trigger
+	// Zone makes the Trigger give a tag or an effect. The entity then also has a Body of the
+	// Trigger's shape, which stops nothing.
+	Zone *Zone
+	// Item names an ability that is an item. One of them lies here as the level begins.
+	Item string
 	// Team goes into the entity's Identity. For a spawn it means what the game says.
 	Team uint8
 	// On names an earlier node's body, which this one then rides from where it starts.

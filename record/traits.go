@@ -37,3 +37,5 @@ func (e *entity) attribute(i, depth int) float32 {
 	}
 	return min(max(v, def.Min), def.Max)
 }
+
+func (e *entity) TagNames() []string { return e.game.Tags }

@@ -38,7 +38,21 @@ func (c *Character) Has(tag string) bool { return c.w.abilities.HasTag(c.abiliti
 // returns false if the character is immune or gone, or dead and the effect would
 // not survive that.
 func (c *Character) ApplyEffect(effect string, source ecs.ID) bool {
-	return applyEffect(c, c.rules.Effects.Must(effect), c.w.Source(source))
+	return c.ApplyDose(effect, source, ability.Dose{})
+}
+
+// ApplyDose is ApplyEffect with a duration or a strength of its own.
+func (c *Character) ApplyDose(effect string, source ecs.ID, dose ability.Dose) bool {
+	if dose.Duration < 0 || !(dose.Strength >= 0) {
+		c.w.caller.Mistake("it applied %q for %v at a strength of %v", effect, dose.Duration, dose.Strength)
+		return false
+	}
+	return applyEffect(c, c.rules.Effects.Must(effect), c.w.Source(source), doseOf(c.rules, dose))
+}
+
+// EffectStrength returns the strength of an effect's ability.Dose, or zero if the character lacks the effect.
+func (c *Character) EffectStrength(effect string) float32 {
+	return c.machine().Strength(c.rules.Effects.Must(effect))
 }
 
 // Refusal returns why a press of an ability would be refused now, or zero.
@@ -89,7 +103,7 @@ func (c *Character) Grant(ability string) { c.machine().Grant(ability) }
 // Revoke takes an ability away, out of any slot too, and interrupts it if it is running.
 func (c *Character) Revoke(ability string) { c.machine().Revoke(ability) }
 
-// Equip puts an ability in a slot, or for "" empties it. An ability that this leaves
+// Equip puts an ability in a slot, or for "" empties it. An ability.Item is a new one. An ability that this leaves
 // with nothing to start it is interrupted, and its cooldown runs on.
 func (c *Character) Equip(slot, ability string) { c.machine().Equip(slot, ability) }
 

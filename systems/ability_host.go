@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"time"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/history"
@@ -26,8 +28,8 @@ func (h *abilityHost) Refuse(a *rules.Ability, g components.Generation, reason a
 	}, (*Character)(h).source().Owner)
 }
 
-func (h *abilityHost) Pulse(e *rules.Effect, stacks uint8, slot int) {
-	pulse((*Character)(h), e, stacks, h.attackers.effects[slot])
+func (h *abilityHost) Pulse(e *rules.Effect, times float32, slot int) {
+	pulse((*Character)(h), e, times, h.attackers.effects[slot])
 }
 
 func (h *abilityHost) Trading() bool {
@@ -37,15 +39,22 @@ func (h *abilityHost) Trading() bool {
 }
 
 // applyEffect takes the entity that the effect names, and whom it credits.
-func applyEffect(c *Character, i int, from Source) bool {
-	slot, ok := c.machine().Apply(i, from.Ref.Entity)
+func applyEffect(c *Character, i int, from Source, dose wire.Dose) bool {
+	slot, ok := c.machine().Apply(i, from.Ref.Entity, dose)
 	if slot >= 0 {
 		c.attackers.effects[slot] = from
 	}
 	if e := &c.rules.Effects.All[i]; ok && e.Period == 0 {
-		pulse(c, e, 1, from)
+		pulse(c, e, dose.Times(), from)
 	}
 	return ok
+}
+
+func doseOf(r *rules.Rules, d ability.Dose) (out wire.Dose) {
+	if out.Ticks = uint32(r.Ticks(min(d.Duration, 30*time.Minute))); d.Strength > 0 {
+		out.Strength = uint32(max(wire.Quantise(min(d.Strength, 100)*256), 1))
+	}
+	return out
 }
 
 // maxBlows bounds a damage hook that applies effects that deal damage, whose
@@ -53,7 +62,7 @@ func applyEffect(c *Character, i int, from Source) bool {
 const maxBlows = 10_000
 
 // pulse queues an effect's damage and healing.
-func pulse(c *Character, e *rules.Effect, stacks uint8, from Source) {
+func pulse(c *Character, e *rules.Effect, times float32, from Source) {
 	switch q := &c.w.queues.Blows; {
 	case e.Damage+e.Heal == 0 || !c.w.core.Server:
 	case e.Period == 0 && len(q.Waiting) >= maxBlows:
@@ -62,7 +71,7 @@ func pulse(c *Character, e *rules.Effect, stacks uint8, from Source) {
 		b := Blow{
 			w: c.w, Kind: EffectAttack, Source: from, Cause: e.Name, Outlives: true, From: c.Position(),
 			Hit:    ability.Hit{Target: c.id, Point: c.Position(), Life: c.figure.Lives},
-			Impact: ability.Impact{Damage: e.Damage * float32(stacks), Heal: e.Heal * float32(stacks)},
+			Impact: ability.Impact{Damage: e.Damage * times, Heal: e.Heal * times},
 		}
 		b.describe(wire.EventEffect)
 		q.add(&b)

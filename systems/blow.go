@@ -181,7 +181,7 @@ func (b *Blow) land(d *Damage, from Source, guard *rules.Ability, away geom.Vec3
 	}
 	// The blow, or a hook, may have ended the life. A longer list of effects than a snapshot holds does not wait.
 	for i := wire.MaxEffects; i < len(d.Effects) && !d.Blocked && life.ID(b.w) != 0; i++ {
-		applyEffect(c, b.w.rules.Effects.Must(d.Effects[i]), b.Source)
+		applyEffect(c, b.w.rules.Effects.Must(d.Effects[i]), b.Source, r.Dose)
 	}
 	if life.ID(b.w) != 0 {
 		c.suffer(&r, b.Source, b.arrival.victim == 0 && d.Lands != ability.AtOnce)

@@ -60,10 +60,12 @@ func (x *context) Stacks(effect string) int {
 	return stacks
 }
 
-func (x *context) Cue(name string, at geom.Vec3) {
+func (x *context) Cue(name string, at geom.Vec3) { x.Sound(name, at, 0) }
+
+func (x *context) Sound(name string, at geom.Vec3, within float32) {
 	w, e := x.c.w, wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.Generation(), Index: x.Index(), Name: name}
 	e.SetPoint(at)
-	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.After.Target})
+	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.After.Target, Range: within})
 }
 
 func (x *context) attack(q ability.Query, impact ability.Impact) Attack {

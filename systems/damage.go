@@ -12,7 +12,7 @@ import (
 
 // Damage is one blow on its way to a character, or to a body with health. It may hurt,
 // heal or push. Hooks may change Amount, Heal, Impulse, Knockback, KnockbackFor,
-// Effects, Poise, HitStop, Grab, Lands and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
+// Effects, Dose, Poise, HitStop, Grab, Lands and Blocked. Once a hook has ended the target's life, no later hook sees the blow.
 type Damage struct {
 	// Attacker is nil if there was none, or it has despawned. For a player who has
 	// taken another character since the attack, it is that one.
@@ -57,6 +57,7 @@ type Damage struct {
 	Effects []string
 	// These are the Impact's. Lands can only choose here whether the push and the effects wait: they
 	// do unless it is ability.AtOnce.
+	Dose    ability.Dose
 	Poise   float32
 	HitStop time.Duration
 	Grab    ability.Grab

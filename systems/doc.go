@@ -15,7 +15,8 @@
 //   - Who is sent what: [World.OnInterest].
 //   - Levels and bodies: [World.SetLevel], [World.Named], [World.SpawnProp], [World.OnCrush], [Character.Attach].
 //   - Rays and sweeps against them: [World.Obstacles], [Character.Obstacles].
-//   - Pickups and zones: [World.OnTrigger].
+//   - Pickups and zones: [World.OnTrigger], [Character.Zone], [Character.Drop].
+//   - An ability that has completed: [World.OnComplete]. A movement mode: [Character.Move].
 //   - Hit tests against what a player saw: [Character.Rewind], [Seen]; [World.OnJudge] explains them.
 //   - A HUD: [Character.Cooldown], [Character.Casting], [Character.Combo], [Character.Effect].
 //

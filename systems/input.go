@@ -20,7 +20,9 @@ type control struct {
 	presses schedule.Presses
 	// swung is true if a verdict of this tick may change the character, so that the
 	// next command must wait for it.
-	swung    bool
+	swung bool
+	// moved is true once a movement mode has made this command's move.
+	moved    bool
 	actor    action.Actor
 	flags    anim.Flags
 	notifies []anim.Notify

@@ -67,17 +67,28 @@ func (c *Character) Slide(velocity geom.Vec3) {
 	}
 }
 
+// Move is Slide for a movement mode, such as flying or a wall run. It takes the place of the built-in
+// controller for this command, and so of gravity. Call it from a predicted system that runs Before ecs.Movement.
+func (c *Character) Move(velocity geom.Vec3) {
+	if c.w.needsCommand("called Move"); !c.moved {
+		c.Slide(velocity)
+		c.moved = true
+	}
+}
+
 // Controller is the numbers that move a character in the command in progress: those of its
 // kind's afterblow.Movement, with their defaults, and its own.
 type Controller struct {
 	// Off is true if its Movement is, and while it is attached, frozen, or waits for its player to see
-	// its level or its base.
+	// its level or its base. It is also true once Move has been called in this command.
 	Off          bool
 	Jump, Crouch ability.Button
 	// Speed is its MoveSpeed with the modifier, and CrouchSpeed a share of that.
 	Speed, CrouchSpeed, JumpSpeed float32
 	// These are the metres a second that it can gain in one command.
 	GroundGain, AirGain, Gravity float32
+	// These are for the movement modes. Radius and Height are those of its present stance.
+	ClimbSpeed, SwimSpeed, Mantle, Radius, Height, StepHeight float32
 	// RootMotion is the velocity that its montage gives it, or zero. If it is Warping, zero is to stand still.
 	RootMotion geom.Vec3
 	Warping    bool
@@ -87,8 +98,10 @@ type Controller struct {
 func (c *Character) Controller() Controller {
 	k, span := c.figure.Kind, float32(c.figure.Span)
 	limit, _ := c.machine().Sustained()
+	body := c.figure.Body()
 	return Controller{
-		Off: k.Still || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
+		ClimbSpeed: k.ClimbSpeed, SwimSpeed: k.SwimSpeed, Mantle: k.Mantle, Radius: body.Radius, Height: body.Height, StepHeight: body.StepHeight,
+		Off: k.Still || c.moved || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
 		Speed:      max(c.machine().Value(rules.MoveSpeed), 0) * c.machine().Modifiers.Products[rules.MoveSpeedModifier],
 		GroundGain: k.GroundGain * span, AirGain: k.AirGain * span, Gravity: k.Gravity * span, RootMotion: c.mover.RootMotion(limit), Warping: c.mover.Warping(),
 	}

@@ -108,6 +108,7 @@ func attackOf(w *World, b *wire.Incoming) Attack {
 			Damage: b.Damage, Impulse: b.Impulse, Knockback: b.Knockback, KnockbackFor: w.rules.Duration(int(r.PushFor)), Falloff: ability.Falloff(b.Falloff),
 			HitStop: w.rules.Duration(int(r.HitStop)), Poise: r.Poise, Unblockable: b.Unblockable, Effects: w.scratch.effects[at:],
 			Grab: ability.Grab{For: w.rules.Duration(int(r.GrabFor)), Offset: r.Grab},
+			Dose: ability.Dose{Duration: w.rules.Duration(int(r.Dose.Ticks)), Strength: float32(r.Dose.Strength) / 256},
 		},
 	}
 }

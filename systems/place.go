@@ -19,6 +19,9 @@ type placement struct {
 	life   time.Duration
 	// world is its place if its base has gone by then.
 	world components.Base
+	// item is the state of one that was dropped, if dropped is true.
+	item    components.Item
+	dropped bool
 }
 
 // OnPlace adds a hook for each prop that an ability has placed, to which a game can add
@@ -27,19 +30,26 @@ func (w *World) OnPlace(f func(prop ecs.ID, by *Character)) { w.hooks.place.Add(
 
 func (x *context) Place(prop string, at geom.Vec3, yaw float32, life time.Duration) {
 	c, w := x.c, x.c.w
-	ray, length := geom.Towards(c.Position().Lerp(c.Eye(), 0.5), at)
+	ray, length := geom.Towards(c.middle(), at)
 	if wall, stopped := x.Obstacles(level.Walking).Raycast(ray, length); stopped {
 		at = wall.Point
 	}
-	p := engine.Placement{
-		By: c.id, Generation: x.Generation(), Index: x.Index(), Node: w.rules.Props.All[w.rules.Props.Must(prop)],
-		At: components.Base{Position: at, Yaw: yaw},
+	c.place(engine.Placement{
+		Generation: x.Generation(), Index: x.Index(), Node: w.rules.Props.All[w.rules.Props.Must(prop)], At: components.Base{Position: at, Yaw: yaw},
+	}, life, nil)
+}
+
+// place puts a prop in the world, or on the body that the character rides.
+func (c *Character) place(p engine.Placement, life time.Duration, item *components.Item) {
+	w, queued := c.w, placement{source: c.source(), life: life, world: p.At, dropped: item != nil}
+	if p.By = c.id; item != nil {
+		queued.item = *item
 	}
 	if anchor, onBody := c.mover.BodyUnder(); onBody {
-		p.At = scene.OnBase(c.figure.Base.Entity, anchor, at, yaw)
+		p.At = scene.OnBase(c.figure.Base.Entity, anchor, p.At.Position, p.At.Yaw)
 	}
-	if w.core.Server {
-		w.placements.add(&placement{p, c.source(), life, components.Base{Position: at, Yaw: yaw}})
+	if queued.Placement = p; w.core.Server {
+		w.placements.add(&queued)
 	} else {
 		w.out.Placements = append(w.out.Placements, p)
 	}
@@ -54,10 +64,13 @@ func spawnPlaced(w *World) {
 			p.At = p.world
 		}
 		id := w.scene.SpawnNode(p.Node, p.At, components.Identity{Player: p.source.Owner, Team: p.source.Team})
+		if item := engine.Component[components.Item](w.core, id, w.rules.Items); p.dropped && item != nil {
+			*item = p.item
+		}
 		if p.life > 0 {
 			w.scene.ExpireIn(id, w.rules.Ticks(p.life))
 		}
-		if p.source.controlled {
+		if p.source.controlled && p.Generation != 0 {
 			emit(w, wire.Event{Kind: wire.EventPlace, Source: p.By, Generation: p.Generation, Index: p.Index, Target: id}, p.source.Owner)
 		}
 		w.hooks.place.Call(w.caller, func(f func(ecs.ID, *Character)) { f(id, w.Character(p.By)) })

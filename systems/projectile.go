@@ -43,6 +43,9 @@ type Collision struct {
 	Hit      ability.Hit
 	// Target is the character that was met, if it is still in that life.
 	Target *Character
+	// Fused is true if it has met nothing, and its Fuse has run out. It then Bursts, unless a hook
+	// says that it Vanishes.
+	Fused bool
 	// Outcome starts as the declaration has it, and a hook may change it.
 	Outcome Outcome
 	// Deflector and Direction are set by Deflect.
@@ -62,7 +65,7 @@ func (k *Collision) Deflect(by *Character, direction geom.Vec3) {
 	k.Deflector, k.Direction = by, direction
 }
 
-// OnImpact adds a hook for each thing that a projectile meets. It runs in the rewind stage.
+// OnImpact adds a hook for each thing that a projectile meets, and for the end of its Fuse. It runs in the rewind stage.
 func (w *World) OnImpact(f func(*Collision)) { w.hooks.impact.Add(w.caller, f) }
 
 // Flight is a projectile on the server, from its launch on.
@@ -109,12 +112,14 @@ func (f *Flight) Rewind(within geom.Sphere) *Rewind {
 	return f.w.rewinds.attacks.open(scene.Request{Side: f.Source.side(f.w), Tick: f.Tick(), Within: within, Ignore: cmp.Or(f.ID, f.Source.Ref.Entity)})
 }
 
-// Collide asks the OnImpact hooks what the projectile is to do at a hit. The answer is good
+// Collide asks the OnImpact hooks what the projectile is to do at a hit, or for one with no
+// Normal and no Target, at the end of its Fuse. The answer is good
 // until the next call.
 func (f *Flight) Collide(h ability.Hit, usual Outcome) *Collision {
 	w, k := f.w, &f.w.scratch.collision
 	*k = Collision{
 		w: w, Projectile: f.ID, Name: f.Spec.Name, Attacker: f.Source.Attacker(w), Owner: w.Player(f.Source.Owner), Team: f.Source.Team, Hit: h, Outcome: usual,
+		Fused: h.Target|h.Body == 0 && h.Normal == geom.Vec3{},
 	}
 	w.hooks.impact.Call(w.caller, func(hook func(*Collision)) {
 		k.Target = w.Victim(h) // which an earlier hook may have ended

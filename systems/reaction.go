@@ -17,6 +17,9 @@ func reactionOf(r *rules.Rules, i *ability.Impact) wire.Reaction {
 	for n := range out.Count {
 		out.Effects[n] = uint16(r.Effects.Must(i.Effects[n]))
 	}
+	if out.Count > 0 {
+		out.Dose = doseOf(r, i.Dose)
+	}
 	if i.Poise > 0 {
 		out.Poise = min(i.Poise, 1e6)
 	}
@@ -29,7 +32,7 @@ func reactionOf(r *rules.Rules, i *ability.Impact) wire.Reaction {
 // reaction returns what a blow does besides taking health, as the hooks have left it.
 func (d *Damage) reaction(away geom.Vec3) wire.Reaction {
 	w := d.Target.w
-	r := reactionOf(w.rules, &ability.Impact{Effects: d.Effects, HitStop: d.HitStop, Poise: d.Poise, Grab: d.Grab})
+	r := reactionOf(w.rules, &ability.Impact{Effects: d.Effects, Dose: d.Dose, HitStop: d.HitStop, Poise: d.Poise, Grab: d.Grab})
 	push := away.Flat().Unit().Scale(d.Knockback)
 	if d.Knockback > 0 && w.core.Finite("Push", push) {
 		r.Push, r.PushFor = push, pushTicks(w, push, d.KnockbackFor)
@@ -55,7 +58,7 @@ func (c *Character) suffer(r *wire.Reaction, from Source, waits bool) {
 func (c *Character) react(r *wire.Reaction, from Source) {
 	if r.Guard != 0 {
 		for _, effect := range c.machine().Strain(int(r.Guard-1), r.Strain) {
-			applyEffect(c, int(effect), from)
+			applyEffect(c, int(effect), from, wire.Dose{})
 		}
 	}
 	if c.mover.HitStop(r.HitStop); r.Poise == 0 || !c.machine().Withstands(r.Poise) {
@@ -63,7 +66,7 @@ func (c *Character) react(r *wire.Reaction, from Source) {
 			c.Impulse(r.Impulse)
 		}
 		for _, effect := range r.Effects[:r.Count] {
-			applyEffect(c, int(effect), from)
+			applyEffect(c, int(effect), from, r.Dose)
 		}
 		if r.PushFor > 0 {
 			c.mover.Push(r.Push, r.PushFor)

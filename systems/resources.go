@@ -43,11 +43,12 @@ type resources struct {
 	fog       *sight.Fog
 	rounding  *rounding.World
 
-	input      engine.Input
-	out        engine.Output
-	pass       pass
-	queues     Queues
-	placements Queue[placement]
+	input       engine.Input
+	out         engine.Output
+	pass        pass
+	queues      Queues
+	placements  Queue[placement]
+	completions Queue[Completion]
 	// thrown is what characters have launched since that queue was last taken.
 	thrown []Flight
 	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
@@ -84,6 +85,7 @@ type pass struct {
 // scratch is room that would otherwise be allocated.
 type scratch struct {
 	query     Obstacles
+	zones     scene.Obstacles
 	collision Collision
 	judgement Judgement
 	riders    engine.Scene
@@ -94,6 +96,7 @@ type scratch struct {
 }
 
 type hooks struct {
+	complete hook.List[func(Completion)]
 	roster   hook.List[func(*Player, RosterChange)]
 	damage   hook.List[func(*Damage)]
 	death    hook.List[func(Death)]

@@ -104,6 +104,7 @@ func (s *simulation) EndTick() {
 	s.core.Lap(s.sending, s.running[s.sending].account)
 	s.run(s.sending+1, len(s.running))
 	s.queues.endStep()
+	s.completions.dropped()
 	s.scene.Reindex(false)
 	s.core.Store.EndTick()
 	s.pass.Stepping, s.pass.attacks, s.caller.Running = false, 0, outside

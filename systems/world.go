@@ -52,6 +52,12 @@ func (w *World) Ability(name string) *ability.Def {
 	return &w.rules.Abilities.All[w.rules.Abilities.Must(name)].Def
 }
 
+// HasEffect reports whether the game has an effect, so that a system can leave out what the game does not use.
+func (w *World) HasEffect(name string) bool {
+	_, ok := w.rules.Effects.Index[name]
+	return ok
+}
+
 // Tick returns the number of the present tick. It wraps: compare ticks with
 // history.Since. Predicted code must not read it.
 func (w *World) Tick() uint32 { return w.core.Tick }

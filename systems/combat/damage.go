@@ -1,6 +1,11 @@
 package combat
 
-import "github.com/afterblow/afterblow/systems"
+import (
+	"math"
+	"time"
+
+	"github.com/afterblow/afterblow/systems"
+)
 
 // Damage is afterblow.damage, a Shared system. It shapes each of the tick's blows for its
 // target, and deals it. Effects that those apply may queue more, which wait for the next tick.
@@ -27,6 +32,13 @@ func shape(w *systems.World, b *systems.Blow) systems.Damage {
 		Amount: impact.Damage * power, Heal: impact.Heal * power, Restores: impact.Restores,
 		Impulse: h.Direction.Scale(impact.Impulse * power), Knockback: impact.Knockback, KnockbackFor: impact.KnockbackFor,
 		Poise: impact.Poise, HitStop: impact.HitStop, Grab: impact.Grab, Lands: impact.Lands,
+	}
+	// In whole steps, since those are all that the victim's client is told.
+	if dose := impact.Dose; dose.Duration > 0 {
+		d.Dose.Duration = w.TickTime() * time.Duration(max(float32(w.Ticks(dose.Duration))*power, 1))
+	}
+	if dose := impact.Dose; dose.Strength > 0 {
+		d.Dose.Strength = max(float32(math.Round(float64(dose.Strength)*256))*power, 1) / 256
 	}
 	if factor, ok := impact.Hitboxes[h.Hitbox]; ok {
 		d.Amount *= factor

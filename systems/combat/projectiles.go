@@ -200,7 +200,9 @@ func (p *projectile) fly() bool {
 			return false
 		}
 		if p.Flown == p.w.Ticks(p.Spec.Fuse) {
-			p.explode(p.rewind(ray, length), geom.Ray{Origin: p.at, Dir: ray.Dir}, ability.Hit{Point: p.at}, p.at)
+			if h := (ability.Hit{Point: p.at}); p.Collide(h, systems.Bursts).Outcome != systems.Vanishes && !p.gone {
+				p.explode(p.rewind(ray, length), geom.Ray{Origin: p.at, Dir: ray.Dir}, h, p.at)
+			}
 			return false
 		}
 		if !rested {

@@ -36,7 +36,7 @@ func readExtras(raw json.RawMessage) (*extras, error) {
 		if json.Unmarshal(value, &text) != nil {
 			text = string(value)
 		}
-		if text = tidy(text); text != "" {
+		if text = strings.TrimSpace(text); text != "" {
 			x.values[tidy(key)] = append(x.values[tidy(key)], text)
 		}
 	}
@@ -46,7 +46,10 @@ func readExtras(raw json.RawMessage) (*extras, error) {
 	return x, err
 }
 
-func (x *extras) text(key string) string {
+func (x *extras) text(key string) string { return tidy(x.name(key)) }
+
+// name is text for one of the game's names, in which case counts.
+func (x *extras) name(key string) string {
 	all := x.values[key]
 	if len(all) > 1 && x.err == nil {
 		x.err = fmt.Errorf("its extras have %q more than once", key)

@@ -160,5 +160,13 @@ func (p *part) node(m *model.Model) (n level.Node, err error) {
 	default:
 		n.Yaw = at.facing()
 	}
+	if n.Item = x.name("item_ability"); n.Item != "" && p.role != marker {
+		return n, errors.New(`only a marker can have an "item_ability"`)
+	}
+	for _, key := range []string{"zone_mode", "zone_tag", "zone_effect", "zone_for"} {
+		if x.text(key) != "" && p.role != trigger {
+			return n, fmt.Errorf("only a trigger can have a %q", key)
+		}
+	}
 	return n, cmp.Or(x.err, err)
 }

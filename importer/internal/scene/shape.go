@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -58,6 +59,14 @@ func (p *part) shapeBody(n *level.Node, at frame, x *extras) (err error) {
 
 func (p *part) shapeTrigger(n *level.Node, at frame, x *extras) (err error) {
 	n.Trigger = &components.Trigger{Turns: true}
+	mode := map[string]string{"ladder": level.Ladder, "water": level.Water, "ledge": level.Ledge}[x.choice("zone_mode", "ladder", "water", "ledge")]
+	z := level.Zone{Tag: cmp.Or(mode, x.name("zone_tag")), Effect: x.name("zone_effect")}
+	if z.For = map[string]level.Side{"allies": level.Allies, "enemies": level.Enemies}[x.choice("zone_for", "all", "allies", "enemies")]; z != (level.Zone{}) {
+		n.Zone = &z
+	}
+	if mode != "" && x.name("zone_tag") != "" {
+		return errors.New(`it has both "zone_mode" and "zone_tag": use a trigger for each`)
+	}
 	shape := x.choice("shape", "box", "sphere", "capsule")
 	n.Position, n.Trigger.HalfSize, n.Trigger.Radius, err = p.fit(shape, geom.Upright(n.Position, n.Yaw), at.whole)
 	return err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"strings"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -49,6 +50,7 @@ type Traits struct {
 	// Recorded takes the place of the rest in a recording, which has no Rules.
 	Recorded interface {
 		Has(tag string) bool
+		TagNames() []string
 		Attribute(name string) float32
 	}
 }
@@ -67,6 +69,22 @@ func (t *Traits) Has(tags components.TagSet, tag string) bool {
 	}
 	i, ok := t.Rules.Tags.Index[tag]
 	return ok && tags.Has(i)
+}
+
+// Under returns the first of a character's tags that has a prefix, or "".
+func (t *Traits) Under(tags components.TagSet, prefix string) string {
+	var names []string
+	if t.Recorded != nil {
+		names = t.Recorded.TagNames()
+	} else {
+		names = t.Rules.Tags.Names
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, prefix) && t.Has(tags, name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // Attribute returns one of a character of some kind.

@@ -183,6 +183,8 @@ type Event struct {
 	// By is the projectile that made it. After is the character whose hit led to it, and
 	// so whose place it tells.
 	By, After ecs.ID
+	// Range is how far a cue can be heard by those who do not see its source.
+	Range float32
 	// Serial is that of the Incoming that it came of, or zero.
 	Serial uint32
 }

@@ -29,6 +29,14 @@ type NodeDef struct {
 	Bounds geom.Box
 	// Faces is as in Level, for its Mesh.
 	Faces func() *occlude.Faces
+	// Ability is the index plus one of the item that this prop stands for, or zero.
+	Ability int
+}
+
+// Zone is a level.Zone with its names resolved.
+type Zone struct {
+	*level.Zone
+	Effects []int
 }
 
 // Level returns the level of an index, which on a client comes from the server.

@@ -76,6 +76,11 @@ type Rules struct {
 	Levels Table[Level]
 	Nodes  []NodeDef
 	Props  Table[uint16]
+	// Zones is indexed as Nodes is, or is empty if no node has one. ZoneEffects are the endless effects that they give.
+	Zones       []Zone
+	ZoneEffects []int
+	// Items is the index of the component of that name, or zero in a game with no items.
+	Items int
 
 	// Types has that of each component's memory, which is a store.Sized one if it has slices.
 	Types  []reflect.Type
@@ -133,6 +138,7 @@ type Sight struct {
 	On, Shared bool
 	Margin     float32
 	Bearings   int
+	SoundGrid  float32
 }
 
 // Ticks returns how many ticks cover d. It ignores a microsecond over, so that a
@@ -211,6 +217,19 @@ type Ability struct {
 	// Blocking includes Interrupting.
 	Required, Blocking, Owned, Cancelled, Interrupting TagList
 	Defence                                            Defence
+	// Carries is a new item's attributes, Held its tags while it is in hand, and Prop its node's number.
+	Carries []Amount
+	Held    TagList
+	Prop    uint16
+}
+
+// NewItem returns the state of a new item.
+func (a *Ability) NewItem() components.Item {
+	item := components.Item{Ability: uint16(a.Index)}
+	for i, carried := range a.Carries {
+		item.Values.Of[i] = carried.Value
+	}
+	return item
 }
 
 // Defence is an ability.Guard with its names resolved.
@@ -258,11 +277,12 @@ type Kind struct {
 	Layer, Passes uint64
 	PassesAllies  bool
 
-	Still, Solid                 bool
-	Jump, Crouch                 ability.Button
-	Standing, Crouching          walk.Body
-	CrouchSpeed, JumpSpeed       float32
-	GroundGain, AirGain, Gravity float32 // metres a second, per tick
+	Still, Solid                  bool
+	Jump, Crouch                  ability.Button
+	Standing, Crouching           walk.Body
+	CrouchSpeed, JumpSpeed        float32
+	ClimbSpeed, SwimSpeed, Mantle float32
+	GroundGain, AirGain, Gravity  float32 // metres a second, per tick
 }
 
 // Body returns the collision shape for a stance.

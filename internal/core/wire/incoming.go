@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -94,7 +95,14 @@ type Reaction struct {
 	// Effects has the indices of Count effects.
 	Effects [MaxEffects]uint16
 	Count   uint8
+	Dose    Dose
 }
+
+// Dose is an ability.Dose, with its Strength in 1/256. Zero is unset in each.
+type Dose struct{ Ticks, Strength uint32 }
+
+// Times returns the strength.
+func (d Dose) Times() float32 { return float32(cmp.Or(d.Strength, 256)) / 256 }
 
 // Shares reports whether meeting one of the two settles the other.
 func (b *Incoming) Shares(o *Incoming) bool {
@@ -177,6 +185,10 @@ func (b *Incoming) code(c bodyCoder, tick uint32) {
 	}
 	for i := range r.Count {
 		whole(c, &r.Effects[i], 3)
+	}
+	if r.Count > 0 {
+		whole(c, &r.Dose.Ticks, 0)
+		whole(c, &r.Dose.Strength, 0)
 	}
 	if c.floats(&r.Poise); c.w == nil {
 		b.Tick = tick - age

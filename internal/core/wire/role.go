@@ -15,6 +15,7 @@ const (
 	RoleHeader    Role = "header"    // travels in each snapshot's header instead
 
 	// These are sent only in a game that has the feature.
+	RoleItems   Role = "items"
 	RoleLevels  Role = "levels"
 	RoleSolid   Role = "solid"
 	RoleTunable Role = "tunable"
@@ -26,6 +27,7 @@ const (
 	RolePaid     Role = "paid"
 	RoleProducts Role = "products"
 	RoleRunning  Role = "running"
+	RoleStowed   Role = "stowed"
 
 	// The parts of an attribute.
 	RoleBase  Role = "base"

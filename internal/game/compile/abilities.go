@@ -81,7 +81,7 @@ func (c *compiler) amounts(m ability.Amounts) (out []rules.Amount) {
 }
 
 func (c *compiler) effects() {
-	for _, def := range c.game.Effects {
+	for _, def := range c.declaredEffects() {
 		e := declare(c, &c.Effects, def.Name, rules.MaxEffects, rules.Effect{Effect: def})
 		if def.Duration != ability.Endless {
 			c.durations("Duration", def.Duration)
@@ -118,6 +118,7 @@ func (c *compiler) abilities() {
 		a.Blocking = c.asked(slices.Concat(def.BlockedBy, def.InterruptedBy))
 		c.cooldown(a, groups)
 		c.guard(a)
+		c.item(a)
 		c.Sustains = c.Sustains || def.Sustain != nil
 
 		pressed := def.Button != 0 || len(c.game.Slots) > 0

@@ -28,6 +28,8 @@ func (c *compiler) impact(i ability.Impact) {
 	if c.positive("Poise", i.Poise); i.Poise > 0 {
 		find(c, &c.Attributes, ability.Poise)
 	}
+	c.dose(i.Dose)
+	c.require(i.Dose == ability.Dose{} || len(i.Effects) > 0, "a Dose needs Effects")
 	for _, name := range i.Effects {
 		find(c, &c.Effects, name)
 	}
@@ -35,6 +37,11 @@ func (c *compiler) impact(i ability.Impact) {
 		c.positive("a hitbox's multiplier", i.Hitboxes[name])
 		c.note(&c.uses.hitboxes, name)
 	}
+}
+
+func (c *compiler) dose(d ability.Dose) {
+	c.durations("a Dose's Duration", d.Duration)
+	c.require(d.Strength >= 0 && d.Strength <= 100, "a Dose's Strength must lie from 0 to 100")
 }
 
 func (c *compiler) projectiles() {
@@ -119,6 +126,15 @@ func (c *compiler) action(a ability.Action) {
 	case ability.Warp:
 		c.require(a.Range > 0 && a.Angle <= math.Pi, "a Warp needs a Range, and an Angle of up to pi radians")
 		c.positive("a Warp's Range, Angle and Gap", a.Range, a.Angle, a.Gap)
+	case ability.ApplyDose:
+		find(c, &c.Effects, a.Effect)
+		c.dose(a.Dose)
+	case ability.Sound:
+		c.require(a.Name != "" && a.Range > 0 && a.Range <= 1e6, "a Sound needs a Name and a Range")
+	case ability.PickUp:
+		c.parts(reflect.ValueOf(a))
+		c.require(len(a.Slots) > 0 && a.Range >= 0 && a.Range <= 100, "a PickUp needs Slots, and a Range of up to 100")
+		c.require(c.hasItems(), "it picks up items, and no ability is an Item")
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))
 	case ability.Place:

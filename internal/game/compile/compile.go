@@ -140,7 +140,7 @@ func (c *compiler) compile() {
 
 // kit compiles all that a kit file can declare, and goes on past a mistake.
 func (c *compiler) kit() {
-	for _, step := range []func(){c.slots, c.compileAttributes, c.placeAttributes, c.effects, c.projectiles, c.abilities, c.placeModifiers, c.kinds} {
+	for _, step := range []func(){c.slots, c.compileAttributes, c.placeAttributes, c.effects, c.zones, c.projectiles, c.abilities, c.lyingItems, c.placeModifiers, c.kinds} {
 		if c.where = "Game"; !c.overfull {
 			step()
 		}
@@ -209,7 +209,8 @@ func (c *compiler) timing() {
 	c.require(c.SendEvery >= 1 && c.SendEvery*5 <= c.TickRate, "SendEvery must be at least 1 and give 5 sends a second, not %d", c.SendEvery)
 	c.durations("TradeWindow and CooldownTolerance", c.game.Combat.TradeWindow, c.game.Combat.CooldownTolerance)
 	c.positive("ViewDistance and Sight.Margin", c.ViewDistance, c.Sight.Margin)
-	c.positive("DetailDistance", c.DetailDistance)
+	c.positive("DetailDistance and Sight.SoundGrid", c.DetailDistance, c.Sight.SoundGrid)
+	c.Sight.SoundGrid = cmp.Or(c.Sight.SoundGrid, 4)
 	c.require(c.Sight.Bearings >= 0 && c.Sight.Bearings <= 64, "Sight.Bearings must lie from 0 to 64, not %d", c.Sight.Bearings)
 	c.require(c.game.KillCam >= 0 && c.game.KillCam <= 30*time.Second, "KillCam must lie from 0 to 30s, not %v", c.game.KillCam)
 	c.Tick, c.Seconds = anim.TimeOf(c.Duration(1)), 1/float32(c.TickRate)

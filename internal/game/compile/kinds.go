@@ -50,7 +50,7 @@ func (c *compiler) loadout(k *rules.Kind, def afterblow.Kind) {
 
 func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 	c.positive("each number in Movement", m.Radius, m.Height, m.CrouchHeight, m.CrouchSpeed, m.StepHeight,
-		m.MaxSlope, m.Acceleration, m.AirAcceleration, m.JumpSpeed, m.Gravity)
+		m.MaxSlope, m.Acceleration, m.AirAcceleration, m.JumpSpeed, m.Gravity, m.ClimbSpeed, m.SwimSpeed, m.Mantle)
 	c.require(!slices.Contains([]float32{m.Radius, m.Height, m.CrouchHeight}, ability.Zero), "Radius, Height and CrouchHeight cannot be zero")
 	_, cos := geom.SinCos(orUnset(m.MaxSlope, 0.8))
 	k.Standing = walk.Body{Radius: cmp.Or(m.Radius, 0.35), Height: cmp.Or(m.Height, 1.8), StepHeight: orUnset(m.StepHeight, 0.35), MinGroundY: cos}
@@ -61,6 +61,7 @@ func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 	k.Still, k.Solid, k.Jump, k.Crouch = m.Off, m.Solid, m.Jump, m.Crouch
 	c.layers(k, m)
 	k.CrouchSpeed, k.JumpSpeed = orUnset(m.CrouchSpeed, 0.5), orUnset(m.JumpSpeed, 6.5)
+	k.ClimbSpeed, k.SwimSpeed, k.Mantle = orUnset(m.ClimbSpeed, 3), orUnset(m.SwimSpeed, 0.6), m.Mantle
 	k.GroundGain, k.AirGain = orUnset(m.Acceleration, 50)*c.Seconds, orUnset(m.AirAcceleration, 10)*c.Seconds
 	k.Gravity = orUnset(m.Gravity, 20) * c.Seconds
 	if k.Rig != nil {

@@ -23,6 +23,7 @@ func (c *compiler) levels() {
 		c.require(n.Body != nil || n.Trigger != nil, "it needs a Body or a Trigger")
 		c.require(n.On == "", "it is in no level, so it cannot be On anything")
 	}
+	c.itemProps()
 	if c.game.Level != nil || len(c.game.Levels) == 0 {
 		c.Levels.Add("", rules.Level{Def: &level.Def{Static: c.game.Level}, Numbers: rules.Table[uint16]{What: "node"}, Faces: c.faces(c.game.Level)})
 	}

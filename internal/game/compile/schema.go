@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -22,6 +23,9 @@ func (c *compiler) schema() {
 	// The server's own come last, so that a client without them numbers the rest alike.
 	sent := slices.DeleteFunc(slices.Clone(c.game.Components), serverOnly)
 	unsent := slices.DeleteFunc(slices.Clone(c.game.Components), func(c ecs.Component) bool { return !serverOnly(c) })
+	if c.hasItems() {
+		c.Items, sent = len(builtIn)+len(sent), append(sent, ecs.Replicated[components.Item]("afterblow.item").Rewound())
+	}
 	all := slices.Concat(builtIn, sent, unsent)
 	c.require(len(c.game.Components) <= maxComponents, "it has %d Components, and a game may declare at most %d", len(c.game.Components), maxComponents)
 	names := rules.Table[struct{}]{What: "component"}
@@ -112,6 +116,10 @@ func (c *compiler) used(column *wire.Column, part wire.Part) bool {
 		return part.Role == wire.RoleCarry || c.takesBonus(i)
 	case wire.RoleEquipped:
 		return i < len(c.SlotButtons.All)
+	case wire.RoleItems:
+		return c.Items != 0
+	case wire.RoleStowed:
+		return c.Items != 0 && i < len(c.SlotButtons.All)
 	case wire.RoleProducts:
 		return i < c.Stored
 	case wire.RoleRunning:

@@ -15,6 +15,8 @@ type disclosure struct {
 	source, target, amount bool
 	// blurred is true for a hit from out of sight, and victim if that was on the listener.
 	blurred, victim bool
+	// heard is true for a cue from out of sight.
+	heard bool
 }
 
 // disclose reports whether a listener with some character of its own may know of an event.
@@ -39,6 +41,26 @@ func (r *Replicator) disclose(d *disclosure, e *engine.Event, own ecs.ID, w play
 	return d.source || d.target || despawned || flew || e.Source == 0 && w.Watches(e.Wall)
 }
 
+// nearMiss is how near to a player, in metres, a hidden attacker's shot or projectile is shown striking a wall.
+const nearMiss = 4
+
+// overhear reports whether a player at some place senses an event that disclose has withheld.
+func (r *Replicator) overhear(d *disclosure, e *engine.Event, at geom.Vec3) bool {
+	if *d = (disclosure{heard: e.Range > 0}); d.heard {
+		// Measured from the true place, the edge of the range would tell more than the cell does.
+		return r.cellOf(e.Point()).Sub(at).Len() <= e.Range
+	}
+	return (e.Kind == wire.EventShot || e.Kind == wire.EventImpact) && e.Target|e.After == 0 && e.Point().Sub(at).Len() <= nearMiss
+}
+
+// cellOf returns the middle of a point's cell. The grid never moves, so no number of sounds from
+// one place tells more than the first.
+func (r *Replicator) cellOf(p geom.Vec3) geom.Vec3 {
+	side := float64(r.rules.Sight.SoundGrid)
+	snap := func(v float32) float32 { return float32(math.Round(float64(v)/side) * side) }
+	return geom.Vec3{X: snap(p.X), Y: snap(p.Y), Z: snap(p.Z)}
+}
+
 // censor returns an event with no more than is disclosed.
 func (r *Replicator) censor(queued *engine.Event, d disclosure) wire.Event {
 	e := queued.Event
@@ -50,6 +72,10 @@ func (r *Replicator) censor(queued *engine.Event, d disclosure) wire.Event {
 	}
 	if !d.target {
 		e.Target, e.Hitbox = 0, 0
+	}
+	if d.heard {
+		e.Index = 0
+		e.SetPoint(r.cellOf(e.Point()))
 	}
 	if !d.blurred {
 		return e

@@ -69,10 +69,11 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 	if len(r.out.Events) == 0 {
 		return
 	}
-	var own ecs.ID
-	if p := r.world.Player(peer.player); p != nil && p.Character() != nil {
-		own = p.Character().ID()
+	var v viewer
+	if r.world.Player(peer.player) != nil {
+		v = r.viewer(peer)
 	}
+	own := v.character
 	for i := range r.out.Events {
 		e := &r.out.Events[i]
 		others := e.Kind != wire.EventMessage && e.Source != own
@@ -84,7 +85,7 @@ func (r *Replicator) selectEvents(peer *Peer, congested bool, out *selection) {
 			continue
 		}
 		p := pick{event: int32(i)}
-		if e.Kind != wire.EventMessage && !r.disclose(&p.disclosure, e, own, peer) {
+		if e.Kind != wire.EventMessage && !r.disclose(&p.disclosure, e, own, peer) && (!v.positioned || !r.overhear(&p.disclosure, e, v.from)) {
 			continue
 		}
 		if others && (own == 0 || e.Target != own) {

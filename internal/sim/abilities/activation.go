@@ -104,7 +104,7 @@ func (m *Machine) activate(a *rules.Ability, g components.Generation, v verdict,
 		m.pay(a, &act)
 		m.host.Run(a.Start, a, act, e.Tag)
 		act.Pulses++
-		m.host.Run(a.Do, a, act, e.Tag)
+		m.finish(a, act, e.Tag)
 		return
 	}
 	m.Abilities.Running[free] = act
@@ -147,11 +147,20 @@ func (m *Machine) complete(slot int, a *rules.Ability, eventTag string) {
 	}
 	act := m.Abilities.Running[slot]
 	act.Pulses++
-	m.end(slot, false)
+	m.vacate(slot, false)
+	m.derive()
+	m.finish(a, act, eventTag)
+}
+
+func (m *Machine) finish(a *rules.Ability, act components.Activation, eventTag string) {
 	m.host.Run(a.Do, a, act, eventTag)
+	m.host.Completed(a, act.Generation, act.Target)
 }
 
 func (m *Machine) end(slot int, interrupted bool) {
+	if act := &m.Abilities.Running[slot]; !interrupted {
+		m.host.Completed(m.runningIn(slot), act.Generation, act.Target)
+	}
 	m.vacate(slot, interrupted)
 	m.derive()
 }

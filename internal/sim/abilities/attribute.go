@@ -133,7 +133,7 @@ func (m *Machine) setBonuses() {
 	for at, e := range m.lasting() {
 		for range m.effects.Slots[at].Stacks {
 			for _, bonus := range e.Bonuses {
-				sums[bonus.Attribute] += bonus.Value
+				sums[bonus.Attribute] += float32(bonus.Value * (1 + m.effects.Slots[at].Extra))
 			}
 		}
 	}

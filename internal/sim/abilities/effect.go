@@ -1,6 +1,7 @@
 package abilities
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -11,11 +12,12 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
 // Apply puts an effect on the character, in the name of an entity, and makes the changes to
 // attributes of one that has no period. It returns the effect's slot, or -1 if it does not last.
-func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
+func (m *Machine) Apply(i int, entity ecs.ID, dose wire.Dose) (at int, ok bool) {
 	at, e := -1, &m.rules.Effects.All[i]
 	if m.gone() || e.Blocking.AnyIn(m.TagSet()) || m.life.Dead && !e.SurvivesDeath {
 		return -1, false
@@ -30,14 +32,18 @@ func (m *Machine) Apply(i int, entity ecs.ID) (at int, ok bool) {
 		if slot.Stacks == 0 {
 			slot.Began = m.clock.Command
 		}
-		if (slot.Stacks == 0 || !e.KeepTimer) && e.Duration != ability.Endless {
-			slot.Ends = m.clock.Command + uint32(e.Ticks)
+		ends, extra := m.clock.Command+cmp.Or(dose.Ticks, uint32(e.Ticks)), dose.Times()-1
+		if (slot.Stacks == 0 || !e.KeepTimer && history.Since(ends, slot.Ends) > 0) && e.Duration != ability.Endless {
+			slot.Ends = ends
+		}
+		if slot.Stacks == 0 || extra > slot.Extra {
+			slot.Extra = extra
 		}
 		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), entity
 	}
 	m.derive()
 	if e.Period == 0 {
-		m.pulse(e, 1)
+		m.pulse(e, dose.Times())
 	}
 	return at, true
 }
@@ -77,10 +83,23 @@ func (m *Machine) Dispel(tag string) {
 
 // RemoveEffect ends an effect, with all of its stacks.
 func (m *Machine) RemoveEffect(effect string) {
-	if at := m.effectSlots().find(m.rules.Effects.Must(effect)); at >= 0 {
+	m.Remove(m.rules.Effects.Must(effect))
+}
+
+// Remove is RemoveEffect by index.
+func (m *Machine) Remove(i int) {
+	if at := m.effectSlots().find(i); at >= 0 {
 		m.effects.Slots[at] = components.Effect{}
 		m.derive()
 	}
+}
+
+// Strength returns that of an effect, or zero if the character lacks it.
+func (m *Machine) Strength(i int) float32 {
+	if at := m.effectSlots().find(i); at >= 0 && m.effects.Slots[at].Stacks > 0 {
+		return 1 + m.effects.Slots[at].Extra
+	}
+	return 0
 }
 
 // Effect returns how many stacks of an effect the character has, and the time
@@ -113,9 +132,9 @@ func (m *Machine) periods(ticks uint32, period anim.Time) int {
 	return int(int64(ticks) * int64(m.rules.Tick) / int64(period))
 }
 
-func (m *Machine) pulse(e *rules.Effect, stacks uint8) {
+func (m *Machine) pulse(e *rules.Effect, times float32) {
 	for _, a := range e.Adds {
-		m.Add(a.Attribute, float32(a.Value*float32(stacks)))
+		m.Add(a.Attribute, float32(a.Value*times))
 	}
 }
 
@@ -141,9 +160,10 @@ func (m *Machine) Effects(yield func(ability.LastingEffect) bool) {
 func (m *Machine) Pulse(effect string) {
 	i := m.rules.Effects.Must(effect)
 	if at := m.effectSlots().find(i); at >= 0 && m.effects.Slots[at].Stacks > 0 {
-		e, stacks := &m.rules.Effects.All[i], m.effects.Slots[at].Stacks
-		m.pulse(e, stacks)
-		m.host.Pulse(e, stacks, at)
+		e, slot := &m.rules.Effects.All[i], &m.effects.Slots[at]
+		times := float32(float32(slot.Stacks) * (1 + slot.Extra))
+		m.pulse(e, times)
+		m.host.Pulse(e, times, at)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -20,30 +21,32 @@ func (m *Machine) Grant(ability string) {
 func (m *Machine) Revoke(ability string) {
 	a := m.named(ability)
 	m.Abilities.Granted[a.Index/64] &^= 1 << (a.Index % 64)
+	m.stow()
 	for slot, key := range m.equipped() {
 		if int(key) == a.Index+1 {
 			m.Abilities.Equipped[slot] = 0
 		}
 	}
-	m.endUnusable()
+	m.draw()
 }
 
 // Equip puts an ability in a slot, or for "" empties it. An ability that this leaves
 // with nothing to start it is interrupted, and its cooldown runs on.
 func (m *Machine) Equip(slot, ability string) {
-	key := 0
-	if ability != "" {
-		key = m.suitable(ability).Index + 1
+	if i := m.rules.SlotButtons.Must(slot); ability == "" {
+		m.Put(i, nil, components.ItemValues{})
+	} else {
+		a := m.suitable(ability)
+		m.Put(i, a, a.NewItem().Values)
 	}
-	m.Abilities.Equipped[m.rules.SlotButtons.Must(slot)] = uint16(key)
-	m.endUnusable()
 }
 
 // Swap exchanges what is in two slots, by the rules of Equip.
 func (m *Machine) Swap(a, b string) {
-	e, i, j := &m.Abilities.Equipped, m.rules.SlotButtons.Must(a), m.rules.SlotButtons.Must(b)
-	e[i], e[j] = e[j], e[i]
-	m.endUnusable()
+	e, s, i, j := &m.Abilities.Equipped, &m.Abilities.Stowed, m.rules.SlotButtons.Must(a), m.rules.SlotButtons.Must(b)
+	m.stow()
+	e[i], e[j], s[i], s[j] = e[j], e[i], s[j], s[i]
+	m.draw()
 }
 
 // Equipped returns the name of the ability in a slot, or "".

@@ -9,6 +9,7 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -23,8 +24,10 @@ type Host interface {
 	Run(action ability.Action, a *rules.Ability, act components.Activation, eventTag string)
 	// Refuse tells the character's player. over is the tag or attribute at fault.
 	Refuse(a *rules.Ability, g components.Generation, reason ability.Reason, over string)
-	// Pulse deals one period's damage and healing of the effect in a slot.
-	Pulse(e *rules.Effect, stacks uint8, slot int)
+	// Pulse deals, some times over, one period's damage and healing of the effect in a slot.
+	Pulse(e *rules.Effect, times float32, slot int)
+	// Completed is told of an activation that has run to its end.
+	Completed(a *rules.Ability, g components.Generation, target geom.Vec3)
 	// Trading reports whether a dead character's command was made before its player could have known.
 	Trading() bool
 }
@@ -110,6 +113,7 @@ func (m *Machine) Begin(number uint32, choosing bool) {
 func (m *Machine) Reset() {
 	m.match.store.Clear(rules.Attributes, unsafe.Pointer(m.Attributes))
 	copy(m.Attributes.Base, m.kind.Initial)
+	m.renewItems()
 	m.EndAll()
 	for at := range m.timerSlots().len() {
 		if !m.timerAt(at).SurvivesDeath {

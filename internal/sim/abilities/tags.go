@@ -42,6 +42,11 @@ func (m *Machine) TagCount(tag string) (n int) {
 			n += int(m.effects.Slots[at].Stacks)
 		}
 	}
+	for _, a := range m.inHand() {
+		if a.Held.Has(i) {
+			n++
+		}
+	}
 	return n
 }
 
@@ -67,21 +72,22 @@ func roundProduct(v float32) float32 {
 // factors visits those of the running abilities, and of each stack of an effect.
 func (m *Machine) factors() iter.Seq[rules.Factor] {
 	return func(yield func(rules.Factor) bool) {
-		all := func(factors []rules.Factor, times uint8) bool {
+		all := func(factors []rules.Factor, times uint8, extra float32) bool {
 			for i := range int(times) * len(factors) {
-				if !yield(factors[i%len(factors)]) {
+				f := factors[i%len(factors)]
+				if f.Value = max(f.Value+float32((f.Value-1)*extra), 0); !yield(f) {
 					return false
 				}
 			}
 			return true
 		}
 		for slot := range m.rules.Slots {
-			if a := m.runningIn(slot); a != nil && !all(a.Factors, 1) {
+			if a := m.runningIn(slot); a != nil && !all(a.Factors, 1, 0) {
 				return
 			}
 		}
 		for at, e := range m.lasting() {
-			if !all(e.Factors, m.effects.Slots[at].Stacks) {
+			if !all(e.Factors, m.effects.Slots[at].Stacks, m.effects.Slots[at].Extra) {
 				return
 			}
 		}
@@ -105,6 +111,9 @@ func (m *Machine) gatherTags(bits []uint64, skipped int) {
 	}
 	for _, e := range m.lasting() {
 		e.Granted.AddTo(bits)
+	}
+	for _, a := range m.inHand() {
+		a.Held.AddTo(bits)
 	}
 }
 

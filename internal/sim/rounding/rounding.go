@@ -29,7 +29,7 @@ type World struct {
 // New returns a world's.
 func New(core *engine.State, s *scene.World) *World {
 	w := &World{core: core, activations: core.Layouts.Get(store.MaskOf(rules.Abilities), ecs.Owner)}
-	w.owned = core.Rules.Predicted.Without(store.MaskOf(rules.Abilities, rules.Modifiers))
+	w.owned = core.Rules.Predicted.Without(store.MaskOf(rules.Abilities, rules.Modifiers, rules.Effects))
 	w.games = w.owned.Without(w.owned.Below(rules.Parent))
 	w.Unpredicted.watch(core, s)
 	return w

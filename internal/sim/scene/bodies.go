@@ -182,6 +182,11 @@ func (b *Bodies) ring() (r *history.Ring[engine.BodyRecord]) {
 
 func (b *Bodies) write(t *track, e *LiveBody, turned bool) {
 	r, p := t.past.Put(b.Recorded), &b.w.pointers
+	if e.Body.Zone != 0 {
+		if t := engine.Component[components.Trigger](b.w.core, e.ID, rules.Trigger); t != nil {
+			shapeZone(e.Body, t, e.Transform.Yaw)
+		}
+	}
 	e.read(r)
 	p[rules.Transform], p[rules.Body] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Body)
 	b.rounded.Round(p)

@@ -19,7 +19,7 @@ func (w *World) spawnNodes() {
 	l := w.Level()
 	for i, number := range l.Numbers.All {
 		n := &l.Nodes[i]
-		if n.Body == nil && n.Trigger == nil {
+		if n.Body == nil && n.Trigger == nil && n.Item == "" {
 			continue
 		}
 		at := components.Base{Position: n.Position, Yaw: n.Yaw}
@@ -29,7 +29,12 @@ func (w *World) spawnNodes() {
 			record.Orient()
 			at = OnBase(w.Named(n.On), record.Pose(), n.Position, n.Yaw)
 		}
-		w.SpawnNode(number, at, components.Identity{Team: n.Team})
+		if n.Body != nil || n.Trigger != nil {
+			w.SpawnNode(number, at, components.Identity{Team: n.Team})
+		}
+		if n.Item != "" {
+			w.SpawnNode(w.rules.Props.All[w.rules.Props.Must(n.Item)], at, components.Identity{})
+		}
 	}
 }
 
@@ -46,8 +51,17 @@ func (w *World) SpawnNode(number uint16, at components.Base, identity components
 		anchor := under.Pose()
 		mask, transform.Position, transform.Yaw = mask.With(rules.Base), anchor.ToWorld(at.Position), geom.WrapAngle(anchor.Yaw()+at.Yaw)
 	}
-	if n.Body != nil {
+	body := n.Body
+	if n.Zone != nil {
+		none := components.BlocksNone
+		body = &components.Body{Zone: number, Characters: none, Attacks: none, Sight: none}
+		shapeZone(body, n.Trigger, transform.Yaw)
+	}
+	if body != nil {
 		mask = mask.With(rules.Body)
+	}
+	if n.Ability != 0 {
+		mask = mask.With(w.rules.Items)
 	}
 	if n.Trigger != nil {
 		mask = mask.With(rules.Trigger)
@@ -58,11 +72,21 @@ func (w *World) SpawnNode(number uint16, at components.Base, identity components
 	fill(w, id, rules.Node, &components.Node{Number: number})
 	fill(w, id, rules.Base, &at)
 	fill(w, id, rules.Trigger, n.Trigger)
-	if fill(w, id, rules.Body, n.Body); n.Mesh != nil {
+	if n.Ability != 0 {
+		*engine.Component[components.Item](w.core, id, w.rules.Items) = w.rules.Abilities.All[n.Ability-1].NewItem()
+	}
+	if fill(w, id, rules.Body, body); n.Mesh != nil {
 		engine.Component[components.Body](w.core, id, rules.Body).Mesh = number
 	}
 	w.core.Store.Announce()
 	return id
+}
+
+// shapeZone gives a zone's body the shape of its trigger, which the game may change at any time.
+func shapeZone(b *components.Body, t *components.Trigger, yaw float32) {
+	if b.HalfSize, b.Radius, b.Rotation = t.HalfSize, t.Radius, (geom.Quat{}); !t.Turns && yaw != 0 {
+		b.Rotation = geom.Upright(geom.Vec3{}, -yaw).Rotation
+	}
 }
 
 // fill writes a component that an entity may have, and tells no observer.

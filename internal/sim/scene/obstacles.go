@@ -21,6 +21,7 @@ type Obstacles struct {
 	Static  geom.Level
 	passage level.Passage
 	team    uint8
+	all     bool
 	// ignored is the body that attacks, or is the projectile.
 	ignored ecs.ID
 	// passed are ignored too: a projectile has already met them.
@@ -35,6 +36,9 @@ type Obstacle struct {
 	collide.Solid
 	ID        ecs.ID
 	breakable bool
+	// Zone is its Body's, and Ally is true if it is on the team that searched.
+	Zone uint16
+	Ally bool
 	// Was is where it stood a step earlier, for a search that asks.
 	Was geom.Pose
 }
@@ -106,7 +110,7 @@ func (o *Obstacles) Search(box geom.Box, earlier *View) {
 		if !ok || id == o.ignored || slices.Contains(o.passed, id) || !o.stops(&body) {
 			continue
 		}
-		b := Obstacle{Solid: body.Solid(o.w.rules), ID: id, breakable: body.From.Body.Health > 0}
+		b := Obstacle{Solid: body.Solid(o.w.rules), ID: id, breakable: body.From.Body.Health > 0, Zone: body.From.Body.Zone, Ally: o.team != 0 && o.team == body.From.Team}
 		if b.Was = b.Pose; earlier != nil {
 			if old, ok := o.w.Body(earlier, id); ok && old.From.Transform.Teleports == body.From.Transform.Teleports {
 				b.Was = old.Pose()
@@ -118,8 +122,18 @@ func (o *Obstacles) Search(box geom.Box, earlier *View) {
 	}
 }
 
+// SearchAll is Search for every body that is on, whatever it stops.
+func (o *Obstacles) SearchAll(box geom.Box) {
+	o.all = true
+	o.Search(box, nil)
+	o.all = false
+}
+
 func (o *Obstacles) stops(b *engine.Body) bool {
 	rules := &b.From.Body
+	if o.all {
+		return !rules.Off
+	}
 	return o.passage <= level.Seeing && b.Stops([...]components.Blocks{rules.Characters, rules.Attacks, rules.Sight}[o.passage], o.team)
 }
 

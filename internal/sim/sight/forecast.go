@@ -112,7 +112,10 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 	for i := range t.moved {
 		t.moved[i] = (usual[i]+impulse)*seconds + min(t.moved[i], (fastest[i]-usual[i])*seconds)
 	}
-	t.moved[rules.Along] += lunge
+	if t.moved[rules.Along] += lunge; len(f.rules.Zones) > 0 || c.Kind.Mantle > 0 { // it may climb or swim
+		upright := max(c.Kind.ClimbSpeed, c.Kind.SwimSpeed*run) * seconds
+		t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+upright, t.moved[rules.Down]+upright
+	}
 	fall, rise := c.leap(v, seconds)
 	t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+rise, t.moved[rules.Down]+fall
 	return t
