@@ -156,6 +156,13 @@ type Movement struct {
 	// Mantle is the height of the highest ledge that the character pulls itself onto as it jumps at
 	// a wall. Unset, it mantles only inside a level.Ledge, and out of water.
 	Mantle float32
+	// Lean is how far the eye and the head move sideways, up to 1 m, while LeanLeft or LeanRight is
+	// held. A wall stops the lean short.
+	Lean                float32 `tune:"fixed"`
+	LeanLeft, LeanRight ability.Button
+	// Twist is how far the upper body turns, up to pi, before a character that stands still turns
+	// its legs. Its Rig needs a waist.
+	Twist float32 `tune:"fixed"`
 }
 
 // Combat is the rules on which games differ.

@@ -2,8 +2,10 @@ package anim
 
 import "github.com/afterblow/afterblow/geom"
 
-// Step is what a montage did during one Rig.Advance. It is zero when none is playing.
+// Step is what happened during one Rig.Advance. All but Cycle is of the montage, and is zero when none is playing.
 type Step struct {
+	// Cycle has the Clip.Notifies that the graph's state passed. Their At is a State.Phase. The slice is the rig's.
+	Cycle []Notify
 	// Notifies are those passed, in order. Each is reported once for each Play. The slice is the rig's.
 	Notifies   []Notify
 	From, To   Time      // the span of section time covered
@@ -18,16 +20,17 @@ func (r *Rig) Advance(s *State, flags Flags, dt Time) Step { return r.AdvanceTo(
 
 // AdvanceTo is Advance, but takes the montage no further than a time in its section.
 func (r *Rig) AdvanceTo(s *State, flags Flags, dt, limit Time) Step {
+	var cycle []Notify
 	if dt > 0 {
-		r.advanceGraph(s, flags, dt)
+		cycle = r.advanceGraph(s, flags, dt)
 		r.advanceBlend(s, dt)
 	}
 	playing := r.section(s.Montage, s.Section)
 	if playing == nil {
-		return Step{}
+		return Step{Cycle: cycle}
 	}
 	from := max(0, min(s.MontageTime, playing.Length))
-	step := Step{From: from, To: from}
+	step := Step{Cycle: cycle, From: from, To: from}
 	if dt > 0 && s.rate() > 0 {
 		// Always moving on by something is what tells a later call that the notifies at 0 have fired.
 		moved := max(1, (int64(dt)*s.rate()+rateOne/2)/rateOne)
@@ -71,7 +74,7 @@ func fade(weight, rate uint8, dt Time) uint8 {
 	return uint8(max(0, int64(weight)-lost))
 }
 
-func (r *Rig) advanceGraph(s *State, flags Flags, dt Time) {
+func (r *Rig) advanceGraph(s *State, flags Flags, dt Time) (passed []Notify) {
 	p := s.params()
 	finished := false
 	if len(r.states) > 0 {
@@ -83,7 +86,10 @@ func (r *Rig) advanceGraph(s *State, flags Flags, dt Time) {
 				break
 			}
 		}
-		s.Phase = r.states[s.Current].advance(s.Phase, &p, dt)
+		n, from := &r.states[s.Current], s.Phase
+		if s.Phase = n.advance(from, &p, dt); n.notifies && (!n.once || s.Phase > from) {
+			passed = n.passed(&p, from, s.Phase)
+		}
 	}
 	if s.Fade = fade(s.Fade, s.FadeRate, dt); s.Fade == 0 {
 		s.Previous, s.FadeRate, s.FadePhase = 0, 0, 0
@@ -101,6 +107,7 @@ func (r *Rig) advanceGraph(s *State, flags Flags, dt Time) {
 			s.LayerPhase[i] = l.advance(s.LayerPhase[i], &p, dt)
 		}
 	}
+	return passed
 }
 
 func (r *Rig) validState(i uint8) uint8 {

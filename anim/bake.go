@@ -67,7 +67,9 @@ func (r *Rig) bake(def *Def) error {
 	r.baked = make([]float32, size)
 	r.sharePaths()
 	r.bakeAim(def.Graph.Aim.Poses)
+	r.bakeAdditive()
 	e := r.NewEvaluator()
+	r.measureArm(e)
 	if err := r.bakeRootMotion(e, def.RootJoint, budget); err != nil {
 		return err
 	}

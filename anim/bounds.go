@@ -118,6 +118,13 @@ func (r *Rig) bound() (bounds geom.Sphere, reach float32) {
 	for _, t := range r.aim.turns {
 		free(t.index)
 	}
+	for _, l := range r.layers {
+		for _, c := range l.changes {
+			if free(c.slot); c.slot < len(joints) {
+				joints[c.slot].move += c.reach
+			}
+		}
+	}
 	ends := func(shapes []Shape) (spheres []geom.Sphere) {
 		for _, shape := range shapes {
 			for _, end := range [...]geom.Vec3{shape.A, shape.B} {

@@ -25,7 +25,7 @@ func Build(def Def) (*Rig, error) {
 			return nil, fmt.Errorf("%s: %w", label("clip", i, c.Name), err)
 		}
 		if used[i] {
-			o.Def.Clips[i].Name, o.Spans[i] = c.Name, c.span()
+			o.Def.Clips[i], o.Spans[i] = Clip{Name: c.Name, Notifies: c.Notifies}, c.span()
 			keys = appendTracks(keys, c.Tracks)
 		}
 	}
@@ -52,6 +52,9 @@ func open(file rigFile) (*Rig, error) {
 	for i, s := range o.Spans {
 		if !sane(s.Start, s.End) || s.End < s.Start || float64(s.End-s.Start) > MaxClipLength.Seconds() {
 			return nil, fmt.Errorf("%s runs from %g s to %g s; the limit is %v", label("clip", i, def.Clips[i].Name), s.Start, s.End, MaxClipLength)
+		}
+		if err := atMost("notifies", len(def.Clips[i].Notifies), math.MaxUint8); err != nil {
+			return nil, fmt.Errorf("%s: %w", label("clip", i, def.Clips[i].Name), err)
 		}
 		r.clips = append(r.clips, clip{span: s})
 	}

@@ -10,7 +10,7 @@ import (
 const (
 	MaxJoints     = 8192
 	MaxClips      = 4096
-	MaxLayers     = 2
+	MaxLayers     = 6
 	MaxClipLength = 10 * time.Minute
 	// MaxTableBytes caps a rig's resampled clips and baked paths together.
 	MaxTableBytes = 256 << 20
@@ -53,6 +53,9 @@ type Joint struct {
 type Clip struct {
 	Name   string
 	Tracks []Track
+	// Notifies, up to 255, are moments such as footfalls, from the clip's first key. One is reported each
+	// time that it is passed while the clip is the heaviest in the graph's current state.
+	Notifies []NotifyDef `cbor:",omitempty"`
 }
 
 // Track holds the keys of one property of one joint, laid out as in a glTF sampler.
@@ -95,7 +98,8 @@ type Shape struct {
 	Radius float32   // metres; never scaled
 }
 
-// Graph decides the pose. Its parts apply in this order: state machine, layers, montage, aim.
+// Graph decides the pose. Its parts apply in this order: state machine, layers, montage, additive
+// layers, aim.
 type Graph struct {
 	// States holds at most 255; a character starts in the first. With none it stands in its rest pose.
 	States []Node
@@ -151,6 +155,9 @@ type Layer struct {
 	Mask Mask
 	When Condition
 	Fade time.Duration
+	// Additive adds to the pose how the node differs from the first frame of its first clip, as a
+	// flinch or a breath does. It turns and moves joints, and does not scale them.
+	Additive bool `cbor:",omitempty"`
 }
 
 // Mask picks joints: each one listed, with all its descendants. An empty mask picks the whole body.
@@ -165,6 +172,9 @@ type Aim struct {
 	// Joints each turn about the character's left-right axis, taking their descendants along.
 	Joints []AimJoint
 	Except []string
+	// Waist is the joint at which the upper body twists and leans. Unset, it is the one of Joints that
+	// lies above all the others. A rig with no waist leans from its feet, and does not twist.
+	Waist *int `cbor:",omitempty"`
 }
 
 // AimJoint turns a joint by a share of the pitch. The shares from the hips to the weapon should sum to 1.

@@ -2,6 +2,7 @@ package anim
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/pose"
@@ -18,6 +19,11 @@ type Evaluator struct {
 	local  []pose.Block
 	affine []pose.Affine
 	model  []pose.Matrix // the model's own, then one for each slot
+	// upright is the model's own matrix before any twist or lean.
+	upright pose.Matrix
+	// extra and scratch are for sampling additive layers.
+	extra   *mix
+	scratch []pose.Block
 }
 
 // JointPose is a joint in model space.
@@ -38,7 +44,10 @@ func (r *Rig) NewEvaluator() *Evaluator {
 	}
 	for c, axis := range [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
 		v := r.model.Rotation.Rotate(axis).Scale(r.model.Scale.X)
-		e.model[0][c] = [4]float32{v.X, v.Y, v.Z}
+		e.upright[c] = [4]float32{v.X, v.Y, v.Z}
+	}
+	if slices.ContainsFunc(r.layers, func(l layer) bool { return l.additive }) {
+		e.extra, e.scratch = new(mix), make([]pose.Block, len(r.rest))
 	}
 	return e
 }
@@ -75,7 +84,7 @@ func (e *Evaluator) ClipPose(clip int, seconds float32, out []JointPose) {
 
 // show makes one table the whole blend.
 func (e *Evaluator) show(table *pose.Table, seconds float32) {
-	e.pitch = 0
+	e.additives, e.pitch, e.twist, e.lean = 0, 0, 0, 0
 	e.add(cmp.Or(table, e.rig.still), seconds, 1, nil)
 }
 
@@ -86,21 +95,24 @@ func (e *Evaluator) solve(links []pose.Link) {
 	}
 	local := e.local[:pose.Blocks(int(links[len(links)-1].Joint)+1)]
 	pose.Blend(local, e.inputs[:e.count])
+	e.addLayers(local)
 	var turns []share
-	if aim := &e.rig.aim; e.pitch != 0 {
-		if turns = aim.turns; len(aim.offsets) > 0 {
+	if e.model[0] = e.upright; e.pitch != 0 || e.twist != 0 || e.lean != 0 {
+		aim := &e.rig.aim
+		if turns = aim.turns; e.pitch != 0 && len(aim.offsets) > 0 {
 			aim.add(local, e.pitch)
 		}
+		e.bend(&e.model[0], -1)
 	}
 	pose.Expand(e.affine, local)
-	for _, turn := range turns {
+	for i, turn := range turns {
 		n := 0
 		for n < len(links) && int(links[n].Joint) <= turn.index {
 			n++
 		}
 		// A joint that is not among the links holds an old matrix that nothing will read.
 		pose.Chain(e.model, e.affine, links[:n])
-		pitchUp(&e.model[turn.index+1], float32(e.pitch*turn.weight))
+		e.bend(&e.model[turn.index+1], i)
 		links = links[n:]
 	}
 	pose.Chain(e.model, e.affine, links)

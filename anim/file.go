@@ -14,14 +14,15 @@ import (
 	"github.com/fxamacker/cbor/v2"
 )
 
-// A baked rig, version 1. Numbers outside the CBOR are little-endian.
+// A baked rig, version 2. Version 1 lacks the fields of the Def that are left out when empty, which
+// keeps the hash of a rig that uses none of them. Numbers outside the CBOR are little-endian.
 //
 //	"AFTERRIG" | version u8 | rigFile as CBOR | CRC-32 (IEEE) of all that, u32
 //
 // It stores keys, which are far smaller than the tables made from them, and Load resamples them.
 const (
 	fileMagic   = "AFTERRIG"
-	fileVersion = 1
+	fileVersion = 2
 
 	maxOutlineBytes = 4 << 20
 	maxKeyBytes     = 64 << 20
@@ -73,8 +74,8 @@ func LoadExact(data []byte) (*Rig, error) {
 	if !bytes.HasPrefix(data, []byte(fileMagic)) {
 		return nil, errors.New("not a baked rig")
 	}
-	if len(data) >= header && data[header-1] != fileVersion {
-		return nil, fmt.Errorf("the baked rig is version %d, and this release reads version %d", data[header-1], fileVersion)
+	if len(data) >= header && (data[header-1] == 0 || data[header-1] > fileVersion) {
+		return nil, fmt.Errorf("the baked rig is version %d, and this release reads up to version %d", data[header-1], fileVersion)
 	}
 	if err := atMost("bytes in the baked rig", len(data), MaxTableBytes+2*maxOutlineBytes); err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func exercise(r *Rig, rounds int) string {
 		step := r.Advance(&b, Flags(random.Uint32()), 9*tick)
 		e.Hitboxes(&a, &b, t, boxes)
 		e.Joints(&a, &b, t, all)
-		fmt.Fprint(sum, step, boxes, all)
+		fmt.Fprint(sum, fmt.Sprint("{", step.Notifies, " ", step.From, step.To, step.RootMotion, step.Ended, "} "), boxes, all)
 	}
 	return fmt.Sprintf("%.8x", sum.Sum(nil))
 }
@@ -68,6 +68,20 @@ func TestVersion1FilesOpenAndGiveTheSameBitsEverywhere(t *testing.T) {
 		if hash, got := fmt.Sprintf("%.8x", r.Hash()), exercise(r, 1000); hash != "b6381c7419cc9b54" || got != c.poses {
 			t.Errorf("%s has hash %s and poses %s, not %s", c.name, hash, got, c.poses)
 		}
+	}
+}
+
+func TestVersion2FilesOpenAndGiveTheSameBitsEverywhere(t *testing.T) {
+	data, err := os.ReadFile("testdata/version2.rig")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := exercise(r, 1000); r.Hash() != build(t, layered()).Hash() || got != "31447124a9f29c50" {
+		t.Errorf("it has hash %.8x and poses %s", r.Hash(), got)
 	}
 }
 
@@ -111,8 +125,8 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 			}
 		}
 	}
-	data[len(fileMagic)] = 2
-	if _, err := Load(data); err == nil || !strings.Contains(err.Error(), "version 2") {
+	data[len(fileMagic)] = fileVersion + 1
+	if _, err := Load(data); err == nil || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("a later version gave %v", err)
 	}
 }

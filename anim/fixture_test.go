@@ -134,7 +134,7 @@ func anyState(random *rand.Rand) State {
 		Current: index(), Previous: index(), Fade: octet(), FadeRate: octet(), FadePhase: octet(),
 		Montage: index(), Section: index() / 2, Plays: index(), Blend: octet(),
 		OutMontage: index(), OutSection: index() / 2, OutTime: octet(), OutWeight: octet(),
-		LayerWeight: [2]uint8{octet(), octet()}, LayerPhase: [2]uint16{uint16(random.Uint32())},
+		LayerWeight: [MaxLayers]uint8{octet(), octet()}, LayerPhase: [MaxLayers]uint16{uint16(random.Uint32())},
 	}
 	zero := float32(0)
 	for i := range s.Params {

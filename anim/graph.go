@@ -27,16 +27,19 @@ func (s *State) params() (p params) {
 
 type node struct {
 	space
-	x, y    int // indices into params
-	samples []sample
-	once    bool
-	unaimed bool
+	x, y     int // indices into params
+	samples  []sample
+	once     bool
+	unaimed  bool
+	notifies bool // any of its samples has some
 }
 
 type sample struct {
 	clip      int
 	from, to  float32 // clip times at the start and end of a cycle
 	frequency float32 // cycles a second; 0 for a still pose
+	// notifies are its clip's, each At a phase. They are listed twice, the second time a cycle later.
+	notifies []Notify
 }
 
 func (n *node) shares(p *params) [3]share { return n.weigh(point{p[n.x], p[n.y]}) }
@@ -65,6 +68,9 @@ type layer struct {
 	mask []pose.Lanes
 	when condition
 	rate uint8
+	// additive is true for one that is added. changes has the joints that it moves, by slot.
+	additive bool
+	changes  []change
 }
 
 func (r *Rig) buildGraph(def *Def) error {
@@ -87,6 +93,9 @@ func (r *Rig) buildGraph(def *Def) error {
 		if err := r.buildNode(&r.states[i], n); err != nil {
 			return fmt.Errorf("%s: %w", label("state", i, n.Name), err)
 		}
+		if err := r.buildCycleNotifies(&r.states[i], def); err != nil {
+			return err
+		}
 	}
 	r.transitions = make([]transition, len(g.Transitions))
 	for i, t := range g.Transitions {
@@ -98,6 +107,7 @@ func (r *Rig) buildGraph(def *Def) error {
 	for i, from := range g.Layers {
 		l := &r.layers[i]
 		var maskErr, rateErr error
+		l.additive = from.Additive
 		l.mask, maskErr = r.mask(from.Mask)
 		l.rate, rateErr = fadeRate(from.Fade)
 		if err := cmp.Or(maskErr, rateErr, r.buildNode(&l.node, from.Node), r.buildCondition(&l.when, from.When)); err != nil {

@@ -18,7 +18,12 @@ type mix struct {
 		seconds float32
 	}
 	count int
-	pitch float32
+	// pitch, twist and lean are in radians.
+	pitch, twist, lean float32
+	// added has the additive layers that show, which are sampled at params.
+	added     [MaxLayers]added
+	additives int
+	params    params
 }
 
 // voice is a state or a section that shows. A record has up to two of each, so two records have four.
@@ -106,7 +111,7 @@ func (m *mix) gather(r *Rig, a, b *State, t float32) {
 	} else if !(t > 0) {
 		b, t = a, 0
 	}
-	m.count, m.pitch = 0, 0
+	m.count, m.additives, m.pitch, m.twist, m.lean = 0, 0, 0, 0, 0
 	if !r.HasClips() {
 		m.add(r.still, 0, 1, nil)
 		return
@@ -117,6 +122,9 @@ func (m *mix) gather(r *Rig, a, b *State, t float32) {
 	}
 	aimed := m.addStates(r, a, b, t, &p)
 	m.pitch = clamp(p[Pitch], -math.Pi/2, math.Pi/2) * aimed
+	if a.Twist != 0 || b.Twist != 0 || a.Lean != 0 || b.Lean != 0 {
+		m.twist, m.lean = r.aim.bend(lerp(clamp(a.Twist, -math.Pi, math.Pi), clamp(b.Twist, -math.Pi, math.Pi), t), lerp(clamp(a.Lean, -10, 10), clamp(b.Lean, -10, 10), t))
+	}
 	for i := range r.layers {
 		l := &r.layers[i]
 		weight := lerp(fraction(a.LayerWeight[i]), fraction(b.LayerWeight[i]), t)
@@ -127,7 +135,12 @@ func (m *mix) gather(r *Rig, a, b *State, t float32) {
 		if b.LayerWeight[i] == 0 {
 			to = from
 		}
-		m.addNode(r, &l.node, &p, between(from, to, t, !l.once), weight, max(0, 1-weight), l.mask)
+		if at := between(from, to, t, !l.once); l.additive {
+			m.added[m.additives], m.params = added{l, at, weight}, p
+			m.additives++
+		} else {
+			m.addNode(r, &l.node, &p, at, weight, max(0, 1-weight), l.mask)
+		}
 	}
 	m.addSections(r, a, b, t)
 }

@@ -27,20 +27,34 @@ func (e *Evaluator) Locals(a, b *State, t float32, out []LocalPose) {
 	for i, joint := range r.joints {
 		local := pose.Get(e.local, r.slots[i])
 		out[i] = LocalPose{local.Translation, local.Rotation, local.Scale}
-		for _, turn := range r.aim.turns {
-			if turn.index != r.slots[i] || e.pitch == 0 {
+		parent := &e.model[0]
+		if joint.Parent >= 0 {
+			parent = e.matrix(joint.Parent)
+		}
+		for n, turn := range r.aim.turns {
+			if turn.index != r.slots[i] {
 				continue
+			} else if q, bent := e.bending(parent, n); bent {
+				out[i].Rotation = q.Mul(out[i].Rotation)
 			}
-			parent := &e.model[0]
-			if joint.Parent >= 0 {
-				parent = e.matrix(joint.Parent)
-			}
-			// The model's X axis in the parent's space. A mirror reverses the turn.
-			x, y, z := parent.Column(0), parent.Column(1), parent.Column(2)
-			axis := geom.Vec3{X: x.X, Y: y.X, Z: z.X}.Scale(x.Dot(y.Cross(z))).Unit()
-			out[i].Rotation = geom.AxisAngle(axis, -e.pitch*turn.weight).Mul(out[i].Rotation)
+		}
+		if q, bent := e.bending(&e.upright, -1); bent && joint.Parent < 0 {
+			out[i].Rotation, out[i].Translation = q.Mul(out[i].Rotation), q.Rotate(out[i].Translation)
 		}
 	}
+}
+
+// bending returns what Evaluator.bend does, as a rotation in a parent's space.
+func (e *Evaluator) bending(parent *pose.Matrix, n int) (q geom.Quat, bent bool) {
+	yaw, pitch, roll := e.angles(n)
+	if yaw == 0 && pitch == 0 && roll == 0 {
+		return q, false
+	}
+	mirror := parent.Column(0).Dot(parent.Column(1).Cross(parent.Column(2))) // which reverses a turn
+	about := func(axis int, angle float32) geom.Quat {
+		return geom.AxisAngle(geom.Vec3{X: parent[0][axis], Y: parent[1][axis], Z: parent[2][axis]}.Scale(mirror).Unit(), angle)
+	}
+	return about(axisZ, roll).Mul(about(axisX, -pitch)).Mul(about(axisY, yaw)), true
 }
 
 // Playing is a clip that shows in a pose, for an engine that plays the clips itself.
@@ -52,6 +66,8 @@ type Playing struct {
 	Weight float32
 	// Masked is true if it moves only some joints, as a layer or a montage may.
 	Masked bool
+	// Additive is true if Weight is instead how much of it is added, less the first frame of its layer.
+	Additive bool
 }
 
 // Playing appends the clips of a pose, in the order in which they are blended.
@@ -59,7 +75,14 @@ func (e *Evaluator) Playing(a, b *State, t float32, out []Playing) []Playing {
 	e.gather(e.rig, a, b, t)
 	for i, p := range e.playing[:e.count] {
 		if at := slices.IndexFunc(e.rig.clips, func(c clip) bool { return c.table == p.table }); at >= 0 {
-			out = append(out, Playing{e.rig.clipNames[at], p.seconds, e.inputs[i].Weight, e.inputs[i].Mask != nil})
+			out = append(out, Playing{e.rig.clipNames[at], p.seconds, e.inputs[i].Weight, e.inputs[i].Mask != nil, false})
+		}
+	}
+	for _, a := range e.added[:e.additives] {
+		for _, part := range a.layer.shares(&e.params) {
+			if s := &a.layer.samples[part.index]; part.weight > 0 {
+				out = append(out, Playing{e.rig.clipNames[s.clip], lerp(s.from, s.to, a.at), part.weight * a.weight, a.layer.mask != nil, true})
+			}
 		}
 	}
 	return out

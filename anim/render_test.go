@@ -9,12 +9,20 @@ import (
 )
 
 func TestLocalsChainToTheModelSpaceJoints(t *testing.T) {
-	def := figure()
+	for _, aims := range [][]AimJoint{figure().Graph.Aim.Joints, nil} {
+		def := layered()
+		def.Graph.Aim.Joints, def.Graph.Aim.Waist = aims, nil
+		checkLocals(t, def)
+	}
+}
+
+func checkLocals(t *testing.T, def Def) {
 	def.Scale, def.Facing = 1.5, 1
 	r, random := build(t, def), rand.New(rand.NewPCG(3, 4))
 	locals := make([]LocalPose, len(r.Joints()))
 	for range 200 {
 		a, b := anyState(random), anyState(random)
+		a.Twist, a.Lean, b.LayerWeight[5] = random.Float32()*2-1, random.Float32()-0.5, 200
 		r.NewEvaluator().Locals(&a, &b, 0.3, locals)
 		for i, want := range joints(r, a, b, 0.3) {
 			tip := geom.Vec3{X: 0.1, Y: 0.2, Z: 0.3}

@@ -71,6 +71,9 @@ func (r *Rig) Sockets() []Shape { return r.sockets }
 // Montages returns the montages, in the order of the Def.
 func (r *Rig) Montages() []MontageInfo { return r.infos }
 
+// Layers returns how many the graph has.
+func (r *Rig) Layers() int { return len(r.layers) }
+
 // Param returns the index in State.Params of a named parameter.
 func (r *Rig) Param(name string) (int, bool) {
 	i := slices.Index(r.params, name)
@@ -80,7 +83,8 @@ func (r *Rig) Param(name string) (int, bool) {
 	return i, true
 }
 
-// Bounds returns a sphere, in model space, that holds every hitbox in any State and between any two.
+// Bounds returns a sphere, in model space, that holds every hitbox in any State and between any two. A
+// Twist turns it about the Y axis, and a Lean may move it by up to twice as far as the head.
 func (r *Rig) Bounds() geom.Sphere { return geom.Sphere{Center: vec(r.baked), Radius: r.baked[3]} }
 
 // Reach returns a distance from the model's origin that no part of a socket ever exceeds.
@@ -107,7 +111,7 @@ func (r *Rig) Size() int {
 func (r *Rig) WithoutClips() *Rig {
 	bare := *r
 	bare.file.Keys, bare.file.Baked = nil, appendFloats(nil, r.baked)
-	bare.aim = aim{}
+	bare.aim = aim{waist: r.aim.waist}
 	bare.clips = slices.Clone(r.clips)
 	for i := range bare.clips {
 		bare.clips[i].table = nil

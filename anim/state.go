@@ -43,7 +43,7 @@ const (
 )
 
 // State is the small replicated record from which a pose is rebuilt. The zero value is at rest in the
-// graph's first state, and every value is safe to advance and evaluate. A game writes Params; Rig.Advance,
+// graph's first state, and every value is safe to advance and evaluate. A game writes Params, Twist and Lean; Rig.Advance,
 // Rig.Play, Rig.Stop and SetRate keep the rest. The fields that change most come first, and those not in
 // use are zero, so that deltas are short.
 type State struct {
@@ -70,8 +70,12 @@ type State struct {
 	// RateOffset is the montage's play rate minus 1, in 1024ths.
 	RateOffset int16
 
-	LayerWeight [MaxLayers]uint8  // in 255ths
-	LayerPhase  [MaxLayers]uint16 `net:"coarse=7"`
+	LayerWeight [MaxLayers]uint8  `role:"layers"` // in 255ths
+	LayerPhase  [MaxLayers]uint16 `net:"coarse=7" role:"layers"`
+	// Twist is how far the upper body is turned from the legs, in radians. The upper body faces ahead.
+	Twist float32 `net:"step=1/256" role:"twist"`
+	// Lean is how far the head is moved to the right, in metres.
+	Lean float32 `net:"step=1/1024,blended" role:"lean"`
 }
 
 const (

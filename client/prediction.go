@@ -289,7 +289,7 @@ func (p *prediction) drawSelf(subTick, fade float32) {
 	*d = engine.NewDrawn(p.drawer.self, p.drawer.owned.kind, from, to, subTick)
 	p.drawer.scene.Place(d)
 	d.MoveTo(d.Position().Add(p.offset))
-	p.drawer.frame.Eye = d.Position().Add(geom.Vec3{Y: d.Kind.Eye(to.Transform.Stance)})
+	p.drawer.frame.Eye = d.Eye()
 	p.turnWith(&to.Base)
 }
 

@@ -58,7 +58,7 @@ func NewCharacter(s *engine.Scene, d *engine.Drawn, identity components.Identity
 	from, to, feet := &d.From.Animation.State, &d.To.Animation.State, d.Position()
 	c := Character{
 		ID: d.ID, Player: identity.Player, Team: identity.Team, Kind: kind,
-		Position: feet, Eye: feet.Add(geom.Vec3{Y: d.Kind.Eye(d.From.Transform.Stance)}), Velocity: s.Travel(d).Scale(perSecond),
+		Position: feet, Eye: d.Eye(), Velocity: s.Travel(d).Scale(perSecond),
 		Yaw: d.Yaw(), Pitch: from.Params[anim.Pitch] + (to.Params[anim.Pitch]-from.Params[anim.Pitch])*d.Fraction,
 		Stance: d.From.Transform.Stance, Grounded: !d.From.Transform.Airborne,
 		posers: s.Posers, kind: d.Kind, from: *d.From, to: *d.To, fraction: d.Fraction, feet: feet, traits: *traits,

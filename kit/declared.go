@@ -550,6 +550,12 @@ var comments = map[string]string{
 
 	"afterblow.Movement.Layer": "Layer puts a solid kind in a group, and Passes names the groups that it walks through, and that walk through it. PassesAllies does the same for those on its own team.",
 
+	"afterblow.Movement.Lean": "Lean is how far the eye and the head move sideways, up to 1 m, while LeanLeft or LeanRight is held. A wall stops the lean short.",
+
+	"afterblow.Movement.LeanLeft": "Lean is how far the eye and the head move sideways, up to 1 m, while LeanLeft or LeanRight is held. A wall stops the lean short.",
+
+	"afterblow.Movement.LeanRight": "Lean is how far the eye and the head move sideways, up to 1 m, while LeanLeft or LeanRight is held. A wall stops the lean short.",
+
 	"afterblow.Movement.Mantle": "Mantle is the height of the highest ledge that the character pulls itself onto as it jumps at a wall. Unset, it mantles only inside a level.Ledge, and out of water.",
 
 	"afterblow.Movement.MaxSlope": "0.8, about 46 degrees",
@@ -567,6 +573,8 @@ var comments = map[string]string{
 	"afterblow.Movement.StepHeight": "0.35",
 
 	"afterblow.Movement.SwimSpeed": "ClimbSpeed is on a level.Ladder, and up a ledge. SwimSpeed, in level.Water, is a share of full speed. At zero the kind does not climb, or does not swim.",
+
+	"afterblow.Movement.Twist": "Twist is how far the upper body turns, up to pi, before a character that stands still turns its legs. Its Rig needs a waist.",
 
 	"ecs.Visibility": "Visibility is who is sent a value.",
 

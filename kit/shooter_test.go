@@ -26,7 +26,7 @@ const Glide ability.Button = 1 << 20
 
 var shooterButtons = func() map[string]ability.Button {
 	all := map[string]ability.Button{}
-	for i, name := range []string{"fire", "jump", "crouch", "reload", "swap", "drop", "use", "buy", "plant", "flash", "smoke"} {
+	for i, name := range []string{"fire", "jump", "crouch", "reload", "swap", "drop", "use", "buy", "plant", "flash", "smoke", "left", "right"} {
 		all[name] = 1 << i
 	}
 	return all
@@ -110,7 +110,7 @@ func newSquad(t *testing.T, sight bool, ann, bob geom.Vec3, edits ...string) *sq
 	l := kit.Loader{
 		Buttons: shooterButtons, Rigs: map[string]*anim.Rig{"mannequin": mannequin.Rig()},
 		Game: &afterblow.Game{
-			Levels: []level.Def{yard()}, Sight: afterblow.Sight{On: sight}, Axes: []ability.Axis{{Name: "lean"}},
+			Levels: []level.Def{yard()}, Sight: afterblow.Sight{On: sight},
 			Props: []level.Node{
 				{Name: "bomb", Body: &components.Body{Radius: 0.2, Characters: none}}, {Name: "cloud", Body: &components.Body{Radius: 4, Characters: none, Attacks: none}},
 			},
@@ -408,4 +408,84 @@ func TestAHiddenShootersBulletIsShownOnlyWhereItStrikesNear(t *testing.T) {
 		shown = append(shown, fmt.Sprintf("%d %.0f %v", i.Source, i.Point, i.Ray == geom.Ray{}))
 	}
 	s.want("what Bob was shown", shown, "[0 {-20 1 5} true]")
+}
+
+func TestFootstepsAreHeardThroughAWallOnlyFromARunner(t *testing.T) {
+	s := newSquad(t, true, geom.Vec3{X: -15, Z: -9}, geom.Vec3{X: -27})
+	s.Run(3 * time.Second)
+	s.ann.Input = ability.Input{Forward: 1}
+	s.Run(3 * time.Second)
+	s.ann.Input.Held = shooterButtons["crouch"]
+	s.Run(2 * time.Second)
+	s.want("steps in three seconds of running, at two in 0.6 s", len(gametest.Events[client.Cue](s.bob)), "10")
+	s.agreed()
+}
+
+func TestALeanMovesTheEyeAndTheHeadTogetherAndIsHitAsDrawn(t *testing.T) {
+	for _, rig := range []string{"rig: mannequin, ", ""} {
+		s := newSquad(t, false, geom.Vec3{X: 8}, geom.Vec3{X: 8, Z: 15}, "rig: mannequin, ", rig, ", twist: 1", "")
+		head := func() float32 { return s.bob.Frame().Character(s.ann.Character().ID()).Hitboxes(nil)[0].B.X }
+		upright := head()
+		s.ann.Input.Held = shooterButtons["right"]
+		s.Run(time.Second)
+		if eye, moved := s.ann.Frame().Eye.X-8, head()-upright; math.Abs(float64(eye)+0.35) > 0.002 || math.Abs(float64(moved-eye)) > 0.04 {
+			t.Errorf("%q: the eye has moved %v, and the head %v", rig, eye, moved)
+		}
+		confirmed := s.shootAt()
+		for i := range 12 {
+			s.ann.Input.Held = shooterButtons[[]string{"left", "right"}[i%2]]
+			s.Run(230 * ms)
+		}
+		confirmed()
+	}
+}
+
+func TestALeanNeverPutsTheEyeOrAShotThroughAWall(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{X: -19.6}, geom.Vec3{X: -30}, "lean: 0.35", "lean: 1")
+	s.ann.Character().AddAttribute("Magazine", 100)
+	s.ann.Character().AddAttribute("Ammo", 100)
+	nearest := float32(0)
+	s.ann.OnFrame = func(f *client.Frame) {
+		nearest = min(nearest, f.Eye.X)
+		for _, e := range f.Events {
+			if i, ok := e.(client.Impact); ok && i.Predicted {
+				nearest = min(nearest, i.Ray.Origin.X)
+			}
+		}
+	}
+	// Each flick takes a full lean from the open side to the wall's.
+	for i := range 20 {
+		s.ann.Input = ability.Input{Yaw: float32(i%2) * math.Pi, Held: shooterButtons["right"], Pressed: shooterButtons["fire"]}
+		s.Run(303 * ms)
+	}
+	if nearest < -19.9 || nearest > -19.8 {
+		t.Errorf("the wall is at -20, and the eye came to %v", nearest)
+	}
+}
+
+func TestTheLegsStayUntilATwistRunsOut(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{X: 8}, geom.Vec3{X: 8, Z: 15})
+	pose := func() (foot, barrel float32) {
+		c := s.bob.Frame().Character(s.ann.Character().ID())
+		toe := c.Hitboxes(nil)[8]
+		rifle, _ := c.Socket("rifle")
+		foot, _ = toe.B.Sub(toe.A).Angles()
+		barrel, _ = rifle.B.Sub(rifle.A).Angles()
+		return foot, barrel
+	}
+	foot, barrel := pose()
+	turned := func() string {
+		s.Run(time.Second)
+		f, b := pose()
+		return fmt.Sprintf("%.1f %.1f", math.Abs(float64(f-foot)), b-barrel)
+	}
+	s.ann.Input.Yaw = 0.8
+	s.want("the foot and the barrel, within the twist", turned(), "0.0 0.8")
+	s.ann.Input.Yaw = 1.5
+	s.want("past it", turned(), "0.5 1.5")
+	s.ann.Input.Forward = 1
+	s.Run(300 * ms)
+	s.ann.Input.Forward = 0
+	s.want("after a walk", turned(), "1.5 1.5")
+	s.agreed()
 }

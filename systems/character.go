@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 
+	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -113,6 +114,9 @@ func (w *World) adopt(h *store.Handle) *Character {
 	c.actor = action.Actor{World: &w.actions.World, Mover: c.mover, Command: &c.command}
 	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.figure.KindIndex, &c.command, &c.input)
 	c.rules, c.figure.Kind = c.machine().Rules()
+	if c.figure.Kind.Rig != nil {
+		c.notifies = make([]anim.Notify, 0, 2)
+	}
 	c.attackers.effects = make([]Source, min(len(w.rules.Effects.All), rules.MaxHeld))
 	return c
 }

@@ -47,6 +47,14 @@ func warpSystem(w *World) func(*Character) {
 	}
 }
 
+// bendSystem leans and twists a character.
+func bendSystem(w *World) func(*Character) {
+	if !slices.ContainsFunc(w.rules.Kinds.All, func(k rules.Kind) bool { return k.Lean+k.Twist > 0 }) {
+		return nil
+	}
+	return func(c *Character) { c.mover.Bend(c.input.Held) }
+}
+
 // Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
 // the ground.
 func (c *Character) Impulse(velocity geom.Vec3) {

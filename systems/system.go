@@ -46,6 +46,7 @@ var builtIn = []struct {
 	{System{Name: "afterblow.commands", Shared: commandSystem}, schedule.Slot{Stage: ecs.Input, Essential: true}},
 	{System{Name: "afterblow.riding", Predicted: ridingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Movement, Essential: true}},
 	{System{Name: "afterblow.incoming", Predicted: incomingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Rewind, Essential: true}},
+	{System{Name: "afterblow.bend", Predicted: bendSystem}, schedule.Slot{Stage: ecs.Ability, Charged: ecs.Movement}},
 	{System{Name: "afterblow.effects"}, schedule.Slot{Stage: ecs.Ability}},
 	{System{Name: "afterblow.zones", Predicted: zoneSystem}, schedule.Slot{Stage: ecs.Ability}},
 	{System{Name: "afterblow.blasts", Predicted: blastSystem}, schedule.Slot{Stage: ecs.Ability}},

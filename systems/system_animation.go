@@ -21,7 +21,7 @@ func animate(c *Character) {
 	if !animated {
 		return
 	}
-	c.notifies = step.Notifies
+	c.notifies = append(append(c.notifies, step.Notifies...), step.Cycle...)
 	if chain, link := c.machine().Link(); link != nil {
 		queueSwing(c, chain, link, before, step)
 	} else if state := &c.figure.Animation.State; step.Ended && held == nil {
@@ -29,7 +29,7 @@ func animate(c *Character) {
 	} else if step.Ended && held.Loop {
 		c.figure.Kind.Rig.Play(state, int(state.Montage-1), int(state.Section))
 	}
-	for _, n := range step.Notifies {
+	for _, n := range c.notifies {
 		c.machine().Emit(ability.Event{Tag: n.Name})
 	}
 }
@@ -56,7 +56,7 @@ func queueSwing(c *Character, chain *rules.Chain, link *rules.Link, before compo
 	c.w.queues.Swings.add(&s)
 }
 
-// Notifies returns those that the montage passed in this command, in order.
+// Notifies returns those that the montage passed in this command, in order, and then those of the graph's state.
 // It is for a predicted system after the animation stage. A server system would miss some
 // and hear others twice, so its call is a mistake: give an ability the notify as its Trigger.
 func (c *Character) Notifies() []anim.Notify {
@@ -69,6 +69,20 @@ func (c *Character) Notifies() []anim.Notify {
 func (c *Character) SetMontageRate(rate float32) {
 	if c.figure.Animation.State.Montage != 0 {
 		c.figure.Animation.State.SetRate(rate)
+	}
+}
+
+// SetParam sets one of the game's own parameters of the character's rig, in steps of 1/128. It keeps
+// its value until it is set again, or the character respawns.
+func (c *Character) SetParam(name string, value float32) {
+	var i int
+	if rig := c.figure.Kind.Rig; rig != nil {
+		i, _ = rig.Param(name)
+	}
+	if i <= anim.Pitch {
+		c.w.caller.Mistake("it set the parameter %q, which is not one that the rig of kind %q declares", name, c.Kind())
+	} else if c.w.core.Finite("SetParam", geom.Vec3{X: value}) {
+		c.figure.Animation.State.Params[i] = value
 	}
 }
 

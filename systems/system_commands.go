@@ -77,7 +77,7 @@ func (c *Character) begin(number uint32, choose bool) {
 	c.w.pass.characters = append(c.w.pass.characters, c)
 	c.machine().Begin(number, choose)
 	c.actor.FollowUps = 0
-	c.swung, c.moved, c.flags, c.notifies = false, false, 0, nil
+	c.swung, c.moved, c.flags, c.notifies = false, false, 0, c.notifies[:0]
 	if c.w.rules.Tunable {
 		c.machine().Retune(c.revision())
 		c.rules, c.figure.Kind = c.machine().Rules()

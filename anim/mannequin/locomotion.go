@@ -2,6 +2,7 @@ package mannequin
 
 import (
 	"math"
+	"time"
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
@@ -76,6 +77,9 @@ func (a *author) locomotion(name string, still stance, g gait) anim.Node {
 		clip := a.clip(name+"."+way.name, g.seconds, func(phase float32) stance {
 			return g.stride(still, v(-way.right, 0, way.forward), way.yaw, phase)
 		})
+		if g == run {
+			a.Clips[clip].Notifies = []anim.NotifyDef{{Name: "footstep"}, {Name: "footstep", At: time.Duration(g.seconds * float32(time.Second/2))}}
+		}
 		node.Samples = append(node.Samples, anim.Sample{Clip: clip, X: way.right * g.speed, Y: way.forward * g.speed})
 	}
 	return node

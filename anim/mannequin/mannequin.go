@@ -1,7 +1,8 @@
 // Package mannequin is a character to start a game with, before it has a model of its
 // own: 1.8 m tall, with hitboxes, the sockets "rifle" and "weapon", and the montages "throw",
 // "heal" and "combo", whose sections are "light1" to "light3" and "heavy". Its states are "stand"
-// and "crouch", still or moving, and "air" and "dead". Give [Rig] to a kind.
+// and "crouch", still or moving, and "air" and "dead". As it runs upright, each
+// footfall is the notify "footstep". Give [Rig] to a kind.
 //
 // Its clips are written as stances, which say where the hips, hands and feet go; inverse kinematics finds
 // the joints' rotations.

@@ -238,8 +238,10 @@ typedef struct {
 	float weight;
 	// Masked is true if it moves only some joints.
 	uint32_t masked;
+	// Additive is true if Weight is instead how much of it is added, less the first frame of its layer.
+	uint32_t additive;
 } AfterblowClip;
-typedef char afterblow_clip_size[sizeof(AfterblowClip) == 20 ? 1 : -1];
+typedef char afterblow_clip_size[sizeof(AfterblowClip) == 24 ? 1 : -1];
 
 AFTERBLOW_LIST(AfterblowTextList, AfterblowText, afterblow_text_list)
 

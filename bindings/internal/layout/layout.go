@@ -259,6 +259,8 @@ type Clip struct {
 	Seconds, Weight float32
 	// Masked is true if it moves only some joints.
 	Masked Bool
+	// Additive is true if Weight is instead how much of it is added, less the first frame of its layer.
+	Additive Bool
 }
 
 // Body is a part of the level that can move. Its shape is its Mesh, or else a box grown by Radius.

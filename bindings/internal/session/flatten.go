@@ -149,7 +149,7 @@ func (x *flattener) character(c *client.Character, in *layout.Input) layout.Char
 	if in.Clips != 0 {
 		x.playing = c.Playing(x.playing[:0])
 		for _, p := range x.playing {
-			x.clips = append(x.clips, layout.Clip{Name: x.text(p.Clip), Seconds: p.Seconds, Weight: p.Weight, Masked: flag(p.Masked)})
+			x.clips = append(x.clips, layout.Clip{Name: x.text(p.Clip), Seconds: p.Seconds, Weight: p.Weight, Masked: flag(p.Masked), Additive: flag(p.Additive)})
 		}
 		out.Clips = take(b, &x.clips)
 	}

@@ -265,6 +265,7 @@ const readValue = (m, at) => ({
  * @property {number} seconds Weight is how far the blend of those before it moves towards it.
  * @property {number} weight
  * @property {boolean} masked Masked is true if it moves only some joints.
+ * @property {boolean} additive Additive is true if Weight is instead how much of it is added, less the first frame of its layer.
  */
 
 /** @type {(m: Memory, at: number) => Clip} */
@@ -273,6 +274,7 @@ const readClip = (m, at) => ({
   seconds: m.float32(at + 8),
   weight: m.float32(at + 12),
   masked: m.bool(at + 16),
+  additive: m.bool(at + 20),
 });
 
 /**
@@ -325,7 +327,7 @@ const readCharacter = (m, at) => ({
   joints: m.list(at + 108, 40, (at) => readPose(m, at)),
   hitboxes: m.list(at + 116, 28, (at) => readCapsule(m, at)),
   sockets: m.list(at + 124, 28, (at) => readCapsule(m, at)),
-  clips: m.list(at + 132, 20, (at) => readClip(m, at)),
+  clips: m.list(at + 132, 24, (at) => readClip(m, at)),
 });
 
 /**

@@ -49,7 +49,7 @@ func Parse(text []byte) (*File, error) {
 			v.Fail("version %s is not one that this release reads; the newest is %d", v.Node.Value, Version)
 		}
 	}
-	f := &File{top: root.fields("version", "model", "scale", "fitted_at", "facing", "offset", "root", "clips", "params", "flags",
+	f := &File{top: root.fields("version", "model", "scale", "fitted_at", "facing", "offset", "root", "clips", "notifies", "params", "flags",
 		"states", "transitions", "layers", "aim", "hitboxes", "sockets", "montages")}
 	f.top["version"].required()
 	f.Model, f.ModelLine = strings.ReplaceAll(f.top["model"].text(), `\`, "/"), f.top["model"].Line
@@ -81,6 +81,7 @@ func (f *File) Def(m *model.Model) (anim.Def, error) {
 		aliases[v.Key] = r.clip(v)
 	}
 	r.aliases = aliases
+	r.clipNotifies(f.top["notifies"])
 	r.graph(f.top)
 	r.def.Hitboxes = r.shapes(f.top["hitboxes"])
 	r.def.Sockets = r.shapes(f.top["sockets"])
@@ -165,6 +166,16 @@ func (r *resolver) clip(v value) int {
 		}
 	}
 	return pick(v, "clip", r.clips, nil)
+}
+
+func (r *resolver) clipNotifies(all value) {
+	r.def.Clips = slices.Clone(r.def.Clips) // the model's are shared
+	for name, v := range all.entries(anim.MaxClips) {
+		if i := r.clip(name); v.r.err == nil {
+			first, last := model.Span(r.def.Clips[i])
+			r.def.Clips[i].Notifies = append(r.def.Clips[i].Notifies, notifies(v, duration(float64(first)), duration(float64(last)))...)
+		}
+	}
 }
 
 func (r *resolver) mask(v value) (mask anim.Mask) {

@@ -49,12 +49,12 @@ func (r *resolver) graph(top map[string]value) {
 		}
 	}
 	for _, v := range top["layers"].entries(anim.MaxLayers) {
-		f := v.fields(append([]string{"mask", "when", "fade"}, nodeKeys...)...)
+		f := v.fields(append([]string{"mask", "when", "fade", "additive"}, nodeKeys...)...)
 		node := r.node(f)
 		node.Name = v.Key
-		g.Layers = append(g.Layers, anim.Layer{Node: node, Mask: r.mask(f["mask"]), When: r.condition(f["when"]), Fade: fade(f["fade"])})
+		g.Layers = append(g.Layers, anim.Layer{Node: node, Mask: r.mask(f["mask"]), When: r.condition(f["when"]), Fade: fade(f["fade"]), Additive: f["additive"].boolean()})
 	}
-	r.aim(top["aim"].fields("joints", "poses", "except"))
+	r.aim(top["aim"].fields("joints", "poses", "except", "waist"))
 }
 
 // mayBeTaken reports whether t can apply in any state. decided holds the states that an earlier
@@ -220,6 +220,9 @@ func (r *resolver) aim(f map[string]value) {
 	}
 	if len(a.Poses) > 0 && !slices.ContainsFunc(a.Poses, func(s anim.Sample) bool { return s.X == 0 }) {
 		f["poses"].Fail(`one of "poses" must have a pitch of 0, as the others are measured from it`)
+	}
+	if f["waist"].present() {
+		a.Waist = new(r.joint(f["waist"]))
 	}
 	a.Except = r.stateList(f["except"].list(maxNamed))
 }

@@ -48,13 +48,19 @@ func (r *resolver) section(v value) anim.Section {
 		}
 		s.End = end
 	}
-	for _, times := range f["notifies"].entries(maxNamed) {
+	s.Notifies = notifies(f["notifies"], start, end)
+	return s
+}
+
+// notifies reads names with times on a clip's timeline, and counts those from the start of a range.
+func notifies(v value, start, end time.Duration) (all []anim.NotifyDef) {
+	for _, times := range v.entries(maxNamed) {
 		for _, t := range times.required().list(maxNamed) {
-			s.Notifies = append(s.Notifies, anim.NotifyDef{Name: times.Key, At: moment(t, start, end) - start})
+			all = append(all, anim.NotifyDef{Name: times.Key, At: moment(t, start, end) - start})
 		}
 	}
-	slices.SortStableFunc(s.Notifies, func(a, b anim.NotifyDef) int { return cmp.Compare(a.At, b.At) })
-	return s
+	slices.SortStableFunc(all, func(a, b anim.NotifyDef) int { return cmp.Compare(a.At, b.At) })
+	return all
 }
 
 // moment reads a time on a clip's timeline. It allows for an end that was rounded to the millisecond.

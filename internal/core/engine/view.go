@@ -145,10 +145,25 @@ func (d *Drawn) Yaw() float32 {
 	return from + float32(geom.WrapAngle(d.To.Transform.Yaw-from)*d.Fraction)
 }
 
+// leaned returns how far a lean has moved the eye.
+func (d *Drawn) leaned() geom.Vec3 {
+	from, to := d.From.Animation.State.Lean, d.To.Animation.State.Lean
+	if from == 0 && to == 0 {
+		return geom.Vec3{}
+	}
+	// Straight between the two, since an arc could pass through a wall.
+	return geom.Vec3{X: -from}.Turn(d.From.Transform.Yaw).Lerp(geom.Vec3{X: -to}.Turn(d.To.Transform.Yaw), d.Fraction)
+}
+
+// Eye returns where the character looks from.
+func (d *Drawn) Eye() geom.Vec3 {
+	return d.Position().Add(geom.Vec3{Y: d.Kind.Eye(d.From.Transform.Stance)}).Add(d.leaned())
+}
+
 // Body returns the one capsule that stands for the character, in the world.
 func (d *Drawn) Body() geom.Capsule {
 	b, feet := d.Kind.Body(d.From.Transform.Stance), d.Position()
-	return geom.Capsule{A: feet.Add(geom.Vec3{Y: b.Radius}), B: feet.Add(geom.Vec3{Y: max(b.Height-b.Radius, b.Radius)}), Radius: b.Radius}
+	return geom.Capsule{A: feet.Add(geom.Vec3{Y: b.Radius}), B: feet.Add(geom.Vec3{Y: max(b.Height-b.Radius, b.Radius)}).Add(d.leaned()), Radius: b.Radius}
 }
 
 // Middle returns the centre of that capsule.

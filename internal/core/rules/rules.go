@@ -282,6 +282,8 @@ type Kind struct {
 	Standing, Crouching           walk.Body
 	CrouchSpeed, JumpSpeed        float32
 	ClimbSpeed, SwimSpeed, Mantle float32
+	Lean, Twist                   float32
+	LeanLeft, LeanRight           ability.Button
 	GroundGain, AirGain, Gravity  float32 // metres a second, per tick
 }
 

@@ -15,6 +15,8 @@ const (
 	RoleHeader    Role = "header"    // travels in each snapshot's header instead
 
 	// These are sent only in a game that has the feature.
+	RoleLean    Role = "lean"
+	RoleTwist   Role = "twist"
 	RoleItems   Role = "items"
 	RoleLevels  Role = "levels"
 	RoleSolid   Role = "solid"
@@ -24,6 +26,7 @@ const (
 	RoleAxes     Role = "axes"
 	RoleEffects  Role = "effects"
 	RoleEquipped Role = "equipped"
+	RoleLayers   Role = "layers"
 	RolePaid     Role = "paid"
 	RoleProducts Role = "products"
 	RoleRunning  Role = "running"

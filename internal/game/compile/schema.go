@@ -116,6 +116,12 @@ func (c *compiler) used(column *wire.Column, part wire.Part) bool {
 		return part.Role == wire.RoleCarry || c.takesBonus(i)
 	case wire.RoleEquipped:
 		return i < len(c.SlotButtons.All)
+	case wire.RoleLean:
+		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Lean > 0 })
+	case wire.RoleTwist:
+		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Twist > 0 })
+	case wire.RoleLayers:
+		return slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Rig != nil && i < k.Rig.Layers() })
 	case wire.RoleItems:
 		return c.Items != 0
 	case wire.RoleStowed:

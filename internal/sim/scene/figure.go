@@ -84,7 +84,11 @@ func (f *Figure) Ref() Ref { return Ref{f.ID, f.Lives} }
 
 // Eye returns where its shots start.
 func (f *Figure) Eye() geom.Vec3 {
-	return f.Transform.Position.Add(geom.Vec3{Y: f.Kind.Eye(f.Transform.Stance)})
+	eye := f.Transform.Position.Add(geom.Vec3{Y: f.Kind.Eye(f.Transform.Stance)})
+	if lean := f.Animation.State.Lean; lean != 0 {
+		return eye.Add(geom.Vec3{X: -lean}.Turn(f.Transform.Yaw))
+	}
+	return eye
 }
 
 // Body returns its shape in its present stance.

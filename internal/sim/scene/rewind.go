@@ -243,7 +243,7 @@ func (r *Rewind) prepare() {
 		sphere := d.Kind.Bounds
 		if r.capsule(d) {
 			half := max(d.Kind.Standing.Height/2, d.Kind.Standing.Radius)
-			sphere = geom.Sphere{Center: geom.Vec3{Y: half}, Radius: half}
+			sphere = geom.Sphere{Center: geom.Vec3{Y: half}, Radius: half + d.Kind.Lean}
 		}
 		// The margin covers rounding, so that pruning never changes a result.
 		r.bounds = append(r.bounds, geom.Sphere{Center: sphere.Center.Add(d.Position()), Radius: sphere.Radius + 0.02})

@@ -67,7 +67,7 @@ func (f *Fog) fitEye(a *area, c *Character, viewed uint32) {
 	v, feet := f.velocity(c), c.Transform.Position
 	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
 	far := func(direction int) float32 { return t.moved[direction] + t.blinked[direction] + r.Sight.Margin }
-	z := occlude.Zone{At: feet.Add(geom.Vec3{Y: c.Kind.Eye(c.Transform.Stance)}), Travel: far(rules.Along)}
+	z := occlude.Zone{At: feet.Add(geom.Vec3{Y: c.Kind.Eye(c.Transform.Stance)}), Travel: far(rules.Along) + c.Kind.Lean}
 	if t.blinked[rules.Along]+r.Sight.Margin > 0 {
 		z.Through = z.Travel
 	}
@@ -133,5 +133,5 @@ func (f *Fog) span(c *Character) (span float32) {
 	for _, h := range pose {
 		span = max(span, h.A.Sub(feet).Flat().Len()+h.Radius, h.B.Sub(feet).Flat().Len()+h.Radius)
 	}
-	return min(span+limbs, c.Kind.Bounds.Radius)
+	return min(span+limbs+c.Kind.Lean, c.Kind.Bounds.Radius)
 }

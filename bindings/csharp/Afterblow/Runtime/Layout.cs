@@ -213,6 +213,8 @@ namespace Afterblow
         public readonly float Weight;
         /// <summary>Masked is true if it moves only some joints.</summary>
         public readonly Bool Masked;
+        /// <summary>Additive is true if Weight is instead how much of it is added, less the first frame of its layer.</summary>
+        public readonly Bool Additive;
     }
 
     /// <summary>Character is one as it is drawn, and so as it is hit.</summary>
