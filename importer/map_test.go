@@ -66,6 +66,26 @@ func TestMapIsPlayedAsTheArtistBuiltIt(t *testing.T) {
 	}
 }
 
+func TestPropertiesMarkZonesAndItems(t *testing.T) {
+	def := must(mapOf(t,
+		object{"name": "trigger_site", "extras": object{"Zone_Tag ": " Zone.Site", "zone_effect": "Burning", "zone_for": "Enemies"}},
+		object{"name": "trigger_ladder", "extras": object{"zone_mode": "Ladder"}},
+		object{"name": "marker_rack", "extras": object{"item_ability": "AK"}},
+		object{"name": "trigger_own", "extras": object{"tag": "the game's"}},
+	))
+	if n := def.Nodes; *n[0].Zone != (level.Zone{Tag: "Zone.Site", Effect: "Burning", For: level.Enemies}) || n[1].Zone.Tag != level.Ladder || n[2].Item != "AK" || n[3].Zone != nil {
+		t.Errorf("it read %+v", n)
+	}
+	for want, node := range map[string]object{
+		"only a trigger": {"name": "marker", "extras": object{"zone_tag": "Zone"}}, "only a marker": {"name": "spawn", "extras": object{"item_ability": "AK"}},
+		"one of ladder": {"name": "trigger", "extras": object{"zone_mode": "ladr"}}, "has both": {"name": "trigger", "extras": object{"zone_mode": "water", "zone_tag": "Wet"}},
+	} {
+		if _, err := mapOf(t, node); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v gave %v", node, err)
+		}
+	}
+}
+
 func TestFirstWordOfANameGivesItsRole(t *testing.T) {
 	for name, isBody := range map[string]bool{
 		"body": true, "Body.001": true, "BODY-door": true, " body door": true, "bodyDoor": true, "body2": true, "body_дверь": true,

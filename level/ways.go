@@ -38,7 +38,9 @@ const (
 	Jump
 	// Lift waits for a body, rides it, and steps off. The body may move sideways too.
 	Lift
+	// Climb goes up or down a Ladder. Package nav makes one for each ladder by itself.
+	Climb
 )
 
 // LinkKinds has the name of each kind.
-var LinkKinds = [...]string{Walk: "walk", Drop: "drop", Jump: "jump", Lift: "lift"}
+var LinkKinds = [...]string{Walk: "walk", Drop: "drop", Jump: "jump", Lift: "lift", Climb: "climb"}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -164,6 +165,23 @@ func TestOnlyThoseWhoCanJumpCrossAGap(t *testing.T) {
 	for name, state := range map[string]nav.State{"default": nav.CutOff, "jumper": nav.Arrived} {
 		h := newHerd(t, def, walkers[name])
 		h.reaches(t, state, 6*time.Second, h.send(at(-6, 0, 0), at(7, 1, 0)))
+	}
+}
+
+func TestThoseWhoCanClimbTakeALadderBothWays(t *testing.T) {
+	for _, rails := range []float32{0, 0.5} {
+		def := floor(12).box(3, 12, 0, 8, -4, 4).def(level.Node{
+			Name: "ladder", Position: at(2.95, 4+rails, 1), Trigger: &components.Trigger{HalfSize: at(0.05, 4+rails, 0.4)}, Zone: &level.Zone{Tag: level.Ladder},
+		})
+		h := newHerd(t, def, solid)
+		h.reaches(t, nav.Arrived, 12*time.Second, h.send(at(-6, 0, 0), at(9, 8, 0)), h.send(at(-6, 0, 3), at(9, 8, 3)))
+		down, fastest := h.send(at(6, 8, -3), at(-6, 0, 0)), float32(0)
+		h.each = func() { fastest = min(fastest, down.Velocity().Y) }
+		if h.reaches(t, nav.Arrived, 12*time.Second, down); fastest < -3.1 {
+			t.Errorf("it fell at %v m/s", fastest)
+		}
+		h = newHerd(t, def, afterblow.Movement{ClimbSpeed: ability.Zero})
+		h.reaches(t, nav.CutOff, 6*time.Second, h.send(at(-6, 0, 0), at(9, 8, 0)))
 	}
 }
 

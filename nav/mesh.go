@@ -87,7 +87,7 @@ func walkerOf(k *rules.Kind, tickRate int, o Options) navmesh.Walker {
 	if o.MaxDrop == ability.Zero {
 		w.Drop = 0
 	}
-	if k.Jump != 0 && w.Gravity > 0 {
+	if w.Climbs = k.ClimbSpeed > 0 && !k.Still; k.Jump != 0 && w.Gravity > 0 {
 		w.JumpSpeed, w.Speed = k.JumpSpeed, k.Initial[rules.MoveSpeed]
 	}
 	return w

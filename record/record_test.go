@@ -384,7 +384,12 @@ func TestEveryFieldOfAPoseComesBack(t *testing.T) {
 		}
 	}
 	fill(reflect.ValueOf(&want).Elem())
-	game := newGame()
+	game, still := newGame(), anim.Node{Samples: []anim.Sample{{}}}
+	game.Kinds[0].Abilities, game.Kinds[0].Movement = []string{}, afterblow.Movement{Lean: 1, LeanLeft: crouch, Twist: 1}
+	game.Kinds[0].Rig = must(anim.Build(anim.Def{
+		Joints: []anim.Joint{{Parent: -1}}, Clips: []anim.Clip{{}},
+		Graph: anim.Graph{Layers: slices.Repeat([]anim.Layer{{Node: still}}, anim.MaxLayers), Aim: anim.Aim{Waist: new(0)}},
+	}))
 	game.Systems = []systems.System{{Name: "poser", Server: func(w *systems.World) func() {
 		ecs.Get[components.PoseHistory](w.Entities(), w.SpawnCharacter(systems.Spawn{}).ID()).Records.At(0).Animation.State = want
 		return nil

@@ -74,6 +74,9 @@ func (s *step) climb() bool {
 	if toward = ladder.Rotation.Rotate(toward).Flat().Unit(); toward.Dot(ladder.Position.Sub(s.Position())) < 0 {
 		toward = toward.Scale(-1)
 	}
+	if s.onLanding(&ladder, toward) {
+		return false
+	}
 	heading, on := s.in.Heading(), s.Has(Climbing)
 	up := heading.Dot(toward)
 	side := heading.Sub(toward.Scale(up))
@@ -93,6 +96,18 @@ func (s *step) climb() bool {
 	}
 	s.Move(toward.Scale(cling).Add(side.Scale(speed / 2)).Add(geom.Vec3{Y: float32(up * speed)}))
 	return true
+}
+
+// onLanding reports whether the character is behind a ladder that reaches above its landing.
+func (s *step) onLanding(ladder *level.Place, toward geom.Vec3) bool {
+	around, at := s.Obstacles(systems.Walking), s.Position().Add(geom.Vec3{Y: s.k.Radius})
+	at = at.Add(toward.Scale(ladder.Position.Sub(at).Dot(toward)))
+	ground := func(side float32) (systems.Contact, bool) {
+		return around.Raycast(geom.Ray{Origin: at.Add(toward.Scale(side * s.k.Radius)), Dir: geom.Vec3{Y: -1}}, float32(2*ladder.HalfSize.Y)+s.k.Height)
+	}
+	own, stands := ground(-1)
+	far, drops := ground(1)
+	return stands && drops && far.Distance-own.Distance > s.k.StepHeight && far.Normal.Y > 0
 }
 
 // swim goes where the character aims, once the water is up to its chest. Jump rises and Crouch dives.

@@ -44,7 +44,7 @@ func markedLinks(m *navmesh.Mesh, def *level.Def) (links []navmesh.Link, err err
 			reach += shaft.Sides[0].Reach
 		}
 		var ends [2]navmesh.Place
-		fits := l.Kind != level.Jump || m.Walker.JumpSpeed > 0
+		fits := (l.Kind != level.Jump || m.Walker.JumpSpeed > 0) && (l.Kind != level.Climb || m.Walker.Climbs)
 		for j, at := range [...]geom.Vec3{l.From, l.To} {
 			var near bool
 			if ends[j], near = s.Nearest(at, reach, &anyone); near {
@@ -62,7 +62,44 @@ func markedLinks(m *navmesh.Mesh, def *level.Def) (links []navmesh.Link, err err
 			links = append(links, link)
 		}
 	}
+	s.Clear()
+	for i := range def.Nodes {
+		if n := &def.Nodes[i]; n.Zone != nil && n.Zone.Tag == level.Ladder && n.Trigger != nil && n.On == "" && m.Walker.Climbs {
+			links = append(links, ladderLinks(s, n, &anyone)...)
+		}
+	}
 	return links, nil
+}
+
+// ladderLinks returns the ways up and down a ladder that has ground at its foot, and at its top on the other side.
+func ladderLinks(s *navmesh.Surface, n *level.Node, anyone *navmesh.Filter) []navmesh.Link {
+	const rails, slowness = 1.5, 2 // metres by which a ladder may pass its landing; the cost of a metre
+	m, half, across := s.Mesh, n.Trigger.HalfSize, geom.Vec3{Z: 1}
+	if half.X < half.Z {
+		across = geom.Vec3{X: 1}
+	}
+	if n.Trigger.Turns {
+		across = across.Turn(n.Yaw)
+	}
+	end := func(way geom.Vec3, height float32) (navmesh.Place, bool) {
+		p, near := s.Nearest(n.Position.Add(way.Scale(min(half.X, half.Z)+m.Walker.Radius+0.3)).Add(geom.Vec3{Y: height}), rails, anyone)
+		if !near {
+			return p, false
+		}
+		p = navmesh.Place{Vec3: m.Exact(p), Face: s.Faces[p.Face].Whole}
+		off := p.Sub(n.Position).Flat()
+		return p, off.Dot(way) > 0 && off.Cross(way).Len() < max(half.X, half.Z)
+	}
+	for _, toward := range [...]geom.Vec3{across, across.Scale(-1)} {
+		foot, footed := end(toward.Scale(-1), -half.Y)
+		top, topped := end(toward, half.Y)
+		if rise := top.Y - foot.Y; footed && topped && rise > m.Walker.Step {
+			return []navmesh.Link{
+				{Kind: level.Climb, From: foot, To: top, Cost: slowness * (rise + 1), Name: n.Name}, {Kind: level.Climb, From: top, To: foot, Cost: slowness * (rise + 1), Name: n.Name},
+			}
+		}
+	}
+	return nil
 }
 
 // shaftOf returns, and notes in the mesh, the ground that a lift may be over as it starts, at any of its stops.

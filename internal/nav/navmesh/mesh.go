@@ -19,6 +19,7 @@ type Walker struct {
 	MinGroundY float32
 	// JumpSpeed is zero for one that cannot jump, and Drop the furthest that it will fall.
 	Speed, JumpSpeed, Gravity, Drop float32
+	Climbs                          bool
 }
 
 // Flight returns how long a walker that leaves the ground at an upward speed takes to come down

@@ -32,6 +32,9 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 				w.ground.Fail(w.link)
 			}
 		}
+	case level.Climb:
+		want, over = w.climb(elapsed)
+		exact = true
 	default:
 		want, exact = w.towards(navmesh.Flat(w.link.To.Vec3), seconds), true
 		over = w.standsAt(w.link.To.Vec3) || elapsed*w.Speed > 2*w.link.From.Sub(w.link.To.Vec3).Len()+5
@@ -47,6 +50,19 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 func (w *Walker) standsAt(end geom.Vec3) bool {
 	d := end.Sub(w.Position)
 	return w.Grounded && navmesh.Flat(d).Len() < 0.3 && max(d.Y, -d.Y) < 0.6
+}
+
+// climb keeps to the line between the ends. That leads at a ladder on the way up, and away from it on
+// the way down, where the walker steps off slowly so as to catch it.
+func (w *Walker) climb(elapsed float32) (want point, over bool) {
+	from, to := w.link.From.Vec3, w.link.To.Vec3
+	ahead, speed := navmesh.Flat(to.Sub(from)).Unit(), w.Speed
+	off := navmesh.Flat(from.Sub(w.Position))
+	if to.Y < from.Y && w.Position.Y > from.Y-0.3 {
+		speed = min(speed, 1)
+	}
+	arrived := w.Grounded && max(to.Y-w.Position.Y, w.Position.Y-to.Y) < 0.1 && navmesh.Flat(to.Sub(w.Position)).Dot(ahead) < 0.3
+	return ahead.Add(off.Sub(ahead.Scale(off.Dot(ahead)))).Unit().Scale(speed), arrived || elapsed > 2*to.Sub(from).Len()+3
 }
 
 // longestLeap is how long, in seconds, a walker tries to get off the ground.

@@ -20,7 +20,7 @@ const mixWall, mixRoom, mixHeight = 3, 30, 60
 var mixProjectiles = []string{"rocket", "grenade", "limpet", "missile", "bolt"}
 
 // mixButtons is how many there are: Jump, then one for each ability.
-const mixButtons = 15
+const mixButtons = 16
 
 func mixLevel(name string, pace float32) level.Def {
 	def := level.Def{Name: name, Static: blockGame(
@@ -35,6 +35,8 @@ func mixLevel(name string, pace float32) level.Def {
 			level.Node{Name: side + " lift", Position: geom.Vec3{X: x, Z: -6 * pace}, Body: &components.Body{HalfSize: geom.Vec3{X: 3, Y: 0.2, Z: 3}}},
 			level.Node{Name: side + " ram", Position: geom.Vec3{X: x + 6, Y: 1}, Body: &components.Body{HalfSize: geom.Vec3{X: 2, Y: 1, Z: 0.3}}},
 			level.Node{Name: side + " fan", Position: geom.Vec3{X: x - 5, Y: 0.1, Z: 6 * pace}, Body: &components.Body{HalfSize: geom.Vec3{X: 4, Y: 0.1, Z: 1}}},
+			level.Node{Name: side + " pool", Position: geom.Vec3{X: x, Y: 2, Z: -12}, Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 6, Y: 2, Z: 3}}, Zone: &level.Zone{Tag: level.Water, Effect: "parry"}},
+			level.Node{Name: side + " rack", Position: geom.Vec3{X: x, Y: 0.2}, Item: "pistol"},
 			level.Node{Name: side + " lava", Position: geom.Vec3{X: x, Z: 12}, Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 4, Y: 1, Z: 2}}},
 		)
 	}
@@ -56,11 +58,12 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 	cut := blow("a", 15)
 	cut.Lands, cut.HitStop, cut.Poise = ability.WhenSeen, 50*ms, 20
 	g := &afterblow.Game{
-		Attributes: []ability.Attribute{{Name: ability.Poise, Initial: 30, Max: 30}, {Name: "Stamina", Initial: 40, Max: 40}},
+		Attributes: []ability.Attribute{{Name: ability.Poise, Initial: 30, Max: 30}, {Name: "Stamina", Initial: 40, Max: 40}, {Name: "Ammo", Max: 9}},
+		Slots:      []ability.Slot{{Name: "hand", Button: 2}},
 		Name:       "mix", TickRate: s.tickRate, SendEvery: s.sendEvery, Levels: mixLevels, Tunable: true, KillCam: 2 * time.Second,
 		DetailDistance: 10, Sight: s.sight, ViewDistance: s.viewDistance, Combat: afterblow.Combat{TradeWindow: s.trade},
 		Kinds: []afterblow.Kind{
-			{Name: "scarecrow", Rig: scarecrow, Movement: afterblow.Movement{Jump: 1, Solid: s.solid, PassesAllies: s.solid && s.seed%2 == 0}},
+			{Name: "scarecrow", Rig: scarecrow, Slots: map[string]string{"hand": "pistol"}, Movement: afterblow.Movement{Jump: 1, Mantle: 2, Lean: 0.3, LeanLeft: 4, LeanRight: 8, Solid: s.solid, PassesAllies: s.solid && s.seed%2 == 0}},
 			{Name: "post", Movement: afterblow.Movement{Jump: 1}, Abilities: []string{"gun", "dash", "grenade"}},
 		},
 		Props: []level.Node{
@@ -81,6 +84,7 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			{Name: "wall", Do: ability.Place{Prop: "wall", Offset: geom.Vec3{Y: 1.5, Z: 2}, Life: time.Second}},
 			{Name: "guard", Channel: 500 * ms, Guard: &ability.Guard{Stamina: "Stamina", Broken: []string{"stun"}, Parry: 200 * ms, Stagger: []string{"stun"}}},
 			{Name: "hook", Do: ability.Shot{Radius: 0.3, Impact: ability.Impact{Type: "hook", Damage: 1, Grab: ability.Grab{For: 500 * ms, Offset: geom.Vec3{Z: 1.5}}}}},
+			{Name: "trade", Do: ability.All{ability.Drop{Slot: "hand"}, ability.PickUp{Slots: []string{"hand"}, Range: 6}, ability.Sound{Name: "clatter", Range: 50}}},
 			{Name: "zap", Do: ability.Shot{Then: ability.Chain{Jumps: 3, Range: 8, Impact: blow("chain", 10)}}},
 		},
 		Effects: []ability.Effect{
@@ -104,6 +108,9 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 	for i := range g.Abilities {
 		g.Abilities[i].Button, g.Abilities[i].Cooldown.Time = 2<<i, time.Duration(power*float32(300*ms))
 	}
+	g.Abilities = append(g.Abilities, ability.Def{
+		Name: "pistol", Item: &ability.Item{Attributes: ability.Amounts{"Ammo": 9}}, Cost: ability.Amounts{"Ammo": 1}, Do: ability.Shot{Impact: blow("pistol", 5)},
+	})
 	return g
 }
 
