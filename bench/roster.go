@@ -84,8 +84,11 @@ func (h hero) add(g, fighter *afterblow.Game) {
 	g.Attributes = append(g.Attributes,
 		ability.Attribute{Name: energy, Max: 1000, Visibility: ecs.Owner, PerKind: true}, ability.Attribute{Name: rage, Max: 1000, PerKind: true})
 	k := fighter.Kinds[0]
-	k.Name, k.Attributes = string(h), ability.Amounts{energy: 1000, rage: 0}
+	k.Name, k.Attributes, k.Abilities = string(h), ability.Amounts{energy: 1000, rage: 0}, nil
 	for _, a := range fighter.Abilities {
+		if !slices.Contains(fighter.Kinds[0].Abilities, a.Name) {
+			continue
+		}
 		a.Name, a.Owns, a.While, a.Start, a.Do = h.name(a.Name), h.names(a.Owns), h.modifiers(a.While), h.action(a.Start), h.action(a.Do)
 		if a.Cooldown.Time >= time.Second {
 			cost := ability.Amounts{energy: 10, rage: -5}

@@ -55,28 +55,28 @@ func namesIn(s *systems.Schedule) (names []string) {
 
 func TestASystemRunsWhereItAsksTo(t *testing.T) {
 	for want, own := range map[string][]systems.System{
-		"movement B animation quantise history bodies poses shots swings projectiles overdue damage triggers deaths tags A C sight replication": {
+		"movement B animation quantise history bodies poses shots swings projectiles overdue damage completions triggers deaths tags A C sight replication": {
 			{Name: "A"}, {Name: "B", Predicted: idlePredicted}, {Name: "C"},
 		},
-		"receive A commands riding incoming B C effects": {{Name: "C", Before: ecs.Ability}, {Name: "A", Before: ecs.Input}, {Name: "B", After: ecs.Input}},
-		"animation A quantise B history":                 {{Name: "A", After: ecs.Animation}, {Name: "B", Before: ecs.Snapshot}},
-		"tags B sight replication A":                     {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
-		"damage A B triggers":                            {between("A", "damage", ""), between("B", "damage", "")},
-		"triggers A B deaths":                            {between("A", "", "deaths"), between("B", "", "deaths")},
-		"swings A projectiles":                           {between("A", "swings movement", "tags")},
-		"movement A B animation":                         {{Name: "B", After: ecs.Movement}, between("A", "movement", "")},
-		"shots B A C swings":                             {between("C", "A", ""), between("B", "shots", ""), between("A", "shots", "")},
-		"tags B A sight replication":                     {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
-		"tags A C B sight replication":                   {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
-		"triggers B A deaths":                            {between("A", "damage B", ""), between("B", "", "deaths")},
-		"damage C B A triggers":                          {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
-		"damage B A triggers":                            {between("A", "shots", ""), between("B", "damage", "A")},
-		"damage C B A triggers deaths":                   {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
-		"warp B A C animation":                           {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
-		"animation A quantise history":                   {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
-		"animation B quantise":                           {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
-		"warp A movement":                                {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage movement")}},
-		"shots B swings":                                 {between("A", "shots", ""), {Name: "B", Replaces: "A"}},
+		"receive A commands riding incoming B C bend": {{Name: "C", Before: ecs.Ability}, {Name: "A", Before: ecs.Input}, {Name: "B", After: ecs.Input}},
+		"animation A quantise B history":              {{Name: "A", After: ecs.Animation}, {Name: "B", Before: ecs.Snapshot}},
+		"tags B sight replication A":                  {{Name: "A", After: ecs.Replication}, {Name: "B", Before: ecs.Replication}},
+		"damage A B completions":                      {between("A", "damage", ""), between("B", "damage", "")},
+		"triggers A B deaths":                         {between("A", "", "deaths"), between("B", "", "deaths")},
+		"swings A projectiles":                        {between("A", "swings movement", "tags")},
+		"movement A B animation":                      {{Name: "B", After: ecs.Movement}, between("A", "movement", "")},
+		"shots B A C swings":                          {between("C", "A", ""), between("B", "shots", ""), between("A", "shots", "")},
+		"tags B A sight replication":                  {{Name: "A", After: ecs.Resolve, Follows: builtIns("B")}, {Name: "B"}},
+		"tags A C B sight replication":                {{Name: "A"}, {Name: "B"}, {Name: "C", After: ecs.Resolve, Precedes: builtIns("B")}},
+		"triggers B A deaths":                         {between("A", "damage B", ""), between("B", "", "deaths")},
+		"damage C B A completions":                    {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
+		"damage B A completions":                      {between("A", "shots", ""), between("B", "damage", "A")},
+		"damage C B A completions":                    {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
+		"modes B A C animation":                       {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
+		"animation A quantise history":                {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
+		"animation B quantise":                        {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
+		"modes A movement":                            {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage movement")}},
+		"shots B swings":                              {between("A", "shots", ""), {Name: "B", Replaces: "A"}},
 	} {
 		s, err := scheduleOf(own)
 		if err != nil {
@@ -165,7 +165,7 @@ func TestAPrintedScheduleShowsEachSystemsStageAndSide(t *testing.T) {
 		{Name: "hover", Predicted: idlePredicted, Replaces: "afterblow.movement"},
 		between("two\nlines", "projectiles", ""), between("Early", "", "history"),
 		between("Old", "animation", ""), between("Older", "poses", ""), {Name: "New", Replaces: "Older"},
-	}, builtIns("effects blasts activations warp swings triggers deaths tags Old")...)
+	}, builtIns("bend effects zones blasts activations warp modes swings completions triggers deaths tags Old")...)
 	if err != nil {
 		t.Fatal(err)
 	}
