@@ -71,7 +71,7 @@ func TestASystemRunsWhereItAsksTo(t *testing.T) {
 		"triggers B A deaths":                         {between("A", "damage B", ""), between("B", "", "deaths")},
 		"damage C B A completions":                    {between("A", "damage", ""), between("B", "", "A"), between("C", "", "B")},
 		"damage B A completions":                      {between("A", "shots", ""), between("B", "damage", "A")},
-		"damage C B A completions":                    {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
+		"damage C B A completions triggers":           {between("A", "shots", ""), between("B", "", "A"), between("C", "damage", "B")},
 		"modes B A C animation":                       {{Name: "A", Replaces: "afterblow.movement"}, between("B", "", "movement"), between("C", "A", "")},
 		"animation A quantise history":                {{Name: "A", Predicted: idlePredicted, Precedes: builtIns("damage")}},
 		"animation B quantise":                        {{Name: "A"}, {Name: "B", Predicted: idlePredicted, Precedes: builtIns("A")}},
