@@ -15,7 +15,7 @@ type Delivery uint8
 const (
 	// Ordered messages all arrive, in order, on one long stream.
 	Ordered Delivery = iota
-	// Unordered messages all arrive, each on a short stream of its own.
+	// Unordered messages all arrive, each on a stream where no lost one is ahead of it.
 	Unordered
 	// Latest is like Unordered, but a message is abandoned once newer ones
 	// have made it stale.

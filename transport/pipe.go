@@ -38,7 +38,7 @@ func (p *pipeEnd) Send(how Delivery, data []byte) {
 	case p.err != nil:
 	case len(data) > pipeMessage:
 		p.closeLocked(MessageTooLarge, "message is past the size limit")
-	case !p.peer.in.Put(data, how == Ordered):
+	case !p.peer.in.Put(data, how == Ordered, time.Now()):
 		p.closeLocked(TooSlow, "too much output is queued")
 	default:
 		p.stats.PacketsSent++

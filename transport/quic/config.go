@@ -133,7 +133,7 @@ func quicConfig(limits lane.Limits, idle time.Duration, peer net.Addr) *quicgo.C
 		MaxIncomingStreams: 3,
 		// Enough over the limit that a peer which passes it is told so, where
 		// it would otherwise wait for credit.
-		MaxIncomingUniStreams:            int64(limits.OpenStreams + 2*maxHeldCredit),
+		MaxIncomingUniStreams:            int64(limits.OpenStreams + lane.KeptStreams + 2*maxHeldCredit),
 		InitialStreamReceiveWindow:       window / 2,
 		MaxStreamReceiveWindow:           window / 2,
 		InitialConnectionReceiveWindow:   window,

@@ -103,11 +103,12 @@ func TestBadStreamsCloseTheirSender(t *testing.T) {
 		finish bool
 		want   transport.Code
 	}{
-		"never finished":    {257, "\x08h", false, transport.TooManyStreams},
-		"holding much":      {70, "\x80\x80\x01" + strings.Repeat("x", 4000), false, transport.TooFast},
-		"empty, and many":   {2000, "", true, transport.TooFast},
-		"cut short":         {1, "\x08h", true, transport.Broken},
-		"with two messages": {1, "\x04a\x04b", true, transport.Broken},
+		"never finished":  {257, "\x08h", false, transport.TooManyStreams},
+		"holding much":    {70, "\x80\x80\x01" + strings.Repeat("x", 4000), false, transport.TooFast},
+		"empty, and many": {2000, "", true, transport.TooFast},
+		"cut short":       {1, "\x08h", true, transport.Broken},
+		"with a ping":     {1, "\x04a\x02", true, transport.Broken},
+		"idle, and many":  {257 + lane.KeptStreams, "\x04a", false, transport.TooManyStreams},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

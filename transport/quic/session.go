@@ -3,6 +3,7 @@ package quic
 import (
 	"context"
 	"errors"
+	"io"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -55,6 +56,11 @@ func acceptSession(ctx context.Context, conn *quicgo.Conn) (lane.Session, error)
 
 func (s *session) Read(p []byte) (int, error)  { return s.ordered.Read(p) }
 func (s *session) Write(p []byte) (int, error) { return s.ordered.Write(p) }
+func (s *session) TryWriteAll(p []byte) error  { return s.ordered.TryWriteAll(p) }
+
+func (s *session) OpenStream() (io.WriteCloser, error) {
+	return s.Conn.OpenUniStreamSync(s.Conn.Context())
+}
 
 func (s *session) SendStream(data []byte) error {
 	return overquic.SendStream(s.Conn.Context(), s.Conn.OpenUniStreamSync, data)

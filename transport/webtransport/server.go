@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"time"
@@ -91,6 +92,10 @@ type session struct {
 
 func (s *session) Read(p []byte) (int, error)  { return s.ordered.Read(p) }
 func (s *session) Write(p []byte) (int, error) { return s.ordered.Write(p) }
+
+func (s *session) OpenStream() (io.WriteCloser, error) {
+	return s.session.OpenUniStreamSync(s.session.Context())
+}
 
 func (s *session) SendStream(data []byte) error {
 	return overquic.SendStream(s.session.Context(), s.session.OpenUniStreamSync, data)

@@ -46,7 +46,7 @@ func (l *lane) pop() *message {
 
 // Put copies data in. A full latest lane drops its oldest messages; a full
 // ordered lane refuses, and Put returns false.
-func (in *Inbox) Put(data []byte, ordered bool) bool {
+func (in *Inbox) Put(data []byte, ordered bool, now time.Time) bool {
 	l := &in.latest
 	if ordered {
 		l = &in.ordered
@@ -63,7 +63,7 @@ func (in *Inbox) Put(data []byte, ordered bool) bool {
 	}
 	in.free = m.next
 	in.arrivals++
-	*m = message{data: append(m.data[:0], data...), arrival: in.arrivals, at: time.Now()}
+	*m = message{data: append(m.data[:0], data...), arrival: in.arrivals, at: now}
 	if l.head == nil {
 		l.head = m
 	} else {

@@ -34,7 +34,8 @@ type Conn struct {
 	inMu                  sync.Mutex
 	in                    inbox.Inbox
 	messageRate, byteRate *rate.Limiter // nil if unlimited
-	unfinished            atomic.Int64  // short streams that are being waited for
+	awaited               atomic.Int64  // streams that have a goroutine
+	unfinished            atomic.Int64  // those of them that are inside a message
 	unfinishedBytes       atomic.Int64
 
 	outMu    sync.Mutex
@@ -46,9 +47,13 @@ type Conn struct {
 	pingSent time.Time   // zero when no pong is due
 	pingRTT  time.Duration
 	ponged   chan struct{}
+	writing  bool // the writer is in a turn
 
-	packedAt uint64     // the writer's: Path.BytesSent once its last turn has left
-	pacer    pace.Pacer // belongs to the goroutine that sends
+	// These belong to the writer during its turn, and otherwise to whoever holds outMu.
+	streams  streamRing
+	packedAt uint64 // Path.BytesSent once the last turn has left
+
+	pacer pace.Pacer // belongs to the goroutine that sends
 }
 
 var _ transport.Conn = (*Conn)(nil)
@@ -100,8 +105,10 @@ func (c *Conn) Send(how transport.Delivery, data []byte) {
 			c.hold.Reset(holdOrdered)
 		}
 	default:
-		c.out.add(how, data, time.Now())
-		c.wakeWriter()
+		if now := time.Now(); how == transport.Datagram || !c.sendAtOnce(data, now) {
+			c.out.add(how, data, now)
+			c.wakeWriter()
+		}
 	}
 	c.pacer.Sent(len(data))
 }

@@ -14,7 +14,7 @@ import (
 //
 //	uvarint(length<<2 | kind)  payload
 //
-// A short stream holds one message frame. A datagram is a bare payload.
+// A stream of the latest lane holds only message frames. A datagram is a bare payload.
 type kind uint8
 
 const (
@@ -77,7 +77,9 @@ func (f *frameReader) next(r io.Reader) (kind, []byte, error) {
 		case err != nil:
 			return 0, nil, err
 		}
-		if f.start > 0 {
+		if len(rest) == 0 && cap(f.buf) > maxKept { // or each open stream would keep room for its largest message
+			f.buf, f.start = nil, 0
+		} else if f.start > 0 {
 			f.buf, f.start = append(f.buf[:0], rest...), 0
 		}
 		f.buf = slices.Grow(f.buf, 512)

@@ -77,11 +77,12 @@ func FuzzFraming(f *testing.F) {
 			c = New(s, limits)
 			s.streams <- scriptStream{bytes.NewReader(data)}
 			synctest.Wait()
-			if m, ok := c.Receive(); ok && string(m.Data) != messages[0] {
-				t.Errorf("a short stream gave %q, want %q", m.Data, messages[0])
+			got = nil
+			for m, ok := c.Receive(); ok; m, ok = c.Receive() {
+				got = append(got, string(m.Data))
 			}
-			if _, ok := c.Receive(); ok {
-				t.Error("a short stream gave two messages")
+			if len(messages) <= 256 && (len(got) > len(messages) || !slices.Equal(got, messages[:len(got)])) {
+				t.Errorf("a stream of the latest lane gave %q, of %q", got, messages)
 			}
 			c.Close(transport.Closed, "")
 			<-c.Done()

@@ -10,16 +10,15 @@ import (
 	"github.com/afterblow/afterblow/transport"
 )
 
-// patience is the longest that a short stream holds up the ones behind it, when
+// patience is the longest that a new stream holds up the ones behind it, when
 // it seemed to have arrived and had not.
 const patience = time.Millisecond
 
 // admit charges one frame to the rate limits. The caller holds inMu.
-func (c *Conn) admit(size int) bool {
+func (c *Conn) admit(size int, now time.Time) bool {
 	if c.err.Load() != nil {
 		return false
 	}
-	now := time.Now()
 	if c.messageRate != nil && !c.messageRate.AllowN(now, 1) {
 		c.Close(transport.TooFast, "too many messages per second")
 		return false
@@ -35,13 +34,13 @@ func (c *Conn) admit(size int) bool {
 func (c *Conn) admitEmpty() bool {
 	c.inMu.Lock()
 	defer c.inMu.Unlock()
-	return c.admit(0)
+	return c.admit(0, time.Now())
 }
 
 func (c *Conn) deliver(data []byte, ordered bool) {
 	c.inMu.Lock()
 	defer c.inMu.Unlock()
-	if c.admit(len(data)) && !c.in.Put(data, ordered) {
+	if now := time.Now(); c.admit(len(data), now) && !c.in.Put(data, ordered, now) {
 		c.Close(transport.TooFast, "too much input is queued")
 	}
 }
@@ -129,61 +128,62 @@ func (c *Conn) readDatagrams() {
 	}
 }
 
-// shortStream is the reading of one stream, which can pass between goroutines.
-type shortStream struct {
+// reading is the state of one stream, which can pass between goroutines.
+type reading struct {
 	frames    frameReader
 	delivered bool
 }
 
-// readStreams reads in place each stream that has arrived whole, which is nearly
-// all of them. Only one that waits for a packet gets a goroutine.
+// readStreams reads in place each new stream that has arrived whole. One that
+// stays open, or waits for a packet, gets a goroutine.
 func (c *Conn) readStreams() {
-	short := shortStream{frames: frameReader{limit: c.limits.ReceiveSize}}
+	state := reading{frames: frameReader{limit: c.limits.ReceiveSize}}
 	for c.err.Load() == nil {
 		stream, err := c.session.AcceptStream()
 		if err != nil {
 			return
 		}
-		short.frames.buf, short.frames.start, short.delivered = short.frames.buf[:0], 0, false
+		state.frames.buf, state.frames.start, state.delivered = state.frames.buf[:0], 0, false
 		if stream.Arrived() {
 			_ = stream.SetReadDeadline(time.Now().Add(patience))
-			if c.readShort(stream, &short) {
+			if c.readMessages(stream, &state) {
 				stream.Release()
 				continue
 			}
 			_ = stream.SetReadDeadline(time.Time{})
 		}
-		if c.unfinished.Add(1) > int64(c.limits.OpenStreams) {
-			c.Close(transport.TooManyStreams, "too many streams are open")
+		if c.awaited.Add(1) > int64(c.limits.OpenStreams+KeptStreams) {
+			c.Close(transport.TooManyStreams, tooManyStreams)
 			return
 		}
-		go c.awaitShort(stream, short)
-		short.frames.buf = nil
+		go c.await(stream, state)
+		state.frames.buf = nil
 	}
 }
 
-func (c *Conn) awaitShort(stream Stream, short shortStream) {
-	held := &heldStream{Reader: stream, conn: c, bytes: int64(len(short.frames.buf))}
-	c.unfinishedBytes.Add(held.bytes)
-	c.readShort(held, &short)
-	c.unfinishedBytes.Add(-held.bytes)
-	c.unfinished.Add(-1)
+const tooManyStreams = "too many streams are open"
+
+func (c *Conn) await(stream Stream, state reading) {
+	held := &heldStream{Reader: stream, conn: c, reading: state}
+	c.readMessages(held, &held.reading)
+	held.hold(0)
+	c.awaited.Add(-1)
 	stream.Release()
 }
 
-// readShort delivers a stream's message without waiting for the stream's end,
-// and then reads that. It returns false if the deadline came first.
-func (c *Conn) readShort(r io.Reader, short *shortStream) bool {
-	for {
-		k, payload, err := short.frames.next(r)
+// readMessages delivers each of a stream's messages as it comes, to the stream's end. It
+// returns false if the deadline came first.
+func (c *Conn) readMessages(r io.Reader, state *reading) bool {
+	for c.err.Load() == nil {
+		k, payload, err := state.frames.next(r)
 		switch {
-		case err == nil && (k != kindMessage || short.delivered):
+		case err == nil && k != kindMessage:
 			c.refuse(errBadFrame)
 			return true
 		case err == nil:
-			short.delivered = true
+			state.delivered = true
 			c.deliver(payload, false)
-		case err == io.EOF && short.delivered: //nolint:errorlint // readers return it bare
+		case err == io.EOF && state.delivered: //nolint:errorlint // readers return it bare
 			return true
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return false
@@ -194,21 +194,38 @@ func (c *Conn) readShort(r io.Reader, short *shortStream) bool {
 			return true
 		}
 	}
+	return true
 }
 
-// heldStream counts the bytes of an unfinished message as queued input.
+// heldStream charges the part of a message that it holds while it waits for the rest.
 type heldStream struct {
 	io.Reader
+	reading
 	conn  *Conn
-	bytes int64
+	bytes int
 }
 
 func (h *heldStream) Read(p []byte) (int, error) {
-	n, err := h.Reader.Read(p)
-	h.bytes += int64(n)
-	if h.conn.unfinishedBytes.Add(int64(n)) > int64(h.conn.limits.QueuedInput) {
-		h.conn.Close(transport.TooFast, "too much input is queued")
+	if !h.hold(len(h.frames.buf) - h.frames.start) {
 		return 0, io.ErrShortBuffer
 	}
-	return n, err
+	return h.Reader.Read(p)
+}
+
+// hold reports whether the connection is within its limits, with so many bytes on this stream.
+func (h *heldStream) hold(bytes int) bool {
+	c, before := h.conn, h.bytes
+	if h.bytes = bytes; bytes == before {
+		return true
+	}
+	messages, total := c.unfinished.Add(int64(min(bytes, 1)-min(before, 1))), c.unfinishedBytes.Add(int64(bytes-before))
+	switch {
+	case messages > int64(c.limits.OpenStreams):
+		c.Close(transport.TooManyStreams, tooManyStreams)
+	case total > int64(c.limits.QueuedInput):
+		c.Close(transport.TooFast, "too much input is queued")
+	default:
+		return true
+	}
+	return false
 }

@@ -1,8 +1,9 @@
 // Package lane builds a transport.Conn on anything that has QUIC's streams and
 // datagrams: raw QUIC, a WebTransport server, or a browser's WebTransport.
 //
-// A Conn has four goroutines, which do all the waiting: a writer, and a reader
-// each for the ordered stream, for short streams and for datagrams.
+// A Conn's goroutines do all the waiting: a writer, and a reader each for the ordered
+// stream, for new streams, for each stream that stays open and for datagrams. A message
+// that arrives wakes one of them, and one that is sent on a healthy link's streams wakes none.
 package lane
 
 import (
@@ -40,7 +41,19 @@ type Session interface {
 	Explain(err error) *transport.CloseError
 }
 
-// Stream is an incoming short stream.
+// Opener is a Session that sees its losses, and so can tell when a stream is safe to use again.
+type Opener interface {
+	// OpenStream returns a new unidirectional stream. Only the writer calls it.
+	OpenStream() (io.WriteCloser, error)
+}
+
+// tryWriter is a Session's ordered stream, or one from an Opener, that can take data without blocking.
+type tryWriter interface {
+	// TryWriteAll takes all of the data, or with an error none.
+	TryWriteAll(data []byte) error
+}
+
+// Stream is an incoming stream of the latest lane.
 type Stream interface {
 	io.Reader
 	// Arrived guesses whether the stream can be read to its end without waiting.

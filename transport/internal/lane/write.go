@@ -30,6 +30,7 @@ type outbox struct {
 	latest      []outgoing
 	latestBytes int
 	spare       [][]byte
+	frame       []byte // for sendAtOnce
 }
 
 type outgoing struct {
@@ -112,6 +113,43 @@ func (c *Conn) wakeWriter() {
 	}
 }
 
+// sendAtOnce hands a message to a rested stream, with the ordered ones that wait for company, if
+// nothing is ahead of it. That spares waking the writer. The caller holds outMu.
+func (c *Conn) sendAtOnce(data []byte, now time.Time) bool {
+	ordered, ok := c.session.(tryWriter)
+	waiting := c.out.ordered.buf[c.out.ordered.taken:]
+	if !ok || c.writing || len(c.out.latest) > 0 || max(len(waiting), len(data)) > orderedChunk {
+		return false
+	}
+	path := c.session.Path()
+	stream, ok := c.streams.rested(&path, now).(tryWriter)
+	if !ok || path.BytesSent < c.packedAt {
+		return false
+	}
+	c.out.frame = appendFrame(c.out.frame[:0], kindMessage, data)
+	if len(waiting) > 0 {
+		if ordered.TryWriteAll(waiting) != nil {
+			return false
+		}
+		c.out.ordered.taken += len(waiting)
+		c.stopHolding()
+	}
+	if stream.TryWriteAll(c.out.frame) != nil {
+		return false
+	}
+	c.streams.turn(now)
+	c.packedAt = path.BytesSent + uint64(len(waiting)+len(data))
+	return true
+}
+
+// stopHolding needs outMu.
+func (c *Conn) stopHolding() {
+	if c.holding {
+		c.holding = false
+		c.hold.Stop()
+	}
+}
+
 // write hands over one packet's worth at a time. What waits for the congestion
 // window therefore waits in the outbox, where a newer message can replace it.
 func (c *Conn) write() {
@@ -124,15 +162,8 @@ func (c *Conn) write() {
 		default:
 		}
 		c.outMu.Lock()
-		if c.holding {
-			c.holding = false
-			c.hold.Stop()
-		}
-		for _, m := range batch {
-			c.out.recycle(m.frame)
-		}
-		clear(batch)
-		chunk, batch = c.out.ordered.take(chunk[:0]), c.out.take(batch[:0])
+		c.stopHolding()
+		chunk, batch, c.writing = c.out.ordered.take(chunk[:0]), c.out.take(batch[:0]), true
 		if c.out.bytes() > 0 {
 			c.wakeWriter()
 		}
@@ -146,6 +177,13 @@ func (c *Conn) write() {
 			}
 			return
 		}
+		c.outMu.Lock()
+		for _, m := range batch {
+			c.out.recycle(m.frame)
+		}
+		clear(batch)
+		c.writing = false
+		c.outMu.Unlock()
 	}
 }
 
@@ -178,5 +216,5 @@ func (c *Conn) writeLatest(m outgoing) error {
 			return err
 		}
 	}
-	return c.session.SendStream(m.frame)
+	return c.streams.send(c.session, m.frame)
 }
