@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/pem"
 	"io"
 	"net"
@@ -72,23 +73,35 @@ type bareServer struct {
 
 func (*bareServer) sample(int) (sample, error) { return sample{}, nil }
 
+// loopbackCertificate returns one that signs itself, and its key, in PEM.
+func loopbackCertificate() (certificate, key []byte, err error) {
+	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, nil, err
+	}
+	template := &x509.Certificate{Subject: pkix.Name{CommonName: "bench"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotBefore: time.Now(), NotAfter: time.Now().Add(time.Hour)}
+	if certificate, err = x509.CreateCertificate(rand.Reader, template, template, private.Public(), private); err != nil {
+		return nil, nil, err
+	}
+	key, err = x509.MarshalPKCS8PrivateKey(private)
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), err
+}
+
 // serveBare leaves errors for the load to report.
 func serveBare(s *setup) (role, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	certificate, key, err := loopbackCertificate()
 	if err != nil {
 		return nil, err
 	}
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	identity, err := tls.X509KeyPair(certificate, key)
 	if err != nil {
 		return nil, err
 	}
-	identity := tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}
 	listener, err := quic.ListenAddr("127.0.0.1:0", &tls.Config{Certificates: []tls.Certificate{identity}, NextProtos: []string{bareALPN}}, bareConfig)
 	if err != nil {
 		return nil, err
 	}
-	s.Addr, s.Certificate = listener.Addr().String(), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
+	s.Addr, s.Certificate = listener.Addr().String(), string(certificate)
 	b := new(bareServer)
 	go b.accept(listener, s.Datagrams)
 	go b.send(*s.Bare)

@@ -3,10 +3,9 @@ package main
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
 	"unsafe"
 
 	"github.com/afterblow/afterblow"
@@ -15,11 +14,10 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
-	"github.com/afterblow/afterblow/systems"
 )
 
 // part is the integers of one entity that some players get, and the rest do
-// not. peers/colyseus.js reads a list of them for each send.
+// not. peers/states.js reads a list of them for each send.
 type part struct {
 	Entity uint32
 	// Shape is the same for parts that have the same columns.
@@ -84,61 +82,37 @@ func (p replay) added(e *store.Handle, layout *wire.Layout, audience ecs.Visibil
 	return added
 }
 
-// colyseus returns the figures for bytes and for time.
-var colyseus = sync.OnceValues(func() (figures [2]figure, err error) {
+// startPeer runs one of the scripts in peers, with more in its environment.
+func startPeer(where place, script string, env ...string) (*child, error) {
 	peers := filepath.Join("bench", "peers")
-	if _, err := os.Stat(filepath.Join(peers, "node_modules")); err != nil {
-		return figures, skipped("it needs the repository's root as its folder, and npm ci --prefix bench/peers")
+	if _, err := os.Stat(filepath.Join(peers, "node_modules", "@colyseus", "core")); err != nil {
+		return nil, skipped("it needs the repository's root as its folder, and npm ci --prefix bench/peers")
 	}
-	// The peer has no events to encode, so ours are dropped.
-	var p replay
-	s := arenaScene(128, afterblow.Settings{})
-	s.game.Systems = append(s.game.Systems, systems.System{Name: "quiet", Before: ecs.Replication, Server: func(w *systems.World) func() {
-		return func() {
-			if p.host != nil && p.World() == w {
-				p.Output().Events = p.Output().Events[:0]
-			}
-		}
-	}})
-	if p, err = rehearse(s); err != nil {
-		return figures, err
-	}
-	node, err := start(anyCore, "node", filepath.Join(peers, "colyseus.js"))
+	cmd := exec.Command("node", filepath.Join(peers, script))
+	cmd.Env = append(append(os.Environ(), "NODE_ENV=production"), env...)
+	return startCommand(where, cmd)
+}
+
+func colyseusBytes() (figure, error) {
+	node, err := startPeer(anyCore, "colyseus.js")
 	if err != nil {
-		return figures, err
+		return figure{}, err
 	}
 	defer node.stop()
-	var decoded bool
-	if err := node.ask(map[string]any{"Players": s.players, "Sends": p.states()}, &decoded); err != nil {
-		return figures, err
-	} else if !decoded {
-		return figures, errors.New("the peer's clients did not end with the states that it was given")
+	s := arenaScene(128, afterblow.Settings{})
+	p, err := rehearse(s)
+	if err != nil {
+		return figure{}, err
 	}
-	r, sends := p.of, float64(p.of.ticks()/p.of.rules.SendEvery)
-	var theirs struct{ Bytes, Nanoseconds float64 }
-	var times pairs
-	for range 15 {
-		if err := node.ask("run", &theirs); err != nil {
-			return figures, err
-		}
-		if p, err = r.replay(); err != nil {
-			return figures, err
-		}
-		runtime.GC()
-		before := p.Stats().StageTime
-		cpu := timed(p.finish)
-		times.add(cpu*share(before, p.Stats().StageTime, ecs.Replication)/sends, theirs.Nanoseconds)
+	var theirs struct {
+		Bytes   float64
+		Decoded bool
 	}
-	bytes := r.snapshotBytes()
-	return [2]figure{
-		noted(bytes/theirs.Bytes, "%.0f B a snapshot against %.0f B", bytes, theirs.Bytes),
-		noted(median(times.ratios), "%.1f µs a send to ten players against %.1f µs", median(times.over)/1e3, median(times.under)/1e3),
-	}, nil
-})
-
-func againstColyseus(which int) func() (figure, error) {
-	return func() (figure, error) {
-		figures, err := colyseus()
-		return figures[which], err
+	if err := node.ask(map[string]any{"Players": s.players, "Sends": p.states()}, &theirs); err != nil {
+		return figure{}, err
+	} else if !theirs.Decoded {
+		return figure{}, errors.New("the peer's clients did not end with the states that it was given")
 	}
+	bytes := p.of.snapshotBytes()
+	return noted(bytes/theirs.Bytes, "%.0f B a snapshot against %.0f B", bytes, theirs.Bytes), nil
 }

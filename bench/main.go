@@ -2,7 +2,7 @@
 // docs/performance.md, each against its target.
 //
 //	go run ./bench
-//	go run ./bench --only tick-share --json
+//	go run ./bench --only colyseus-server --json
 //	go test ./bench -run - -bench .
 package main
 
@@ -17,6 +17,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
 type command struct {
@@ -29,6 +30,11 @@ func main() {
 	var c command
 	ctx := kong.Parse(&c, kong.Name("bench"), kong.Description("Measure the server against its targets."), kong.Vars{"names": names()})
 	ctx.FatalIfErrorf(c.run(os.Stdout, os.Stderr))
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func names() string {
@@ -52,7 +58,7 @@ func (c command) run(out, progress io.Writer) error {
 		return fmt.Errorf("there is no row %q; there are %s", c.Only, names())
 	}
 	bar := progressbar.NewOptions(len(tables)+len(rows), progressbar.OptionSetWriter(progress), progressbar.OptionShowCount(),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(c.Only == ""))
+		progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(c.Only == "" && isTerminal(progress)))
 	defer func() { _ = bar.Finish() }()
 	step := func(name string, measure func()) {
 		bar.Describe(name)

@@ -16,9 +16,8 @@ type duel struct {
 	busiest float64 // the highest share of its core that either server used
 }
 
-// duelFor takes the server's cost from each of its stretches. It starts no
-// round that would end after the time given.
-func duelFor(limit time.Duration, s setup, clients int, cost func(*stretch) float64) (duel, error) {
+// duelFor starts no round that would end after the time given.
+func duelFor(limit time.Duration, s setup, clients int) (duel, error) {
 	d, began := duel{pace: 1}, time.Now()
 	for rounds := time.Duration(0); rounds == 0 || time.Since(began)/rounds*(rounds+1) < limit; rounds++ {
 		const length = 2 * time.Second
@@ -30,7 +29,7 @@ func duelFor(limit time.Duration, s setup, clients int, cost func(*stretch) floa
 		if err != nil {
 			return d, err
 		}
-		d.add(cost(&ours), busy(bare.server))
+		d.add(busy(ours.server), busy(bare.server))
 		d.last, d.pace = ours, min(d.pace, ours.pace(), bare.pace())
 		d.busiest = max(d.busiest, busy(ours.server), busy(bare.server))
 	}
@@ -51,30 +50,17 @@ func unsound(pace float64) string {
 	return fmt.Sprintf(" (UNSOUND: a trial kept only %.0f%% of the rate; is the machine busy?)", 100*pace)
 }
 
-// tickShare is the higher of the two lanes' figures.
-func tickShare() (figure, error) {
-	var lanes [2]duel
-	for i := range lanes {
-		var err error
-		if lanes[i], err = duelFor(20*time.Second, setup{Datagrams: i == 0}, workload.Squad, (*stretch).inStages); err != nil {
-			return figure{}, err
-		}
-	}
-	datagrams, streams := median(lanes[0].ratios), median(lanes[1].ratios)
-	return noted(max(datagrams, streams), "%.3f on datagrams: %v; %.3f on streams: %v", datagrams, &lanes[0], streams, &lanes[1]), nil
-}
-
 // serverCPU runs ten matches. A server with a full core does less than it is asked, so on a host
 // where five take over 40% of it, it runs five.
 func serverCPU(datagrams bool) (figure, error) {
-	began, s, cost := time.Now(), setup{Datagrams: datagrams, Replay: true}, func(s *stretch) float64 { return busy(s.server) }
+	began, s := time.Now(), setup{Datagrams: datagrams, Replay: true}
 	matches := 5
-	d, err := duelFor(0, s, matches*workload.Squad, cost)
+	d, err := duelFor(0, s, matches*workload.Squad)
 	if d.busiest <= fullCore/2 && unsound(d.pace) == "" {
 		matches *= 2
 	}
 	if err == nil {
-		d, err = duelFor(38*time.Second-time.Since(began), s, matches*workload.Squad, cost)
+		d, err = duelFor(38*time.Second-time.Since(began), s, matches*workload.Squad)
 	}
 	if err != nil {
 		return figure{}, err

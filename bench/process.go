@@ -26,7 +26,11 @@ const (
 )
 
 func start(where place, program string, args ...string) (*child, error) {
-	c := &child{cmd: exec.Command(program, args...)}
+	return startCommand(where, exec.Command(program, args...))
+}
+
+func startCommand(where place, cmd *exec.Cmd) (*child, error) {
+	c := &child{cmd: cmd}
 	c.cmd.Stderr = os.Stderr
 	out, err := c.cmd.StdoutPipe()
 	if err != nil {

@@ -94,6 +94,8 @@ type host struct {
 	*match.Match
 	ticks uint64
 	drive func()
+	// sent is the bytes of every message in a replay.
+	sent int
 }
 
 func (r *recording) open() (*host, error) {
@@ -188,11 +190,14 @@ func (p *playback) Receive() (transport.Message, bool) {
 	return m, true
 }
 
-func (p *playback) Send(_ transport.Delivery, data []byte) { p.sent = append(p.sent[:0], data...) }
-func (*playback) Budget(time.Duration) int                 { return 1 << 20 }
-func (*playback) Stats() transport.Stats                   { return transport.Stats{} }
-func (*playback) Close(transport.Code, string)             {}
-func (*playback) Err() error                               { return nil }
+func (p *playback) Send(_ transport.Delivery, data []byte) {
+	p.sent, p.host.sent = append(p.sent[:0], data...), p.host.sent+len(data)
+}
+
+func (*playback) Budget(time.Duration) int     { return 1 << 20 }
+func (*playback) Stats() transport.Stats       { return transport.Stats{} }
+func (*playback) Close(transport.Code, string) {}
+func (*playback) Err() error                   { return nil }
 
 // replay is a recording's match on its own.
 type replay struct {

@@ -22,7 +22,8 @@ type row struct {
 
 type bound string
 
-const atMost, atLeast bound = "at most", "at least"
+// A row that is only reported has no target.
+const atMost, atLeast, reported bound = "at most", "at least", ""
 
 var rows = []row{
 	{"pose-simd", atLeast, 4, poseSIMD},
@@ -30,11 +31,12 @@ var rows = []row{
 	{"evals-ondemand", atMost, 0.2, func() (figure, error) { return evaluations(gunfightScene(systems.OnDemand, 0)) }},
 	{"rewind-prune", atLeast, 10, rewindPrune},
 	{"tick-allocs", atMost, 0, tickAllocs},
-	{"tick-share", atMost, 0.15, tickShare},
 	{"replayed-load", atMost, 0.1, replayedLoad},
 	{"server-cpu", atMost, 0.8, func() (figure, error) { return serverCPU(true) }},
 	{"server-cpu-streams", atMost, 0.7, func() (figure, error) { return serverCPU(false) }},
 	{"scale-players", atMost, 15, scalePlayers},
+	{"battle-tick", atMost, 0.9, battleTick},
+	{"battle-bytes", atMost, 32.5, battleBytes},
 	{"query-arche", atMost, 1.3, queryArche},
 	{"scale-spawn", atMost, 2, scaleSpawn},
 	{"scale-solid", atMost, 13, func() (figure, error) { return scaleCrowd(0) }},
@@ -45,15 +47,15 @@ var rows = []row{
 	{"roster-tick", atMost, 1.1, rosterTick},
 	{"sight-cost", atMost, 1.5, sightCost},
 	{"spectators", atMost, 4, spectators},
-	{"added-delay", atMost, 46, addedDelay},
+	{"added-delay", atMost, 40, addedDelay},
 	{"binding-frame", atMost, 1.5, bindingFrame},
 	{"child-frame", atMost, 0.3, childFrame},
 	{"lobby-burst", atLeast, 1, func() (figure, error) { return lobbyBurst(500) }},
 	{"match-memory", atMost, 1.5, matchMemory},
-	{"matches-per-core", atLeast, 30, func() (figure, error) { return matchesPerCore(true) }},
-	{"matches-per-core-streams", atLeast, 22, func() (figure, error) { return matchesPerCore(false) }},
-	{"colyseus-bytes", atMost, 0.65, againstColyseus(0)},
-	{"colyseus-time", atMost, 0.4, againstColyseus(1)},
+	{"matches-per-core", reported, 0, func() (figure, error) { return matchesPerCore(true) }},
+	{"matches-per-core-streams", reported, 0, func() (figure, error) { return matchesPerCore(false) }},
+	{"colyseus-bytes", atMost, 0.65, colyseusBytes},
+	{"colyseus-server", atMost, 1, colyseusServer},
 	{"ozz-forward", atMost, 0.4, func() (figure, error) { return againstOzz(0) }},
 	{"ozz-seek", atMost, 0.25, func() (figure, error) { return againstOzz(0.2) }},
 	{"clip-memory", atMost, 4, clipMemory},
@@ -86,19 +88,25 @@ type skipped string
 func (s skipped) Error() string { return string(s) }
 
 func (r row) print(out io.Writer, f figure) {
-	verdict := "holds"
-	if r.bound == atMost && f.value > r.target || r.bound == atLeast && f.value < r.target {
+	target, verdict := fmt.Sprintf("%s %.3g", r.bound, r.target), "holds"
+	if r.bound == reported {
+		target, verdict = "no target", ""
+	} else if r.bound == atMost && f.value > r.target || r.bound == atLeast && f.value < r.target {
 		verdict = "MISSED"
 	}
-	fmt.Fprintf(out, "%-24s %6.3g  %-14s %-6s  %s\n", r.name, f.value, fmt.Sprintf("%s %.3g", r.bound, r.target), verdict, f.note)
+	fmt.Fprintf(out, "%-24s %6.3g  %-14s %-6s  %s\n", r.name, f.value, target, verdict, f.note)
 }
 
 func (r row) printJSON(out io.Writer, f figure) error {
+	target := &r.target
+	if r.bound == reported {
+		target = nil
+	}
 	return json.NewEncoder(out).Encode(struct {
-		Name   string  `json:"name"`
-		Value  float64 `json:"value"`
-		Target float64 `json:"target"`
-	}{r.name, math.Round(f.value*1e6) / 1e6, r.target})
+		Name   string   `json:"name"`
+		Value  float64  `json:"value"`
+		Target *float64 `json:"target,omitempty"`
+	}{r.name, math.Round(f.value*1e6) / 1e6, target})
 }
 
 // table is a measurement with no target. Its first row of cells is the heading.

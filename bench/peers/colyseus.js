@@ -1,172 +1,43 @@
-// Replicates a match's states with @colyseus/schema, for ../colyseus.go. It reads
-// the states, answers whether its own decoder gets them back, and then times
-// them once for each further line.
-//
-// The peer has every advantage that knowing the whole match gives: each field is
-// of the type that takes the fewest bytes, and is assigned only when it changes.
+// Replicates a match's states with @colyseus/schema, for ../colyseus.go. It reads the states, and
+// answers with the mean bytes of a patch, and whether its own decoder got them back.
 
 import { createInterface } from "node:readline";
-import { Decoder, Encoder, StateView, schema, t } from "@colyseus/schema";
-
-/** @typedef {{Entity: number, Shape: number, Viewers: number[] | null, Row: number[]}} Part */
-/** @typedef {Record<string, number>} Fields */
-/** @typedef {{type: any, viewers: number[] | null, fields: Fields}} Piece as much of a part as one schema holds */
-/** @typedef {{key: string, slot: number, spawn?: Piece, assign?: (fields: Fields) => void, gone?: Piece}} Change */
-
-const mostFields = 63;
+import { Decoder, Encoder } from "@colyseus/schema";
+import { begin, mapOf, prepare } from "./states.js";
 
 /**
- * @param {number[]} values those that a field is sent
- * @returns {"number" | "int8" | "uint8" | "int16" | "uint16" | "int32"}
- */
-function shortestType(values) {
-  const within = (/** @type {number} */ low, /** @type {number} */ high) => values.filter((v) => v >= low && v <= high).length;
-  const all = values.length;
-  if (within(-128, 127) === all) return "int8";
-  if (within(0, 255) === all) return "uint8";
-  const variable = 5 * all - 2 * within(-32768, 65535) - within(-128, 255) - within(-32, 127);
-  if (variable > 2 * all && within(-32768, 32767) === all) return "int16";
-  if (variable > 2 * all && within(0, 65535) === all) return "uint16";
-  return variable > 4 * all ? "int32" : "number";
-}
-
-/**
- * Turns states into the changes between them.
- * @param {Part[][]} sends
- */
-function prepare(sends) {
-  /** @type {Map<string, {class: any, sent: Map<string, number[]>}>} */
-  const types = new Map();
-  /** @type {Map<string, Piece & {slot: number}>} */
-  let was = new Map();
-  let slots = 0;
-  const changes = sends.map((parts) => {
-    /** @type {Change[]} */
-    const list = [];
-    /** @type {typeof was} */
-    const is = new Map();
-    for (const { Entity, Shape, Viewers, Row } of parts) {
-      for (let first = 0; first < Row.length; first += mostFields) {
-        const name = `${Shape}.${first}`;
-        const type = types.get(name) ?? { class: null, sent: new Map() };
-        types.set(name, type);
-        const fields = Object.fromEntries(Row.slice(first, first + mostFields).map((v, i) => [`f${i}`, v]));
-        const key = `${Entity}.${name}`;
-        const old = was.get(key);
-        const piece = { type, viewers: Viewers, fields, slot: old?.slot ?? slots++ };
-        const changed = Object.entries(fields).filter(([field, v]) => v !== old?.fields[field]);
-        for (const [field, v] of changed) type.sent.get(field)?.push(v) ?? type.sent.set(field, [v]);
-        is.set(key, piece);
-        if (!old) list.push({ key: `${piece.slot}`, slot: piece.slot, spawn: piece });
-        else if (changed.length > 0) list.push({ key: "", slot: piece.slot, assign: assigner(name, changed) });
-      }
-    }
-    for (const [key, gone] of was) if (!is.has(key)) list.push({ key: `${gone.slot}`, slot: gone.slot, gone });
-    was = is;
-    return list;
-  });
-  /** @type {Record<string, any>} */
-  const maps = {};
-  for (const [name, type] of types) {
-    type.class = schema(Object.fromEntries([...type.sent].map(([field, values]) => [field, t[shortestType(values)]()])), name);
-  }
-  for (const { spawn } of changes.flat()) {
-    if (spawn) maps[mapOf(spawn)] = spawn.viewers ? t.map(spawn.type.class).view() : t.map(spawn.type.class);
-  }
-  return { changes, last: [...was.values()], State: schema(maps, "State") };
-}
-
-/** @param {Piece} piece */
-const mapOf = (piece) => `m${piece.type.class.name}`;
-
-/** @type {Map<string, Function>} */
-const assigners = new Map();
-
-/**
- * Returns plain assignments, such as a game would write. Through computed keys,
- * V8 would take several times as long to reach the peer's setters.
- * @param {string} type
- * @param {[string, number][]} changed
- * @returns {(fields: Fields) => void}
- */
-function assigner(type, changed) {
-  let assign = assigners.get(type);
-  if (!assign) {
-    const cases = Array.from({ length: mostFields }, (_, i) => `case ${i}: o.f${i} = list[i + 1]; break;`).join("");
-    assign = new Function("list", "o", `/* ${type} */ for (let i = 0; i < list.length; i += 2) switch (list[i]) { ${cases} }`);
-    assigners.set(type, assign);
-  }
-  return assign.bind(null, changed.flatMap(([field, v]) => [Number(field.slice(1)), v]));
-}
-
-/**
- * Plays the match as a room would, and returns the cost of a send after the first.
+ * Plays the match as a room would. The first send is not counted.
  * @param {ReturnType<typeof prepare>} match
- * @param {((bytes: Uint8Array) => void)[]} clients
+ * @param {number} players
  */
-function play({ changes, State }, clients) {
-  /** @type {any} */
-  const state = new State();
+function play(match, players) {
+  const { state, views, apply } = begin(match, players);
   const encoder = new Encoder(state);
-  const views = clients.map(() => new StateView());
-  /** @type {any[]} */
-  const live = [];
+  const decoders = views.map(() => new Decoder(new match.State()));
   let bytes = 0;
-  /** @param {Change[]} list */
-  const send = (list) => {
-    for (const { key, slot, spawn, assign, gone } of list) {
-      if (assign) assign(live[slot]);
-      else if (gone) state[mapOf(gone)].delete(key);
-      else if (spawn) {
-        state[mapOf(spawn)].set(key, (live[slot] = new spawn.type.class(spawn.fields)));
-        for (const viewer of spawn.viewers ?? []) views[viewer].add(live[slot]);
-      }
-    }
+  match.changes.forEach((list, send) => {
+    apply(list);
     const it = { offset: 0 };
     encoder.encode(it);
     const shared = it.offset;
     views.forEach((view, i) => {
       const patch = encoder.encodeView(view, shared, it);
-      bytes += patch.length;
-      clients[i](patch);
+      if (send > 0) bytes += patch.length;
+      decoders[i].decode(patch);
     });
     encoder.discardChanges();
-  };
-  send(changes[0]);
-  bytes = 0;
-  const [rest, began] = [changes.slice(1), process.cpuUsage()];
-  rest.forEach(send);
-  const { user, system } = process.cpuUsage(began);
-  return { Bytes: bytes / rest.length / clients.length, Nanoseconds: (1000 * (user + system)) / rest.length };
-}
-
-/**
- * @param {ReturnType<typeof prepare>} match
- * @param {number} players
- */
-function decodes(match, players) {
-  const decoders = Array.from({ length: players }, () => new Decoder(new match.State()));
-  play(match, decoders.map((decoder) => (bytes) => void decoder.decode(bytes)));
-  return match.last.every((piece) =>
+  });
+  const decoded = match.last.every((piece) =>
     decoders.every((/** @type {any} */ decoder, i) => {
       const got = decoder.state[mapOf(piece)]?.get(`${piece.slot}`);
       return piece.viewers?.includes(i) === false ? !got : Object.entries(piece.fields).every(([field, v]) => got?.[field] === v);
     }),
   );
+  return { Bytes: bytes / (match.changes.length - 1) / players, Decoded: decoded };
 }
 
 Encoder.BUFFER_SIZE = 1 << 18;
-let match;
-let clients = [() => {}];
 for await (const line of createInterface({ input: process.stdin })) {
-  if (match) {
-    console.log(JSON.stringify(play(match, clients)));
-    continue;
-  }
   const { Players, Sends } = JSON.parse(line);
-  match = prepare(Sends);
-  clients = Array(Players).fill(clients[0]);
-  const decoded = decodes(match, Players);
-  for (let i = 0; i < 10; i++) play(match, clients); // for the compiler
-  console.log(decoded);
+  console.log(JSON.stringify(play(prepare(Sends), Players)));
 }

@@ -7,6 +7,7 @@
 package workload
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -33,14 +34,21 @@ const (
 func Arena(tickRate int) *afterblow.Game {
 	g := arena.New(arena.Options{TickRate: tickRate})
 	g.Levels = nil // or a game with no Level would be played in the yard
-	g.Systems = []systems.System{{Name: "endless", Server: endless}}
+	g.Systems = []systems.System{{Name: "endless", Server: endless(Squad)}}
 	return g
 }
 
 // Yard is Arena on the demo's other map, with its machinery running.
 func Yard() *afterblow.Game {
 	g := arena.New(arena.Options{})
-	g.Level, g.Systems[0] = nil, systems.System{Name: "endless", Server: endless}
+	g.Level, g.Systems[0] = nil, systems.System{Name: "endless", Server: endless(Squad)}
+	return g
+}
+
+// Battle is Arena with all its players in the one arena, however many they are. It is for Soldier.
+func Battle() *afterblow.Game {
+	g := Arena(0)
+	g.Systems[0].Server = endless(math.MaxInt)
 	return g
 }
 
@@ -90,8 +98,12 @@ func anywhereIn(ground *level.Map, random *rand.Rand) geom.Vec3 {
 	return spots[random.IntN(len(spots))]
 }
 
-// endless is the rules: teams, a tally, a kill feed, medkits and respawns.
-func endless(w *systems.World) func() {
+// endless is the rules: teams, a tally, a kill feed, medkits and respawns, for arenas of so many players.
+func endless(squad int) func(*systems.World) func() {
+	return func(w *systems.World) func() { return startEndless(w, squad) }
+}
+
+func startEndless(w *systems.World, squad int) func() {
 	random, e, joined := rand.New(rand.NewPCG(1, 2)), w.Entities(), 0
 	ground := level.Named(w.LevelDef().Name)
 	ground.Spots() // works them out before the first tick
@@ -100,8 +112,8 @@ func endless(w *systems.World) func() {
 		if change != systems.Joined {
 			return
 		}
-		at := origin(joined / Squad)
-		if joined%Squad == 0 {
+		at := origin(joined / squad)
+		if joined%squad == 0 {
 			stock(e, at)
 		}
 		p.SetTeam(uint8(1 + joined%2))
