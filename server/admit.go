@@ -28,7 +28,7 @@ func (s *Server) Serve(listener transport.Listener) error {
 	if batched, ok := listener.(interface {
 		ReadBefore(func(time.Time) time.Time)
 	}); ok {
-		batched.ReadBefore(func(t time.Time) time.Time { return s.epoch.Add(s.deadline(s.nextTick(t.Sub(s.epoch)))) })
+		batched.ReadBefore(s.tickAfter)
 	}
 	for {
 		conn, err := listener.Accept(s.running)

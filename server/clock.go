@@ -1,6 +1,7 @@
 package server
 
 import (
+	"runtime"
 	"time"
 
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -74,10 +75,12 @@ func (m *Match) park() bool {
 // play ticks on absolute deadlines until the match is over or empty.
 func (m *Match) play() {
 	s, c := m.server, &m.counted
-	period, now := s.game.Duration(1), s.age()
+	phase := s.phases.join(burstMatches * runtime.GOMAXPROCS(0))
+	defer s.phases[phase].Add(-1)
+	period, offset, now := s.game.Duration(1), s.offset(phase), s.age()
 	current, windowEnd, linksDue := window{}, now+loadWindow, now
-	for n := s.nextTick(now); m.attended(); n++ {
-		due := s.deadline(n)
+	for n := s.nextTick(now - offset); m.attended(); n++ {
+		due := s.deadline(n) + offset
 		time.Sleep(due - now)
 		began := s.age()
 		m.busy.Store(int64(began) + 1)
@@ -94,7 +97,7 @@ func (m *Match) play() {
 			c.LateTicks++
 		}
 		if now-due > maxCatchUp {
-			skipped := s.nextTick(now) - n - 1
+			skipped := s.nextTick(now-offset) - n - 1
 			n, c.SkippedTicks = n+skipped, c.SkippedTicks+uint64(skipped)
 			current.ticks, current.late = current.ticks+int(skipped), current.late+int(skipped)
 		}

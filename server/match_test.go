@@ -8,6 +8,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -267,6 +269,31 @@ func TestListenerIsToldWhenTheTicksFall(t *testing.T) {
 			if got := l.next(began.Add(after)).Sub(began); got != want {
 				t.Errorf("the tick after %v is at %v, not %v", after, got, want)
 			}
+		}
+	})
+}
+
+func TestManyMatchesTickAtDifferentTimes(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	synctest.Test(t, func(t *testing.T) {
+		h, l := newHost(t, server.Config{}), &batchedListener{}
+		if err := h.Serve(l); err != nil {
+			t.Fatal(err)
+		}
+		for range 25 {
+			h.play(h.start(server.MatchConfig{}), "ada")
+		}
+		var bursts []uint64
+		for end := time.Now().Add(time.Second / rate); !l.next(time.Now()).After(end); {
+			time.Sleep(time.Until(l.next(time.Now())) - 1)
+			synctest.Wait()
+			before := h.Stats().Ticks
+			time.Sleep(1)
+			synctest.Wait()
+			bursts = append(bursts, h.Stats().Ticks-before)
+		}
+		if slices.Sort(bursts); !slices.Equal(bursts, []uint64{5, 10, 10}) {
+			t.Errorf("at the times that the listener knows of, %v matches ticked", bursts)
 		}
 	})
 }

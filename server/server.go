@@ -69,8 +69,9 @@ type Server struct {
 	game   *compile.Game
 	tuning atomic.Pointer[compile.Tuning] // the newest
 	log    *slog.Logger
-	// epoch is the origin of every match's deadlines, so that they wake together.
-	epoch time.Time
+	// epoch is the origin of every match's deadlines, so that those of one phase wake together.
+	epoch  time.Time
+	phases phases
 
 	tickets     ticketBook
 	greetings   chan struct{} // one for each connection that has no seat yet
