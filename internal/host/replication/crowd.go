@@ -103,11 +103,18 @@ func (r *Replicator) baselines(peer *Peer) (age, span int) {
 	return age, 0
 }
 
-// choosePeriods sets how often a crowd's monsters are sent.
-func (r *Replicator) choosePeriods() {
-	for r.nearPeriod = 1; r.rules.Duration((2*r.nearPeriod-1)*r.rules.SendEvery) <= nearLag; {
-		r.nearPeriod *= 2
+// periodWithin returns the longest period, as a power of two, at which an entity is drawn at most so far behind.
+func (r *Replicator) periodWithin(lag time.Duration) int {
+	period := 1
+	for r.rules.Duration((2*period-1)*r.rules.SendEvery) <= lag {
+		period *= 2
 	}
+	return period
+}
+
+// choosePeriods sets how often a crowd's monsters, and a throng's players, are sent.
+func (r *Replicator) choosePeriods() {
+	r.nearPeriod, r.distantPeriod = r.periodWithin(nearLag), min(r.periodWithin(distantLag), engine.MaxEntityDelay)
 	r.farPeriod = min(2*r.rules.SendsIn(rules.FarRate), engine.MaxEntityDelay)
 	for age := 0; age < Remembered; age += r.nearPeriod {
 		r.inStep = r.inStep.or(only(age))

@@ -40,6 +40,7 @@ func (l *globalLink) wake(number uint32) {
 // surveyGlobal is the part of survey for global entities.
 func (r *Replicator) surveyGlobal(peer *Peer, v *viewer) {
 	i := 0
+	r.strangers = false
 	hide := func() {
 		if peer.globals[i].wake(r.number); r.hide(peer, peer.globals[i].link) {
 			i++
@@ -70,6 +71,7 @@ func (r *Replicator) surveyGlobal(peer *Peer, v *viewer) {
 		if l.wake(r.number); r.show(peer, l.link, t, f, claim{weight: globalWeight, near: r.crowded()}, needed) {
 			l.settled, l.since = stamp, r.number
 		}
+		r.strangers = r.strangers || !l.known
 		i++
 	}
 	for i < len(peer.globals) {

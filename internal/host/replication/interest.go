@@ -20,6 +20,7 @@ type viewer struct {
 	// from is its viewpoint, if positioned is true.
 	from       geom.Vec3
 	positioned bool
+	thronged   bool
 }
 
 // Weights in the share of a snapshot, beside the game's own.
@@ -68,7 +69,7 @@ func audience(player ecs.ID, team uint8, owner ecs.ID, ownersTeam uint8) ecs.Vis
 
 func (r *Replicator) viewer(peer *Peer) viewer {
 	p := r.world.Player(peer.player)
-	v := viewer{player: peer.player, team: p.Team()}
+	v := viewer{player: peer.player, team: p.Team(), thronged: peer.thronged}
 	v.from, v.positioned = p.Viewpoint()
 	if c := p.Character(); c != nil {
 		v.character, v.at = c.ID(), engine.Component[components.Transform](r.core, c.ID(), rules.Transform)
@@ -147,12 +148,16 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.body.Body.Characters != components.BlocksNone {
 				e.weight = globalWeight
 			}
-			if t.attacks(v, apart) {
+			attacks := t.attacks(v, apart)
+			if attacks {
 				e.claim = r.attacker(e.weight)
 			} else if r.crowded() && t.past != nil && !t.controlled {
 				r.rank(&e, v, squared)
 			} else if r.crowded() { // all else keeps its place among the near
 				e.weight, e.near = e.weight*nearWeight, t.past != nil || t.body != nil
+			}
+			if v.thronged && t.controlled && !attacks {
+				e.period = r.throngPeriod(squared)
 			}
 		}
 		found = append(found, e)

@@ -58,12 +58,15 @@ type entry struct {
 func (r *Replicator) survey(peer *Peer, v *viewer) {
 	peer.prefetch()
 	r.entries = r.entries[:0]
-	was, is := peer.links, slices.Grow(peer.spare[:0], 32)
+	was, is, players := peer.links, slices.Grow(peer.spare[:0], 32), 0
 	for _, e := range r.relevantTo(peer, v) {
 		t := e.tracked
 		f := t.projections[v.audience(t)]
 		if f == nil {
 			continue
+		}
+		if t.controlled {
+			players++
 		}
 		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
 			if r.hide(peer, was[0]) {
@@ -88,6 +91,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		}
 	}
 	peer.links, peer.spare = is, peer.links
+	peer.countPlayers(players)
 	sorted := len(r.entries)
 	r.surveyGlobal(peer, v)
 	for i, e := range r.entries[sorted:] {

@@ -33,6 +33,7 @@ type Peer struct {
 	// These are as of the last send.
 	team      uint8
 	congested bool
+	thronged  bool
 	viewpoint wire.Viewpoint
 	// showing is what it is being shown, or nil if it never was.
 	showing *playback.Showing

@@ -33,10 +33,14 @@ type Replicator struct {
 	asking bool
 	// monsters counts those that are tracked, and the periods are the sends between two updates of one.
 	monsters, nearPeriod, farPeriod int
+	// distantPeriod is that of a distant player in a throng.
+	distantPeriod int
 	// inStep has every nearPeriod-th snapshot.
 	inStep window
 	// baseline and span are those of the snapshot that is being made.
 	baseline, span int
+	// strangers is true if its client may lack one of the players.
+	strangers bool
 
 	tracked, spareTracked []tracked  // sorted by ID
 	global, scoped        []*tracked // the two parts of tracked

@@ -132,7 +132,7 @@ func (r *Replicator) choose(budget, credit int) {
 // unknownOwner returns the entry of the player that another names, if the client
 // may lack it and it has not been chosen. The two then go together.
 func (r *Replicator) unknownOwner(e *entry) *entry {
-	if e.owner == 0 || e.owner == e.link.id {
+	if !r.strangers || e.owner == 0 || e.owner == e.link.id {
 		return nil
 	}
 	i, ok := slices.BinarySearchFunc(r.entries, e.owner, func(e entry, id ecs.ID) int { return cmp.Compare(e.link.id, id) })
