@@ -42,6 +42,9 @@ type Query struct {
 	boxes    []unsafe.Pointer
 	fixed    bool
 	listings int
+	// count is how many entities fitted when the world's reshapings was countedAt.
+	count     int
+	countedAt uint64
 }
 
 type field struct {
@@ -90,6 +93,7 @@ func (q *Query) fits(m *Mask) bool {
 
 // disorder is told of an entity's masks before and after a change. Nil is no entity.
 func (w *World) disorder(was, is *Mask) {
+	w.reshapings++
 	for _, q := range w.sorted {
 		q.ordered = q.ordered && (was != nil && q.fits(was)) == (is != nil && q.fits(is))
 	}
@@ -115,11 +119,17 @@ func (q *Query) fill(row unsafe.Pointer, h *Handle) {
 
 // Count returns how many entities fit.
 func (q *Query) Count() int {
-	tables := q.world.arche.Query(&q.filter)
-	n := tables.Count()
-	tables.Close()
-	return n
+	if w := q.world; q.countedAt != w.reshapings {
+		tables := w.arche.Query(&q.filter)
+		q.count, q.countedAt = tables.Count(), w.reshapings
+		tables.Close()
+	}
+	return q.count
 }
+
+// stillEmpty lets an idle system's loop end without touching a table. A query that has had
+// entities is not counted again for this.
+func (q *Query) stillEmpty() bool { return q.count == 0 && q.Count() == 0 }
 
 // list notes the entities in order.
 func (q *Query) list(ids []uint32) {

@@ -22,6 +22,8 @@ const MaxComponents = 239
 
 // World is the storage of one match, or of one client's copy of it.
 type World struct {
+	// reshapings counts the entities that have come, gone or changed their components.
+	reshapings uint64
 	// Asked is the components that have been looked up by type, and Queried those that
 	// some query points at. They tell whether the game may have written an Identity.
 	Asked, Queried Mask
