@@ -27,6 +27,7 @@ type held struct {
 	// mu guards pinner, which keeps the last frame where C can read it.
 	mu     sync.Mutex
 	pinner runtime.Pinner
+	pinned *byte
 	closed bool
 }
 
@@ -102,8 +103,11 @@ func afterblow_frame(handle C.AfterblowClient, input *C.AfterblowInput, out *C.A
 		return nil
 	}
 	frame := &h.Frame((*layout.Input)(unsafe.Pointer(input)))[0]
-	h.pinner.Unpin()
-	h.pinner.Pin(frame)
+	if frame != h.pinned {
+		h.pinner.Unpin()
+		h.pinner.Pin(frame)
+		h.pinned = frame
+	}
 	return (*C.AfterblowFrame)(unsafe.Pointer(frame))
 }
 

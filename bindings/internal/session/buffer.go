@@ -16,11 +16,27 @@ type buffer struct {
 	// fixed is where the part that never changes ends. names has the texts in that part.
 	fixed int
 	names map[string]layout.Text
+	// recent has names by the address of their bytes. A frame's strings are mostly the game's
+	// own, and finding one here reads neither it nor the map.
+	recent [128]recentName
+}
+
+type recentName struct {
+	name string
+	text layout.Text
 }
 
 // text adds a string, unless it is a name that is there already.
 func (b *buffer) text(s string) layout.Text {
-	if t, ok := b.names[s]; ok || s == "" {
+	if s == "" {
+		return layout.Text{}
+	}
+	known := &b.recent[uint32(uintptr(unsafe.Pointer(unsafe.StringData(s))))*0x9e3779b1>>25]
+	if known.name == s {
+		return known.text
+	}
+	if t, ok := b.names[s]; ok {
+		*known = recentName{s, t}
 		return t
 	}
 	t := layout.Text{Offset: uint32(len(b.bytes)), Length: uint32(len(s))}

@@ -63,7 +63,7 @@ func newFlattener(r *rules.Rules) *flattener {
 			for _, s := range wire.Scalars(t) {
 				c.fields = append(c.fields, scalar{x.text(s.Name), s})
 			}
-			x.declared = append(x.declared, c)
+			x.declared, x.declaredMask = append(x.declared, c), x.declaredMask.With(i)
 		}
 	}
 	x.blank = layout.Frame{Kinds: list(&x.buffer, kinds), Levels: list(&x.buffer, levels)}

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
@@ -23,11 +24,13 @@ type flattener struct {
 	head, blank    layout.Frame
 	attributeNames []layout.Text
 	declared       []component
+	declaredMask   store.Mask
 	fileNodes      map[uint16]int32 // by components.Node.Number
 	meshOf         map[*geom.Mesh]layout.Mesh
 	// tags has each character's, as the events have told them. It is one of the other two.
 	tags, liveTags, camTags map[ecs.ID][]layout.Text
 	camWorld                *ecs.World
+	lastKind                int // of the last character, and likely of the next
 	scratch
 }
 
@@ -49,7 +52,11 @@ type scratch struct {
 	playing     []anim.Playing
 }
 
+// prefetched is how many bytes of the last frame are fetched, to be overwritten.
+const prefetched = 16 << 10
+
 func (x *flattener) begin() *layout.Frame {
+	prefetch.Slice(x.bytes[x.fixed:min(len(x.bytes), x.fixed+prefetched)]) // the client runs meanwhile
 	x.bytes, x.head = x.bytes[:x.fixed], x.blank
 	return &x.head
 }
@@ -121,7 +128,10 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 }
 
 func (x *flattener) character(c *client.Character, in *layout.Input) layout.Character {
-	b, kind := &x.buffer, x.rules.Kinds.Index[c.Kind]
+	if c.Kind != x.rules.Kinds.Names[x.lastKind] {
+		x.lastKind = int(x.rules.Kinds.Index[c.Kind])
+	}
+	b, kind := &x.buffer, x.lastKind
 	k := &x.rules.Kinds.All[kind]
 	for _, i := range k.Attributes {
 		x.values = append(x.values, layout.Value{Name: x.attributeNames[i], Value: float64(c.Attribute(x.rules.Attributes.Names[i]))})
@@ -157,16 +167,17 @@ func (x *flattener) character(c *client.Character, in *layout.Input) layout.Char
 }
 
 func (x *flattener) entity(world *store.World, e *store.Handle) {
-	for _, c := range x.declared {
+	if e.Mask.And(x.declaredMask).Empty() {
+		return
+	}
+	for i := range x.declared {
+		c := &x.declared[i]
 		if p := world.Get(e, c.index); p != nil {
 			for i := range c.fields {
 				x.values = append(x.values, layout.Value{Name: c.fields[i].name, Value: c.fields[i].Value(p)})
 			}
 			x.components = append(x.components, layout.Component{Name: c.name, Fields: take(&x.buffer, &x.values)})
 		}
-	}
-	if len(x.components) == 0 {
-		return
 	}
 	out := layout.Entity{ID: e.ID, Components: take(&x.buffer, &x.components), Node: x.fileNode(world, e)}
 	if t := (*components.Transform)(world.Get(e, rules.Transform)); t != nil {
