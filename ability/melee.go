@@ -60,7 +60,7 @@ type Sustain struct {
 
 // Warp turns the character to the enemy nearest to its aim, and scales the root motion of the
 // section that is playing so as to arrive there by the section's "hit" notify, or else its end. It
-// follows the target as the player sees it. Make it a Combo's Do, or the Start of an ability that
+// follows the target as the player sees it, and faces it until "hit_end". Make it a Combo's Do, or the Start of an ability that
 // has a Montage. With nobody in range, the section moves as it was animated.
 type Warp struct {
 	// Range is how far away the target may be, and so the most that the character is moved, in metres.

@@ -8,7 +8,8 @@ type Slot struct {
 	Button Button
 }
 
-// Equip puts an ability in one of the character's own slots, in place of any other.
+// Equip puts an ability in one of the character's own slots, in place of any other. An [Item]
+// that it replaces is dropped.
 type Equip struct {
 	Slot string `names:"slot"`
 	// Ability is left out to empty the slot.
@@ -16,7 +17,12 @@ type Equip struct {
 }
 
 // Do fills the slot.
-func (e Equip) Do(c Context) { c.Self().Equip(e.Slot, e.Ability) }
+func (e Equip) Do(c Context) {
+	if e.Ability != "" {
+		c.Drop(e.Slot)
+	}
+	c.Self().Equip(e.Slot, e.Ability)
+}
 
 // Swap exchanges what is in two of the character's own slots.
 type Swap struct {

@@ -29,8 +29,8 @@ type scene struct {
 	settings afterblow.Settings
 	players  int
 	player   func(seed uint64) workload.Player
-	// near gives every link the round trip nearRTT.
-	near bool
+	// rtt, if it is set, is every link's round trip.
+	rtt time.Duration
 	// monsters are spread over so many arenas.
 	monsters, arenas int
 	// Nothing is measured during warmUp, which fills history and buffers.
@@ -134,10 +134,7 @@ func record(s scene) (*recording, error) {
 	}
 	var failed error
 	for i := range s.players {
-		link := transport.Link{RTT: time.Duration(20+8*(i%workload.Squad)) * time.Millisecond}
-		if s.near {
-			link.RTT = nearRTT
-		}
+		link := transport.Link{RTT: cmp.Or(s.rtt, time.Duration(20+8*(i%workload.Squad))*time.Millisecond)}
 		near, far := simlink.Pair(clock, uint64(i), link)
 		c, err := client.New(near, client.Config{Game: s.game})
 		if err != nil {

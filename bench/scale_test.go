@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os"
 	"testing"
+	"time"
 
 	"github.com/afterblow/afterblow"
 )
@@ -34,5 +36,16 @@ func TestMovingBodiesCarryTheirRidersAndDoNotAllocate(t *testing.T) {
 	f := must(newFleet(100))(t)
 	if _, err := f.lap(); err != nil { // the runtime now and then allocates for itself
 		must(f.lap())(t)
+	}
+}
+
+func TestSightHidesEnemiesOnRealMapsAndNoneIsLate(t *testing.T) {
+	if os.Getenv("AFTERBLOW_LEVELS") == "" {
+		t.Skip("AFTERBLOW_LEVELS is not set")
+	}
+	for name, least := range map[string]float64{"zdm2": 0.7, "undulating": 0.5} {
+		if share, err := hiddenShare(name, 30*time.Second); err != nil || share.value < least {
+			t.Errorf("%s: %v of those behind cover are hidden: %v", name, share.value, err)
+		}
 	}
 }

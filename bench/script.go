@@ -55,7 +55,7 @@ func onScript(scripts []script) systems.System {
 // scriptScene is the demo's bots, on links as short as loopback.
 func scriptScene() scene {
 	s := arenaScene(128, afterblow.Settings{})
-	s.near, s.warmUp, s.length = true, 2*time.Second, time.Minute
+	s.rtt, s.warmUp, s.length = nearRTT, 2*time.Second, time.Minute
 	return s
 }
 

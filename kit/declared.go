@@ -274,7 +274,7 @@ var comments = map[string]string{
 
 	"ability.Effect.SurvivesDeath": "SurvivesDeath keeps the effect through a death, which otherwise ends it.",
 
-	"ability.Equip": "Equip puts an ability in one of the character's own slots, in place of any other.",
+	"ability.Equip": "Equip puts an ability in one of the character's own slots, in place of any other. An [Item] that it replaces is dropped.",
 
 	"ability.Equip.Ability": "Ability is left out to empty the slot.",
 
@@ -500,7 +500,7 @@ var comments = map[string]string{
 
 	"ability.Targets": "Targets is a set of those whom an attack meets. It passes through the others. Zero is Enemies, Allies and Bodies.",
 
-	"ability.Warp": "Warp turns the character to the enemy nearest to its aim, and scales the root motion of the section that is playing so as to arrive there by the section's \"hit\" notify, or else its end. It follows the target as the player sees it. Make it a Combo's Do, or the Start of an ability that has a Montage. With nobody in range, the section moves as it was animated.",
+	"ability.Warp": "Warp turns the character to the enemy nearest to its aim, and scales the root motion of the section that is playing so as to arrive there by the section's \"hit\" notify, or else its end. It follows the target as the player sees it, and faces it until \"hit_end\". Make it a Combo's Do, or the Start of an ability that has a Montage. With nobody in range, the section moves as it was animated.",
 
 	"ability.Warp.Angle": "Angle is how far off the aim the target may be, in radians. Unset, it is 0.7.",
 

@@ -243,3 +243,11 @@ func TestAWarpReachesATargetThatRunsAsTheAttackerSawIt(t *testing.T) {
 	}
 	same(t, newFencers(t, 3, "range: 4", "range: 1").strike(nil), "missed")
 }
+
+func TestAWarpFacesATargetOffTheAimUntilTheBladeHasPassed(t *testing.T) {
+	for _, yaw := range []float32{-0.6, -0.35, 0.35, 0.6} {
+		f := newFencers(t, 3)
+		f.attacker.Input.Yaw = yaw
+		same(t, f.strike(nil), "20")
+	}
+}

@@ -37,6 +37,11 @@ var site = level.Node{
 	Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 3, Y: 2, Z: 3}}, Zone: &level.Zone{Tag: "Zone.Site"},
 }
 
+var props = []level.Node{
+	{Name: "bomb", Body: &components.Body{Radius: 0.2, Characters: components.BlocksNone}},
+	{Name: "cloud", Body: &components.Body{Radius: 4, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
+}
+
 var glide = systems.System{Name: "glide", Before: ecs.Movement, Predicted: func(*systems.World) func(*systems.Character) {
 	return func(c *systems.Character) {
 		if in := c.Input(); in.Held&Glide != 0 && c.Velocity().Y < 0 {
@@ -106,14 +111,11 @@ type squad struct {
 
 func newSquad(t *testing.T, sight bool, ann, bob geom.Vec3, edits ...string) *squad {
 	t.Helper()
-	none := components.BlocksNone
 	l := kit.Loader{
 		Buttons: shooterButtons, Rigs: map[string]*anim.Rig{"mannequin": mannequin.Rig()},
 		Game: &afterblow.Game{
 			Levels: []level.Def{yard()}, Sight: afterblow.Sight{On: sight},
-			Props: []level.Node{
-				{Name: "bomb", Body: &components.Body{Radius: 0.2, Characters: none}}, {Name: "cloud", Body: &components.Body{Radius: 4, Characters: none, Attacks: none}},
-			},
+			Props: props,
 			Systems: []systems.System{glide, {Name: "rules", Server: shooterRules}, {Name: "spawn", Server: func(w *systems.World) func() {
 				w.OnRoster(func(p *systems.Player, _ systems.RosterChange) {
 					w.SpawnCharacter(systems.Spawn{Player: p, Position: map[string]geom.Vec3{"ann": ann, "bob": bob}[p.Name()]})
@@ -182,6 +184,34 @@ func TestAGunKeepsItsMagazineThroughASwapADropAndAPickUp(t *testing.T) {
 	s.want("respawned", guns(s.ann.Character()), ":0 pistol:12")
 	s.Run(2 * time.Minute)
 	s.want("rifles after two minutes", len(bodiesNamed(s.ann, "rifle")), "1")
+}
+
+func TestBuyingIntoAFullSlotDropsTheGunThatWasThere(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{}, geom.Vec3{X: 9})
+	s.press(s.ann, "swap", "buy")
+	s.agreed()
+	s.want("her guns, and pistols on the ground", fmt.Sprint(guns(s.ann.Character()), ",", len(bodiesNamed(s.bob, "pistol"))), ":0 rifle:30,1")
+}
+
+func TestAGrabNeverHoldsItsVictimInAWall(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{X: -19.4}, geom.Vec3{X: -19.4, Z: 3}, "{damage: 1}", "{grab: {for: 1500ms, offset: {z: 1.5}}}")
+	s.press(s.ann, "fire")
+	s.Run(500 * ms)
+	s.want("what holds Bob", s.bob.Character().Base(), fmt.Sprint(s.ann.Character().ID()))
+	for range 100 {
+		s.ann.Input.Yaw = max(s.ann.Input.Yaw-0.1, -math.Pi/2)
+		if s.Run(10 * ms); min(s.bob.Character().Eye().X, s.bob.Frame().Self.Eye().X) < -20 {
+			t.Fatalf("Bob's eye is at %v, and on his own screen at %v", s.bob.Character().Eye(), s.bob.Frame().Self.Eye())
+		}
+	}
+	s.agreed()
+}
+
+func TestALungeUncoversNobodyWhileThereIsNobodyToLungeAt(t *testing.T) {
+	s := newSquad(t, true, geom.Vec3{X: 8, Z: -10}, geom.Vec3{X: 8, Z: 20}, "  reload: {", "  lunge: {button: plant, montage: combo, start: {warp: {range: 4}}}\n  reload: {")
+	s.World().SpawnProp("cloud", geom.Vec3{X: 8, Y: 1, Z: 5}, 0)
+	s.Run(time.Second)
+	s.want("characters that Bob has", len(s.bob.Frame().Characters), "1")
 }
 
 func TestOneOfTwoWhoReachForAnItemGetsIt(t *testing.T) {

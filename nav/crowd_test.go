@@ -131,6 +131,10 @@ func TestMonstersWaitAtAShutDoorAndGoRoundAProp(t *testing.T) {
 		g.Props = []level.Node{{Name: "wall", Body: &components.Body{HalfSize: at(0.2, 2, 3)}}}
 	})
 	c := h.send(at(-8, 0, 0), at(9, 0, 0))
+	h.Run(200 * time.Millisecond)
+	if s := h.Crowd.Status(c); s.State != nav.Moving || !s.Unreachable {
+		t.Errorf("on its way to the shut door, it says %+v", s)
+	}
 	h.reaches(t, nav.CutOff, 3*time.Second, c)
 	ecs.Get[components.Body](h.w.Entities(), h.w.Named("door")).Off = true
 	h.reaches(t, nav.Moving, 100*time.Millisecond, c)

@@ -7,6 +7,8 @@ type Status struct {
 	State State
 	// Remaining is about how far it has to go, in metres of ordinary ground.
 	Remaining float32
+	// Unreachable is true if no way leads to its goal. Remaining then counts to the nearest place that it can reach.
+	Unreachable bool
 	// OnLink is true during a drop, a jump or a ride, when its heading should be left alone.
 	OnLink bool
 }
@@ -34,4 +36,6 @@ func (s State) String() string {
 	return [...]string{"idle", "searching", "moving", "waiting", "arrived", "cut off", "stuck"}[s]
 }
 
-func statusOf(w *steer.Walker) Status { return Status{State(w.State), w.Remaining(), w.OnLink()} }
+func statusOf(w *steer.Walker) Status {
+	return Status{State(w.State), w.Remaining(), w.Unreachable(), w.OnLink()}
+}

@@ -95,7 +95,7 @@ func (p *picture) characters(feet map[ecs.ID]geom.Vec3) (all []frame.Character) 
 		if c.Stance == components.Crouching {
 			eye = def.Crouching.Eye
 		}
-		c.Eye, c.Pitch = c.Position.Add(geom.Vec3{Y: eye}), e.part("motion").blended("Pitch")
+		c.Eye.Y, c.Pitch = c.Position.Y+eye, e.part("motion").blended("Pitch")
 		all = append(all, c)
 	}
 	return all

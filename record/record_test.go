@@ -401,6 +401,8 @@ func TestEveryFieldOfAPoseComesBack(t *testing.T) {
 	f := frameAt(must(open(file.Bytes())), 0)
 	if got := ecs.Get[components.Animation](f.Entities, f.Characters[0].ID).State; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	} else if c := f.Characters[0]; want.Lean == 0 || c.Eye.X != c.Position.X-want.Lean {
+		t.Errorf("it leans by %v, and its eye is at %v", want.Lean, c.Eye)
 	}
 }
 

@@ -95,7 +95,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch {
+	switch g.PrepareSight(); {
 	case len(config.TicketKey) == 0 && !config.Open:
 		return nil, errors.New("server: give Config a TicketKey, or set Open to let anyone in")
 	case len(config.TicketKey) == 0 && config.TicketAudience != "":

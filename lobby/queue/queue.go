@@ -67,6 +67,8 @@ func Join(ctx context.Context, r Request, config client.Config) (Seat, error) {
 		return Seat{}, fmt.Errorf("the lobby's URL is %q, which is not an http or https URL", r.URL)
 	} else if strings.ContainsFunc(r.Credential, func(c rune) bool { return c < ' ' || c > '~' }) {
 		return Seat{}, errors.New("the credential is not printable ASCII")
+	} else if config.Game == nil { // or a match would start for a client that cannot join it
+		return Seat{}, errors.New("afterblow: no Game was given")
 	}
 	if r.Dial == nil {
 		r.Dial = fallback.Dial

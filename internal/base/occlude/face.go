@@ -28,14 +28,6 @@ func (f *Face) drift(d geom.Vec3) float32 {
 	return f.slack*flat(d).Len() + f.lift*max(d.Y, -d.Y)
 }
 
-// heights returns the least and the greatest of its plane, which is not upright, over a box's plan.
-func (f *Face) heights(over geom.Box) (low, high float32) {
-	n, half, corner := f.normal.Scale(1/f.normal.Y), over.Max.Sub(over.Min).Scale(0.5), f.corners[0]
-	middle := corner.Y - flat(n).Dot(over.Min.Add(half).Sub(corner))
-	slope := max(n.X, -n.X)*half.X + max(n.Z, -n.Z)*half.Z
-	return middle - slope, middle + slope
-}
-
 // between returns the ends of the stretch of an upright face that covers two heights.
 func (f *Face) between(low, high float32) (from, to geom.Vec3, ok bool) {
 	along := geom.Vec3{X: f.normal.Z, Z: -f.normal.X}
@@ -62,7 +54,7 @@ type Body struct {
 	collide.Solid
 	// Reach is the Solid's, and Faces are those of its Mesh.
 	Reach float32
-	Faces *Faces
+	Faces *Mesh
 	// Slack and Lift are how far any part of it may move: along the ground, and up or down.
 	Slack, Lift float32
 	// Porous is true if it can be walked through.
@@ -90,12 +82,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 		return take(s, &s.moving)
 	}
 	if b.Mesh != nil {
-		for i := range b.Faces.all {
-			if f := &b.Faces.all[i]; try(f.normal, f.corners...) {
-				return true
-			}
-		}
-		return false
+		return b.Faces.faceTree.along(from, from.Add(d), func(i int32) bool { return try(b.Faces.faces[i].normal, b.Faces.faces[i].corners...) })
 	}
 	half := b.Box.Max
 	if r := b.Radius; r > 0 { // a slice through its middle that faces the eye

@@ -20,7 +20,7 @@ type piece struct {
 }
 
 // merge joins neighbouring triangles for as long as they stay flat and convex.
-func merge(vertices []geom.Vec3, indices []uint32) (faces []Face) {
+func merge(triangles []triangle) (faces []Face) {
 	type seam struct {
 		a, b   int
 		length float32
@@ -28,9 +28,9 @@ func merge(vertices []geom.Vec3, indices []uint32) (faces []Face) {
 	var pieces []piece
 	var seams []seam
 	edges := map[[2]geom.Vec3]int{}
-	for t := range slices.Chunk(indices, 3) {
-		corners := []geom.Vec3{vertices[t[0]], vertices[t[1]], vertices[t[2]]}
-		p := piece{Face: Face{corners: corners, normal: corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Unit()}, into: len(pieces)}
+	for _, t := range triangles {
+		corners := t.at[:]
+		p := piece{Face: Face{corners: corners, normal: t.cross().Unit()}, into: len(pieces)}
 		if p.area = area(corners, p.normal); !(p.area > 0) {
 			continue
 		}

@@ -1,8 +1,9 @@
 // Package occlude proves that one zone cannot be seen from another. It never says so
 // wrongly: where it cannot tell, the answer is that it may be seen.
 //
-// There are three proofs. One face may part the zones by itself. Failing that, walls are
-// taken away, in plan, from the set of all lines between the two, until none is left.
+// There are five proofs. The triangles of one plane may cover all the space between the zones. A cut across
+// that space may lie inside the level's triangles, whatever their shape. One convex face may part the zones. Failing
+// that, walls are taken away, in plan, from the set of all lines between the two, until none is left.
 // Last, all of those lines may run through smoke.
 package occlude
 
@@ -27,11 +28,12 @@ func (z *Zone) reach(d geom.Vec3, radius float32) float32 {
 // Scene is what blocks sight. It belongs to one goroutine.
 type Scene struct {
 	// Level may be nil.
-	Level  *Faces
+	Level  *Mesh
 	Bodies []Body
 
 	eye, target Zone
 	beam        beam
+	crossings   []crossing
 	// moving is the face of a body that is being tried, and relied is true once one has served.
 	moving  Face
 	corners []geom.Vec3
@@ -40,18 +42,48 @@ type Scene struct {
 	met bool
 }
 
-// Hint is the face that last hid a zone, which is tried first. Zero is none.
-type Hint int32
+// Hint is what last hid a zone, which is tried first. It must be cleared when either of the two
+// jumps to another place.
+type Hint struct {
+	// face is an index plus one, or zero.
+	face    int32
+	section section
+	patch   patch
+	walls   bool
+}
 
 // Hidden reports whether nothing in one zone can be seen from anywhere in another.
 // The answer is lasting unless a body had a part in it.
 func (s *Scene) Hidden(eye, target *Zone, hint *Hint) (hidden, lasting bool) {
 	s.eye, s.target, s.relied, s.met = *eye, *target, false, false
-	if l := s.Level; l != nil && *hint > 0 && int(*hint) <= len(l.all) && s.parts(&l.all[*hint-1]) {
-		return true, true
+	// If any line gets through it is likeliest a high one.
+	to, sure := target.middle(), false
+	to.Y = (to.Y + target.High) / 2
+	if l := s.Level; l != nil {
+		if hint.face > 0 && int(hint.face) <= len(l.faces) && s.parts(&l.faces[hint.face-1]) || s.covers(&hint.patch) || s.stillCuts(&hint.section) ||
+			hint.walls && s.walledOff() {
+			return true, !s.relied
+		}
+		if sure = s.cross(eye.At, to); !sure {
+			to = to.Add(geom.Vec3{X: 0.03, Y: -0.05, Z: 0.02})
+			sure = s.cross(eye.At, to)
+		}
+		if *hint = (Hint{}); sure && len(s.crossings)+len(s.Bodies) == 0 {
+			return false, true
+		} else if sure {
+			if hint.patch, hidden = s.findSheet(eye.At, to); hidden {
+				return true, true
+			}
+		}
 	}
-	if *hint, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden && s.met {
+	if hint.face, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden && s.met {
 		hidden = s.walledOff()
+		hint.walls = hidden
+	}
+	if !hidden && sure {
+		if hint.section, hidden = s.findSection(eye.At, to); hidden {
+			return true, true
+		}
 	}
 	for i := 0; !hidden && i < len(s.Bodies); i++ {
 		hidden, s.relied = s.smothers(&s.Bodies[i]), true
@@ -60,9 +92,9 @@ func (s *Scene) Hidden(eye, target *Zone, hint *Hint) (hidden, lasting bool) {
 }
 
 // search offers the faces near a segment, until one is taken.
-func (s *Scene) search(from, to geom.Vec3, take func(*Scene, *Face) bool) (Hint, bool) {
+func (s *Scene) search(from, to geom.Vec3, take func(*Scene, *Face) bool) (face int32, found bool) {
 	if i := s.Level.search(from, to, s, take); i >= 0 {
-		return Hint(i + 1), true
+		return i + 1, true
 	}
 	for i := range s.Bodies {
 		if s.offer(&s.Bodies[i], from, to, take) {

@@ -1,6 +1,7 @@
 package occlude
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -91,8 +92,8 @@ func TestAFinelyCutWallIsOneFaceUnlessItHasAWindow(t *testing.T) {
 			}
 		}
 		s := Scene{Level: New(vertices, indices)}
-		if hidden, _ := s.Hidden(eyeAt(v(0, 0, 0), 1), figureAt(v(0, 0, 20)), new(Hint)); hidden == window || !window && len(s.Level.all) != 1 {
-			t.Errorf("window %v: hidden %v by %d faces", window, hidden, len(s.Level.all))
+		if hidden, _ := s.Hidden(eyeAt(v(0, 0, 0), 1), figureAt(v(0, 0, 20)), new(Hint)); hidden == window || !window && len(s.Level.faces) != 1 {
+			t.Errorf("window %v: hidden %v by %d faces", window, hidden, len(s.Level.faces))
 		}
 	}
 }
@@ -154,5 +155,85 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 	}
 	if t.Log(proofs, "proofs"); proofs < 200 {
 		t.Errorf("only %d of 1,200 pairs were hidden", proofs)
+	}
+}
+
+// terrain is hills with a shaft down through them, walls with open backs that stand in the hills, and a fence drawn on both sides.
+func terrain(random *rand.Rand) (vertices []geom.Vec3, indices []uint32, height func(x, z float32) float32) {
+	phase := 6 * random.Float64()
+	height = func(x, z float32) float32 {
+		return float32(3 * math.Sin(float64(x)/4+phase) * math.Cos(float64(z)/5))
+	}
+	const side = 48
+	for i := range uint32((side + 1) * (side + 1)) {
+		x, z := float32(i%(side+1))-side/2, float32(i/(side+1))-side/2
+		if vertices = append(vertices, v(x, height(x, z), z)); x < side/2 && z < side/2 && random.IntN(60) > 0 {
+			indices = append(indices, i, i+side+1, i+1, i+1, i+side+1, i+side+2)
+		}
+	}
+	for i := range 8 {
+		n := uint32(len(vertices))
+		corners, faces := triangles(solid(v(30*random.Float32()-15, 1, 30*random.Float32()-15), v(5, 6, 0.3), float32(i)))
+		vertices = append(vertices, corners...)
+		if faces = faces[:36-6*(i%4)]; i == 7 {
+			faces = slices.Concat(faces, faces)
+		}
+		for _, f := range faces {
+			indices = append(indices, n+f)
+		}
+	}
+	return vertices, indices, height
+}
+
+func TestHillsAndOpenWallsHideButNoRayGetsThroughAsTwoWalkOn(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	some := func(low, high float32) float32 { return low + (high-low)*random.Float32() }
+	var byHills, bySheets int
+	for range 10 {
+		vertices, indices, height := terrain(random)
+		mesh, err := geom.NewMesh(vertices, indices)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := Scene{Level: New(vertices, indices)}
+		clear := func(from, to geom.Vec3) bool {
+			_, stopped := mesh.Raycast(geom.Towards(from, to))
+			return !stopped
+		}
+		within := func(z *Zone) (geom.Vec3, bool) {
+			p := z.At.Add(geom.Direction(some(-3.14, 3.14), 0).Scale(some(0, z.Travel)))
+			p.Y = some(z.Low, z.High)
+			return p, clear(z.At, p)
+		}
+		for range 60 {
+			var hint Hint
+			feet := [2]geom.Vec3{v(some(-18, 18), 0, some(-18, 18)), v(some(-18, 18), 0, some(-18, 18))}
+			for range 8 {
+				for i, was := range feet {
+					next := was.Add(v(some(-0.5, 0.5), 0, some(-0.5, 0.5)))
+					next.Y, feet[i].Y = height(next.X, next.Z), height(was.X, was.Z)
+					if clear(feet[i].Add(v(0, 0.6, 0)), next.Add(v(0, 0.6, 0))) {
+						feet[i] = next
+					}
+				}
+				eye, target := eyeAt(feet[0], 0.6), figureAt(feet[1])
+				if hidden, _ := s.Hidden(eye, target, &hint); !hidden {
+					continue
+				} else if hint.patch.sheet != 0 {
+					bySheets++
+				} else if hint.section != (section{}) {
+					byHills++
+				}
+				for range 40 {
+					from, fromOK := within(eye)
+					if to, toOK := within(target); fromOK && toOK && clear(from, to) {
+						t.Fatalf("%+v was hidden from %+v by %+v, but %v sees %v", *target, *eye, hint, from, to)
+					}
+				}
+			}
+		}
+	}
+	if byHills < 20 || bySheets < 200 {
+		t.Errorf("of 4,800 pairs, hills hid %d and walls %d", byHills, bySheets)
 	}
 }

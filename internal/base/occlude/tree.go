@@ -1,168 +1,128 @@
 package occlude
 
 import (
-	"cmp"
-	"math"
-	"slices"
-
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 )
 
-// Faces is a mesh as large faces, under a tree of boxes. It never changes.
-type Faces struct {
-	all []Face
-	// nodes is depth first. A leaf has one face.
-	nodes []node
-}
+// tree is boxes around things, depth first, so that a search needs no stack.
+type tree []node
 
 type node struct {
 	bounds geom.Box
-	// face is an index, or -1 for a branch. next is the node after all those under it.
-	face, next int32
+	// A leaf has count things, from first on. A branch has none, and first is the node after all those under it.
+	first, count int32
 }
 
-// New makes the faces of a mesh that geom.NewMesh would accept.
-func New(vertices []geom.Vec3, indices []uint32) *Faces {
-	l := &Faces{all: merge(vertices, indices)}
-	leaves := make([]node, len(l.all))
-	for i, f := range l.all {
-		box := collide.Around(f.corners[0], f.corners[0])
-		for _, c := range f.corners {
-			box = collide.Union(box, collide.Around(c, c))
+// newTree puts things in the order of its leaves, of which each has up to some number.
+func newTree[T any](things []T, most int, bounds func(*T) geom.Box) (t tree) {
+	type item struct {
+		middle [3]float32
+		index  int32
+	}
+	items := make([]item, len(things))
+	for i := range things {
+		b := bounds(&things[i])
+		items[i] = item{[3]float32{b.Min.X + b.Max.X, b.Min.Y + b.Max.Y, b.Min.Z + b.Max.Z}, int32(i)}
+	}
+	sorted := make([]T, 0, len(things))
+	var build func(items []item) geom.Box
+	build = func(items []item) (box geom.Box) {
+		at := len(t)
+		if t = append(t, node{}); len(items) <= most {
+			box = bounds(&things[items[0].index])
+			for _, it := range items {
+				sorted, box = append(sorted, things[it.index]), collide.Union(box, bounds(&things[it.index]))
+			}
+			t[at] = node{collide.Grow(box, weld), int32(len(sorted) - len(items)), int32(len(items))}
+			return t[at].bounds
 		}
-		leaves[i] = node{bounds: collide.Grow(box, 2*weld), face: int32(i)}
-	}
-	if len(leaves) > 0 {
-		l.build(leaves)
-	}
-	for _, leaf := range leaves {
-		l.join(&l.all[leaf.face], leaf.bounds)
-	}
-	return l
-}
-
-func (l *Faces) join(f *Face, bounds geom.Box) {
-	const most = 16
-	for i := int32(0); int(i) < len(l.nodes) && f.upright() && len(f.joined) < most; {
-		n := &l.nodes[i]
-		if !n.bounds.Overlaps(bounds) {
-			i = n.next
-		} else if i++; n.face >= 0 {
-			if other := &l.all[n.face]; other.upright() && other.normal.Cross(f.normal).Len() > 0.1 {
-				f.joined = append(f.joined, other)
+		low, high, axis := items[0].middle, items[0].middle, 0
+		for i := range items {
+			for k, v := range items[i].middle {
+				if v < low[k] {
+					low[k] = v
+				} else if v > high[k] {
+					high[k] = v
+				}
 			}
 		}
-	}
-}
-
-func (l *Faces) build(leaves []node) {
-	at := len(l.nodes)
-	if l.nodes = append(l.nodes, leaves[0]); len(leaves) > 1 {
-		bounds, left := split(leaves)
-		l.nodes[at] = node{bounds: bounds, face: -1}
-		l.build(leaves[:left])
-		l.build(leaves[left:])
-	}
-	l.nodes[at].next = int32(len(l.nodes))
-}
-
-// split orders the leaves, and returns how many go in the first branch. It makes the
-// branches small in plan, which is where lines of sight run.
-func split(leaves []node) (bounds geom.Box, left int) {
-	order := func(axis geom.Vec3) {
-		slices.SortFunc(leaves, func(a, b node) int {
-			return cmp.Or(cmp.Compare(a.bounds.Min.Add(a.bounds.Max).Dot(axis), b.bounds.Min.Add(b.bounds.Max).Dot(axis)), cmp.Compare(a.face, b.face))
-		})
-	}
-	cost := func(b geom.Box, count int) float32 {
-		size := b.Max.Sub(b.Min)
-		return (size.X + size.Z) * size.Y * float32(count)
-	}
-	least, best, rest := float32(math.MaxFloat32), geom.Vec3{}, make([]float32, len(leaves))
-	for _, axis := range [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
-		order(axis)
-		bounds = leaves[len(leaves)-1].bounds
-		for i, n := range slices.Backward(leaves) {
-			bounds = collide.Union(bounds, n.bounds)
-			rest[i] = cost(bounds, len(leaves)-i)
-		}
-		first, edge := leaves[0].bounds, len(leaves)/8 // which keeps the tree shallow
-		for i := 1; i < len(leaves)-edge; i++ {
-			if c := cost(first, i) + rest[i]; i > edge && c < least {
-				least, best, left = c, axis, i
+		for k := range low {
+			if high[k]-low[k] > high[axis]-low[axis] {
+				axis = k
 			}
-			first = collide.Union(first, leaves[i].bounds)
 		}
+		left, cut := 0, (low[axis]+high[axis])/2
+		for i := range items {
+			if items[i].middle[axis] < cut {
+				items[left], items[i], left = items[i], items[left], left+1
+			}
+		}
+		if left == 0 {
+			left = len(items) / 2
+		}
+		box = collide.Union(build(items[:left]), build(items[left:]))
+		t[at] = node{bounds: box, first: int32(len(t))}
+		return box
 	}
-	order(best)
-	return bounds, left
+	if len(items) > 0 {
+		build(items)
+	}
+	copy(things, sorted)
+	return t
 }
 
-// search returns the first face that is taken, of those whose boxes a segment meets, or -1.
-func (l *Faces) search(from, to geom.Vec3, s *Scene, take func(*Scene, *Face) bool) int32 {
-	if l == nil {
-		return -1
+// each visits the things in the leaves that a test passes, with all above them, until told to stop.
+// It reports whether it was.
+func (t tree) each(passes func(*geom.Box) bool, stop func(thing int32) bool) bool {
+	for i := int32(0); int(i) < len(t); {
+		n := &t[i]
+		if !passes(&n.bounds) {
+			if i++; n.count == 0 {
+				i = n.first
+			}
+			continue
+		}
+		for k := range n.count {
+			if stop(n.first + k) {
+				return true
+			}
+		}
+		i++
 	}
+	return false
+}
+
+// along is each, for the leaves that a segment meets.
+func (t tree) along(from, to geom.Vec3, stop func(thing int32) bool) bool {
 	by := inverse(to.Sub(from))
-	for i := int32(0); int(i) < len(l.nodes); {
-		n := &l.nodes[i]
-		if !meets(&n.bounds, from, by) {
-			i = n.next
-		} else if i++; n.face >= 0 {
-			if s.met = true; take(s, &l.all[n.face]) {
-				return n.face
-			}
-		}
+	return t.each(func(b *geom.Box) bool { return meets(b, from, by) }, stop)
+}
+
+func around(points ...geom.Vec3) geom.Box {
+	box := geom.Box{Min: points[0], Max: points[0]}
+	for _, p := range points[1:] {
+		box = collide.Union(box, geom.Box{Min: p, Max: p})
 	}
-	return -1
+	return box
 }
 
 func inverse(d geom.Vec3) geom.Vec3 { return geom.Vec3{X: 1 / d.X, Y: 1 / d.Y, Z: 1 / d.Z} }
 
 // meets reports whether a segment, given by the inverse of its length on each axis, enters a box.
 func meets(b *geom.Box, from, inverse geom.Vec3) bool {
-	first, last := slab(0, 1, b.Min.X-from.X, b.Max.X-from.X, inverse.X)
-	if first, last = slab(first, last, b.Min.Z-from.Z, b.Max.Z-from.Z, inverse.Z); first > last {
+	x0, x1 := ordered((b.Min.X-from.X)*inverse.X, (b.Max.X-from.X)*inverse.X)
+	z0, z1 := ordered((b.Min.Z-from.Z)*inverse.Z, (b.Max.Z-from.Z)*inverse.Z)
+	if x0 > z1 || z0 > x1 || x0 > 1 || z0 > 1 || x1 < 0 || z1 < 0 {
 		return false
 	}
-	first, last = slab(first, last, b.Min.Y-from.Y, b.Max.Y-from.Y, inverse.Y)
-	return first <= last
+	y0, y1 := ordered((b.Min.Y-from.Y)*inverse.Y, (b.Max.Y-from.Y)*inverse.Y)
+	return !(y0 > x1 || y0 > z1 || x0 > y1 || z0 > y1 || y0 > 1 || y1 < 0)
 }
 
-func slab(first, last, low, high, inverse float32) (float32, float32) {
-	if inverse < 0 {
-		low, high = high, low
+func ordered(a, b float32) (low, high float32) {
+	if a > b {
+		return b, a
 	}
-	if low*inverse > first {
-		first = low * inverse
-	}
-	if high*inverse < last {
-		last = high * inverse
-	}
-	return first, last
-}
-
-// Ground returns the lowest and the highest ground within a box that can be walked to from a
-// height, by steps and by faces whose normals have at least some Y.
-func (l *Faces) Ground(within geom.Box, from, step, minY float32) (low, high float32) {
-	low, high = from, from
-	for grown := l != nil; grown; {
-		grown = false
-		for i := int32(0); int(i) < len(l.nodes); {
-			n := &l.nodes[i]
-			b := &n.bounds
-			if !b.Overlaps(within) || b.Min.Y > high+step || b.Max.Y < low-step {
-				i = n.next
-			} else if i++; n.face >= 0 && max(l.all[n.face].normal.Y, -l.all[n.face].normal.Y) >= max(minY, 0.1) {
-				bottom, top := l.all[n.face].heights(within)
-				bottom, top = max(bottom, b.Min.Y+2*weld, within.Min.Y), min(top, b.Max.Y-2*weld, within.Max.Y)
-				if bottom <= high+step && top >= low-step {
-					grown = grown || bottom < low-weld || top > high+weld
-					low, high = min(low, bottom), max(high, top)
-				}
-			}
-		}
-	}
-	return low, high
+	return a, b
 }

@@ -14,7 +14,7 @@ type Level struct {
 	// Numbers has each node's components.Node.Number, in the order of Def.Nodes.
 	Numbers Table[uint16]
 	// Faces is the static part as it blocks sight, or nil. Only servers work it out.
-	Faces func() *occlude.Faces
+	Faces func() *occlude.Mesh
 }
 
 // Triangles is a geom.Level that is a geom.Mesh, or embeds one.
@@ -28,7 +28,7 @@ type NodeDef struct {
 	// Bounds holds its Mesh.
 	Bounds geom.Box
 	// Faces is as in Level, for its Mesh.
-	Faces func() *occlude.Faces
+	Faces func() *occlude.Mesh
 	// Ability is the index plus one of the item that this prop stands for, or zero.
 	Ability int
 }
@@ -69,4 +69,22 @@ func (l *Level) Resistance(at geom.Vec3) float32 {
 		}
 	}
 	return 0
+}
+
+// PrepareSight works out now all that line of sight needs, so that no match has to wait for it.
+func (r *Rules) PrepareSight() {
+	if !r.Sight.On {
+		return
+	}
+	r.Moves()
+	for _, l := range r.Levels.All {
+		if l.Faces != nil {
+			l.Faces()
+		}
+	}
+	for _, n := range r.Nodes {
+		if n.Faces != nil {
+			n.Faces()
+		}
+	}
 }

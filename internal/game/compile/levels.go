@@ -69,11 +69,11 @@ func (c *compiler) node(n *level.Node) uint16 {
 	return uint16(len(c.Nodes))
 }
 
-func (c *compiler) faces(shape geom.Level) func() *occlude.Faces {
+func (c *compiler) faces(shape geom.Level) func() *occlude.Mesh {
 	if shape == nil || !c.Sight.On {
 		return nil
 	}
 	mesh, ok := shape.(rules.Triangles)
 	c.require(ok, "Sight needs a level's triangles: use a geom.Mesh, or give the %T a Triangles method like that one's", shape)
-	return sync.OnceValue(func() *occlude.Faces { return occlude.New(mesh.Triangles()) })
+	return sync.OnceValue(func() *occlude.Mesh { return occlude.New(mesh.Triangles()) })
 }

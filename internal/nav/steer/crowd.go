@@ -111,6 +111,9 @@ func (c *Crowd) Send(w *Walker, to *Goal, within float32) {
 // Goal returns the walker's, or nil.
 func (w *Walker) Goal() *Goal { return w.goal }
 
+// Unreachable reports whether its route ends short of its goal, for lack of a way.
+func (w *Walker) Unreachable() bool { return w.goal != nil && w.count > 0 && w.found.CutOff }
+
 // Remaining returns about how far it has to go, in metres of ordinary ground.
 func (w *Walker) Remaining() float32 { return w.remaining }
 

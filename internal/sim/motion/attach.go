@@ -65,12 +65,14 @@ func (m *Mover) Grab(by ecs.ID, offset geom.Vec3, commands uint16) {
 	m.Motion.GrabbedFor, m.Motion.HitStop, m.anchored = commands, frozen, false
 }
 
-// hold counts a command of a grab. The last lets go, as near to its place as the level allows.
+// hold counts a command of a grab, and lets go in the last. A wall shortens the grip.
 func (m *Mover) hold() {
-	if m.Motion.GrabbedFor--; m.Motion.GrabbedFor == 0 {
-		if m.anchored {
-			m.Transform.Position = m.shifted(m.anchor.Position, m.Transform.Position)
+	if m.anchored {
+		if at := m.shifted(m.anchor.Position, m.Transform.Position); at.Sub(m.Transform.Position).Len() > scrape {
+			m.Transform.Position, m.Base.Position = at, m.anchor.ToLocal(at)
 		}
+	}
+	if m.Motion.GrabbedFor--; m.Motion.GrabbedFor == 0 {
 		*m.Base, m.Motion.Grounded, m.anchored = components.Base{}, false, false
 	}
 }

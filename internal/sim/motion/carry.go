@@ -111,6 +111,9 @@ func (m *Mover) follow(riders *engine.Scene) {
 			m.clear = carrier.Transform.Position
 		}
 		m.clear, m.Base.Teleports = m.shifted(m.clear, at), w.teleportsOf(m.Base.Entity)
+		if stopped = m.Motion.GrabbedFor > 0 && m.clear.Sub(at).Len() > scrape; stopped {
+			at = m.clear
+		}
 	} else {
 		at, stopped = m.shortOfLevel(at)
 	}
@@ -122,10 +125,12 @@ func (m *Mover) follow(riders *engine.Scene) {
 	m.Stepped(at.Sub(scene.StepTo(record, m.Past)))
 }
 
+// scrape is how far, in metres, the level may shift a rider before that counts as stopping it.
+const scrape = 0.01
+
 // shortOfLevel stops a rider where its base would take it into the level, as its player
 // will find once its view has come so far.
 func (m *Mover) shortOfLevel(to geom.Vec3) (at geom.Vec3, stopped bool) {
-	const scrape = 0.01
 	// The way from the last tick's place is short, and so follows a base round a corner.
 	if last := m.Past.At(m.w.core.Tick - 1); last != nil && last.Transform.Teleports == m.Transform.Teleports && !last.Base.Attached {
 		if at = m.shifted(last.Transform.Position, to); at.Sub(to).Len() < scrape {

@@ -10,18 +10,20 @@ import (
 
 // SetWarp aims the section that is playing at a target, or at nobody.
 func (m *Mover) SetWarp(target ecs.ID, gap, most float32) {
-	state, end := &m.Animation.State, m.warpEnd()
+	state, end := &m.Animation.State, m.notified(ability.HitNotify)
 	if m.Motion.Warp = (components.Warp{}); target != 0 && state.MontageTime < end {
 		m.Motion.Warp = components.Warp{Target: target, Plays: state.Plays, Gap: gap, Left: most}
 	}
 }
 
-// warpEnd returns the time in the playing section by which a warp arrives, or zero.
-func (m *Mover) warpEnd() anim.Time {
+// notified returns the time in the playing section of the first of some notifies that it has, or else its length.
+func (m *Mover) notified(names ...string) anim.Time {
 	section, _ := m.Kind.Section(&m.Animation.State)
-	for _, n := range section.Notifies {
-		if n.Name == ability.HitNotify {
-			return n.At
+	for _, name := range names {
+		for _, n := range section.Notifies {
+			if n.Name == name {
+				return n.At
+			}
 		}
 	}
 	return section.Length
@@ -48,10 +50,18 @@ func (m *Mover) Warp(limit anim.Time) {
 		return
 	}
 	target, seen := m.w.others.Other(m.Figure, &m.View, warp.Target)
-	end := m.warpEnd()
-	if !seen || target.From.Transform.Stance == components.Down || state.Plays != warp.Plays || state.MontageTime >= end {
+	end, struck := m.notified(ability.HitNotify), m.notified(ability.HitEndNotify, ability.HitNotify)
+	if !seen || target.From.Transform.Stance == components.Down || state.Plays != warp.Plays || state.MontageTime >= struck {
 		// Or it would slide on at the speed of the lunge.
 		*warp, m.Motion.Velocity = components.Warp{}, geom.Vec3{Y: m.Motion.Velocity.Y}
+		return
+	}
+	way := target.Position().Sub(m.Transform.Position).Flat()
+	if way != (geom.Vec3{}) {
+		m.Transform.Yaw, _ = way.Angles()
+	}
+	if state.MontageTime >= end { // it has arrived, and faces the target while its blade is out
+		m.warpStep, m.warping = geom.Vec3{}, true
 		return
 	}
 	ahead, atEnd := *state, *state
@@ -60,10 +70,6 @@ func (m *Mover) Warp(limit anim.Time) {
 	const inPlace = 0.05 // metres of root motion that are too few to scale
 	if rest := m.Kind.Rig.AdvanceTo(&atEnd, 0, anim.Forever, end).RootMotion.Len(); rest > inPlace {
 		share = min(step.RootMotion.Len()/rest, 1)
-	}
-	way := target.Position().Sub(m.Transform.Position).Flat()
-	if way != (geom.Vec3{}) {
-		m.Transform.Yaw, _ = way.Angles()
 	}
 	metres := float32(min(max(way.Len()-warp.Gap, 0), warp.Left) * share)
 	warp.Left, m.warpStep, m.warping = warp.Left-metres, way.Unit().Scale(metres), true

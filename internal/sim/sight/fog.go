@@ -62,7 +62,8 @@ type Viewer struct {
 	eye area
 	// life is the one that it last looked from. What an earlier one saw does not linger, or
 	// the team would be shown it.
-	life scene.Ref
+	life      scene.Ref
+	teleports uint8
 	// visibilities has one for each subject.
 	visibilities, spare []visibility
 	hidden              []ecs.ID
@@ -89,12 +90,7 @@ func New(core *engine.State, past *scene.World) *Fog {
 	if core.Server && f.rules.Sight.On {
 		f.news, f.subjects, f.spare = float32(f.rules.SendEvery)*f.rules.Seconds, make([]subject, 0, 32), make([]subject, 0, 32)
 		f.loadMoves(false)
-		for _, l := range f.rules.Levels.All {
-			faces(l.Faces)
-		}
-		for _, n := range f.rules.Nodes {
-			faces(n.Faces)
-		}
+		f.rules.PrepareSight()
 	}
 	return f
 }
@@ -119,7 +115,7 @@ func (f *Fog) Update(viewers []*Viewer, rule Rule) {
 	}
 }
 
-func faces(once func() *occlude.Faces) *occlude.Faces {
+func faces(once func() *occlude.Mesh) *occlude.Mesh {
 	if once == nil {
 		return nil
 	}
@@ -139,11 +135,15 @@ func (f *Fog) look(p *Viewer) {
 			was[i].clear, was[i].proved = false, [2]uint32{}
 		}
 	}
-	sees := p.Placed && p.Follows == 0
+	sees, before := p.Placed && p.Follows == 0, p.eye.Zone
 	if sees && c != nil {
 		f.fitEye(&p.eye, c, p.Viewed)
 	} else if sees {
 		f.fitCamera(&p.eye, p.Camera)
+	}
+	jumped := c != nil && c.Transform.Teleports != p.teleports || c == nil && before.At != p.eye.At
+	if c != nil {
+		p.teleports = c.Transform.Teleports
 	}
 	for i := range f.subjects {
 		s := &f.subjects[i]
@@ -154,6 +154,9 @@ func (f *Fog) look(p *Viewer) {
 			is = append(is, was[0])
 		} else {
 			is = append(is, visibility{id: s.id})
+		}
+		if jumped || !sees || is[i].teleports != s.teleports {
+			is[i].hint = occlude.Hint{}
 		}
 		if v := &is[i]; sees && s.placed && !s.friend(p) {
 			f.test(v, p, s)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
@@ -21,6 +22,7 @@ type forecast struct {
 	revision uint32
 	mixed    bool
 	hitboxes []geom.Capsule
+	near     []ecs.ID
 }
 
 // loadMoves starts the world's bounds afresh, from the rehearsal of its newest numbers.
@@ -92,11 +94,12 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 		run += v.Sub(c.Motion.Velocity).Flat().Len()
 	}
 	// No two bursts run at once, so fastest caps their sum. Impulses add up.
-	usual, impulse, lunge := [rules.Directions]float32{rules.Along: run}, float32(0), float32(0)
+	usual := [rules.Directions]float32{rules.Along: run}
+	var impulse, lunge, longest float32
 	fastest := [rules.Directions]float32{rules.Along: max(run, c.Motion.Push.Len())}
 	t.moved[rules.Along] = (fastest[rules.Along] - run) * min(float32(c.Motion.PushFor)*c.numbers().Seconds, seconds)
 	allow := func(m *rules.Move, uses float32) {
-		impulse, lunge = impulse+m.Impulse*uses, lunge+m.Lunge*uses
+		impulse, lunge, longest = impulse+m.Impulse*uses, lunge+m.Lunge*uses, max(longest, m.Lunge)
 		for i, b := range m.Bursts {
 			b.Speed -= m.Impulse // which may be what gave it
 			if t.blinked[i] += b.Blink * uses; b.Speed > usual[i] && uses > 0 {
@@ -112,13 +115,26 @@ func (f *Fog) travel(c *Character, v geom.Vec3, seconds float32) (t travel) {
 	for i := range t.moved {
 		t.moved[i] = (usual[i]+impulse)*seconds + min(t.moved[i], (fastest[i]-usual[i])*seconds)
 	}
-	if t.moved[rules.Along] += lunge; len(f.rules.Zones) > 0 || c.Kind.Mantle > 0 { // it may climb or swim
+	if lunge > 0 && f.mayLunge(c, longest+2*t.moved[rules.Along]) {
+		t.moved[rules.Along] += lunge
+	}
+	if len(f.rules.Zones) > 0 || c.Kind.Mantle > 0 { // it may climb or swim
 		upright := max(c.Kind.ClimbSpeed, c.Kind.SwimSpeed*run) * seconds
 		t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+upright, t.moved[rules.Down]+upright
 	}
 	fall, rise := c.leap(v, seconds)
 	t.moved[rules.Up], t.moved[rules.Down] = t.moved[rules.Up]+rise, t.moved[rules.Down]+fall
 	return t
+}
+
+// mayLunge reports whether a character is lunging, or has an enemy within some metres to lunge at.
+func (f *Fog) mayLunge(c *Character, within float32) bool {
+	reach, at := geom.Vec3{X: within, Y: within, Z: within}, c.Transform.Position
+	f.near = f.past.Near(geom.Box{Min: at.Sub(reach), Max: at.Add(reach)}, f.near[:0])
+	return c.Motion.Warp.Target != 0 || slices.ContainsFunc(f.near, func(id ecs.ID) bool {
+		other := f.character(id)
+		return other != nil && other != c && (c.Identity.Team == 0 || other.Identity.Team != c.Identity.Team)
+	})
 }
 
 func taps(seconds float32) float32 { return float32(1 + int(seconds/quickestTap)) }
@@ -160,5 +176,5 @@ func (c *Character) leap(v geom.Vec3, seconds float32) (fall, rise float32) {
 	if up < gravity*t {
 		t = up / gravity
 	}
-	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds) + c.Kind.Standing.StepHeight
+	return max(-v.Y, 0)*seconds + gravity*seconds*seconds/2, max(up*t-gravity*t*t/2, v.Y*seconds)
 }

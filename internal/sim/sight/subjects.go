@@ -88,7 +88,7 @@ func (f *Fog) describe(s *subject, e *store.Handle) bool {
 	}
 	zone := occlude.Zone{At: at.Position, Travel: radius + travel.Len(), Through: radius}
 	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Travel), at.Position.Y+zone.Travel
-	f.fit(&s.area, zone, geom.Vec3{})
+	f.fit(&s.area, zone)
 	return true
 }
 

@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/afterblow/afterblow/components"
@@ -32,24 +31,44 @@ type area struct {
 	occlude.Zone
 	serial uint32
 	made   uint32 // the tick
+	// span and top bound a character's pose, as it was then, from its feet.
+	span, top float32
+	// low and high bound the ground that a character could reach in it.
+	low, high float32
 }
 
-// fit makes an area hold a zone that moves at some velocity, and reports whether that changed
-// it. A proof lasts only as long as both of its areas, so all are renewed on the same sends.
-func (f *Fog) fit(a *area, z occlude.Zone, v geom.Vec3) bool {
-	const period = 3 // sends
-	r, now := f.rules, f.core.Tick
-	left := period - 1 - int(now/uint32(r.SendEvery)%period)
-	ahead, gone := v.Scale(float32(left*r.SendEvery)*r.Seconds), z.At.Sub(a.At).Flat().Len()
-	holds := a.serial != 0 && gone+z.Travel <= a.Travel && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Through <= a.Through
+// period is the sends for which an area is made. A proof lasts only as long as both of its
+// areas, so all are renewed on the same sends.
+const period = 3
+
+// left returns the sends after this one until areas are renewed.
+func (f *Fog) left() int { return period - 1 - int(f.core.Tick/uint32(f.rules.SendEvery)%period) }
+
+// holds reports whether an area still serves for a zone that moves at some velocity.
+func (f *Fog) holds(a *area, z *occlude.Zone, v geom.Vec3) bool {
+	inside := a.serial != 0 && z.At.Sub(a.At).Flat().Len()+z.Travel <= a.Travel && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Through <= a.Through
 	// One that stands still keeps its area, until its pose is old.
-	if holds && (left < period-1 || v == geom.Vec3{} && history.Since(now, a.made) < 2*period*r.SendEvery) {
-		return false
+	return inside && (f.left() < period-1 || v == geom.Vec3{} && history.Since(f.core.Tick, a.made) < 2*period*f.rules.SendEvery)
+}
+
+// ahead returns how far something will go until areas are renewed.
+func (f *Fog) ahead(v geom.Vec3) geom.Vec3 {
+	return v.Scale(float32(f.left()*f.rules.SendEvery) * f.rules.Seconds)
+}
+
+// fit makes an area hold a zone that is taken to stand still.
+func (f *Fog) fit(a *area, z occlude.Zone) {
+	if !f.holds(a, &z, geom.Vec3{}) {
+		f.renew(a, z, geom.Vec3{})
 	}
+}
+
+// renew makes an area afresh, for a zone that moves at some velocity.
+func (f *Fog) renew(a *area, z occlude.Zone, v geom.Vec3) {
+	ahead := f.ahead(v)
 	z.Travel, z.High = z.Travel+ahead.Flat().Len()+spare, z.High+max(ahead.Y, 0)+spare/2
 	f.serial = max(f.serial+1, 1)
-	*a = area{z, f.serial, now}
-	return true
+	a.Zone, a.serial, a.made = z, f.serial, f.core.Tick
 }
 
 // above returns a height, or that of the level under a point if that is higher.
@@ -62,7 +81,7 @@ func (f *Fog) above(at geom.Vec3, height float32) float32 {
 
 // fitEye makes an area hold wherever a player's eye may be while it draws this send.
 func (f *Fog) fitEye(a *area, c *Character, viewed uint32) {
-	core, r, body := f.core, f.rules, c.Kind.Standing
+	core, r := f.core, f.rules
 	behind := min(max(history.Since(core.Tick, viewed), 0), core.HistoryTicks)
 	v, feet := f.velocity(c), c.Transform.Position
 	t := f.travel(c, v, float32(behind)*r.Seconds+f.news)
@@ -71,50 +90,76 @@ func (f *Fog) fitEye(a *area, c *Character, viewed uint32) {
 	if t.blinked[rules.Along]+r.Sight.Margin > 0 {
 		z.Through = z.Travel
 	}
-	// Stairs and ramps take it up and down.
-	half := geom.Vec3{X: z.Travel, Y: z.Travel*c.steepest() + body.StepHeight, Z: z.Travel}
-	low, high := f.scene.Level.Ground(geom.Box{Min: feet.Sub(half), Max: feet.Add(half)}, feet.Y, body.StepHeight, body.MinGroundY)
-	z.High = high + c.Kind.Eye(components.Standing) + far(rules.Up)
-	if z.Low = low + c.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
-		z.Low = min(f.above(z.At, z.Low), low+sole)
+	size := func() {
+		low := min(a.low, feet.Y)
+		z.High = max(a.high, feet.Y) + c.Kind.Eye(components.Standing) + far(rules.Up)
+		if z.Low = low + c.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
+			z.Low = min(f.above(z.At, z.Low), low+sole)
+		}
+		// Its latency, and so its fall, varies from send to send.
+		z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, low+sole))
 	}
-	// Its latency, and so its fall, varies from send to send.
-	z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, low+sole))
-	f.fit(a, z, v)
+	if size(); !f.holds(a, &z, v) {
+		f.survey(a, c, feet, z.Travel, far(rules.Up), v)
+		size()
+		f.renew(a, z, v)
+	}
+}
+
+// survey finds the stairs, ramps and ledges that may take a character up and down while an area lasts, if
+// it travels and rises by so much.
+func (f *Fog) survey(a *area, c *Character, feet geom.Vec3, travel, rise float32, v geom.Vec3) {
+	body, ahead := c.Kind.Standing, f.ahead(v)
+	travel += ahead.Flat().Len() + body.Radius/2 // its rounded foot rests on an edge before its middle is over that
+	a.low, a.high = f.scene.Level.Ground(feet, travel, body.StepHeight, rise+max(ahead.Y, 0), body.MinGroundY)
+	if f.past.AnyBodies() || f.scene.Level == nil {
+		a.high += body.StepHeight
+	}
 }
 
 // fitCamera makes an area hold the eye of a player who has no character to look from.
 func (f *Fog) fitCamera(a *area, eye geom.Vec3) {
 	room := f.rules.Sight.Margin + spare
-	f.fit(a, occlude.Zone{At: eye, Travel: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room}, geom.Vec3{})
+	f.fit(a, occlude.Zone{At: eye, Travel: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room})
 }
 
-// fitCharacter makes an area hold all of a character, in any pose.
+// fitCharacter makes an area hold all of a character, in any pose that it may soon have.
 func (f *Fog) fitCharacter(a *area, c *Character) {
 	// Others are sent what history has, though it may have been moved since.
-	v, feet, body := f.velocity(c), c.Newest().Transform.Position, c.Kind.Standing
+	v, newest, bounds := f.velocity(c), c.Newest(), c.Kind.Bounds
+	feet := newest.Transform.Position
 	// A blink needs no forecast, since nothing is drawn between its two ends.
 	moved := f.travel(c, v, f.news).moved
-	z := occlude.Zone{
-		At: feet.Add(geom.Vec3{Y: c.Kind.Crouching.Height / 2}), Travel: max(c.Kind.Bounds.Radius, body.Radius) + moved[rules.Along],
-		Low: feet.Y + sole, High: feet.Y + max(c.Kind.Bounds.Center.Y+c.Kind.Bounds.Radius, body.Height) + moved[rules.Up],
-	}
-	if r := c.Newest(); r.Transform.Airborne || r.Base.Entity != 0 || c.Kind.Still {
+	z := occlude.Zone{At: feet.Add(geom.Vec3{Y: c.Kind.Crouching.Height / 2}), Low: feet.Y + sole}
+	if newest.Transform.Airborne || newest.Base.Entity != 0 || c.Kind.Still {
 		z.Low = f.above(z.At, feet.Y-moved[rules.Down])
 	}
-	if !f.fit(a, z, v) {
+	size := func() {
+		span, top := a.span, a.top
+		if newest.Animation.State.Montage != 0 || c.Life.Dead { // which may fling its limbs anywhere
+			span, top = max(span, bounds.Radius), max(top, bounds.Center.Y+bounds.Radius)
+		}
+		z.Travel, z.High = span+moved[rules.Along], max(a.high, feet.Y)+top+moved[rules.Up]
+	}
+	if size(); f.holds(a, &z, v) {
 		return
 	}
-	if a.Through = body.Radius / 2; c.Kind.Rig == nil { // a capsule stays on its side of a wall
-		return
+	a.span, a.top = f.extent(c)
+	f.survey(a, c, feet, moved[rules.Along], moved[rules.Up], v)
+	if size(); c.Kind.Rig == nil { // a capsule stays on its side of a wall
+		z.Through = c.Kind.Standing.Radius / 2
+	} else {
+		z.Through = a.span
 	}
-	a.Through = cmp.Or(f.span(c), c.Kind.Bounds.Radius)
+	f.renew(a, z, v)
 }
 
-// span returns how far from its axis a character may soon reach, or zero if it cannot be posed.
-func (f *Fog) span(c *Character) (span float32) {
-	if !c.Kind.Animated() {
-		return 0
+// extent returns how far from its axis a character may soon reach, and how high.
+func (f *Fog) extent(c *Character) (span, top float32) {
+	body, bounds := c.Kind.Standing, c.Kind.Bounds
+	widest, tallest := max(bounds.Radius, body.Radius), max(bounds.Center.Y+bounds.Radius, body.Height)
+	if c.Kind.Rig == nil || !c.Kind.Animated() {
+		return widest, tallest
 	}
 	// Every-Nth rewind has posed it lately.
 	var pose []geom.Capsule
@@ -132,6 +177,7 @@ func (f *Fog) span(c *Character) (span float32) {
 	}
 	for _, h := range pose {
 		span = max(span, h.A.Sub(feet).Flat().Len()+h.Radius, h.B.Sub(feet).Flat().Len()+h.Radius)
+		top = max(top, max(h.A.Y, h.B.Y)-feet.Y+h.Radius)
 	}
-	return min(span+limbs+c.Kind.Lean, c.Kind.Bounds.Radius)
+	return min(span+limbs+c.Kind.Lean, widest), min(max(top, body.Height)+limbs/4, tallest)
 }

@@ -16,6 +16,7 @@ import (
 type Route struct {
 	From, To geom.Vec3
 	Length   float32
+	Corners  []geom.Vec3
 }
 
 // ErrAbsent says that there is no folder to read.
@@ -41,8 +42,11 @@ func Load(name string) (def level.Def, routes []Route, err error) {
 		return def, nil, err
 	}
 	for _, r := range file.Routes {
-		from, to := r.Corners[0], r.Corners[len(r.Corners)-1]
-		routes = append(routes, Route{geom.Vec3{X: from[0], Y: from[1], Z: from[2]}, geom.Vec3{X: to[0], Y: to[1], Z: to[2]}, r.Length})
+		var corners []geom.Vec3
+		for _, c := range r.Corners {
+			corners = append(corners, geom.Vec3{X: c[0], Y: c[1], Z: c[2]})
+		}
+		routes = append(routes, Route{corners[0], corners[len(corners)-1], r.Length, corners})
 	}
 	def, err = importer.Map(filepath.Join(folder, name+".glb"))
 	return def, routes, err
