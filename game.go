@@ -65,7 +65,8 @@ type Game struct {
 	ViewDistance float32
 	// DetailDistance, in metres, applies once a match has 32 monsters. One that is further than this
 	// from a player is sent to that player 8 times a second or less, and one that is as far from all
-	// players moves about 15 times a second. The default is 20. The handshake leaves it out.
+	// players moves about 15 times a second. Among more than 64 players in one view, it also says which
+	// of them are sent less often. The default is 20. The handshake leaves it out.
 	DetailDistance float32
 	// Sight keeps from each player the enemies that it could not see.
 	Sight Sight

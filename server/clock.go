@@ -79,7 +79,7 @@ func (m *Match) play() {
 	defer s.phases[phase].Add(-1)
 	period, offset, now := s.game.Duration(1), s.offset(phase), s.age()
 	current, windowEnd, linksDue := window{}, now+loadWindow, now
-	for n := s.nextTick(now - offset); m.attended(); n++ {
+	for n := m.inStep(s.nextTick(now - offset)); m.attended(); n++ {
 		due := s.deadline(n) + offset
 		time.Sleep(due - now)
 		began := s.age()
@@ -97,7 +97,7 @@ func (m *Match) play() {
 			c.LateTicks++
 		}
 		if now-due > maxCatchUp {
-			skipped := s.nextTick(now-offset) - n - 1
+			skipped := m.inStep(s.nextTick(now-offset)) - n - 1
 			n, c.SkippedTicks = n+skipped, c.SkippedTicks+uint64(skipped)
 			current.ticks, current.late = current.ticks+int(skipped), current.late+int(skipped)
 		}

@@ -273,7 +273,7 @@ func TestListenerIsToldWhenTheTicksFall(t *testing.T) {
 	})
 }
 
-func TestManyMatchesTickAtDifferentTimes(t *testing.T) {
+func TestManyMatchesSendInBurstsOfTen(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	synctest.Test(t, func(t *testing.T) {
 		h, l := newHost(t, server.Config{}), &batchedListener{}
@@ -282,18 +282,21 @@ func TestManyMatchesTickAtDifferentTimes(t *testing.T) {
 		}
 		for range 25 {
 			h.play(h.start(server.MatchConfig{}), "ada")
+			time.Sleep(3 * time.Millisecond)
 		}
 		var bursts []uint64
-		for end := time.Now().Add(time.Second / rate); !l.next(time.Now()).After(end); {
+		for end := time.Now().Add(2 * time.Second / rate); !l.next(time.Now()).After(end); {
 			time.Sleep(time.Until(l.next(time.Now())) - 1)
 			synctest.Wait()
-			before := h.Stats().Ticks
-			time.Sleep(1)
+			before := h.Stats().Snapshots
+			time.Sleep(time.Microsecond)
 			synctest.Wait()
-			bursts = append(bursts, h.Stats().Ticks-before)
+			if sent := h.Stats().Snapshots - before; sent > 0 {
+				bursts = append(bursts, sent)
+			}
 		}
 		if slices.Sort(bursts); !slices.Equal(bursts, []uint64{5, 10, 10}) {
-			t.Errorf("at the times that the listener knows of, %v matches ticked", bursts)
+			t.Errorf("at the times that the listener knows of, %v matches sent", bursts)
 		}
 	})
 }

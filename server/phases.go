@@ -5,11 +5,11 @@ import (
 	"time"
 )
 
-// burstMatches is how many matches tick together on each core before more take another phase. Matches
-// that wake together share the cost of waking, but the last of them waits for all the others.
+// burstMatches is how many matches tick and send together on each core before more take another phase. Those
+// of one phase share a wake-up, and find their code in the cache, but the last of them waits for all the others.
 const burstMatches = 10
 
-// phaseQuarters is each phase's distance into a tick, in the order in which they fill.
+// phaseQuarters is each phase's distance into the time between two sends, in the order in which they fill.
 var phaseQuarters = [...]time.Duration{0, 2, 1, 3}
 
 // phases counts the matches that are playing in each.
@@ -31,7 +31,14 @@ func (p *phases) join(room int) int {
 }
 
 func (s *Server) offset(phase int) time.Duration {
-	return s.game.Duration(1) * phaseQuarters[phase] / 4
+	return s.game.Duration(s.game.SendEvery) * phaseQuarters[phase] / 4
+}
+
+// inStep returns the first of the server's ticks, from the nth on, at which the match's next tick would
+// have it send when the others of its phase do.
+func (m *Match) inStep(n int64) int64 {
+	every := int64(m.server.game.SendEvery)
+	return n + ((int64(m.inner.Counts().Ticks)-n)%every+every)%every
 }
 
 // tickAfter returns the first deadline of any match after a time.
