@@ -54,6 +54,9 @@ func (q *Query[T]) ByID() iter.Seq[*T] { return q.visit(true) }
 
 func (q *Query[T]) visit(sorted bool) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
+		if q.query.StillEmpty() {
+			return
+		}
 		c := q.query.Open(sorted)
 		var a, b store.Stride
 		for row := (*T)(c.Row()); ; {

@@ -65,10 +65,7 @@ func (q *Query) Open(sorted bool) *Cursor {
 		c.left, c.listing = append(c.left, q.ids...), q.listings
 		return c
 	}
-	if c.listing = -1; q.stillEmpty() {
-		return c
-	}
-	if len(w.walking) == maxWalking {
+	if c.listing = -1; len(w.walking) == maxWalking {
 		w.suspendQueries()
 	}
 	c.tables, c.inTables = w.arche.Query(&q.filter), true

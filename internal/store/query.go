@@ -127,9 +127,9 @@ func (q *Query) Count() int {
 	return q.count
 }
 
-// stillEmpty lets an idle system's loop end without touching a table. A query that has had
+// StillEmpty lets an idle system's loop end without touching a table. A query that has had
 // entities is not counted again for this.
-func (q *Query) stillEmpty() bool { return q.count == 0 && q.Count() == 0 }
+func (q *Query) StillEmpty() bool { return q.count == 0 && q.Count() == 0 }
 
 // list notes the entities in order.
 func (q *Query) list(ids []uint32) {

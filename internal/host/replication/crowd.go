@@ -38,8 +38,8 @@ func (t *tracked) attacks(v *viewer, apart geom.Vec3) bool {
 	if !t.acting || v.at == nil || t.identity.Team != 0 && t.identity.Team == v.team {
 		return false
 	}
-	distance := apart.Flat().Len()
-	return distance < armsLength || -apart.Dot(geom.Direction(t.yaw, 0)) > aimed*distance
+	squared, ahead := apart.Flat().Dot(apart), -apart.Dot(t.facing)
+	return squared < armsLength*armsLength || ahead > 0 && ahead*ahead > aimed*aimed*squared
 }
 
 // attacker returns the claim of whoever is attacking the player. Outside a crowd it must not crowd out the rest.

@@ -68,7 +68,7 @@ func (r *Replicator) surveyGlobal(peer *Peer, v *viewer) {
 		// Until one is acknowledged, any snapshot may be the first to arrive, and
 		// must have what every frame names.
 		needed := !peer.acknowledged && (t.id == v.player || t.id == r.world.Match())
-		if l.wake(r.number); r.show(peer, l.link, t, f, claim{weight: globalWeight, near: r.crowded()}, needed) {
+		if l.wake(r.number); r.show(peer, l.link, t, f, &claim{weight: globalWeight, near: r.crowded()}, needed) {
 			l.settled, l.since = stamp, r.number
 		}
 		r.strangers = r.strangers || !l.known

@@ -124,11 +124,14 @@ func (r *Replicator) inView(v *viewer) []relevant {
 	if r.rules.Sight.On {
 		hidden, judged = r.sim.Hidden(v.player)
 	}
-	for _, t := range r.candidates(v) {
+	candidates, n := r.candidates(v), 0
+	found = slices.Grow(found, len(candidates))[:len(candidates)]
+	for _, t := range candidates {
 		for len(hidden) > 0 && hidden[0] < t.id {
 			hidden = hidden[1:]
 		}
-		e := relevant{t, claim{weight: 1}}
+		e := &found[n] // filled in place, since a copy would wait for each of its fields
+		e.tracked, e.weight, e.period, e.near = t, 1, 0, false
 		if t.id == v.character {
 			e.weight = globalWeight
 		} else if len(hidden) > 0 && hidden[0] == t.id || t.id-judged-1 < newest-judged { // IDs wrap
@@ -152,7 +155,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			if attacks {
 				e.claim = r.attacker(e.weight)
 			} else if r.crowded() && t.past != nil && !t.controlled {
-				r.rank(&e, v, squared)
+				r.rank(e, v, squared)
 			} else if r.crowded() { // all else keeps its place among the near
 				e.weight, e.near = e.weight*nearWeight, t.past != nil || t.body != nil
 			}
@@ -160,10 +163,10 @@ func (r *Replicator) inView(v *viewer) []relevant {
 				e.period = r.throngPeriod(squared)
 			}
 		}
-		found = append(found, e)
+		n++
 	}
-	r.relevant = found
-	return found
+	r.relevant = found[:n]
+	return r.relevant
 }
 
 // seek returns a sorted list from where an entity is, or would be.

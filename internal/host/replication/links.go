@@ -59,8 +59,9 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 	peer.prefetch()
 	r.entries = r.entries[:0]
 	was, is, players := peer.links, slices.Grow(peer.spare[:0], 32), 0
-	for _, e := range r.relevantTo(peer, v) {
-		t := e.tracked
+	relevant := r.relevantTo(peer, v)
+	for i := range relevant {
+		t := relevant[i].tracked
 		f := t.projections[v.audience(t)]
 		if f == nil {
 			continue
@@ -83,7 +84,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		if f.fresh || f.captured != r.number {
 			r.capture(t, f)
 		}
-		r.show(peer, l, t, f, e.claim, t.id == v.character)
+		r.show(peer, l, t, f, &relevant[i].claim, t.id == v.character)
 	}
 	for _, l := range was {
 		if r.hide(peer, l) {
@@ -136,11 +137,11 @@ func (l *link) follow(serial uint64) {
 
 // show reports whether the client has acknowledged the projection's newest row, and
 // otherwise lists an entry.
-func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c claim, needed bool) (settled bool) {
+func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *claim, needed bool) (settled bool) {
 	l.follow(f.serial)
 	if l.feared > 0 {
 		if l.feared--; c.weight < attackerWeight {
-			c = r.attacker(c.weight)
+			*c = r.attacker(c.weight)
 		}
 	}
 	l.weight, l.period = c.weight, c.period
@@ -161,16 +162,17 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c clai
 	if age > 0 && r.span > 0 && r.baseline > age && r.baseline <= l.run && held.has(r.baseline) {
 		age = r.baseline // which saves naming another
 	}
-	e := entry{link: l, projection: f, age: age, older: age != r.baseline, owner: t.identity.Player, needed: needed, near: c.near}
+	r.entries = append(r.entries, entry{}) // filled in place, since a copy would wait for each of its fields
+	e := &r.entries[len(r.entries)-1]
+	e.link, e.projection, e.age, e.older, e.owner, e.needed, e.near = l, f, age, age != r.baseline, t.identity.Player, needed, c.near
 	if age > 0 && r.span > 0 && f.layout.HasRough() {
 		if e.span = r.span; e.older || !held.has(age+e.span) || age+e.span > min(l.run, wire.MaxBaselineAge) {
 			e.span, e.older = spanFrom(held, age, l.run), true
 		}
 	}
 	if !r.crowded() { // most of a large crowd's will not fit, and so need no delta
-		r.encode(&e)
+		r.encode(e)
 	}
-	r.entries = append(r.entries, e)
 	return false
 }
 

@@ -42,7 +42,7 @@ func (peer *Peer) Retain() {
 	if r.sinceSend != 0 {
 		return
 	}
-	if held.deferrals != r.stats.EntitiesDeferred || r.crowded() {
+	if held.deferrals != r.stats.EntitiesDeferred || r.crowded() || peer.thronged {
 		held.deferrals, held.sendsLeft = r.stats.EntitiesDeferred, 2*Remembered
 	}
 	if held.sendsLeft == 0 {

@@ -25,9 +25,9 @@ type tracked struct {
 	controlled bool
 	// positioned is true if it has a position, and global for the match and the players.
 	positioned, global bool
-	// acting is true for a character in the middle of an ability, which faces yaw.
+	// acting is true for a character in the middle of an ability, and facing is then its direction.
 	acting bool
-	yaw    float32
+	facing geom.Vec3
 	// version is a global entity's. It is new whenever any audience's row is, and
 	// no two entities have had the same.
 	version uint64
@@ -57,7 +57,7 @@ type projection struct {
 
 	// cached holds deltas of this send, by their age modulo its length. Clients
 	// with similar round trips ask for the same one.
-	cached [8]span
+	cached [16]span
 }
 
 // span is a run of Replicator.deltas, for a baseline of some age.
@@ -116,9 +116,12 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	if p := (*components.PoseHistory)(w.Get(e, rules.PoseHistory)); p != nil {
 		c := r.world.Character(t.id)
 		player := c.Player()
-		if t.acting, t.yaw = false, transform.Yaw; c.Alive() {
+		if t.acting = false; c.Alive() {
 			_, t.acting = c.Casting()
 			t.acting = t.acting || (*components.Animation)(w.Get(e, rules.Animation)).State.Montage != 0
+		}
+		if t.acting {
+			t.facing = geom.Direction(transform.Yaw, 0)
 		}
 		if t.past, t.controlled = p.Records, player != nil; t.controlled {
 			t.owner = player.ID()
