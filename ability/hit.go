@@ -62,6 +62,8 @@ type Query struct {
 	Filter  Filter
 	// Except is a character to pass over, such as the one that a chain comes from.
 	Except ecs.ID
+	// Nearest has a sphere meet only the nearest thing, which spares posing those further off.
+	Nearest bool
 
 	// Pierce is how many characters a ray passes through. Each takes the share PierceLoss
 	// of what is left of its Power.

@@ -6,6 +6,7 @@ import (
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
@@ -15,17 +16,23 @@ func (d *drawer) drawBodies() {
 	if own := component[components.Abilities](d.store, d.scene.Own.ID, rules.Abilities); own != nil {
 		taken = own.Taken[:]
 	}
-	for _, id := range d.replica.bodies {
-		if slices.Contains(taken, id) {
+	view := &d.scene.View
+	for i := range d.replica.bodies.all {
+		e := &d.replica.bodies.all[i]
+		if slices.Contains(taken, e.id) {
+			continue
+		} else if e.settled && history.Since(view.From, e.drawnFrom) >= 0 {
+			d.frame.Bodies = append(d.frame.Bodies, e.drawn)
 			continue
 		}
 		// A projectile that can be shot down is drawn as a projectile.
-		if b, ok := d.scene.Records.Body(&d.scene.View, id); ok && !d.replica.find(id).at(d.scene.View.From).layout.Mask.Has(rules.Projectile) {
+		if b, ok := d.scene.Records.Body(view, e.id); ok && !e.at(view.From).layout.Mask.Has(rules.Projectile) {
 			var number uint16
-			if node := component[components.Node](d.store, id, rules.Node); node != nil {
+			if node := component[components.Node](d.store, e.id, rules.Node); node != nil {
 				number = node.Number
 			}
-			d.drawBody(id, number, b.From, b.Pose())
+			d.drawBody(e.id, number, b.From, b.Pose())
+			e.drawn, e.drawnFrom, e.settled = d.frame.Bodies[len(d.frame.Bodies)-1], view.From, e.settledIn(view)
 		}
 	}
 }

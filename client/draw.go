@@ -138,7 +138,17 @@ func (d *drawer) hide(e *entity) {
 	}
 }
 
+// settledIn reports whether an entity's last record is so old that no delay draws an earlier one.
+func (e *entity) settledIn(v *engine.View) bool {
+	const deepest = 64 // snapshots, as in engine.Updates
+	return history.Since(v.From, e.records[len(e.records)-1].number) >= deepest
+}
+
 func (d *drawer) drawEntity(e *entity) {
+	if last := e.records[len(e.records)-1]; e.still && e.source == last.number && e.unpacked == last.layout && last.kind == nil &&
+		!e.delayed && e.settledIn(d.viewOf(e.id)) && !last.layout.Mask.Has(rules.Projectile) {
+		return
+	}
 	view := *d.replica.viewFor(e, d.viewOf(e.id))
 	between := d.replica.between(e, &view)
 	e.delayed, e.trails = between.delayed, view.To-uint32(math.Ceil(float64(between.behind+toCome(&view))))

@@ -163,7 +163,7 @@ func (p *prediction) feet(pose components.PoseRecord) geom.Vec3 {
 func (p *prediction) simulate(number uint32, cmd *wire.Command, choose bool) *engine.Output {
 	step := engine.Prediction{
 		Character: p.drawer.self, Number: number, Command: cmd, Choose: choose,
-		Records: p.replica, Newest: p.replica.header.Number, Bodies: p.replica.bodies, Incoming: p.incoming.known,
+		Records: p.replica, Newest: p.replica.header.Number, Bodies: &p.replica.bodies, Incoming: p.incoming.known,
 	}
 	if last := p.commands.made.At(number - 1); last != nil {
 		step.Last = &last.Command

@@ -91,7 +91,8 @@ func (ps *predictedEvents) wall(p *predictedEvent, ray geom.Ray, length, from, t
 		level = collide.Floor(0)
 	}
 	first, stopped = engine.TouchLevel(level, ray, length)
-	for _, id := range ps.replica.bodies {
+	for i := range ps.replica.bodies.all {
+		id := ps.replica.bodies.all[i].id
 		b, ok := ps.drawer.scene.Records.Body(&ps.drawer.scene.View, id)
 		if !ok || !b.Stops(b.From.Body.Attacks, ps.drawer.owned.identity.Team) {
 			continue

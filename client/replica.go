@@ -35,8 +35,8 @@ type replica struct {
 	predicts, lineOfSight bool
 
 	entities []*entity // sorted by ID
-	bodies   []ecs.ID  // those of them that have been a body
-	applied  []uint32  // numbers of the recent snapshots, oldest first
+	bodies   bodyIndex
+	applied  []uint32 // numbers of the recent snapshots, oldest first
 	// header is the newest snapshot's, which came at headerAt. A playback's has only its Number.
 	header    wire.SnapshotHeader
 	headerAt  float64
@@ -75,6 +75,8 @@ type entity struct {
 	// source, and none has come or gone since.
 	still  bool
 	source uint32
+	// indexed is true while the bodyIndex is to have it.
+	indexed bool
 	// anyLate is true once any of its records has been late.
 	anyLate bool
 	// trails is the snapshot that it was last drawn from, if delayed is true.
@@ -205,11 +207,7 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 		r.entities = slices.Insert(r.entities, i, &entity{id: id})
 	}
 	e := r.entities[i]
-	if rec.body != nil {
-		if at, listed := slices.BinarySearch(r.bodies, id); !listed {
-			r.bodies = slices.Insert(r.bodies, at, id)
-		}
-	}
+	r.bodies.note(r.rules, e, rec)
 	e.anyLate = e.anyLate || rec.late
 	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
 }
@@ -231,7 +229,9 @@ func (r *replica) prune() {
 		}
 		e.records = slices.Delete(e.records, 0, old)
 		last := e.records[len(e.records)-1]
-		return last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
+		gone := last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
+		e.indexed = e.indexed && !gone
+		return gone
 	})
-	r.bodies = slices.DeleteFunc(r.bodies, func(id ecs.ID) bool { return r.find(id) == nil })
+	r.bodies.prune(r.rules)
 }

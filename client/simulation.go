@@ -38,7 +38,7 @@ func (m *mirror) start(game *compile.Game, report func(system, cause string)) {
 // begin starts a frame, and brings the systems to its moment.
 func (m *mirror) begin(seen engine.Seen) {
 	view := seen.View()
-	m.sim.Show(view.Moment(m.drawer.rules).Tick, m.replica.bodies)
+	m.sim.Show(view.Moment(m.drawer.rules).Tick, &m.replica.bodies)
 	m.drawer.frame.Self = m.sim.world.Character(m.drawer.self)
 	m.drawer.begin(seen)
 }

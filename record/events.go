@@ -77,11 +77,57 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
 
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
-	return entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
+	stored := entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
 		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Riders}
 		read.Mode = framing.RewindMode(uint8(j.Mode))
 		return j.Tick, read
 	})
+	return func(yield func(Judgement, error) bool) {
+		for j, err := range stored {
+			if err == nil {
+				err = r.pose(&j)
+			}
+			if !yield(j, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// pose fills in the hitboxes that a file leaves out of a verdict, since its snapshots give them.
+func (r *Reader) pose(j *Judgement) error {
+	drawn, every := *j, uint32(r.summary.SendEvery)
+	drawn.characters, j.Candidates = nil, slices.Clone(j.Candidates)
+	bare := map[ecs.ID]*systems.Candidate{}
+	for i, c := range j.Candidates {
+		if len(c.Rewound)+len(c.Present) == 0 {
+			bare[c.ID] = &j.Candidates[i]
+		}
+	}
+	var present []recording.Span
+	for _, s := range j.characters {
+		if past := uint32(r.place(j.Tick)) % every; j.known && bare[s.ID] != nil {
+			now := recording.Span{ID: s.ID, From: j.Tick - past, To: j.Tick - past}
+			if past > 0 && r.place(now.From+every) <= r.place(r.summary.Last) {
+				now.To, now.Fraction = now.From+every, float32(past)/float32(every)
+			}
+			drawn.characters, present = append(drawn.characters, s), append(present, now)
+		}
+	}
+	if len(present) == 0 {
+		return nil
+	}
+	rewound, err := r.Drawn(drawn)
+	for i := range rewound {
+		bare[rewound[i].ID].Rewound = rewound[i].Hitboxes(nil)
+	}
+	p, presentErr := r.rebuild(present)
+	if presentErr == nil {
+		for _, c := range p.characters(map[ecs.ID]geom.Vec3{}) {
+			bare[c.ID].Present = c.Hitboxes(nil)
+		}
+	}
+	return cmp.Or(err, presentErr)
 }
 
 func entries[E, T any](r *Reader, from, to uint32, list func(*recording.Play) []E, convert func(*E) (uint32, T)) iter.Seq2[T, error] {

@@ -60,7 +60,7 @@ func parry(w *systems.World) func() {
 }
 
 func sentry(w *systems.World, turret ecs.ID, at geom.Vec3) {
-	if near := w.Find(turret, ability.Query{Origin: at, Radius: 15, Targets: ability.Enemies}); len(near) > 0 {
+	if near := w.Find(turret, ability.Query{Origin: at, Radius: 15, Targets: ability.Enemies, Nearest: true}); len(near) > 0 {
 		w.Attack(turret, "turret", ability.Query{Origin: at, Direction: near[0].Direction, Range: 15}, ability.Impact{Damage: 6})
 	}
 }

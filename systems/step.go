@@ -76,7 +76,7 @@ func (s *simulation) Predict(p engine.Prediction) {
 }
 
 // Show implements engine.Simulation.
-func (s *simulation) Show(tick uint32, bodies []ecs.ID) {
+func (s *simulation) Show(tick uint32, bodies engine.BodyIndex) {
 	s.core.Tick, s.scene.Predicting.Bodies = tick, bodies
 }
 

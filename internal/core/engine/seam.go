@@ -136,8 +136,7 @@ type Prediction struct {
 	Number    uint32
 	Command   *wire.Command
 	Records   Records
-	// Bodies lists, in order, the entities that may be bodies in its views.
-	Bodies []ecs.ID
+	Bodies    BodyIndex
 	// Incoming is what the server has said is on its way to the character.
 	Incoming []*Incoming
 	// Last is the command before, or nil, and Newest the newest snapshot.
@@ -146,6 +145,13 @@ type Prediction struct {
 	// Choose starts what the buttons ask for, which the output's Command then has.
 	// Without it, what the command says is started, as on the server.
 	Choose bool
+}
+
+// BodyIndex is the entities that may be bodies in a client's views.
+type BodyIndex interface {
+	Any() bool
+	// Near appends, in order, those that may reach into a box.
+	Near(box geom.Box, out []ecs.ID) []ecs.ID
 }
 
 // Output is what a simulation has put out since its driver last called Reset.
@@ -205,7 +211,7 @@ type Simulation interface {
 	Adopt(character ecs.ID)
 	Predict(Prediction)
 	// Show brings a client's world to the tick that it draws, and to the entities that may be bodies there.
-	Show(tick uint32, bodies []ecs.ID)
+	Show(tick uint32, bodies BodyIndex)
 }
 
 // Readable is what replication and recording read of a world.

@@ -114,7 +114,7 @@ func (w *Writer) Append(from *Writer, r Run) Run {
 func (w *Writer) Keep(from *Writer) {
 	n := int(from.end/8) + 9
 	if cap(w.buf) < n {
-		w.buf = make([]byte, 0, max(2*n, 1024))
+		w.buf = make([]byte, 0, n+min(max(n, 1024), 4096))
 	}
 	w.buf = append(w.buf[:0], from.buf[:n]...)
 }

@@ -101,6 +101,7 @@ func (c *compiler) effects() {
 
 func (c *compiler) abilities() {
 	groups := map[string]int{}
+	c.Abilities.All = make([]rules.Ability, 0, min(len(c.game.Abilities), rules.MaxAbilities))
 	for i, def := range c.game.Abilities {
 		a := declare(c, &c.Abilities, def.Name, rules.MaxAbilities, rules.Ability{Def: def, Index: i})
 		c.durations("Cast, Timeout, Channel and Pulse", def.Cast, def.Timeout, def.Channel, def.Pulse)

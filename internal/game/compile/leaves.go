@@ -23,7 +23,8 @@ type leaf struct {
 // leaves returns a copy of a game, and visits each leaf of the copy's tunable part,
 // which it may change.
 // A number is visited whether or not it is zero, so games of one shape agree on their order.
-func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
+// Before each entry, such as an ability, it asks whether to pass over that, and leave it shared.
+func leaves(g *afterblow.Game, skip func() bool, visit func(leaf)) *afterblow.Game {
 	own := *g
 	w := newWalker(visit)
 	path := make([]byte, 0, 256)
@@ -31,7 +32,9 @@ func leaves(g *afterblow.Game, visit func(leaf)) *afterblow.Game {
 		list := reflect.ValueOf(&own).Elem().FieldByName(section)
 		cloneSlice(list)
 		for i := range list.Len() {
-			w.walk(list.Index(i), step(append(path, w.snake(section)...), list.Index(i).FieldByName("Name").String()), 0)
+			if !skip() {
+				w.walk(list.Index(i), step(append(path, w.snake(section)...), list.Index(i).FieldByName("Name").String()), 0)
+			}
 		}
 	}
 	return &own

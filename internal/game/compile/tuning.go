@@ -27,6 +27,8 @@ type Tuning struct {
 	Rules *rules.Rules
 	// Numbers has a float's bits, or an integer.
 	Numbers []int64
+	// starts has, in the game's own, the first number of each entry and then their count.
+	starts []int
 }
 
 func (l leaf) bits() int64 {
@@ -60,13 +62,18 @@ func (c *compiler) numbers() {
 		return
 	}
 	c.tuning = &Tuning{Rules: c.Rules}
-	c.tuning.Game = leaves(c.game, func(l leaf) {
+	mark := func() bool {
+		c.tuning.starts = append(c.tuning.starts, len(c.tuning.Numbers))
+		return false
+	}
+	c.tuning.Game = leaves(c.game, mark, func(l leaf) {
 		if l.number {
 			c.tuning.Numbers, c.shape = append(c.tuning.Numbers, l.bits()), append(c.shape, string(l.path))
 		} else if !l.IsZero() {
 			c.shape = append(c.shape, fmt.Sprintf("%s: %v", l.path, l.Value))
 		}
 	})
+	mark()
 	c.shape = append(c.shape, sorts(c.Rules)...)
 	c.require(len(wire.EncodeTuning(0, nil, c.tuning.Numbers)) <= wire.MaxTuningBytes, "it is Tunable, and its numbers take over %d kB", wire.MaxTuningBytes>>10)
 }
@@ -151,8 +158,13 @@ func (g *Game) Tuned(numbers []int64) (*Tuning, error) {
 	if slices.Equal(numbers, g.Tuning.Numbers) {
 		return g.Tuning, nil
 	}
-	rest := numbers
-	t := &Tuning{Numbers: numbers, Game: leaves(g.Tuning.Game, func(l leaf) {
+	rest, starts := numbers, g.Tuning.starts
+	unchanged := func() bool {
+		from, to := starts[0], starts[1]
+		rest, starts = numbers[from:to], starts[1:]
+		return slices.Equal(rest, g.Tuning.Numbers[from:to])
+	}
+	t := &Tuning{Numbers: numbers, Game: leaves(g.Tuning.Game, unchanged, func(l leaf) {
 		if l.number {
 			l.set(rest[0])
 			rest = rest[1:]
@@ -180,7 +192,7 @@ func (g *Game) Tuned(numbers []int64) (*Tuning, error) {
 
 // Named visits each number by its path, with a time in seconds.
 func (t *Tuning) Named(each func(path string, value float64)) {
-	leaves(t.Game, func(l leaf) {
+	leaves(t.Game, func() bool { return false }, func(l leaf) {
 		switch {
 		case !l.number:
 		case l.CanFloat() && l.Float() == ability.Zero, l.Type() == reflect.TypeFor[time.Duration]() && l.Int() == int64(ability.ZeroTime):

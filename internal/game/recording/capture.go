@@ -34,13 +34,14 @@ type capture struct {
 	tables [2]table
 
 	// These are here to keep them off the heap.
-	event     Event
-	judgement Judgement
-	drawn     []engine.Drawn
-	bodies    []ecs.ID
-	scene     engine.Scene
-	own       components.PoseRecord
-	identity  components.Identity
+	event      Event
+	judgement  Judgement
+	candidates []systems.Candidate
+	drawn      []engine.Drawn
+	bodies     []ecs.ID
+	scene      engine.Scene
+	own        components.PoseRecord
+	identity   components.Identity
 }
 
 type table struct {
@@ -122,6 +123,14 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	if j.Known = sight != nil && j.Clamp == systems.Unclamped && !view.Blind; j.Known {
 		w.see(j)
 	}
+	w.candidates = append(w.candidates[:0], j.Candidates...)
+	for i := 0; j.Known && j.Mode == systems.OnDemand && j.Kind == systems.ShotAttack && i < len(w.candidates); i++ {
+		// A reader poses these again from the snapshots.
+		if c := &w.candidates[i]; len(c.Present) > 0 && slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
+			c.Rewound, c.Present = nil, nil
+		}
+	}
+	j.Candidates = w.candidates
 	w.entry(judgementEntry, verdict.Tick)
 	if j.code(&w.open); j.Kind == systems.ShotAttack {
 		w.head.Shots++

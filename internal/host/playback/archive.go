@@ -3,6 +3,7 @@
 package playback
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
@@ -27,6 +28,9 @@ type Archive struct {
 	settings *afterblow.Settings
 	samples  *history.Ring[Sample] // by the send's number
 	latest   *Sample
+	// is and was are the entities of the latest sample, and of the one before.
+	is, was []Entity
+	changes changes
 	// following is true while a player is following another.
 	following  bool
 	spectators spectators
@@ -41,8 +45,10 @@ type Archive struct {
 type Sample struct {
 	Number uint32
 	// Key is true if every row is there whole.
-	Key      bool
-	Entities []Entity // in order of ID
+	Key bool
+	// Entities is in order of ID. Only the latest sample has it, and the rest their changes.
+	Entities []Entity
+	changes  changes
 	Bits     wire.Writer
 	Views    []wire.Viewpoint
 	Events   []engine.Event
@@ -79,7 +85,7 @@ func (a *Archive) Wanted() bool {
 	return a.rules.KillCamTicks > 0 || a.following || a.spectators.open(a.settings)
 }
 
-// Add returns the sample of a send, for the caller to fill, with room for so many of each thing.
+// Add returns the sample of a send, for the caller to fill and Keep, with room for so many of each thing.
 func (a *Archive) Add(number uint32, entities, players, events int) *Sample {
 	if a.samples == nil {
 		length := 1
@@ -88,13 +94,27 @@ func (a *Archive) Add(number uint32, entities, players, events int) *Sample {
 		}
 		a.samples = history.NewRing[Sample](length)
 	}
+	if a.latest != nil {
+		a.latest.Entities = nil
+	}
 	t := a.samples.Put(number)
+	// As a power of two it puts the key samples, which are large, in the same few places of the ring.
+	keyEvery := uint32(1) << (bits.Len(uint(a.sends(keyInterval))) - 1)
 	// One who follows a player must have each enemy from the send in which it is revealed.
-	t.Number, t.Key, a.following, a.latest = number, a.following || number%uint32(a.sends(keyInterval)) == 0, false, t
-	t.Entities, t.Views = room(t.Entities, entities), room(t.Views, players)
+	t.Number, t.Key, a.following, a.latest = number, a.following || number%keyEvery == 0, false, t
+	t.Entities, t.Views = room(a.was, entities), room(t.Views, players)
 	// Sized by its own send alone, each sample of the ring would grow on the day that a busy one fell to it.
 	t.Events = room(t.Events, max(events, players))
 	return t
+}
+
+// Keep ends the latest sample.
+func (a *Archive) Keep() {
+	t := a.latest
+	if a.was, a.is = a.is, t.Entities; a.rules.KillCamTicks > 0 {
+		a.changes.find(a.was, a.is)
+		t.changes.keep(&a.changes, len(a.is))
+	}
 }
 
 // room empties a slice of a sample, and sees that it holds n with some to spare.

@@ -48,6 +48,8 @@ type Showing struct {
 	through Viewer
 	// told is the entities that it has, in order, and before those of the sample before.
 	told, before []told
+	// cast is the entities of a kill-cam's last sample.
+	cast, spare []Entity
 
 	// parts backs Parts, which has so many samples, and key is true if the first is whole.
 	parts   []byte
@@ -69,6 +71,7 @@ func NewShowing(send func(message []byte, key bool)) *Showing { return &Showing{
 func (a *Archive) Show(l *Showing, subject ecs.ID, ticks int, latest uint32) {
 	l.a, l.Playback = a, wire.Playback{Number: l.Number + 1, Subject: subject, Past: ticks > 0, Parts: l.Parts[:0]}
 	l.told, l.parts, l.samples, l.end = l.told[:0], l.parts[:0], 0, latest+1
+	l.cast = l.cast[:0]
 	l.Start = l.end - uint32(ticks/a.rules.SendEvery)
 	if l.next = l.Start; l.Past {
 		l.next = a.keyBefore(l.Start-uint32(a.sends(lead)), latest)
@@ -93,7 +96,10 @@ func (a *Archive) PlayPast(l *Showing, viewer Viewer) {
 	for i := 0; i < rewindSpeed && !l.Last; i++ {
 		t := a.samples.At(l.next)
 		if t != nil {
-			l.write(t, false, nil)
+			l.cast, l.spare = t.changes.apply(l.cast, l.spare[:0]), l.cast
+			whole := *t
+			whole.Entities = l.cast
+			l.write(&whole, false, nil)
 		}
 		if l.Last = t == nil || t.Number == l.end; l.Last {
 			l.flush()

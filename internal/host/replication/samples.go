@@ -21,6 +21,7 @@ func (r *Replicator) record() {
 		t.Entities = append(t.Entities, r.sample(&r.tracked[i], t.Key))
 	}
 	t.Bits.Keep(&r.sampleBits)
+	r.Playbacks.Keep()
 	for _, peer := range r.served {
 		t.Views = append(t.Views, peer.viewpoint)
 	}

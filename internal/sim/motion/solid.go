@@ -7,13 +7,12 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 const (
 	// parting is the speed, in metres a second, at which two who overlap move apart.
 	parting, slowestParting = 3, 0.25
-	// foresight is the most, in seconds, by which another's path is carried on.
-	foresight = 0.5
 	// longestOverlap is how long a character keeps to its side of another.
 	longestOverlap = 3 * time.Second
 )
@@ -29,12 +28,16 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, mo := m.Body(), m.Transform.Position, m.Motion
 	var others []engine.Drawn
 	rate := float32(m.w.rules.TickRate) / float32(m.Span)
-	if m.Records == nil && m.w.core.Server && !m.w.core.Unpruned {
-		// Those who overlap it may add to its speed.
-		others = m.w.Beside(m.Figure, body.Radius+float32((v.Len()+2*parting)*m.Seconds()), m.w.beside[:0])
-		m.w.beside = others
-	} else {
+	// Those who overlap it may add to its speed.
+	switch reach := body.Radius + float32((v.Len()+2*parting)*m.Seconds()); {
+	case !m.w.core.Server || m.w.core.Unpruned:
 		others = m.w.others.Others(m.Figure, &m.View, geom.Sphere{})
+	case m.Records == nil:
+		m.w.beside = m.w.Beside(m.Figure, reach, m.w.beside[:0])
+		others = m.w.beside
+	default:
+		m.w.beside = m.w.others.SeenBeside(m.Figure, &m.View, reach, m.w.beside[:0])
+		others = m.w.beside
 	}
 	limit := func(away geom.Vec3, least float32) {
 		if has := v.Dot(away); has < least {
@@ -87,7 +90,7 @@ func (m *Mover) viewAge() float32 {
 		return 0
 	}
 	age := history.Moment{Tick: m.Clock.Epoch + m.Clock.Command}.Since(m.View.Moment(m.w.rules))
-	return min(max(age, 0), float32(foresight*float32(m.w.rules.TickRate)))
+	return min(max(age, 0), float32(scene.Foresight*float32(m.w.rules.TickRate)))
 }
 
 // unseenTravel returns how far another goes in some ticks, if it keeps its velocity.

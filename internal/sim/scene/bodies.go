@@ -29,11 +29,13 @@ type Bodies struct {
 	free          []*history.Ring[engine.BodyRecord]
 	// Recorded is the newest tick that is.
 	Recorded uint32
-	// grid files each track under all the ground that it has covered. It is filled when
-	// a search first needs it.
-	grid    spatial.Grid
-	indexed bool
-	found   []int32
+	// anyTime files each track under all the ground that it has covered, and lately under that of its
+	// newest two records. Each is filled when a search first needs it.
+	anyTime, lately struct {
+		spatial.Grid
+		filed bool
+	}
+	found []int32
 	// rounded is what clients are sent of one.
 	rounded *wire.Layout
 }
@@ -59,6 +61,8 @@ type track struct {
 	past *history.Ring[engine.BodyRecord]
 	// covered is around it over this stretch of ticks, and over the one before.
 	covered [2]geom.Box
+	// newest is around its last record, and the one before.
+	newest [2]geom.Box
 }
 
 func (b *Bodies) start(w *World) {
@@ -67,7 +71,9 @@ func (b *Bodies) start(w *World) {
 }
 
 // AnyBodies reports whether a view could hold a body.
-func (b *Bodies) AnyBodies() bool { return len(b.tracks)+len(b.w.Predicting.Bodies) > 0 }
+func (b *Bodies) AnyBodies() bool {
+	return len(b.tracks) > 0 || b.w.Predicting.Bodies != nil && b.w.Predicting.Bodies.Any()
+}
 
 func (b *Bodies) find(id ecs.ID) *track {
 	if i, ok := slices.BinarySearchFunc(b.tracks, id, func(t track, id ecs.ID) int { return cmp.Compare(t.id, id) }); ok {
@@ -108,8 +114,9 @@ func (b *Bodies) PastBodies(out []ecs.ID) []ecs.ID {
 	return out
 }
 
-// candidates appends, in order, the bodies that some records may have within a box.
-func (b *Bodies) candidates(from engine.Records, box geom.Box, out []ecs.ID) []ecs.ID {
+// candidates appends, in order, the bodies that a view may have within a box, or an earlier one if that is not nil.
+func (b *Bodies) candidates(view, earlier *View, box geom.Box, out []ecs.ID) []ecs.ID {
+	from := view.Records
 	switch {
 	case from == engine.Records(&b.present):
 		for e := range b.Live.ByID() {
@@ -118,22 +125,42 @@ func (b *Bodies) candidates(from engine.Records, box geom.Box, out []ecs.ID) []e
 				out = append(out, e.ID)
 			}
 		}
+	case !b.AnyBodies():
 	case !b.w.core.Server:
-		out = append(out, b.w.Predicting.Bodies...)
-	case len(b.tracks) > 0:
-		if !b.indexed {
-			b.grid.Reset()
-			for i := range b.tracks {
-				b.grid.Add(collide.Union(b.tracks[i].covered[0], b.tracks[i].covered[1]))
-			}
-			b.indexed = true
-		}
-		b.found = b.grid.Search(box, b.found[:0])
+		out = b.w.Predicting.Bodies.Near(box, out)
+	default:
+		recent := b.recent(view) && (earlier == nil || b.recent(earlier))
+		b.found = b.file(recent).Search(box, b.found[:0])
 		for _, i := range b.found {
 			out = append(out, b.tracks[i].id)
 		}
 	}
 	return out
+}
+
+// recent reports whether a view is the server's own of the newest tick, or of the one before.
+func (b *Bodies) recent(v *View) bool {
+	return v.Records == engine.Records(recorded{b.w}) && b.Recorded-v.Claimed.Tick <= 1
+}
+
+// file returns the grid for recent views, or that for any.
+func (b *Bodies) file(recent bool) *spatial.Grid {
+	g := &b.anyTime
+	if recent {
+		g = &b.lately
+	}
+	if !g.filed {
+		g.Reset()
+		for i := range b.tracks {
+			if t := &b.tracks[i]; recent {
+				g.Add(collide.Union(t.newest[0], t.newest[1]))
+			} else {
+				g.Add(collide.Union(t.covered[0], t.covered[1]))
+			}
+		}
+		g.filed = true
+	}
+	return &g.Grid
 }
 
 // RecordBodies writes each body that is not there yet into this tick's history, exactly as
@@ -160,7 +187,7 @@ func (b *Bodies) RecordBodies() {
 			is, was = append(is, was[0]), was[1:]
 		} else {
 			at := collide.Around(e.Transform.Position, e.Transform.Position)
-			is = append(is, track{id: e.ID, last: core.Tick - 1, past: b.ring(), covered: [2]geom.Box{at, at}})
+			is = append(is, track{id: e.ID, last: core.Tick - 1, past: b.ring(), covered: [2]geom.Box{at, at}, newest: [2]geom.Box{at, at}})
 		}
 		if t := &is[len(is)-1]; t.last != core.Tick {
 			b.write(t, e, turned)
@@ -169,7 +196,7 @@ func (b *Bodies) RecordBodies() {
 	for i := range was {
 		keep(&was[i])
 	}
-	b.tracks, b.spare, b.indexed = is, b.tracks, false
+	b.tracks, b.spare, b.anyTime.filed, b.lately.filed = is, b.tracks, false, false
 }
 
 func (b *Bodies) ring() (r *history.Ring[engine.BodyRecord]) {
@@ -193,7 +220,7 @@ func (b *Bodies) write(t *track, e *LiveBody, turned bool) {
 	r.Orient()
 	shape := b.w.rules.Shape(&r.Body)
 	box := collide.Grow(geom.Box{Min: r.Transform.Position, Max: r.Transform.Position}, shape.Reach()+walk.Rest)
-	if t.last = b.Recorded; turned {
+	if t.last, t.newest = b.Recorded, [2]geom.Box{box, t.newest[0]}; turned {
 		t.covered = [2]geom.Box{box, t.covered[0]}
 	} else {
 		t.covered[0] = collide.Union(t.covered[0], box)

@@ -46,6 +46,7 @@ type Figure struct {
 	// came is StepTo of that record, for the same reason.
 	came  geom.Vec3
 	path  path
+	trail trail
 	poses poseCache
 }
 
@@ -139,9 +140,11 @@ func (w *World) RecordCharacters() {
 			monsters++
 		}
 	}
-	w.Crowded, w.solids.fresh = monsters >= rules.Crowd, false
+	w.Crowded, w.solids.fresh, w.trails.fresh = monsters >= rules.Crowd, false, false
 	for f := range w.figures.ByID() {
-		f.Record()
+		if f.Record(); f.Kind.Solid {
+			f.extendTrail()
+		}
 	}
 }
 

@@ -54,7 +54,27 @@ func (r *Rewind) Find(query *ability.Query) []ability.Hit {
 	if *q, r.passed = *query, r.passed[:0]; q.Range > 0 {
 		return r.trace()
 	}
-	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, q.Origin.Add(q.Vantage), geom.Vec3{})
+	if !q.Nearest {
+		return r.inSphere(q.Radius)
+	}
+	// It tries ever larger spheres, from one that just reaches somebody's middle.
+	radius := q.Radius
+	for i := range r.seen {
+		if gap := r.bounds[i].Center.Sub(q.Origin).Len(); gap < radius && q.Targets.Has(r.Side.Relation(r.seen[i].ID, r.seen[i].From.Team)) {
+			radius = gap
+		}
+	}
+	for ; ; radius = min(2*radius+1, q.Radius) {
+		if hits := r.inSphere(radius); len(hits) > 0 || !(radius < q.Radius) {
+			return hits[:min(len(hits), 1)]
+		}
+	}
+}
+
+// inSphere answers the query within some radius.
+func (r *Rewind) inSphere(radius float32) []ability.Hit {
+	q := &r.query
+	hits := r.exposed(geom.Capsule{A: q.Origin, B: q.Origin, Radius: radius}, q.Origin.Add(q.Vantage), geom.Vec3{})
 	hits = slices.DeleteFunc(hits, func(h ability.Hit) bool {
 		return h.Body != 0 && q.Angle > 0 && !inCone(q, geom.Capsule{A: h.Point, B: h.Point})
 	})

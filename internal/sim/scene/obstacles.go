@@ -104,7 +104,7 @@ func (o *Obstacles) Level() geom.Level {
 // Search fills Near with the bodies that reach into a box, or did so on their way
 // from an earlier view.
 func (o *Obstacles) Search(box geom.Box, earlier *View) {
-	o.Near, o.ids = o.Near[:0], o.w.candidates(o.View.Records, box, o.ids[:0])
+	o.Near, o.ids = o.Near[:0], o.w.candidates(&o.View, earlier, box, o.ids[:0])
 	for _, id := range o.ids {
 		body, ok := o.w.Body(&o.View, id)
 		if !ok || id == o.ignored || slices.Contains(o.passed, id) || !o.stops(&body) {
