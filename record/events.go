@@ -96,25 +96,23 @@ func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 
 // pose fills in the hitboxes that a file leaves out of a verdict, since its snapshots give them.
 func (r *Reader) pose(j *Judgement) error {
-	drawn, every := *j, uint32(r.summary.SendEvery)
+	drawn := *j
 	drawn.characters, j.Candidates = nil, slices.Clone(j.Candidates)
 	bare := map[ecs.ID]*systems.Candidate{}
 	for i, c := range j.Candidates {
-		if len(c.Rewound)+len(c.Present) == 0 {
+		if j.known && len(c.Rewound) == 0 {
 			bare[c.ID] = &j.Candidates[i]
 		}
 	}
 	var present []recording.Span
 	for _, s := range j.characters {
-		if past := uint32(r.place(j.Tick)) % every; j.known && bare[s.ID] != nil {
-			now := recording.Span{ID: s.ID, From: j.Tick - past, To: j.Tick - past}
-			if past > 0 && r.place(now.From+every) <= r.place(r.summary.Last) {
-				now.To, now.Fraction = now.From+every, float32(past)/float32(every)
+		if c := bare[s.ID]; c != nil {
+			if drawn.characters = append(drawn.characters, s); len(c.Present) == 0 && r.place(j.Tick)%r.summary.SendEvery == 0 {
+				present = append(present, recording.Span{ID: s.ID, From: j.Tick, To: j.Tick})
 			}
-			drawn.characters, present = append(drawn.characters, s), append(present, now)
 		}
 	}
-	if len(present) == 0 {
+	if len(drawn.characters) == 0 {
 		return nil
 	}
 	rewound, err := r.Drawn(drawn)

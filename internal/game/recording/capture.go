@@ -126,8 +126,10 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	w.candidates = append(w.candidates[:0], j.Candidates...)
 	for i := 0; j.Known && j.Mode == systems.OnDemand && j.Kind == systems.ShotAttack && i < len(w.candidates); i++ {
 		// A reader poses these again from the snapshots.
-		if c := &w.candidates[i]; len(c.Present) > 0 && slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
-			c.Rewound, c.Present = nil, nil
+		if c := &w.candidates[i]; slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
+			if c.Rewound = nil; (j.Tick-w.start)%uint32(w.core.Rules.SendEvery) == 0 {
+				c.Present = nil
+			}
 		}
 	}
 	j.Candidates = w.candidates
