@@ -5,7 +5,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
-    # The rows of docs/architecture.md. Each rule denies the whole module, then
+    # The rows of docs/internals/architecture.md. Each rule denies the whole module, then
     # allows what lies below.
     depguard:
       rules:

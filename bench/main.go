@@ -1,5 +1,5 @@
 // Command bench measures the server: each stage and system of a tick, and then the rows of
-// docs/performance.md, each against its target.
+// docs/internals/performance.md, each against its target.
 //
 //	go run ./bench
 //	go run ./bench --only colyseus-server --json
@@ -21,7 +21,7 @@ import (
 )
 
 type command struct {
-	Only string `help:"Measure one row or table: ${names}." placeholder:"NAME"`
+	Only string `help:"Measure one row or table, or the rows whose names begin with a word: ${names}." placeholder:"NAME"`
 	JSON bool   `help:"Print each row as a line of JSON, and a table as one array of arrays." name:"json"`
 	Role string `hidden:""`
 }
@@ -53,7 +53,10 @@ func (c command) run(out, progress io.Writer) error {
 		return play(c.Role)
 	}
 	tables := slices.DeleteFunc(slices.Clone(tables), func(t table) bool { return c.Only != t.name && (c.Only != "" || c.JSON) })
-	rows := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return c.Only != r.name && c.Only != "" })
+	exact := slices.ContainsFunc(rows, func(r row) bool { return r.name == c.Only })
+	rows := slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
+		return c.Only != r.name && c.Only != "" && (exact || !strings.HasPrefix(r.name, c.Only+"-"))
+	})
 	if len(tables)+len(rows) == 0 {
 		return fmt.Errorf("there is no row %q; there are %s", c.Only, names())
 	}

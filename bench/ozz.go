@@ -30,7 +30,7 @@ func clipMemory() (figure, error) {
 func ozzFigures(back float64, rounds int) (figures [2]figure, err error) {
 	program, rigs := os.Getenv("AFTERBLOW_OZZ"), os.Getenv("AFTERBLOW_RIGS")
 	if program == "" || rigs == "" {
-		return figures, skipped("it needs AFTERBLOW_OZZ and AFTERBLOW_RIGS: see docs/performance.md")
+		return figures, skipped("it needs AFTERBLOW_OZZ and AFTERBLOW_RIGS: see docs/internals/performance.md")
 	}
 	joints, clips, err := knight(filepath.Join(rigs, "Knight.glb"))
 	if err != nil {

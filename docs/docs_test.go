@@ -2,10 +2,12 @@
 package docs
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,7 +36,7 @@ func files(t *testing.T, suffix string) map[string]string {
 func TestCodeInThePagesIsTakenFromCompiledCode(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	pages := files(t, ".md")
-	for language, suffix := range map[string]string{"go": ".go", "c": ".c", "csharp": ".cs", "js": ".js"} {
+	for language, suffix := range map[string]string{"go": ".go", "c": ".c", "csharp": ".cs", "js": ".js", "html": ".html"} {
 		var source strings.Builder
 		for _, text := range files(t, suffix) {
 			source.WriteString(squeeze(text))
@@ -50,12 +52,19 @@ func TestCodeInThePagesIsTakenFromCompiledCode(t *testing.T) {
 	}
 }
 
-func TestLinksLeadToFiles(t *testing.T) {
-	code, link := regexp.MustCompile("(?s)```.*?```|`[^`]*`"), regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
-	for path, text := range files(t, ".md") {
+func TestLinksLeadToFilesAndHeadings(t *testing.T) {
+	code, link := regexp.MustCompile("(?s)```.*?```|`[^`]*`"), regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*?)\r?$`), regexp.MustCompile(`[^\w\- ]`)
+	pages := files(t, ".md")
+	for path, text := range pages {
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(match[1], filepath.Base(path)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+			} else if match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(pages[target], -1), func(h []string) bool {
+				return "#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == match[2]
+			}) {
+				t.Errorf("%s: %s has no heading %s", path, target, match[2])
 			}
 		}
 	}

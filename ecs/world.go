@@ -51,7 +51,7 @@ func (w *World) Exists(id ID) bool { return w.store().Find(uint32(id)) != nil }
 
 // Get returns the entity's component, or nil if it has none. The pointer is
 // good for as long as the entity has the component. After that it leads to a copy
-// that no entity has, for the time that docs/limits.md gives.
+// that no entity has, for the time that docs/internals/limits.md gives.
 func Get[T any](w *World, id ID) *T {
 	s := w.store()
 	return (*T)(s.Lend(s.Find(uint32(id)), s.Index(reflect.TypeFor[T]())))

@@ -10,5 +10,5 @@
 //   - See what happened: [Reader.Events].
 //   - Explain a hit or a miss: [Reader.Judgements], [Reader.Drawn], [Reader.DrawnBodies].
 //
-// Ticks are the server's own. docs/recordings.md specifies the format.
+// Ticks are the server's own. docs/internals/recordings.md specifies the format.
 package record

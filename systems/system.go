@@ -36,7 +36,7 @@ type System struct {
 	Replaces string
 }
 
-// builtIn is the schedule of a game that has no systems. docs/ecs.md says what
+// builtIn is the schedule of a game that has no systems. docs/internals/schedule.md says what
 // each reads and writes. Those with no constructor here lie in other packages.
 var builtIn = []struct {
 	System

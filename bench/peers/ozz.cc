@@ -1,6 +1,6 @@
 // Poses a skeleton with ozz-animation, for ../ozz.go. It reads the work, answers
 // with the bytes that the clips take, and then times the work once for each
-// further word. docs/performance.md says what to link it with.
+// further word. docs/internals/performance.md says what to link it with.
 
 #include <algorithm>
 #include <cstdio>

@@ -18,7 +18,7 @@ import (
 	"github.com/afterblow/afterblow/systems"
 )
 
-// Counts is what a match showed. Scripts rely on the JSON names, which docs/sim.md defines.
+// Counts is what a match showed. Scripts rely on the JSON names, which docs/internals/sim.md defines.
 type Counts struct {
 	ShotsSeenHitting int `json:"shots_seen_hitting"`
 	ShotsAfterDeath  int `json:"shots_after_death"`

@@ -24,13 +24,13 @@ func New() (*afterblow.Game, error) {
 	corners := []geom.Vec3{{X: -12, Z: -12}, {X: -12, Z: 12}, {X: 12, Z: 12}, {X: 12, Z: -12}}
 	floor, err := geom.NewMesh(corners, []uint32{0, 1, 2, 0, 2, 3})
 	wall := level.Node{Name: "wall", Position: geom.Vec3{Y: 1.5}, Body: &components.Body{HalfSize: geom.Vec3{X: 3, Y: 1.5, Z: 0.3}}}
-	stunned := []string{"State.Stunned"}
+	stunned, solid := []string{"State.Stunned"}, afterblow.Movement{Solid: true}
 	return &afterblow.Game{
 		Name: "dojo", Version: "1",
 		Levels: []level.Def{{Name: "dojo", Static: floor, Nodes: []level.Node{wall}}},
 		Kinds: []afterblow.Kind{
-			{Name: "hero", Rig: mannequin.Rig(), Abilities: []string{"rifle", "guard"}},
-			{Name: "monster", Rig: mannequin.Rig(), Abilities: []string{"sword"}, Attributes: ability.Amounts{ability.MoveSpeed: 3}},
+			{Name: "hero", Rig: mannequin.Rig(), Movement: solid, Abilities: []string{"rifle", "guard"}},
+			{Name: "monster", Rig: mannequin.Rig(), Movement: solid, Abilities: []string{"sword"}, Attributes: ability.Amounts{ability.MoveSpeed: 3}},
 		},
 		Effects: []ability.Effect{
 			{Name: "stun", Duration: 2 * time.Second, Grants: stunned, Modifiers: ability.Modifiers{"Modifier.MoveSpeed.Stun": 0}},

@@ -1,5 +1,5 @@
 // Package wire turns state, commands and events into CBOR and back.
-// docs/protocol.md is its specification.
+// docs/internals/protocol.md is its specification.
 package wire
 
 import (

@@ -1,5 +1,5 @@
 // Package recording is the format of a recording, and the recorder that a match
-// drives. docs/recordings.md is the specification. The order and the meaning of
+// drives. docs/internals/recordings.md is the specification. The order and the meaning of
 // what is coded here are frozen: a change needs a new Version, and a reader for
 // the old one.
 package recording

@@ -32,7 +32,7 @@ var golden = &afterblow.Game{
 	Messages:   []afterblow.Message{afterblow.ToServer[Say]("say"), afterblow.ToClient[Point]("point")},
 }
 
-// goldenSession plays what docs/protocol.md tells, and returns the messages
+// goldenSession plays what docs/internals/protocol.md tells, and returns the messages
 // that it shows.
 func goldenSession(t *testing.T) (shown [][]byte) {
 	r := newRig(t, golden, match.Config{ID: "m1"})
@@ -84,7 +84,7 @@ func goldenSession(t *testing.T) (shown [][]byte) {
 }
 
 func protocolPage(t *testing.T) string {
-	page, err := os.ReadFile("../../../docs/protocol.md")
+	page, err := os.ReadFile("../../../docs/internals/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}

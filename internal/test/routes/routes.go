@@ -20,7 +20,7 @@ type Route struct {
 }
 
 // ErrAbsent says that there is no folder to read.
-var ErrAbsent = errors.New("it needs AFTERBLOW_LEVELS: see docs/performance.md")
+var ErrAbsent = errors.New("it needs AFTERBLOW_LEVELS: see docs/internals/performance.md")
 
 // Load returns the level NAME.glb, and the routes in NAME.routes.json.
 func Load(name string) (def level.Def, routes []Route, err error) {

@@ -14,7 +14,7 @@ import (
 	"github.com/afterblow/afterblow/systems"
 )
 
-// Report is what a run showed. Scripts rely on the names. docs/sim.md defines them.
+// Report is what a run showed. Scripts rely on the names. docs/internals/sim.md defines them.
 type Report struct {
 	agreement.Counts
 	// HordeReport is nil without monsters.
