@@ -5,6 +5,7 @@
 //   - Join: dial with package transport/quic or transport/webtransport, then
 //     [New], and [Client.Wait] to block until it is seated. [Join] does all three.
 //   - Play: [Client.Frame] takes input and returns a [Frame] to draw.
+//   - Aim and draw from behind the character: [ThirdPerson].
 //   - React: [Frame.Events]; see [Event].
 //   - Talk to the game's server systems: [Send].
 //   - Watch: [Config.Spectate] and [Client.Follow]; for a player, [Frame.Cam].

@@ -12,6 +12,8 @@ type (
 	Projectile    = frame.Projectile
 	Body          = frame.Body
 	Player        = frame.Player
+	ThirdPerson   = frame.ThirdPerson
+	Camera        = frame.Camera
 	Event         = frame.Event
 	Cue           = frame.Cue
 	CueState      = frame.CueState

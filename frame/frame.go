@@ -81,6 +81,8 @@ type Frame struct {
 	// CombatOff and Rewind are as the server has set them.
 	CombatOff bool
 	Rewind    systems.RewindMode
+
+	hitboxes []geom.Capsule // room for a ThirdPerson's tests
 }
 
 // View names exactly what one frame showed. Hand it back with the input that

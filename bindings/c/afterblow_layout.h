@@ -118,6 +118,20 @@ typedef struct {
 } AfterblowVec3;
 typedef char afterblow_vec3_size[sizeof(AfterblowVec3) == 12 ? 1 : -1];
 
+// ThirdPerson is a camera on a boom. Shots still start at the character's eye.
+typedef struct {
+	// Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.
+	float back;
+	float right;
+	float up;
+	// Radius is how far the camera stays from walls. Zero is 0.2 m.
+	float radius;
+	// PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.
+	uint32_t pass_allies;
+	uint32_t pass_enemies;
+} AfterblowThirdPerson;
+typedef char afterblow_third_person_size[sizeof(AfterblowThirdPerson) == 24 ? 1 : -1];
+
 // Input is what the player asks for. All zeros is to stand still.
 typedef struct {
 	// Forward and Strafe run from -1 to 1. Strafe is to the right.
@@ -144,8 +158,10 @@ typedef struct {
 	// Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
 	uint32_t cam;
 	uint32_t skip;
+	// ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The character then aims at what the crosshair is on in the last frame, and that point replaces Target.
+	AfterblowThirdPerson third_person;
 } AfterblowInput;
-typedef char afterblow_input_size[sizeof(AfterblowInput) == 96 ? 1 : -1];
+typedef char afterblow_input_size[sizeof(AfterblowInput) == 120 ? 1 : -1];
 
 // Quat is a rotation.
 typedef struct {
@@ -222,6 +238,18 @@ typedef struct {
 	AfterblowMesh static_mesh;
 } AfterblowLevel;
 typedef char afterblow_level_size[sizeof(AfterblowLevel) == 24 ? 1 : -1];
+
+// Camera is where a third-person camera is, and what its crosshair is on.
+typedef struct {
+	// Position is where to draw from, looking along the input's Yaw and Pitch, or those of the Watched character.
+	AfterblowVec3 position;
+	// Point is what the crosshair is on, or is a kilometre away. Target is the character there, or zero.
+	AfterblowVec3 point;
+	uint32_t target;
+	// Covered is true if the camera sees Point, but something would stop a shot from the eye to there.
+	uint32_t covered;
+} AfterblowCamera;
+typedef char afterblow_camera_size[sizeof(AfterblowCamera) == 32 ? 1 : -1];
 
 // Value is a named number. A bool is zero or one, and an integer is exact up to 2^53.
 typedef struct {
@@ -517,6 +545,8 @@ struct AfterblowFrame {
 	uint32_t past;
 	// Eye is where to put a first-person camera.
 	AfterblowVec3 eye;
+	// Camera is set if the input has a ThirdPerson.
+	AfterblowCamera camera;
 	// Turned is by how much the own character's base has turned since the last frame.
 	float turned;
 	// Level is an index in Levels.
@@ -545,6 +575,6 @@ struct AfterblowFrame {
 	AfterblowCombo combo;
 	AfterblowStats stats;
 };
-typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 332 ? 1 : -1];
+typedef char afterblow_frame_size[sizeof(AfterblowFrame) == 364 ? 1 : -1];
 
 #endif

@@ -34,7 +34,7 @@ namespace Afterblow
 			continue
 		}
 		access := "public readonly"
-		if r.name == "Input" {
+		if r.name == "Input" || r.name == "ThirdPerson" {
 			access = "public"
 		}
 		modifiers := access
@@ -66,6 +66,6 @@ namespace Afterblow
 func csharpName(typ string) string {
 	return cmp.Or(map[string]string{
 		"Input": "FrameInput", "Mesh": "MeshData", "Joint": "RigJoint", "Pose": "JointPose", "Event": "GameEvent",
-		"Entity": "EntityData", "Component": "ComponentData", "Value": "NamedValue", "Text": "FrameText",
+		"Entity": "EntityData", "Component": "ComponentData", "Value": "NamedValue", "Text": "FrameText", "Camera": "CameraData",
 	}[typ], typ)
 }

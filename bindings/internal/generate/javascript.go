@@ -37,6 +37,8 @@ export const VERSION = %s;
 		if t.line(" */"); r.name == "Input" {
 			d.writer(&t, r)
 			continue
+		} else if r.name == "ThirdPerson" { // which only an Input has
+			continue
 		}
 		export := ""
 		if r.name == "Frame" {

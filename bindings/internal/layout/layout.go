@@ -45,6 +45,30 @@ type Input struct {
 	Follow uint32
 	// Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
 	Cam, Skip Bool
+	// ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The
+	// character then aims at what the crosshair is on in the last frame, and that point replaces Target.
+	ThirdPerson ThirdPerson
+}
+
+// ThirdPerson is a camera on a boom. Shots still start at the character's eye.
+type ThirdPerson struct {
+	// Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.
+	Back, Right, Up float32
+	// Radius is how far the camera stays from walls. Zero is 0.2 m.
+	Radius float32
+	// PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.
+	PassAllies, PassEnemies Bool
+}
+
+// Camera is where a third-person camera is, and what its crosshair is on.
+type Camera struct {
+	// Position is where to draw from, looking along the input's Yaw and Pitch, or those of the Watched character.
+	Position Vec3
+	// Point is what the crosshair is on, or is a kilometre away. Target is the character there, or zero.
+	Point  Vec3
+	Target uint32
+	// Covered is true if the camera sees Point, but something would stop a shot from the eye to there.
+	Covered Bool
 }
 
 // State is how far a client has come.
@@ -128,6 +152,8 @@ type Frame struct {
 	Spectator, Cam, Past Bool
 	// Eye is where to put a first-person camera.
 	Eye Vec3
+	// Camera is set if the input has a ThirdPerson.
+	Camera Camera
 	// Turned is by how much the own character's base has turned since the last frame.
 	Turned float32
 	// Level is an index in Levels.

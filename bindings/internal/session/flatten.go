@@ -96,6 +96,7 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 	h.Tick, h.Fraction, h.Player, h.Eye, h.Turned = f.Moment.Tick, f.Moment.Fraction, uint32(f.Player), layout.Vec3(f.Eye), f.Turned
 	h.Level, h.Match, h.Phase = uint32(x.rules.Levels.Index[f.Level]), uint32(f.Match), uint32(f.Phase)
 	h.Elapsed, h.PhaseElapsed, h.Watched, h.Past = seconds(f.Elapsed), seconds(f.PhaseElapsed), uint32(f.Watched), flag(f.Past)
+	h.Camera = camera(f, in)
 	for i := range f.Characters {
 		x.characters = append(x.characters, x.character(&f.Characters[i], in))
 	}

@@ -58,6 +58,7 @@ type Session struct {
 	err    error
 	number uint32
 	views  [16]client.View
+	drawn  *client.Frame // the last
 	flat   *flattener
 }
 
@@ -154,11 +155,15 @@ func (s *Session) play(in *layout.Input, head *layout.Frame) (err error) {
 	if s.client.Follow(ecs.ID(in.Follow)); in.Skip != 0 {
 		s.client.Skip()
 	}
-	f, err := s.client.Frame(ability.Input{
+	input := ability.Input{
 		Forward: in.Forward, Strafe: in.Strafe, Yaw: in.Yaw, Pitch: in.Pitch, Target: geom.Vec3(in.Target),
 		Held: ability.Button(in.Held), Pressed: ability.Button(in.Pressed), Axes: in.Axes,
-	}, seen)
-	if s.views[s.number%uint32(len(s.views))] = f.View; f.Ready {
+	}
+	if boom, ok := thirdPerson(in); ok {
+		input = boom.Aim(s.drawn, input)
+	}
+	f, err := s.client.Frame(input, seen)
+	if s.drawn, s.views[s.number%uint32(len(s.views))] = f, f.View; f.Ready {
 		s.flat.frame(f, in)
 		head.State, head.Stats = layout.StatePlaying, stats(s.client.Stats())
 	}

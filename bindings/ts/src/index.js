@@ -7,6 +7,8 @@ export * from "./axes.js";
 
 /** @typedef {import("./layout.js").Frame} Frame */
 /** @typedef {import("./layout.js").Input} Input */
+/** @typedef {import("./layout.js").ThirdPerson} ThirdPerson */
+/** @typedef {import("./layout.js").Camera} Camera */
 /** @typedef {import("./layout.js").Character} Character */
 /** @typedef {import("./layout.js").Body} Body */
 /** @typedef {import("./layout.js").Projectile} Projectile */

@@ -74,6 +74,17 @@ const readVec3 = (m, at) => ({
 });
 
 /**
+ * ThirdPerson is a camera on a boom. Shots still start at the character's eye.
+ * @typedef {object} ThirdPerson
+ * @property {number} back Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.
+ * @property {number} right
+ * @property {number} up
+ * @property {number} radius Radius is how far the camera stays from walls. Zero is 0.2 m.
+ * @property {boolean} passAllies PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.
+ * @property {boolean} passEnemies
+ */
+
+/**
  * Input is what the player asks for. All zeros is to stand still.
  * @typedef {object} Input
  * @property {number} forward Forward and Strafe run from -1 to 1. Strafe is to the right.
@@ -91,9 +102,10 @@ const readVec3 = (m, at) => ({
  * @property {number} follow Follow is the player or the character that a spectator watches. Zero flies free.
  * @property {boolean} cam Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
  * @property {boolean} skip
+ * @property {ThirdPerson} thirdPerson ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The character then aims at what the crosshair is on in the last frame, and that point replaces Target.
  */
 
-export const INPUT_SIZE = 96;
+export const INPUT_SIZE = 120;
 
 /** @type {(out: DataView, input: Partial<Input>) => void} */
 export const writeInput = (out, input) => {
@@ -121,6 +133,12 @@ export const writeInput = (out, input) => {
   out.setUint32(84, Number(input.follow ?? 0), true);
   out.setUint32(88, Number(input.cam ?? 0), true);
   out.setUint32(92, Number(input.skip ?? 0), true);
+  out.setFloat32(96, Number(input.thirdPerson?.back ?? 0), true);
+  out.setFloat32(100, Number(input.thirdPerson?.right ?? 0), true);
+  out.setFloat32(104, Number(input.thirdPerson?.up ?? 0), true);
+  out.setFloat32(108, Number(input.thirdPerson?.radius ?? 0), true);
+  out.setUint32(112, Number(input.thirdPerson?.passAllies ?? 0), true);
+  out.setUint32(116, Number(input.thirdPerson?.passEnemies ?? 0), true);
 };
 
 /**
@@ -243,6 +261,23 @@ const readMesh = (m, at) => ({
 const readLevel = (m, at) => ({
   name: m.text(at + 0),
   static: readMesh(m, at + 8),
+});
+
+/**
+ * Camera is where a third-person camera is, and what its crosshair is on.
+ * @typedef {object} Camera
+ * @property {Vec3} position Position is where to draw from, looking along the input's Yaw and Pitch, or those of the Watched character.
+ * @property {Vec3} point Point is what the crosshair is on, or is a kilometre away. Target is the character there, or zero.
+ * @property {number} target
+ * @property {boolean} covered Covered is true if the camera sees Point, but something would stop a shot from the eye to there.
+ */
+
+/** @type {(m: Memory, at: number) => Camera} */
+const readCamera = (m, at) => ({
+  position: readVec3(m, at + 0),
+  point: readVec3(m, at + 12),
+  target: m.uint32(at + 24),
+  covered: m.bool(at + 28),
 });
 
 /**
@@ -647,6 +682,7 @@ const readStats = (m, at) => ({
  * @property {boolean} cam
  * @property {boolean} past
  * @property {Vec3} eye Eye is where to put a first-person camera.
+ * @property {Camera} camera Camera is set if the input has a ThirdPerson.
  * @property {number} turned Turned is by how much the own character's base has turned since the last frame.
  * @property {number} level Level is an index in Levels.
  * @property {number} match Match is the match's entity, and Phase means what the game says it does.
@@ -690,23 +726,24 @@ export const readFrame = (m, at) => ({
   cam: m.bool(at + 88),
   past: m.bool(at + 92),
   eye: readVec3(m, at + 96),
-  turned: m.float32(at + 108),
-  level: m.uint32(at + 112),
-  match: m.uint32(at + 116),
-  phase: m.uint32(at + 120),
-  elapsed: m.float32(at + 124),
-  phaseElapsed: m.float32(at + 128),
-  characters: m.list(at + 132, 140, (at) => readCharacter(m, at)),
-  bodies: m.list(at + 140, 92, (at) => readBody(m, at)),
-  projectiles: m.list(at + 148, 48, (at) => readProjectile(m, at)),
-  players: m.list(at + 156, 24, (at) => readPlayer(m, at)),
-  entities: m.list(at + 164, 52, (at) => readEntity(m, at)),
-  events: m.list(at + 172, 104, (at) => readEvent(m, at)),
-  camEvents: m.list(at + 180, 104, (at) => readEvent(m, at)),
-  gauges: m.list(at + 188, 32, (at) => readGauge(m, at)),
-  effects: m.list(at + 196, 16, (at) => readEffect(m, at)),
-  slots: m.list(at + 204, 16, (at) => readSlot(m, at)),
-  cast: readCast(m, at + 212),
-  combo: readCombo(m, at + 232),
-  stats: readStats(m, at + 272),
+  camera: readCamera(m, at + 108),
+  turned: m.float32(at + 140),
+  level: m.uint32(at + 144),
+  match: m.uint32(at + 148),
+  phase: m.uint32(at + 152),
+  elapsed: m.float32(at + 156),
+  phaseElapsed: m.float32(at + 160),
+  characters: m.list(at + 164, 140, (at) => readCharacter(m, at)),
+  bodies: m.list(at + 172, 92, (at) => readBody(m, at)),
+  projectiles: m.list(at + 180, 48, (at) => readProjectile(m, at)),
+  players: m.list(at + 188, 24, (at) => readPlayer(m, at)),
+  entities: m.list(at + 196, 52, (at) => readEntity(m, at)),
+  events: m.list(at + 204, 104, (at) => readEvent(m, at)),
+  camEvents: m.list(at + 212, 104, (at) => readEvent(m, at)),
+  gauges: m.list(at + 220, 32, (at) => readGauge(m, at)),
+  effects: m.list(at + 228, 16, (at) => readEffect(m, at)),
+  slots: m.list(at + 236, 16, (at) => readSlot(m, at)),
+  cast: readCast(m, at + 244),
+  combo: readCombo(m, at + 264),
+  stats: readStats(m, at + 304),
 });

@@ -64,6 +64,8 @@ export class Client {
 }
 export type Frame = import("./layout.js").Frame;
 export type Input = import("./layout.js").Input;
+export type ThirdPerson = import("./layout.js").ThirdPerson;
+export type Camera = import("./layout.js").Camera;
 export type Character = import("./layout.js").Character;
 export type Body = import("./layout.js").Body;
 export type Projectile = import("./layout.js").Projectile;

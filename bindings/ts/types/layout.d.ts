@@ -1,5 +1,15 @@
 export const VERSION: 3;
 /**
+ * ThirdPerson is a camera on a boom. Shots still start at the character's eye.
+ * @typedef {object} ThirdPerson
+ * @property {number} back Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.
+ * @property {number} right
+ * @property {number} up
+ * @property {number} radius Radius is how far the camera stays from walls. Zero is 0.2 m.
+ * @property {boolean} passAllies PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.
+ * @property {boolean} passEnemies
+ */
+/**
  * Input is what the player asks for. All zeros is to stand still.
  * @typedef {object} Input
  * @property {number} forward Forward and Strafe run from -1 to 1. Strafe is to the right.
@@ -17,8 +27,9 @@ export const VERSION: 3;
  * @property {number} follow Follow is the player or the character that a spectator watches. Zero flies free.
  * @property {boolean} cam Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.
  * @property {boolean} skip
+ * @property {ThirdPerson} thirdPerson ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The character then aims at what the crosshair is on in the last frame, and that point replaces Target.
  */
-export const INPUT_SIZE: 96;
+export const INPUT_SIZE: 120;
 /** @type {(out: DataView, input: Partial<Input>) => void} */
 export const writeInput: (out: DataView, input: Partial<Input>) => void;
 /**
@@ -44,6 +55,7 @@ export const writeInput: (out: DataView, input: Partial<Input>) => void;
  * @property {boolean} cam
  * @property {boolean} past
  * @property {Vec3} eye Eye is where to put a first-person camera.
+ * @property {Camera} camera Camera is set if the input has a ThirdPerson.
  * @property {number} turned Turned is by how much the own character's base has turned since the last frame.
  * @property {number} level Level is an index in Levels.
  * @property {number} match Match is the match's entity, and Phase means what the game says it does.
@@ -112,6 +124,26 @@ export type Vec3 = {
     z: number;
 };
 /**
+ * ThirdPerson is a camera on a boom. Shots still start at the character's eye.
+ */
+export type ThirdPerson = {
+    /**
+     * Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.
+     */
+    back: number;
+    right: number;
+    up: number;
+    /**
+     * Radius is how far the camera stays from walls. Zero is 0.2 m.
+     */
+    radius: number;
+    /**
+     * PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.
+     */
+    passAllies: boolean;
+    passEnemies: boolean;
+};
+/**
  * Input is what the player asks for. All zeros is to stand still.
  */
 export type Input = {
@@ -157,6 +189,10 @@ export type Input = {
      */
     cam: boolean;
     skip: boolean;
+    /**
+     * ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The character then aims at what the crosshair is on in the last frame, and that point replaces Target.
+     */
+    thirdPerson: ThirdPerson;
 };
 /**
  * Quat is a rotation.
@@ -233,6 +269,24 @@ export type Level = {
     static: Mesh;
 };
 /**
+ * Camera is where a third-person camera is, and what its crosshair is on.
+ */
+export type Camera = {
+    /**
+     * Position is where to draw from, looking along the input's Yaw and Pitch, or those of the Watched character.
+     */
+    position: Vec3;
+    /**
+     * Point is what the crosshair is on, or is a kilometre away. Target is the character there, or zero.
+     */
+    point: Vec3;
+    target: number;
+    /**
+     * Covered is true if the camera sees Point, but something would stop a shot from the eye to there.
+     */
+    covered: boolean;
+};
+/**
  * Value is a named number. A bool is zero or one, and an integer is exact up to 2^53.
  */
 export type Value = {
@@ -253,6 +307,10 @@ export type Clip = {
      * Masked is true if it moves only some joints.
      */
     masked: boolean;
+    /**
+     * Additive is true if Weight is instead how much of it is added, less the first frame of its layer.
+     */
+    additive: boolean;
 };
 /**
  * Character is one as it is drawn, and so as it is hit.
@@ -422,6 +480,12 @@ export type Event = {
     blocked: boolean;
     killed: boolean;
     predicted: boolean;
+    /**
+     * Guarded, Parried and GuardBroken say what the target's guard made of an impact.
+     */
+    guarded: boolean;
+    parried: boolean;
+    guardBroken: boolean;
 };
 /**
  * Gauge is an ability that the character has.
@@ -566,6 +630,10 @@ export type Frame = {
      * Eye is where to put a first-person camera.
      */
     eye: Vec3;
+    /**
+     * Camera is set if the input has a ThirdPerson.
+     */
+    camera: Camera;
     /**
      * Turned is by how much the own character's base has turned since the last frame.
      */

@@ -68,8 +68,12 @@ func (b *Body) Velocity(r *rules.Rules, local geom.Vec3) geom.Vec3 {
 
 // Stops reports whether one of the body's three rules stops a team.
 func (b *Body) Stops(rule components.Blocks, team uint8) bool {
-	ally := team != 0 && team == b.From.Team
-	return !b.From.Body.Off && (rule == components.BlocksAll || rule == components.BlocksEnemies && !ally || rule == components.BlocksAllies && ally)
+	return !b.From.Body.Off && Blocks(rule, team != 0 && team == b.From.Team)
+}
+
+// Blocks reports whether a body's rule stops an ally of the body, or else an enemy.
+func Blocks(rule components.Blocks, ally bool) bool {
+	return rule == components.BlocksAll || rule == components.BlocksEnemies && !ally || rule == components.BlocksAllies && ally
 }
 
 // Placement is a prop that an action has put down.

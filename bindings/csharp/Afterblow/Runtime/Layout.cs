@@ -8,7 +8,7 @@ namespace Afterblow
     internal static class Layout
     {
         internal const uint Version = 3;
-        internal const int FrameSize = 332;
+        internal const int FrameSize = 364;
     }
 
     /// <summary>State is how far a client has come.</summary>
@@ -99,6 +99,21 @@ namespace Afterblow
         Other,
     }
 
+    /// <summary>ThirdPerson is a camera on a boom. Shots still start at the character's eye.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ThirdPerson
+    {
+        /// <summary>Back, Right and Up are the metres from the eye to the camera, along the camera's own axes.</summary>
+        public float Back;
+        public float Right;
+        public float Up;
+        /// <summary>Radius is how far the camera stays from walls. Zero is 0.2 m.</summary>
+        public float Radius;
+        /// <summary>PassAllies and PassEnemies let the crosshair through those characters, for a weapon that passes them.</summary>
+        public Bool PassAllies;
+        public Bool PassEnemies;
+    }
+
     /// <summary>Input is what the player asks for. All zeros is to stand still.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct FrameInput
@@ -127,6 +142,8 @@ namespace Afterblow
         /// <summary>Cam asks for any kill-cam or followed teammate in place of the live match, and Skip ends that.</summary>
         public Bool Cam;
         public Bool Skip;
+        /// <summary>ThirdPerson, unless it is all zeros, makes Yaw and Pitch those of a camera behind the character. The character then aims at what the crosshair is on in the last frame, and that point replaces Target.</summary>
+        public ThirdPerson ThirdPerson;
     }
 
     /// <summary>Pose is a joint in its parent's space.</summary>
@@ -193,6 +210,19 @@ namespace Afterblow
         public readonly FrameText Name;
         /// <summary>Static is the part that never moves, if that is a mesh.</summary>
         public readonly MeshData Static;
+    }
+
+    /// <summary>Camera is where a third-person camera is, and what its crosshair is on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct CameraData
+    {
+        /// <summary>Position is where to draw from, looking along the input's Yaw and Pitch, or those of the Watched character.</summary>
+        public readonly Vector3 Position;
+        /// <summary>Point is what the crosshair is on, or is a kilometre away. Target is the character there, or zero.</summary>
+        public readonly Vector3 Point;
+        public readonly uint Target;
+        /// <summary>Covered is true if the camera sees Point, but something would stop a shot from the eye to there.</summary>
+        public readonly Bool Covered;
     }
 
     /// <summary>Value is a named number. A bool is zero or one, and an integer is exact up to 2^53.</summary>
@@ -472,6 +502,8 @@ namespace Afterblow
         public readonly Bool Past;
         /// <summary>Eye is where to put a first-person camera.</summary>
         public readonly Vector3 Eye;
+        /// <summary>Camera is set if the input has a ThirdPerson.</summary>
+        public readonly CameraData Camera;
         /// <summary>Turned is by how much the own character's base has turned since the last frame.</summary>
         public readonly float Turned;
         /// <summary>Level is an index in Levels.</summary>
