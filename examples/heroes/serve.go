@@ -44,13 +44,13 @@ func serve(args []string, out io.Writer) error {
 		return fmt.Errorf("%w; choose another --addr", err)
 	}
 	fmt.Fprintln(out, "Building the browser's client…")
-	return host(ctx, tcp, strings.FieldsFunc(*origins, func(r rune) bool { return r == ',' }), *character, *bots, func() {
+	return host(ctx, tcp, strings.FieldsFunc(*origins, func(r rune) bool { return r == ',' }), *character, *bots, func(*server.Match) {
 		fmt.Fprintf(out, "Play at http://%s/\nCtrl-C stops the server.\n", tcp.Addr())
 	})
 }
 
 // host runs a match and its site until the context ends.
-func host(ctx context.Context, tcp net.Listener, origins []string, character string, bots int, ready func()) error {
+func host(ctx context.Context, tcp net.Listener, origins []string, character string, bots int, ready func(*server.Match)) error {
 	defer tcp.Close()
 	var rig *anim.Rig
 	if character != "" {
@@ -76,7 +76,8 @@ func host(ctx context.Context, tcp net.Listener, origins []string, character str
 		return err
 	}
 	defer games.Close()
-	if _, err := games.StartMatch(server.MatchConfig{}); err != nil {
+	match, err := games.StartMatch(server.MatchConfig{})
+	if err != nil {
 		return err
 	}
 	failed := make(chan error, 2+bots)
@@ -87,7 +88,7 @@ func host(ctx context.Context, tcp net.Listener, origins []string, character str
 	defer pages.Close()
 	go func() { failed <- listeners.Serve(games) }()
 	go func() { failed <- pages.Serve(tcp) }()
-	ready()
+	ready(match)
 	select {
 	case <-ctx.Done():
 		return nil

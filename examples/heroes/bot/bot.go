@@ -34,6 +34,9 @@ func (b *Bot) Play(f *client.Frame) (in ability.Input) {
 		return in
 	}
 	me := f.Character(f.Self.ID())
+	if f.Phase == rules.Result {
+		return ability.Input{Yaw: me.Yaw}
+	}
 	if f.Elapsed >= b.restless {
 		b.post = geom.Direction(b.random.Float32()*2*math.Pi, 0).Scale(2.5 + 3*b.random.Float32())
 		b.restless = f.Elapsed + time.Second + time.Duration(b.random.IntN(int(time.Second)))

@@ -31,10 +31,10 @@ func New() *afterblow.Game {
 	return withKit(&afterblow.Game{
 		Name: "heroes", Version: "1", TickRate: 64,
 		Levels: []level.Def{street()}, Props: props,
-		Components: []ecs.Component{ecs.Replicated[Score]("score"), ecs.Replicated[turret]("turret").To(ecs.ServerOnly)},
-		Messages:   []afterblow.Message{afterblow.ToServer[Pick]("pick")},
+		Components: []ecs.Component{ecs.Replicated[Round]("round"), ecs.Replicated[Score]("score"), ecs.Replicated[turret]("turret").To(ecs.ServerOnly)},
+		Messages:   []afterblow.Message{afterblow.ToServer[Pick]("pick"), afterblow.ToClient[Kill]("kill")},
 		Systems: []systems.System{
-			{Name: "payload", Before: ecs.Input, Server: payload},
+			{Name: "rounds", Before: ecs.Input, Server: rounds},
 			{Name: "roster", Server: roster},
 			{Name: "duelist", Server: duelist},
 			{Name: "engineer", Before: ecs.Rewind, Server: engineer},

@@ -312,7 +312,38 @@ func TestPayloadRollsForAttackersAloneAndEndsTheRound(t *testing.T) {
 		t.Errorf("the payload is at %v", cart())
 	}
 	s.corrections(1) // the teleport
-	if s.Run(2 * time.Second); cart() != -15 || s.player.Frame().Phase != 1 {
-		t.Errorf("in the next round the payload is at %v", cart())
+	if s.Run(2 * time.Second); cart() < 25 || s.player.Frame().Phase != rules.Result || !s.player.Frame().CombatOff || s.round().Winner != rules.Attackers || s.round().Progress != 1 {
+		t.Errorf("at the finish the payload is at %v, in %+v", cart(), s.round())
+	}
+	if s.Run(8 * time.Second); cart() != -15 || s.player.Frame().CombatOff || s.round() != (rules.Round{Number: 2, Seconds: 180, Wins: [3]uint16{rules.Attackers: 1}}) {
+		t.Errorf("in the next round the payload is at %v, in %+v", cart(), s.round())
+	}
+}
+
+func (s *scene) round() rules.Round {
+	return *ecs.Get[rules.Round](s.player.Frame().Entities, s.player.Frame().Match)
+}
+
+func TestDefendersWinAsTimeRunsOut(t *testing.T) {
+	s := newScene(t, "medic", 12, -20)
+	if s.Run(3 * time.Minute); s.round().Winner != rules.Defenders || s.round().Wins[rules.Defenders] != 1 {
+		t.Errorf("the round is %+v", s.round())
+	}
+}
+
+func TestTheDeadAreToldWhoKilledThemAndComeBackAsTheHeroThatTheyPick(t *testing.T) {
+	s := newScene(t, "medic", 12, -20)
+	_, killer := s.join("sniper", 12, 0)
+	s.World().Hurt(systems.Damage{Attacker: killer, Target: s.hero, Amount: 500, Cause: "rifle"})
+	if err := client.Send(s.player.Client(), rules.Pick{Hero: "duelist"}); err != nil {
+		t.Fatal(err)
+	}
+	s.Run(2 * time.Second)
+	told, want := gametest.Events[client.Message](s.player), rules.Kill{Killer: killer.Player().ID(), Victim: s.hero.Player().ID(), Cause: "rifle", Seconds: 4}
+	if len(told) != 1 || told[0].Body != want || s.player.Character().Alive() {
+		t.Errorf("it was told %+v, and alive is %v", told, s.player.Character().Alive())
+	}
+	if s.Run(3 * time.Second); !s.player.Character().Alive() || s.player.Character().Kind() != "duelist" {
+		t.Errorf("it is a %s, and alive is %v", s.player.Character().Kind(), s.player.Character().Alive())
 	}
 }

@@ -25,7 +25,8 @@ func street() level.Def {
 		Nodes: []level.Node{
 			{Name: "payload", Position: geom.Vec3{Y: 0.5, Z: -15}, Body: &components.Body{HalfSize: geom.Vec3{X: 1, Y: 0.5, Z: 1.5}, Resistance: 10}},
 			{Name: "escort", On: "payload", Position: geom.Vec3{Y: 1, Z: -15}, Trigger: &components.Trigger{Radius: 4}},
-			{Name: "goal", Position: geom.Vec3{Z: 25}},
+			// The finish is a trigger so that clients are sent it, and can draw it.
+			{Name: "finish", Position: geom.Vec3{Z: 25}, Trigger: &components.Trigger{Radius: 1}},
 		},
 	}
 	for i, hero := range Heroes {

@@ -15,17 +15,31 @@ export class Controls {
   #pick = -1;
 
   constructor(canvas: HTMLCanvasElement) {
-    addEventListener("keydown", (e) => !e.repeat && this.#press(e.code));
+    addEventListener("keydown", (e) => {
+      if (e.code === "Tab" && document.pointerLockElement) e.preventDefault();
+      if (!e.repeat) this.#press(e.code);
+    });
     addEventListener("keyup", (e) => this.#down.delete(e.code));
     addEventListener("mouseup", (e) => this.#down.delete(`Mouse${e.button}`));
     addEventListener("blur", () => this.#down.clear());
     canvas.addEventListener("contextmenu", (e) => e.preventDefault());
-    canvas.addEventListener("mousedown", (e) => (document.pointerLockElement ? this.#press(`Mouse${e.button}`) : canvas.requestPointerLock()));
+    canvas.addEventListener("mousedown", async (e) => {
+      if (document.pointerLockElement) return this.#press(`Mouse${e.button}`);
+      try {
+        await canvas.requestPointerLock();
+      } catch {
+        // Just after Esc a browser keeps the pointer, and the page goes on asking for a click.
+      }
+    });
     canvas.addEventListener("mousemove", (e) => {
       if (!document.pointerLockElement) return;
       this.yaw -= e.movementX * radiansPerPixel;
       this.pitch = Math.min(Math.max(this.pitch - e.movementY * radiansPerPixel, -1.55), 1.55);
     });
+  }
+
+  get wantsScores() {
+    return this.#down.has("Tab");
   }
 
   #press(code: string) {
