@@ -85,6 +85,10 @@ func (h hero) add(g, fighter *afterblow.Game) {
 		ability.Attribute{Name: energy, Max: 1000, Visibility: ecs.Owner, PerKind: true}, ability.Attribute{Name: rage, Max: 1000, PerKind: true})
 	k := fighter.Kinds[0]
 	k.Name, k.Attributes, k.Abilities = string(h), ability.Amounts{energy: 1000, rage: 0}, nil
+	k.Slots = maps.Clone(k.Slots)
+	for slot, held := range k.Slots {
+		k.Slots[slot] = h.name(held)
+	}
 	for _, a := range fighter.Abilities {
 		if !slices.Contains(fighter.Kinds[0].Abilities, a.Name) {
 			continue

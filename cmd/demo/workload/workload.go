@@ -60,7 +60,7 @@ func Horde(monsters int) *afterblow.Game { return arena.New(arena.Options{Monste
 func Gunfight() *afterblow.Game {
 	g := Arena(0)
 	g.Level = nil
-	g.Abilities[slices.IndexFunc(g.Abilities, func(d ability.Def) bool { return d.Button == arena.Fire })].Cost = nil
+	g.Abilities[slices.IndexFunc(g.Abilities, func(d ability.Def) bool { return d.Name == arena.Rifle })].Cost = nil
 	return g
 }
 

@@ -98,15 +98,20 @@ const overlaps = `{
 	])
 }`
 
-// ExpectNoOverlap fails if one panel covers another, in a window of any of several shapes.
-func (p Tab) ExpectNoOverlap(when string) {
+// ExpectNoOverlap fails if one panel covers another, or one of some selectors is not shown, in a window of any of several shapes.
+func (p Tab) ExpectNoOverlap(when string, shown ...string) {
 	p.t.Helper()
-	for _, size := range [][2]int{{640, 900}, {960, 950}, {800, 800}, {1024, 768}, {1160, 720}, {1280, 720}} {
+	for _, size := range [][2]int{{640, 900}, {960, 950}, {800, 800}, {1024, 768}, {1152, 720}, {900, 560}, {1160, 720}, {1280, 720}} {
 		p.Coarse(size[0], size[1])
 		p.Wait(fmt.Sprintf("innerWidth === %d && innerHeight === %d", size[0], size[1]))
 		var found []string
 		if p.Eval(overlaps, &found); len(found) > 0 {
 			p.t.Errorf("%s, at %d by %d, these overlap: %q", when, size[0], size[1], found)
+		}
+		for _, selector := range shown {
+			if !p.Shows(selector, "") {
+				p.t.Errorf("%s, at %d by %d, %s is not shown", when, size[0], size[1], selector)
+			}
 		}
 	}
 }

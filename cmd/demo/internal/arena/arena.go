@@ -53,6 +53,18 @@ type Sight struct {
 	Off bool
 }
 
+// Sparring is on the match's entity once the host has chosen how the bots fight.
+type Sparring struct {
+	// Swords has them close in, and use nothing else.
+	Swords bool
+}
+
+// Spars reports whether a match's bots use only swords.
+func Spars(entities *ecs.World, match ecs.ID) bool {
+	s := ecs.Get[Sparring](entities, match)
+	return s != nil && s.Swords
+}
+
 // Tally is on each player's entity.
 type Tally struct {
 	Kills, Deaths, Assists uint16
@@ -87,10 +99,10 @@ func rest(o Options) *afterblow.Game {
 	g := &afterblow.Game{
 		Name: "arena", TickRate: cmp.Or(o.TickRate, 128), SendEvery: o.SendEvery,
 		Sight: afterblow.Sight{On: o.Sight, Bearings: 8},
-		Level: level.Arena.Mesh(), Levels: []levels.Def{level.Yard.Def},
+		Level: level.Arena.Mesh(), Levels: []levels.Def{level.Yard.Def}, Props: []levels.Node{cloud},
 		Components: []ecs.Component{
 			ecs.Replicated[Score]("score"), ecs.Replicated[Tally]("tally"), ecs.Replicated[Medkit]("medkit"), ecs.Replicated[Closing]("closing"),
-			ecs.Replicated[Sight]("sight"), ecs.Replicated[Horde]("horde"),
+			ecs.Replicated[Sight]("sight"), ecs.Replicated[Horde]("horde"), ecs.Replicated[Sparring]("sparring"),
 		},
 		Messages: []afterblow.Message{afterblow.ToClient[Kill]("kill"), afterblow.ToServer[Buy]("buy"), afterblow.ToClient[NoSale]("no_sale")},
 	}

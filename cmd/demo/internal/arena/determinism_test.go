@@ -31,7 +31,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "63049d6418e58c80fd5bee6a98dd1e398a406d93cf182685b9ea900cba211d50"
+const digest = "14726333366325b1ee481f9e576b5b48d32ed7884967ac48153829dce8227c41"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	for f, v := range reflect.ValueOf(ecs.Get[T](c.Entities(), c.ID())).Elem().Fields() {

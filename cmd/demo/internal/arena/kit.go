@@ -32,12 +32,17 @@ const (
 	Shield
 	Haste
 	Guard
+	LeanLeft
+	LeanRight
+	Take
+	Smoke
 )
 
 // Buttons has the names that the kit and the page know them by.
 var Buttons = map[string]ability.Button{
 	"jump": Jump, "crouch": Crouch, "fire": Fire, "reload": Reload, "throw": Throw, "light": Light, "heavy": Heavy,
 	"dash": Dash, "heal": Heal, "shield": Shield, "haste": Haste, "guard": Guard,
+	"left": LeanLeft, "right": LeanRight, "take": Take, "smoke": Smoke,
 }
 
 // What the rules, the bots and the page know of the kit.
@@ -80,9 +85,13 @@ func Loader(o Options) kit.Loader {
 			addMonster(g, o.Rig)
 			ways := sync.OnceValues(func() (*nav.Meshes, error) { return waysOf(g) })
 			g.Systems = []systems.System{
-				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g.Abilities, ways, o).tick }},
+				{Name: "rounds", Server: func(w *systems.World) func() { return newReferee(w, g, ways, o).tick }},
 				{Name: "results", Server: results},
 				{Name: "machinery", Before: ecs.Input, Server: machinery},
+				{Name: "smoke", Server: smoke},
+			}
+			if hasGuns(g) {
+				g.Systems = append(g.Systems, systems.System{Name: "racks", Server: racks})
 			}
 			if o.Harmless {
 				g.Systems = append(g.Systems, systems.System{Name: "harmless", Precedes: []string{"afterblow.swings"}, Server: landAtOnce})

@@ -3,9 +3,13 @@
 # every key, and `demo kit --schema` prints a schema for your editor.
 version: 2
 
+slots:
+  hand: {button: fire}
+
 attributes:
-  Ammo: {initial: 30, max: 30, visibility: owner}
+  Ammo: {initial: 30, max: 30, limit: Magazine, visibility: owner}
   Stamina: {initial: 60, max: 60, visibility: owner}
+  Magazine: {initial: 30, max: 30, visibility: owner}
 
 abilities:
   stunnable:
@@ -18,7 +22,7 @@ abilities:
 
   rifle:
     extends: handed
-    button: fire
+    item: {attributes: {Ammo: 30, Magazine: 30}, life: 20s}
     repeat: true
     cooldown: {time: 100ms, rate: Modifier.FireRate}
     cost: {Ammo: 1}
@@ -113,6 +117,32 @@ abilities:
       - apply: haste
       - cue: haste
 
+  # These are for the yard, all of which is one zone.
+  marksman:
+    extends: handed
+    item: {attributes: {Ammo: 6, Magazine: 6}, life: 20s}
+    cooldown: {time: 700ms, rate: Modifier.FireRate}
+    cost: {Ammo: 1}
+    do: {shot: {impact: {damage: 45, hitboxes: {head: 2.5}}}}
+  take:
+    extends: handed
+    button: take
+    requires: [Zone.Yard]
+    do: {pick_up: {slots: [hand]}}
+  smoke:
+    extends: handed
+    button: smoke
+    requires: [Zone.Yard]
+    cast: 200ms
+    montage: throw
+    cooldown: {time: 15s}
+    owns: [State.Casting.Throw]
+    do: {launch: smoke}
+  step:
+    trigger: footstep
+    requires: [Zone.Yard]
+    do: {sound: {name: step, range: 14}}
+
 projectiles:
   grenade:
     speed: 22
@@ -121,6 +151,7 @@ projectiles:
     impact: {damage: 35, effects: [poison, slow]}
     splash: {damage: 15, effects: [poison, slow]}
     splash_radius: 3
+  smoke: {speed: 12, gravity: 15, radius: 0.12, bounce: 0.3, fuse: 1200ms, targets: bodies}
 
 effects:
   shield:
@@ -176,4 +207,5 @@ kinds:
   fighter:
     rig: fighter
     attributes: {MoveSpeed: 6}
-    movement: {jump: jump, crouch: crouch}
+    slots: {hand: rifle}
+    movement: {jump: jump, crouch: crouch, lean: 0.35, lean_left: left, lean_right: right}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/components"
@@ -35,6 +36,7 @@ func IsBot(p *systems.Player) bool { return strings.HasPrefix(p.Subject(), BotSu
 type referee struct {
 	w         *systems.World
 	abilities []ability.Def
+	guns      bool
 	options   Options
 	level     string
 	spawned   [3]int // by team
@@ -61,8 +63,8 @@ type medkit struct {
 	due    time.Duration
 }
 
-func newReferee(w *systems.World, abilities []ability.Def, ways func() (*nav.Meshes, error), o Options) *referee {
-	r := &referee{w: w, abilities: abilities, options: o, level: w.LevelDef().Name, ground: level.Of(w.LevelDef()), ways: ways}
+func newReferee(w *systems.World, g *afterblow.Game, ways func() (*nav.Meshes, error), o Options) *referee {
+	r := &referee{w: w, abilities: g.Abilities, guns: hasGuns(g), options: o, level: w.LevelDef().Name, ground: level.Of(w.LevelDef()), ways: ways}
 	ecs.Set(w.Entities(), w.Match(), Score{})
 	if o.Switchable {
 		_, _ = ways() // chooseMode reports any error
@@ -120,7 +122,9 @@ func (r *referee) spawn(team uint8) level.Spawn {
 
 func (r *referee) respawn(c *systems.Character) {
 	at := r.spawn(c.Team())
-	c.Respawn(at.Position, at.Yaw)
+	if c.Respawn(at.Position, at.Yaw); r.guns && c.Player() != nil && c.Equipped(Hand) != Rifle {
+		c.Equip(Hand, Rifle)
+	}
 }
 
 func (r *referee) damage(d *systems.Damage) {

@@ -42,6 +42,9 @@ type Bot struct {
 	legs      legs
 	sidestep  float32
 	crouching bool
+	lean      ability.Button
+	// sparring is true while the host has it use only its sword.
+	sparring bool
 	// guarding is until when it holds its guard up.
 	guarding time.Duration
 	// ride, if set, is the body that the plan is to stand on.
@@ -70,7 +73,7 @@ func (b *Bot) Play(f *client.Frame) ability.Input {
 			b.in.Yaw, b.in.Pitch, b.replan = t.Yaw, 0, 0
 		}
 	}
-	if !f.Self.Alive() {
+	if !f.Self.Alive() || !arena.Fighting(f.Phase) {
 		return ability.Input{Yaw: b.in.Yaw}
 	}
 	if b.now-b.thought >= thinkEvery || b.now < b.thought {
@@ -118,6 +121,9 @@ func (b *Bot) look(f *client.Frame) *client.Character {
 
 func (b *Bot) think(f *client.Frame) {
 	enemy, here, ground := b.look(f), f.Self.Position(), b.legs.enter(f)
+	if spars := arena.Spars(f.Entities, f.Match); spars != b.sparring {
+		b.sparring, b.replan = spars, 0
+	}
 	if b.now >= b.replan || here.Sub(b.goal).Len() < 1 && !b.brawling && b.ride == nil {
 		b.plan(ground, here, enemy)
 	}
@@ -132,7 +138,10 @@ func (b *Bot) think(f *client.Frame) {
 	normal := func() float32 { return float32(b.random.NormFloat64() * aimError) }
 	b.drift = geom.Vec3{X: normal(), Y: normal(), Z: normal()}
 	b.crouching = b.crouching && b.chance(0.8) || !b.brawling && b.chance(0.02)
-	if enemy != nil && arena.Fighting(f.Phase) {
+	if b.lean = 0; b.visible && f.Self.Has(level.YardZone) && b.sidestep == 0 {
+		b.lean = arena.LeanLeft << (b.now / time.Second % 2)
+	}
+	if enemy != nil {
 		b.in.Pressed = b.useKit(f, enemy.Position.Sub(here).Len())
 		if enemy.Montage == "combo" && enemy.Position.Sub(here).Len() < swordReach && b.chance(0.2) {
 			b.guarding = b.now + 600*time.Millisecond
@@ -151,11 +160,11 @@ func (b *Bot) board(f *client.Frame) {
 // plan picks a ride, or a spot that is a good fighting distance from the enemy.
 func (b *Bot) plan(ground *level.Map, here geom.Vec3, enemy *client.Character) {
 	b.replan = b.now + 2*time.Second + time.Duration(b.random.Int64N(int64(3*time.Second)))
-	if b.ride = nil; len(ground.Rides) > 0 && b.chance(0.2) {
+	if b.ride = nil; len(ground.Rides) > 0 && !b.sparring && b.chance(0.2) {
 		b.ride, b.brawling, b.replan = &ground.Rides[b.random.IntN(len(ground.Rides))], false, b.replan+rideTime
 		return
 	}
-	b.brawling = b.chance(0.14)
+	b.brawling = b.sparring || b.chance(0.14)
 	for range 12 {
 		b.goal = b.legs.somewhere(here, b.random)
 		if enemy == nil {
@@ -184,7 +193,8 @@ func (b *Bot) useKit(f *client.Frame, distance float32) (press ability.Button) {
 		{arena.Heal, !b.visible, 0.02},
 		{arena.Shield, health < 50 && b.visible, 0.3},
 		{arena.Shield, b.visible, 0.01},
-		{arena.Throw, b.visible && distance > 5 && distance < 16, 0.03},
+		{arena.Smoke, b.visible && health < 70 && f.Self.Has(level.YardZone) || distance < 12 && b.lean != 0, 0.03},
+		{arena.Throw, !b.sparring && b.visible && distance > 5 && distance < 16, 0.03},
 		{arena.Dash, b.brawling && distance > 4, 0.3},
 		{arena.Dash, true, 0.04},
 		{arena.Haste, true, 0.02},
@@ -227,10 +237,10 @@ func (b *Bot) steer(f *client.Frame, dt float32) {
 	if b.now < b.guarding {
 		b.in.Held |= arena.Guard
 	}
-	if b.crouching {
+	if b.in.Held |= b.lean; b.crouching {
 		b.in.Held |= arena.Crouch
 	}
-	if enemy != nil && b.visible && distance > swordReach && max(off, -off) <= most+0.02 && arena.Fighting(f.Phase) {
+	if enemy != nil && b.visible && distance > swordReach && max(off, -off) <= most+0.02 && !b.sparring {
 		b.in.Held |= arena.Fire
 	}
 }

@@ -313,8 +313,10 @@ func (e *evidence) reason(ray geom.Ray, target figure, judged systems.Candidate,
 		why = "The level stopped the ray before it reached " + name + "."
 	case v != nil && len(body) == 0 && find(e.present, target.id).down:
 		why = name + " was already down."
+	case len(body) == 0 && target.id != 0:
+		why = "The ray passed too far from " + name + " for the server to test any hitbox."
 	case len(body) == 0:
-		why = "The ray came near nobody whom the server tested."
+		why = "The ray came near nobody."
 	case gap <= 0:
 		why = "The ray lined up with " + name + " on the screen, and the server reported no hit."
 	default:

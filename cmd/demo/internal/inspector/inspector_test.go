@@ -30,6 +30,17 @@ func TestInspectorGivesTheReasonForAMiss(t *testing.T) {
 	}
 }
 
+func TestAWideMissNamesItsTargetOrSaysThatThereWasNone(t *testing.T) {
+	ray, body := geom.Ray{Dir: geom.Vec3{Z: 1}}, []geom.Capsule{{A: geom.Vec3{X: 2, Z: 5}, B: geom.Vec3{X: 2, Y: 1, Z: 5}, Radius: 0.1}}
+	e := evidence{
+		verdict: verdictOf(&systems.Judgement{Result: systems.Wide, Ray: ray}, time.Second/128),
+		drawn:   &shooterScreen{ray: ray, figures: []figure{{id: 2, name: "Elm", body: body}}},
+	}
+	if s := e.explain([]string{"shin"}); s.Target.Name != "Elm" || !strings.Contains(s.Reason, "too far from Elm") {
+		t.Errorf("the target is %q, and the reason %q", s.Target.Name, s.Reason)
+	}
+}
+
 func TestTheLogKeepsEveryonesLast600AndAListStandsStill(t *testing.T) {
 	log := &Log{own: 1}
 	fired := 0

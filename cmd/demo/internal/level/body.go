@@ -2,12 +2,33 @@ package level
 
 import (
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
 )
 
-// Body is one as a client or a recording drew it. The demo's are all boxes, so it takes
+// Body is one as a client or a recording drew it. The demo's solid ones are all boxes, so it takes
 // any that is not a mesh for the box around it.
 type Body client.Body
+
+// Intangible reports whether feet and shots pass through, as they do a zone, an item and smoke.
+func (b *Body) Intangible() bool {
+	return b.Collider.Characters == components.BlocksNone && b.Collider.Attacks == components.BlocksNone
+}
+
+// Hides reports whether the body stops a line of sight. Smoke is a ball, and one who is inside sees for a metre.
+func (b *Body) Hides(ray geom.Ray, limit float32) bool {
+	if !b.Intangible() {
+		_, stopped := b.Raycast(ray, limit)
+		return stopped
+	} else if b.Collider.Off || b.Collider.Sight == components.BlocksNone {
+		return false
+	}
+	if inside := func(p geom.Vec3) bool { return p.Sub(b.Position).Len() < b.Collider.Radius }; inside(ray.Origin) {
+		return limit > 1 && inside(ray.At(1))
+	}
+	d, hit := ray.Capsule(geom.Capsule{A: b.Position, B: b.Position, Radius: b.Collider.Radius})
+	return hit && d < limit
+}
 
 func (b *Body) half() geom.Vec3 {
 	r := b.Collider.Radius
@@ -35,11 +56,11 @@ func (b *Body) Solid() Solid {
 	return SolidOf(b.Mesh)
 }
 
-// Raycast returns how far a ray goes to enter the body, if that is under a limit. It is a
+// Raycast returns how far a shot goes to enter the body, if that is under a limit. It is a
 // check on the framework's own test, and so does not use it.
 func (b *Body) Raycast(ray geom.Ray, limit float32) (float32, bool) {
 	from, dir, h := b.Local(ray.Origin), b.unturn(ray.Dir), b.half()
-	if b.Collider.Off {
+	if b.Collider.Off || b.Intangible() {
 		return 0, false
 	} else if b.Mesh != nil {
 		c, hit := b.Mesh.Raycast(geom.Ray{Origin: from, Dir: dir}, limit)

@@ -2,6 +2,8 @@ package level
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/geom"
@@ -16,7 +18,7 @@ const (
 )
 
 // Yard is rooms and lanes round a walled court, which has a turntable. Each half has a
-// sliding door to the court, a lift to a gallery that overlooks it, and a lane with a payload.
+// sliding door to the court, a lift and a ladder to a gallery that overlooks it, and a lane with a payload.
 var Yard = newMap(Map{
 	Name: "yard",
 	Rides: []Ride{
@@ -26,9 +28,38 @@ var Yard = newMap(Map{
 		{Body: Part("payload", 1), Spot: geom.Vec3{X: -1.3}}, {Body: Part("payload", 2), Spot: geom.Vec3{X: 1.3}},
 	},
 	Def: yardParts(), opening: "door",
-}, yardHalf)
+}, yardHalf).facingOut()
 
-// Ride is somewhere to stand on a body, or else a Landing that a lift leads to.
+// YardZone is the tag of everyone who is in the yard, for the abilities that only it has.
+const YardZone = "Zone.Yard"
+
+// Racks are the places on the yard's galleries where a rifle lies.
+var Racks = [...]geom.Vec3{{X: -9, Y: LiftRise + 0.1, Z: 6}, {X: 9, Y: LiftRise + 0.1, Z: -6}}
+
+// facingOut turns each spawn to where it sees furthest, which in a room is the way out.
+func (m *Map) facingOut() *Map {
+	const turns = 128
+	for team := range m.spawns {
+		m.spawns[team] = slices.Clone(m.spawns[team])
+		for i := range m.spawns[team] {
+			s, best := &m.spawns[team][i], float32(0)
+			for turn := range turns {
+				yaw, clear := geom.WrapAngle(2*math.Pi*float32(turn)/turns), float32(2*HalfLength)
+				for _, off := range [...]float32{-0.06, 0, 0.06} {
+					if wall, hit := m.mesh.Raycast(geom.Ray{Origin: s.Position.Add(geom.Vec3{Y: 1.6}), Dir: geom.Direction(yaw+off, 0)}, clear); hit {
+						clear = wall.Distance
+					}
+				}
+				if clear > best {
+					s.Yaw, best = yaw, clear
+				}
+			}
+		}
+	}
+	return m
+}
+
+// Ride is somewhere to stand on a body, or else a Landing that a lift or a ladder leads to.
 type Ride struct {
 	Body string
 	// Spot is in the body's frame.
@@ -69,11 +100,16 @@ func yardParts() level.Def {
 	def := level.Def{Nodes: []level.Node{
 		{Name: "turntable", Position: geom.Vec3{Y: 0.1}, Body: box(3.5, 0.15, 3.5)},
 		{Name: "screen", On: "turntable", Position: geom.Vec3{Y: 1.45}, Body: box(2.2, 1.2, 0.15)},
+		{Name: "bounds", Trigger: &components.Trigger{HalfSize: geom.Vec3{X: HalfLength, Y: 10, Z: HalfWidth}}, Zone: &level.Zone{Tag: YardZone}},
 	}}
 	for half := 1; half <= 2; half++ {
 		for _, n := range []level.Node{
 			// The lift is a piston, so that nobody gets under it.
 			{Name: "lift", Position: geom.Vec3{X: -12.5, Y: -1.58, Z: 5}, Body: box(1.5, 1.6, 2)},
+			{
+				Name: "ladder", Position: geom.Vec3{X: -10, Y: LiftRise / 2.0, Z: 2.95},
+				Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 0.35, Y: LiftRise / 2.0, Z: 0.05}}, Zone: &level.Zone{Tag: level.Ladder},
+			},
 			{Name: "door", Position: geom.Vec3{X: -7.5, Y: 2.2}, Body: box(0.2, 2.2, 2.05)},
 			{Name: "porch", Position: geom.Vec3{X: -7.5, Y: 1}, Trigger: &components.Trigger{Radius: 3}},
 			{Name: "payload", Position: geom.Vec3{Y: 0.15, Z: 13.5}, Body: box(2, 0.13, 1.2)},
@@ -88,7 +124,8 @@ func yardParts() level.Def {
 			}
 			def.Nodes = append(def.Nodes, n)
 		}
-		lift := level.Link{Kind: level.Lift, Body: Part("lift", half), From: geom.Vec3{X: -12.5, Z: 2.4}, To: geom.Vec3{X: -10.4, Y: LiftRise, Z: 5}, Cost: 15}
+		// It has no cost, so a bot takes the lift or the ladder, whichever is nearer.
+		lift := level.Link{Kind: level.Lift, Body: Part("lift", half), From: geom.Vec3{X: -12.5, Z: 2.4}, To: geom.Vec3{X: -10.4, Y: LiftRise, Z: 5}}
 		if half == 2 {
 			lift.From, lift.To = opposite(lift.From), opposite(lift.To)
 		}

@@ -2,6 +2,7 @@ package level
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/afterblow/afterblow/geom"
@@ -18,5 +19,13 @@ func TestMostOfTheYardIsHiddenFromMostOfIt(t *testing.T) {
 	}
 	if t.Log(hidden); hidden < 750 {
 		t.Errorf("walls part only %d of 1,000 pairs of places", hidden)
+	}
+}
+
+func TestNoSpawnInTheYardFacesAWall(t *testing.T) {
+	for _, s := range append(slices.Clone(Yard.Spawns(1)), Yard.Spawns(2)...) {
+		if wall, hit := Yard.Mesh().Raycast(geom.Ray{Origin: s.Position.Add(geom.Vec3{Y: 1.6}), Dir: geom.Direction(s.Yaw, 0)}, 8); hit {
+			t.Errorf("%+v has a wall %v m ahead", s, wall.Distance)
+		}
 	}
 }

@@ -33,9 +33,9 @@ type Request struct {
 	// Skip ends a kill-cam.
 	Skip bool
 	// These come from the lab and the start screen.
-	Link         *Link
-	Rewind, Map  string
-	Sight, Horde *bool
+	Link                 *Link
+	Rewind, Map          string
+	Sight, Horde, Swords *bool
 
 	// At is a time in a recording, in seconds, and Follow the player whose view to show
 	// there, or to a spectator.

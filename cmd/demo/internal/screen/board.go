@@ -27,6 +27,9 @@ type Board struct {
 	Rounds  [3]uint8 `json:"rounds"`
 	Kills   [3]uint8 `json:"kills"`
 	Players []Player `json:"players,omitzero"`
+
+	// age is the time since the match began, or FeedLife if that is less. An older kill is another match's.
+	age time.Duration
 }
 
 // Who is a player's name, in its team's colour.
@@ -56,7 +59,12 @@ func newBoard(phase uint8, elapsed time.Duration, score arena.Score, players []P
 	})
 	b := Board{
 		Banner: banner(phase, elapsed, score), Shop: phase == arena.Buying, Final: phase == arena.MatchOver,
-		Rounds: score.Rounds, Kills: score.Kills, Players: players,
+		Rounds: score.Rounds, Kills: score.Kills, Players: players, age: FeedLife,
+	}
+	if score.Played == 0 && phase == arena.Buying {
+		b.age = elapsed
+	} else if score.Played == 0 && phase == arena.Round {
+		b.age = min(arena.PhaseLength[arena.Buying]+elapsed, FeedLife)
 	}
 	if int(phase) < len(phases) {
 		b.Phase, b.Left = phases[phase], max(arena.PhaseLength[phase]-elapsed, 0).Seconds()
@@ -67,6 +75,9 @@ func newBoard(phase uint8, elapsed time.Duration, score arena.Score, players []P
 // against makes it the board of a horde.
 func (b *Board) against(h *arena.Horde, elapsed time.Duration) {
 	b.Horde, b.Left, b.Banner, b.Phase = true, elapsed.Seconds(), "", fmt.Sprintf("Wave %d, %d to go", h.Wave, h.Left)
+	if h.Wave == 1 {
+		b.age = min(elapsed, FeedLife)
+	}
 	if elapsed < 2*time.Second {
 		b.Banner = fmt.Sprint("Wave ", h.Wave)
 	}

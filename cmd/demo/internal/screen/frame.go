@@ -28,11 +28,16 @@ type Frame struct {
 	Rewind string `json:"rewind"`
 	// Sight is true while enemies that are out of sight are not sent.
 	Sight bool `json:"sight"`
+	// Swords is true while the bots use nothing else.
+	Swords bool `json:"swords"`
+	// Perks says what each of arena.Perks does, while they are on sale.
+	Perks []string `json:"perks,omitzero"`
 
 	// Level is the map's name. Its Solids are sent only to a page that has another's.
 	Level      string      `json:"level"`
 	Solids     []Solid     `json:"solids,omitzero"`
 	Movers     []Mover     `json:"movers,omitzero"`
+	Props      []Prop      `json:"props,omitzero"`
 	Characters []Character `json:"characters,omitzero"`
 	Grenades   []Grenade   `json:"grenades,omitzero"`
 	Medkits    []Point     `json:"medkits,omitzero"`
@@ -51,6 +56,7 @@ type Character struct {
 	Yaw      float32   `json:"yaw"`
 	Health   float32   `json:"health"`
 	Down     bool      `json:"down"`
+	Holding  string    `json:"holding"`
 	Montage  string    `json:"montage"`
 	Tags     []string  `json:"tags,omitzero"`
 	Body     []Capsule `json:"body"`
@@ -69,7 +75,7 @@ func characterOf(p *client.Character) Character {
 		return nil
 	}
 	return Character{
-		ID: p.ID, Player: p.Player, Team: p.Team, Position: PointOf(p.Position), Yaw: p.Yaw, Down: p.Stance == components.Down, Montage: p.Montage,
+		ID: p.ID, Player: p.Player, Team: p.Team, Position: PointOf(p.Position), Yaw: p.Yaw, Down: p.Stance == components.Down, Montage: p.Montage, Holding: p.Holding(),
 		Health: p.Attribute(ability.Health), Body: Capsules(p.Hitboxes(nil)), Sword: socket("weapon"), Rifle: socket("rifle"),
 		Tags: slices.DeleteFunc(slices.Clone(drawnTags), func(tag string) bool { return !p.Has(tag) }),
 	}
@@ -77,8 +83,9 @@ func characterOf(p *client.Character) Character {
 
 // Grenade is one in flight.
 type Grenade struct {
-	Position Point `json:"position"`
-	Velocity Point `json:"velocity"`
+	Name     string `json:"name"`
+	Position Point  `json:"position"`
+	Velocity Point  `json:"velocity"`
 }
 
 // EventLife is the longest that an event leaves anything on the screen.
@@ -111,10 +118,12 @@ type Net struct {
 	SendWait   float64 `json:"sendWait"`
 	ServerWait float64 `json:"serverWait"`
 	DrawWait   float64 `json:"drawWait"`
-	Packets    uint64  `json:"packets"`
-	Lost       uint64  `json:"lost"`
-	Up         uint64  `json:"up"`
-	Down       uint64  `json:"down"`
+	// Behind is how far behind the newest snapshot the frame is drawn. A spectator has no other delay.
+	Behind  float64 `json:"behind"`
+	Packets uint64  `json:"packets"`
+	Lost    uint64  `json:"lost"`
+	Up      uint64  `json:"up"`
+	Down    uint64  `json:"down"`
 	// Silent is true while nothing arrives, when the rest is out of date.
 	Silent      bool   `json:"silent"`
 	Corrections uint64 `json:"corrections"`

@@ -8,7 +8,9 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/arena"
+	"github.com/afterblow/afterblow/cmd/demo/internal/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -24,6 +26,8 @@ type Gauge struct {
 	Remaining float64        `json:"remaining"`
 	// Why says why a press would do nothing now. It is empty if the press would work.
 	Why string `json:"why"`
+	// Kept is true if the press would wait for what Why says, and not be refused.
+	Kept bool `json:"kept"`
 
 	// Quiet is true if the game would not itself refuse that press, and Wasted if it would
 	// spend a cast on it.
@@ -31,15 +35,37 @@ type Gauge struct {
 	Wasted bool `json:"-"`
 }
 
-// Gauges returns those of a character's buttons. Each asks the gate that a press goes through.
-func Gauges(game *afterblow.Game, c *systems.Character) (all []Gauge) {
+// Gauges returns those of the own character's buttons. Each asks the gate that a press goes through.
+func Gauges(f *client.Frame) []Gauge {
+	all := gauges(f.Game, f.Self)
+	for i := range all {
+		if g := &all[i]; !arena.Fighting(f.Phase) && (g.Why == "" || g.Quiet) && int(f.Phase) < len(phases) {
+			g.Why, g.Quiet, g.Kept = strings.ToLower(phases[f.Phase]), true, false
+		}
+	}
+	return all
+}
+
+// buttonOf returns an ability's own button, or that of the slot which holds it.
+func buttonOf(game *afterblow.Game, c *systems.Character, def *ability.Def) ability.Button {
+	for _, slot := range game.Slots {
+		if def.Button == 0 && c.Equipped(slot.Name) == def.Name {
+			return slot.Button
+		}
+	}
+	return def.Button
+}
+
+func gauges(game *afterblow.Game, c *systems.Character) (all []Gauge) {
 	for i := range game.Abilities {
 		def := &game.Abilities[i]
-		if def.Button == 0 || def.Name == arena.Claw {
+		button := buttonOf(game, c, def)
+		// The page prompts for Take beside a gun, in place of a gauge.
+		if button == 0 || button == arena.Take || def.Name == arena.Claw || slices.Contains(def.Requires, level.YardZone) && !c.Has(level.YardZone) {
 			continue
 		}
 		cooldown := c.Cooldown(def.Name)
-		g := Gauge{Name: def.Name, Button: def.Button, Charges: cooldown.Charges, Fraction: cooldown.Fraction, Remaining: cooldown.Remaining.Seconds()}
+		g := Gauge{Name: def.Name, Button: button, Charges: cooldown.Charges, Fraction: cooldown.Fraction, Remaining: cooldown.Remaining.Seconds()}
 		reason := c.Refusal(def.Name)
 		if def.Repeat && def.Cooldown.Time < 200*time.Millisecond { // held, it fires when it can, and its gauge would only flicker
 			g.Charges, g.Fraction, g.Remaining = 1, 0, 0
@@ -49,11 +75,16 @@ func Gauges(game *afterblow.Game, c *systems.Character) (all []Gauge) {
 		}
 		if reason != 0 {
 			g.Why = why(reason, cause(c, def, reason))
-		} else if attribute := restores[def.Button]; attribute != "" && c.Attribute(attribute) >= most(game, attribute) {
+		} else if attribute := restores[def.Button]; attribute != "" && c.Attribute(attribute) >= most(game, c, attribute) {
 			g.Why, g.Quiet, g.Wasted = strings.ToLower(attribute)+" is full", true, true
 		}
-		if all = append(all, g); def.Combo != nil {
-			all = append(all[:len(all)-1], comboGauges(c, def, g)...)
+		switch {
+		case def.Combo != nil:
+			all = append(all, comboGauges(c, def, g)...)
+		case def.Button == 0: // whichever gun is in the hand comes first
+			all = slices.Insert(all, 0, g)
+		default:
+			all = append(all, g)
 		}
 	}
 	return all
@@ -62,8 +93,11 @@ func Gauges(game *afterblow.Game, c *systems.Character) (all []Gauge) {
 // restores has the attribute that each of these buttons is for.
 var restores = map[ability.Button]string{arena.Reload: arena.Ammo, arena.Heal: ability.Health}
 
-func most(game *afterblow.Game, attribute string) float32 {
+func most(game *afterblow.Game, c *systems.Character, attribute string) float32 {
 	if i := slices.IndexFunc(game.Attributes, func(a ability.Attribute) bool { return a.Name == attribute }); i >= 0 {
+		if limit := game.Attributes[i].Limit; limit != "" {
+			return c.Attribute(limit)
+		}
 		return game.Attributes[i].Max
 	}
 	return 100 // Health, where the kit does not declare it
@@ -104,6 +138,10 @@ func why(reason ability.Reason, over string) string {
 		return cmp.Or(word, "blocked")
 	case ability.OnCooldown:
 		return "cooling down"
+	case ability.MissingTag:
+		if over == level.YardZone {
+			return "only in the yard"
+		}
 	case ability.Busy:
 		return "busy"
 	}
@@ -130,7 +168,7 @@ func comboGauges(c *systems.Character, def *ability.Def, own Gauge) []Gauge {
 			}
 			if swinging && step.Section == now.Section && now.Opens < 1 && now.Progress <= now.Closes {
 				if g.Why = ""; branch.NeedsHit && !now.Hit {
-					g.Why = "if this swing hits" // the press is kept until then
+					g.Why, g.Kept = "if this swing hits", true
 				}
 			}
 		}

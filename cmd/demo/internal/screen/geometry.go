@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"strings"
+
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/cmd/demo/internal/level"
@@ -65,10 +67,29 @@ type Mover struct {
 	Axes [3]Point `json:"axes"`
 }
 
-// Movers converts the bodies that are not turned off.
+// Prop is a body that stops neither feet nor shots: a ladder, a gun on the ground or a cloud.
+type Prop struct {
+	Name     string  `json:"name"`
+	Position Point   `json:"position"`
+	Half     Point   `json:"half"`
+	Radius   float32 `json:"radius"`
+}
+
+// Props converts the bodies that Movers leaves out. Their names lose the number of their half of the yard.
+func Props(bodies []client.Body) (all []Prop) {
+	for i := range bodies {
+		if b := (*level.Body)(&bodies[i]); !b.Collider.Off && b.Intangible() {
+			name, _, _ := strings.Cut(b.Name, " ")
+			all = append(all, Prop{name, PointOf(b.Position), PointOf(b.Collider.HalfSize), b.Collider.Radius})
+		}
+	}
+	return all
+}
+
+// Movers converts the solid bodies that are not turned off.
 func Movers(bodies []client.Body) (all []Mover) {
 	for i := range bodies {
-		if b := (*level.Body)(&bodies[i]); !b.Collider.Off {
+		if b := (*level.Body)(&bodies[i]); !b.Collider.Off && !b.Intangible() {
 			axis := func(v geom.Vec3) Point { return PointOf(b.Rotation.Rotate(v)) }
 			all = append(all, Mover{Solids(b.Solid())[0], PointOf(b.Position), [3]Point{axis(geom.Vec3{X: 1}), axis(geom.Vec3{Y: 1}), axis(geom.Vec3{Z: 1})}})
 		}

@@ -38,7 +38,7 @@ type Death struct {
 func (f *Frame) ShowKills(kills []Kill, now time.Duration) {
 	for _, k := range kills {
 		age := now - k.At
-		if age < 0 || age >= FeedLife {
+		if age < 0 || age >= f.age {
 			continue
 		}
 		f.Feed = append(f.Feed[max(len(f.Feed)+1-feedLines, 0):], k)

@@ -13,7 +13,11 @@ import (
 
 // Of returns a client's frame, which is Ready, or a recording's, without its events and kills.
 func Of(f *client.Frame) *Frame {
-	out := &Frame{Board: BoardOf(f), Level: f.Level, Rewind: RewindName(f.Rewind), Movers: Movers(f.Bodies)}
+	out := &Frame{Board: BoardOf(f), Level: f.Level, Rewind: RewindName(f.Rewind), Movers: Movers(f.Bodies), Props: Props(f.Bodies)}
+	out.Swords = arena.Spars(f.Entities, f.Match)
+	for i := 0; out.Shop && i < len(arena.Perks); i++ {
+		out.Perks = append(out.Perks, perkNote(f.Game, arena.Perks[i]))
+	}
 	if f.Missing {
 		out.Notice = "Nothing was recorded of this moment."
 	}
@@ -24,7 +28,7 @@ func Of(f *client.Frame) *Frame {
 		out.Characters = append(out.Characters, characterOf(&f.Characters[i]))
 	}
 	for _, p := range f.Projectiles {
-		out.Grenades = append(out.Grenades, Grenade{PointOf(p.Position), PointOf(p.Velocity)})
+		out.Grenades = append(out.Grenades, Grenade{p.Name, PointOf(p.Position), PointOf(p.Velocity)})
 	}
 	type medkit struct {
 		Medkit *arena.Medkit
@@ -81,7 +85,7 @@ func EventOf(e client.Event) (Event, bool) {
 		return Event{
 			Type: attackTypes[e.Kind], Name: e.Cause, Source: e.Source, Target: e.Target,
 			Point: PointOf(e.Point), Detail: e.Hitbox, Predicted: e.Predicted, Defence: Defence(e.Guarded, e.Parried, e.GuardBroken),
-		}, attackTypes[e.Kind] != ""
+		}, attackTypes[e.Kind] != "" && e.Cause != arena.Canister
 	case client.Cue:
 		return Event{Type: "cue", Name: e.Name, Source: e.Source, Point: PointOf(e.Point)}, e.State == client.CueStarted
 	case client.Refusal:

@@ -47,7 +47,7 @@ func selfOf(f *client.Frame) *Self {
 	c := f.Self
 	s := &Self{
 		ID: c.ID(), Player: f.Player, Eye: PointOf(f.Eye), Yaw: c.Input().Yaw, Pitch: c.Input().Pitch,
-		Ammo: new(c.Attribute(arena.Ammo)), Gauges: Gauges(f.Game, c),
+		Ammo: new(c.Attribute(arena.Ammo)), Gauges: Gauges(f),
 	}
 	if watched := f.Character(f.Watched); watched != nil {
 		s.Watched, s.Yaw, s.Pitch = true, watched.Yaw, watched.Pitch

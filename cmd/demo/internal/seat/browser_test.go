@@ -73,7 +73,7 @@ func TestPlayerInChromiumMovesDashesAndInspectsAHit(t *testing.T) {
 	p := demopage.Open(t).Load(url)
 
 	var reached []string
-	for range 12 {
+	for range 24 {
 		var id string
 		p.Press(input.Tab)
 		p.Eval("document.activeElement.id || document.activeElement.value || ''", &id)
@@ -199,14 +199,14 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 	p.Press(input.Digit2) // while paused
 	p.Play()
 	p.Press(input.Digit3)
-	p.WaitText("#shop .owned", "focus")
+	p.WaitText("#shop .owned", "focus-20% cooldowns")
 	p.Press(input.Digit3)
 	p.WaitText("#refusal", "You have that perk already")
 	p.Pause()
 	p.Press(input.Digit1)
 	p.ExpectNoOverlap("on the start screen")
 	p.Play()
-	p.ExpectNoOverlap("in the buy phase")
+	p.ExpectNoOverlap("in the buy phase", "#hint")
 	if !has("focus")() {
 		t.Error("a perk was bought while paused")
 	}
@@ -241,7 +241,7 @@ func TestPlayerInChromiumPlaysAMatchToItsEndAndIntoTheNext(t *testing.T) {
 	p.Play()
 
 	timeUp("A new match")
-	p.WaitText("#gauge-haste.ready", "")
+	p.WaitText("#gauge-haste.barred", "buy phase") // and no longer waiting
 	p.KeyDown(input.Tab)
 	p.WaitText("#roster", "^BlueKDA"+ownName+"000OrangeKDA"+regexp.QuoteMeta(otherName)+"000$")
 	if score := p.Text("#score .team1") + p.Text("#score .team2"); score != "0○○○0○○○" || has("focus")() || p.Shows("#shop .owned", "") {

@@ -39,6 +39,9 @@ func (s *Seat) adjust(r *page.Request) {
 			}
 		})
 	}
+	if r.Swords != nil {
+		s.do(func(w *systems.World) { ecs.Set(w.Entities(), w.Match(), arena.Sparring{Swords: *r.Swords}) })
+	}
 	if r.Horde != nil {
 		s.do(func(w *systems.World) {
 			if !*r.Horde {

@@ -150,7 +150,12 @@ func (s *Seat) step() {
 	if s.err != nil {
 		return
 	}
-	s.frame, s.err = s.client.Frame(s.input, s.seen)
+	in := s.input
+	if !arena.Fighting(s.frame.Phase) { // when nothing can be hit, nothing is spent
+		const feet = arena.Jump | arena.Crouch | arena.LeanLeft | arena.LeanRight
+		in.Held, in.Pressed = in.Held&feet, in.Pressed&feet
+	}
+	s.frame, s.err = s.client.Frame(in, s.seen)
 	s.note()
 }
 
@@ -240,12 +245,12 @@ func (s *Seat) Answer(r *page.Request) *screen.Frame {
 	return f
 }
 
-// showKillCam puts the killer's view in place of the own. The score, the feed and the countdown stay live.
+// showKillCam puts the killer's view in place of the own. The gauges, the score, the feed and the countdown stay the player's.
 func (s *Seat) showKillCam(f *screen.Frame) {
 	past := screen.Of(s.frame.Cam)
 	s.replayed.show(past)
-	past.Self.Death = f.Self.Death
-	f.Self, f.Characters, f.Movers, f.Grenades, f.Medkits = past.Self, past.Characters, past.Movers, past.Grenades, past.Medkits
+	f.Self.ID, f.Self.Watched, f.Self.Eye, f.Self.Yaw, f.Self.Pitch = past.Self.ID, true, past.Self.Eye, past.Self.Yaw, past.Self.Pitch
+	f.Characters, f.Movers, f.Props, f.Grenades, f.Medkits = past.Characters, past.Movers, past.Props, past.Grenades, past.Medkits
 	steers := func(e screen.Event) bool { return e.Type == "teleport" || e.Type == "turn" }
 	f.Events = append(slices.DeleteFunc(past.Events, steers), slices.DeleteFunc(f.Events, func(e screen.Event) bool { return !steers(e) })...)
 }
@@ -258,8 +263,8 @@ func (s *Seat) take(in *page.Input) {
 	}
 	s.withheld &= in.Held &^ in.Pressed
 	if in.Pressed != 0 && s.frame.Self != nil {
-		for _, g := range screen.Gauges(s.frame.Game, s.frame.Self) {
-			if in.Pressed&g.Button == 0 || g.Why == "" || !g.Quiet {
+		for _, g := range screen.Gauges(s.frame) {
+			if in.Pressed&g.Button == 0 || g.Why == "" || g.Kept || !g.Quiet {
 				continue
 			}
 			if s.recent.add(screen.Refusal(g.Name, g.Why)); g.Wasted {

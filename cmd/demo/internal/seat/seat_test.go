@@ -155,8 +155,8 @@ func TestGaugesTellTheTruth(t *testing.T) {
 					word = e.Detail
 				}
 			}
-			said[word] = true
-			if worked[g.Name] = worked[g.Name] || g.Why == ""; g.Why == "" && word != "" || g.Why != "" && word == "" && f.Self.Gauges[i].Why == g.Why {
+			said[word], said[g.Why] = true, true
+			if worked[g.Name] = worked[g.Name] || g.Why == ""; (g.Why == "" || g.Kept) && word != "" || g.Why != "" && !g.Kept && word == "" && f.Self.Gauges[i].Why == g.Why {
 				t.Fatalf("press %d: the gauge was %+v, and the answer %q", n, g, word)
 			}
 			if g.Wasted && f.Self.Cast != nil {
@@ -168,7 +168,7 @@ func TestGaugesTellTheTruth(t *testing.T) {
 		}
 		for _, want := range []string{
 			"Rifle: no ammo", "Rifle: dead", "Rifle: casting", "Dash: stunned", "Dash: cooling down", "Reload: ammo is full", "Heal: health is full",
-			"Heavy: needs a sword hit", "Combo: last swing", "Swing 1", "Heavy finisher",
+			"if this swing hits", "Heavy: needs a sword hit", "Combo: last swing", "Swing 1", "Heavy finisher",
 		} {
 			if !said[want] {
 				t.Errorf("the page never said %q, in %v", want, said)

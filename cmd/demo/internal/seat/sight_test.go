@@ -39,7 +39,8 @@ func TestPlayerInChromiumSeesThroughWallsOnlyWithoutSightAndSkipsAKillCam(t *tes
 	r.sit().other(ability.Input{})
 	p := demopage.Open(t).Load(r.serve())
 
-	// The two face each other from their spawns, with the whole yard between them.
+	// It faces the other's spawn, with the whole yard between them.
+	r.place(ownName, level.Yard.Spawns(1)[0].Position, math.Pi/2)
 	pink := func() (n int) { p.Eval(pinkness, &n); return n }
 	p.WaitText("#sent", "sent 1 of 1")
 	without := pink()
@@ -53,11 +54,20 @@ func TestPlayerInChromiumSeesThroughWallsOnlyWithoutSightAndSkipsAKillCam(t *tes
 	// The killer has too little ammunition to be taken for the victim.
 	p.Play()
 	r.with(otherName, func(c *systems.Character) { c.AddAttribute(arena.Ammo, -23) })
-	p.Retry("see a kill-cam", func() { r.kill(otherName, ownName) }, func() bool { return p.Shows("#death", "Kill-cam") && p.Shows("#ammo", "^7$") })
+	p.Retry("see a kill-cam", func() { r.kill(otherName, ownName) }, func() bool { return p.Shows("#death", "Kill-cam") && p.Shows("#death .only-playing", "Space skips") })
+	p.KeyDown(input.Tab)
+	p.Retry("keep its own gauges and row in a kill-cam", func() { r.kill(otherName, ownName) }, func() bool {
+		return p.Shows("#ammo", "^30$") && p.Shows("#gauge-rifle", "dead") && p.Shows("#roster .own", "^"+ownName) && !p.Shows("#vitals", "") && p.Shows("#death", "Kill-cam")
+	})
+	p.KeyUp(input.Tab)
 	var skipped bool
 	p.Retry("skip a kill-cam", func() { r.kill(otherName, ownName) }, func() bool {
 		p.Eval(skip, &skipped)
 		return skipped
+	})
+	p.Pause()
+	p.Retry("see a kill-cam that offers no key", func() { r.kill(otherName, ownName) }, func() bool {
+		return p.Shows("#death", "Kill-cam") && !p.Shows("#death .only-playing", "")
 	})
 	p.ExpectClean()
 }
@@ -91,7 +101,9 @@ func TestSpectatorInChromiumFollowsEachPlayerAndFliesFree(t *testing.T) {
 	}
 	p.Press(input.KeyT)
 	p.WaitText("#roster .own", regexp.QuoteMeta(otherName))
-	p.ExpectNoOverlap("while spectating")
+	p.WaitText("#net-behind", `^[1-9]\d* ms$`)
+	p.Eval(`feed.append(...Array.from({ length: 5 }, () => Object.assign(document.createElement("li"), { textContent: "A kill" })))`, nil)
+	p.ExpectNoOverlap("while spectating", "#feed li:last-child")
 	p.ClickOn("#previous")
 	p.WaitText("#watched", "^"+ownName+"$")
 

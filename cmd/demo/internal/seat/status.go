@@ -88,7 +88,7 @@ func (s *status) notice() string {
 func (s *status) net() *screen.Net {
 	c, ms := &s.stats, screen.Milliseconds
 	return &screen.Net{
-		RTT: ms(c.RTT), SendWait: ms(c.SendWait), ServerWait: ms(c.ServerWait), DrawWait: ms(c.DrawWait), Silent: s.silent(),
+		RTT: ms(c.RTT), SendWait: ms(c.SendWait), ServerWait: ms(c.ServerWait), DrawWait: ms(c.DrawWait), Behind: ms(c.Delay), Silent: s.silent(),
 		Packets: c.PacketsSent, Lost: c.PacketsLost, Up: c.BytesSent, Down: c.BytesReceived, Corrections: c.Corrections,
 	}
 }

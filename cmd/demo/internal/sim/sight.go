@@ -61,8 +61,7 @@ func (l *look) sees(at *components.Transform, hitboxes []geom.Capsule) bool {
 			line := at.Position.Add(p.Turn(at.Yaw)).Sub(l.eye)
 			ray := geom.Ray{Origin: l.eye, Dir: line.Unit()}
 			if _, stopped := mesh.Raycast(ray, line.Len()); !stopped && !slices.ContainsFunc(l.bodies, func(b client.Body) bool {
-				_, stopped := (*level.Body)(&b).Raycast(ray, line.Len())
-				return stopped
+				return (*level.Body)(&b).Hides(ray, line.Len())
 			}) {
 				return true
 			}

@@ -3,9 +3,10 @@
 import { byId } from "./dom.js";
 import * as effects from "./effects.js";
 import { Scene } from "./gl/scene.js";
-import { UP, add, clamp, ease, ends, length, sub, wrap } from "./math.js";
+import { UP, add, clamp, dot, ease, ends, length, sub, wrap } from "./math.js";
 import { drawAuras, drawCharacter, drawGrenade, drawHands, drawMedkit } from "./models.js";
 import { colours, teamColour } from "./palette.js";
+import { drawProp, smoked } from "./props.js";
 
 /** @type {Record<string, Vec | undefined>} by cue */
 const halos = { heal: colours.heal, shield: colours.frost, haste: colours.gold };
@@ -57,20 +58,23 @@ export class Arena {
       }
       if (inside) {
         const kick = glow(0.15, ({ type, source }) => type === "shot" && source === c.id) ** 2;
-        ownMuzzle = drawHands(scene, c.team, { ...this.#sway(camera.yaw, c.position, Boolean(self.cast), dt), kick });
+        ownMuzzle = drawHands(scene, c, { ...this.#sway(camera.yaw, c.position, Boolean(self.cast), dt), kick });
       } else {
         drawAuras(scene, c, now);
       }
     }
     for (const at of frame.medkits ?? []) drawMedkit(scene, at, now);
-    for (const { position, velocity } of frame.grenades ?? []) {
-      if (length(sub(position, camera.eye)) > 1) drawGrenade(scene, position, velocity);
+    for (const { name, position, velocity } of frame.grenades ?? []) {
+      if (length(sub(position, camera.eye)) > 1) drawGrenade(scene, position, velocity, name === "smoke" ? colours.smoke : colours.poison);
     }
+    for (const prop of frame.props ?? []) drawProp(scene, prop, now);
+    byId("smoke").hidden = !smoked(frame.props ?? [], camera.eye, camera.eye);
     for (const event of events) draw(scene, event, characters, event.source === self?.id ? ownMuzzle : undefined);
     for (const { type, name, source, point } of fresh.filter((event) => shown(event) && event.age < 0.5)) {
-      const voice = type !== "cue" ? type : halos[name] ? "boon" : name === "dash" ? "dash" : "swing";
+      const voice = type !== "cue" ? type : halos[name] ? "boon" : name === "dash" || name === "step" ? name : "swing";
       const from = (type !== "blast" && characters.get(source)?.position) || point;
-      if (["cue", "shot", "blast"].includes(type)) this.sound.play(voice, length(sub(from, camera.eye)));
+      const way = sub(from, camera.eye), metres = length(way);
+      if (["cue", "shot", "blast"].includes(type)) this.sound.play(voice, metres, dot(way, scene.axes.right) / (metres + 1));
     }
     return scene;
   }
@@ -93,6 +97,7 @@ function draw(scene, { type, name, source, target, point, age, defence }, charac
   const by = characters.get(source), victim = characters.get(target), halo = halos[name];
   if (type === "cue" && by && halo) effects.halo(scene, age, by.position, halo);
   if (type === "cue" && by && name === "dash") effects.dash(scene, age, point, by);
+  if (type === "cue" && name === "step") effects.footstep(scene, age, by?.position ?? point, Boolean(by));
   if (type === "blast") effects.blast(scene, age, point);
   if (type === "shot" && by) effects.tracer(scene, age, ownMuzzle ?? (by.rifle ? ends(by.rifle)[1] : add(by.position, UP, 1.4)), point, by.team, ownMuzzle ? 0.04 : 0.2);
   if ((type === "shot" || (type === "swing" && victim)) && length(sub(point, scene.camera.eye)) > 1.2) {

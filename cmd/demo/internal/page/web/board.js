@@ -4,6 +4,7 @@
 import { byId, clock, fill, make, nameOf, render, write } from "./dom.js";
 import { reach } from "./level.js";
 import { UP, add, length, sub, unit } from "./math.js";
+import { smoked } from "./props.js";
 
 /**
  * Shows everyone's state: the score, the banner, the kill feed and the roster.
@@ -38,13 +39,13 @@ function table(team, players, own) {
  * Hangs a name over each other character whose head is in sight.
  * @type {(frame: Frame, scene: Scene, renderer: Renderer) => void}
  */
-export function hangTags({ characters = [], players, self }, scene, renderer) {
+export function hangTags({ characters = [], players, self, props = [] }, scene, renderer) {
   const { eye } = scene.camera, tags = byId("tags");
   const hung = characters.flatMap(({ id, player, team, position, body, down, health }) => {
     if (!player) return [];
     const head = add(position, UP, Math.max(...body.map((part) => part[4] - position[1])));
     const to = sub(head, eye), at = renderer.project(scene, add(head, UP, 0.24));
-    if (!at || down || (id === self?.id && length(to) < 5) || reach(scene.movers, eye, unit(to), length(to)) < length(to)) return [];
+    if (!at || down || smoked(props, eye, head) || (id === self?.id && length(to) < 5) || reach(scene.movers, eye, unit(to), length(to)) < length(to)) return [];
     return [{ name: players?.find((p) => p.id === player)?.name ?? "", team, at, health }];
   });
   render(tags, hung.map(({ name, team }) => [name, team]), () => hung.map((who) => make("div", `team${who.team}`, nameOf(who), make("i", ""))));

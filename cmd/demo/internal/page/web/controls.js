@@ -5,7 +5,8 @@ import { clamp, wrap } from "./math.js";
 export const bindings = [
   ["fire", "Mouse0", "LMB"], ["light", "Mouse2", "RMB"], ["jump", "Space", "Space"], ["crouch", "KeyC", "C"],
   ["dash", "ShiftLeft", "Shift"], ["heavy", "KeyF", "F"], ["throw", "KeyG", "G"], ["reload", "KeyR", "R"],
-  ["guard", "KeyV", "V"], ["heal", "KeyQ", "Q"], ["shield", "KeyE", "E"], ["haste", "KeyX", "X"],
+  ["guard", "KeyV", "V"], ["heal", "KeyH", "H"], ["shield", "KeyZ", "Z"], ["haste", "KeyX", "X"],
+  ["left", "KeyQ", "Q"], ["right", "KeyE", "E"], ["take", "KeyT", "T"], ["smoke", "KeyB", "B"],
 ];
 
 const radiansPerPixel = 0.0022;

@@ -47,6 +47,15 @@ export function halo(scene, age, at, colour) {
 }
 
 /**
+ * A step that is seen stirs the dust. One that is only heard shows through walls, at the rough place that the server gives.
+ * @type {(scene: Scene, age: number, at: Vec, seen: boolean) => void}
+ */
+export function footstep(scene, age, at, seen) {
+  if (seen) during(age, 0.35, (t) => scene.ring(add(at, UP, 0.03), 0.2 + 0.4 * t, 0.05, colours.shell, 0.35 * (1 - t)));
+  else during(age, 0.5, (t) => scene.xray.capsule(at, at, 0.08 + 0.2 * t, colours.gold, 0, 0));
+}
+
+/**
  * Draws speed lines from where a dash began to where the character now is.
  * @type {(scene: Scene, age: number, from: Vec, character: Character) => void}
  */

@@ -1,5 +1,6 @@
 /** @import {Frame, Send, Setup} from "./types.js" */
-import { byId, write } from "./dom.js";
+import { byId, make, write } from "./dom.js";
+import { experiments } from "./experiments.js";
 
 /** @type {Record<string, string>} */
 const modeNotes = {
@@ -15,6 +16,7 @@ export class Lab {
   #sights = [...byId("sight").querySelectorAll("button")];
   #games = [...byId("games").querySelectorAll("button")];
   #maps = [...byId("maps").querySelectorAll("button")];
+  #swords = false;
 
   /**
    * @param {Setup} setup
@@ -43,12 +45,31 @@ export class Lab {
         else send(this.#maps.includes(button) ? { map: value } : this.#sights.includes(button) ? { sight: value === "on" } : { rewind: value });
       });
     }
+    const swords = Object.assign(byId("swords", HTMLInputElement), { disabled: this.remote });
+    swords.addEventListener("change", () => send({ swords: swords.checked }));
+    byId("lab").addEventListener("input", () => write(byId("tip"), ""));
+    byId("modes").addEventListener("click", () => write(byId("tip"), ""));
+
+    byId("experiments").hidden = this.remote;
+    for (const { title, tip, rtt, hack, request } of experiments) {
+      const button = Object.assign(make("button", "", title), { title: tip });
+      byId("experiments").append(button);
+      button.addEventListener("click", () => {
+        for (const [name, value] of Object.entries({ rtt, jitter: 0, loss: 0 })) {
+          Object.assign(byId(name, HTMLInputElement), { valueAsNumber: value }).dispatchEvent(new Event("input"));
+        }
+        byId("hack", HTMLInputElement).checked = hack;
+        send({ ...request, horde: false });
+        write(byId("tip"), tip);
+      });
+    }
   }
 
   /** @param {Frame} frame which says what is in force */
-  update({ rewind, level, sight, horde, self, players = [], characters = [] }) {
+  update({ rewind, level, sight, swords, horde, self, players = [], characters = [] }) {
     const team = players.find(({ id }) => id === self?.player)?.team, enemies = (/** @type {{team: number}[]} */ all) => all.filter((one) => one.team !== team).length;
     if (!self?.watched) write(byId("sent"), `This client is sent ${enemies(characters)} ${horde ? "monsters" : `of ${enemies(players)} enemies`}.`);
+    if (swords !== this.#swords) byId("swords", HTMLInputElement).checked = this.#swords = swords;
     for (const button of this.#games) button.ariaPressed = `${(button.value === "horde") === horde}`;
     for (const button of this.#sights) button.ariaPressed = `${(button.value === "on") === sight}`;
     for (const button of this.#modes) button.ariaPressed = `${button.value === rewind}`;

@@ -18,7 +18,7 @@ function paint(hitbox, team) {
  * @param {string[]} hitboxes their names
  * @param {number} hurt from 0 to 1, to flash it white
  */
-export function drawCharacter(shapes, { team, body, yaw, down, sword, rifle, montage }, hitboxes, hurt) {
+export function drawCharacter(shapes, { team, body, yaw, down, sword, rifle, montage, holding }, hitboxes, hurt) {
   const colour = scale(teamColour(team), down ? 0.25 : 0.8);
   body.forEach((part, i) => {
     const [a, b] = ends(part), radius = part[6], name = hitboxes[i] ?? "";
@@ -28,12 +28,12 @@ export function drawCharacter(shapes, { team, body, yaw, down, sword, rifle, mon
       shapes.capsule(add(middle, side, 0.3 * radius), add(middle, side, -0.3 * radius), 0.5 * radius, colour, 1.6);
     }
   });
-  if (rifle) drawRifle(shapes, ...ends(rifle), UP, colour);
+  if (rifle) drawRifle(shapes, ...ends(rifle), UP, colour, holding === "marksman");
   if (sword) drawSword(shapes, ...ends(sword), colour, montage === "combo");
 }
 
-/** @type {(shapes: Shapes, butt: Vec, muzzle: Vec, upward: Vec, colour: Vec) => void} */
-function drawRifle(shapes, butt, muzzle, upward, colour) {
+/** @type {(shapes: Shapes, butt: Vec, muzzle: Vec, upward: Vec, colour: Vec, scoped: boolean) => void} */
+export function drawRifle(shapes, butt, muzzle, upward, colour, scoped) {
   const along = sub(muzzle, butt), size = length(along), up = unit(cross(cross(along, upward), along));
   /** @type {(t: number, y: number) => Vec} */
   const at = (t, y) => add(add(butt, along, t), up, y * size);
@@ -50,6 +50,9 @@ function drawRifle(shapes, butt, muzzle, upward, colour) {
   part(at(0.47, -0.03), at(0.5, -0.2), 0.04, 0.075, colours.suit);
   part(at(0.8, 0.005), at(0.95, 0.005), 0.026, 0.026, colours.suit);
   part(at(0.93, 0.005), at(1, 0.005), 0.04, 0.04, colours.steel);
+  if (!scoped) return;
+  part(at(0.26, 0.1), at(0.6, 0.1), 0.056, 0.056, colours.gold, 0.3);
+  part(at(1, 0.005), at(1.3, 0.005), 0.03, 0.03, colours.gold, 0.3);
 }
 
 /** @type {(shapes: Shapes, hilt: Vec, tip: Vec, colour: Vec, swinging: boolean) => void} */
@@ -64,10 +67,10 @@ function drawSword(shapes, hilt, tip, colour, swinging) {
  * Draws the rifle and arms of a first-person view, and returns the muzzle. They
  * are shrunk towards the eye, so that they never poke into a wall.
  * @param {Scene} scene
- * @param {number} team
+ * @param {Character} character
  * @param {{sway: Vec, kick: number, lowered: number}} pose
  */
-export function drawHands(scene, team, { sway, kick, lowered }) {
+export function drawHands(scene, { team, holding }, { sway, kick, lowered }) {
   const { forward, right, up } = scene.axes, shrink = 0.3, colour = scale(teamColour(team), 0.8);
   /** @type {(x: number, y: number, z: number) => Vec} */
   const at = (x, y, z) => {
@@ -75,7 +78,7 @@ export function drawHands(scene, team, { sway, kick, lowered }) {
     return add(scene.camera.eye, add(add(scale(right, across), up, above), forward, z - kick * 0.04), shrink);
   };
   const muzzle = at(0.21, -0.2, 1.14);
-  drawRifle(scene.shadowless, at(0.26, -0.25, 0.32), muzzle, up, colour);
+  drawRifle(scene.shadowless, at(0.26, -0.25, 0.32), muzzle, up, colour, holding === "marksman");
   for (const [hand, wrist, elbow] of [
     [at(0.21, -0.26, 0.92), at(0.18, -0.295, 0.87), at(0.06, -0.5, 0.6)],
     [at(0.25, -0.31, 0.58), at(0.26, -0.35, 0.53), at(0.36, -0.5, 0.3)],
@@ -119,10 +122,10 @@ export function drawMedkit(scene, at, now) {
   scene.ring(add(at, UP, -0.57), 0.55, 0.07, colours.heal, 1);
 }
 
-/** @type {(scene: Scene, at: Vec, velocity: Vec) => void} */
-export function drawGrenade(scene, at, velocity) {
-  scene.beam(add(at, velocity, -Math.min(0.12, length(sub(at, scene.camera.eye)) / 40)), at, 0.12, colours.poison, 0, 0.9);
+/** @type {(scene: Scene, at: Vec, velocity: Vec, colour: Vec) => void} */
+export function drawGrenade(scene, at, velocity, colour) {
+  scene.beam(add(at, velocity, -Math.min(0.12, length(sub(at, scene.camera.eye)) / 40)), at, 0.12, colour, 0, 0.9);
   scene.solid.capsule(add(at, UP, -0.03), add(at, UP, 0.03), 0.075, colours.steel);
-  scene.solid.capsule(at, at, 0.085, colours.poison, 2);
-  scene.spark(at, 0.32, colours.poison, 0.7);
+  scene.solid.capsule(at, at, 0.085, colour, 2);
+  scene.spark(at, 0.32, colour, 0.7);
 }

@@ -17,7 +17,7 @@ export class Play {
   #seated = false;
   /** The serial of the frame on the screen, which shots are judged against. */
   #seen = 0;
-  #graph = new NetGraph();
+  #graph = new NetGraph("player");
   follower = new Follower();
 
   /**
@@ -30,13 +30,13 @@ export class Play {
     this.lab = new Lab(setup, send);
     this.controls = new Controls(canvas, setup.buttons, () => send(this.request()));
     /** @type {Record<string, string>} */
-    const names = { fire: "rifle", light: "combo", throw: "grenade" };
+    const names = { fire: "rifle", light: "combo", throw: "grenade", left: "lean left", right: "lean right", take: "take a gun" };
     const keys = [["WASD", "move"], ["Tab", "scores"], ...bindings.map(([action, , label]) => [label, names[action] ?? action]), ["M", "mute"]];
-    byId("keys").append(...keys.flatMap(([label, action]) => [make("dt", "", make("kbd", "", label)), make("dd", "", action)]));
+    byId("keys").append(...keys.map(([label, action]) => make("li", "", make("kbd", "", label), ` ${action}`)));
     const greeting = setup.mode === "remote" ? "You have joined a remote server." : "The match goes on without you.";
     write(byId("stand-in"), setup.standIn ? "A bot keeps your seat until you take it, and you start from zero." : greeting);
 
-    for (const target of [byId("play"), canvas]) {
+    for (const target of [byId("play"), ...byId("experiments").querySelectorAll("button"), canvas]) {
       target.addEventListener("click", async () => {
         if (document.body.dataset.state !== "paused") return;
         try {

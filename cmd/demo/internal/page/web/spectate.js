@@ -23,7 +23,7 @@ export class Spectate {
   #camera = { eye: [0, 18, -26], yaw: 0, pitch: -0.65 };
   /** @type {Set<string>} */
   #down = new Set();
-  #graph = new NetGraph();
+  #graph = new NetGraph("spectator");
 
   /**
    * @param {HTMLCanvasElement} canvas

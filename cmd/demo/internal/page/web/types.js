@@ -7,6 +7,7 @@
 /** @typedef {{rtt: number, jitter: number, loss: number}} Link */
 /** @typedef {{material: string, team: number, min: Vec, max: Vec, triangles: Vec[]}} Solid */
 /** @typedef {Solid & {position: Vec, axes: [Vec, Vec, Vec]}} Mover A body of the level, in a frame of its own. */
+/** @typedef {{name: string, position: Vec, half: Vec, radius: number}} Prop */
 /**
  * @typedef {object} Setup
  * @property {"local" | "remote" | "spectator" | "replay"} mode
@@ -32,6 +33,7 @@
  * @property {number} health
  * @property {boolean} down
  * @property {string} montage
+ * @property {string} holding
  * @property {string[]} [tags]
  * @property {Capsule[]} body
  * @property {Capsule} [sword]
@@ -51,7 +53,7 @@
  * @property {boolean} fresh
  * @property {number} yaw
  */
-/** @typedef {{name: string, button: number, charges: number, fraction: number, remaining: number, why: string}} Gauge */
+/** @typedef {{name: string, button: number, charges: number, fraction: number, remaining: number, why: string, kept: boolean}} Gauge */
 /** @typedef {{name: string, progress: number, opens: number, closes: number, buffered: boolean}} Meter */
 /**
  * @typedef {object} Self
@@ -68,7 +70,7 @@
  * @property {Meter} [cast]
  * @property {Meter} [combo]
  */
-/** @typedef {{rtt: number, sendWait: number, serverWait: number, drawWait: number, packets: number, lost: number, up: number, down: number, corrections: number, silent: boolean}} Net */
+/** @typedef {{rtt: number, sendWait: number, serverWait: number, drawWait: number, behind: number, packets: number, lost: number, up: number, down: number, corrections: number, silent: boolean}} Net */
 /**
  * @typedef {object} Frame
  * @property {number} serial
@@ -77,6 +79,8 @@
  * @property {Solid[]} [solids]
  * @property {string} banner
  * @property {boolean} sight
+ * @property {boolean} swords
+ * @property {string[]} [perks]
  * @property {boolean} horde
  * @property {boolean} shop
  * @property {boolean} final
@@ -90,7 +94,8 @@
  * @property {string} rewind
  * @property {Character[]} [characters]
  * @property {Mover[]} [movers]
- * @property {{position: Vec, velocity: Vec}[]} [grenades]
+ * @property {Prop[]} [props]
+ * @property {{name: string, position: Vec, velocity: Vec}[]} [grenades]
  * @property {Vec[]} [medkits]
  * @property {GameEvent[]} [events]
  * @property {Self} [self]
@@ -132,6 +137,7 @@
  * @property {string} [map]
  * @property {boolean} [sight]
  * @property {boolean} [horde]
+ * @property {boolean} [swords]
  * @property {boolean} [skip]
  * @property {number} [at]
  * @property {number} [follow]
