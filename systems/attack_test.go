@@ -2,6 +2,8 @@ package systems_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/afterblow/afterblow/ability"
@@ -170,4 +172,25 @@ func TestWideSplashReachesFarFromThePath(t *testing.T) {
 type having[T any] struct {
 	ID  ecs.ID
 	Has *T
+}
+
+func TestTheNearestOfAQueryIsTheFirstOfAll(t *testing.T) {
+	d, random := newDuel(t, game(rifle(10)), gametest.Config{}), rand.New(rand.NewPCG(1, 2))
+	anywhere := func() geom.Vec3 { return geom.Vec3{X: 60 * random.Float32(), Z: 60 * random.Float32()} }
+	for range 40 {
+		d.monster(anywhere())
+	}
+	d.Run(ticks(2))
+	var met int
+	for range 200 {
+		q := ability.Query{Origin: anywhere().Add(geom.Vec3{Y: 1}), Direction: geom.Vec3{Z: 1}, Radius: 12, Angle: 2 * random.Float32()}
+		all := slices.Clone(d.World().Find(0, q))
+		q.Nearest, met = true, met+min(len(all), 1)
+		if one := d.World().Find(0, q); len(one) != min(len(all), 1) || len(one) == 1 && one[0].Target != all[0].Target {
+			t.Fatalf("%+v meets %v, of %v", q, one, all)
+		}
+	}
+	if met < 100 {
+		t.Errorf("only %d of 200 queries met anybody", met)
+	}
 }

@@ -21,7 +21,7 @@ type sheetRim struct {
 // findSheets numbers the sheet of each triangle from one, or gives zero if that is too small to
 // hide anybody. The indices are welded.
 func findSheets(vertices []geom.Vec3, indices []uint32) (of []int32, rims []sheetRim) {
-	const leastArea = 2 // square metres
+	const leastArea = 8 // square metres
 	of = make([]int32, len(indices)/3)
 	planes, areas := make(map[[4]int32]int32, len(of)/4), []float32{0}
 	for i := range of {

@@ -124,7 +124,7 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 		w.see(j)
 	}
 	w.candidates = append(w.candidates[:0], j.Candidates...)
-	for i := 0; j.Known && j.Mode == systems.OnDemand && j.Kind == systems.ShotAttack && i < len(w.candidates); i++ {
+	for i := 0; j.Known && j.Mode == systems.OnDemand && i < len(w.candidates); i++ {
 		// A reader poses these again from the snapshots.
 		if c := &w.candidates[i]; slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
 			if c.Rewound = nil; (j.Tick-w.start)%uint32(w.core.Rules.SendEvery) == 0 {
