@@ -39,7 +39,7 @@ function stretch<T extends Object3D>(line: T, from: Vector3, to: Vector3): T {
 }
 
 function burst(stage: Stage, key: string, at: Vec3, radius: number, lasts: number, material: Material) {
-  stage.flash(key, lasts, () => group(ball(0.6, [0, 0, 0], material), ring(1, 0.1, material)), (object, age) => {
+  stage.flash(key, lasts, () => group(ball(0.35, [0, 0, 0], material), ring(1, 0.1, material)), (object, age) => {
     object.position.copy(at);
     object.scale.setScalar(radius * (0.3 + 0.7 * Math.sqrt(age)));
   });
