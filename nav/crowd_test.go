@@ -132,7 +132,7 @@ func TestMonstersWaitAtAShutDoorAndGoRoundAProp(t *testing.T) {
 	})
 	c := h.send(at(-8, 0, 0), at(9, 0, 0))
 	h.Run(200 * time.Millisecond)
-	if s := h.Crowd.Status(c); s.State != nav.Moving || !s.Unreachable {
+	if s := h.Status(c); s.State != nav.Moving || !s.Unreachable {
 		t.Errorf("on its way to the shut door, it says %+v", s)
 	}
 	h.reaches(t, nav.CutOff, 3*time.Second, c)

@@ -11,6 +11,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 )
 
@@ -242,4 +243,14 @@ func TestMisspeltNameIsAWarningAtStartUp(t *testing.T) {
 			d.blamed(`ability "spell"`, `the nearest is "`+meant+`"`)
 		}
 	}
+}
+
+func TestAZoneOrAnItemThatWouldDoNothingIsWarnedOf(t *testing.T) {
+	g := game()
+	g.Props = []level.Node{{Name: "rungs", Trigger: &components.Trigger{Radius: 1}, Zone: &level.Zone{Tag: "ladder"}}}
+	newDuel(t, g, gametest.Config{}).blamed(`node "rungs"`, `the nearest is "Zone.Ladder"`)
+
+	g = game(ability.Def{Name: "gun", Item: &ability.Item{Attributes: ability.Amounts{"Rounds": 12}}})
+	g.Slots, g.Attributes = []ability.Slot{{Name: "hand", Button: A}}, []ability.Attribute{{Name: "Rounds", Max: 99, Limit: "Clip"}, {Name: "Clip", Max: 99}}
+	newDuel(t, g, gametest.Config{}).blamed(`ability "gun"`, `held to zero by its Limit, "Clip"`)
 }

@@ -130,7 +130,7 @@ func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 
 func (x *flattener) character(c *client.Character, in *layout.Input) layout.Character {
 	if c.Kind != x.rules.Kinds.Names[x.lastKind] {
-		x.lastKind = int(x.rules.Kinds.Index[c.Kind])
+		x.lastKind = x.rules.Kinds.Index[c.Kind]
 	}
 	b, kind := &x.buffer, x.lastKind
 	k := &x.rules.Kinds.All[kind]

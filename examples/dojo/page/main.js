@@ -10,7 +10,7 @@ addEventListener("keydown", (e) => down.add(e.code));
 addEventListener("keyup", (e) => down.delete(e.code));
 addEventListener("mousedown", () => down.add("Mouse"));
 addEventListener("mouseup", () => down.delete("Mouse"));
-canvas.onmousemove = (e) => Object.assign(mouse, { x: (e.offsetX - 300) / SCALE, z: (e.offsetY - 300) / SCALE });
+canvas.addEventListener("mousemove", (e) => Object.assign(mouse, { x: (e.offsetX - 300) / SCALE, z: (e.offsetY - 300) / SCALE }));
 
 const game = await load("afterblow/client.wasm", "afterblow/wasm_exec.js");
 const client = game.join({ ...(await (await fetch("server.json")).json()), name: "Ann" });

@@ -69,7 +69,9 @@ func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 		k.Bounds = geom.Sphere{Center: geom.Vec3{Y: b.Center.Y}, Radius: b.Radius + geom.Vec3{X: b.Center.X, Z: b.Center.Z}.Len()}
 	}
 	k.Lean, k.Twist, k.LeanLeft, k.LeanRight = m.Lean, m.Twist, m.LeanLeft, m.LeanRight
-	c.require(m.Lean >= 0 && m.Lean <= 1 && m.Twist >= 0 && m.Twist <= 3.15, "Lean must lie from 0 to 1 m, and Twist from 0 to pi radians")
+	c.require(m.Lean >= 0 && m.Lean <= 1, "Lean must lie from 0 to 1 m")
+	c.require(m.Twist >= 0 && m.Twist <= 3.15, "Twist must lie from 0 to pi radians")
+	c.require(m.Mantle == 0 || m.Jump != 0, "Mantle needs a Jump button, which is held to mantle")
 	c.require(m.Lean > 0 == (m.LeanLeft|m.LeanRight != 0), "Lean goes with a LeanLeft or a LeanRight button")
 	c.require(m.Twist == 0 || k.Rig != nil && k.Rig.CanTwist(), "Twist needs a Rig whose aim has a waist")
 	if m.Lean > 0 && (k.Rig == nil || !k.Rig.CanTwist()) { // a rig's own bounds allow for any turn of its waist

@@ -3,6 +3,7 @@ package compile
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
@@ -52,6 +53,11 @@ func (c *compiler) zones() {
 		c.require(n.Trigger != nil && n.Body == nil, "it has a Zone, and so needs a Trigger and no Body")
 		c.require(n.Zone.Tag != "" || n.Zone.Effect != "", "its Zone needs a Tag or an Effect")
 		c.require(n.Zone.For <= level.Enemies, "its Zone is For an unknown Side")
+		for _, mode := range []string{level.Ladder, level.Water, level.Ledge} {
+			if tag := n.Zone.Tag; tag != mode && (strings.EqualFold(tag, mode) || strings.EqualFold("Zone."+tag, mode)) {
+				c.warn(use{where: c.where}, "its Zone's tag %q starts no movement mode; the nearest is %q", tag, mode)
+			}
+		}
 		for _, name := range []string{n.Zone.Tag, n.Zone.Effect} {
 			if _, known := c.Effects.Index[name]; name == "" || !known && find(c, &c.Effects, name) == 0 {
 				continue

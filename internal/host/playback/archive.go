@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// keyInterval is the time between two samples at which a playback can begin.
+	// keyInterval is the most time between two samples at which a playback can begin.
 	keyInterval = 500 * time.Millisecond
 	// lead is how long before its start a kill-cam's playback begins, as its subject drew the past.
 	lead = 250 * time.Millisecond
@@ -80,6 +80,12 @@ func New(r *rules.Rules, settings *afterblow.Settings) *Archive {
 
 func (a *Archive) sends(d time.Duration) int { return max(a.rules.Ticks(d)/a.rules.SendEvery, 1) }
 
+// keyDue reports whether a send's sample is one of the regular key samples. They come a power of two apart,
+// which puts them, large as they are, in the same few places of the ring.
+func (a *Archive) keyDue(number uint32) bool {
+	return number%(1<<(bits.Len(uint(a.sends(keyInterval)))-1)) == 0
+}
+
 // Wanted reports whether to add samples: in a game with a kill-cam, or while someone may be watching.
 func (a *Archive) Wanted() bool {
 	return a.rules.KillCamTicks > 0 || a.following || a.spectators.open(a.settings)
@@ -98,10 +104,8 @@ func (a *Archive) Add(number uint32, entities, players, events int) *Sample {
 		a.latest.Entities = nil
 	}
 	t := a.samples.Put(number)
-	// As a power of two it puts the key samples, which are large, in the same few places of the ring.
-	keyEvery := uint32(1) << (bits.Len(uint(a.sends(keyInterval))) - 1)
 	// One who follows a player must have each enemy from the send in which it is revealed.
-	t.Number, t.Key, a.following, a.latest = number, a.following || number%keyEvery == 0, false, t
+	t.Number, t.Key, a.following, a.latest = number, a.following || a.keyDue(number), false, t
 	t.Entities, t.Views = room(a.was, entities), room(t.Views, players)
 	// Sized by its own send alone, each sample of the ring would grow on the day that a busy one fell to it.
 	t.Events = room(t.Events, max(events, players))

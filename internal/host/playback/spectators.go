@@ -67,7 +67,7 @@ func (a *Archive) Broadcast(events []engine.Event) {
 	if g.showing.a == nil {
 		g.showing.a, g.showing.send = a, func(message []byte, key bool) { g.hold(message, a.latest.Number, key) }
 	}
-	key := a.latest.Number%uint32(a.sends(keyInterval)) == 0
+	key := a.keyDue(a.latest.Number)
 	g.showing.write(t, key, events)
 	delay := (a.rules.Ticks(a.settings.SpectatorDelay) + a.rules.SendEvery - 1) / a.rules.SendEvery
 	for ; g.oldest < len(g.held) && history.Since(a.latest.Number, g.held[g.oldest].made) >= delay; g.oldest++ {
