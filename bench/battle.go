@@ -31,7 +31,7 @@ func battleTick() (figure, error) {
 	return noted(median(costs), "ms, with %.0f shots a second", float64(r.after.Shots-r.before.Shots)/r.length.Seconds()), nil
 }
 
-// battleBytes is the kB that each of them is sent in a second.
+// battleBytes is the kB of snapshots that each of them is sent in a second.
 func battleBytes() (figure, error) {
 	r, err := battle()
 	if err != nil {
@@ -44,5 +44,5 @@ func battleBytes() (figure, error) {
 	p.sent = 0
 	p.finish()
 	each := 1e3 * float64(r.players) * r.length.Seconds()
-	return noted(float64(p.sent)/each, "kB/s, of which snapshots are %.1f", float64(r.after.SnapshotBytes-r.before.SnapshotBytes)/each), p.verify()
+	return noted(float64(r.after.SnapshotBytes-r.before.SnapshotBytes)/each, "kB/s, and %.1f with events", float64(p.sent)/each), p.verify()
 }
