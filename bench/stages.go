@@ -150,12 +150,3 @@ func playersTable() ([][]string, error) {
 	}
 	return cells, err
 }
-
-// share returns one stage's part of the time between two readings.
-func share(before, after [ecs.Replication + 1]time.Duration, stage ecs.Stage) float64 {
-	var all time.Duration
-	for s := range after {
-		all += after[s] - before[s]
-	}
-	return float64(after[stage]-before[stage]) / float64(all)
-}
