@@ -8,7 +8,7 @@ import (
 	"github.com/afterblow/afterblow/gametest"
 )
 
-func TestASpectatorHasTheMatchWithinASecondAtAnyTickRate(t *testing.T) {
+func TestASpectatorGetsAndKeepsTheMatchAtAnyTickRate(t *testing.T) {
 	for _, rate := range []int{10, 20, 30, 60, 100, 128} {
 		m, err := gametest.New(gametest.Config{Game: &afterblow.Game{TickRate: rate}, Settings: afterblow.Settings{MaxSpectators: 1}})
 		if err == nil {
@@ -18,13 +18,13 @@ func TestASpectatorHasTheMatchWithinASecondAtAnyTickRate(t *testing.T) {
 			t.Fatal(err)
 		}
 		m.Run(time.Second)
-		began := m.Elapsed()
 		p, err := m.Spectate()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if m.RunUntil(5*time.Second, func() bool { return len(p.Frame().Players) == 1 }); m.Elapsed()-began > 1200*time.Millisecond {
-			t.Errorf("at %d Hz it waited %v", rate, m.Elapsed()-began)
+		m.Run(time.Second)
+		if m.RunUntil(3*time.Second, func() bool { return len(p.Frame().Players) != 1 }) {
+			t.Errorf("at %d Hz it lacks Ann at %v", rate, m.Elapsed())
 		}
 	}
 }
