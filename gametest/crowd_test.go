@@ -1,6 +1,7 @@
 package gametest_test
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -40,7 +41,7 @@ var crowd = &afterblow.Game{
 
 func joinCrowd(t *testing.T, config gametest.Config) (*gametest.Match, *gametest.Player) {
 	t.Helper()
-	config.Game = crowd
+	config.Game = cmp.Or(config.Game, crowd)
 	m, err := gametest.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -56,9 +57,15 @@ func joinCrowd(t *testing.T, config gametest.Config) (*gametest.Match, *gametest
 func TestCrowdSentAtALowRateMovesSmoothlyAndIsHitAsDrawn(t *testing.T) {
 	for _, test := range []struct {
 		loss, rough float64
-	}{{0, 0.01}, {0.05, 0.08}} {
+		// With all of them near, the budget sets their rate. By default their distance does.
+		near    float32
+		waiting uint64
+		bytes   int
+	}{{0, 0.01, 0, 0, 600}, {0.05, 0.08, 0, 0, 600}, {0, 0.01, 100, 100, 250}, {0.05, 0.08, 100, 100, 250}} {
+		game := *crowd
+		game.DetailDistance = test.near
 		m, p := joinCrowd(t, gametest.Config{
-			Settings: afterblow.Settings{SnapshotBytes: 600}, Link: transport.Link{RTT: 150 * time.Millisecond, Loss: test.loss},
+			Game: &game, Settings: afterblow.Settings{SnapshotBytes: test.bytes}, Link: transport.Link{RTT: 150 * time.Millisecond, Loss: test.loss},
 		})
 		last, steps, rough := map[ecs.ID]geom.Vec3{}, 0, 0
 		drawn, hits := map[components.Generation]client.Impact{}, 0
@@ -92,8 +99,8 @@ func TestCrowdSentAtALowRateMovesSmoothlyAndIsHitAsDrawn(t *testing.T) {
 		s := m.Stats()
 		deferred, share := (s.EntitiesDeferred-before.EntitiesDeferred)/(s.Snapshots-before.Snapshots), float64(rough)/float64(steps)
 		t.Logf("loss %v: %d wait at each send; %.3f of steps are rough; %d hits", test.loss, deferred, share, hits)
-		if deferred < 100 || hits < 100 || share > test.rough {
-			t.Errorf("want at least 100 waiting, 100 hits, and at most %v rough", test.rough)
+		if deferred < test.waiting || hits < 100 || share > test.rough {
+			t.Errorf("want at least %d waiting, 100 hits, and at most %v rough", test.waiting, test.rough)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func TestMapListsWhatTheImporterFound(t *testing.T) {
 		`bodies: 1 body_lift at (20, 1, 0) yaw 0° box, 4 x 0.2 x 4 {"health":50} ` +
 		`triggers: 1 trigger_plate at (20, 1, 0) yaw 0° sphere, radius 2 rides body_lift {"shape":"sphere"} ` +
 		`spawns: 2 spawn at (1, 0, 1) yaw 90° spawn_lift at (21, 2, 1) yaw 0° markers: 1 "marker\x1b" at (0, 0, 0) yaw 0° ` +
-		`walkable area: 24 m² for the default character, of which 24 m² can be reached from the spawns links, counting each way: 0 walk, 0 drop, 0 jump, 0 lift`
+		`walkable area: 24 m² for the default character, of which 24 m² can be reached from the spawns links, counting each way: 0 walk, 0 drop, 0 jump, 0 lift, 0 climb`
 	if got != want {
 		t.Errorf("it printed\n%s\nand not\n%s", got, want)
 	}

@@ -102,14 +102,18 @@ func (g *table) tradeSnowballs() {
 	g.settle()
 
 	lineUp()
-	before := g.corrections()
 	west, _ := geom.Vec3{X: -1}.Angles()
 	g.bob.hold(ability.Input{Yaw: west, Held: rules.Throw})
 	g.until("Bob is told that he has hit Ann", func() bool { return hit(bob, ann) })
-	// This also shows that the page's count of corrections can rise.
-	g.until("the page is corrected for the shove", func() bool { return g.corrections() > before })
-	g.bob.hold(ability.Input{})
 	g.untilAnn("has slid away from Bob", func(c *systems.Character) bool { return c.Position().X < -4 })
+	g.bob.hold(ability.Input{})
+	g.settle()
+
+	// The page predicts a shove. This shows that its count of corrections can rise.
+	lineUp()
+	before := g.corrections()
+	g.do(func(w *systems.World) { named(w, annsName).Character().Push(geom.Vec3{X: 2}, 100*time.Millisecond) })
+	g.until("the page is corrected for the server's own push", func() bool { return g.corrections() > before })
 	g.settle()
 }
 

@@ -64,6 +64,20 @@ func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 	}
 }
 
+// linger keeps a monster at its rate for a while after it has moved out to the next distance. It is drawn
+// to halt as its rate falls, and to hurry as that rises, so one that comes and goes should do neither.
+func (r *Replicator) linger(l *link, c *claim) {
+	const longest = 8 * time.Second
+	outward := l.period == r.nearPeriod && c.period == r.farPeriod || l.period == r.farPeriod && c.period > r.farPeriod
+	if outward && r.crowded() && l.lingered*r.rules.SendEvery < r.rules.Ticks(longest) {
+		l.lingered, c.period = l.lingered+1, l.period
+	} else if l.lingered > 0 && l.period == r.nearPeriod && c.period > r.farPeriod { // a step at a time
+		l.lingered, c.period = 0, r.farPeriod
+	} else {
+		l.lingered = 0
+	}
+}
+
 // credit returns the bytes by which near monsters may exceed a snapshot's room. There are none once a queue builds.
 func (r *Replicator) credit(peer *Peer, room int) int {
 	if !r.crowded() {

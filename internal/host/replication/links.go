@@ -31,6 +31,8 @@ type link struct {
 	waited           int
 	// period is as in its claim, and feared counts down the sends for which it is an attacker.
 	period, feared int
+	// lingered counts the sends for which it has kept a shorter period than its distance calls for.
+	lingered int
 
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
@@ -143,6 +145,9 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 		if l.feared--; c.weight < attackerWeight {
 			*c = r.attacker(c.weight)
 		}
+	}
+	if c.period != l.period || l.lingered > 0 {
+		r.linger(l, c)
 	}
 	l.weight, l.period = c.weight, c.period
 	held := l.current.and(peer.applied)
