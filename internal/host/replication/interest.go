@@ -30,7 +30,8 @@ const (
 	halfWeight = 15
 	// A body that a character may soon walk on or into, within bodyRange metres, has the
 	// global weight. Deferred, it would be drawn from before BodyCap, and its player corrected.
-	bodyRange = 4
+	// Weight cannot help once the own character fills a snapshot, so up to mostUnderfoot such bodies go whatever the budget.
+	bodyRange, mostUnderfoot = 4, 4
 )
 
 // relevant is an entity in a player's view, and its claim on the snapshots.
@@ -44,6 +45,8 @@ type claim struct {
 	// period is the sends between its updates, or zero for every one. near is true for a monster that may not wait.
 	period int
 	near   bool
+	// underfoot is true for a body within bodyRange.
+	underfoot bool
 }
 
 // answer is the claim of an entity once the game has been asked.
@@ -131,7 +134,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			hidden = hidden[1:]
 		}
 		e := &found[n] // filled in place, since a copy would wait for each of its fields
-		e.tracked, e.weight, e.period, e.near = t, 1, 0, false
+		e.tracked, e.claim = t, claim{weight: 1}
 		if t.id == v.character {
 			e.weight = globalWeight
 		} else if len(hidden) > 0 && hidden[0] == t.id || t.id-judged-1 < newest-judged { // IDs wrap
@@ -149,7 +152,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 				continue
 			}
 			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.body.Body.Characters != components.BlocksNone {
-				e.weight = globalWeight
+				e.weight, e.underfoot = globalWeight, true
 			}
 			attacks := t.attacks(v, apart)
 			if attacks {

@@ -62,6 +62,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 	r.entries = r.entries[:0]
 	was, is, players := peer.links, slices.Grow(peer.spare[:0], 32), 0
 	relevant := r.relevantTo(peer, v)
+	underfoot := 0
 	for i := range relevant {
 		t := relevant[i].tracked
 		f := t.projections[v.audience(t)]
@@ -86,7 +87,10 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		if f.fresh || f.captured != r.number {
 			r.capture(t, f)
 		}
-		r.show(peer, l, t, f, &relevant[i].claim, t.id == v.character)
+		forced, entries := relevant[i].underfoot && underfoot < mostUnderfoot, len(r.entries)
+		if r.show(peer, l, t, f, &relevant[i].claim, t.id == v.character || forced); forced {
+			underfoot += len(r.entries) - entries
+		}
 	}
 	for _, l := range was {
 		if r.hide(peer, l) {

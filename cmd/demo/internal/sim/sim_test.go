@@ -43,10 +43,11 @@ func (r Report) exact() bool {
 }
 
 func TestInARealFightOnlyAnothersActChangesAVerdict(t *testing.T) {
-	for _, level := range []string{"", "yard"} {
+	// Each seed's fight has a swing after a death, which is rare.
+	for level, seed := range map[string]uint64{"": 2, "yard": 3} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
-			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter, c.Seed = level, time.Minute, 0, 2 })
+			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter, c.Seed = level, time.Minute, 0, seed })
 			if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting*98/100 || r.ShotsSeenHitting < 300 || r.RideErrorP99 > 25 {
 				t.Errorf("%+v", r)
 			}
