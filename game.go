@@ -31,13 +31,13 @@ type Game struct {
 
 	// Level stops characters and shots. Nil is an endless floor at height zero.
 	Level geom.Level
-	// Levels are others that a match may choose, or change to, by name. They may have
+	// Levels are those that a match may choose, or change to, by name. They may have
 	// parts that move. The first is the default, unless Level is set.
 	Levels []level.Def
 	// Props are bodies and triggers that can be put in any level, by
 	// systems.World.SpawnProp or by ability.Place. Their Position and Yaw are not used.
 	Props []level.Node
-	// Kinds are the sorts of character. With none there is one: a plain capsule
+	// Kinds are the sorts of character. A game that lists none gets a plain capsule
 	// that has every ability.
 	Kinds []Kind
 
@@ -108,14 +108,14 @@ func (g *Game) Schedule() (*systems.Schedule, error) {
 // Kind is one sort of character: a class of hero, or a monster.
 type Kind struct {
 	Name string
-	// Rig gives it animation and hitboxes. Without one it is hit as one capsule.
+	// Rig gives the kind animation and hitboxes. A kind with no Rig is hit as a single capsule.
 	Rig      *anim.Rig
 	Movement Movement
-	// Abilities are granted when it spawns. Nil grants all of the game's.
+	// Abilities names those that a character of the kind spawns with. Nil grants all of the game's.
 	Abilities []string
-	// Slots names the ability that each slot holds when it spawns.
+	// Slots names the ability that each slot holds when a character spawns.
 	Slots map[string]string
-	// Attributes replaces initial values, and lists its PerKind attributes.
+	// Attributes replaces initial values for the kind, and lists the PerKind attributes that the kind has.
 	Attributes ability.Amounts
 	// Predicted names ecs.Predicted components that only this kind spawns with,
 	// and any other that lists them.

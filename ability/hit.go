@@ -74,7 +74,7 @@ type Query struct {
 	Penetration float32
 }
 
-// Hit is one thing that a query met. With no Target and no Body it is the level or, if
+// Hit is one thing that a query met. A Hit with no Target and no Body is on the level or, if
 // it has no Normal either, the end of a ray that met nothing.
 type Hit struct {
 	Target, Body ecs.ID

@@ -14,14 +14,14 @@ type Guard struct {
 	// Arc is how far to either side of its facing the character is covered, in radians. Unset,
 	// it is the front half.
 	Arc float32 `unset:"the front half"`
-	// Stops says which attacks it blocks.
+	// Stops says which attacks the guard blocks.
 	Stops Attacks `unset:"all four"`
 	// Passes is the share of the damage that gets through. A blocked blow loses its push and its effects.
 	Passes float32
 	// Stamina names an attribute that pays Cost for each point of damage that is blocked. A blow
 	// that it cannot pay for breaks the guard: that blow lands whole, and the ability ends.
 	Stamina string
-	// Cost is that price. Unset, it is one.
+	// Cost is the Stamina paid for each point of damage that is blocked. Unset, it is one.
 	Cost float32 `unset:"one"`
 	// Broken names the effects that the character takes as its guard breaks.
 	Broken []string

@@ -14,24 +14,24 @@ import (
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
-// Character is one as it is drawn. A copy stays good after the frame. Its pose
+// Character is a character as it is drawn. A copy stays good after the frame. Its pose
 // is evaluated only when asked for, on the frame's goroutine.
 type Character struct {
 	ID ecs.ID
-	// Player owns it, and is zero for a monster. The one that a player controls
+	// Player owns the character, and is zero for a monster. The character that a player controls
 	// is its Player.Character.
 	Player ecs.ID
 	Team   uint8
 	Kind   string
-	// Position is that of its feet. Eye, Yaw and Pitch place a first-person camera.
+	// Position is where the feet are. Eye, Yaw and Pitch place a first-person camera.
 	Position, Eye geom.Vec3
 	Yaw           float32
 	Stance        components.Stance
-	// Pitch is that of its aim. Velocity leaves out that of its Base.
+	// Pitch is the aim's, in radians upward. Velocity is relative to the character's Base.
 	Pitch    float32
 	Velocity geom.Vec3
 	Grounded bool
-	// State is that of its rig's graph.
+	// State names the present state of the rig's graph.
 	State string
 	// Base is what it stands on, or if Attached is true what carries it, or zero.
 	Base     ecs.ID

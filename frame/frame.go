@@ -60,7 +60,7 @@ type Frame struct {
 	// Characters includes the own one. They are in order of ID.
 	Characters  []Character
 	Projectiles []Projectile
-	// Level is the name of the one being played. Bodies are its parts that can move,
+	// Level names the level being played. Bodies are its parts that can move,
 	// in order of ID, and then those that are Predicted.
 	Level  string
 	Bodies []Body
@@ -70,7 +70,7 @@ type Frame struct {
 	// ByName reads the same components without their Go types.
 	ByName
 
-	// Players are the active ones, and Dropped those who may still resume.
+	// Players are those who are connected, and Dropped those who may still resume.
 	Players, Dropped []Player
 
 	// Match is the match's entity. Elapsed is the time since it began, and

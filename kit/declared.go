@@ -304,7 +304,7 @@ var comments = map[string]string{
 
 	"ability.Guard.Broken": "Broken names the effects that the character takes as its guard breaks.",
 
-	"ability.Guard.Cost": "Cost is that price. Unset, it is one.",
+	"ability.Guard.Cost": "Cost is the Stamina paid for each point of damage that is blocked. Unset, it is one.",
 
 	"ability.Guard.Parry": "Parry is for how long a guard that has just gone up parries. A parried blow does nothing, and costs nothing.",
 
@@ -314,7 +314,7 @@ var comments = map[string]string{
 
 	"ability.Guard.Stamina": "Stamina names an attribute that pays Cost for each point of damage that is blocked. A blow that it cannot pay for breaks the guard: that blow lands whole, and the ability ends.",
 
-	"ability.Guard.Stops": "Stops says which attacks it blocks.",
+	"ability.Guard.Stops": "Stops says which attacks the guard blocks.",
 
 	"ability.Heal": "Heal adds to the character's own Health.",
 
@@ -512,9 +512,9 @@ var comments = map[string]string{
 
 	"afterblow.Kind": "Kind is one sort of character: a class of hero, or a monster.",
 
-	"afterblow.Kind.Abilities": "Abilities are granted when it spawns. Nil grants all of the game's.",
+	"afterblow.Kind.Abilities": "Abilities names those that a character of the kind spawns with. Nil grants all of the game's.",
 
-	"afterblow.Kind.Attributes": "Attributes replaces initial values, and lists its PerKind attributes.",
+	"afterblow.Kind.Attributes": "Attributes replaces initial values for the kind, and lists the PerKind attributes that the kind has.",
 
 	"afterblow.Kind.Movement": "",
 
@@ -522,9 +522,9 @@ var comments = map[string]string{
 
 	"afterblow.Kind.Predicted": "Predicted names ecs.Predicted components that only this kind spawns with, and any other that lists them.",
 
-	"afterblow.Kind.Rig": "Rig gives it animation and hitboxes. Without one it is hit as one capsule.",
+	"afterblow.Kind.Rig": "Rig gives the kind animation and hitboxes. A kind with no Rig is hit as a single capsule.",
 
-	"afterblow.Kind.Slots": "Slots names the ability that each slot holds when it spawns.",
+	"afterblow.Kind.Slots": "Slots names the ability that each slot holds when a character spawns.",
 
 	"afterblow.Movement": "Movement tunes the character controller, in metres, seconds and radians. A field that is unset takes the default; in Go, ability.Zero says zero. Speed is the ability.MoveSpeed attribute.",
 

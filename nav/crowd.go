@@ -27,7 +27,7 @@ const (
 
 // CrowdOptions varies a crowd. The zero value works.
 type CrowdOptions struct {
-	// Costs has each kind's, by its name.
+	// Costs overrides the costs of areas, by the name of the kind that walks.
 	Costs map[string]Costs
 	// Passes reports whether walkers should plan as if a body were not there, as with a door that
 	// opens for them. It is asked of each body in each tick.

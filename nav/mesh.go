@@ -21,7 +21,7 @@ type Mesh struct{ mesh *navmesh.Mesh }
 
 // Options is what a kind's afterblow.Movement does not say.
 type Options struct {
-	// Kinds names those to build for. With none, it is all of the game's.
+	// Kinds names the kinds to build meshes for. With none, every kind of the game gets one.
 	Kinds []string
 	// MaxDrop is how far down, in metres, a walker steps or jumps off a ledge. The default is 4,
 	// and ability.Zero keeps walkers from dropping, except where the level marks a link.

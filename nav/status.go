@@ -5,7 +5,7 @@ import "github.com/afterblow/afterblow/internal/nav/steer"
 // Status is how a walker is getting on.
 type Status struct {
 	State State
-	// Remaining is about how far it has to go, in metres of ordinary ground.
+	// Remaining is about how far the walker has to go, in metres of ordinary ground.
 	Remaining float32
 	// Unreachable is true if no way leads to its goal. Remaining then counts to the nearest place that it can reach.
 	Unreachable bool

@@ -47,13 +47,13 @@ type parts struct {
 
 // Spawn says what character to make, and where.
 type Spawn struct {
-	// Kind is the game's first by default.
+	// Kind names one of the game's Kinds. By default it is the first.
 	Kind string
-	// Player controls it, in place of any character that it had, and brings the
-	// cooldowns that survive death. Without one it is a monster, which does what
+	// Player controls the new character in place of any earlier one, and brings the
+	// cooldowns that survive death. A character with no Player is a monster, which does what
 	// Character.Drive says.
 	Player *Player
-	// Team is a monster's. A player's character is on the player's team.
+	// Team is for a monster. A player's character is on the player's team.
 	Team     uint8
 	Position geom.Vec3
 	Yaw      float32

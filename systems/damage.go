@@ -31,7 +31,7 @@ type Damage struct {
 	// from an Attacker.
 	Owner *Player
 	Team  uint8
-	// Body is the one that was hit, and Target is then nil.
+	// Body is the body that was hit, if any, and Target is then nil.
 	Body ecs.ID
 
 	// Source is the entity that attacked, which may be a turret, and may be gone.

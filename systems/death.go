@@ -21,10 +21,10 @@ type Death struct {
 	// Assists are the others who hurt the victim in its last ten seconds.
 	Assists       []*Character
 	Cause, Hitbox string
-	// Owner is that of the last damage: the player to credit, even if the killer
+	// Owner is the player to credit for the last damage, even if the killer
 	// was its pet or has despawned.
 	Owner *Player
-	// Body is the one that was broken, and Victim is then nil.
+	// Body is the body that was broken, if any, and Victim is then nil.
 	Body ecs.ID
 	// Position is where the victim fell, or the body stood. An earlier hook may have respawned
 	// or despawned it since.

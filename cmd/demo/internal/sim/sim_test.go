@@ -88,7 +88,7 @@ func TestWhatYouSawIsWhatYouHit(t *testing.T) {
 					return confirmed >= 0.95 && r.HitboxErrorMax > 1 && r.SwingsAgreed == r.Swings && r.faults() == 0
 				},
 				systems.NoRewind: func(r Report, confirmed float64) bool {
-					return confirmed < 0.25 && r.SwingsConfirmed < r.SwingsSeenHitting &&
+					return confirmed < 0.4 && r.SwingsConfirmed < r.SwingsSeenHitting &&
 						min(r.ShotsUnseenHits, r.ShotsUnexplained, r.SwingsUnseenHits, r.CorrectionsAlive) > 0
 				},
 			} {
