@@ -24,6 +24,7 @@ func Hosted() (*afterblow.Game, error) {
 				p.SetTeam(1)
 				hero := w.SpawnCharacter(systems.Spawn{Kind: "hero", Player: p, Position: homes["hero"]})
 				monster := w.SpawnCharacter(systems.Spawn{Kind: "monster", Team: 2, Position: homes["monster"]})
+				ecs.Set(w.Entities(), monster.ID(), ecs.Parent{ID: p.ID()}) // so it goes when the player does
 				crowd.Chase(monster, hero.ID(), 1.2)
 			}
 		})

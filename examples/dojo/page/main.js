@@ -1,4 +1,4 @@
-import { load } from "afterblow";
+import { heading, load, values } from "afterblow";
 
 const FIRE = 1, GUARD = 2, SCALE = 25; // the game's buttons, and pixels to a metre
 const canvas = document.getElementsByTagName("canvas")[0], news = document.getElementsByTagName("output")[0];
@@ -19,7 +19,7 @@ let yaw = 0;
 requestAnimationFrame(function draw() {
   const x = +down.has("KeyD") - +down.has("KeyA"), z = +down.has("KeyS") - +down.has("KeyW");
   const frame = client.frame({
-    yaw, forward: x * Math.sin(yaw) + z * Math.cos(yaw), strafe: z * Math.sin(yaw) - x * Math.cos(yaw),
+    yaw, ...heading(yaw, { x, z }),
     held: (down.has("Mouse") ? FIRE : 0) | (down.has("Space") ? GUARD : 0), capsules: true,
   });
   if (frame.state === "ended") return void (news.textContent = frame.reason);
@@ -28,6 +28,7 @@ requestAnimationFrame(function draw() {
   pen.clearRect(-12, -12, 24, 24);
   for (const { position: at, halfSize: half } of frame.bodies) pen.fillRect(at.x - half.x, at.z - half.z, 2 * half.x, 2 * half.z);
   for (const c of frame.characters) {
+    if (c.id === frame.self) document.title = `Health ${values(c.attributes).Health}`;
     pen.strokeStyle = c.tags.includes("State") ? "orange" : c.id === frame.self ? "blue" : "red";
     for (const { a, b, radius } of [...c.hitboxes, ...c.sockets]) {
       Object.assign(pen, { lineWidth: 2 * radius, lineCap: "round" });
