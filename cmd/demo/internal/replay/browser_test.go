@@ -101,7 +101,13 @@ func TestReplayInChromiumShowsTheSamePageAtAMomentHoweverItGotThere(t *testing.T
 	p.ClickOn("#inspect-replay")
 	p.WaitText("#figures", "Rewound by")
 	p.Set("#whose", "0")
-	p.WaitText("#shot-count", fmt.Sprintf(" of %d$", r.summary.Shots))
+	listed := r.summary.Shots
+	for _, s := range all {
+		if s.Swing { // the sword's hits are listed too
+			listed++
+		}
+	}
+	p.WaitText("#shot-count", fmt.Sprintf(" of %d$", listed))
 	p.Set("#whose", fmt.Sprint(oldest.Shooter.ID))
 	p.Set("#when", "0")
 	p.WaitText(fmt.Sprintf(`#shot-list [aria-pressed="true"][value="%d"]`, oldest.ID), fmt.Sprintf(`^0:%02d.*%s`, int(oldest.Time), regexp.QuoteMeta(oldest.Shooter.Name)))
