@@ -203,6 +203,9 @@ func TestALongSearchWaitsForLaterTicksAndIsShared(t *testing.T) {
 }
 
 func TestACrowdAllocatesNothingAsOrdersAndDoorsChange(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector allocates")
+	}
 	def := rooms(3).def(level.Node{Name: "door", Position: at(0, 1.5, 0), Body: &components.Body{HalfSize: at(0.1, 1.5, 1.5)}})
 	h := newHerd(t, def, solid)
 	var all []*systems.Character
