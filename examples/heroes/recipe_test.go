@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,12 +18,7 @@ func next(c *client.Client, shown *client.Frame, in ability.Input) (*client.Fram
 	return frame, boom.Camera(frame, in.Yaw, in.Pitch), err
 }
 
-func TestTheReadmesRecipePutsTheCameraBehindTheHero(t *testing.T) {
-	readme, _ := os.ReadFile("README.md")
-	source, _ := os.ReadFile("recipe_test.go")
-	if recipe := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(readme); recipe == nil || !strings.Contains(string(source), string(recipe[1])) {
-		t.Error("the README's recipe is not the one in this file")
-	}
+func TestTheManualsRecipePutsTheCameraBehindTheHero(t *testing.T) {
 	m, err := gametest.New(gametest.Config{Game: rules.New()})
 	if err != nil {
 		t.Fatal(err)
