@@ -9,6 +9,7 @@ import (
 // Others often change a character's attributes, the ends of its effects and the game's own
 // components, as a healing beam does in every snapshot. The commands are then run again as
 // for any difference, but that counts as a correction only if one of them turns out otherwise.
+// So it is when a rocket hits someone short of its wall, and its blast is no longer due.
 
 // changedByOthers reports whether a snapshot differs from the prediction only in such
 // columns, and in none that a command has changed since the one that was last compared.
@@ -17,7 +18,7 @@ func (p *prediction) changedByOthers(compared uint32, predicted, actual []int32)
 		return false
 	}
 	for i, column := range p.drawer.owned.layout.Columns[:len(actual)] {
-		if predicted[i] == actual[i] {
+		if predicted[i] == actual[i] || column.Component == rules.Blasts {
 			continue
 		}
 		if !othersChange(column) {
@@ -44,7 +45,7 @@ func (p *prediction) sameOutcome(first, again, predicted, actual []int32) bool {
 		if predicted[i] != actual[i] {
 			v = actual[i]
 		}
-		if again[i] != v && (!riding || !p.drawer.owned.layout.Columns[i].Has(wire.RolePosition)) {
+		if column := p.drawer.owned.layout.Columns[i]; again[i] != v && column.Component != rules.Blasts && (!riding || !column.Has(wire.RolePosition)) {
 			return false
 		}
 	}

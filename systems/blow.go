@@ -184,7 +184,7 @@ func (b *Blow) land(d *Damage, from Source, guard *rules.Ability, away geom.Vec3
 		applyEffect(c, b.w.rules.Effects.Must(d.Effects[i]), b.Source, r.Dose)
 	}
 	if life.ID(b.w) != 0 {
-		c.suffer(&r, b.Source, b.arrival.victim == 0 && d.Lands != ability.AtOnce)
+		c.suffer(&r, b.Source, (b.arrival.victim == 0 || b.arrival.unforeseen) && d.Lands != ability.AtOnce)
 	}
 	return done
 }

@@ -156,3 +156,14 @@ func TestRocketThatEndsSoonerThanForeseenSplashesItsShooterOnce(t *testing.T) {
 	y.fire(-1.5)
 	same(t, "health after a dud", healths(y.server()), 80)
 }
+
+func TestRocketThatHitsSomeoneShortOfItsWallCorrectsNobody(t *testing.T) {
+	rocket := jumpRocket
+	rocket.Impact = forty
+	y := throwing(t, rocket)
+	struck := y.line(2)[0]
+	before := y.corrections()
+	y.fire(-0.25)
+	same(t, "health", healths(struck), 60)
+	equal(t, "corrections", y.corrections(), before)
+}

@@ -41,7 +41,9 @@ type arrival struct {
 	victim       ecs.ID
 	serial, tick uint32
 	waited       int
-	capped       bool
+	// capped is true if it has waited as long as it may. unforeseen is true if the victim's client
+	// was not told of it, so that its push and its effects must wait once more.
+	capped, unforeseen bool
 	// feet is where the victim stood in that view. By the resolve stage a server has moved a rider on.
 	feet geom.Vec3
 }
@@ -157,7 +159,7 @@ func (c *Character) meet(b *incoming, capped bool) bool {
 	for _, other := range c.player.incoming {
 		other.settled = other.settled || other.Shares(&b.Incoming.Incoming)
 	}
-	a.arrival = arrival{c.id, b.Serial, w.core.Tick, history.Since(w.core.Tick, b.Tick), capped, c.Position()}
+	a.arrival = arrival{c.id, b.Serial, w.core.Tick, history.Since(w.core.Tick, b.Tick), capped, !capped && !b.Told, c.Position()}
 	if b.Form >= wire.FormBlade { // the contact came some way into it
 		a.arrival.waited = history.Since(w.core.Tick, w.victim.Viewed().Tick)
 	}

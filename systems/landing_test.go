@@ -407,3 +407,29 @@ func TestEachPlayerNearAHazardHasAVerdictOfItsOwn(t *testing.T) {
 	near(t, "the view's age", float32(b.server().Player().ViewAge().Seconds()), 0.2, 0.08)
 	b.agreed()
 }
+
+func TestABlastThrowsWithNoCorrectionWhateverBecomesOfItsSource(t *testing.T) {
+	for _, fate := range []string{"stays", "despawns", "is hidden", "is hidden once it has gone off"} {
+		b := newBout(t, "turret", heavyBlow, afterblow.Game{}, gametest.Config{Link: transport.Link{RTT: 150 * ms, Loss: 0.05}})
+		w, at, hidden := b.World(), geom.Vec3{X: 1, Y: 0.1}, fate == "is hidden"
+		mine := w.Entities().Spawn()
+		ecs.Set(w.Entities(), mine, components.Transform{Position: at})
+		w.OnInterest(func(_ *systems.Player, id ecs.ID) float32 {
+			if id == mine && hidden {
+				return 0
+			}
+			return 1
+		})
+		b.Run(time.Second)
+		w.Attack(mine, "mine", ability.Query{Origin: at, Radius: 3}, ability.Impact{Damage: 1, Impulse: 6, Knockback: 8, KnockbackFor: 200 * ms})
+		if fate == "despawns" {
+			w.Entities().Despawn(mine)
+		}
+		b.Run(w.TickTime())
+		hidden = hidden || fate == "is hidden once it has gone off"
+		b.agreed()
+		equal(t, "a mine that "+fate+": thrown", b.server().Position().X < -1.5, true)
+		foreseen := slices.ContainsFunc(eventsOf[client.Impact](b.duel), func(i client.Impact) bool { return i.Predicted })
+		equal(t, "a mine that "+fate+": sent ahead", foreseen, fate != "is hidden")
+	}
+}

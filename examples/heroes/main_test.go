@@ -23,7 +23,7 @@ func TestBotsUseEveryAbilityAndHitWhatTheySee(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	if r.ShotsUnexplained+r.SwingsUnexplained > 0 || r.ShotsConfirmed < r.ShotsSeenHitting || r.SwingsConfirmed == 0 ||
-		r.CorrectionsAlive == 0 || r.CorrectionsAlive >= r.Corrections || r.RideErrorMax == 0 {
+		r.SwingsConfirmed < r.SwingsSeenHitting || r.CorrectionsAlive > 6 || r.CorrectionsAlive >= r.Corrections || r.RideErrorMax == 0 {
 		t.Errorf("%+v", r.Counts)
 	}
 }

@@ -18,6 +18,8 @@ type Incoming struct {
 
 	// The rest is a server's. Sends counts the snapshots that have had its body since that changed.
 	Sends int
+	// Told is true once any has. The victim's client cannot predict one that it is never told of.
+	Told bool
 	// Swept is how far a blade or a bolt has been tested, in the units of its End, or -1.
 	Swept float32
 	// Kind and Past are those of a blade's wielder, which may despawn meanwhile.

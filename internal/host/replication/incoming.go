@@ -18,16 +18,17 @@ const (
 	mostBodyBytes = 400
 )
 
-// listIncoming leaves out the attacks that would tell of an attacker whom the player is not being sent.
+// listIncoming leaves out the attacks that would newly tell of an attacker whom the player is not being sent.
 func (r *Replicator) listIncoming(peer *Peer) {
 	r.incoming = slices.DeleteFunc(r.sim.Incoming(peer.player, r.incoming[:0]), func(b *engine.Incoming) bool {
-		return b.Form != wire.FormReaction && !peer.Watched(b.Projectile) && r.secret(peer, b.Source)
+		return !b.Told && b.Form != wire.FormReaction && !peer.Watched(b.Projectile) && r.secret(peer, b.Source)
 	})
 }
 
-// secret reports whether an entity has a place, and the player does not have that entity.
+// secret reports whether an entity has a place, and the player does not have that entity. A mine
+// that has gone off has no place.
 func (r *Replicator) secret(peer *Peer, id ecs.ID) bool {
-	return id != 0 && !peer.Watched(id) && (!r.core.Entities().Exists(id) || engine.Component[components.Transform](r.core, id, rules.Transform) != nil)
+	return !peer.Watched(id) && engine.Component[components.Transform](r.core, id, rules.Transform) != nil
 }
 
 // writeIncoming follows a snapshot's header with what is on its way to the player's character.
@@ -40,7 +41,7 @@ func (r *Replicator) writeIncoming(peer *Peer) {
 			told.Source = 0
 		}
 		if told.Write(&r.snapshot, r.rules.TickOf(r.number), previous, body); body {
-			b.Sends++
+			b.Sends, b.Told = b.Sends+1, true
 		}
 		previous = b.Serial
 	}
