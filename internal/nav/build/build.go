@@ -117,9 +117,11 @@ func (b *builder) tiles(static triangleLevel) error {
 				continue
 			}
 			p, q, r := &t.corners[0], &t.corners[1], &t.corners[2]
-			tile := func(cells float32, pad int32) int32 { return max(int32(cells)+pad, 0) / tileCells }
-			x0, x1 := tile(min(p.X, q.X, r.X), -b.padding), tile(max(p.X, q.X, r.X), b.padding)
-			z0, z1 := tile(min(p.Z, q.Z, r.Z), -b.padding), tile(max(p.Z, q.Z, r.Z), b.padding)
+			tiles := func(p, q, r int32) (first, last int32) {
+				return max(min(p, q, r)-b.padding, 0) / tileCells, (max(p, q, r) + b.padding) / tileCells
+			}
+			x0, x1 := tiles(int32(p.X), int32(q.X), int32(r.X))
+			z0, z1 := tiles(int32(p.Z), int32(q.Z), int32(r.Z))
 			for z := z0; z <= z1; z++ {
 				for x := x0; x <= x1; x++ {
 					if k := (key{x, z}); list == nil || k != lastKey {
@@ -163,13 +165,13 @@ func (b *builder) tiles(static triangleLevel) error {
 // triangles returns those with any area, and sets the origin.
 func (b *builder) triangles(static triangleLevel) []triangle {
 	vertices, indices := static.Triangles()
-	b.originX, b.originZ = geom.MaxCoordinate, geom.MaxCoordinate
+	var left, top float32 = geom.MaxCoordinate, geom.MaxCoordinate
 	for _, i := range indices {
-		b.originX, b.originZ = min(b.originX, float64(vertices[i].X)), min(b.originZ, float64(vertices[i].Z))
+		left, top = lesser(left, vertices[i].X), lesser(top, vertices[i].Z)
 	}
 	// A wall that lay exactly between two columns would fill both.
 	cell := float64(b.cell)
-	b.originX, b.originZ = b.originX-0.37*cell, b.originZ-0.37*cell
+	b.originX, b.originZ = float64(left)-0.37*cell, float64(top)-0.37*cell
 	all := make([]triangle, 0, len(indices)/3)
 	for face := range slices.Chunk(indices, 3) {
 		normal := vertices[face[1]].Sub(vertices[face[0]]).Cross(vertices[face[2]].Sub(vertices[face[0]]))

@@ -1,5 +1,7 @@
 package build
 
+import "slices"
+
 // ground is the places in a tile where there is room to stand.
 type ground struct {
 	// floors is in order of column, and from the bottom up. Those of column i begin at starts[i].
@@ -24,53 +26,51 @@ type floor struct {
 	traced uint8
 }
 
-// lone is a floor as it starts. Copying it is several times faster than making one afresh.
-var lone = floor{ceiling: never, beside: [4]int32{none, none, none, none}, run: none, clearance: 255}
-
 // steps go round to the left.
 var steps = [4]struct{ x, z int32 }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
 
 const east, south, west, north = 0, 1, 2, 3
 
 func (b *builder) findFloors() {
-	floors, starts, spans := b.floors[:0], b.starts[:0], b.spans
-	join := func(i, from, to int32, side int) {
-		f := &floors[i]
+	side, spans, climb, height := b.side, b.spans, b.climb, b.height
+	floors, starts, n := slices.Grow(b.floors[:0], len(spans))[:len(spans)], b.starts[:side*side+1], int32(0)
+	// join returns the one of some floors that the next can be walked to, and links it on one of its sides.
+	join := func(from, to int32, y, ceiling float32, side int) int32 {
 		for j := from; j < to; j++ {
 			o := &floors[j]
-			if d := o.y - f.y; d <= b.climb && d >= -b.climb && o.ceiling-f.y >= b.height && f.ceiling-o.y >= b.height && o.beside[side-2] == none {
-				f.beside[side], o.beside[side-2] = j, i
-				return
+			if d := o.y - y; d <= climb && d >= -climb && o.ceiling-y >= height && ceiling-o.y >= height && o.beside[side] == none {
+				o.beside[side] = n
+				return j
 			}
 		}
+		return none
 	}
-	for z, column := int32(0), int32(0); z < b.side; z++ {
-		for x := int32(0); x < b.side; x, column = x+1, column+1 {
-			starts = append(starts, int32(len(floors)))
+	for z, column := int32(0), int32(0); z < side; z++ {
+		for x, before := int32(0), n; x < side; x, column = x+1, column+1 {
+			first := n
+			starts[column] = n
 			for s := &spans[column]; s.low != never; s = &spans[s.above] {
-				if s.tread >= s.high-b.climb {
-					i := int32(len(floors))
-					floors = append(floors, lone)
-					f := &floors[i]
-					f.y, f.x = s.high, uint8(x)
-					f.sharp = s.tread < s.high-b.bump
+				if y, ceiling := s.high, float32(never); s.tread >= y-climb {
 					if s.above != 0 {
-						f.ceiling = spans[s.above].low
+						ceiling = spans[s.above].low
 					}
-					if x > 0 {
-						join(i, starts[column-1], starts[column], west)
-					}
+					f := &floors[n]
+					f.y, f.ceiling, f.run, f.x, f.sharp, f.clearance, f.traced = y, ceiling, none, uint8(x), s.tread < y-b.bump, 255, 0
+					f.beside[east], f.beside[south], f.beside[west], f.beside[north] = none, none, join(before, first, y, ceiling, east), none
 					if z > 0 {
-						join(i, starts[column-b.side], starts[column-b.side+1], north)
+						f.beside[north] = join(starts[column-side], starts[column-side+1], y, ceiling, south)
 					}
+					n++
 				}
 				if s.above == 0 {
 					break
 				}
 			}
+			before = first
 		}
 	}
-	b.floors, b.starts = floors, append(starts, int32(len(floors)))
+	starts[side*side] = n
+	b.floors, b.starts = floors[:n], starts
 }
 
 // pare gives a clearance to each floor that is within the walker's radius of a wall, a ledge, or

@@ -248,8 +248,10 @@ func (l *linker) clear(kind level.LinkKind, from, to geom.Vec3) bool {
 			return true
 		}
 		const strides = 32
-		for i := 0; i < strides && stands; i++ {
+		for i, moving := 0, true; i < strides && stands && moving; i++ {
+			was := start
 			start, _, stands = walk.Move(l.Level, body, start, way, true, 1.0/strides)
+			moving = start.Sub(was).Len() > 0.001
 		}
 		return !stands || start.Sub(to).Flat().Len() < 0.1
 	}

@@ -87,6 +87,16 @@ func greater(a, b float32) float32 {
 	return a
 }
 
+// rank is a number's bits, changed so that they sort as it does. The least of several then takes no branch.
+type rank int32
+
+func ordered(v float32) rank {
+	bits := rank(math.Float32bits(v))
+	return bits ^ bits>>31&math.MaxInt32
+}
+
+func (r rank) float() float32 { return math.Float32frombits(uint32(r ^ r>>31&math.MaxInt32)) }
+
 // slope returns the rise for each cell along X and Z, of a triangle that is not upright.
 func (t *triangle) slope() navmesh.Point {
 	n := t.corners[1].Sub(t.corners[0]).Cross(t.corners[2].Sub(t.corners[0]))
@@ -130,43 +140,58 @@ func (b *builder) draw(t *triangle) {
 		}
 		return long, point{q.X + lower.x*(z-q.Z), q.Y + lower.y*(z-q.Z)}
 	}
+	level := p.Y == q.Y && q.Y == r.Y
 	var slope navmesh.Point
-	if t.walkable {
+	if t.walkable && !level {
 		slope = t.slope()
 	}
-	first, last := max(int32(p.Z), b.top), min(int32(r.Z), b.top+b.side-1)
+	first, last, bendsIn := max(int32(p.Z), b.top), min(int32(r.Z), b.top+b.side-1), int32(q.Z)
 	long, short := cut(float32(first))
 	for z := first; z <= last; z++ {
 		// The triangle's part in the row has these five corners, of which some may be the same.
 		wasLong, wasShort, bend := long, short, short
-		if int32(q.Z) == z {
+		if z == bendsIn {
 			bend = point{q.X, q.Y}
 		}
 		long, short = cut(float32(z + 1))
-		low := point{min(wasLong.x, wasShort.x, bend.x, short.x, long.x), min(wasLong.y, wasShort.y, bend.y, short.y, long.y)}
-		high := point{max(wasLong.x, wasShort.x, bend.x, short.x, long.x), max(wasLong.y, wasShort.y, bend.y, short.y, long.y)}
-		x0, x1, row := max(int32(low.x), b.left), min(int32(high.x), b.left+b.side-1), (z-b.top)*b.side-b.left
+		left := min(int32(wasLong.x), int32(wasShort.x), int32(bend.x), int32(short.x), int32(long.x))
+		right := max(int32(wasLong.x), int32(wasShort.x), int32(bend.x), int32(short.x), int32(long.x))
+		low, high := p.Y, p.Y
+		if !level {
+			y0, y1, y2, y3, y4 := ordered(wasLong.y), ordered(wasShort.y), ordered(bend.y), ordered(short.y), ordered(long.y)
+			low, high = min(y0, y1, y2, y3, y4).float(), max(y0, y1, y2, y3, y4).float()
+		}
+		x0, x1, row := max(left, b.left), min(right, b.left+b.side-1), (z-b.top)*b.side-b.left
 		switch {
 		case x0 > x1:
-		case t.walkable && low.y == high.y:
-			for x := x0; x <= x1; x++ {
-				if s := &b.spans[row+x]; s.low == never {
-					*s = span{low.y, low.y, low.y, 0}
-				} else {
-					b.fill(row+x, low.y, low.y, low.y)
-				}
-			}
+		case t.walkable && low == high:
+			b.drawLevel(row+x0, row+x1, low)
 		case t.walkable:
 			middle, half := p.Y+slope.Z*(float32(z)+0.5-p.Z), (greater(slope.X, -slope.X)+greater(slope.Z, -slope.Z))/2
 			for x := x0; x <= x1; x++ {
 				y := middle + slope.X*(float32(x)+0.5-p.X)
-				top := greater(lesser(y+half, high.y), low.y)
-				b.fill(row+x, lesser(greater(y-half, low.y), top), top, top)
+				top := greater(lesser(y+half, high), low)
+				b.fill(row+x, lesser(greater(y-half, low), top), top, top)
 			}
-		case int32(low.x) == int32(high.x):
-			b.fill(row+x0, low.y, high.y, -never)
+		case left == right:
+			b.fill(row+x0, low, high, -never)
 		default:
 			b.drawSteep([]point{wasLong, wasShort, bend, short, long}, x0, x1, row)
+		}
+	}
+}
+
+// drawLevel fills some columns with ground at one height.
+func (b *builder) drawLevel(first, last int32, y float32) {
+	height := b.height
+	for column := first; column <= last; column++ {
+		switch s := &b.spans[column]; {
+		case s.low == never:
+			*s = span{y, y, y, 0}
+		case s.above == 0 && y >= s.high && y < s.high+height:
+			s.high, s.tread = y, y
+		case y < s.low || y > s.tread:
+			b.fill(column, y, y, y)
 		}
 	}
 }

@@ -18,6 +18,8 @@ type run struct {
 	region     int32
 	// next is the region's next run, or none.
 	next int32
+	// level is true if its floors are all at one height.
+	level bool
 }
 
 type region struct {
@@ -69,13 +71,19 @@ func (b *builder) addRun(first, z int32) {
 	var cells row
 	var touched [tileCells]int32
 	n, last := 0, int32(none)
-	for i := first; r.x+r.size < b.padding+tileCells && b.floors[i].roomy(); i = b.floors[i].beside[east] {
-		x := uint32(r.x + r.size - b.padding)
-		b.floors[i].run, r.size = id, r.size+1
-		cells[x/64%2] |= 1 << (x % 64)
-		if before := b.floors[b.floors[i].beside[north]].run; before != none && before != last {
+	floors, x, y, level := b.floors, r.x-b.padding, b.floors[first].y, true
+	for f := &floors[first]; x < tileCells && f.roomy(); x, f = x+1, &floors[f.beside[east]] {
+		if f.run = id; f.y != y {
+			level = false
+		}
+		if before := floors[f.beside[north]].run; before != none && before != last {
 			touched[n], n, last = before, n+1, before
 		}
+	}
+	r.size, r.level = x+b.padding-r.x, level
+	for word := range cells {
+		from, to := max(x-r.size-64*int32(word), 0), max(x-64*int32(word), 0)
+		cells[word] = (1<<to - 1) &^ (1<<from - 1)
 	}
 	z -= b.padding
 	for _, before := range touched[:n] {
@@ -127,10 +135,17 @@ func (b *builder) addSheet(g *region) {
 	for i := g.runs; i != none; i = b.runs[i].next {
 		r := &b.runs[i]
 		row := (r.z - top) / sheetCells * s.Width
-		for x, f := r.x-left, &b.floors[r.first]; x < r.x-left+r.size; x, f = x+1, &b.floors[f.beside[east]] {
-			sums[row+x/sheetCells] += f.y - y
-			counts[row+x/sheetCells]++
-			flat = flat && f.y == y
+		flat = flat && r.level && b.floors[r.first].y == y
+		for x, end, f := r.x-left, r.x-left+r.size, &b.floors[r.first]; x < end; {
+			cells := int32(1)
+			if r.level {
+				cells = min(sheetCells-x%sheetCells, end-x)
+			}
+			sums[row+x/sheetCells] += (f.y - y) * float32(cells)
+			counts[row+x/sheetCells] += float32(cells)
+			if x += cells; !r.level {
+				f = &b.floors[f.beside[east]]
+			}
 		}
 	}
 	if flat {

@@ -10,10 +10,8 @@ type deadEnds struct {
 }
 
 func (m *Mesh) neighbours(face int32, visit func(other int32)) {
-	for e := m.Faces[face].Edge; int(e) < len(m.Edges) && m.Edges[e].Face == face; e++ {
-		if twin := m.Edges[e].Twin; twin != None {
-			visit(m.Edges[twin].Face)
-		}
+	for e := range m.portalsOf(face) {
+		visit(m.Edges[m.Edges[e].Twin].Face)
 	}
 }
 

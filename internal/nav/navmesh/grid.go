@@ -147,4 +147,5 @@ func (m *Mesh) SetLinks(links []Link) {
 		m.arrivals[i+1] += m.arrivals[i]
 	}
 	m.findDeadEnds()
+	m.listPortals()
 }

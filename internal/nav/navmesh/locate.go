@@ -27,10 +27,13 @@ func (g *Graph) closest(face int32, p Point) Point {
 
 // holds reports whether a face has a point, as seen from above.
 func (g *Graph) holds(face int32, p Point) bool {
-	for first, e := g.Faces[face].Edge, g.Faces[face].Edge; ; {
-		if a, b := g.Ends(&g.Edges[e]); b.Sub(a).Cross(p.Sub(a)) < 0 {
+	edges := g.Edges
+	first := &edges[g.Faces[face].Edge]
+	for e := first; ; {
+		a := Flat(e.From)
+		if e = &edges[e.Next]; Flat(e.From).Sub(a).Cross(p.Sub(a)) < 0 {
 			return false
-		} else if e = g.Edges[e].Next; e == first {
+		} else if e == first {
 			return true
 		}
 	}
@@ -196,13 +199,8 @@ func (s *Surface) Flood(from int32, by *Filter, seen []bool, queue []int32, visi
 	}
 	for i := 0; i < len(queue) && visit(queue[i]); i++ {
 		face := queue[i]
-		for first, e := s.Faces[face].Edge, s.Faces[face].Edge; ; {
-			if twin := s.Edges[e].Twin; twin != None {
-				reach(s.Edges[twin].Face)
-			}
-			if e = s.Edges[e].Next; e == first {
-				break
-			}
+		for e := range s.portalsOf(face) {
+			reach(s.portals[e].face)
 		}
 		for _, link := range s.Mesh.departures[s.Faces[face].Whole] {
 			if l := &s.Mesh.Links[link]; s.piece(&l.From) == face && s.runs(l) {

@@ -103,6 +103,7 @@ type Mesh struct {
 	departures map[int32][]int32
 	grid       grid
 	deadEnds
+	portalGraph
 }
 
 // Ends returns an edge's two, as seen from above.

@@ -16,7 +16,8 @@ type Search struct {
 	// A search for one walker leans towards it by greed, which is otherwise zero.
 	walker Point
 	greed  float32
-	// Such a search may skip dead ends, but for the faces on the walker's way out, whose outward is serial.
+	// Such a search may skip dead ends, and run through corridors without a stop. It stops in each face
+	// of the walker's way out of its own dead end, and for those outward is serial.
 	skips   bool
 	outward []uint32
 	serial  uint32
@@ -40,6 +41,8 @@ type label struct {
 	face, edge, link int32
 	// next is the label that follows on the way to the goal, and sibling another of the same face.
 	next, sibling int32
+	// corridor is the portal by which the search left the face of next, if it then ran through others, or None.
+	corridor int32
 	settled       bool
 }
 
@@ -51,7 +54,7 @@ type cone struct {
 }
 
 // via returns the cost to the goal from a point in a face of which each metre has some cost.
-func (c *cone) via(p Point, perMetre float32) float32 {
+func (c cone) via(p Point, perMetre float32) float32 {
 	d := p.Sub(c.corner)
 	if side := c.right.Sub(c.corner); side.Cross(d) < 0 && c.left != c.corner {
 		return c.cost + perMetre*(side.Len()+c.right.To(p))
@@ -69,9 +72,9 @@ func NewSearch(s *Surface) *Search {
 			portals++
 		}
 	}
-	q := &Search{s: s, labels: make([]label, 0, portals+len(s.Faces)), open: make(heap, 0, portals), others: make(heap, 0, len(s.Faces)+256)}
+	q := &Search{s: s, labels: make([]label, 0, portals+2*len(s.Faces)), open: make(heap, 0, portals), others: make(heap, 0, len(s.Faces)+256)}
 	q.byEdge, q.byFace, q.byLink = make([]int32, len(s.Edges)+2048), make([]int32, len(s.Faces)+256), make([]int32, len(s.Mesh.Links))
-	q.outward = make([]uint32, len(s.Mesh.Faces))
+	q.outward = make([]uint32, len(s.Faces)+256)
 	return q
 }
 
@@ -80,7 +83,7 @@ func (q *Search) Begin(goal Place, by Filter) {
 	q.by, q.version, q.goal, q.greed, q.skips = by, q.s.Version, goal, 0, false
 	q.labels, q.open, q.others, q.listed = q.labels[:0], q.open[:0], q.others[:0], 0
 	if len(q.byEdge) < len(q.s.Edges) || len(q.byFace) < len(q.s.Faces) {
-		q.byEdge, q.byFace = make([]int32, cap(q.s.Edges)), make([]int32, cap(q.s.Faces))
+		q.byEdge, q.byFace, q.outward = make([]int32, cap(q.s.Edges)), make([]int32, cap(q.s.Faces)), make([]uint32, cap(q.s.Faces))
 	}
 	if q.round = 0; goal.Face != None {
 		q.start(goal.Face, Flat(goal.Vec3))
@@ -93,7 +96,9 @@ func (q *Search) BeginFor(walker, goal Place, by Filter) {
 	q.walker, q.greed = Flat(walker.Vec3), slices.Min(by.Costs)
 	m, whole := q.s.Mesh, q.s.Faces[walker.Face].Whole
 	for q.skips, q.serial = !m.remote[whole], q.serial+1; whole != None; whole = m.exit[whole] {
-		q.outward[whole] = q.serial
+		for f := whole; f != None; f = q.s.Faces[f].Piece {
+			q.outward[f] = q.serial
+		}
 	}
 }
 
@@ -105,7 +110,7 @@ func (q *Search) Goal() Place { return q.goal }
 
 func (q *Search) start(face int32, at Point) {
 	q.round = int32(len(q.labels))
-	q.labels = append(q.labels, label{cone: cone{at, at, at, 0}, face: face, edge: None, link: None, next: None})
+	q.labels = append(q.labels, label{cone: cone{at, at, at, 0}, face: face, edge: None, link: None, next: None, corridor: None})
 	q.open.push(0, q.round)
 }
 
@@ -147,7 +152,7 @@ func (q *Search) Reach(from Place, budget *int) bool {
 					return true
 				}
 			}
-			q.spread(i)
+			*budget -= q.spread(i) / corridorFaces
 		}
 	}
 	return true
@@ -174,7 +179,7 @@ func (q *Search) startAgain() {
 // settle makes a label final, and reports whether it is of any use.
 func (q *Search) settle(index int32) bool {
 	s, l := q.s, &q.labels[index]
-	if l.settled || l.edge != None && q.isSettled(s.Edges[l.edge].Twin) {
+	if l.settled || l.edge != None && q.isSettled(s.portals[l.edge].twin) {
 		return false
 	}
 	if l.sibling = q.first(l.face); l.sibling != None && l.sibling < q.round { // it can get nearer than this round's start
@@ -184,31 +189,35 @@ func (q *Search) settle(index int32) bool {
 	return true
 }
 
-// spread offers a settled label to all that leads into its face.
-func (q *Search) spread(index int32) {
+// A search runs through at most longestCorridor faces at once, of which corridorFaces take as long as a step.
+const longestCorridor, corridorFaces = 32, 4
+
+// spread offers a settled label to all that leads into its face. It returns how many faces it ran through.
+func (q *Search) spread(index int32) (passed int) {
 	s, l := q.s, &q.labels[index]
-	from, entry, f := l.cone, l.edge, &s.Faces[l.face]
+	entry, face := l.edge, l.face
+	f, x := &s.Faces[face], s.exits[face]
 	perMetre := q.by.Costs[f.Area]
-	var door cone
-	if entry != None {
-		door.left, door.right = s.Ends(&s.Edges[entry])
+	for i := x.through; i != None; i = s.portals[i].sibling {
+		if i != entry && !q.isSettled(i) {
+			passed += q.offerEdge(index, i, perMetre)
+		}
 	}
-	for i := f.Edge; ; {
-		e := &s.Edges[i]
-		if e.Twin != None && i != entry && !q.isSettled(i) {
-			if beyond := s.Faces[s.Edges[e.Twin].Face].Whole; !q.skips || s.Mesh.exit[beyond] != f.Whole || q.outward[beyond] == q.serial {
-				q.offerEdge(index, &from, &door, e, perMetre)
+	if !q.skips || q.outward[face] == q.serial {
+		for i := x.deadEnds; i != None; i = s.portals[i].sibling {
+			if i != entry && (!q.skips || q.outward[s.portals[i].face] == q.serial) && !q.isSettled(i) {
+				passed += q.offerEdge(index, i, perMetre)
 			}
 		}
-		if i = e.Next; i == f.Edge {
-			break
+	}
+	if x.linked || !q.skips {
+		for i := s.Mesh.arrivals[f.Whole]; i < s.Mesh.arrivals[f.Whole+1]; i++ {
+			if !q.skips || !s.Mesh.remote[s.Mesh.Links[i].From.Face] {
+				q.offerLink(index, i, perMetre)
+			}
 		}
 	}
-	for i := s.Mesh.arrivals[f.Whole]; i < s.Mesh.arrivals[f.Whole+1]; i++ {
-		if !q.skips || !s.Mesh.remote[s.Mesh.Links[i].From.Face] {
-			q.offerLink(index, &from, i, perMetre)
-		}
-	}
+	return passed
 }
 
 func (q *Search) isSettled(edge int32) bool {
@@ -216,72 +225,93 @@ func (q *Search) isSettled(edge int32) bool {
 	return int(i) < len(q.labels) && q.labels[i].edge == edge && q.labels[i].settled
 }
 
-// offerEdge carries a cone, which came in by a door, out of its face by an edge.
-func (q *Search) offerEdge(next int32, from, door *cone, e *Edge, perMetre float32) {
-	face := q.s.Edges[e.Twin].Face
-	beyond := q.s.Cost(face, &q.by)
-	if beyond == Forbidden {
-		return
+// offerEdge carries a label's cone out of its face by a portal, and on through any corridor beyond. It
+// returns how many faces that has.
+func (q *Search) offerEdge(next, first int32, perMetre float32) (passed int) {
+	portals, from := q.s.portals, &q.labels[next]
+	corner, left, right, cost := from.corner, from.left, from.right, from.cost
+	outward, serial, most := q.outward, q.serial, 0
+	if q.skips {
+		most = longestCorridor
 	}
-	right, left := q.s.Ends(e)
-	c := *from
+	// door is the portal by which the cone came into the face. One that began there has none, and never bends.
+	p := &portals[first]
+	door := p
+	if from.edge != None {
+		door = &portals[portals[from.edge].twin]
+	}
 	for {
-		if c.corner == c.left || c.corner == c.right {
-			c.left, c.right = left, right
-			break
-		}
-		toLeft, toRight, newLeft, newRight := c.left.Sub(c.corner), c.right.Sub(c.corner), left.Sub(c.corner), right.Sub(c.corner)
-		if toRight.Cross(newLeft) < 0 {
-			c = cone{c.right, door.left, door.right, c.cost + perMetre*toRight.Len()}
-		} else if toLeft.Cross(newRight) > 0 {
-			c = cone{c.left, door.left, door.right, c.cost + perMetre*toLeft.Len()}
+		if corner == left || corner == right {
+			left, right = p.left, p.right
+		} else if toRight, newLeft := right.Sub(corner), p.left.Sub(corner); toRight.Cross(newLeft) < 0 {
+			corner, left, right, cost = right, door.left, door.right, cost+perMetre*toRight.Len()
+			continue
+		} else if toLeft, newRight := left.Sub(corner), p.right.Sub(corner); toLeft.Cross(newRight) > 0 {
+			corner, left, right, cost = left, door.left, door.right, cost+perMetre*toLeft.Len()
+			continue
 		} else {
 			if toRight.Cross(newRight) >= 0 {
-				c.right = right
+				right = p.right
 			}
 			if toLeft.Cross(newLeft) <= 0 {
-				c.left = left
+				left = p.left
 			}
+		}
+		if p.onward == None || passed == most || outward[p.face] == serial {
 			break
 		}
+		door, p, passed = p, &portals[p.onward], passed+1
+	}
+	f := &q.s.Faces[p.face]
+	beyond := q.by.Costs[f.Area]
+	if beyond == Forbidden || f.closure != 0 && q.s.closed(f, q.by.Team) {
+		return passed
 	}
 	// The edge is judged by its best point: on the way to the walker, or else the nearest.
-	along, corner := left.Sub(right), c.corner.Sub(right)
-	part, whole := corner.Dot(along), along.Dot(along)
+	along, toCorner := p.left.Sub(p.right), corner.Sub(p.right)
+	part, whole := toCorner.Dot(along), along.Dot(along)
 	if q.greed > 0 {
-		walker := q.walker.Sub(right)
-		near, far := abs(along.Cross(corner))+1e-6, abs(along.Cross(walker))+1e-6
+		walker := q.walker.Sub(p.right)
+		near, far := abs(along.Cross(toCorner))+1e-6, abs(along.Cross(walker))+1e-6
 		part, whole = part*far+walker.Dot(along)*near, whole*(near+far)
 	}
-	at := right.Add(along.Scale(share(part, whole)))
-	cost := c.via(at, perMetre)
+	at := p.right.Add(along.Scale(share(part, whole)))
+	key := cone{corner, left, right, cost}.via(at, perMetre)
 	if beyond != perMetre {
-		c = cone{at, at, at, cost}
+		corner, left, right, cost = at, at, at, key
 	}
-	q.offer(&q.byEdge[e.Twin], &c, cost+q.greed*at.To(q.walker), face, e.Twin, None, next)
+	if l := q.offer(&q.byEdge[p.twin], key+q.greed*at.To(q.walker), p.twin, None); l != nil {
+		if l.corner, l.left, l.right, l.cost, l.face, l.next = corner, left, right, cost, p.face, next; passed > 0 {
+			l.corridor = first
+		}
+	}
+	return passed
 }
 
-func (q *Search) offerLink(next int32, from *cone, link int32, perMetre float32) {
+func (q *Search) offerLink(next, link int32, perMetre float32) {
 	s, l := q.s, &q.s.Mesh.Links[link]
 	if i := q.byLink[link]; int(i) < len(q.labels) && q.labels[i].link == link && q.labels[i].settled {
 		return
 	}
 	if face := s.piece(&l.From); s.piece(&l.To) == q.labels[next].face && s.Cost(face, &q.by) != Forbidden && s.runs(l) {
-		at, cost := Flat(l.From.Vec3), from.via(Flat(l.To.Vec3), perMetre)+l.Cost
-		q.offer(&q.byLink[link], &cone{at, at, at, cost}, cost+q.greed*at.To(q.walker), face, None, link, next)
+		at, cost := Flat(l.From.Vec3), q.labels[next].via(Flat(l.To.Vec3), perMetre)+l.Cost
+		if l := q.offer(&q.byLink[link], cost+q.greed*at.To(q.walker), None, link); l != nil {
+			l.cone, l.face, l.next = cone{at, at, at, cost}, face, next
+		}
 	}
 }
 
-// offer keeps a way unless the slot has one as good.
-func (q *Search) offer(slot *int32, c *cone, key float32, face, edge, link, next int32) {
+// offer returns the label to fill in for a way, or nil if the slot has one as good.
+func (q *Search) offer(slot *int32, key float32, edge, link int32) *label {
 	if i := *slot; int(i) >= len(q.labels) || q.labels[i].edge != edge || q.labels[i].link != link {
 		*slot, q.labels = int32(len(q.labels)), append(q.labels, label{})
 	} else if old := &q.labels[i]; old.settled || old.key <= key {
-		return
+		return nil
 	}
 	l := &q.labels[*slot]
-	l.cone, l.key, l.face, l.edge, l.link, l.next = *c, key, face, edge, link, next
+	l.key, l.edge, l.link, l.corridor = key, edge, link, None
 	q.open.push(key, *slot)
+	return l
 }
 
 // Within reports whether the goal can be reached from a place at no more than a cost. It looks no further.

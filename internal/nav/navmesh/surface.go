@@ -11,6 +11,7 @@ import (
 // mesh's memory until the first of them is added.
 type Surface struct {
 	Graph
+	portalGraph
 	Mesh *Mesh
 	// Version changes whenever the faces do. A Place, or a Search, is good for one version.
 	Version uint32
@@ -34,7 +35,7 @@ type closure struct {
 }
 
 // NewSurface returns a mesh's, with no bodies.
-func NewSurface(m *Mesh) *Surface { return &Surface{Graph: m.Graph, Mesh: m} }
+func NewSurface(m *Mesh) *Surface { return &Surface{Graph: m.Graph, portalGraph: m.portalGraph, Mesh: m} }
 
 // Filter says what one walker may cross, and at what cost.
 type Filter struct {
@@ -133,6 +134,9 @@ func (s *Surface) Clear() {
 		}
 	}
 	s.Edges, s.Faces = s.Edges[:len(m.Edges)], s.Faces[:len(m.Faces)]
+	for _, f := range s.changed {
+		s.relist(f)
+	}
 	s.changed, s.closures, s.stopped, s.Version = s.changed[:0], s.closures[:0], s.stopped[:0], s.Version+1
 }
 
@@ -165,6 +169,7 @@ func (s *Surface) cut(p *Prism, within func(*Face)) {
 		if b.floor > p.Roof || b.roof < p.Floor {
 			return
 		}
+		version := s.Version
 		// New pieces go in at the head of the list, and so are not visited.
 		for f, next := whole, int32(0); f != None; f = next {
 			if next = s.Faces[f].Piece; !s.meets(f, p) {
@@ -179,6 +184,9 @@ func (s *Surface) cut(p *Prism, within func(*Face)) {
 				within(&s.Faces[f])
 			}
 		}
+		if s.Version != version {
+			s.relist(whole)
+		}
 	})
 }
 
@@ -186,6 +194,7 @@ func (s *Surface) change(whole int32) {
 	if !s.own {
 		const room = 256
 		s.Edges, s.Faces, s.own = slices.Grow(slices.Clone(s.Edges), 8*room), slices.Grow(slices.Clone(s.Faces), room), true
+		s.portals, s.exits = slices.Grow(slices.Clone(s.portals), 8*room), slices.Grow(slices.Clone(s.exits), room)
 		s.changed, s.closures = make([]int32, 0, room), make([]closure, 0, room)
 	}
 	if s.Version++; s.Faces[whole] == s.Mesh.Faces[whole] {
