@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
@@ -77,11 +78,13 @@ type herd struct {
 	meshes *nav.Meshes
 	// each runs before the crowd in every tick.
 	each func()
+	// step is the monsters' StepHeight, if it was given.
+	step float32
 }
 
 func newHerd(t testing.TB, def level.Def, m afterblow.Movement, change ...func(*afterblow.Game, *nav.CrowdOptions)) *herd {
 	t.Helper()
-	h, options := &herd{each: func() {}}, nav.CrowdOptions{}
+	h, options := &herd{each: func() {}, step: m.StepHeight}, nav.CrowdOptions{}
 	game := &afterblow.Game{TickRate: 60, Levels: []level.Def{def}, Kinds: []afterblow.Kind{{Name: "monster", Movement: m}}}
 	game.Systems = []systems.System{{Name: "crowd", Before: ecs.Input, Server: func(w *systems.World) func() {
 		h.w, h.Crowd = w, nav.NewCrowd(w, h.meshes, options)
@@ -131,6 +134,12 @@ type trip struct {
 	arrived  bool
 }
 
+// isAt allows for a round foot, which rests on the edge of a step or two that is beside its place.
+func (h *herd) isAt(feet, place geom.Vec3) bool {
+	off := feet.Sub(place)
+	return off.Len() < 0.6 || off.Flat().Len() < 0.4 && off.Y > 0 && off.Y < 2*h.step
+}
+
 // travel sends a monster on each trip, and notes how far it walks, as seen from above.
 func (h *herd) travel(t *testing.T, trips []trip, limit time.Duration) {
 	t.Helper()
@@ -140,9 +149,9 @@ func (h *herd) travel(t *testing.T, trips []trip, limit time.Duration) {
 		last := r.c.Position()
 		r.arrived = h.RunUntil(limit, func() bool {
 			r.walked, last = r.walked+r.c.Position().Sub(last).Flat().Len(), r.c.Position()
-			return h.Status(r.c).State == nav.Arrived
+			return h.Status(r.c).State == nav.Arrived && ecs.Get[components.Motion](h.w.Entities(), r.c.ID()).Grounded
 		})
-		if r.arrived = r.arrived && last.Sub(r.to).Len() < 0.6; !r.arrived {
+		if r.arrived = r.arrived && h.isAt(last, r.to); !r.arrived {
 			t.Errorf("from %v to %v: it is %+v at %v", r.from, r.to, h.Status(r.c), last)
 		}
 		r.walked += last.Sub(r.to).Flat().Len()

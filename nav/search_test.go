@@ -12,6 +12,16 @@ import (
 	"github.com/afterblow/afterblow/level"
 )
 
+// overOpenGround allows for a way that grazes a corner, and for ground that rolls between two corners.
+func overOpenGround(s *navmesh.Surface, p geom.Vec3, by *navmesh.Filter) bool {
+	for _, up := range [...]float32{0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3} {
+		if on, ok := s.Nearest(p.Add(at(0, up, 0)), 1, by); ok && on.Sub(p).Flat().Len() < 0.05 {
+			return true
+		}
+	}
+	return false
+}
+
 // A search for one walker skips dead ends and runs through corridors. A shared one visits every face.
 func TestOneWalkerFindsAsCheapAWayAsACrowdWhileBodiesComeAndGo(t *testing.T) {
 	for seed := range uint64(4) {
@@ -46,18 +56,14 @@ func TestOneWalkerFindsAsCheapAWayAsACrowdWhileBodiesComeAndGo(t *testing.T) {
 			} else if !got.CutOff {
 				ours, theirs = ours+got.Cost, theirs+want.Cost
 			}
+			last := from.Vec3
 			for i, c := range corners {
-				if i > 0 && corners[i-1].Link != navmesh.None {
-					from, _ = s.Nearest(c.Vec3, 1, &by)
-					continue
+				for n := float32(0); n < 40 && (i == 0 || corners[i-1].Link == navmesh.None); n++ {
+					if p := last.Lerp(c.Vec3, n/40); !overOpenGround(s, p, &by) {
+						t.Fatalf("seed %d, trip %d: the way to %v is barred at %v", seed, trip, c, p)
+					}
 				}
-				const strides = 200 // so that it slides past any corner that it grazes
-				for start, n := from.Vec3, float32(1); n <= strides; n++ {
-					from = s.Slide(from, navmesh.Flat(start.Lerp(c.Vec3, n/strides)), &by)
-				}
-				if navmesh.Flat(from.Vec3).To(navmesh.Flat(c.Vec3)) > 0.1 {
-					t.Fatalf("seed %d, trip %d: the way to %v is barred at %v", seed, trip, c, from)
-				}
+				last = c.Vec3
 			}
 		}
 		if ours > 1.001*theirs {

@@ -3,9 +3,10 @@
 //
 //  1. raster.go files the triangles in narrow columns, as the solid spans that they make.
 //  2. floors.go joins the tops of those that can be stood on, and pares them by the walker's radius.
+//     steps.go finds the steps that the body cannot take.
 //  3. regions.go groups the rest into regions, of which none lies above itself.
 //  4. outline.go traces and straightens each region's outline.
-//  5. convex.go divides that into convex faces.
+//  5. convex.go divides that into convex faces, and sheets.go notes their heights.
 //
 // Then stitch.go joins the regions and tiles, and links.go finds the drops and the jumps.
 package build
@@ -42,14 +43,17 @@ type builder struct {
 	// climb is the most that neighbours differ in height, and spread that all of a cell's do.
 	height, climb, spread float32
 	// bump is the height of what a round foot rolls over, whatever its shape.
-	bump float32
+	// rise is the most that a slope gains in a cell.
+	bump, rise float32
 	// left and top are the tile's first cell, counting its padding.
 	left, top int32
 
 	raster
 	ground
+	stepTests
 	regions
 	outlines
+	sheets
 	seams      []seam
 	seamHeight []float32
 }
@@ -72,7 +76,7 @@ func Mesh(def *level.Def, w navmesh.Walker) (*navmesh.Mesh, error) {
 	case nil:
 		const far = geom.MaxCoordinate
 		b.mesh.Sheets = []navmesh.Sheet{{Width: 1, Depth: 1, Heights: []float32{0}}}
-		b.addFace([]geom.Vec3{{X: -far, Z: -far}, {X: far, Z: -far}, {X: far, Z: far}, {X: -far, Z: far}})
+		b.addFace([]geom.Vec3{{X: -far, Z: -far}, {X: far, Z: -far}, {X: far, Z: far}, {X: -far, Z: far}}, 0)
 	case triangleLevel:
 		b.mesh.Level = static
 		if err := b.tiles(static); err != nil {
@@ -100,10 +104,11 @@ func (b *builder) tiles(static triangleLevel) error {
 	b.cell, b.padding = w.Radius/float32(b.margin), b.margin+1
 	b.side = tileCells + 2*b.padding
 	rise := b.cell * float32(math.Sqrt(float64(1-w.MinGroundY*w.MinGroundY))) / w.MinGroundY
-	const slack = 0.002
-	b.height, b.climb, b.spread = max(w.Height, 2*w.Radius), max(w.Step, rise)+slack, max(w.Step+rise/2, 2*rise)+slack
-
-	b.bump = w.Radius * (1 - w.MinGroundY)
+	// The controller keeps some millimetres from both the floor and the ceiling.
+	const slack, skins = 0.002, 0.01
+	b.height, b.climb, b.spread = max(w.Height, 2*w.Radius)+skins, max(w.Step, rise)+slack, max(w.Step+rise/2, 2*rise)+slack
+	b.bump, b.rise = w.Radius*(1-w.MinGroundY), rise+slack
+	b.prepareStepTests()
 
 	triangles := b.triangles(static)
 	type key struct{ x, z int32 }
@@ -229,6 +234,7 @@ func (b *builder) plain(t *triangle) {
 	for i := range sheet.Width * sheet.Depth {
 		sheet.Heights = append(sheet.Heights, y(low+i%sheet.Width*sheetCells+sheetCells/2, low+i/sheet.Width*sheetCells+sheetCells/2))
 	}
+	b.sheet, b.layered = int32(len(b.mesh.Sheets)), b.layered[:0]
 	b.mesh.Sheets, b.loops = append(b.mesh.Sheets, sheet), append(b.loops[:0], loop{0, int32(len(b.raw))})
 	b.listSides()
 	b.divide()
@@ -239,14 +245,14 @@ func (b *builder) metres(x, z int32, y float32) geom.Vec3 {
 	return geom.Vec3{X: float32(b.originX + float64(b.left+x)*float64(b.cell)), Y: y, Z: float32(b.originZ + float64(b.top+z)*float64(b.cell))}
 }
 
-// addFace adds one on the latest sheet, with walls all round.
-func (b *builder) addFace(corners []geom.Vec3) {
+// addFace adds one with walls all round.
+func (b *builder) addFace(corners []geom.Vec3, sheet int32) {
 	m := b.mesh
 	first, face := int32(len(m.Edges)), int32(len(m.Faces))
 	for i, at := range corners {
 		m.Edges = append(m.Edges, navmesh.Edge{From: at, Next: first + int32((i+1)%len(corners)), Twin: none, Face: face})
 	}
-	m.Faces = append(m.Faces, navmesh.Face{Edge: first, Sheet: int32(len(m.Sheets) - 1)})
+	m.Faces = append(m.Faces, navmesh.Face{Edge: first, Sheet: sheet})
 }
 
 func markAreas(m *navmesh.Mesh, areas []level.Area) error {

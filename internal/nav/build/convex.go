@@ -105,10 +105,11 @@ candidates:
 
 // emit adds the face that a side belongs to. One that is not convex would mislead a search, and is left out.
 func (b *builder) emit(first int32) {
-	b.corners = b.corners[:0]
+	b.corners, b.ring = b.corners[:0], b.ring[:0]
 	sound := true
 	for i := first; len(b.corners) == 0 || i != first; i = b.sides[i].next {
 		v := &b.raw[b.sides[i].from]
+		b.ring = append(b.ring, b.sides[i].a)
 		b.corners, sound = append(b.corners, b.metres(v.x, v.z, v.y)), sound && !b.reflex(i)
 	}
 	for k, i := 0, first; k < len(b.corners); k, i = k+1, b.sides[i].next {
@@ -117,6 +118,6 @@ func (b *builder) emit(first int32) {
 		}
 	}
 	if sound {
-		b.addFace(b.corners)
+		b.addFace(b.corners, b.sheetFor(b.ring, b.raw[b.sides[first].from].floor))
 	}
 }

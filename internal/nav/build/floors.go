@@ -9,6 +9,8 @@ type ground struct {
 	starts []int32
 	// byClearance lists the floors that are to pass on each clearance.
 	byClearance [][]int32
+	// cramped is true if any floor has so low a ceiling that a step nearby could matter.
+	cramped bool
 }
 
 // floor is the top of a span.
@@ -34,6 +36,8 @@ const east, south, west, north = 0, 1, 2, 3
 func (b *builder) findFloors() {
 	side, spans, climb, height := b.side, b.spans, b.climb, b.height
 	floors, starts, n := slices.Grow(b.floors[:0], len(spans))[:len(spans)], b.starts[:side*side+1], int32(0)
+	ample := height + climb + b.mesh.Walker.Radius
+	b.cramped = false
 	// join returns the one of some floors that the next can be walked to, and links it on one of its sides.
 	join := func(from, to int32, y, ceiling float32, side int) int32 {
 		for j := from; j < to; j++ {
@@ -52,7 +56,9 @@ func (b *builder) findFloors() {
 			for s := &spans[column]; s.low != never; s = &spans[s.above] {
 				if y, ceiling := s.high, float32(never); s.tread >= y-climb {
 					if s.above != 0 {
-						ceiling = spans[s.above].low
+						if ceiling = spans[s.above].low; ceiling-y < ample {
+							b.cramped = true
+						}
 					}
 					f := &floors[n]
 					f.y, f.ceiling, f.run, f.x, f.sharp, f.clearance, f.traced = y, ceiling, none, uint8(x), s.tread < y-b.bump, 255, 0
@@ -74,7 +80,7 @@ func (b *builder) findFloors() {
 }
 
 // pare gives a clearance to each floor that is within the walker's radius of a wall, a ledge, or
-// steps that are too steep together.
+// steps that the body cannot take.
 func (b *builder) pare() {
 	floors, enough := b.floors, uint8(2*b.margin)
 	if b.byClearance == nil {
@@ -85,6 +91,10 @@ func (b *builder) pare() {
 			floors[i].clearance, b.byClearance[to] = to, append(b.byClearance[to], i)
 		}
 	}
+	uneven := b.rise * b.rise / 4
+	if b.cramped {
+		uneven = 0
+	}
 	for i := range floors {
 		n := &floors[i].beside
 		if n[0]|n[1]|n[2]|n[3] < 0 {
@@ -93,6 +103,18 @@ func (b *builder) pare() {
 			lower(int32(i), 0)
 		} else if floors[i].sharp && !b.leadsToTread(&floors[i]) {
 			lower(int32(i), 0)
+		} else if x*x+z*z > uneven {
+			f := &floors[i]
+			for side, j := range n {
+				drop := f.y - floors[j].y
+				if drop > b.rise && b.tooHigh(f, side) {
+					lower(int32(i), 0)
+				} else if drop > 0 && b.cramped {
+					if under := b.pinched(f, side); under != none {
+						lower(under, 0)
+					}
+				}
+			}
 		}
 	}
 	for clearance := range enough {

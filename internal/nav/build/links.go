@@ -202,6 +202,24 @@ func (l *linker) leap(rise float32) float32 {
 	return 0.8 * l.Walker.Speed * l.Walker.Flight(l.Walker.JumpSpeed, rise)
 }
 
+// long reports whether a jump needs a run.
+func (l *linker) long(from, to geom.Vec3) bool {
+	return navmesh.Flat(from).To(navmesh.Flat(to)) > l.leap(to.Y-from.Y)/2+l.Walker.Radius
+}
+
+// fallsShort reports whether a drop has a pit before its landing, beyond what a walker clears in stepping off.
+func (l *linker) fallsShort(from, to geom.Vec3) bool {
+	w, way := &l.Walker, to.Sub(from).Flat()
+	length := way.Len()
+	for d := length - w.Radius/2; d > w.Radius+navmesh.DropSpeed*w.Flight(0, to.Y-from.Y); d -= w.Radius / 2 {
+		down := geom.Ray{Origin: from.Add(way.Scale(d / length)).Add(geom.Vec3{Y: w.Step}), Dir: geom.Vec3{Y: -1}}
+		if _, ok := l.Level.Raycast(down, from.Y-to.Y+2*w.Step); !ok {
+			return true
+		}
+	}
+	return false
+}
+
 // try adds a link if it is needed and the body has room. It reports whether the landing can now be reached.
 func (l *linker) try(kind level.LinkKind, from, to navmesh.Place) bool {
 	square := func(v, side float32) int32 { return int32(math.Floor(float64(v / side))) }
@@ -220,7 +238,8 @@ func (l *linker) try(kind level.LinkKind, from, to navmesh.Place) bool {
 	if from.Vec3, to.Vec3 = l.Exact(from), l.Exact(to); !l.clear(kind, from.Vec3, to.Vec3) {
 		return false
 	}
-	l.links, l.taken[key] = append(l.links, navmesh.Link{Kind: kind, From: from, To: to, Cost: cost}), true
+	standing := kind == level.Jump && to.Y-from.Y > l.Walker.Height-l.Walker.Radius && !l.long(from.Vec3, to.Vec3)
+	l.links, l.taken[key] = append(l.links, navmesh.Link{Kind: kind, From: from, To: to, Cost: cost, Standing: standing}), true
 	return true
 }
 
@@ -238,7 +257,7 @@ func (l *linker) clear(kind level.LinkKind, from, to geom.Vec3) bool {
 	if kind == level.Drop {
 		body, way := walk.Body{Radius: w.Radius, Height: w.Height, StepHeight: w.Step, MinGroundY: w.MinGroundY}, to.Sub(from).Flat()
 		// No sweep tells a lip that a foot rolls over from one that stops it, so the controller is asked too.
-		if !free(up(from, top), up(to, top), w.Height) || !free(up(to, top), up(to, min(to.Y+lift, top)), w.Height) {
+		if l.fallsShort(from, to) || !free(up(from, top), up(to, top), w.Height) || !free(up(to, top), up(to, min(to.Y+lift, top)), w.Height) {
 			return false
 		}
 		start, _, stands := walk.Move(l.Level, body, up(from, top), geom.Vec3{}, true, 1)
@@ -259,7 +278,7 @@ func (l *linker) clear(kind level.LinkKind, from, to geom.Vec3) bool {
 		return false
 	}
 	// On a long jump the feet are low at both ends.
-	if far := navmesh.Flat(from).To(navmesh.Flat(to)); far > l.leap(to.Y-from.Y)/2+w.Radius {
+	if l.long(from, to) {
 		first, second := from.Lerp(to, 0.35), from.Lerp(to, 0.65)
 		return free(up(from, from.Y+lift), up(first, top), w.Height) && free(up(first, top), up(second, top), w.Height+0.2*l.apex) &&
 			free(up(second, top), up(to, to.Y+lift), w.Height)

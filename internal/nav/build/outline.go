@@ -10,12 +10,15 @@ type outlines struct {
 	sides   []side
 	nearest []uint64
 	corners []geom.Vec3
+	ring    []cellPoint
 }
 
 // vertex begins one cell's side.
 type vertex struct {
 	x, z int32
 	y    float32
+	// floor is the one whose side it is.
+	floor int32
 	// open is true if that side leads to another region or tile, and kept if the straightened outline turns here.
 	open, kept bool
 }
@@ -85,7 +88,7 @@ func (b *builder) trace(r *run) {
 			break
 		} else {
 			corner := [4]cellPoint{east: {1, 0}, south: {1, 1}, west: {0, 1}}[side]
-			b.raw = append(b.raw, vertex{x: int32(f.x) + corner.x, z: z + corner.z, y: f.y, open: other.roomy()})
+			b.raw = append(b.raw, vertex{x: int32(f.x) + corner.x, z: z + corner.z, y: f.y, floor: at, open: other.roomy()})
 		}
 		f.traced, side = f.traced|1<<side, (side+1)%4
 	}

@@ -1,14 +1,11 @@
 package build
 
-import "github.com/afterblow/afterblow/internal/nav/navmesh"
-
 // regions is a tile's roomy floors, in groups. Each is made of whole runs, so two regions meet
 // only between two rows, in a straight line, just as two tiles do.
 type regions struct {
 	runs   []run
 	groups []region
 	found  []*region
-	counts []float32
 }
 
 // run is the floors along a row that are joined to each other.
@@ -114,51 +111,4 @@ func (g *region) take(o *region) {
 		g.has[z].add(&o.has[z])
 	}
 	o.merged, g.top, g.bottom = g.merged, min(g.top, o.top), max(g.bottom, o.bottom)
-}
-
-// sheetCells is the side of a square that has one height.
-const sheetCells = 4
-
-// addSheet adds the mean height of each square that a region has any of. Any other takes a neighbour's.
-func (b *builder) addSheet(g *region) {
-	left, right, top, flat, y := b.side, int32(0), g.top+b.padding, true, b.floors[b.runs[g.runs].first].y
-	for i := g.runs; i != none; i = b.runs[i].next {
-		left, right = min(left, b.runs[i].x), max(right, b.runs[i].x+b.runs[i].size-1)
-	}
-	s := navmesh.Sheet{
-		Corner: navmesh.Flat(b.metres(left, top, 0)), PerMetre: 1 / (sheetCells * b.cell),
-		Width: (right-left)/sheetCells + 1, Depth: (g.bottom-g.top)/sheetCells + 1,
-	}
-	n := s.Width * s.Depth
-	b.counts = append(b.counts[:0], make([]float32, 2*n)...)
-	counts, sums := b.counts[:n], b.counts[n:]
-	for i := g.runs; i != none; i = b.runs[i].next {
-		r := &b.runs[i]
-		row := (r.z - top) / sheetCells * s.Width
-		flat = flat && r.level && b.floors[r.first].y == y
-		for x, end, f := r.x-left, r.x-left+r.size, &b.floors[r.first]; x < end; {
-			cells := int32(1)
-			if r.level {
-				cells = min(sheetCells-x%sheetCells, end-x)
-			}
-			sums[row+x/sheetCells] += (f.y - y) * float32(cells)
-			counts[row+x/sheetCells] += float32(cells)
-			if x += cells; !r.level {
-				f = &b.floors[f.beside[east]]
-			}
-		}
-	}
-	if flat {
-		b.mesh.Sheets = append(b.mesh.Sheets, navmesh.Sheet{Width: 1, Depth: 1, Heights: []float32{y}})
-		return
-	}
-	s.Heights = make([]float32, n)
-	for i := range n {
-		x, z, from := i%s.Width, i/s.Width, i
-		for k := 0; k < 4 && counts[from] == 0; k++ {
-			from = min(max(z+steps[k].z, 0), s.Depth-1)*s.Width + min(max(x+steps[k].x, 0), s.Width-1)
-		}
-		s.Heights[i] = y + sums[from]/max(counts[from], 1)
-	}
-	b.mesh.Sheets = append(b.mesh.Sheets, s)
 }

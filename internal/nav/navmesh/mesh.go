@@ -66,7 +66,12 @@ type Link struct {
 	// Cost is in metres, and includes its length.
 	Cost       float32
 	Name, Body string
+	// Standing is true for a jump to ground that may be overhead. It goes straight up from rest until the head is past that.
+	Standing bool
 }
+
+// DropSpeed is the least, in metres a second, at which a walker steps off a ledge.
+const DropSpeed = 2.5
 
 // Place is a point on a face.
 type Place struct {

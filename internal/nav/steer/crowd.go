@@ -64,6 +64,9 @@ type Walker struct {
 	// pressedBy is the wish of one that it has just made way for, and makingRoom true while it goes further in for that.
 	pressedBy  point
 	makingRoom bool
+	// missed is the link whose landing it last failed to reach, so many times in a row.
+	missed *navmesh.Link
+	misses int
 	route
 	progress
 	crossing

@@ -26,11 +26,8 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 		want, over = w.ride(seconds)
 	case level.Jump, level.Drop:
 		want, over = w.leap(elapsed, seconds)
-		// One that was found, and that leaves a walker where it was with nobody in its way, was found in error.
-		if exact = true; over && w.link.Name == "" && w.Speed > 1 && w.Position.Sub(w.link.From.Vec3).Len() < 0.5 {
-			if c.avoid(w, navmesh.Flat(w.link.To.Sub(w.Position))); !w.crowded && elapsed > longestLeap {
-				w.ground.Fail(w.link)
-			}
+		if exact = true; over {
+			c.judge(w, elapsed)
 		}
 	case level.Climb:
 		want, over = w.climb(elapsed)
@@ -45,6 +42,32 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 		return c.follow(w, seconds), false
 	}
 	return want, exact
+}
+
+// mostMisses is how many times in a row a walker misses one landing before it gives that link up.
+const mostMisses = 3
+
+// judge shuts a link that was found in error. That is one which leaves a walker where it was, or again and
+// again on the wrong floor, though nobody is in its way.
+func (c *Crowd) judge(w *Walker, elapsed float32) {
+	l := w.link
+	if off := w.Position.Y - l.To.Y; l.Name != "" || w.Speed <= 1 {
+		return
+	} else if max(off, -off) <= w.ground.Mesh.Walker.Step && elapsed <= longestLeap {
+		if w.missed == l {
+			w.missed = nil
+		}
+		return
+	}
+	if c.avoid(w, navmesh.Flat(l.To.Sub(w.Position))); w.crowded {
+		return
+	}
+	if w.missed != l {
+		w.missed, w.misses = l, 0
+	}
+	if w.misses++; w.misses >= mostMisses || elapsed > longestLeap && w.Position.Sub(l.From.Vec3).Len() < 0.5 {
+		w.ground.Fail(l)
+	}
 }
 
 func (w *Walker) standsAt(end geom.Vec3) bool {
@@ -73,7 +96,9 @@ func (w *Walker) leap(elapsed, seconds float32) (want point, over bool) {
 	body, from, to := &w.ground.Mesh.Walker, w.link.From.Vec3, w.link.To.Vec3
 	way, rise := navmesh.Flat(to.Sub(w.Position)), to.Y-w.Position.Y
 	if !w.Grounded {
-		w.left = true
+		if w.left = true; w.link.Standing && w.Velocity.Y > 0 && rise > body.Height-body.Radius {
+			return want, false
+		}
 		speed := way.Len() / max(body.Flight(w.Velocity.Y, rise), seconds)
 		return way.Unit().Scale(min(1.1*speed, w.Speed)), elapsed > 10
 	}
@@ -82,7 +107,11 @@ func (w *Walker) leap(elapsed, seconds float32) (want point, over bool) {
 		return want, true
 	}
 	if w.link.Kind == level.Drop || w.left {
-		return way.Unit().Scale(min(w.Speed, max(way.Len()/max(body.Flight(0, rise), 0.1), 2.5))), false
+		return way.Unit().Scale(min(w.Speed, max(way.Len()/max(body.Flight(0, rise), 0.1), navmesh.DropSpeed))), false
+	}
+	if w.link.Standing {
+		w.Jump = navmesh.Flat(from.Sub(w.Position)).Len() < 0.03 && w.Velocity.Len() < 0.4 || elapsed > 0.8
+		return w.towards(navmesh.Flat(from), seconds), false
 	}
 	ahead := navmesh.Flat(to.Sub(from)).Unit()
 	want = way.Unit().Scale(min(1.1*way.Len()/body.Flight(body.JumpSpeed, rise), w.Speed))

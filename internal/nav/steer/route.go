@@ -110,10 +110,13 @@ func (c *Crowd) follow(w *Walker, seconds float32) point {
 
 // ending returns the state of a walker at some distance from its last corner.
 func (w *Walker) ending(distance float32) State {
-	// One that has stopped stays, though it is jostled a little.
-	least, slack := float32(0.15), float32(0)
-	if w.State == Arrived || w.State == CutOff {
-		slack = 0.15
+	// The mesh may stray towards a wall by a third of the radius, and a slow body may stop shorter still, against a steep stair.
+	radius := w.ground.Mesh.Walker.Radius
+	least, slack := max(0.15, radius/3), float32(0)
+	if w.State == Arrived || w.State == CutOff { // one that has stopped stays, though it is jostled a little
+		slack = max(0.15, radius/4)
+	} else if w.tries > 0 {
+		slack = radius / 6
 	}
 	off := w.goal.Position.Sub(w.Position)
 	if body := &w.ground.Mesh.Walker; navmesh.Flat(off).Len() <= max(w.within, least)+slack && max(off.Y, -off.Y) < max(w.within, body.Height/2) && !w.found.CutOff {

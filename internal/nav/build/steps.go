@@ -1,0 +1,60 @@
+package build
+
+import "math"
+
+// Two floors side by side may pass each other's test, and the body still not get from one to the
+// other. It is wider than a column, so it meets a step while it stands on ground some way off, and
+// under the ceiling that is there.
+
+// stepTests holds what those tests need of the walker, for each number of cells from the top of a step.
+type stepTests struct {
+	// sag is how far the round foot is above its lowest point there, as it touches the highest step.
+	sag []float32
+	// headroom is how far above the step a ceiling there must be, for the body to pass between the two.
+	headroom []float32
+}
+
+func (b *builder) prepareStepTests() {
+	w := &b.mesh.Walker
+	// A step that runs across the columns is nearer than their count says.
+	const oblique = math.Sqrt2 / 2
+	across := func(radius, offset float32) float32 {
+		return float32(math.Sqrt(float64(max(radius*radius-offset*offset, 0))))
+	}
+	middle := across(w.Radius, max(w.Radius-w.Step, 0))/oblique + b.cell
+	for d := b.cell; d < middle+b.cell/2; d += b.cell {
+		b.sag = append(b.sag, w.Radius-across(w.Radius, max(middle-d, 0)*oblique))
+	}
+	for d := float32(0); d < 2*w.Radius; d += b.cell * oblique {
+		b.headroom = append(b.headroom, b.height-2*w.Radius+across(2*w.Radius, d))
+	}
+}
+
+// tooHigh reports whether a floor is a step that is out of reach from where the body stands as it meets
+// it, as when the ground rises towards it.
+func (b *builder) tooHigh(f *floor, side int) bool {
+	foot, support, o := float32(-never), f.y, f
+	for _, sag := range b.sag {
+		if o.beside[side] == none {
+			break
+		}
+		if o = &b.floors[o.beside[side]]; o.y-sag > foot {
+			foot, support = o.y-sag, o.y
+		}
+	}
+	return f.y-support > b.climb
+}
+
+// pinched returns a floor on one side of another whose ceiling is too low for the body to get up to that, or none.
+func (b *builder) pinched(f *floor, side int) int32 {
+	o := f
+	for _, room := range b.headroom {
+		i := o.beside[side]
+		if i == none {
+			break
+		} else if o = &b.floors[i]; o.ceiling-f.y < room {
+			return i
+		}
+	}
+	return none
+}
