@@ -93,7 +93,6 @@ type placedBody struct {
 	ID        ecs.ID
 	Transform *components.Transform
 	Body      *components.Body
-	Identity  *components.Identity `ecs:"optional"`
 }
 
 // NewCrowd returns an empty one. A cost that is not above zero is a mistake.
@@ -262,8 +261,11 @@ func (c *Crowd) listBodies() []frame.Body {
 				b.Mesh = n.Mesh
 			}
 		}
-		if e.Identity != nil {
-			b.Team = e.Identity.Team
+		// Only a barrier's team matters, and the server checks every Identity after a system has had one.
+		if blocks := e.Body.Characters; blocks != components.BlocksAll && blocks != components.BlocksNone {
+			if identity := ecs.Get[components.Identity](c.w.Entities(), e.ID); identity != nil {
+				b.Team = identity.Team
+			}
 		}
 		c.bodies = append(c.bodies, b)
 	}

@@ -11,13 +11,15 @@ const inset = 0.01
 
 // closest returns the point of a face that is nearest to p, as seen from above.
 func (g *Graph) closest(face int32, p Point) Point {
+	if g.holds(face, p) {
+		return p
+	}
+	// Of two edges in a line, rounding may put p outside only the further, so each is tried.
 	best, least := p, float32(never)
 	for first, e := g.Faces[face].Edge, g.Faces[face].Edge; ; {
-		if a, b := g.Ends(&g.Edges[e]); b.Sub(a).Cross(p.Sub(a)) < 0 {
-			on := p.OnSegment(a, b)
-			if d := on.Sub(p); d.Dot(d) < least {
-				best, least = on, d.Dot(d)
-			}
+		on := p.OnSegment(g.Ends(&g.Edges[e]))
+		if d := on.Sub(p); d.Dot(d) < least {
+			best, least = on, d.Dot(d)
 		}
 		if e = g.Edges[e].Next; e == first {
 			return best
