@@ -8,14 +8,15 @@ import (
 // readEntries reads the rest of a snapshot or a sample from r.reader.
 func (r *replica) readEntries(h *wire.SnapshotHeader) {
 	for id := ecs.ID(0); r.reader.More(); {
-		var form wire.Form
+		var head wire.Form
 		var late bool
-		id, form, late = wire.ReadHead(&r.reader, id)
-		r.readEntry(id, form, late != (form == wire.Delta && h.Span > 0), h)
+		id, head, late = wire.ReadHead(&r.reader, id)
+		form := head &^ wire.Slowing
+		r.readEntry(id, form, late != (form == wire.Delta && h.Span > 0), head != form, h)
 	}
 }
 
-func (r *replica) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.SnapshotHeader) {
+func (r *replica) readEntry(id ecs.ID, form wire.Form, late, slowing bool, h *wire.SnapshotHeader) {
 	in, e := &r.reader, r.find(id)
 	var layout *wire.Layout
 	var base *record
@@ -39,7 +40,7 @@ func (r *replica) readEntry(id ecs.ID, form wire.Form, late bool, h *wire.Snapsh
 		return
 	}
 	rec := r.newRecord(h.Number, layout)
-	if rec.late = late; layout != nil {
+	if rec.late, rec.slowing = late, slowing; layout != nil {
 		if base != nil {
 			copy(rec.row, base.row)
 		}

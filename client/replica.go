@@ -77,7 +77,7 @@ type entity struct {
 	source uint32
 	// indexed is true while the bodyIndex is to have it.
 	indexed bool
-	// anyLate is true once any of its records has been late.
+	// anyLate is true once any of its records has been late, or slowing.
 	anyLate bool
 	// trails is the snapshot that it was last drawn from, if delayed is true.
 	trails  uint32
@@ -92,10 +92,10 @@ type dated struct {
 
 // record is an entity as of one snapshot, which is its source until the next.
 type record struct {
-	number uint32
-	layout *wire.Layout // nil for a removal
-	row    []int32
-	late   bool // as in engine.Updates
+	number        uint32
+	layout        *wire.Layout // nil for a removal
+	row           []int32
+	late, slowing bool // as in engine.Updates
 
 	// A character has a kind and a pose, and a body has a body.
 	identity components.Identity
@@ -208,7 +208,7 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 	}
 	e := r.entities[i]
 	r.bodies.note(r.rules, e, rec)
-	e.anyLate = e.anyLate || rec.late
+	e.anyLate = e.anyLate || rec.late || rec.slowing
 	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
 }
 

@@ -106,6 +106,9 @@ func (r *replica) between(e *entity, v *engine.View) span {
 			if u.Carried |= bit; rec.late {
 				u.Late |= bit
 			}
+			if rec.slowing {
+				u.Slowing |= bit
+			}
 		}
 	}
 	if s.from != nil && s.from.kind != nil {

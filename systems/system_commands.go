@@ -51,7 +51,11 @@ func commandSystem(w *World) func() {
 			}
 		}
 		for c := range characters.ByID() {
-			switch last := c.figure.View; {
+			var last engine.View
+			if c.player != nil {
+				last = c.figure.View
+			}
+			switch {
 			case c.player == nil && pass.First && c.mover.Rest(c.driven.Held|c.driven.Pressed == 0 && c.abilities.Quiet()):
 				c.figure.Clock.Command++
 				c.input.Pressed, pass.resting = 0, append(pass.resting, c.Character)

@@ -14,6 +14,8 @@ const (
 	cellSize = 4
 	// few is the number of boxes up to which testing each beats hashing.
 	few = 24
+	// seldom is the number of searches up to which it does for any number, once the hash has its memory.
+	seldom = 4
 	// widest is the most cells that a box is filed under. Any larger is always tested.
 	widest = 64
 )
@@ -29,6 +31,8 @@ type Grid struct {
 	wide  []int32
 	// marks has a bit for each box, which puts what is found in order.
 	marks []uint64
+	// searches counts those since it was emptied.
+	searches int
 }
 
 type link struct{ box, next int32 }
@@ -40,7 +44,7 @@ func (g *Grid) Reserve(n int) {
 }
 
 // Reset empties the grid.
-func (g *Grid) Reset() { g.boxes, g.heads = g.boxes[:0], g.heads[:0] }
+func (g *Grid) Reset() { g.boxes, g.heads, g.searches = g.boxes[:0], g.heads[:0], 0 }
 
 // Add files a box under the next number, counting from zero.
 func (g *Grid) Add(b geom.Box) { g.boxes, g.heads = append(g.boxes, b), g.heads[:0] }
@@ -92,7 +96,7 @@ func (g *Grid) Search(b geom.Box, out []int32) []int32 {
 	if len(g.boxes) > few {
 		s = spanOf(&b)
 	}
-	if len(g.boxes) <= few || s.cells() > int64(len(g.boxes)/4) {
+	if g.searches++; len(g.boxes) <= few || g.searches <= seldom && cap(g.links) >= 2*len(g.boxes) || s.cells() > int64(len(g.boxes)/4) {
 		for i := range g.boxes {
 			if g.boxes[i].Overlaps(b) {
 				out = append(out, int32(i))

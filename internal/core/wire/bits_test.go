@@ -200,6 +200,7 @@ func someSnapshot(layouts *Layouts) snapshot {
 			{1, Delta, false, 0, both, row(both, 1, math.MinInt32)},
 			{2, Whole, false, 0, one, row(one, 2, -1)},
 			{70, OlderDelta, true, 17, both, row(both, 41, math.MaxInt32)},
+			{71, Delta | Slowing, true, 0, both, row(both, 3, 4)},
 			{math.MaxUint32, Removed, false, 0, both, nil},
 		},
 	}

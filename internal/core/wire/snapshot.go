@@ -100,12 +100,16 @@ const (
 	OlderDelta             // how many snapshots back, then a delta against that one
 	Whole                  // a shape, then a delta against zeros
 	Removed                // nothing
+
+	// Slowing is added to the form of a character's entry, to say that the gap between its updates is about to double.
+	Slowing Form = 8
 )
 
 // WriteHead starts an entry with how many IDs lie between its entity's and that
 // of the entry before. Then comes 1 for a Delta that is not late, or else 0, a bit
 // for late and two for the form. A late entry has waited its turn ever since the
 // entity's last. Most in a crowd have, so in a snapshot with a Span the caller inverts that for a Delta.
+// No removal is late, so those three bits stand for Slowing, and the entry's own three follow.
 func WriteHead(w *Writer, id, previous ecs.ID, form Form, late bool) {
 	v, n := code(uint32(id-previous-1), 1)
 	if late {
@@ -113,6 +117,9 @@ func WriteHead(w *Writer, id, previous ecs.ID, form Form, late bool) {
 	}
 	if form == Delta {
 		w.fixed(v<<1|1, n+1)
+	} else if form&Slowing != 0 {
+		w.fixed(v<<4|uint64(Removed|4), n+4)
+		w.fixed(uint64(form&^Slowing), 3)
 	} else {
 		w.fixed(v<<4|uint64(form), n+4)
 	}
@@ -126,7 +133,10 @@ func ReadHead(r *Reader, previous ecs.ID) (id ecs.ID, form Form, late bool) {
 	if r.fixed(1) == 0 {
 		form = Form(r.fixed(3))
 	}
-	return id, form & 3, form&4 != 0
+	if form == Removed|4 {
+		form = Form(r.fixed(3)) | Slowing
+	}
+	return id, form &^ 4, form&4 != 0
 }
 
 // WriteAge adds how many snapshots back the baseline of an OlderDelta is.

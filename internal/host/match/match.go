@@ -42,6 +42,8 @@ type Config struct {
 	Tuning *compile.Tuning
 	// Origin is where the snapshot and command counters start, and EntityOrigin where the IDs do.
 	Origin, EntityOrigin uint32
+	// Throng, unless it is zero, is the most players in one view who are all sent at the full rate.
+	Throng int
 }
 
 // Match is a running match.
@@ -77,7 +79,9 @@ func New(g *compile.Game, config Config) (*Match, error) {
 	}
 	m.world, m.sim = g.Schedule.Start(setup)
 	m.core = m.sim.State()
-	m.seats = seats.New(m.sim, replication.New(m.sim, m.world, s, config.Origin, &m.stats),
+	replicator := replication.New(m.sim, m.world, s, config.Origin, &m.stats)
+	replicator.Throng = config.Throng
+	m.seats = seats.New(m.sim, replicator,
 		seats.Config{ID: config.ID, Settings: s, Log: config.Log, Closed: config.Closed, Origin: config.Origin}, &m.stats)
 	if config.Recorder != nil {
 		if err := m.record((*recording.Writer)(config.Recorder)); err != nil {

@@ -64,18 +64,36 @@ func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 	}
 }
 
-// linger keeps a monster at its rate for a while after it has moved out to the next distance. It is drawn
-// to halt as its rate falls, and to hurry as that rises, so one that comes and goes should do neither.
-func (r *Replicator) linger(l *link, c *claim) {
+// pace holds back a fall in a character's rate. A monster keeps its own for a while after it has moved out to the
+// next distance: it is drawn to hurry as its rate rises, so one that comes and goes should not change. After
+// that, and for any other at once, its updates warn the client, and its period doubles as they allow: see warn.
+func (r *Replicator) pace(l *link, c *claim) {
 	const longest = 8 * time.Second
-	outward := l.period == r.nearPeriod && c.period == r.farPeriod || l.period == r.farPeriod && c.period > r.farPeriod
-	if outward && r.crowded() && l.lingered*r.rules.SendEvery < r.rules.Ticks(longest) {
-		l.lingered, c.period = l.lingered+1, l.period
-	} else if l.lingered > 0 && l.period == r.nearPeriod && c.period > r.farPeriod { // a step at a time
-		l.lingered, c.period = 0, r.farPeriod
-	} else {
-		l.lingered = 0
+	period := max(l.period, 1)
+	// One that has had no updates to warn with, or only deferred ones, has no steady pace to keep.
+	if c.period <= period || !l.told || l.past == nil || l.warned > 2*engine.SlowingGaps*period {
+		l.lingered, l.warned = 0, 0
+		return
 	}
+	outward := l.period == r.nearPeriod && c.period == r.farPeriod || l.period == r.farPeriod
+	if !outward || !r.crowded() || l.warned > 0 || l.lingered*r.rules.SendEvery >= r.rules.Ticks(longest) {
+		l.warned++
+	}
+	l.lingered, c.period = l.lingered+1, l.period
+}
+
+// warn reports whether an update, some sends after the last, is to say that the gaps will double. The period
+// does once the client's delay will have grown by the end of the first long gap.
+func (r *Replicator) warn(l *link, gap int) bool {
+	period := max(l.period, 1)
+	if l.warned == 0 || gap != period {
+		return false
+	}
+	l.slowing.low |= 1
+	if l.slowing.has((engine.SlowingGaps-1)*period) && l.warned > (engine.SlowingGaps-1)*period && (r.number+uint32(l.id))&uint32(2*period-1) == 0 {
+		l.period, l.lingered, l.warned = 2*period, 0, 0
+	}
+	return true
 }
 
 // credit returns the bytes by which near monsters may exceed a snapshot's room. There are none once a queue builds.

@@ -25,12 +25,15 @@ func (peer *Peer) sources(v *engine.View) sources {
 	return sources{peer, v, has, has.and(from(fromAge)), has.and(from(toAge)), toAge}
 }
 
+// trails reports whether an entity may be drawn behind the rest.
+func (l *link) trails() bool { return l.late.or(l.slowing) != window{} }
+
 // delayed returns the sources of an entity that is drawn behind the rest, in its own view.
 func (s *sources) delayed(l *link) (own engine.View, upToFrom, upToTo window, ok bool) {
-	if l.late != (window{}) {
+	if l.trails() {
 		updates := engine.Updates{Carried: l.carried.and(s.has).since(s.toAge), Late: l.late.and(s.has).since(s.toAge)}
 		if l.past != nil {
-			updates.Applied = s.has.since(s.toAge)
+			updates.Applied, updates.Slowing = s.has.since(s.toAge), l.slowing.and(s.has).since(s.toAge)
 		}
 		if own, ok = updates.Delay(s.view); ok {
 			upToFrom, upToTo = s.has.and(from(history.Since(s.r.number, own.From))), s.has.and(from(history.Since(s.r.number, own.To)))
@@ -78,7 +81,7 @@ func (s *sources) character(l *link, d *engine.Drawn) bool {
 			return false
 		}
 		fraction = 0
-	} else if l.late != (window{}) { // most never were, and the call is a fair part of a shot
+	} else if l.trails() { // most never were, and the call is a fair part of a shot
 		if own, ownFrom, ownTo, ok := s.delayed(l); ok {
 			if record, tick := s.pose(l, ownFrom); record != nil {
 				first, firstTick, upToTo, fraction, beyond, delayed = record, tick, ownTo, own.Fraction, own.Beyond, true

@@ -17,8 +17,8 @@ type link struct {
 	// current is the snapshots that left the client up to date with it, by an
 	// entry or because nothing had changed; removed, those that took it away.
 	current, removed window
-	// carried is those that had an entry for it, and late as in engine.Updates.
-	carried, late window
+	// carried is those that had an entry for it, and late and slowing as in engine.Updates.
+	carried, late, slowing window
 	// serial is the projection that it follows, or zero once it has left view, and
 	// run is for how many sends that has been so.
 	serial uint64
@@ -31,8 +31,9 @@ type link struct {
 	waited           int
 	// period is as in its claim, and feared counts down the sends for which it is an attacker.
 	period, feared int
-	// lingered counts the sends for which it has kept a shorter period than its distance calls for.
-	lingered int
+	// lingered counts the sends for which it has kept a shorter period than its distance calls for, and
+	// warned those of them since its updates began to say that this will double.
+	lingered, warned int
 
 	// For another's character, what a rewind needs, even after it despawns.
 	kind *rules.Kind
@@ -135,7 +136,7 @@ func (r *Replicator) freeLink(l *link) {
 
 func (l *link) follow(serial uint64) {
 	l.current, l.removed = l.current.aged(), l.removed.aged()
-	l.carried, l.late = l.carried.aged(), l.late.aged()
+	l.carried, l.late, l.slowing = l.carried.aged(), l.late.aged(), l.slowing.aged()
 	if l.run = min(l.run+1, Remembered-1); l.serial != serial {
 		l.serial, l.run = serial, 0
 	}
@@ -151,7 +152,7 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 		}
 	}
 	if c.period != l.period || l.lingered > 0 {
-		r.linger(l, c)
+		r.pace(l, c)
 	}
 	l.weight, l.period = c.weight, c.period
 	held := l.current.and(peer.applied)

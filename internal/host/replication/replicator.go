@@ -33,6 +33,8 @@ type Replicator struct {
 	asking bool
 	// monsters counts those that are tracked, and the periods are the sends between two updates of one.
 	monsters, nearPeriod, farPeriod int
+	// Throng takes the place of usualThrong, unless it is zero.
+	Throng int
 	// distantPeriod is that of a distant player in a throng.
 	distantPeriod int
 	// inStep has every nearPeriod-th snapshot.
@@ -51,16 +53,16 @@ type Replicator struct {
 	freeLinks             []*link
 	serial                uint64
 
-	pointers  store.Pointers
-	offCourse components.Transform // a projectile's as it is sent, less its flight
-	rebased   components.Projectile
-	deltas    wire.Writer        // of every projection, for this send
-	entries   []entry            // of one peer
-	queue     []uint64           // see choose
-	incoming  []*engine.Incoming // of one peer
-	snapshot  wire.Writer
-	rewound   rewound
-	woken     link // for Peer.anyLink
+	pointers          store.Pointers
+	offCourse         components.Transform // a projectile's as it is sent, less its flight
+	rebased           components.Projectile
+	deltas            wire.Writer        // of every projection, for this send
+	entries           []entry            // of one peer
+	queue, spareQueue []uint64           // see choose
+	incoming          []*engine.Incoming // of one peer
+	snapshot          wire.Writer
+	rewound           rewound
+	woken             link // for Peer.anyLink
 	eventCache
 	// served is the peers of this send.
 	served []*Peer

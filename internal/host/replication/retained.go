@@ -1,8 +1,7 @@
 package replication
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -52,22 +51,26 @@ func (peer *Peer) Retain() {
 	oldest, is := r.oldestSource(), held.spare[:0]
 	// A source among these is older than any view, and so replaces a retained one.
 	successors := window{0b1111, 0}.older(oldest - 4).and(peer.applied)
+	was, tick := held.poses, r.rules.TickOf(r.number-uint32(oldest))
 	for _, l := range peer.links {
 		if l.past == nil || l.current.or(l.removed).and(successors) != (window{}) {
 			continue
 		}
-		tick := r.rules.TickOf(r.number - uint32(oldest))
-		if record := l.past.At(tick); record != nil && l.current.and(peer.applied).has(oldest) {
-			is = append(is, retain(l.id, tick, record))
-		} else if old := held.find(l.id); old != nil && !l.removed.and(peer.applied).has(oldest) {
-			is = append(is, *old)
+		for len(was) > 0 && was[0].id < l.id {
+			was = was[1:]
+		}
+		if l.current.and(peer.applied).has(oldest) && l.past.At(tick) != nil {
+			is = append(is, retain(l.id, tick, l.past.At(tick)))
+		} else if len(was) > 0 && was[0].id == l.id && !l.removed.and(peer.applied).has(oldest) {
+			is = append(is, was[0])
 		}
 	}
 	held.poses, held.spare = is, held.poses
 }
 
 func (held *retainedPoses) find(id ecs.ID) *retainedPose {
-	if i, ok := slices.BinarySearchFunc(held.poses, id, func(k retainedPose, id ecs.ID) int { return cmp.Compare(k.id, id) }); ok {
+	// By index, since slices.BinarySearchFunc would copy each record that it compares.
+	if i := sort.Search(len(held.poses), func(i int) bool { return held.poses[i].id >= id }); i < len(held.poses) && held.poses[i].id == id {
 		return &held.poses[i]
 	}
 	return nil

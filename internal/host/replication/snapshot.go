@@ -103,7 +103,7 @@ func (r *Replicator) choose(budget, credit int) {
 		}
 		return
 	}
-	slices.Sort(r.queue)
+	r.sortQueue()
 	for i, place := range r.queue {
 		e := &r.entries[uint32(place)]
 		if e.chosen {
@@ -127,6 +127,34 @@ func (r *Replicator) choose(budget, credit int) {
 			r.stats.EntitiesDeferred++
 		}
 	}
+}
+
+// sortQueue puts the queue, which is in order of ID, in order of priority. A crowd's is sorted a byte at a time.
+func (r *Replicator) sortQueue() {
+	if len(r.queue) < 128 {
+		slices.Sort(r.queue)
+		return
+	}
+	var starts [4][256]int32
+	for _, place := range r.queue {
+		for i := range starts {
+			starts[i][uint8(place>>(32+8*i))]++
+		}
+	}
+	from, to := r.queue, slices.Grow(r.spareQueue[:0], cap(r.queue))[:len(r.queue)]
+	for i := range starts {
+		next, sum := &starts[i], int32(0)
+		for digit, count := range next {
+			next[digit], sum = sum, sum+count
+		}
+		for _, place := range from {
+			at := &next[uint8(place>>(32+8*i))]
+			to[*at] = place
+			*at++
+		}
+		from, to = to, from
+	}
+	r.spareQueue = to
 }
 
 // unknownOwner returns the entry of the player that another names, if the client
@@ -155,19 +183,23 @@ func (r *Replicator) write() {
 		// One that has a period may also have stood between two of its moves.
 		gap := l.carried.newest()
 		late := e.projection != nil && gap > 1 && gap < Remembered && gap >= l.waited && gap-l.waited < max(l.period, 1)
+		var slowing wire.Form
+		if e.projection != nil && r.warn(l, gap) {
+			slowing = wire.Slowing
+		}
 		switch {
 		case e.projection == nil:
 			wire.WriteHead(w, l.id, previous, wire.Removed, false)
 		case e.age == 0:
-			wire.WriteHead(w, l.id, previous, wire.Whole, late)
+			wire.WriteHead(w, l.id, previous, wire.Whole|slowing, late)
 			e.projection.layout.WriteShape(w)
 		case e.older:
-			wire.WriteHead(w, l.id, previous, wire.OlderDelta, late)
+			wire.WriteHead(w, l.id, previous, wire.OlderDelta|slowing, late)
 			if wire.WriteAge(w, e.age); r.span > 0 && e.projection.layout.HasRough() {
 				wire.WriteSpan(w, e.span)
 			}
 		default:
-			wire.WriteHead(w, l.id, previous, wire.Delta, late != (r.span > 0))
+			wire.WriteHead(w, l.id, previous, wire.Delta|slowing, late != (r.span > 0))
 		}
 		if previous = l.id; e.projection == nil {
 			l.removed.low |= 1

@@ -1,14 +1,17 @@
 package replication
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // A throng is more players in one view than a snapshot has room for. Were they to take turns by
 // priority, each would come at uneven gaps and every snapshot would be full. So those further off
 // are sent at a steady, lower rate. They keep their precision, and are hit as they were drawn.
 
 const (
-	// A throng begins at throngBegins players' characters in view, and lasts while there are throngLasts.
-	throngBegins, throngLasts = 65, 57
+	// usualThrong is the most players' characters in view that are not a throng. One lasts until an eighth fewer are.
+	usualThrong = 64
 	// closeShare and middleShare are the parts of DetailDistance within which a player is sent at the full
 	// rate, and at that of a near monster.
 	closeShare, middleShare = 0.2, 0.5
@@ -18,7 +21,8 @@ const (
 
 // countPlayers notes whether a peer has a throng in view, for its next send.
 func (peer *Peer) countPlayers(inView int) {
-	peer.thronged = inView >= throngBegins || peer.thronged && inView >= throngLasts
+	most := cmp.Or(peer.r.Throng, usualThrong)
+	peer.thronged = inView > most || peer.thronged && inView > most-most/8
 }
 
 // throngPeriod returns the sends between two updates of a player, by the square of its distance.

@@ -43,7 +43,7 @@ type label struct {
 	next, sibling int32
 	// corridor is the portal by which the search left the face of next, if it then ran through others, or None.
 	corridor int32
-	settled       bool
+	settled  bool
 }
 
 // cone is what can be seen from the way's next corner, between two others that narrow the view. If either

@@ -43,11 +43,11 @@ type Figure struct {
 		transform components.Transform
 		animation components.Animation
 	}
-	// came is StepTo of that record, for the same reason.
-	came  geom.Vec3
-	path  path
-	trail trail
-	poses poseCache
+	// recordedAt is that record's position, and came its StepTo, for the same reason.
+	recordedAt, came geom.Vec3
+	path             path
+	trail            trail
+	poses            poseCache
 }
 
 // Parts are the components of a figure's entity, or last copies once that is gone.
@@ -108,8 +108,7 @@ func (f *Figure) Record() {
 		// Most of a crowd has sat the tick out, and would round to the same again.
 		r.Transform, r.Animation, r.Base, r.Hitboxes = last.Transform, last.Animation, *f.Base, nil
 		r.Tags, r.Team, r.Life, r.Tick = f.tags.TagSet(), f.Identity.Team, f.Lives, w.core.Tick
-		f.recorded = r
-		f.Amended()
+		f.recorded, f.came = r, geom.Vec3{}
 		return
 	}
 	f.unrounded.transform, f.unrounded.animation = *f.Transform, *f.Animation
@@ -127,7 +126,9 @@ func (f *Figure) Record() {
 }
 
 // Amended says that its newest record has been changed.
-func (f *Figure) Amended() { f.came = StepTo(f.recorded, f.Past) }
+func (f *Figure) Amended() {
+	f.recordedAt, f.came = f.recorded.Transform.Position, StepTo(f.recorded, f.Past)
+}
 
 // Newest returns this tick's record, or the last tick's until there is one.
 func (f *Figure) Newest() *components.PoseRecord { return f.recorded }

@@ -45,8 +45,8 @@ func (g *filing) add(id ecs.ID, at geom.Vec3, f *Figure) {
 		for _, s := range f.steps() {
 			b = collide.Union(b, collide.Union(f.BoxAt(s.from), f.BoxAt(s.to)))
 		}
-		if r := f.recorded; r != nil {
-			b = collide.Union(b, collide.Around(r.Transform.Position, r.Transform.Position.Sub(f.came)))
+		if f.recorded != nil {
+			b = collide.Union(b, collide.Around(f.recordedAt, f.recordedAt.Sub(f.came)))
 		}
 	}
 	g.grid.Add(b)

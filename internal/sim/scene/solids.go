@@ -36,7 +36,7 @@ func (s *index) fileSolids() {
 	g.all, g.listed, g.fresh = g.all[:0], g.listed[:0], true
 	for f := range s.w.figures.ByID() {
 		if f.Kind.Solid && f.recorded != nil {
-			g.all, g.listed = append(g.all, f.Figure), append(g.listed, solid{f.recorded.Transform.Position, int32(len(g.all))})
+			g.all, g.listed = append(g.all, f.Figure), append(g.listed, solid{f.recordedAt, int32(len(g.all))})
 		}
 	}
 	for g.side = 2; int(g.side*g.side) < len(g.all); {

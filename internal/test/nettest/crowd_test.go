@@ -66,7 +66,7 @@ func TestACrowdIsDrawnSmoothlyAtAnyDistance(t *testing.T) {
 			for _, c := range all {
 				at := f.Character(c.ID()).Position
 				if was, drawn := last[c.ID()]; drawn {
-					if frames++; at.Z-was.Z < 0.02 || at.Z-was.Z > 0.1 { // a frame's share is 0.05
+					if frames++; at.Z-was.Z < 0.03 || at.Z-was.Z > 0.11 { // a frame's share is 0.05, and twice that as it catches up
 						jerks++
 					}
 				}
@@ -74,8 +74,9 @@ func TestACrowdIsDrawnSmoothlyAtAnyDistance(t *testing.T) {
 			}
 		}
 		m.Run(4 * time.Second)
-		between(t, "share of frames in which a monster stood or leapt", float64(jerks)/float64(frames), 0, 0.005+link.Loss/2)
 		between(t, "lag of a near one", p.Frame().Character(all[1].ID()).Lag, 0, 35*ms)
+		m.Run(16 * time.Second) // in which some fall from each rate to the next
+		between(t, "share of frames in which a monster stood or leapt", float64(jerks)/float64(frames), 0, link.Loss/5)
 		between(t, "lag of a far one", p.Frame().Character(all[39].ID()).Lag, 100*ms, 270*ms)
 	}
 }

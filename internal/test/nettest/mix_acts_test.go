@@ -66,7 +66,7 @@ func newMix(t *testing.T, s mixSetup) *mix {
 	g.Systems = []systems.System{{Name: "rules", Server: m.referee}, {Name: "account", Follows: []string{"afterblow.replication"}, Server: m.keepAccount}}
 	m.heapBefore = liveHeap()
 	m.rig = newRig(t, g, match.Config{
-		Origin: s.origin, EntityOrigin: s.entityOrigin, Recorder: m.recorder,
+		Origin: s.origin, EntityOrigin: s.entityOrigin, Recorder: m.recorder, Throng: int(s.seed % 3),
 		Settings: afterblow.Settings{MaxSpectators: 2, Silence: mixSilence, Datagrams: s.datagrams, Rewind: s.rewind},
 		Mistake:  func(system, cause string) { broken("no mistake", "%s: %s", system, cause) },
 	})

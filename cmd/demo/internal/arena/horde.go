@@ -76,7 +76,7 @@ type horde struct {
 }
 
 func newHorde(w *systems.World, ways *nav.Meshes, ground *level.Map) *horde {
-	h := &horde{w: w, ground: ground, random: rand.New(rand.NewPCG(1, 2)), fallen: make([]fallen, 0, 64)}
+	h := &horde{w: w, ground: ground, random: rand.New(rand.NewPCG(1, 2))}
 	h.crowd = nav.NewCrowd(w, ways, nav.CrowdOptions{
 		Passes: func(body ecs.ID) bool { return w.Node(body) != nil && ground.Opens(w.Node(body).Name) },
 		Think: func(c *systems.Character, s nav.Status, in *ability.Input) {
@@ -134,6 +134,7 @@ func (h *horde) tick() {
 	for n := spawnRate/w.Ticks(time.Second) + 1; n > 0 && len(h.monsters) < int(s.Monsters); n-- {
 		c := w.SpawnCharacter(systems.Spawn{Kind: Monster, Team: MonsterTeam, Position: h.lair()})
 		h.monsters = append(h.monsters, c)
+		h.fallen = slices.Grow(h.fallen, len(h.monsters)-len(h.fallen)) // they may all die at once
 		toughen(c)
 	}
 	for len(h.fallen) > 0 && w.Elapsed()-h.fallen[0].at >= corpseTime {
