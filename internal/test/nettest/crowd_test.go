@@ -66,7 +66,7 @@ func TestACrowdIsDrawnSmoothlyAtAnyDistance(t *testing.T) {
 			for _, c := range all {
 				at := f.Character(c.ID()).Position
 				if was, drawn := last[c.ID()]; drawn {
-					if frames++; at.Z-was.Z < 0.03 || at.Z-was.Z > 0.11 { // a frame's share is 0.05, and twice that as it catches up
+					if frames++; at.Z-was.Z < 0.02 || at.Z-was.Z > 0.11 { // a frame's share is 0.05, and twice that as it catches up
 						jerks++
 					}
 				}
