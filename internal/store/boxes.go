@@ -72,7 +72,7 @@ func (w *World) drop(h *Handle, component int) {
 func (w *World) Lend(h *Handle, component int) unsafe.Pointer {
 	at := w.Get(h, component)
 	if at != nil {
-		h.lent[component/64] |= 1 << (component % 64)
+		h.lent = h.lent.With(component)
 	}
 	return at
 }

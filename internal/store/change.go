@@ -74,7 +74,7 @@ func (w *World) Despawn(id uint32) {
 		w.Despawn(child.ID)
 	}
 	w.farewell(h, h.Mask)
-	if h.Mask[0]&w.Watch != 0 {
+	if h.Mask.Low()&w.Watch != 0 {
 		w.Despawning(id)
 	}
 	h.Orphan()
@@ -123,7 +123,7 @@ func (w *World) arrive(h *Handle, mask Mask) {
 		t = new(table)
 		w.tables[mask] = t
 	}
-	h.Mask, h.table, w.Entities[h.place].Mask = mask, t, mask[0]
+	h.Mask, h.table, w.Entities[h.place].Mask = mask, t, mask.Low()
 	t.ids = (*cell)(unsafe.Add(unsafe.Pointer(w.cell(h)), -t.len*int(unsafe.Sizeof(cell(0)))))
 	t.len++
 	h.rebind()

@@ -83,13 +83,7 @@ func (q *Query) Match(id uint32) *Handle {
 	return nil
 }
 
-func (q *Query) fits(m *Mask) bool {
-	var wrong uint64
-	for i, word := range m {
-		wrong |= q.with[i]&^word | q.without[i]&word
-	}
-	return wrong == 0
-}
+func (q *Query) fits(m *Mask) bool { return m.Covers(q.with) && m.And(q.without).Empty() }
 
 // disorder is told of an entity's masks before and after a change. Nil is no entity.
 func (w *World) disorder(was, is *Mask) {

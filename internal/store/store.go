@@ -124,7 +124,7 @@ func (w *World) Index(t reflect.Type) int {
 	if !ok {
 		panic(fmt.Sprintf("ecs: %v is not among the game's Components", t))
 	}
-	w.Asked[i/64] |= 1 << (i % 64)
+	w.Asked = w.Asked.With(i)
 	return i
 }
 

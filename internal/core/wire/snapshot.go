@@ -164,7 +164,8 @@ func (ls *Layouts) ReadShape(r *Reader) *Layout {
 	if audience > ecs.Owner {
 		r.Fail("an entry is for an unknown audience")
 	}
-	for i, ok := r.skipTo(0, 64*len(mask)); ok; i, ok = r.skipTo(i+1, 64*len(mask)) {
+	const components = len(store.Pointers{})
+	for i, ok := r.skipTo(0, components); ok; i, ok = r.skipTo(i+1, components) {
 		mask = mask.With(i)
 	}
 	if r.Err != nil {

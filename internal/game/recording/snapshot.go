@@ -137,13 +137,14 @@ func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 // putMask writes LEB128 of up to 256 bits. Version 1 stopped at 64, and so needs
 // no reader of its own.
 func (c *coder) putMask(m store.Mask) {
-	for more := true; more; {
-		low := byte(m[0] & 127)
-		m = store.Mask{m[0]>>7 | m[1]<<57, m[1]>>7 | m[2]<<57, m[2]>>7 | m[3]<<57, m[3] >> 7}
-		if more = !m.Empty(); more {
-			low |= 128
+	first := len(c.data)
+	c.data = append(c.data, 0)
+	for i := range m.All() {
+		for len(c.data) <= first+i/7 {
+			c.data[len(c.data)-1] |= 128
+			c.data = append(c.data, 0)
 		}
-		c.data = append(c.data, low)
+		c.data[first+i/7] |= 1 << (i % 7)
 	}
 }
 

@@ -25,7 +25,7 @@ func (m *Machine) Checked() *Machine {
 // exposed reports whether the game has ever had one of them in hand.
 func (m *Machine) exposed() bool {
 	s := m.match.store
-	return (s.Asked[0]|s.Queried[0])&sizedMask[0] != 0
+	return (s.Asked.Low()|s.Queried.Low())&sizedMask.Low() != 0
 }
 
 func (m *Machine) adopt() {
@@ -33,7 +33,7 @@ func (m *Machine) adopt() {
 	for i, at := range [len(sized)]unsafe.Pointer{
 		unsafe.Pointer(m.Attributes), unsafe.Pointer(m.Tags), unsafe.Pointer(m.Abilities), unsafe.Pointer(m.cooldowns), unsafe.Pointer(m.effects),
 	} {
-		if (s.Asked[0]|s.Queried[0])>>sized[i]&1 != 0 && s.Adopt(sized[i], at) {
+		if (s.Asked.Low()|s.Queried.Low())>>sized[i]&1 != 0 && s.Adopt(sized[i], at) {
 			assigned = true
 		}
 	}
