@@ -2,6 +2,7 @@ package occlude
 
 import (
 	"math"
+	"slices"
 
 	"github.com/afterblow/afterblow/geom"
 )
@@ -24,7 +25,12 @@ type beam struct {
 	// aim is the line for which a wall is sought, and left and right the ends of the one found.
 	aim         line
 	left, right point
+	// tried is the level's faces to try first, and used those that have served so far.
+	tried, used walls
 }
+
+// walls is some of a level's faces, by their index plus one, and then zeros.
+type walls [6]int32
 
 type point struct{ across, depth float32 }
 
@@ -63,8 +69,9 @@ func (b *beam) keep(all *lines, p point, sign float32) (kept lines, ok bool) {
 	return kept, true
 }
 
-// walledOff reports whether upright faces together stop every line between the zones.
-func (s *Scene) walledOff() bool {
+// walledOff reports whether upright faces together stop every line between the zones. It tries
+// some first, and if it succeeds replaces them with those that served.
+func (s *Scene) walledOff(known *walls) bool {
 	b, near, far := &s.beam, s.eye.Travel, s.target.Travel
 	apart := s.target.At.Sub(s.eye.At)
 	apart.Y = 0
@@ -75,10 +82,15 @@ func (s *Scene) walledOff() bool {
 	inner, outer := secant((near+far)/b.length), secant((near-far)/b.length)
 	b.ahead, b.slant, b.walls = apart.Scale(1/b.length), inner, 0
 	b.across = geom.Vec3{X: b.ahead.Z, Z: -b.ahead.X}
+	b.tried, b.used = *known, walls{}
 	// The corners are the four tangents to both zones.
-	return s.stop(&lines{n: 4, corners: [12]line{
+	stopped := s.stop(&lines{n: 4, corners: [12]line{
 		{near * outer, far * outer}, {near * inner, -far * inner}, {-near * outer, -far * outer}, {-near * inner, far * inner},
 	}})
+	if stopped {
+		*known = b.used
+	}
+	return stopped
 }
 
 // stop finds a wall across the middle of some lines, and then more for those that pass
@@ -92,15 +104,33 @@ func (s *Scene) stop(all *lines) bool {
 	for _, l := range all.corners[:all.n] {
 		b.aim = line{b.aim.eye + l.eye/float32(all.n), b.aim.target + l.target/float32(all.n)}
 	}
-	if b.walls++; b.walls > mostWalls {
-		return false
-	}
-	if _, found := s.search(s.eye.At.Add(b.across.Scale(b.aim.eye)), s.target.At.Add(b.across.Scale(b.aim.target)), (*Scene).wall); !found {
+	if b.walls++; b.walls > mostWalls || !s.findWall() {
 		return false
 	}
 	left, leftOK := b.keep(all, b.left, 1)
 	right, rightOK := b.keep(all, b.right, -1)
 	return leftOK && rightOK && s.stop(&left) && s.stop(&right)
+}
+
+// findWall looks for a face that stops the aim.
+func (s *Scene) findWall() bool {
+	b := &s.beam
+	take := func(i int32) bool {
+		if !s.wall(&s.Level.faces[i]) {
+			return false
+		}
+		if at := slices.IndexFunc(b.used[:], func(used int32) bool { return used == 0 || used == i+1 }); at >= 0 {
+			b.used[at] = i + 1
+		}
+		return true
+	}
+	for _, i := range b.tried {
+		if i > 0 && take(i-1) {
+			return true
+		}
+	}
+	from, to := s.eye.At.Add(b.across.Scale(b.aim.eye)), s.target.At.Add(b.across.Scale(b.aim.target))
+	return s.Level != nil && s.Level.faceTree.along(from, to, &s.work, take) || s.searchBodies(from, to, (*Scene).wall)
 }
 
 // wall reports whether a face stops the aim at every height, and if so notes its ends.
@@ -109,12 +139,13 @@ func (s *Scene) wall(f *Face) bool {
 		return false
 	}
 	b, eye, target := &s.beam, &s.eye, &s.target
-	// The shares of their way at which lines of sight may meet it give their heights there.
-	first, last := float32(math.MaxFloat32), float32(-math.MaxFloat32)
-	for _, c := range f.corners {
-		depth := c.Sub(eye.At).Dot(b.ahead)
-		first, last = min(first, depth-f.slack), max(last, depth+f.slack)
+	p, q := s.plan(f.ends[0]), s.plan(f.ends[1])
+	if b.side(b.aim, p)*b.side(b.aim, q) > 0 {
+		return false
 	}
+	s.work += 8
+	// The shares of their way at which lines of sight may meet it give their heights there.
+	first, last := min(p.depth, q.depth)-f.slack, max(p.depth, q.depth)+f.slack
 	first = min(max((first-eye.Travel)/(b.length-eye.Travel+target.Travel), 0), 1)
 	last = min(max((last+eye.Travel)/(b.length+eye.Travel-target.Travel), 0), 1)
 	low := eye.Low + min((target.Low-eye.Low)*first, (target.Low-eye.Low)*last)
@@ -123,8 +154,7 @@ func (s *Scene) wall(f *Face) bool {
 	if !ok {
 		return false
 	}
-	p, q := s.plan(from), s.plan(to)
-	if b.side(b.aim, p)*b.side(b.aim, q) > 0 {
+	if p, q = s.plan(from), s.plan(to); b.side(b.aim, p)*b.side(b.aim, q) > 0 {
 		return false
 	}
 	return s.sides(f) && b.note(p, q, s.rounds(f, from, to), s.rounds(f, to, from)) || s.midway(p, q, f.slack)
@@ -137,7 +167,7 @@ func (s *Scene) plan(v geom.Vec3) point {
 
 // rounds returns how much further either zone may go once it is round one end of a wall.
 func (s *Scene) rounds(f *Face, end, other geom.Vec3) float32 {
-	on := end.Sub(other).Unit()
+	on := flat(end.Sub(other)).Unit()
 	return f.slack + max(s.eye.Travel-s.eye.way(f, end, on), s.target.Travel-s.target.way(f, end, on), 0)
 }
 

@@ -16,9 +16,31 @@ type Face struct {
 	porous      bool
 	// joined is the upright faces that may touch an upright one, at an angle.
 	joined []*Face
+	// An upright one lies between two ends and two heights, and fills all of that if it is oblong.
+	ends      [2]geom.Vec3
+	low, high float32
+	oblong    bool
 }
 
-func (f *Face) upright() bool { return max(f.normal.Y, -f.normal.Y) < 0.002 }
+// measure finds the ends and the heights of an upright face.
+func (f *Face) measure() {
+	along := geom.Vec3{X: f.normal.Z, Z: -f.normal.X}
+	f.ends, f.low, f.high = [2]geom.Vec3{f.corners[0], f.corners[0]}, f.corners[0].Y, f.corners[0].Y
+	for _, c := range f.corners[1:] {
+		if c.Sub(f.ends[0]).Dot(along) < 0 {
+			f.ends[0] = c
+		} else if c.Sub(f.ends[1]).Dot(along) > 0 {
+			f.ends[1] = c
+		}
+		f.low, f.high = min(f.low, c.Y), max(f.high, c.Y)
+	}
+	f.oblong = len(f.corners) == 4 && math.Abs(float64(f.ends[1].Sub(f.ends[0]).Dot(along)*(f.high-f.low))-math.Abs(area(f.corners, f.normal))) < mostGap
+}
+
+// lean is the most that the normal of something upright may point up or down.
+const lean = 0.002
+
+func (f *Face) upright() bool { return abs(f.normal.Y) < lean }
 
 // drift returns how far it may move along a direction, times the length of that.
 func (f *Face) drift(d geom.Vec3) float32 {
@@ -30,6 +52,9 @@ func (f *Face) drift(d geom.Vec3) float32 {
 
 // between returns the ends of the stretch of an upright face that covers two heights.
 func (f *Face) between(low, high float32) (from, to geom.Vec3, ok bool) {
+	if covers := low >= f.low && high < f.high; f.oblong || !covers {
+		return f.ends[0], f.ends[1], covers
+	}
 	along := geom.Vec3{X: f.normal.Z, Z: -f.normal.X}
 	start, end := float32(-math.MaxFloat32), float32(math.MaxFloat32)
 	for _, y := range [...]float32{low, high} {
@@ -69,7 +94,7 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 		return false
 	}
 	from, d = b.ToLocal(from), b.Unturn(d)
-	if bounds := collide.Grow(b.Box, b.Radius); !meets(&bounds, from, inverse(d)) {
+	if bounds := [...]node{{collide.Grow(b.Box, b.Radius), 0, 1, 1}}; !tree(bounds[:]).along(from, from.Add(d), &s.work, func(int32) bool { return true }) {
 		return false
 	}
 	try := func(normal geom.Vec3, corners ...geom.Vec3) bool {
@@ -78,11 +103,12 @@ func (s *Scene) offer(b *Body, from, to geom.Vec3, take func(*Scene, *Face) bool
 			s.corners = append(s.corners, b.ToWorld(c))
 		}
 		s.moving = Face{corners: s.corners, normal: b.Rotation.Rotate(normal), slack: b.Slack, lift: b.Lift, porous: b.Porous}
+		s.moving.measure()
 		s.met = true
 		return take(s, &s.moving)
 	}
 	if b.Mesh != nil {
-		return b.Faces.faceTree.along(from, from.Add(d), func(i int32) bool { return try(b.Faces.faces[i].normal, b.Faces.faces[i].corners...) })
+		return b.Faces.faceTree.along(from, from.Add(d), &s.work, func(i int32) bool { return try(b.Faces.faces[i].normal, b.Faces.faces[i].corners...) })
 	}
 	half := b.Box.Max
 	if r := b.Radius; r > 0 { // a slice through its middle that faces the eye

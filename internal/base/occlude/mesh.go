@@ -20,6 +20,11 @@ func corners(vertices []geom.Vec3, indices []uint32) triangle {
 // cross returns its normal, times twice its area.
 func (t *triangle) cross() geom.Vec3 { return t.at[1].Sub(t.at[0]).Cross(t.at[2].Sub(t.at[0])) }
 
+func (t *triangle) upright() bool {
+	n := t.cross()
+	return n.Y*n.Y < lean*lean*n.Dot(n)
+}
+
 // Mesh is triangles as they block sight. It never changes.
 type Mesh struct {
 	triangles []triangle
@@ -49,6 +54,7 @@ func New(vertices []geom.Vec3, indices []uint32) *Mesh {
 	m.sheetTree = newTree(m.sheetRims, 4, func(r *sheetRim) geom.Box { return around(r.ends[:]...) })
 	m.faceTree = newTree(m.faces, 1, func(f *Face) geom.Box { return around(f.corners...) })
 	for i := range m.faces {
+		m.faces[i].measure()
 		m.join(&m.faces[i])
 	}
 	return m
@@ -66,8 +72,8 @@ func largest(all []triangle) []triangle {
 	}
 	var upright []sized
 	for i := range all {
-		if n := all[i].cross(); max(n.Y, -n.Y) < 0.002*n.Len() && all[i].sheet != 0 {
-			upright = append(upright, sized{i, n.Len()})
+		if all[i].upright() {
+			upright = append(upright, sized{i, all[i].cross().Len()})
 		}
 	}
 	slices.SortStableFunc(upright, func(a, b sized) int { return cmp.Compare(b.area, a.area) })
@@ -81,23 +87,12 @@ func largest(all []triangle) []triangle {
 func (m *Mesh) join(f *Face) {
 	const most = 16
 	bounds := around(f.corners...)
-	m.faceTree.each(func(b *geom.Box) bool { return f.upright() && b.Overlaps(bounds) }, func(i int32) bool {
+	m.faceTree.within(&bounds, new(int), func(*geom.Box) bool { return f.upright() }, func(i int32) bool {
 		if other := &m.faces[i]; other.upright() && other.normal.Cross(f.normal).Len() > 0.1 {
 			f.joined = append(f.joined, other)
 		}
 		return len(f.joined) == most
 	})
-}
-
-// search returns the first face that is taken, of those whose boxes a segment meets, or -1.
-func (m *Mesh) search(from, to geom.Vec3, s *Scene, take func(*Scene, *Face) bool) (found int32) {
-	if m == nil || !m.faceTree.along(from, to, func(i int32) bool {
-		s.met, found = true, i
-		return take(s, &m.faces[i])
-	}) {
-		return -1
-	}
-	return found
 }
 
 // Ground returns the lowest and the highest ground within some distance of a point that can be walked to from
@@ -114,8 +109,8 @@ func (m *Mesh) Ground(feet geom.Vec3, radius, step, jump, minY float32) (low, hi
 			passed = passed || !near
 			return near
 		}
-		m.triangleTree.each(func(b *geom.Box) bool {
-			return b.Overlaps(within) && (b.Min.Y < low-2*weld || b.Max.Y > high+2*weld) && reaches(b.Min.Y, b.Max.Y)
+		m.triangleTree.within(&within, new(int), func(b *geom.Box) bool {
+			return (b.Min.Y < low-2*weld || b.Max.Y > high+2*weld) && reaches(b.Min.Y, b.Max.Y)
 		}, func(i int32) bool {
 			t := &m.triangles[i]
 			if n := t.cross(); n.Y*n.Y >= minY*minY*n.Dot(n) {

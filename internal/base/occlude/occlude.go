@@ -1,13 +1,18 @@
 // Package occlude proves that one zone cannot be seen from another. It never says so
 // wrongly: where it cannot tell, the answer is that it may be seen.
 //
-// There are five proofs. The triangles of one plane may cover all the space between the zones. A cut across
-// that space may lie inside the level's triangles, whatever their shape. One convex face may part the zones. Failing
-// that, walls are taken away, in plan, from the set of all lines between the two, until none is left.
-// Last, all of those lines may run through smoke.
+// There are five proofs. The triangles of one plane may cover all the space between the zones. One convex face of
+// a body may part them. Walls are taken away, in plan, from the set of all lines between the two, until none is left.
+// A cut across the space may lie inside the level's triangles, whatever their shape. Last, all of the lines may run through smoke.
+//
+// To find a proof costs far more than to check one. So a [Proof] is kept, and renewed for zones with room to move in.
 package occlude
 
-import "github.com/afterblow/afterblow/geom"
+import (
+	"slices"
+
+	"github.com/afterblow/afterblow/geom"
+)
 
 // Zone is an upright cylinder in which something may be.
 type Zone struct {
@@ -38,71 +43,61 @@ type Scene struct {
 	moving  Face
 	corners []geom.Vec3
 	relied  bool
-	// met is true once any face has been offered.
+	// met is true once a face of a body has been offered.
 	met bool
+	// work counts steps of about the cost of one node of a tree.
+	work int
 }
 
-// Hint is what last hid a zone, which is tried first. It must be cleared when either of the two
-// jumps to another place.
-type Hint struct {
-	// face is an index plus one, or zero.
-	face    int32
-	section section
-	patch   patch
-	walls   bool
-}
-
-// Hidden reports whether nothing in one zone can be seen from anywhere in another.
-// The answer is lasting unless a body had a part in it.
-func (s *Scene) Hidden(eye, target *Zone, hint *Hint) (hidden, lasting bool) {
-	s.eye, s.target, s.relied, s.met = *eye, *target, false, false
-	// If any line gets through it is likeliest a high one.
-	to, sure := target.middle(), false
-	to.Y = (to.Y + target.High) / 2
-	if l := s.Level; l != nil {
-		if hint.face > 0 && int(hint.face) <= len(l.faces) && s.parts(&l.faces[hint.face-1]) || s.covers(&hint.patch) || s.stillCuts(&hint.section) ||
-			hint.walls && s.walledOff() {
-			return true, !s.relied
-		}
-		if sure = s.cross(eye.At, to); !sure {
+// search looks for a new proof.
+func (s *Scene) search(p *Proof) (hidden bool) {
+	// If any line gets through it is likeliest the highest.
+	from, to, sure := s.eye.top(), s.target.top(), false
+	if s.crossings, s.met = s.crossings[:0], false; s.Level != nil {
+		if sure = s.cross(from, to); !sure {
 			to = to.Add(geom.Vec3{X: 0.03, Y: -0.05, Z: 0.02})
-			sure = s.cross(eye.At, to)
+			sure = s.cross(from, to)
 		}
-		if *hint = (Hint{}); sure && len(s.crossings)+len(s.Bodies) == 0 {
-			return false, true
-		} else if sure {
-			if hint.patch, hidden = s.findSheet(eye.At, to); hidden {
-				return true, true
+		if sure {
+			if p.patch, hidden = s.findSheet(from, to); hidden {
+				return true
 			}
 		}
 	}
-	if hint.face, hidden = s.search(eye.At, target.At, (*Scene).parts); !hidden && s.met {
-		hidden = s.walledOff()
-		hint.walls = hidden
+	// A wall that stops every line stops this one.
+	walled := !sure && s.Level != nil || slices.ContainsFunc(s.crossings, func(c crossing) bool { return s.Level.triangles[c.triangle].upright() })
+	if s.searchBodies(s.eye.At, s.target.At, (*Scene).parts) || (walled || s.met) && s.walledOff(&p.walls) {
+		return true
 	}
-	if !hidden && sure {
-		if hint.section, hidden = s.findSection(eye.At, to); hidden {
-			return true, true
+	if sure && len(s.crossings)%2 == 1 { // one end may be above a ceiling
+		from, to = s.eye.At, s.target.At
+		sure = s.cross(from, to)
+	}
+	if sure && len(s.crossings) > 0 {
+		// The crossings are counted from the eye itself, and for a whole section to the target itself.
+		if c, found := s.findSection(from, to); found && !s.stopped(s.eye.At, from) && !(c.whole && s.stopped(s.target.At, to)) {
+			p.section, s.relied = c, false
+			return true
 		}
 	}
+	s.relied = true
 	for i := 0; !hidden && i < len(s.Bodies); i++ {
-		hidden, s.relied = s.smothers(&s.Bodies[i]), true
+		hidden = s.smothers(&s.Bodies[i])
 	}
-	return hidden, !s.relied
+	return hidden
 }
 
-// search offers the faces near a segment, until one is taken.
-func (s *Scene) search(from, to geom.Vec3, take func(*Scene, *Face) bool) (face int32, found bool) {
-	if i := s.Level.search(from, to, s, take); i >= 0 {
-		return i + 1, true
-	}
+func (z *Zone) top() geom.Vec3 { return geom.Vec3{X: z.At.X, Y: max(z.High-0.01, z.At.Y), Z: z.At.Z} }
+
+// searchBodies offers the faces of bodies near a segment, until one is taken.
+func (s *Scene) searchBodies(from, to geom.Vec3, take func(*Scene, *Face) bool) bool {
 	for i := range s.Bodies {
 		if s.offer(&s.Bodies[i], from, to, take) {
 			s.relied = true
-			return 0, true
+			return true
 		}
 	}
-	return 0, false
+	return false
 }
 
 // sides reports whether the zones lie on opposite sides of a face's plane, and can only

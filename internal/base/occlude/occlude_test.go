@@ -34,12 +34,16 @@ func triangles(solids ...collide.Solid) (vertices []geom.Vec3, indices []uint32)
 	return vertices, indices
 }
 
-func eyeAt(feet geom.Vec3, travel float32) *Zone {
-	return &Zone{At: feet.Add(v(0, 1.6, 0)), Low: feet.Y + 1, High: feet.Y + 2.5, Travel: travel}
+func eyeAt(feet geom.Vec3, travel float32) Zone {
+	return Zone{At: feet.Add(v(0, 1.6, 0)), Low: feet.Y + 1, High: feet.Y + 2.5, Travel: travel}
 }
 
-func figureAt(feet geom.Vec3) *Zone {
-	return &Zone{At: feet.Add(v(0, 0.6, 0)), Low: feet.Y + 0.02, High: feet.Y + 2.4, Travel: 1.3, Through: 0.6}
+func figureAt(feet geom.Vec3) Zone {
+	return Zone{At: feet.Add(v(0, 0.6, 0)), Low: feet.Y + 0.02, High: feet.Y + 2.4, Travel: 1.3, Through: 0.6}
+}
+
+func (s *Scene) hides(eye, target Zone) bool {
+	return s.Hidden(&Track{Zone: eye}, &Track{Zone: target}, new(Proof))
 }
 
 func TestWhatHidesAndWhatDoesNot(t *testing.T) {
@@ -74,8 +78,9 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		for i := range s.Bodies {
 			s.Bodies[i].Reach = s.Bodies[i].Solid.Reach()
 		}
-		if hidden, lasting := s.Hidden(eyeAt(test.eye, 1), figureAt(test.target), new(Hint)); hidden != test.hidden || hidden && lasting != (test.bodies == nil) {
-			t.Errorf("%s: hidden %v, lasting %v", name, hidden, lasting)
+		var p Proof
+		if hidden := s.Hidden(&Track{Zone: eyeAt(test.eye, 1)}, &Track{Zone: figureAt(test.target)}, &p); hidden != test.hidden || hidden && p.lasting != (test.bodies == nil) {
+			t.Errorf("%s: hidden %v, lasting %v", name, hidden, p.lasting)
 		}
 	}
 }
@@ -92,7 +97,7 @@ func TestAFinelyCutWallIsOneFaceUnlessItHasAWindow(t *testing.T) {
 			}
 		}
 		s := Scene{Level: New(vertices, indices)}
-		if hidden, _ := s.Hidden(eyeAt(v(0, 0, 0), 1), figureAt(v(0, 0, 20)), new(Hint)); hidden == window || !window && len(s.Level.faces) != 1 {
+		if hidden := s.hides(eyeAt(v(0, 0, 0), 1), figureAt(v(0, 0, 20))); hidden == window || !window && len(s.Level.faces) != 1 {
 			t.Errorf("window %v: hidden %v by %d faces", window, hidden, len(s.Level.faces))
 		}
 	}
@@ -141,14 +146,14 @@ func TestNoRayGetsThroughWhereAZoneIsCalledHidden(t *testing.T) {
 				_, targetIn := b.Overlap(geom.Capsule{A: target.At, B: target.At, Radius: 0.05})
 				return eyeIn || targetIn
 			}
-			if hidden, _ := s.Hidden(eye, target, new(Hint)); !hidden || slices.ContainsFunc(solids, inside) {
+			if !s.hides(eye, target) || slices.ContainsFunc(solids, inside) {
 				continue
 			}
 			proofs++
 			for range 300 {
-				from, fromOK := within(eye)
-				if to, toOK := within(target); fromOK && toOK && clear(from, to) {
-					t.Fatalf("%+v was hidden from %+v, but %v sees %v", *target, *eye, from, to)
+				from, fromOK := within(&eye)
+				if to, toOK := within(&target); fromOK && toOK && clear(from, to) {
+					t.Fatalf("%+v was hidden from %+v, but %v sees %v", target, eye, from, to)
 				}
 			}
 		}
@@ -188,7 +193,7 @@ func terrain(random *rand.Rand) (vertices []geom.Vec3, indices []uint32, height 
 func TestHillsAndOpenWallsHideButNoRayGetsThroughAsTwoWalkOn(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	some := func(low, high float32) float32 { return low + (high-low)*random.Float32() }
-	var byHills, bySheets int
+	var byHills, byWalls, free int
 	for range 10 {
 		vertices, indices, height := terrain(random)
 		mesh, err := geom.NewMesh(vertices, indices)
@@ -205,35 +210,99 @@ func TestHillsAndOpenWallsHideButNoRayGetsThroughAsTwoWalkOn(t *testing.T) {
 			p.Y = some(z.Low, z.High)
 			return p, clear(z.At, p)
 		}
-		for range 60 {
-			var hint Hint
-			feet := [2]geom.Vec3{v(some(-18, 18), 0, some(-18, 18)), v(some(-18, 18), 0, some(-18, 18))}
-			for range 8 {
+		for range 30 {
+			var proof Proof
+			var tracks [2]Track
+			feet, headings := [2]geom.Vec3{v(some(-18, 18), 0, some(-18, 18)), v(some(-18, 18), 0, some(-18, 18))}, [2]float32{some(-3, 3), some(-3, 3)}
+			for range 60 {
 				for i, was := range feet {
-					next := was.Add(v(some(-0.5, 0.5), 0, some(-0.5, 0.5)))
+					headings[i] += some(-0.3, 0.3)
+					next := was.Add(geom.Direction(headings[i], 0).Scale(0.15))
 					next.Y, feet[i].Y = height(next.X, next.Z), height(was.X, was.Z)
-					if clear(feet[i].Add(v(0, 0.6, 0)), next.Add(v(0, 0.6, 0))) {
+					if clear(feet[i].Add(v(0, 0.6, 0)), next.Add(v(0, 0.6, 0))) && clear(feet[i].Add(v(0, 1.6, 0)), next.Add(v(0, 1.6, 0))) {
 						feet[i] = next
 					}
 				}
 				eye, target := eyeAt(feet[0], 0.6), figureAt(feet[1])
-				if hidden, _ := s.Hidden(eye, target, &hint); !hidden {
+				tracks[0].Step(eye)
+				if tracks[1].Step(target); !s.Hidden(&tracks[0], &tracks[1], &proof) {
 					continue
-				} else if hint.patch.sheet != 0 {
-					bySheets++
-				} else if hint.section != (section{}) {
+				} else if proof.section.found() {
 					byHills++
+				} else {
+					byWalls++
 				}
-				for range 40 {
-					from, fromOK := within(eye)
-					if to, toOK := within(target); fromOK && toOK && clear(from, to) {
-						t.Fatalf("%+v was hidden from %+v by %+v, but %v sees %v", *target, *eye, hint, from, to)
+				if s.Work() == 0 {
+					free++
+				}
+				for range 20 {
+					from, fromOK := within(&eye)
+					if to, toOK := within(&target); fromOK && toOK && clear(from, to) {
+						t.Fatalf("%+v was hidden from %+v by %+v, but %v sees %v", target, eye, proof, from, to)
 					}
 				}
 			}
 		}
 	}
-	if byHills < 20 || bySheets < 200 {
-		t.Errorf("of 4,800 pairs, hills hid %d and walls %d", byHills, bySheets)
+	if t.Log(byHills, byWalls, free); byHills < 200 || byWalls < 1000 || free < (byHills+byWalls)/2 {
+		t.Errorf("of 18,000 pairs, hills hid %d and walls %d, and %d of those cost nothing", byHills, byWalls, free)
+	}
+}
+
+func TestAProofEndsWhenItsEyeRunsOutOfCoverOrIsPutElsewhere(t *testing.T) {
+	s := Scene{Level: New(triangles(wall(-30, 30, 0.3, 0.32), wall(-30, 30, 40, 41)))}
+	for name, next := range map[string]func(step int) Zone{
+		"runs past its end": func(step int) Zone { return eyeAt(v(float32(step)*0.3, 0, 0), 1) },
+		"is put through":    func(step int) Zone { return eyeAt(v(float32(step)*0.2, 0, 0.7*float32(step/53)), 1) },
+		"rises over":        func(step int) Zone { return eyeAt(v(0, float32(step)*0.02, 0), 1) },
+		"may go further":    func(step int) Zone { return eyeAt(v(float32(step)*0.1, 0, 0), 1+40*float32(step/53)) },
+	} {
+		var proof Proof
+		eye, target, hidden := Track{}, Track{Zone: figureAt(v(0, 0, 20))}, false
+		for step := range 120 {
+			eye.Step(next(step))
+			if hidden = s.Hidden(&eye, &target, &proof); hidden && !s.hides(eye.Zone, target.Zone) || !hidden && step < 50 {
+				t.Fatalf("the eye %s, and at step %d hidden is %v", name, step, hidden)
+			}
+		}
+		if hidden {
+			t.Errorf("the eye %s, and never sees", name)
+		}
+	}
+}
+
+// A ball of smoke must stop the lines that graze it least, and hide all but a few of the pairs for which it does.
+func TestABallOfSmokeHidesWhatItCoversAndNoMore(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	some := func(low, high float32) float32 { return low + (high-low)*random.Float32() }
+	rim := func(z Zone) (points []geom.Vec3) {
+		for i := range 48 {
+			p := z.At.Add(geom.Direction(float32(i/2)*math.Pi/12, 0).Scale(z.Travel))
+			points = append(points, v(p.X, [...]float32{z.Low, z.High}[i%2], p.Z))
+		}
+		return points
+	}
+	var covered, hidden int
+	for range 600 {
+		at, radius := v(some(-1, 1), 1, 0), some(2, 4)
+		s := Scene{Bodies: []Body{{Solid: collide.Solid{Pose: geom.Upright(at, 0), Shape: collide.Convex(geom.Vec3{}, radius)}, Reach: radius, Porous: true}}}
+		eye, target := eyeAt(v(0, 0, -some(8, 20)), some(1, 4)), figureAt(v(0, 0, some(6, 20)))
+		var widest float32
+		for _, from := range rim(eye) {
+			for _, to := range rim(target) {
+				widest = max(widest, at.Sub(from).Cross(to.Sub(from).Unit()).Len())
+			}
+		}
+		hides := s.hides(eye, target)
+		if hides && widest > radius {
+			t.Fatalf("a line from %+v to %+v passes %v m from a ball of %v m", eye, target, widest, radius)
+		} else if widest < radius-0.1 {
+			if covered++; hides {
+				hidden++
+			}
+		}
+	}
+	if t.Log(hidden, covered); covered < 100 || hidden < covered*98/100 {
+		t.Errorf("it covers %d pairs, and hides %d", covered, hidden)
 	}
 }

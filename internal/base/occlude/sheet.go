@@ -99,7 +99,7 @@ func (s *Scene) covers(p *patch) bool {
 	before, beyond := p.above(from), p.above(to)
 	middle := from.Lerp(to, before/(before-beyond))
 	bounds, near := collide.Union(s.eye.box(), s.target.box()), []halfSpace(nil)
-	tube, ok := newShaft(&s.eye, &s.target, 0)
+	tube, ok := newShaft(&s.eye, &s.target)
 	var quad section
 	if corners, across := tube.cut(&p.halfSpace); ok && across {
 		if quad, ok = outline(p.halfSpace, &corners); ok {
@@ -107,7 +107,7 @@ func (s *Scene) covers(p *patch) bool {
 		}
 	}
 	bounds = collide.Grow(collide.Union(bounds, around(p.on)), 4*weld)
-	if s.Level.sheetTree.each(func(b *geom.Box) bool { return b.Overlaps(bounds) }, func(i int32) bool {
+	if s.Level.sheetTree.within(&bounds, &s.work, nil, func(i int32) bool {
 		r := &s.Level.sheetRims[i]
 		return r.sheet == p.sheet && (enters(near, r.ends[0], r.ends[1]) && !s.passesBy(&r.ends) || crosses(r.ends, [2]geom.Vec3{p.on, middle}, p.normal))
 	}) {

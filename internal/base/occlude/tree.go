@@ -1,6 +1,8 @@
 package occlude
 
 import (
+	"math"
+
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 )
@@ -10,8 +12,8 @@ type tree []node
 
 type node struct {
 	bounds geom.Box
-	// A leaf has count things, from first on. A branch has none, and first is the node after all those under it.
-	first, count int32
+	// A leaf has count things, from first on, and a branch has none. next is the node after all those under it.
+	first, count, next int32
 }
 
 // newTree puts things in the order of its leaves, of which each has up to some number.
@@ -34,7 +36,7 @@ func newTree[T any](things []T, most int, bounds func(*T) geom.Box) (t tree) {
 			for _, it := range items {
 				sorted, box = append(sorted, things[it.index]), collide.Union(box, bounds(&things[it.index]))
 			}
-			t[at] = node{collide.Grow(box, weld), int32(len(sorted) - len(items)), int32(len(items))}
+			t[at] = node{collide.Grow(box, weld), int32(len(sorted) - len(items)), int32(len(items)), int32(len(t))}
 			return t[at].bounds
 		}
 		low, high, axis := items[0].middle, items[0].middle, 0
@@ -62,7 +64,7 @@ func newTree[T any](things []T, most int, bounds func(*T) geom.Box) (t tree) {
 			left = len(items) / 2
 		}
 		box = collide.Union(build(items[:left]), build(items[left:]))
-		t[at] = node{bounds: box, first: int32(len(t))}
+		t[at] = node{bounds: box, next: int32(len(t))}
 		return box
 	}
 	if len(items) > 0 {
@@ -72,32 +74,50 @@ func newTree[T any](things []T, most int, bounds func(*T) geom.Box) (t tree) {
 	return t
 }
 
-// each visits the things in the leaves that a test passes, with all above them, until told to stop.
-// It reports whether it was.
-func (t tree) each(passes func(*geom.Box) bool, stop func(thing int32) bool) bool {
-	for i := int32(0); int(i) < len(t); {
-		n := &t[i]
-		if !passes(&n.bounds) {
-			if i++; n.count == 0 {
-				i = n.first
-			}
-			continue
+// within visits the things in the leaves that overlap a box, until told to stop, and reports whether it was.
+// A node must also pass a test, if there is one. It adds to work the nodes and things that it looks at.
+func (t tree) within(box *geom.Box, work *int, passes func(*geom.Box) bool, stop func(thing int32) bool) bool {
+	for i := 0; i < len(t); *work++ {
+		n, b := &t[i], &t[i].bounds
+		apart := bits(b.Max.X-box.Min.X) | bits(box.Max.X-b.Min.X) | bits(b.Max.Y-box.Min.Y) | bits(box.Max.Y-b.Min.Y) | bits(b.Max.Z-box.Min.Z) | bits(box.Max.Z-b.Min.Z)
+		if apart < 0 || passes != nil && !passes(b) {
+			i = int(n.next)
+		} else if i++; n.count > 0 && n.visit(work, stop) {
+			return true
 		}
-		for k := range n.count {
-			if stop(n.first + k) {
-				return true
-			}
-		}
-		i++
 	}
 	return false
 }
 
-// along is each, for the leaves that a segment meets.
-func (t tree) along(from, to geom.Vec3, stop func(thing int32) bool) bool {
+// along is within, for the leaves that a segment meets.
+func (t tree) along(from, to geom.Vec3, work *int, stop func(thing int32) bool) bool {
 	by := inverse(to.Sub(from))
-	return t.each(func(b *geom.Box) bool { return meets(b, from, by) }, stop)
+	for i := 0; i < len(t); *work++ {
+		n, b := &t[i], &t[i].bounds
+		x0, x1 := bits((b.Min.X-from.X)*by.X), bits((b.Max.X-from.X)*by.X)
+		y0, y1 := bits((b.Min.Y-from.Y)*by.Y), bits((b.Max.Y-from.Y)*by.Y)
+		z0, z1 := bits((b.Min.Z-from.Z)*by.Z), bits((b.Max.Z-from.Z)*by.Z)
+		if max(min(x0, x1), min(y0, y1), min(z0, z1), 0) > min(max(x0, x1), max(y0, y1), max(z0, z1), bits(1)) {
+			i = int(n.next)
+		} else if i++; n.count > 0 && n.visit(work, stop) {
+			return true
+		}
+	}
+	return false
 }
+
+func (n *node) visit(work *int, stop func(thing int32) bool) bool {
+	*work += 2 * int(n.count)
+	for k := range n.count {
+		if stop(n.first + k) {
+			return true
+		}
+	}
+	return false
+}
+
+// bits keeps a number's sign, and the order of those above zero. Integers are compared with no branch to mispredict.
+func bits(x float32) int32 { return int32(math.Float32bits(x)) }
 
 func around(points ...geom.Vec3) geom.Box {
 	box := geom.Box{Min: points[0], Max: points[0]}
@@ -107,22 +127,8 @@ func around(points ...geom.Vec3) geom.Box {
 	return box
 }
 
-func inverse(d geom.Vec3) geom.Vec3 { return geom.Vec3{X: 1 / d.X, Y: 1 / d.Y, Z: 1 / d.Z} }
-
-// meets reports whether a segment, given by the inverse of its length on each axis, enters a box.
-func meets(b *geom.Box, from, inverse geom.Vec3) bool {
-	x0, x1 := ordered((b.Min.X-from.X)*inverse.X, (b.Max.X-from.X)*inverse.X)
-	z0, z1 := ordered((b.Min.Z-from.Z)*inverse.Z, (b.Max.Z-from.Z)*inverse.Z)
-	if x0 > z1 || z0 > x1 || x0 > 1 || z0 > 1 || x1 < 0 || z1 < 0 {
-		return false
-	}
-	y0, y1 := ordered((b.Min.Y-from.Y)*inverse.Y, (b.Max.Y-from.Y)*inverse.Y)
-	return !(y0 > x1 || y0 > z1 || x0 > y1 || z0 > y1 || y0 > 1 || y1 < 0)
-}
-
-func ordered(a, b float32) (low, high float32) {
-	if a > b {
-		return b, a
-	}
-	return a, b
+// inverse has a large number in place of an infinity, which times zero would be no number.
+func inverse(d geom.Vec3) geom.Vec3 {
+	const tiny = 1e-20
+	return geom.Vec3{X: 1 / (d.X + tiny), Y: 1 / (d.Y + tiny), Z: 1 / (d.Z + tiny)}
 }

@@ -18,9 +18,12 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
-// linger is how long an enemy is still sent after it was in sight, which spares tests,
-// and the bytes of sending it afresh.
-const linger = 60 * time.Millisecond
+// To send an enemy is always safe. So one who may be in sight is not tested again for linger, and for one more send
+// for each workPerSend that the test cost. That bounds the cost of failed tests, however intricate the level is.
+const (
+	linger, longestLinger = 60 * time.Millisecond, 400 * time.Millisecond
+	workPerSend           = 50
+)
 
 // Fog is one world's. Unless the game has Sight, it is idle.
 type Fog struct {
@@ -35,13 +38,14 @@ type Fog struct {
 	subjects, spare []subject
 	newest          ecs.ID
 	level           uint8
-	scene           occlude.Scene
+	// changed is true on the first send in a level.
+	changed bool
+	scene   occlude.Scene
 	// staged is the team for which the scene has this send's bodies, plus one. They
 	// serve any team unless partial is true.
 	staged  int
 	partial bool
 	bodies  []ecs.ID
-	serial  uint32
 	forecast
 }
 
@@ -60,8 +64,7 @@ type Viewer struct {
 	Viewed  uint32
 
 	eye area
-	// life is the one that it last looked from. What an earlier one saw does not linger, or
-	// the team would be shown it.
+	// life is the one that it last looked from.
 	life      scene.Ref
 	teleports uint8
 	// visibilities has one for each subject.
@@ -71,14 +74,14 @@ type Viewer struct {
 
 type visibility struct {
 	id ecs.ID
-	// clear is true if the subject may be in this player's own sight, as found at the tick at.
-	clear bool
-	at    uint32
-	// proved is the two areas for which it is hidden, if that still holds.
-	proved    [2]uint32
-	hint      occlude.Hint
-	teleports uint8
+	// clear is true if the subject may be in this player's own sight. That is not tested again before the tick due.
+	clear     bool
 	sent, was bool
+	teleports uint8
+	due       uint32
+	// proving is true if proof may have anything in it.
+	proving bool
+	proof   occlude.Proof
 }
 
 // New returns the fog of a world whose store has the component [Character].
@@ -124,62 +127,76 @@ func faces(once func() *occlude.Mesh) *occlude.Mesh {
 
 // look finds what a player's own eye may see.
 func (f *Fog) look(p *Viewer) {
-	c := p.Eyes
-	if p.visibilities == nil {
-		p.visibilities, p.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
+	c, sees, before := p.Eyes, p.Placed && p.Follows == 0, p.eye.At
+	if f.changed {
+		p.eye.radius = 0
 	}
-	was, is := p.visibilities, p.spare[:0]
-	if c != nil && c.Ref() != p.life {
-		p.life = c.Ref()
-		for i := range was {
-			was[i].clear, was[i].proved = false, [2]uint32{}
-		}
-	}
-	sees, before := p.Placed && p.Follows == 0, p.eye.Zone
 	if sees && c != nil {
 		f.fitEye(&p.eye, c, p.Viewed)
 	} else if sees {
 		f.fitCamera(&p.eye, p.Camera)
 	}
-	jumped := c != nil && c.Transform.Teleports != p.teleports || c == nil && before.At != p.eye.At
+	jumped := before != p.eye.At
 	if c != nil {
-		p.teleports = c.Transform.Teleports
+		jumped = c.Ref() != p.life || c.Transform.Teleports != p.teleports
+		p.life, p.teleports = c.Ref(), c.Transform.Teleports
 	}
+	f.align(p)
 	for i := range f.subjects {
-		s := &f.subjects[i]
-		for len(was) > 0 && was[0].id < s.id {
+		s, v := &f.subjects[i], &p.visibilities[i]
+		if jumped || f.changed || v.teleports != s.teleports { // what was seen before must not linger
+			v.forget()
+		}
+		if v.teleports = s.teleports; !sees || !s.placed || s.friend(p) {
+			v.forget()
+		} else if v.clear && history.Since(f.core.Tick, v.due) >= 0 || !v.clear && !v.proof.Holds(&p.eye.Track, &s.area.Track) {
+			f.test(v, p, s)
+		}
+	}
+}
+
+// align gives a viewer one visibility for each subject.
+func (f *Fog) align(p *Viewer) {
+	if p.visibilities == nil {
+		p.visibilities, p.spare = make([]visibility, 0, cap(f.subjects)), make([]visibility, 0, cap(f.subjects))
+	}
+	same := 0
+	for same < min(len(p.visibilities), len(f.subjects)) && p.visibilities[same].id == f.subjects[same].id {
+		same++
+	}
+	p.spare = append(p.spare[:0], p.visibilities[same:]...)
+	was, is := p.spare, p.visibilities[:same]
+	for i := same; i < len(f.subjects); i++ {
+		id := f.subjects[i].id
+		for len(was) > 0 && was[0].id < id {
 			was = was[1:]
 		}
-		if len(was) > 0 && was[0].id == s.id {
+		if len(was) > 0 && was[0].id == id {
 			is = append(is, was[0])
 		} else {
-			is = append(is, visibility{id: s.id})
-		}
-		if jumped || !sees || is[i].teleports != s.teleports {
-			is[i].hint = occlude.Hint{}
-		}
-		if v := &is[i]; sees && s.placed && !s.friend(p) {
-			f.test(v, p, s)
-		} else {
-			v.clear = false
+			is = append(is, visibility{id: id})
 		}
 	}
-	p.visibilities, p.spare = is, p.visibilities
+	p.visibilities = is
+}
+
+// forget drops both what was seen and what was proved.
+func (v *visibility) forget() {
+	if v.clear = false; v.proving {
+		v.proof, v.proving = occlude.Proof{}, false
+	}
 }
 
 func (f *Fog) test(v *visibility, p *Viewer, s *subject) {
-	r, eye, now := f.rules, &p.eye, f.core.Tick
-	areas := [2]uint32{eye.serial, s.area.serial}
-	if v.clear && v.teleports == s.teleports && history.Since(now, v.at) < r.Ticks(linger) || !v.clear && v.proved == areas {
+	r, eye := f.rules, &p.eye
+	if limit := r.ViewDistance; limit != 0 && s.area.At.Sub(eye.At).Len() >= limit+eye.Travel+s.area.Travel+eye.High-eye.Low {
+		v.forget()
 		return
 	}
-	hidden, lasting := true, true
-	if limit := r.ViewDistance; limit == 0 || s.area.At.Sub(eye.At).Len() < limit+eye.Travel+s.area.Travel+eye.High-eye.Low {
-		f.stage(p.Team)
-		hidden, lasting = f.scene.Hidden(&eye.Zone, &s.area.Zone, &v.hint)
-	}
-	if v.clear, v.at, v.teleports, v.proved = !hidden, now, s.teleports, areas; !lasting {
-		v.proved = [2]uint32{}
+	f.stage(p.Team)
+	v.proving = f.scene.Hidden(&eye.Track, &s.area.Track, &v.proof)
+	if v.clear = !v.proving; v.clear {
+		v.due = f.core.Tick + uint32(min(r.Ticks(linger)+f.scene.Work()*r.SendEvery/workPerSend, r.Ticks(longestLinger)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 // quickestTap is the seconds between two uses of a move that has no cooldown.
@@ -23,6 +24,7 @@ type forecast struct {
 	mixed    bool
 	hitboxes []geom.Capsule
 	near     []ecs.ID
+	footing  scene.Obstacles
 }
 
 // loadMoves starts the world's bounds afresh, from the rehearsal of its newest numbers.

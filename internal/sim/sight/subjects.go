@@ -31,7 +31,7 @@ func (s *subject) friend(p *Viewer) bool { return s.owner == p.ID || s.team != 0
 func (f *Fog) gather() {
 	was, is := f.subjects, f.spare[:0]
 	_, match := f.past.Match()
-	changed := f.level != match.Level
+	f.changed = f.level != match.Level
 	f.level, f.staged, f.scene.Level = match.Level, 0, faces(f.past.Level().Faces)
 	f.newest = ecs.ID(f.core.Store.Newest())
 	for e := range f.core.Store.All() {
@@ -40,7 +40,7 @@ func (f *Fog) gather() {
 			was = was[1:]
 		}
 		s := subject{id: id}
-		if len(was) > 0 && was[0].id == id && !changed {
+		if len(was) > 0 && was[0].id == id && !f.changed {
 			s = was[0]
 		}
 		if !e.Permanent {
@@ -88,7 +88,7 @@ func (f *Fog) describe(s *subject, e *store.Handle) bool {
 	}
 	zone := occlude.Zone{At: at.Position, Travel: radius + travel.Len(), Through: radius}
 	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Travel), at.Position.Y+zone.Travel
-	f.fit(&s.area, zone)
+	s.area.fit(zone)
 	return true
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/level"
 )
 
 // A client draws a snapshot's enemies as they were, but its own eye where it has got to
@@ -18,57 +19,40 @@ import (
 
 // These are in metres.
 const (
-	// spare is how much wider than need be an area is made, so that jitter does not renew it.
-	spare = 0.15
+	// spare is added to each zone, for rounding.
+	spare = 0.05
 	// limbs is how far one may reach out before the pose is next looked at.
 	limbs = 0.5
 	// sole is the part of a foot that counts as in the floor.
 	sole = 0.02
 )
 
-// area is a zone, and a number that changes with it.
+// area is a zone, and what was last found out about the place and the pose. Those are looked at only every few sends.
 type area struct {
-	occlude.Zone
-	serial uint32
-	made   uint32 // the tick
-	// span and top bound a character's pose, as it was then, from its feet.
+	occlude.Track
+	// span and top bound a character's pose from its feet, as it was at the tick posed.
 	span, top float32
-	// low and high bound the ground that a character could reach in it.
-	low, high float32
+	posed     uint32
+	// low and high bound the ground that a character could reach within radius of around, if its feet rose no
+	// higher than ceiling. They were found at the tick surveyed.
+	low, high, radius, ceiling float32
+	around                     geom.Vec3
+	surveyed                   uint32
 }
 
-// period is the sends for which an area is made. A proof lasts only as long as both of its
-// areas, so all are renewed on the same sends.
+// period is the sends for which a pose and a survey serve.
 const period = 3
 
-// left returns the sends after this one until areas are renewed.
-func (f *Fog) left() int { return period - 1 - int(f.core.Tick/uint32(f.rules.SendEvery)%period) }
-
-// holds reports whether an area still serves for a zone that moves at some velocity.
-func (f *Fog) holds(a *area, z *occlude.Zone, v geom.Vec3) bool {
-	inside := a.serial != 0 && z.At.Sub(a.At).Flat().Len()+z.Travel <= a.Travel && z.Low >= a.Low-sole/4 && z.High <= a.High && z.Through <= a.Through
-	// One that stands still keeps its area, until its pose is old.
-	return inside && (f.left() < period-1 || v == geom.Vec3{} && history.Since(f.core.Tick, a.made) < 2*period*f.rules.SendEvery)
+// stale reports whether what was found at a tick is due to be found again. For one that stands still, that is later.
+func (f *Fog) stale(tick uint32, v geom.Vec3) bool {
+	age := history.Since(f.core.Tick, tick)
+	return age >= period*f.rules.SendEvery && (v != geom.Vec3{} || age >= 2*period*f.rules.SendEvery)
 }
 
-// ahead returns how far something will go until areas are renewed.
-func (f *Fog) ahead(v geom.Vec3) geom.Vec3 {
-	return v.Scale(float32(f.left()*f.rules.SendEvery) * f.rules.Seconds)
-}
-
-// fit makes an area hold a zone that is taken to stand still.
-func (f *Fog) fit(a *area, z occlude.Zone) {
-	if !f.holds(a, &z, geom.Vec3{}) {
-		f.renew(a, z, geom.Vec3{})
-	}
-}
-
-// renew makes an area afresh, for a zone that moves at some velocity.
-func (f *Fog) renew(a *area, z occlude.Zone, v geom.Vec3) {
-	ahead := f.ahead(v)
-	z.Travel, z.High = z.Travel+ahead.Flat().Len()+spare, z.High+max(ahead.Y, 0)+spare/2
-	f.serial = max(f.serial+1, 1)
-	a.Zone, a.serial, a.made = z, f.serial, f.core.Tick
+// fit moves an area on to a zone.
+func (a *area) fit(z occlude.Zone) {
+	z.Travel, z.High = z.Travel+spare, z.High+spare/2
+	a.Step(z)
 }
 
 // above returns a height, or that of the level under a point if that is higher.
@@ -90,37 +74,50 @@ func (f *Fog) fitEye(a *area, c *Character, viewed uint32) {
 	if t.blinked[rules.Along]+r.Sight.Margin > 0 {
 		z.Through = z.Travel
 	}
-	size := func() {
-		low := min(a.low, feet.Y)
-		z.High = max(a.high, feet.Y) + c.Kind.Eye(components.Standing) + far(rules.Up)
-		if z.Low = low + c.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
-			z.Low = min(f.above(z.At, z.Low), low+sole)
-		}
-		// Its latency, and so its fall, varies from send to send.
-		z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, low+sole))
+	f.survey(a, c, feet, z.Travel, far(rules.Up), v)
+	low := min(a.low, feet.Y)
+	z.High = max(a.high, feet.Y) + c.Kind.Eye(components.Standing) + far(rules.Up)
+	if z.Low = low + c.Kind.Eye(components.Crouching) - far(rules.Down); z.Low < low+sole {
+		z.Low = min(f.above(z.At, z.Low), low+sole)
 	}
-	if size(); !f.holds(a, &z, v) {
-		f.survey(a, c, feet, z.Travel, far(rules.Up), v)
-		size()
-		f.renew(a, z, v)
+	// Its latency, and so its fall, varies from send to send.
+	z.Low = max(float32(math.Floor(float64(z.Low*4)))/4, min(z.Low, low+sole))
+	a.fit(z)
+}
+
+// survey finds the stairs, ramps, ledges and bodies that may take a character up and down, if it travels
+// and rises by so much. It looks further, so that the answer serves for a period.
+func (f *Fog) survey(a *area, c *Character, feet geom.Vec3, travel, rise float32, v geom.Vec3) {
+	const jitter = 0.1 // metres
+	body, off := c.Kind.Standing, feet.Sub(a.around)
+	travel += body.Radius / 2 // its rounded foot rests on an edge before its middle is over that
+	if !f.stale(a.surveyed, v) && off.Flat().Len()+travel <= a.radius && feet.Y >= a.low-sole && feet.Y+rise <= a.ceiling {
+		return
+	}
+	ahead := v.Scale((period - 1) * f.news)
+	rise += max(ahead.Y, 0) + jitter
+	a.around, a.radius, a.surveyed = feet, travel+ahead.Flat().Len()+jitter/2, f.core.Tick
+	a.low, a.high = f.scene.Level.Ground(feet, a.radius, body.StepHeight, rise, body.MinGroundY)
+	if a.ceiling = a.high + rise; f.scene.Level == nil || f.nearFooting(c, a.radius, rise) {
+		a.high += body.StepHeight
 	}
 }
 
-// survey finds the stairs, ramps and ledges that may take a character up and down while an area lasts, if
-// it travels and rises by so much.
-func (f *Fog) survey(a *area, c *Character, feet geom.Vec3, travel, rise float32, v geom.Vec3) {
-	body, ahead := c.Kind.Standing, f.ahead(v)
-	travel += ahead.Flat().Len() + body.Radius/2 // its rounded foot rests on an edge before its middle is over that
-	a.low, a.high = f.scene.Level.Ground(feet, travel, body.StepHeight, rise+max(ahead.Y, 0), body.MinGroundY)
-	if f.past.AnyBodies() || f.scene.Level == nil {
-		a.high += body.StepHeight
+// nearFooting reports whether a character may step up onto a body, if it travels and rises by so much.
+func (f *Fog) nearFooting(c *Character, travel, rise float32) bool {
+	const approach = 3 // metres that a body may come meanwhile
+	if !f.past.AnyBodies() {
+		return false
 	}
+	reach, at := geom.Vec3{X: travel + approach, Y: rise + approach, Z: travel + approach}, c.Transform.Position
+	f.footing.Open(f.past, f.past.ViewAt(f.past.Recorded), nil, level.Walking, c.Identity.Team).Search(geom.Box{Min: at.Sub(reach), Max: at.Add(reach)}, nil)
+	return len(f.footing.Near) > 0
 }
 
 // fitCamera makes an area hold the eye of a player who has no character to look from.
 func (f *Fog) fitCamera(a *area, eye geom.Vec3) {
 	room := f.rules.Sight.Margin + spare
-	f.fit(a, occlude.Zone{At: eye, Travel: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room})
+	a.fit(occlude.Zone{At: eye, Travel: room, Low: f.above(eye, eye.Y-room), High: eye.Y + room})
 }
 
 // fitCharacter makes an area hold all of a character, in any pose that it may soon have.
@@ -134,24 +131,20 @@ func (f *Fog) fitCharacter(a *area, c *Character) {
 	if newest.Transform.Airborne || newest.Base.Entity != 0 || c.Kind.Still {
 		z.Low = f.above(z.At, feet.Y-moved[rules.Down])
 	}
-	size := func() {
-		span, top := a.span, a.top
-		if newest.Animation.State.Montage != 0 || c.Life.Dead { // which may fling its limbs anywhere
-			span, top = max(span, bounds.Radius), max(top, bounds.Center.Y+bounds.Radius)
-		}
-		z.Travel, z.High = span+moved[rules.Along], max(a.high, feet.Y)+top+moved[rules.Up]
+	if a.span == 0 || f.stale(a.posed, v) {
+		a.span, a.top = f.extent(c)
+		a.posed = f.core.Tick
 	}
-	if size(); f.holds(a, &z, v) {
-		return
+	span, top := a.span, a.top
+	if newest.Animation.State.Montage != 0 || c.Life.Dead { // which may fling its limbs anywhere
+		span, top = max(span, bounds.Radius), max(top, bounds.Center.Y+bounds.Radius)
 	}
-	a.span, a.top = f.extent(c)
 	f.survey(a, c, feet, moved[rules.Along], moved[rules.Up], v)
-	if size(); c.Kind.Rig == nil { // a capsule stays on its side of a wall
+	z.Travel, z.Through, z.High = span+moved[rules.Along], a.span, max(a.high, feet.Y)+top+moved[rules.Up]
+	if c.Kind.Rig == nil { // a capsule stays on its side of a wall
 		z.Through = c.Kind.Standing.Radius / 2
-	} else {
-		z.Through = a.span
 	}
-	f.renew(a, z, v)
+	a.fit(z)
 }
 
 // extent returns how far from its axis a character may soon reach, and how high.

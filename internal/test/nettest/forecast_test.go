@@ -261,6 +261,20 @@ func TestASnapSendsNoEnemyFromBehindAThickWall(t *testing.T) {
 	}
 }
 
+func TestSmokeOfThreeMetresHidesAnEnemyBehindItFromOneWhoCannotDash(t *testing.T) {
+	r := newRig(t, blockGame(), match.Config{})
+	ann, bob := r.post("Ann", 1, 0, 10), r.post("Bob", 2, 0, 30)
+	ecs.Set(r.entities(), r.prop(geom.Vec3{Y: 1, Z: 20}, 0), components.Body{Radius: 3, Characters: components.BlocksNone, Attacks: components.BlocksNone})
+	for _, test := range []struct {
+		aside float32
+		sent  bool
+	}{{0, false}, {1.5, false}, {4, true}} {
+		bob.character().Teleport(geom.Vec3{X: test.aside, Y: 0.01, Z: 30}, 0)
+		r.Advance(time.Second / 2)
+		want(t, fmt.Sprint("each has the other at ", test), [2]bool{ann.has(bob), bob.has(ann)}, [2]bool{test.sent, test.sent})
+	}
+}
+
 func TestSmokeHidesThoseInsideItFromBeyondAFewMetresBothWays(t *testing.T) {
 	for name, smoke := range map[string]components.Body{
 		"sphere": {Radius: 6}, "capsule": {Radius: 6, HalfSize: geom.Vec3{Y: 2}}, "box": {HalfSize: geom.Vec3{X: 6, Y: 6, Z: 6}},

@@ -18,7 +18,8 @@ import (
 // of the yard's galleries. Cloud is the prop that the projectile Canister leaves.
 const Hand, Rifle, Marksman, Canister, Cloud = "hand", "rifle", "marksman", "smoke", "cloud"
 
-const cloudRadius, cloudTime = 3, 8 * time.Second
+// A fighter who dashes sees round a smaller cloud, so the server would have to send what is behind it.
+const cloudRadius, cloudTime = 4.5, 8 * time.Second
 
 // hasGuns is false for a kit in which the guns are not items.
 func hasGuns(g *afterblow.Game) bool {

@@ -78,6 +78,26 @@ func TestSmokeBlocksSightButNotShotsUntilItClears(t *testing.T) {
 	}
 }
 
+func TestSmokeKeepsThoseOnEitherSideOffEachOthersWireUntilItClears(t *testing.T) {
+	m, ann, bob := duel(t, "yard", geom.Vec3{X: -13, Z: 15.3}, geom.Vec3{X: 4, Z: 15.3})
+	sent := func() [2]bool {
+		return [2]bool{ann.Frame().Character(bob.Character().ID()) != nil, bob.Frame().Character(ann.Character().ID()) != nil}
+	}
+	ann.Press(arena.Smoke)
+	m.Run(2500 * time.Millisecond) // it has risen 7 m from Ann and 10 m from Bob
+	for range 50 {
+		if m.Run(100 * time.Millisecond); sent() != [2]bool{} {
+			t.Fatalf("at %v each is sent the other: %v", m.Elapsed(), sent())
+		}
+	}
+	for count(ann, arena.Cloud) > 0 {
+		m.Run(10 * time.Millisecond)
+	}
+	if ann.Frame().Character(bob.Character().ID()) == nil {
+		t.Error("the smoke has cleared, and Ann lacks Bob")
+	}
+}
+
 func TestFootstepsAreHeardThroughTheYardsWallsAndNotInTheArena(t *testing.T) {
 	for where, want := range map[string]bool{"yard": true, level.Arena.Name: false} {
 		m, ann, bob := duel(t, where, geom.Vec3{X: -3, Z: 5}, geom.Vec3{X: -8, Z: 15})
