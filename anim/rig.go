@@ -71,6 +71,27 @@ func (r *Rig) Sockets() []Shape { return r.sockets }
 // Montages returns the montages, in the order of the Def.
 func (r *Rig) Montages() []MontageInfo { return r.infos }
 
+// Notifies returns the names of those in the graph's clips and in the montages, sorted.
+func (r *Rig) Notifies() (names []string) {
+	add := func(list []Notify) {
+		for _, n := range list {
+			names = append(names, n.Name)
+		}
+	}
+	for i := range r.states {
+		for _, s := range r.states[i].samples {
+			add(s.notifies)
+		}
+	}
+	for _, m := range r.infos {
+		for _, s := range m.Sections {
+			add(s.Notifies)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Layers returns how many the graph has.
 func (r *Rig) Layers() int { return len(r.layers) }
 

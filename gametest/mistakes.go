@@ -16,7 +16,7 @@ func (m *Match) misspelt(warning string) {
 	if m.mistakes = append(m.mistakes, warning); m.config.OnMistake != nil {
 		m.config.OnMistake(warning)
 	} else {
-		slog.Warn("a name in the game may be misspelt", "cause", warning)
+		slog.Warn("the game may have a mistake", "cause", warning)
 	}
 }
 

@@ -3,6 +3,7 @@ package kit
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/afterblow/afterblow"
 )
@@ -47,6 +48,19 @@ type note struct {
 	value
 	field string
 	read  any
+}
+
+// is reports whether a value that a mistake quotes is this one. Numbers need not be of one type.
+func (n note) is(quoted any) bool {
+	plain := func(v any) any {
+		if d, ok := v.(time.Duration); ok {
+			return float32(d.Seconds())
+		} else if r := reflect.ValueOf(v); r.CanFloat() || r.CanInt() || r.CanUint() {
+			return r.Convert(reflect.TypeFor[float32]()).Interface()
+		}
+		return v
+	}
+	return n.read != nil && n.read != "" && plain(n.read) == plain(quoted)
 }
 
 func (e *entry) note(v value, field string, read any) {

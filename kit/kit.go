@@ -40,7 +40,7 @@ type Loader struct {
 	Actions map[string]ability.Action
 	// Adjust, if set, may change each game that is read, before it is checked.
 	Adjust func(*afterblow.Game)
-	// Logger is warned of likely mistakes that a file's version allows. The default is slog.Default.
+	// Logger is warned of likely mistakes, each with its line. The default is slog.Default.
 	Logger *slog.Logger
 }
 

@@ -174,7 +174,7 @@ kit.yaml:6: abilities.rifle.cooldown.tme: there is no field "tme"; the nearest i
 kit.yaml:7: abilities.rifle.cast: it must be a time with its unit, such as 250ms or 1.5s, not "250"
 kit.yaml:8: abilities.rifle.cost.Helth: it names the attribute "Helth", which the game does not declare; the nearest is "Health"
 kit.yaml:9: abilities.rifle.timeout: it has no value: give it one, or remove it
-kit.yaml:14: abilities.nuke.do[0].shot.pellets: 'pellets' must lie from 0 to 1024
+kit.yaml:14: abilities.nuke.do[0].shot.pellets: 'pellets' must lie from 0 to 1024, not 9999
 kit.yaml:16: abilities.nuke.do[0].shot.spread: 'range', 'radius' and 'spread' must lie from 0 to a million, not -2
 kit.yaml:18: abilities.nuke.do[0].shot.impact.effects[0]: it names the effect "brun", which the game does not declare; the nearest is "burn"
 kit.yaml:19: abilities.nuke.do[1].apply: it names the effect "brun", which the game does not declare; the nearest is "burn"

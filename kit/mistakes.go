@@ -78,10 +78,11 @@ func (r *reader) sorted() Mistakes {
 	return r.mistakes
 }
 
-// check finds the places of the mistakes that a server would find.
+// check finds the places of the mistakes that a server would find, and of what it would warn of.
 func (r *reader) check(g *afterblow.Game) {
 	taken := map[blamed]bool{}
-	for _, m := range compile.Check(g) {
+	mistakes, warnings := compile.Check(g)
+	for _, m := range mistakes {
 		e, rest := r.entryAt(m.Where)
 		if e == nil {
 			r.root(r.files[0]).Fail("%s: %s", m.Where, m.Text)
@@ -90,6 +91,12 @@ func (r *reader) check(g *afterblow.Game) {
 		// What is missing from an entry may only have been misread.
 		if at, sure := e.blame(m, taken); !e.misread || sure {
 			at.Fail("%s%s", rest, reword(r.ofTemplate(m), ""))
+		}
+	}
+	for _, m := range warnings {
+		if e, rest := r.entryAt(m.Where); e != nil {
+			at, _ := e.blame(m, taken)
+			at.warn("%s%s", rest, reword(m.Text, ""))
 		}
 	}
 }
@@ -133,12 +140,16 @@ var word = regexp.MustCompile(`\w+`)
 // blame picks the entry's value that a mistake quotes, or else a field that it names.
 // A mistake that is made twice is put in two places. It is sure of a value that was read.
 func (e *entry) blame(m compile.Mistake, taken map[blamed]bool) (at value, sure bool) {
-	words, best, most := word.FindAllString(m.Text, -1), -1, 0
+	words, best, most, quoted := word.FindAllString(m.Text, -1), -1, 0, 0
 	for i, n := range e.notes {
-		score := 0
-		if n.read != nil && n.read != "" && slices.Contains(m.Values, n.read) {
-			score = 2 * len(words)
+		// An entry of a mapping has two notes, for its value and for its key.
+		if i == 0 || n.Node != e.notes[i-1].Node {
+			quoted = 0
 		}
+		if slices.ContainsFunc(m.Values, n.is) {
+			quoted += 2 * len(words)
+		}
+		score := quoted
 		if at := slices.Index(words, n.field); at >= 0 {
 			score += len(words) - at
 		}

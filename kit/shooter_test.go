@@ -186,6 +186,18 @@ func TestAGunKeepsItsMagazineThroughASwapADropAndAPickUp(t *testing.T) {
 	s.want("rifles after two minutes", len(bodiesNamed(s.ann, "rifle")), "1")
 }
 
+func TestReachingForAGunJustDroppedLosesNothingAndCorrectsNobody(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{X: -5}, geom.Vec3{X: 9})
+	s.ann.Input.Pitch = 1
+	s.press(s.ann, "fire", "drop")
+	for i := 0; i < 30 && s.ann.Frame().Self.Equipped("hand") == ""; i++ {
+		s.press(s.ann, "use")
+	}
+	s.Run(time.Second)
+	s.want("her guns, and pistols on the ground", fmt.Sprint(guns(s.ann.Character()), " ", len(bodiesNamed(s.ann, "pistol"))), "pistol:11 :0 0")
+	s.agreed()
+}
+
 func TestBuyingIntoAFullSlotDropsTheGunThatWasThere(t *testing.T) {
 	s := newSquad(t, false, geom.Vec3{}, geom.Vec3{X: 9})
 	s.press(s.ann, "swap", "buy")

@@ -39,7 +39,7 @@ func (v value) keepZero(to reflect.Value, f field) {
 	}
 }
 
-// warn notes once what an old version of the format allows, and so cannot be refused.
+// warn notes once what may be meant, or what an old version of the format allows, and so cannot be refused.
 func (v value) warn(format string, args ...any) {
 	v.r.warnings.add(v.Cursor, fmt.Sprintf(format, args...))
 }

@@ -114,7 +114,7 @@ func New(config Config) (*Server, error) {
 	}
 	s.tuning.Store(g.Tuning)
 	for _, warning := range g.Warnings {
-		s.log.Warn("a name in the game may be misspelt", "cause", warning)
+		s.log.Warn("the game may have a mistake", "cause", warning)
 	}
 	s.running, s.stop = context.WithCancel(context.Background())
 	return s, nil

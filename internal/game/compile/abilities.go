@@ -65,7 +65,7 @@ func (c *compiler) modifier(key string) []int {
 // in another order.
 func (c *compiler) factors(m ability.Modifiers) (out []rules.Factor) {
 	for _, key := range slices.Sorted(maps.Keys(m)) {
-		c.require(m[key] <= 1000, "the factor of %q must be a number up to 1,000", key)
+		c.require(m[key] <= 1000, "the factor of %q must be a number up to 1,000, not %v", key, m[key])
 		c.note(&c.uses.scaled, key)
 		out = append(out, rules.Factor{Keys: c.modifier(key), Value: max(m[key], 0)})
 	}
@@ -74,7 +74,7 @@ func (c *compiler) factors(m ability.Modifiers) (out []rules.Factor) {
 
 func (c *compiler) amounts(m ability.Amounts) (out []rules.Amount) {
 	for _, name := range slices.Sorted(maps.Keys(m)) {
-		c.require(m[name] >= -1e6 && m[name] <= 1e6, "the amount of %q must lie within a million of zero", name)
+		c.require(m[name] >= -1e6 && m[name] <= 1e6, "the amount of %q must lie within a million of zero, not %v", name, m[name])
 		out = append(out, rules.Amount{Attribute: find(c, &c.Attributes, name), Value: m[name]})
 	}
 	return out
@@ -93,8 +93,16 @@ func (c *compiler) effects() {
 		c.require(def.Duration != 0 || def.Period == 0 && len(def.Bonus)+len(def.Grants)+len(def.Modifiers) == 0,
 			"Period, Bonus, Grants and Modifiers need a Duration")
 		c.require(def.Period == 0 || def.Period >= time.Millisecond, "Period must be at least a millisecond")
+		if def.Duration > 0 && def.Duration != ability.Endless {
+			c.brief("Period", def.Period, def.Duration)
+		}
 		e.PeriodTime, e.MaxStacks = anim.TimeOf(def.Period), max(def.MaxStacks, 1)
 		e.Adds, e.Bonuses, e.Factors = c.amounts(def.Add), c.amounts(def.Bonus), c.factors(def.Modifiers)
+		for _, name := range slices.Concat(slices.Collect(maps.Keys(def.Add)), slices.Collect(maps.Keys(def.Bonus))) {
+			if def.Add[name] > 0 || def.Bonus[name] > 0 {
+				c.note(&c.uses.raised, name)
+			}
+		}
 		e.Granted, e.Blocking, e.Dispelled = c.held(def.Grants), c.asked(def.BlockedBy), c.asked(def.Dispels)
 	}
 }
@@ -112,6 +120,11 @@ func (c *compiler) abilities() {
 			c.Slots = min(c.Slots+1, components.MaxActivations)
 		}
 		c.Listens = c.Listens || def.Trigger != "" || def.Await != ""
+
+		c.note(&c.uses.events, def.Trigger, def.Await)
+		if c.brief("Cast", def.Cast, time.Minute); def.Repeat {
+			c.brief("Time", def.Cooldown.Time, time.Minute)
+		}
 
 		a.Costs, a.Factors = c.amounts(def.Cost), c.factors(def.While)
 		a.Required, a.Owned, a.Cancelled = c.asked(def.Requires), c.held(def.Owns), c.asked(def.Cancels)
@@ -174,7 +187,7 @@ func (c *compiler) cooldown(a *rules.Ability, groups map[string]int) {
 	c.note(&c.uses.rates, cmp.Or(def.Rate, ability.CooldownRateModifier))
 	c.require(def.Time > 0, "its Cooldown needs a Time")
 	c.require(timer.Charges >= 1 && timer.Charges <= 255, "Charges must lie from 0 to 255")
-	c.durations("Cooldown.Time, times its charges,", max(def.Time, def.Time*time.Duration(min(timer.Charges, 255))))
+	c.require(def.Time <= longest/time.Duration(min(max(timer.Charges, 1), 255)), "Cooldown.Time, times its charges, may be at most 30m0s, so it cannot be %v", def.Time)
 	a.CooldownTime = anim.TimeOf(def.Time)
 	if i, ok := groups[def.Group]; ok && def.Group != "" {
 		c.require(c.Timers[i] == timer, "the cooldown group %q must agree on Charges, Rate and SurvivesDeath", def.Group)

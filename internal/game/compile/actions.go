@@ -16,18 +16,23 @@ func (c *compiler) impact(i ability.Impact) {
 	c.positive("Heal, and a Falloff's distances,", i.Heal, i.Falloff.From, i.Falloff.To)
 	c.shares("a Falloff's Least", i.Falloff.Least)
 	c.require(i.Falloff == ability.Falloff{} || i.Falloff.From < i.Falloff.To, "a Falloff needs a To beyond its From")
-	c.require(i.Impulse >= -1000 && i.Impulse <= 1000, "Impulse must lie within 1,000 of zero")
+	c.require(i.Impulse >= -1000 && i.Impulse <= 1000, "Impulse must lie within 1,000 of zero, not %v", i.Impulse)
 	if i.Restores != "" {
 		find(c, &c.Attributes, i.Restores)
+		c.note(&c.uses.raised, i.Restores)
 	}
 	c.require(i.Knockback == 0 || i.KnockbackFor > 0, "Knockback needs a KnockbackFor")
 	c.require(i.Lands <= ability.WhenSeen, "its Lands is unknown")
 	c.require(i.HitStop >= 0 && i.HitStop <= time.Minute, "HitStop must lie from 0 to 1m, not %v", i.HitStop)
-	c.require(i.Grab.For >= 0 && i.Grab.For <= time.Minute && i.Grab.Offset.Len() <= 100, "a Grab may last 1m, and its Offset may be 100 m long")
+	c.require(i.Grab.For >= 0 && i.Grab.For <= time.Minute, "a Grab may last 1m, not %v", i.Grab.For)
+	c.require(i.Grab.Offset.Len() <= 100, "a Grab's Offset may be 100 m long, not (%v, %v, %v)", i.Grab.Offset.X, i.Grab.Offset.Y, i.Grab.Offset.Z)
 	c.require(i.Grab.For > 0 || i.Grab == ability.Grab{}, "a Grab needs a For")
 	if c.positive("Poise", i.Poise); i.Poise > 0 {
 		find(c, &c.Attributes, ability.Poise)
+		c.note(&c.uses.drained, ability.Poise)
 	}
+	c.brief("KnockbackFor", i.KnockbackFor, moment)
+	c.brief("HitStop", i.HitStop, moment)
 	c.dose(i.Dose)
 	c.require(i.Dose == ability.Dose{} || len(i.Effects) > 0, "a Dose needs Effects")
 	for _, name := range i.Effects {
@@ -41,7 +46,7 @@ func (c *compiler) impact(i ability.Impact) {
 
 func (c *compiler) dose(d ability.Dose) {
 	c.durations("a Dose's Duration", d.Duration)
-	c.require(d.Strength >= 0 && d.Strength <= 100, "a Dose's Strength must lie from 0 to 100")
+	c.require(d.Strength >= 0 && d.Strength <= 100, "a Dose's Strength must lie from 0 to 100, not %v", d.Strength)
 }
 
 func (c *compiler) projectiles() {
@@ -49,7 +54,7 @@ func (c *compiler) projectiles() {
 		def.Life, def.Seek = cmp.Or(def.Life, max(5*time.Second, def.Fuse)), cmp.Or(def.Seek, 0.5)
 		declare(c, &c.Projectiles, def.Name, 255, def)
 		c.positive("Speed, Gravity, Radius and SplashRadius", def.Speed, def.Gravity, def.Radius, def.SplashRadius)
-		c.positive("Homing, Seek and Health", def.Homing, def.Seek, def.Health, float32(def.Bounces))
+		c.positive("Homing, Seek, Health and Bounces", def.Homing, def.Seek, def.Health, float32(def.Bounces))
 		c.shares("Bounce", def.Bounce)
 		c.durations("Life", def.Life)
 		c.durations("Fuse", def.Fuse)
@@ -66,7 +71,7 @@ func (c *compiler) projectiles() {
 
 func (c *compiler) shares(what string, values ...float32) {
 	for _, v := range values {
-		c.require(v >= 0 && v <= 1, "%s must lie from 0 to 1", what)
+		c.require(v >= 0 && v <= 1, "%s must lie from 0 to 1, not %v", what, v)
 	}
 }
 
@@ -81,7 +86,7 @@ func (c *compiler) shot(s ability.Shot) {
 	c.positive("Range, Radius and Spread", s.Range, s.Radius, s.Spread)
 	c.positive("Pierce and Penetration", float32(s.Pierce), s.Penetration)
 	c.shares("PierceLoss", s.PierceLoss)
-	c.require(s.Pellets >= 0 && s.Pellets <= maxRays, "Pellets must lie from 0 to %d", maxRays)
+	c.require(s.Pellets >= 0 && s.Pellets <= maxRays, "Pellets must lie from 0 to %d, not %d", maxRays, s.Pellets)
 	c.targets(s.Targets)
 	c.impact(s.Impact)
 	c.action(s.Then)
@@ -110,7 +115,8 @@ func (c *compiler) action(a ability.Action) {
 	case ability.Ricochet:
 		c.shot(a.Shot)
 	case ability.Chain:
-		c.require(a.Range > 0 && a.Jumps >= 0 && a.Jumps <= maxRays, "a Chain needs a Range, and Jumps from 0 to %d", maxRays)
+		c.require(a.Range > 0, "a Chain needs a Range above 0, not %v", a.Range)
+		c.require(a.Jumps >= 0 && a.Jumps <= maxRays, "a Chain needs Jumps from 0 to %d, not %d", maxRays, a.Jumps)
 		c.targets(a.Targets)
 		c.impact(a.Impact)
 	case ability.Burst:
@@ -118,22 +124,37 @@ func (c *compiler) action(a ability.Action) {
 		c.targets(a.Targets)
 		c.impact(a.Impact)
 	case ability.Cone:
-		c.require(a.Range > 0 && a.Angle > 0 && a.Angle <= math.Pi, "a Cone needs a Range, and an Angle of up to pi radians")
+		c.require(a.Range > 0, "a Cone needs a Range above 0, not %v", a.Range)
+		c.require(a.Angle > 0 && a.Angle <= math.Pi, "a Cone needs an Angle of up to pi radians, not %v", a.Angle)
 		c.targets(a.Targets)
 		c.impact(a.Impact)
 	case ability.Dash:
 		c.require(a.For > 0, "a Dash needs a For")
+		if c.brief("For", a.For, moment); a.Speed == 0 {
+			c.warn(use{where: c.where}, "its Dash has no Speed, so it only holds its user still")
+		}
+	case ability.Heal:
+		if a < 0 {
+			c.warn(use{where: c.where}, "its Heal of %v takes Health away: if that is meant, use Add", a)
+		}
+	case ability.Add:
+		if find(c, &c.Attributes, a.Attribute); a.Amount > 0 {
+			c.note(&c.uses.raised, a.Attribute)
+		}
 	case ability.Warp:
-		c.require(a.Range > 0 && a.Angle <= math.Pi, "a Warp needs a Range, and an Angle of up to pi radians")
+		c.require(a.Range > 0, "a Warp needs a Range above 0, not %v", a.Range)
+		c.require(a.Angle <= math.Pi, "a Warp needs an Angle of up to pi radians, not %v", a.Angle)
 		c.positive("a Warp's Range, Angle and Gap", a.Range, a.Angle, a.Gap)
 	case ability.ApplyDose:
 		find(c, &c.Effects, a.Effect)
 		c.dose(a.Dose)
 	case ability.Sound:
-		c.require(a.Name != "" && a.Range > 0 && a.Range <= 1e6, "a Sound needs a Name and a Range")
+		c.require(a.Name != "", "a Sound needs a Name")
+		c.require(a.Range > 0 && a.Range <= 1e6, "a Sound needs a Range, of up to a million, not %v", a.Range)
 	case ability.PickUp:
 		c.parts(reflect.ValueOf(a))
-		c.require(len(a.Slots) > 0 && a.Range >= 0 && a.Range <= 100, "a PickUp needs Slots, and a Range of up to 100")
+		c.require(len(a.Slots) > 0, "a PickUp needs Slots")
+		c.require(a.Range >= 0 && a.Range <= 100, "a PickUp needs a Range of up to 100, not %v", a.Range)
 		c.require(c.hasItems(), "it picks up items, and no ability is an Item")
 	case ability.Launch:
 		find(c, &c.Projectiles, string(a))

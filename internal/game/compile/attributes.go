@@ -46,8 +46,10 @@ func (c *compiler) compileAttributes() {
 		declare(c, &c.Attributes, a.Name, rules.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Absorbs: a.Absorbs, Limit: -1})
 		c.shares("Absorbs", a.Absorbs)
 		c.require(a.Absorbs == 0 || a.Name != ability.Health, "damage comes out of it last, so it Absorbs none")
-		c.require(-1e6 <= a.Min && a.Min <= a.Initial && a.Initial <= a.Max && a.Max <= 1e6 && a.Min < a.Max,
-			"it needs Min below Max, Initial between them, and all within a million of zero")
+		if c.require(a.Min >= -1e6 && a.Min <= 1e6, "its Min must lie within a million of zero, not %v", a.Min) &&
+			c.require(a.Min < a.Max && a.Max <= 1e6, "it needs a Max above its Min and within a million of zero, not %v", a.Max) {
+			c.require(a.Min <= a.Initial && a.Initial <= a.Max, "its Initial must lie between Min and Max, not %v", a.Initial)
+		}
 		c.require(a.Visibility < ecs.ServerOnly, "its owner predicts it, so it cannot be ServerOnly")
 	}
 	c.OpenHealth = c.attributes[rules.Health].Visibility == ecs.Everyone
@@ -102,7 +104,7 @@ func (c *compiler) kindAttributes(k *rules.Kind, def afterblow.Kind) {
 		if !listed {
 			initial = a.Initial
 		}
-		c.require(!listed || initial >= a.Min && initial <= a.Max, "its %q is outside that attribute's Min and Max", a.Name)
+		c.require(!listed || initial >= a.Min && initial <= a.Max, "its %q is outside that attribute's Min and Max, at %v", a.Name, initial)
 		if limit := c.Attributes.All[i].Limit; limit >= 0 {
 			c.require(kindHas(def, c.attributes[limit]), "it has the attribute %q, and so must list its Limit, %q", a.Name, a.Limit)
 		}

@@ -52,7 +52,7 @@ type compiler struct {
 	schedule   *systems.Schedule
 	uses       uses
 	partWalk
-	warnings []string
+	warnings []Mistake
 	tuning   *Tuning
 	shape    []string
 	where    string // what is being compiled
@@ -82,7 +82,11 @@ func New(g *afterblow.Game) (*Game, error) {
 		return nil, c.err
 	}
 	rehearse(c.Rules, c.schedule)
-	return &Game{c.Rules, c.schedule, c.warnings, c.tuning, c.shape}, nil
+	var warnings []string
+	for _, w := range c.warnings {
+		warnings = append(warnings, w.Where+": "+w.Text)
+	}
+	return &Game{c.Rules, c.schedule, warnings, c.tuning, c.shape}, nil
 }
 
 // rehearse has the rules measure their moves when those are first asked for.
@@ -98,7 +102,7 @@ func rehearse(r *rules.Rules, s *systems.Schedule) {
 type Mistake struct {
 	// Where is such as `ability "rifle"`, and may go on with ` on kind "knight"`.
 	Where, Text string
-	// Values are those that the text quotes.
+	// Values are those that the text quotes. A kit finds the line by them, so a check should quote the one that is wrong.
 	Values []any
 }
 
@@ -106,11 +110,11 @@ type Mistake struct {
 const maxMistakes = 1000
 
 // Check returns every mistake in a game's attributes, abilities, effects, projectiles and
-// kinds, or else the first of any other sort.
-func Check(g *afterblow.Game) []Mistake {
+// kinds, or else the first of any other sort. It also returns the Warnings.
+func Check(g *afterblow.Game) (mistakes, warnings []Mistake) {
 	c := newCompiler(g)
 	c.compile()
-	return c.mistakes
+	return c.mistakes, c.warnings
 }
 
 func newCompiler(g *afterblow.Game) *compiler {
@@ -129,7 +133,7 @@ func newCompiler(g *afterblow.Game) *compiler {
 
 func (c *compiler) compile() {
 	for _, step := range []func(){
-		c.timing, c.levels, c.axes, c.builtInNames, c.kit, c.schema, c.messages, c.systems, c.spelling, c.numbers, c.hash,
+		c.timing, c.levels, c.axes, c.builtInNames, c.kit, c.schema, c.messages, c.systems, c.spelling, c.emptyMeters, c.numbers, c.hash,
 	} {
 		c.where = "Game"
 		if step(); c.err != nil {
@@ -192,7 +196,7 @@ const longest = 30 * time.Minute
 
 func (c *compiler) durations(fields string, ds ...time.Duration) {
 	for _, d := range ds {
-		c.require(d >= 0 && d <= longest, "%s must lie from 0 to %v, not %v", fields, longest, d)
+		c.require(d >= 0 && d <= longest, "%s must lie from 0 to 30m0s, not %v", fields, d)
 	}
 }
 

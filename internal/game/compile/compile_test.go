@@ -56,7 +56,7 @@ func TestMistakesAreNamedAtStartUp(t *testing.T) {
 		`it names the projectile "arrow"`:            one(ability.Def{Start: ability.Launch("arrow")}),
 		`the tag "State..X" is not words`:            one(ability.Def{BlockedBy: []string{"State..X"}}),
 		`Owns and While would last no time`:          one(ability.Def{Owns: []string{"State.X"}}),
-		`Cooldown.Time, times its charges, must lie`: one(ability.Def{Cooldown: ability.Cooldown{Time: time.Hour}}),
+		`Cooldown.Time, times its charges, may be at`: one(ability.Def{Cooldown: ability.Cooldown{Time: time.Hour}}),
 		`has no Rig with the montage "wave"`:         one(ability.Def{Montage: "wave"}),
 		`the hitbox "Body", which no kind has`:       one(ability.Def{Do: ability.Shot{Impact: ability.Impact{Hitboxes: map[string]float32{"Body": 2}}}}),
 		`the socket "muzzle", which no kind has`:     one(ability.Def{Do: ability.Shot{Socket: "muzzle"}}),

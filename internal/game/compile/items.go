@@ -43,7 +43,8 @@ func (c *compiler) item(a *rules.Ability) {
 	}
 	for _, carried := range a.Carries {
 		def := c.attributes[carried.Attribute]
-		c.require(carried.Value >= def.Min && carried.Value <= def.Max, "its Item's %q is outside that attribute's Min and Max", def.Name)
+		c.note(&c.uses.raised, def.Name)
+		c.require(carried.Value >= def.Min && carried.Value <= def.Max, "its Item's %q is outside that attribute's Min and Max, at %v", def.Name, carried.Value)
 		if limit, ok := c.Attributes.Index[def.Limit]; ok && carried.Value > 0 && c.attributes[limit].Initial == 0 && a.Item.Attributes[def.Limit] == 0 {
 			c.warn(use{where: c.where}, "its Item's %q is held to zero by its Limit, %q, which the Item does not carry", def.Name, def.Limit)
 		}

@@ -19,19 +19,21 @@ func (c *compiler) guard(a *rules.Ability) {
 		return
 	}
 	c.require(a.Channel > 0 || a.Hold || a.Await != "", "its Guard would never be up: it needs a Channel, a Hold or an Await")
-	c.require(g.Arc >= 0 && g.Arc <= 3.15, "a Guard's Arc is in radians to either side, up to pi")
+	c.require(g.Arc >= 0 && g.Arc <= 3.15, "a Guard's Arc is in radians to either side, up to pi, not %v", g.Arc)
 	c.require(g.Stops < 2*ability.Projectiles, "its Guard Stops an unknown kind of attack")
 	c.require(g.Stamina != "" || g.Cost == 0 && len(g.Broken) == 0, "a Guard's Cost and Broken need a Stamina")
 	c.require(g.Parry > 0 || len(g.Stagger) == 0, "a Guard's Stagger needs a Parry")
 	c.shares("a Guard's Passes", g.Passes)
 	c.positive("a Guard's Cost", g.Cost)
 	c.durations("Parry", g.Parry)
+	c.brief("Parry", g.Parry, moment)
 	a.Defence = rules.Defence{Cos: -2, Cost: cmp.Or(g.Cost, 1), ParryTicks: c.Ticks(g.Parry), Stamina: -1, Broken: c.effectList(g.Broken), Stagger: c.effectList(g.Stagger)}
 	if g.Arc < 3.14 {
 		_, a.Defence.Cos = geom.SinCos(cmp.Or(g.Arc, math.Pi/2))
 	}
 	if g.Stamina != "" {
 		a.Defence.Stamina = find(c, &c.Attributes, g.Stamina)
+		c.note(&c.uses.drained, g.Stamina)
 	}
 }
 

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/internal/base/spell"
+	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
 // Tags and modifiers are named with no declaration, so a misspelt one only fails to
@@ -17,7 +19,9 @@ import (
 type use struct{ where, name string }
 
 type uses struct {
-	given, asked, scaled, rates, hitboxes, sockets []use
+	given, asked, scaled, rates, hitboxes, sockets, events []use
+	// drained are the attributes that blows wear down, and raised those that something adds to.
+	drained, raised []use
 }
 
 func (c *compiler) note(list *[]use, names ...string) {
@@ -34,7 +38,7 @@ func (c *compiler) note(list *[]use, names ...string) {
 }
 
 func (c *compiler) warn(u use, format string, args ...any) {
-	c.warnings = append(c.warnings, u.where+": "+fmt.Sprintf(format, args...))
+	c.warnings = append(c.warnings, Mistake{u.where, fmt.Sprintf(format, args...), args})
 }
 
 // refuse reports a mistake that a stored kit may hold. That must still load, so in a
@@ -89,6 +93,7 @@ func (c *compiler) spelling() {
 		}
 	}
 	c.slips("modifier", c.uses.scaled, read)
+	c.eventNames()
 	c.shapeNames("hitbox", c.uses.hitboxes, (*anim.Rig).Hitboxes, "body")
 	c.shapeNames("socket", c.uses.sockets, (*anim.Rig).Sockets)
 }
@@ -109,6 +114,47 @@ func (c *compiler) slips(what string, list []use, read []string) {
 		}
 	}
 }
+
+// eventNames warns of each Trigger or Await that just misses a notify. Any other, the game's code may emit.
+func (c *compiler) eventNames() {
+	var notifies []use
+	for i, k := range c.Kinds.All {
+		if k.Rig != nil && (i == 0 || k.Rig != c.Kinds.All[i-1].Rig) {
+			for _, name := range k.Rig.Notifies() {
+				notifies = append(notifies, use{name: name})
+			}
+		}
+	}
+	known := covered(notifies)
+	for _, u := range c.uses.events {
+		if meant, ok := spell.Slip(u.name, known); ok && !slices.Contains(known, u.name) {
+			c.warn(u, "it waits for the event %q, which is no rig's notify; the nearest is %q", u.name, meant)
+		}
+	}
+}
+
+// emptyMeters warns of a Poise or a Stamina that no character ever has any of.
+func (c *compiler) emptyMeters() {
+	seen := covered(c.uses.raised)
+	for _, u := range c.uses.drained {
+		i := c.Attributes.Index[u.name]
+		a := &c.Attributes.All[i]
+		if !slices.Contains(seen, u.name) && !slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Has[i] && k.Initial[a.Place] > a.Min }) {
+			c.warn(use{where: fmt.Sprintf("attribute %q", u.name)}, "it starts empty and nothing adds to it, so it withstands no blow: give it an Initial")
+		}
+		seen = append(seen, u.name)
+	}
+}
+
+// brief warns of a time that is so long for what it is that it was likely meant in milliseconds.
+func (c *compiler) brief(field string, d, most time.Duration) {
+	if d > most && d <= longest && d%time.Second == 0 {
+		c.warn(use{where: c.where}, "its %s lasts %[2]vs: was %[2]vms meant?", field, d.Seconds())
+	}
+}
+
+// moment is the longest that a parry, a push or a hit-stop is likely to last.
+const moment = 10 * time.Second
 
 // shapeNames refuses the hitboxes, or the sockets, that no rig has.
 func (c *compiler) shapeNames(what string, list []use, of func(*anim.Rig) []anim.Shape, known ...string) {
