@@ -183,12 +183,18 @@ func solidPlayers() (figure, error) {
 	return noted(each[0]/each[1], "%.2f µs over %.2f µs", each[0]/1e3, each[1]/1e3), nil
 }
 
-// recordingSize is the megabytes of an hour, from a minute of the demo's bots.
+// recordingSize is the megabytes of an hour, from a minute of the demo's bots. The rigs and the levels are in a file once.
 func recordingSize() (figure, error) {
+	opening, _, err := recordFight(0)
+	minute, shots, minuteErr := recordFight(time.Minute)
+	return noted((opening+60*(minute-opening))/1e6, "MB an hour, with %d shots a minute", shots), cmp.Or(err, minuteErr)
+}
+
+func recordFight(length time.Duration) (size float64, shots uint64, _ error) {
 	var file bytes.Buffer
 	recorder := recorded.NewWriter(&file)
 	m, err := gametest.New(gametest.Config{Game: workload.Arena(0), Link: gametest.Link{RTT: 100 * time.Millisecond}, Recorder: recorder})
-	for i := 0; err == nil && i < workload.Squad; i++ {
+	for i := 0; err == nil && length > 0 && i < workload.Squad; i++ {
 		var p *gametest.Player
 		if p, err = m.Join(fmt.Sprint(i)); err == nil {
 			play := workload.Bot(uint64(i))
@@ -196,11 +202,11 @@ func recordingSize() (figure, error) {
 		}
 	}
 	if err != nil {
-		return figure{}, err
+		return 0, 0, err
 	}
-	m.Run(time.Minute)
+	m.Run(length)
 	err = recorder.Close()
-	return noted(60*float64(file.Len())/1e6, "MB an hour, with %d shots a minute", m.Stats().Shots), err
+	return float64(file.Len()), m.Stats().Shots, err
 }
 
 // killCamMemory is the megabytes that a kill-cam of 30 s adds to a server with 1,000 monsters who run about.

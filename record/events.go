@@ -64,6 +64,7 @@ type Judgement struct {
 	known              bool
 	characters, bodies []recording.Span
 	riders             []recording.Rider
+	poses              []recording.Pose
 }
 
 // Events visits the events from one tick to another, both included, in order.
@@ -78,7 +79,7 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	stored := entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
-		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Riders}
+		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Riders, j.Poses}
 		read.Mode = framing.RewindMode(uint8(j.Mode))
 		return j.Tick, read
 	})
@@ -104,10 +105,14 @@ func (r *Reader) pose(j *Judgement) error {
 			bare[c.ID] = &j.Candidates[i]
 		}
 	}
+	posed := map[ecs.ID]*recording.Pose{}
+	for i, p := range j.poses {
+		posed[p.ID] = &j.poses[i]
+	}
 	var present []recording.Span
 	for _, s := range j.characters {
 		if c := bare[s.ID]; c != nil {
-			if drawn.characters = append(drawn.characters, s); len(c.Present) == 0 && r.place(j.Tick)%r.summary.SendEvery == 0 {
+			if drawn.characters = append(drawn.characters, s); len(c.Present) == 0 && (r.place(j.Tick)%r.summary.SendEvery == 0 || posed[s.ID] != nil) {
 				present = append(present, recording.Span{ID: s.ID, From: j.Tick, To: j.Tick})
 			}
 		}
@@ -121,6 +126,10 @@ func (r *Reader) pose(j *Judgement) error {
 	}
 	p, presentErr := r.rebuild(present)
 	if presentErr == nil {
+		for _, e := range p.entities {
+			e.move(posed[e.from.ID])
+			delete(posed, e.from.ID) // which bounds the copies, however often a file lists it
+		}
 		for _, c := range p.characters(map[ecs.ID]geom.Vec3{}) {
 			bare[c.ID].Present = c.Hitboxes(nil)
 		}

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -55,17 +54,25 @@ type entity struct {
 
 // entity holds the first snapshot where nothing may be blended.
 func (s span) entity(id ecs.ID) *entity {
-	find := func(rows []recording.Row) recording.Row {
-		if i, ok := slices.BinarySearchFunc(rows, id, func(r recording.Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
-			return rows[i]
-		}
-		return recording.Row{}
-	}
-	e := &entity{s.game, find(s.from), find(s.to), s.fraction, s.ticks}
+	e := &entity{s.game, recording.Find(s.from, id), recording.Find(s.to, id), s.fraction, s.ticks}
 	if t := e.part("transform"); e.to.Mask.Empty() || t.int("Teleports") != t.next().int("Teleports") {
 		e.to, e.fraction, e.ticks = e.from, 0, 0
 	}
 	return e
+}
+
+// move applies a pose, if there is one, to an entity that stands at one snapshot.
+func (e *entity) move(pose *recording.Pose) {
+	if pose == nil {
+		return
+	}
+	e.from.Values = slices.Clone(e.from.Values)
+	for _, c := range pose.Moves {
+		if c.Field < len(e.from.Values) {
+			e.from.Values[c.Field] += c.By
+		}
+	}
+	e.to = e.from
 }
 
 // part is one component of an entity. Whatever the entity, or the game that was

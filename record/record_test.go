@@ -142,12 +142,17 @@ func TestSnapshotsHoldTheServersState(t *testing.T) {
 }
 
 func TestEveryVerdictIsKeptWithWhatItsShooterDrew(t *testing.T) {
-	for name, mode := range map[string]systems.RewindMode{"nth": systems.EveryNth, "ondemand": systems.OnDemand, "off": systems.NoRewind} {
+	for name, mode := range map[string]systems.RewindMode{
+		"nth": systems.EveryNth, "ondemand": systems.OnDemand, "between snapshots": systems.OnDemand, "off": systems.NoRewind,
+	} {
 		t.Run(name, func(t *testing.T) {
 			var verdicts []string
 			var bob ecs.ID
 			drew := map[history.Moment][]geom.Capsule{}
 			game := newGame()
+			if name == "between snapshots" {
+				game.TickRate = 128
+			}
 			game.Systems = append(game.Systems, systems.System{Name: "spy", Server: func(w *systems.World) func() {
 				w.OnJudge(func(j *systems.Judgement) { verdicts = append(verdicts, explain(j)) })
 				return nil

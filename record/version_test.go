@@ -168,6 +168,9 @@ func TestVersion7OpensAndReadsAsItDid(t *testing.T) {
 	checkParry(t, r)
 }
 
+// It has fields that keep their pace, and verdicts between two snapshots.
+func TestVersion8OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v8") }
+
 func readsAsItDid(t *testing.T, name string) {
 	r := must(record.Open(name + ".rec"))
 	defer r.Close()

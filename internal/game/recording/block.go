@@ -20,7 +20,7 @@ import (
 //	CRC-32 of the frame u32 | CRC-32 of the head so far u32 | frame
 const (
 	Magic    = "AFTERREC"
-	Version  = 7
+	Version  = 8
 	HeadSize = 32
 
 	// MaxBlock bounds a block's contents, and MaxDecoded the memory made of them.

@@ -30,13 +30,15 @@ type capture struct {
 
 	open coder
 	head Head
-	// tables holds the last snapshot, and the one before as spare room.
-	tables [2]table
+	// tables are used in turn, from next. All but that one are the open block's past.
+	tables [len(past{}) + 1]table
+	next   int
 
 	// These are here to keep them off the heap.
 	event      Event
 	judgement  Judgement
 	candidates []systems.Candidate
+	moves      []Move
 	drawn      []engine.Drawn
 	bodies     []ecs.ID
 	scene      engine.Scene
@@ -93,7 +95,7 @@ func (w *Writer) Tick() {
 	// A block ends before it would outlast half a second.
 	if int(tick-w.head.First)+r.SendEvery > r.TickRate/2 || len(w.open.data) > MaxBlock/16 || w.open.spent > MaxDecoded/16 {
 		w.seal(false)
-		w.head, w.tables[0].rows = Head{Kind: PlayBlock, First: tick, Last: tick}, w.tables[0].rows[:0]
+		w.head = Head{Kind: PlayBlock, First: tick, Last: tick}
 	}
 	w.snapshot()
 	w.taken = 0
@@ -117,7 +119,7 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	}
 	w.events()
 	j := &w.judgement
-	j.Judgement, j.Characters, j.Bodies, j.Riders = *verdict, j.Characters[:0], j.Bodies[:0], j.Riders[:0]
+	*j, w.moves = Judgement{*verdict, false, j.Characters[:0], j.Bodies[:0], j.Riders[:0], j.Poses[:0]}, w.moves[:0]
 	// A clamped view no longer says which snapshots were drawn.
 	sight, view := w.sim.Judged()
 	if j.Known = sight != nil && j.Clamp == systems.Unclamped && !view.Blind; j.Known {
@@ -127,7 +129,7 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	for i := 0; j.Known && j.Mode == systems.OnDemand && i < len(w.candidates); i++ {
 		// A reader poses these again from the snapshots.
 		if c := &w.candidates[i]; slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
-			if c.Rewound = nil; (j.Tick-w.start)%uint32(w.core.Rules.SendEvery) == 0 {
+			if c.Rewound = nil; (j.Tick-w.start)%uint32(w.core.Rules.SendEvery) == 0 || w.notePose(j, c.ID) {
 				c.Present = nil
 			}
 		}
@@ -137,6 +139,27 @@ func (w *Writer) Judge(verdict *systems.Judgement) {
 	if j.code(&w.open); j.Kind == systems.ShotAttack {
 		w.head.Shots++
 	}
+}
+
+// notePose adds a character's present pose to a judgement. It returns false for one that has
+// gone, or has come since the last snapshot.
+func (c *capture) notePose(j *Judgement, id ecs.ID) bool {
+	row, past := Find(c.open.past[0], id), engine.Component[components.PoseHistory](c.core, id, rules.PoseHistory)
+	if row.Mask.Empty() || past == nil || past.Records.At(j.Tick) == nil {
+		return false
+	}
+	first, field := len(c.moves), 0
+	for component := range row.Mask.All() {
+		cells := c.cells[component]
+		for k, p := 0, posed(past.Records.At(j.Tick), component, nil); p != nil && k < len(cells); k++ {
+			if by := cells[k].read(p) - row.Values[field+k]; by != 0 {
+				c.moves = append(c.moves, Move{field + k, by})
+			}
+		}
+		field += len(cells)
+	}
+	j.Poses = append(j.Poses, Pose{id, c.moves[first:]})
+	return true
 }
 
 // see notes what an attacker drew.
@@ -190,7 +213,7 @@ func (c *capture) entry(kind uint64, tick uint32) {
 }
 
 func (c *capture) snapshot() {
-	world, t := c.core.Store, &c.tables[1]
+	world, t := c.core.Store, &c.tables[c.next]
 	t.rows, t.values = t.rows[:0], t.values[:0]
 	for e := range world.All() {
 		row, start := Row{ID: ecs.ID(e.ID), Mask: e.Mask.And(c.core.Rules.Schema.Visible[ecs.Owner])}, len(t.values)
@@ -222,8 +245,8 @@ func (c *capture) snapshot() {
 		}
 	}
 	c.entry(snapshotEntry, c.core.Tick)
-	c.open.writeSnapshot(c.tables[0].rows, t.rows)
-	c.tables[0], c.tables[1] = c.tables[1], c.tables[0]
+	c.open.writeSnapshot(t.rows)
+	c.next = (c.next + 1) % len(c.tables)
 }
 
 // posed and embodied return a component as a record has it, or else as it is.

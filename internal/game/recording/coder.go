@@ -22,6 +22,9 @@ type coder struct {
 	// too, so that it never makes a block that cannot be read.
 	spent int
 	err   error
+	// past is for snapshots, and guessed a writer's room for one row.
+	past    past
+	guessed []int64
 }
 
 // since reports whether the file has what a version added.
@@ -82,6 +85,14 @@ func number[T ~uint8 | ~uint16 | ~uint32 | ~int](c *coder, what string, v *T, li
 }
 
 func word[T ~uint32](c *coder, v *T) { number(c, "a tick or an ID", v, math.MaxUint32) }
+
+func (c *coder) signed(v *int64) {
+	if c.reading {
+		*v = unzigzag(c.next())
+	} else {
+		c.put(zigzag(*v))
+	}
+}
 
 func (c *coder) flag(v *bool) {
 	var n uint8

@@ -104,6 +104,20 @@ type Judgement struct {
 	Known              bool
 	Characters, Bodies []Span
 	Riders             []Rider
+	// Poses stand in for the candidates' Present capsules, between two snapshots.
+	Poses []Pose
+}
+
+// Pose is how a character's row differs from that of the last snapshot, in what its hitboxes follow from.
+type Pose struct {
+	ID    ecs.ID
+	Moves []Move
+}
+
+// Move is added to one of a row's Values.
+type Move struct {
+	Field int
+	By    int64
 }
 
 // Rider is where one of the characters was drawn, on its base.
@@ -142,10 +156,10 @@ func (j *Judgement) code(c *coder) {
 		list(c, "the count of capsules", &v.Present, maxItems, (*coder).capsule)
 	})
 	c.flag(&j.Known)
-	list(c, "the count of characters drawn", &j.Characters, maxItems, (*coder).span)
+	c.spans("the count of characters drawn", &j.Characters)
 	if c.since(3) {
 		word(c, &j.Hit.Body)
-		list(c, "the count of bodies drawn", &j.Bodies, maxItems, (*coder).span)
+		c.spans("the count of bodies drawn", &j.Bodies)
 		list(c, "the count of riders", &j.Riders, maxItems, func(c *coder, r *Rider) {
 			word(c, &r.ID)
 			c.vec(&r.Feet)
@@ -154,14 +168,37 @@ func (j *Judgement) code(c *coder) {
 	if c.since(7) {
 		word(c, &j.Victim)
 	}
+	if c.since(8) {
+		list(c, "the count of poses", &j.Poses, maxItems, func(c *coder, p *Pose) {
+			word(c, &p.ID)
+			list(c, "the count of moves", &p.Moves, maxItems, func(c *coder, m *Move) {
+				number(c, "a field", &m.Field, math.MaxInt32)
+				c.signed(&m.By)
+			})
+		})
+	}
 	c.spend(2 * int(unsafe.Sizeof(*j)))
 }
 
-func (c *coder) span(s *Span) {
-	word(c, &s.ID)
-	word(c, &s.From)
-	word(c, &s.To)
-	c.fraction(&s.Fraction)
+// spans leaves out the times of one that was drawn as the one before it was.
+func (c *coder) spans(what string, all *[]Span) {
+	var last Span
+	list(c, what, all, maxItems, func(c *coder, s *Span) {
+		word(c, &s.ID)
+		last.ID = s.ID
+		same := !c.reading && *s == last
+		if c.since(8) {
+			c.flag(&same)
+		}
+		if same {
+			*s = last
+			return
+		}
+		word(c, &s.From)
+		word(c, &s.To)
+		c.fraction(&s.Fraction)
+		last = *s
+	})
 }
 
 func (c *coder) fraction(f *float32) {
@@ -193,7 +230,7 @@ func DecodePlay(s *Schema, h *Head, contents []byte) (*Play, error) {
 		switch tick := h.First + at; kind {
 		case snapshotEntry:
 			c.require(len(p.Snapshots) == 0 || tick != last.Tick, "a tick has two snapshots")
-			last = Snapshot{tick, c.readSnapshot(s, last.Rows)}
+			last = Snapshot{tick, c.readSnapshot(s)}
 			p.Snapshots = append(p.Snapshots, last)
 		case eventEntry:
 			p.Events = append(p.Events, Event{Tick: tick})

@@ -1,8 +1,10 @@
 package recording
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -23,11 +25,41 @@ type Row struct {
 	Values []int64
 }
 
-// A snapshot lists the entities that differ from the block's snapshot before:
+// Find returns an entity's row among some that are in order of ID, or else one with an empty mask.
+func Find(rows []Row, id ecs.ID) Row {
+	if i, ok := slices.BinarySearchFunc(rows, id, func(r Row, id ecs.ID) int { return cmp.Compare(r.ID, id) }); ok {
+		return rows[i]
+	}
+	return Row{}
+}
+
+// past is the rows of a block's last three snapshots, newest first.
+type past [3][]Row
+
+func (p *past) add(rows []Row) { *p = past{rows, p[0], p[1]} }
+
+// guess fills in a row's values from the past. A field that changed in both of the last two
+// snapshots is taken to keep its pace. A row that is new, or whose mask has changed, is zeros.
+func (p *past) guess(row Row, paced bool) {
+	last := Find(p[0], row.ID)
+	if last.Mask != row.Mask {
+		clear(row.Values)
+		return
+	}
+	copy(row.Values, last.Values)
+	if second, third := Find(p[1], row.ID), Find(p[2], row.ID); paced && second.Mask == row.Mask && third.Mask == row.Mask {
+		for i, v := range second.Values {
+			if v != last.Values[i] && v != third.Values[i] {
+				row.Values[i] += last.Values[i] - v
+			}
+		}
+	}
+}
+
+// A snapshot lists the entities that differ from the block's snapshot before, each by how it
+// differs from the guess:
 //
 //	{ ID - the ID before | mask, 0 if it is gone | { fields passed over + 1 | difference } 0 } 0
-//
-// A row that is new, or whose mask has changed, differs from zeros.
 const (
 	snapshotCost = 2 * int(unsafe.Sizeof(Snapshot{}))
 	rowCost      = 2 * int(unsafe.Sizeof(Row{}))
@@ -35,7 +67,8 @@ const (
 	tooManyEntities = "a snapshot is past the limit of 65,536 entities"
 )
 
-func (c *coder) writeSnapshot(was, is []Row) {
+func (c *coder) writeSnapshot(is []Row) {
+	was := c.past[0]
 	var previous ecs.ID
 	head := func(id ecs.ID, mask store.Mask) {
 		c.put(uint64(id - previous))
@@ -48,44 +81,36 @@ func (c *coder) writeSnapshot(was, is []Row) {
 		for ; len(was) > 0 && was[0].ID < row.ID; was = was[1:] {
 			head(was[0].ID, store.Mask{})
 		}
-		var base []int64
-		known := false
+		var base Row
 		if len(was) > 0 && was[0].ID == row.ID {
-			if known = was[0].Mask == row.Mask; known {
-				base = was[0].Values
-			}
-			was = was[1:]
+			base, was = was[0], was[1:]
 		}
-		listed, at := !known, -1
-		if listed {
-			head(row.ID, row.Mask)
+		if base.Mask == row.Mask && slices.Equal(base.Values, row.Values) {
+			continue
 		}
+		head(row.ID, row.Mask)
+		c.guessed = slices.Grow(c.guessed[:0], len(row.Values))[:len(row.Values)]
+		c.past.guess(Row{row.ID, row.Mask, c.guessed}, true)
+		at := -1
 		for i, v := range row.Values {
-			if known {
-				v -= base[i]
+			if v != c.guessed[i] {
+				c.put(uint64(i - at))
+				c.put(zigzag(v - c.guessed[i]))
+				at = i
 			}
-			if v == 0 {
-				continue
-			}
-			if !listed {
-				head(row.ID, row.Mask)
-			}
-			c.put(uint64(i - at))
-			c.put(zigzag(v))
-			listed, at = true, i
 		}
-		if listed {
-			c.put(0)
-			c.spend(8 * len(row.Values))
-		}
+		c.put(0)
+		c.spend(8 * len(row.Values))
 	}
 	for _, row := range was {
 		head(row.ID, store.Mask{})
 	}
 	c.put(0)
+	c.past.add(is)
 }
 
-func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
+func (c *coder) readSnapshot(s *Schema) (is []Row) {
+	was := c.past[0]
 	c.spend(snapshotCost)
 	is = make([]Row, 0, len(was))
 	keep := func(row Row) {
@@ -118,9 +143,8 @@ func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 		if !c.spend(8 * width) {
 			break
 		}
-		if row.Values = make([]int64, width); row.Mask == base.Mask {
-			copy(row.Values, base.Values)
-		}
+		row.Values = make([]int64, width)
+		c.past.guess(row, c.since(8))
 		at := -1
 		for skip := c.next(); skip != 0 && c.require(skip < uint64(width-at), "an entity has too many fields"); skip = c.next() {
 			at += int(skip)
@@ -131,6 +155,7 @@ func (c *coder) readSnapshot(s *Schema, was []Row) (is []Row) {
 	for _, row := range was {
 		keep(row)
 	}
+	c.past.add(is)
 	return is
 }
 

@@ -100,7 +100,7 @@ func (w *Writer) seal(last bool) {
 			contents = make([]byte, 0, len(contents)+len(contents)/2)
 		}
 	}
-	w.open = coder{data: contents[:0]}
+	w.open = coder{data: contents[:0], guessed: w.open.guessed}
 }
 
 // drain is the disk's goroutine.
