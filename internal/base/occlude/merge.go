@@ -13,8 +13,9 @@ import (
 const leastArea, mostGap = 0.05, 0.0005
 
 type piece struct {
-	Face
-	area float64
+	corners []geom.Vec3
+	normal  geom.Vec3
+	area    float64
 	// into is the piece that it has been joined to, or itself.
 	into int
 }
@@ -25,21 +26,24 @@ func merge(triangles []triangle) (faces []Face) {
 		a, b   int
 		length float32
 	}
-	var pieces []piece
-	var seams []seam
-	edges := map[[2]geom.Vec3]int{}
+	pieces, seams := make([]piece, 0, len(triangles)), make([]seam, 0, len(triangles))
+	// The corners are welded, so their bits serve as a key, which hashes much faster than floats do.
+	key := func(a, b geom.Vec3) [6]int32 {
+		return [6]int32{bits(a.X), bits(a.Y), bits(a.Z), bits(b.X), bits(b.Y), bits(b.Z)}
+	}
+	edges := make(map[[6]int32]int, 3*len(triangles))
 	for _, t := range triangles {
 		corners := t.at[:]
-		p := piece{Face: Face{corners: corners, normal: t.cross().Unit()}, into: len(pieces)}
+		p := piece{corners: corners, normal: t.cross().Unit(), into: len(pieces)}
 		if p.area = area(corners, p.normal); !(p.area > 0) {
 			continue
 		}
 		for i, a := range corners {
 			b := corners[(i+1)%3]
-			if other, ok := edges[[2]geom.Vec3{b, a}]; ok && pieces[other].normal.Dot(p.normal) > 0.9999 {
+			if other, ok := edges[key(b, a)]; ok && pieces[other].normal.Dot(p.normal) > 0.9999 {
 				seams = append(seams, seam{other, p.into, b.Sub(a).Len()})
 			}
-			edges[[2]geom.Vec3{a, b}] = p.into
+			edges[key(a, b)] = p.into
 		}
 		pieces = append(pieces, p)
 	}
@@ -55,9 +59,10 @@ func merge(triangles []triangle) (faces []Face) {
 		before = len(seams)
 		seams = slices.DeleteFunc(seams, func(s seam) bool { return whole(s.a).join(whole(s.b)) })
 	}
+	faces = make([]Face, 0, len(pieces)/2)
 	for i, p := range pieces {
 		if p.into == i && p.area >= leastArea {
-			faces = append(faces, p.Face)
+			faces = append(faces, Face{corners: p.corners, normal: p.normal})
 		}
 	}
 	return faces
@@ -100,6 +105,7 @@ func area(corners []geom.Vec3, normal geom.Vec3) (sum float64) {
 func hull(points []geom.Vec3, normal geom.Vec3) (corners []geom.Vec3) {
 	along := normal.Cross(geom.Vec3{X: 0.31, Y: 0.83, Z: 0.47}) // which no edge of a level is square to
 	slices.SortFunc(points, func(a, b geom.Vec3) int { return cmp.Compare(a.Dot(along), b.Dot(along)) })
+	corners = make([]geom.Vec3, 0, len(points))
 	for range 2 {
 		start := len(corners)
 		for _, p := range points {

@@ -54,8 +54,10 @@ func New(vertices []geom.Vec3, indices []uint32) *Mesh {
 	m.sheetTree = newTree(m.sheetRims, 4, func(r *sheetRim) geom.Box { return around(r.ends[:]...) })
 	m.faceTree = newTree(m.faces, 1, func(f *Face) geom.Box { return around(f.corners...) })
 	for i := range m.faces {
-		m.faces[i].measure()
-		m.join(&m.faces[i])
+		if f := &m.faces[i]; f.upright() {
+			f.measure()
+			m.join(f)
+		}
 	}
 	return m
 }
@@ -87,7 +89,7 @@ func largest(all []triangle) []triangle {
 func (m *Mesh) join(f *Face) {
 	const most = 16
 	bounds := around(f.corners...)
-	m.faceTree.within(&bounds, new(int), func(*geom.Box) bool { return f.upright() }, func(i int32) bool {
+	m.faceTree.within(&bounds, new(int), nil, func(i int32) bool {
 		if other := &m.faces[i]; other.upright() && other.normal.Cross(f.normal).Len() > 0.1 {
 			f.joined = append(f.joined, other)
 		}

@@ -38,6 +38,10 @@ func findRims(vertices []geom.Vec3, indices []uint32) (rims [][2]uint32) {
 	}
 	slices.Sort(edges)
 	g := rimGraph{vertices: vertices, ends: make([][]uint32, len(vertices))}
+	// Most vertices with a rim have two.
+	for i, room := 0, make([]uint32, 2*len(vertices)); i < len(vertices); i++ {
+		g.ends[i] = room[2*i : 2*i : 2*i+2]
+	}
 	for i := 0; i < len(edges); i++ {
 		if i+1 < len(edges) && edges[i] == edges[i+1] {
 			i++

@@ -40,7 +40,7 @@ func findSheets(vertices []geom.Vec3, indices []uint32) (of []int32, rims []shee
 	var own []geom.Vec3
 	var owners []int32
 	var kept []uint32
-	copies := map[[2]uint32]uint32{}
+	copies := make(map[[2]uint32]uint32, min(len(of), 1<<16))
 	for i, sheet := range of {
 		if areas[sheet] < leastArea {
 			of[i] = 0
