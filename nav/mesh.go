@@ -72,6 +72,14 @@ func Load(game *afterblow.Game, o Options) (*Meshes, error) {
 // Build is Load for one level, and one kind that has the default speed.
 func Build(def level.Def, m afterblow.Movement, o Options) (*Mesh, error) {
 	def.Name, o.Kinds = cmp.Or(def.Name, "level"), nil
+	// Only the level's own game declares its items and effects, and they change no way.
+	def.Nodes = slices.Clone(def.Nodes)
+	for i := range def.Nodes {
+		n := &def.Nodes[i]
+		if n.Item = ""; n.Zone != nil {
+			n.Zone = &level.Zone{Tag: cmp.Or(n.Zone.Tag, "Zone"), For: n.Zone.For}
+		}
+	}
 	meshes, err := Load(&afterblow.Game{Levels: []level.Def{def}, Kinds: []afterblow.Kind{{Name: "walker", Movement: m}}}, o)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,14 @@ func TestMapListsWhatTheImporterFound(t *testing.T) {
 	}
 }
 
+func TestMapListsZonesAndItemsThatOnlyItsGameDeclares(t *testing.T) {
+	got := mapOf(t, ",1,2,3,4", `,{"name":"spawn","translation":[1,0,1]},{"name":"trigger_fire","extras":{"zone_effect":"burning"}},
+		{"name":"trigger_site","extras":{"zone_tag":"Zone.Site","zone_effect":"slow"}},{"name":"marker_gun","extras":{"item_ability":"rifle"}}`)
+	if !strings.Contains(got, "triggers: 2") || !strings.Contains(got, "rifle") || strings.Contains(got, "warning:") {
+		t.Error(got)
+	}
+}
+
 func TestMapWarnsOfWhatLooksLost(t *testing.T) {
 	const spawn = `,{"name":"spawn","translation":[1,0,1]},`
 	for want, c := range map[string][2]string{

@@ -54,6 +54,9 @@ func (s *Scene) search(p *Proof) (hidden bool) {
 	// If any line gets through it is likeliest the highest.
 	from, to, sure := s.eye.top(), s.target.top(), false
 	if s.crossings, s.met = s.crossings[:0], false; s.Level != nil {
+		if s.target.Low > s.eye.At.Y && s.stopped(s.eye.At, from) { // a ceiling may part the two
+			from = s.eye.At
+		}
 		if sure = s.cross(from, to); !sure {
 			to = to.Add(geom.Vec3{X: 0.03, Y: -0.05, Z: 0.02})
 			sure = s.cross(from, to)

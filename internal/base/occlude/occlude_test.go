@@ -85,6 +85,13 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 	}
 }
 
+func TestACeilingHidesTheStoreyAboveFromAnEyeThatCouldLeapHigher(t *testing.T) {
+	s, eye := Scene{Level: New(triangles(solid(v(0, 3.4, 0), v(20, 0.1, 20), 0)))}, eyeAt(v(0, 0, 0), 1)
+	if eye.High = 9; !s.hides(eye, figureAt(v(0, 3.5, 12))) {
+		t.Error("it is not hidden")
+	}
+}
+
 func TestAFinelyCutWallIsOneFaceUnlessItHasAWindow(t *testing.T) {
 	for _, window := range []bool{false, true} {
 		var vertices []geom.Vec3
@@ -207,7 +214,9 @@ func TestHillsAndOpenWallsHideButNoRayGetsThroughAsTwoWalkOn(t *testing.T) {
 		}
 		within := func(z *Zone) (geom.Vec3, bool) {
 			p := z.At.Add(geom.Direction(some(-3.14, 3.14), 0).Scale(some(0, z.Travel)))
-			p.Y = some(z.Low, z.High)
+			if p.Y = some(z.Low, z.High); random.IntN(3) > 0 { // the upper rim sees most
+				p = v(z.At.X, z.High, z.At.Z).Add(geom.Direction(some(-3.14, 3.14), 0).Scale(z.Travel))
+			}
 			return p, clear(z.At, p)
 		}
 		for range 30 {
@@ -251,22 +260,25 @@ func TestHillsAndOpenWallsHideButNoRayGetsThroughAsTwoWalkOn(t *testing.T) {
 
 func TestAProofEndsWhenItsEyeRunsOutOfCoverOrIsPutElsewhere(t *testing.T) {
 	s := Scene{Level: New(triangles(wall(-30, 30, 0.3, 0.32), wall(-30, 30, 40, 41)))}
+	var when int
 	for name, next := range map[string]func(step int) Zone{
 		"runs past its end": func(step int) Zone { return eyeAt(v(float32(step)*0.3, 0, 0), 1) },
-		"is put through":    func(step int) Zone { return eyeAt(v(float32(step)*0.2, 0, 0.7*float32(step/53)), 1) },
+		"is put through":    func(step int) Zone { return eyeAt(v(float32(step)*0.2, 0, 0.7*float32(step/when)), 1) },
 		"rises over":        func(step int) Zone { return eyeAt(v(0, float32(step)*0.02, 0), 1) },
-		"may go further":    func(step int) Zone { return eyeAt(v(float32(step)*0.1, 0, 0), 1+40*float32(step/53)) },
+		"may go further":    func(step int) Zone { return eyeAt(v(float32(step)*0.1, 0, 0), 1+40*float32(step/when)) },
 	} {
-		var proof Proof
-		eye, target, hidden := Track{}, Track{Zone: figureAt(v(0, 0, 20))}, false
-		for step := range 120 {
-			eye.Step(next(step))
-			if hidden = s.Hidden(&eye, &target, &proof); hidden && !s.hides(eye.Zone, target.Zone) || !hidden && step < 50 {
-				t.Fatalf("the eye %s, and at step %d hidden is %v", name, step, hidden)
+		for when = 50; when < 70; when++ {
+			var proof Proof
+			eye, target, hidden := Track{}, Track{Zone: figureAt(v(0, 0, 20))}, false
+			for step := range 120 {
+				eye.Step(next(step))
+				if hidden = s.Hidden(&eye, &target, &proof); hidden && !s.hides(eye.Zone, target.Zone) || !hidden && step < 50 {
+					t.Fatalf("the eye %s, and at step %d hidden is %v", name, step, hidden)
+				}
 			}
-		}
-		if hidden {
-			t.Errorf("the eye %s, and never sees", name)
+			if hidden {
+				t.Errorf("the eye %s, and never sees", name)
+			}
 		}
 	}
 }
@@ -296,13 +308,13 @@ func TestABallOfSmokeHidesWhatItCoversAndNoMore(t *testing.T) {
 		hides := s.hides(eye, target)
 		if hides && widest > radius {
 			t.Fatalf("a line from %+v to %+v passes %v m from a ball of %v m", eye, target, widest, radius)
-		} else if widest < radius-0.1 {
+		} else if widest*widest < radius*radius-0.3 {
 			if covered++; hides {
 				hidden++
 			}
 		}
 	}
-	if t.Log(hidden, covered); covered < 100 || hidden < covered*98/100 {
+	if t.Log(hidden, covered); covered < 100 || hidden < covered*99/100 {
 		t.Errorf("it covers %d pairs, and hides %d", covered, hidden)
 	}
 }
