@@ -78,7 +78,7 @@ func (s *Scene) search(p *Proof) (hidden bool) {
 	}
 	if sure && len(s.crossings) > 0 {
 		// The crossings are counted from the eye itself, and for a whole section to the target itself.
-		if c, found := s.findSection(from, to); found && !s.stopped(s.eye.At, from) && !(c.whole && s.stopped(s.target.At, to)) {
+		if c, found := s.findSection(from, to); found && !s.stopped(s.eye.At, from) && (!c.whole || !s.stopped(s.target.At, to)) {
 			p.section, s.relied = c, false
 			return true
 		}
