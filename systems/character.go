@@ -82,7 +82,7 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 		clock.Revision = p.seat.Revision()
 	}
 	c := w.adopt(h)
-	(*components.PoseHistory)(w.core.Store.Get(h, rules.PoseHistory)).Records, c.attackers.wounds = c.figure.Past, make([]wound, 0, 16)
+	(*components.PoseHistory)(w.core.Store.Get(h, rules.PoseHistory)).Records, c.attackers.wounds = c.figure.Past, make([]wound, 0, usualWounds(p))
 	c.driven.Yaw, h.Required = s.Yaw, h.Mask
 	c.abilities.Outfit()
 	if c.figure.EnterLevel(); p != nil {

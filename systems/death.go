@@ -45,6 +45,14 @@ type attackers struct {
 	effects []Source
 }
 
+// usualWounds is the room that a character starts with. A player's may have a horde upon it.
+func usualWounds(p *Player) int {
+	if p != nil {
+		return 128
+	}
+	return 16
+}
+
 func (a *attackers) wound(w *World, from Source) {
 	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.Ref.Entity == from.Ref.Entity || old.forgotten(w) })
 	if from.Ref.Entity != 0 {

@@ -45,6 +45,7 @@ type link struct {
 // entry is something that a snapshot has to say.
 type entry struct {
 	link       *link
+	tracked    *tracked
 	projection *projection // nil for a removal
 	age        int         // of the baseline, or zero for none
 	// span is the sends from that to a second baseline, and older true if the entry must say both.
@@ -85,7 +86,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 			l = r.newLink(v, t)
 		}
 		is, l.rewound = append(is, l), l.rewound || t.body != nil || !t.mask.And(r.rules.Rewound).Empty()
-		if f.fresh || f.captured != r.number {
+		if f.fresh {
 			r.capture(t, f)
 		}
 		forced, entries := relevant[i].underfoot && underfoot < mostUnderfoot, len(r.entries)
@@ -158,6 +159,10 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 	held := l.current.and(peer.applied)
 	age := held.newest()
 	l.known = l.known || age < Remembered
+	// One that had changed by its last capture needs no other until it is encoded, which most of a crowd are not.
+	if f.captured != r.number && age <= l.run && r.number-f.changed >= uint32(age) {
+		r.capture(t, f)
+	}
 	switch {
 	case age <= l.run && r.number-f.changed >= uint32(age):
 		l.current.low |= 1
@@ -175,7 +180,7 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 	r.entries = append(r.entries, entry{}) // filled in place, since a copy would wait for each of its fields
 	e := &r.entries[len(r.entries)-1]
 	e.link, e.projection, e.age, e.older, e.owner, e.needed, e.near = l, f, age, age != r.baseline, t.identity.Player, needed, c.near
-	if age > 0 && r.span > 0 && f.layout.HasRough() {
+	if e.tracked = t; age > 0 && r.span > 0 && f.layout.HasRough() {
 		if e.span = r.span; e.older || !held.has(age+e.span) || age+e.span > min(l.run, wire.MaxBaselineAge) {
 			e.span, e.older = spanFrom(held, age, l.run), true
 		}
@@ -188,11 +193,15 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 
 // encode gives an entry its delta, if it needs one and has none.
 func (r *Replicator) encode(e *entry) {
-	switch f := e.projection; {
-	case f == nil || e.delta.Len() > 0:
-	case e.age > 0 && r.span > 0 && f.layout.HasRough():
+	f := e.projection
+	if f == nil || e.delta.Len() > 0 {
+		return
+	} else if f.captured != r.number {
+		r.capture(e.tracked, f)
+	}
+	if e.age > 0 && r.span > 0 && f.layout.HasRough() {
 		e.delta = r.roughDelta(f, e.age, e.span)
-	default:
+	} else {
 		e.delta = r.delta(f, e.age)
 	}
 }

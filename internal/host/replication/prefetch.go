@@ -2,12 +2,21 @@ package replication
 
 import "github.com/afterblow/afterblow/internal/base/prefetch"
 
-// prefetch asks for the projections that the last send captured, as this one is likely to.
+// prefetch asks for the projections that this send is likely to capture: those that the last did, or in a
+// crowd the last that had the same near monsters.
 func (r *Replicator) prefetch() {
+	last := r.number - 1
+	if r.crowded() {
+		last = r.number - uint32(r.nearPeriod)
+	}
 	r.eachProjection(prefetch.Value)
-	r.eachProjection(func(f *projection) { prefetch.Value(f.baselines) })
 	r.eachProjection(func(f *projection) {
-		if !f.fresh && f.captured+1 == r.number {
+		if f.captured == last {
+			prefetch.Value(f.baselines)
+		}
+	})
+	r.eachProjection(func(f *projection) {
+		if !f.fresh && f.captured == last {
 			f.baselines.Prefetch()
 		}
 	})

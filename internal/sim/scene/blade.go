@@ -18,7 +18,8 @@ type Crossing struct {
 const fastestCrossing = 100
 
 // InReach returns the characters and the bodies with health that may come within a query's
-// thick ray, which is a swinger's step. last is the view of the command before.
+// thick ray, which is a swinger's step. last is the view of the command before. It drops from the
+// view those who are well clear, so that each cut of the blade need not pass a whole crowd.
 func (r *Rewind) InReach(q *ability.Query, last engine.View) []Crossing {
 	w, path := r.w, geom.Ray{Origin: q.Origin, Dir: q.Direction}
 	r.crossing, r.earlier.View = r.crossing[:0], last
@@ -29,12 +30,21 @@ func (r *Rewind) InReach(q *ability.Query, last engine.View) []Crossing {
 	if base, ok := w.Body(&r.walls.View, r.By.Base.Entity); ok {
 		carried = base.Velocity(w.rules, base.Pose().ToLocal(path.Origin)).Scale(seconds)
 	}
+	reach, kept := q.Radius+float32(fastestCrossing*seconds), 0
 	for i := range r.seen {
-		if step := r.stepIn(&r.seen[i], ticks).Sub(carried); r.near(i, path, q.Radius+step.Len(), q.Range) {
-			r.crossing = append(r.crossing, Crossing{r.seen[i].ID, step})
+		// The step is dear to find after a jump of the view.
+		stays := r.near(i, path, reach+carried.Len(), q.Range)
+		if stays || ticks == 1 {
+			if step := r.stepIn(&r.seen[i], ticks).Sub(carried); r.near(i, path, q.Radius+step.Len(), q.Range) {
+				r.crossing, stays = append(r.crossing, Crossing{r.seen[i].ID, step}), true
+			}
+		}
+		if stays {
+			r.seen[kept], r.bounds[kept], r.posed[kept] = r.seen[i], r.bounds[i], r.posed[i]
+			kept++
 		}
 	}
-	reach := q.Radius + float32(fastestCrossing*seconds)
+	r.seen, r.bounds, r.posed = r.seen[:kept], r.bounds[:kept], r.posed[:kept]
 	r.walls.Search(collide.Swept(geom.Capsule{A: path.Origin, B: path.Origin, Radius: reach}, path.Dir.Scale(q.Range)), nil)
 	for i := range r.walls.Near {
 		if b := &r.walls.Near[i]; b.breakable {

@@ -101,15 +101,15 @@ func (f *Figure) Now() components.PoseRecord {
 }
 
 // Record writes it into history exactly as others are sent it. Replication reads it from
-// there, so a later change waits for the next tick.
-func (f *Figure) Record() {
+// there, so a later change waits for the next tick. It reports whether it is of a crowd, and is as it was.
+func (f *Figure) Record() (rested bool) {
 	w, r, last := f.w, f.Past.Put(f.w.core.Tick), f.recorded
 	if w.Crowded && last != nil && f.Base.Entity|last.Base.Entity == 0 && *f.Transform == f.unrounded.transform && *f.Animation == f.unrounded.animation {
 		// Most of a crowd has sat the tick out, and would round to the same again.
 		r.Transform, r.Animation, r.Base, r.Hitboxes = last.Transform, last.Animation, *f.Base, nil
 		r.Tags, r.Team, r.Life, r.Tick = f.tags.TagSet(), f.Identity.Team, f.Lives, w.core.Tick
 		f.recorded, f.came = r, geom.Vec3{}
-		return
+		return true
 	}
 	f.unrounded.transform, f.unrounded.animation = *f.Transform, *f.Animation
 	*r, f.recorded = f.Now(), r
@@ -123,6 +123,7 @@ func (f *Figure) Record() {
 		w.shown.Roughen(p)
 	}
 	f.Amended()
+	return false
 }
 
 // Amended says that its newest record has been changed.
@@ -143,7 +144,7 @@ func (w *World) RecordCharacters() {
 	}
 	w.Crowded, w.solids.fresh, w.trails.fresh = monsters >= rules.Crowd, false, false
 	for f := range w.figures.ByID() {
-		if f.Record(); f.Kind.Solid {
+		if rested := f.Record(); f.Kind.Solid && !(rested && f.trail.holdsLast(w)) {
 			f.extendTrail()
 		}
 	}

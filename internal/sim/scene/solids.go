@@ -23,8 +23,8 @@ type solids struct {
 }
 
 type solid struct {
-	at     geom.Vec3
-	number int32
+	at             geom.Vec3
+	number, square int32
 }
 
 func (s *index) solidSquare(metres float32) int32 {
@@ -36,24 +36,24 @@ func (s *index) fileSolids() {
 	g.all, g.listed, g.fresh = g.all[:0], g.listed[:0], true
 	for f := range s.w.figures.ByID() {
 		if f.Kind.Solid && f.recorded != nil {
-			g.all, g.listed = append(g.all, f.Figure), append(g.listed, solid{f.recordedAt, int32(len(g.all))})
+			g.all, g.listed = append(g.all, f.Figure), append(g.listed, solid{f.recordedAt, int32(len(g.all)), 0})
 		}
 	}
+	g.found = slices.Grow(g.found[:0], len(g.all)+1)
 	for g.side = 2; int(g.side*g.side) < len(g.all); {
 		g.side *= 2
 	}
-	square := func(o *solid) int32 {
-		return s.solidSquare(o.at.Z)&(g.side-1)*g.side + s.solidSquare(o.at.X)&(g.side-1)
-	}
 	g.starts, g.filed = append(g.starts[:0], make([]int32, g.side*g.side+1)...), append(g.filed[:0], g.listed...)
 	for i := range g.listed {
-		g.starts[square(&g.listed[i])]++
+		o := &g.listed[i]
+		o.square = s.solidSquare(o.at.Z)&(g.side-1)*g.side + s.solidSquare(o.at.X)&(g.side-1)
+		g.starts[o.square]++
 	}
 	for i := range g.side * g.side {
 		g.starts[i+1] += g.starts[i]
 	}
 	for i := range g.listed {
-		at := &g.starts[square(&g.listed[i])]
+		at := &g.starts[g.listed[i].square]
 		*at--
 		g.filed[*at] = g.listed[i]
 	}
@@ -69,19 +69,25 @@ func (s *index) Beside(f *Figure, distance float32, out []engine.Drawn) []engine
 	left, top := s.solidSquare(feet.X-distance), s.solidSquare(feet.Z-distance)
 	right, bottom := min(s.solidSquare(feet.X+distance), left+g.side-1), min(s.solidSquare(feet.Z+distance), top+g.side-1)
 	for z := top; z <= bottom; z++ {
-		for x := left; x <= right; x++ {
-			square := z&(g.side-1)*g.side + x&(g.side-1)
-			for _, o := range g.filed[g.starts[square]:g.starts[square+1]] {
-				if d := o.at.Sub(feet); d.X*d.X+d.Z*d.Z <= distance*distance && d.Y*d.Y <= s.reach*s.reach {
-					g.found = append(g.found, o.number)
+		for x := left; x <= right; {
+			// Squares of one row lie side by side, until the grid repeats.
+			first, count := z&(g.side-1)*g.side+x&(g.side-1), min(right-x+1, g.side-x&(g.side-1))
+			row, n := g.filed[g.starts[first]:g.starts[first+count]], len(g.found)
+			found := g.found[:cap(g.found)]
+			for i := range row {
+				dx, dz := row[i].at.X-feet.X, row[i].at.Z-feet.Z
+				if found[n] = row[i].number; dx*dx+dz*dz <= distance*distance {
+					n++
 				}
 			}
+			g.found, x = found[:n], x+count
 		}
 	}
 	slices.Sort(g.found)
 	for _, number := range g.found {
-		if other := g.all[number]; other != f && other.Handle() != nil {
-			out = append(out, engine.NewDrawn(other.ID, other.Kind, other.recorded, nil, 0))
+		if other := g.all[number]; other != f && max(other.recordedAt.Y-feet.Y, feet.Y-other.recordedAt.Y) <= s.reach && other.Handle() != nil {
+			out = append(out, engine.Drawn{})
+			out[len(out)-1].Fill(other.ID, other.Kind, other.recorded, nil, 0)
 		}
 	}
 	return out

@@ -23,6 +23,11 @@ type trail struct {
 	begun bool
 }
 
+// holdsLast reports whether the newer box has the last tick's record, and is to go on growing.
+func (t *trail) holdsLast(w *World) bool {
+	return t.begun && history.Since(w.core.Tick, t.since) < w.core.HistoryTicks
+}
+
 // extendTrail adds the newest record to a figure's trail.
 func (f *Figure) extendTrail() {
 	t, r, w := &f.trail, f.recorded, f.w
