@@ -8,9 +8,10 @@ import (
 
 // In a snapshot that has a Span, each delta of a layout with rough columns begins with a choice:
 //
-//	1  (difference)...  tail    a difference for each rough column
-//	01 difference       tail    for the first alone: it stands still, and only its animation runs
-//	00 delta                    an ordinary one
+//	1   (difference)...         a difference for each rough column, and nothing else has changed
+//	01  (difference)... delta   the same, and a delta of the other columns
+//	001 difference      tail    for the first alone: it stands still, and only its animation runs
+//	000 delta                   an ordinary one
 //
 // Those differences are in the column's rough steps, and may be zero. A Steady column's is from where it
 // would be had it gone on as it went from a second baseline, a span before the first. The tail is 0, or
@@ -94,20 +95,9 @@ func (t *Baselines) WriteRough(w *Writer, age, span int) Run {
 		}
 	}
 	if uneven != 0 {
-		w.fixed(0, 2)
+		w.fixed(0, 3)
 		t.WriteDelta(w, age)
 		return w.since(start)
-	}
-	w.reserve(roughColumns*longestCode + 3)
-	columns := roughColumns
-	if moved != 0 {
-		w.put(1, 1)
-	} else {
-		w.put(1, 2)
-		columns = 1
-	}
-	for i, r := range l.rough[:columns] {
-		w.put(code(zigzag(l.cells[i].wrap(is[i]-l.expect(i, second[i], first[i], span, age))>>r.Shift), r.Order))
 	}
 	rest := *first
 	copy(rest[:roughColumns], is[:])
@@ -115,20 +105,36 @@ func (t *Baselines) WriteRough(w *Writer, age, span int) Run {
 	for _, changes := range t.changes[1:] {
 		changed = changed || changes&(1<<(age%64)-1) != 0
 	}
-	if !changed {
-		w.put(0, 1)
-		return w.since(start)
+	w.reserve(roughColumns*longestCode + 4)
+	columns := roughColumns
+	switch {
+	case moved == 0:
+		w.put(1, 3)
+		columns = 1
+	case changed:
+		w.put(1, 2)
+	default:
+		w.put(1, 1)
 	}
-	w.put(1, 1)
-	t.writeFrom(w, age, 1, l.blocks[0].writeChanges(w, &rest, is, roughColumns))
+	for i, r := range l.rough[:columns] {
+		w.put(code(zigzag(l.cells[i].wrap(is[i]-l.expect(i, second[i], first[i], span, age))>>r.Shift), r.Order))
+	}
+	if columns == 1 && changed {
+		w.put(1, 1)
+	} else if columns == 1 {
+		w.put(0, 1)
+	}
+	if changed {
+		t.writeFrom(w, age, 1, l.blocks[0].writeChanges(w, &rest, is, roughColumns))
+	}
 	return w.since(start)
 }
 
 // ReadRough applies such a delta to row, which holds the baseline. second is the row of a span before that,
 // or nil if the reader has none.
 func (l *Layout) ReadRough(r *Reader, row, second []int32, span, age int) {
-	columns := roughColumns
-	if r.fixed(1) == 0 {
+	columns, changed := roughColumns, r.fixed(1) == 0
+	if changed && r.fixed(1) == 0 {
 		if columns = 1; r.fixed(1) == 0 {
 			l.ReadDelta(r, row)
 			return
@@ -141,7 +147,7 @@ func (l *Layout) ReadRough(r *Reader, row, second []int32, span, age int) {
 	for i, rough := range l.rough[:columns] {
 		row[i] = l.cells[i].wrap(l.expect(i, second[i], row[i], span, age) + unzigzag(r.number(rough.Order))<<rough.Shift)
 	}
-	if r.fixed(1) == 1 {
+	if changed && (columns > 1 || r.fixed(1) == 1) {
 		l.readFrom(r, row, roughColumns)
 	}
 }

@@ -46,8 +46,8 @@ var orders = map[string]uint8{
 var rough = map[string]wire.Rough{
 	"animation.State.Phase": {Shift: 3, Order: 1, Steady: true},
 	"transform.Position.X":  {Shift: 3, Order: 2, Steady: true}, "transform.Position.Z": {Shift: 3, Order: 2, Steady: true},
-	"animation.State.Params[1]": {Shift: 4, Order: 1}, "animation.State.Params[0]": {Shift: 4, Order: 1},
-	"transform.Yaw": {Shift: 4, Order: 1},
+	"animation.State.Params[1]": {Shift: 4}, "animation.State.Params[0]": {Shift: 4},
+	"transform.Yaw": {Shift: 4},
 }
 
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)

@@ -67,11 +67,12 @@ func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 // pace holds back a fall in a character's rate. A monster keeps its own for a while after it has moved out to the
 // next distance: it is drawn to hurry as its rate rises, so one that comes and goes should not change. After
 // that, and for any other at once, its updates warn the client, and its period doubles as they allow: see warn.
-func (r *Replicator) pace(l *link, c *claim) {
-	const longest = 8 * time.Second
+func (r *Replicator) pace(l *link, c *claim, walking bool) {
+	const longest = 2 * time.Second
 	period := max(l.period, 1)
-	// One that has had no updates to warn with, or only deferred ones, has no steady pace to keep.
-	if c.period <= period || !l.told || l.past == nil || l.warned > 2*engine.SlowingGaps*period {
+	// One that stands as its attack ends has no pace to keep, nor has one with no updates to warn with, or only deferred ones.
+	stands := !walking && period == 1 && c.period == r.nearPeriod
+	if c.period <= period || !l.told || l.past == nil || stands || l.warned > 2*engine.SlowingGaps*period {
 		l.lingered, l.warned = 0, 0
 		return
 	}

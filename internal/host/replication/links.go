@@ -153,7 +153,7 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 		}
 	}
 	if c.period != l.period || l.lingered > 0 {
-		r.pace(l, c)
+		r.pace(l, c, t.walking)
 	}
 	l.weight, l.period = c.weight, c.period
 	held := l.current.and(peer.applied)

@@ -26,8 +26,9 @@ type tracked struct {
 	// positioned is true if it has a position, and global for the match and the players.
 	positioned, global bool
 	// acting is true for a character in the middle of an ability, and facing is then its direction.
-	acting bool
-	facing geom.Vec3
+	// walking is true if it has gone at over a metre a second since the last send, or may have.
+	acting, walking bool
+	facing          geom.Vec3
 	// version is a global entity's. It is new whenever any audience's row is, and
 	// no two entities have had the same.
 	version uint64
@@ -109,7 +110,8 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 	}
 	transform := (*components.Transform)(w.Get(e, rules.Transform))
 	if t.positioned = transform != nil; t.positioned {
-		t.position = transform.Position
+		step, slow := transform.Position.Sub(t.position), r.rules.Seconds*float32(r.rules.SendEvery)
+		t.position, t.walking = transform.Position, step.Dot(step) > slow*slow || r.asking
 	}
 	mask := e.Mask
 	t.owner = t.identity.Player

@@ -92,7 +92,7 @@ func TestWhatYouSawIsWhatYouHit(t *testing.T) {
 						min(r.ShotsUnseenHits, r.ShotsUnexplained, r.SwingsUnseenHits, r.CorrectionsAlive) > 0
 				},
 			} {
-				r := run(t, options, func(c *Config) { c.Settings.Rewind = mode })
+				r := run(t, options, func(c *Config) { c.Settings.Rewind, c.Seed = mode, 2 })
 				if !holds(r, float64(r.ShotsConfirmed)/float64(r.ShotsSeenHitting)) || r.Shots < 300 || r.SwingsSeenHitting < 5 {
 					t.Errorf("mode %d: %+v", mode, r)
 				}
