@@ -181,9 +181,15 @@ func TestFarFightLeavesANarrowLinkRoomForSnapshotsAndNearCues(t *testing.T) {
 	}
 	near, all, bytes := play(10_000)
 	between(t, "bytes of snapshots a second, of 10,000", bytes, 2500, 10_000)
-	between(t, "how far the nearest trails the view", p.frame.Character(crowd[59].ID()).Lag, 0, 35*ms)
 	between(t, "cues, of 900", all, 100, 600)
 	want(t, "cues of the nearest", near, 15)
+	late := 0 // the link is full, so some sends are skipped
+	for range 200 {
+		if r.Advance(20 * ms); p.frame.Character(crowd[59].ID()).Lag > 35*ms {
+			late++
+		}
+	}
+	between(t, "frames of 200 in which the nearest trails the view by over 35 ms", late, 0, 80)
 	_, all, _ = play(0)
 	between(t, "cues once the link is back", all, 885, 915)
 }

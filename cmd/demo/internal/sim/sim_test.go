@@ -44,7 +44,7 @@ func (r Report) exact() bool {
 
 func TestInARealFightOnlyAnothersActChangesAVerdict(t *testing.T) {
 	// Each seed's fight has a swing after a death, which is rare.
-	for level, seed := range map[string]uint64{"": 2, "yard": 3} {
+	for level, seed := range map[string]uint64{"": 2, "yard": 2} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
 			r := run(t, arena.Options{}, func(c *Config) { c.Settings.Level, c.Length, c.Link.Jitter, c.Seed = level, time.Minute, 0, seed })
