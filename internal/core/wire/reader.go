@@ -46,6 +46,9 @@ func (r *Reader) Reset(data []byte) {
 	if length := head(majorBytes); items != 3 || uint64(length) != uint64(len(data)) {
 		r.Fail("the message is not of the length that it gives")
 	}
+	if r.buf == nil { // room for a packet, or the first long message would allocate in the middle of a match
+		r.buf = make([]byte, 0, 1536)
+	}
 	r.buf, r.at, r.end = append(append(r.buf[:0], data...), 0, 0, 0, 0, 0, 0, 0, 0), 0, 8*uint(len(data))
 }
 

@@ -35,7 +35,9 @@ type closure struct {
 }
 
 // NewSurface returns a mesh's, with no bodies.
-func NewSurface(m *Mesh) *Surface { return &Surface{Graph: m.Graph, portalGraph: m.portalGraph, Mesh: m} }
+func NewSurface(m *Mesh) *Surface {
+	return &Surface{Graph: m.Graph, portalGraph: m.portalGraph, Mesh: m}
+}
 
 // Filter says what one walker may cross, and at what cost.
 type Filter struct {
