@@ -55,7 +55,7 @@ func engineer(w *systems.World) func() {
 				continue
 			}
 			t.Turret.Next += def.Pause
-			q := ability.Query{Origin: t.At.Position, Radius: def.Range, Targets: ability.Enemies}
+			q := ability.Query{Origin: t.At.Position, Radius: def.Range, Targets: ability.Enemies, Nearest: true}
 			if near := w.Find(t.ID, q); len(near) > 0 {
 				w.Attack(t.ID, "turret", ability.Query{Origin: q.Origin, Direction: near[0].Direction, Range: def.Range, Targets: foes}, def.Impact)
 			}

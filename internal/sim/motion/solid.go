@@ -7,7 +7,6 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
 const (
@@ -15,6 +14,8 @@ const (
 	parting, slowestParting = 3, 0.25
 	// longestOverlap is how long a character keeps to its side of another.
 	longestOverlap = 3 * time.Second
+	// foresight is the most, in seconds, by which it carries on the path of another.
+	foresight = 0.5
 )
 
 // avoid bends a velocity around other solid characters, where the player saw
@@ -27,6 +28,7 @@ const (
 func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, mo := m.Body(), m.Transform.Position, m.Motion
 	var others []engine.Drawn
+	age := m.viewAge()
 	rate := float32(m.w.rules.TickRate) / float32(m.Span)
 	// Those who overlap it may add to its speed.
 	switch reach := body.Radius + float32((v.Len()+2*parting)*m.Seconds()); {
@@ -36,7 +38,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 		m.w.beside = m.w.Beside(m.Figure, reach, m.w.beside[:0])
 		others = m.w.beside
 	default:
-		m.w.beside = m.w.others.SeenBeside(m.Figure, &m.View, reach, m.w.beside[:0])
+		m.w.beside = m.w.others.SeenBeside(m.Figure, &m.View, reach, age, m.w.beside[:0])
 		others = m.w.beside
 	}
 	limit := func(away geom.Vec3, least float32) {
@@ -44,7 +46,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 			v = v.Add(away.Scale(least - has))
 		}
 	}
-	was, age := mo.Overlap, m.viewAge()
+	was := mo.Overlap
 	mo.Overlap = components.Overlap{}
 	for i := range others {
 		other := &others[i]
@@ -90,7 +92,7 @@ func (m *Mover) viewAge() float32 {
 		return 0
 	}
 	age := history.Moment{Tick: m.Clock.Epoch + m.Clock.Command}.Since(m.View.Moment(m.w.rules))
-	return min(max(age, 0), float32(scene.Foresight*float32(m.w.rules.TickRate)))
+	return min(max(age, 0), float32(foresight*float32(m.w.rules.TickRate)))
 }
 
 // unseenTravel returns how far another goes in some ticks, if it keeps its velocity.

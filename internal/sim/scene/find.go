@@ -58,15 +58,26 @@ func (r *Rewind) Find(query *ability.Query) []ability.Hit {
 		return r.inSphere(q.Radius)
 	}
 	// It tries ever larger spheres, from one that just reaches somebody's middle.
-	radius := q.Radius
-	for i := range r.seen {
-		if gap := r.bounds[i].Center.Sub(q.Origin).Len(); gap < radius && q.Targets.Has(r.Side.Relation(r.seen[i].ID, r.seen[i].From.Team)) {
-			radius = gap
-		}
-	}
-	for ; ; radius = min(2*radius+1, q.Radius) {
+	for radius := r.nearestMiddle(); ; radius = min(2*radius+1, q.Radius) {
 		if hits := r.inSphere(radius); len(hits) > 0 || !(radius < q.Radius) {
 			return hits[:min(len(hits), 1)]
+		}
+	}
+}
+
+// nearestMiddle returns how far it is to that of one whom the query may meet, or else the query's radius.
+func (r *Rewind) nearestMiddle() float32 {
+	q := &r.query
+	for reach := min(1, q.Radius); ; reach = min(4*reach, q.Radius) {
+		r.list(geom.Capsule{A: q.Origin, B: q.Origin, Radius: reach})
+		nearest := q.Radius
+		for i := range r.seen {
+			if gap := r.bounds[i].Center.Sub(q.Origin).Len(); gap < nearest && q.Targets.Has(r.Side.Relation(r.seen[i].ID, r.seen[i].From.Team)) {
+				nearest = gap
+			}
+		}
+		if nearest < q.Radius || !r.onDemand || !(reach < q.Radius) {
+			return nearest
 		}
 	}
 }
@@ -87,6 +98,7 @@ func (r *Rewind) trace() []ability.Hit {
 	q := &r.query
 	ray, power, left := geom.Ray{Origin: q.Origin, Dir: q.Direction}, float32(1), q.Penetration
 	r.found = r.found[:0]
+	r.list(beam(ray, q.Range, q.Radius))
 	for flown := float32(0); flown < q.Range; {
 		wall, stopped := r.walls.wall(ray, q.Range-flown, nil, nil)
 		for _, k := range r.entered(ray, q.Range-flown, wall.Distance) {
@@ -119,18 +131,32 @@ type entrance struct {
 	seen, hitbox int
 }
 
-// entered returns those that the query's ray meets short of a wall, nearest first.
+// entered returns those that the query's ray meets short of a wall, nearest first. It poses nobody
+// who stands behind the last that the ray can pierce.
 func (r *Rewind) entered(ray geom.Ray, limit, wall float32) []entrance {
-	r.entrances = r.entrances[:0]
+	all, radius := r.entrances[:0], r.query.Radius
 	for i := range r.seen {
-		if r.near(i, ray, r.query.Radius, limit) && r.admits(i) {
-			if d, hitbox := r.enter(i, ray, ray, r.query.Radius, limit, 1); hitbox >= 0 && d < wall {
-				r.entrances = append(r.entrances, entrance{d, i, hitbox})
-			}
+		if r.near(i, ray, radius, limit) && r.admits(i) { // it enters no sooner than this
+			all = append(all, entrance{r.bounds[i].Center.Sub(ray.Origin).Dot(ray.Dir) - r.bounds[i].Radius - radius, i, -1})
 		}
 	}
-	slices.SortStableFunc(r.entrances, func(a, b entrance) int { return cmp.Compare(a.distance, b.distance) })
-	return r.entrances
+	slices.SortFunc(all, entrance.compare)
+	r.entrances = all
+	found, spare := all[:0], r.query.Pierce-len(r.passed)
+	for _, k := range all {
+		if !r.w.core.Unpruned && (k.distance >= wall || len(found) > max(spare, 0) && k.distance > found[max(spare, 0)].distance) {
+			break
+		}
+		if k.distance, k.hitbox = r.enter(k.seen, ray, ray, radius, limit, 1); k.hitbox >= 0 && k.distance < wall {
+			at, _ := slices.BinarySearchFunc(found, k, entrance.compare)
+			found = slices.Insert(found, at, k)
+		}
+	}
+	return found
+}
+
+func (k entrance) compare(o entrance) int {
+	return cmp.Or(cmp.Compare(k.distance, o.distance), cmp.Compare(k.seen, o.seen))
 }
 
 // once makes a plain wall of a hit on a body with health that the ray has already hit,

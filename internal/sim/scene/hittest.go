@@ -29,6 +29,7 @@ func (r *Rewind) hit(i, hitbox int, point geom.Vec3) ability.Hit {
 // bodies come to where they are in the view.
 func (r *Rewind) Fly(s *flight.Step) (h ability.Hit, touch flight.Touch, stopped bool) {
 	ray, radius, limit := s.Ray, s.Radius, s.Length
+	r.list(ball(r.Within))
 	r.query, r.passed, r.walls.passed = ability.Query{Range: 1, Targets: s.Targets, Filter: s.Filter}, append(r.passed[:0], s.Passed...), s.Passed
 	if r.earlier = r.w.ViewAt(r.Tick - 1); s.Rest {
 		r.earlier = r.walls.View
@@ -120,6 +121,7 @@ func (r *Rewind) overlap(shape geom.Capsule, out []ability.Hit) []ability.Hit {
 // The result is good until the next call.
 func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []ability.Hit {
 	shape.A, shape.B = shape.A.Add(toCome), shape.B.Add(toCome)
+	r.list(shape)
 	r.found = r.overlap(shape, r.found[:0])
 	r.walls.Search(collide.Swept(shape, geom.Vec3{}), nil)
 	for i := range r.walls.Near {

@@ -43,7 +43,8 @@ type Request struct {
 	By   *Figure
 	View engine.View
 	Tick uint32
-	// Within holds all that will be tested, or has no radius. Those clear of it may be left out.
+	// Within holds all that will be tested, or has no radius. Those clear of it may be left out. In the
+	// server's own view it bounds only a flight, since each query lists whom it needs.
 	Within geom.Sphere
 	// Hidden adds those whom By's player was not sent, and Self adds By, standing at Feet.
 	Hidden, Self bool
@@ -62,11 +63,14 @@ type Rewind struct {
 	// CombatOff is as the view has it.
 	CombatOff bool
 	mode      uint8
-	seen      []engine.Drawn
-	bounds    []geom.Sphere
-	posed     [][]geom.Capsule // nil until a test comes near
-	store     []geom.Capsule
-	found     []ability.Hit
+	// If onDemand is true, seen has only those near listed.
+	onDemand bool
+	listed   geom.Capsule
+	seen     []engine.Drawn
+	bounds   []geom.Sphere
+	posed    [][]geom.Capsule // nil until a test comes near
+	store    []geom.Capsule
+	found    []ability.Hit
 	// query is the one being answered, and passed the characters that it has gone through.
 	query     ability.Query
 	passed    []ecs.ID
@@ -103,17 +107,18 @@ func (r *Rewind) Open(q Request) {
 	}
 	tick := w.Recorded
 	if f == nil {
-		r.seen, r.level = w.recordedIn(q.Tick, 0, r.Within, r.seen[:0]), w.Level()
+		r.seen, r.level = r.seen[:0], w.Level()
 		if history.Since(q.Tick, tick) < 0 {
 			tick = q.Tick
 		}
 		r.walls.Open(w, w.ViewAt(tick), r.level.Static, level.Attacking, q.Side.Team).ignored = q.Ignore
 		r.prepare()
+		r.onDemand, r.listed = true, geom.Capsule{Radius: -1}
 		return
 	}
 	at := f.ViewOf(&r.View, w.core.HistoryTicks-1)
 	if w.Mode == NoRewind {
-		r.seen, at = w.recordedIn(w.core.Tick, f.ID, r.Within, r.seen[:0]), w.ViewAt(tick)
+		r.seen, at = w.recordedIn(w.core.Tick, f.ID, ball(r.Within), r.seen[:0]), w.ViewAt(tick)
 	} else if r.Others(f, &r.View, r.Within); q.Hidden && w.core.Server && f.Records != nil {
 		r.addHidden()
 	}
@@ -125,6 +130,27 @@ func (r *Rewind) Open(q Request) {
 	r.level = w.rules.Level(f.Motion.Level)
 	r.walls.Open(w, at, r.level.Static, level.Attacking, f.Identity.Team)
 	r.prepare()
+}
+
+// list has the server's own view hold those who may touch a capsule, and perhaps no others.
+func (r *Rewind) list(near geom.Capsule) {
+	if r.w.core.Unpruned {
+		near = ball(everywhere)
+	}
+	if r.onDemand && near != r.listed {
+		r.seen = r.w.recordedIn(r.Tick, 0, near, r.seen[:0])
+		r.prepare()
+		r.onDemand, r.listed = true, near
+	}
+}
+
+func ball(s geom.Sphere) geom.Capsule {
+	return geom.Capsule{A: s.Center, B: s.Center, Radius: s.Radius}
+}
+
+// beam returns all that a thick ray covers. An endless one is cut where no float can tell metres apart.
+func beam(ray geom.Ray, length, radius float32) geom.Capsule {
+	return geom.Capsule{A: ray.Origin, B: ray.At(min(length, 1e8)), Radius: radius}
 }
 
 // Moment returns the one that the tests are made at.
@@ -147,7 +173,7 @@ func (f *Figure) Sees(v *engine.View) history.Moment {
 // unless that has no radius.
 func (r *Rewind) Others(f *Figure, v *engine.View, s geom.Sphere) []engine.Drawn {
 	if f.Records == nil {
-		r.seen = r.w.recordedIn(r.w.core.Tick, f.ID, cmp.Or(s, everywhere), r.seen[:0])
+		r.seen = r.w.recordedIn(r.w.core.Tick, f.ID, ball(cmp.Or(s, everywhere)), r.seen[:0])
 	} else if r.seen = r.seen[:0]; !v.Blind {
 		r.seen = f.Records.Drawn(v, r.seen)
 		r.riders.Records = nil
@@ -185,7 +211,7 @@ func (r *Rewind) place(f *Figure, v *engine.View, d *engine.Drawn) {
 }
 
 // recordedIn appends all the characters but one, at a tick of the server's history.
-func (w *World) recordedIn(tick uint32, except ecs.ID, s geom.Sphere, out []engine.Drawn) []engine.Drawn {
+func (w *World) recordedIn(tick uint32, except ecs.ID, s geom.Capsule, out []engine.Drawn) []engine.Drawn {
 	switch s.Radius += w.reach; {
 	case !w.core.Server:
 	case tick != w.core.Tick: // the index knows only the present
@@ -195,7 +221,7 @@ func (w *World) recordedIn(tick uint32, except ecs.ID, s geom.Sphere, out []engi
 			}
 		}
 	default:
-		for f := range w.figuresIn(boxAround(s.Center, geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})) {
+		for f := range w.figuresIn(collide.Grow(collide.Around(s.A, s.B), s.Radius)) {
 			if f.ID != except {
 				out = f.within(f.recorded, tick, s, out)
 			}
@@ -204,13 +230,13 @@ func (w *World) recordedIn(tick uint32, except ecs.ID, s geom.Sphere, out []engi
 	return out
 }
 
-// within appends a character at a tick, if its feet came within a sphere.
-func (f *Figure) within(record *components.PoseRecord, tick uint32, s geom.Sphere, out []engine.Drawn) []engine.Drawn {
+// within appends a character at a tick, if its feet came within a capsule.
+func (f *Figure) within(record *components.PoseRecord, tick uint32, s geom.Capsule, out []engine.Drawn) []engine.Drawn {
 	if record == nil {
 		return out
 	}
 	reach := s.Radius + StepTo(record, f.Past).Len()
-	if apart := record.Transform.Position.Sub(s.Center); !(apart.Dot(apart) > reach*reach) {
+	if apart := record.Transform.Position.Sub(s.Closest(record.Transform.Position)); !(apart.Dot(apart) > reach*reach) {
 		d := engine.NewDrawn(f.ID, f.Kind, record, nil, 0)
 		d.At, d.Past = history.Moment{Tick: tick}, f.Past
 		out = append(out, d)
@@ -220,7 +246,7 @@ func (f *Figure) within(record *components.PoseRecord, tick uint32, s geom.Spher
 
 func (r *Rewind) addHidden() {
 	w, sent := r.w, len(r.seen)
-	tick, s := r.View.Moment(w.rules).Tick, geom.Sphere{Center: r.Within.Center, Radius: r.Within.Radius + w.reach}
+	tick, s := r.View.Moment(w.rules).Tick, ball(geom.Sphere{Center: r.Within.Center, Radius: r.Within.Radius + w.reach})
 	for other := range w.figures.ByID() {
 		if _, seen := slices.BinarySearchFunc(r.seen[:sent], other.ID, func(d engine.Drawn, id ecs.ID) int { return cmp.Compare(d.ID, id) }); !seen && other.Figure != r.By {
 			r.seen = other.within(other.Past.At(tick), tick, s, r.seen)
@@ -233,7 +259,7 @@ func (r *Rewind) addHidden() {
 func (r *Rewind) prepare() {
 	_, match := r.w.Match()
 	r.mode, r.bounds, r.posed, r.store = match.Rewind, r.bounds[:0], r.posed[:0], r.store[:0]
-	r.CombatOff = r.w.CombatOffFor(r.By, &r.View)
+	r.CombatOff, r.onDemand = r.w.CombatOffFor(r.By, &r.View), false
 	kept := 0
 	for i := range r.seen {
 		d := &r.seen[i]
@@ -303,6 +329,7 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 // poses are not counted as evaluations.
 func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, visit func(id ecs.ID, rewound, present []geom.Capsule)) {
 	evaluations := r.w.core.PoseEvaluations
+	r.list(beam(ray, reach, radius))
 	for i := range r.seen {
 		if !r.near(i, ray, radius, reach) {
 			continue
@@ -319,6 +346,7 @@ func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, visit func(id e
 
 // Life returns the one that a character has in the view.
 func (r *Rewind) Life(id ecs.ID) (life uint32, seen bool) {
+	r.list(ball(r.Within))
 	if i := slices.IndexFunc(r.seen, func(d engine.Drawn) bool { return d.ID == id }); i >= 0 {
 		return r.seen[i].From.Life, true
 	}

@@ -12,15 +12,22 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// Foresight is the most, in seconds, by which a solid character carries on the path of another.
-const Foresight = 0.5
-
-// trail is around wherever a player may see a solid character, or foresee it: one box for this
-// stretch of history's length, and one for the stretch before.
+// trail is around wherever a player may see a solid character: one stretch for this length of
+// history, and one for the length before.
 type trail struct {
-	boxes [2]geom.Box
-	since uint32
-	begun bool
+	stretches [2]stretch
+	since     uint32
+	begun     bool
+}
+
+type stretch struct {
+	box geom.Box
+	// step is its longest in a tick.
+	step float32
+}
+
+func (s stretch) join(o stretch) stretch {
+	return stretch{collide.Union(s.box, o.box), max(s.step, o.step)}
 }
 
 // holdsLast reports whether the newer box has the last tick's record, and is to go on growing.
@@ -31,17 +38,17 @@ func (t *trail) holdsLast(w *World) bool {
 // extendTrail adds the newest record to a figure's trail.
 func (f *Figure) extendTrail() {
 	t, r, w := &f.trail, f.recorded, f.w
-	box := collide.Around(r.Transform.Position, r.Transform.Position)
-	if box = collide.Grow(box, f.came.Len()*Foresight*float32(w.rules.TickRate)); r.Base.Entity != 0 { // it is drawn wherever its base is seen
-		box = collide.Grow(box, math.MaxFloat32)
+	now := stretch{collide.Around(r.Transform.Position, r.Transform.Position), f.came.Len()}
+	if r.Base.Entity != 0 { // it is drawn wherever its base is seen
+		now.box = collide.Grow(now.box, math.MaxFloat32)
 	}
 	switch {
 	case !t.begun:
-		*t = trail{[2]geom.Box{box, box}, w.core.Tick, true}
+		*t = trail{[2]stretch{now, now}, w.core.Tick, true}
 	case history.Since(w.core.Tick, t.since) >= w.core.HistoryTicks:
-		t.boxes, t.since = [2]geom.Box{box, t.boxes[0]}, w.core.Tick
+		t.stretches, t.since = [2]stretch{now, t.stretches[0]}, w.core.Tick
 	default:
-		t.boxes[0] = collide.Union(t.boxes[0], box)
+		t.stretches[0] = t.stretches[0].join(now)
 	}
 }
 
@@ -51,24 +58,28 @@ type trails struct {
 	grid  spatial.Grid
 	all   []ecs.ID
 	found []int32
+	// ahead is the ticks of travel that the boxes allow for, and asked the most that was wanted since they were filed.
+	ahead, asked float32
 	// lingering counts down the fillings for which one that is gone may still be in a view.
 	lingering int
 }
 
 // SeenBeside appends, in order of ID, the solid others in a player's view who may come within some distance of its
-// feet. It is for a server.
-func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance float32, out []engine.Drawn) []engine.Drawn {
+// feet, if they go on for some ticks. It is for a server.
+func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance, ticks float32, out []engine.Drawn) []engine.Drawn {
 	w, t := r.w, &r.w.trails
 	if !t.fresh {
 		if t.lingering = max(t.lingering-1, 0); slices.ContainsFunc(t.all, func(id ecs.ID) bool { return w.Figure(id) == nil }) {
 			t.lingering = 2 * w.core.HistoryTicks
 		}
+	}
+	if t.asked = max(t.asked, ticks); !t.fresh || ticks > t.ahead {
 		t.grid.Reset()
-		t.all, t.fresh = t.all[:0], true
+		t.all, t.fresh, t.ahead, t.asked = t.all[:0], true, 1.25*t.asked, ticks
 		for other := range w.figures.ByID() {
-			if other.trail.begun {
+			if s := other.trail.stretches[0].join(other.trail.stretches[1]); other.trail.begun {
 				t.all = append(t.all, other.ID)
-				t.grid.Add(collide.Union(other.trail.boxes[0], other.trail.boxes[1]))
+				t.grid.Add(collide.Grow(s.box, s.step*t.ahead))
 			}
 		}
 	}
