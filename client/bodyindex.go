@@ -8,7 +8,6 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/collide"
 	"github.com/afterblow/afterblow/internal/base/spatial"
-	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 )
 
@@ -29,11 +28,6 @@ type indexedBody struct {
 	settled   bool
 }
 
-func boxOf(r *rules.Rules, b *engine.BodyRecord) geom.Box {
-	shape := r.Shape(&b.Body)
-	return collide.Grow(collide.Around(b.Transform.Position, b.Transform.Position), shape.Reach())
-}
-
 // note takes account of an entity's new record.
 func (x *bodyIndex) note(r *rules.Rules, e *entity, rec *record) {
 	if rec.body == nil && !e.indexed {
@@ -41,10 +35,10 @@ func (x *bodyIndex) note(r *rules.Rules, e *entity, rec *record) {
 	}
 	at, _ := slices.BinarySearchFunc(x.all, e.id, func(b indexedBody, id ecs.ID) int { return cmp.Compare(b.id, id) })
 	if !e.indexed {
-		x.all, e.indexed = slices.Insert(x.all, at, indexedBody{entity: e, covered: boxOf(r, rec.body)}), true
+		x.all, e.indexed = slices.Insert(x.all, at, indexedBody{entity: e, covered: r.BoxOf(&rec.body.Body, rec.body.Transform.Position)}), true
 	}
 	if x.all[at].settled = false; rec.body != nil {
-		x.all[at].covered, x.filed = collide.Union(x.all[at].covered, boxOf(r, rec.body)), false
+		x.all[at].covered, x.filed = collide.Union(x.all[at].covered, r.BoxOf(&rec.body.Body, rec.body.Transform.Position)), false
 	}
 }
 
@@ -57,9 +51,9 @@ func (x *bodyIndex) prune(r *rules.Rules) {
 		b, first := &x.all[i], true
 		for _, rec := range b.records {
 			if rec.body != nil && first {
-				b.covered, first = boxOf(r, rec.body), false
+				b.covered, first = r.BoxOf(&rec.body.Body, rec.body.Transform.Position), false
 			} else if rec.body != nil {
-				b.covered = collide.Union(b.covered, boxOf(r, rec.body))
+				b.covered = collide.Union(b.covered, r.BoxOf(&rec.body.Body, rec.body.Transform.Position))
 			}
 		}
 	}

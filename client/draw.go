@@ -58,7 +58,7 @@ func (d *drawer) begin(seen engine.Seen) {
 	d.scene.View, d.scene.Own = seen.View(), engine.Drawn{}
 	f.Ready, f.View, f.Moment, f.Entities = true, View(seen), d.scene.View.Moment(d.rules), (*ecs.World)(d.store.Opaque())
 	f.Characters, f.Projectiles, f.Bodies, f.Turned = f.Characters[:0], f.Projectiles[:0], f.Bodies[:0], 0
-	for _, e := range d.replica.entities {
+	for _, e := range d.replica.awake.in(&d.scene.View, d.replica.entities) {
 		if rec := e.at(d.replica.viewFor(e, d.viewOf(e.id)).From); e.id == d.self {
 			continue
 		} else if rec == nil || d.replica.playable(rec) {
@@ -70,13 +70,15 @@ func (d *drawer) begin(seen engine.Seen) {
 }
 
 func (d *drawer) drawEntities() {
-	for _, e := range d.replica.entities {
+	awake := &d.replica.awake
+	for _, e := range awake.all {
 		if e.still = e.still && !d.turnover; e.id == d.self {
 			d.drawSelf(e)
-		} else if e.shown {
+		} else if e.shown && !awake.rests(e, d.viewOf(e.id)) {
 			d.drawEntity(e)
 		}
 	}
+	awake.sift()
 	if d.turnover = false; d.looped {
 		d.looped = false
 		for _, e := range d.replica.entities {
@@ -138,17 +140,7 @@ func (d *drawer) hide(e *entity) {
 	}
 }
 
-// settledIn reports whether an entity's last record is so old that no delay draws an earlier one.
-func (e *entity) settledIn(v *engine.View) bool {
-	const deepest = 64 // snapshots, as in engine.Updates
-	return history.Since(v.From, e.records[len(e.records)-1].number) >= deepest
-}
-
 func (d *drawer) drawEntity(e *entity) {
-	if last := e.records[len(e.records)-1]; e.still && e.source == last.number && e.unpacked == last.layout && last.kind == nil &&
-		!e.delayed && e.settledIn(d.viewOf(e.id)) && !last.layout.Mask.Has(rules.Projectile) {
-		return
-	}
 	view := *d.replica.viewFor(e, d.viewOf(e.id))
 	between := d.replica.between(e, &view)
 	e.delayed, e.trails = between.delayed, view.To-uint32(math.Ceil(float64(between.behind+toCome(&view))))

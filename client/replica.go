@@ -35,6 +35,7 @@ type replica struct {
 	predicts, lineOfSight bool
 
 	entities []*entity // sorted by ID
+	awake    awake
 	bodies   bodyIndex
 	applied  []uint32 // numbers of the recent snapshots, oldest first
 	// header is the newest snapshot's, which came at headerAt. A playback's has only its Number.
@@ -75,6 +76,8 @@ type entity struct {
 	// source, and none has come or gone since.
 	still  bool
 	source uint32
+	// awake is true while it is in the replica's list of those.
+	awake bool
 	// indexed is true while the bodyIndex is to have it.
 	indexed bool
 	// anyLate is true once any of its records has been late, or slowing.
@@ -207,6 +210,7 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 		r.entities = slices.Insert(r.entities, i, &entity{id: id})
 	}
 	e := r.entities[i]
+	r.awake.add(e)
 	r.bodies.note(r.rules, e, rec)
 	e.anyLate = e.anyLate || rec.late || rec.slowing
 	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
@@ -230,8 +234,9 @@ func (r *replica) prune() {
 		e.records = slices.Delete(e.records, 0, old)
 		last := e.records[len(e.records)-1]
 		gone := last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
-		e.indexed = e.indexed && !gone
+		e.indexed, e.awake = e.indexed && !gone, e.awake && !gone
 		return gone
 	})
+	r.awake.sift()
 	r.bodies.prune(r.rules)
 }

@@ -15,7 +15,7 @@ import (
 
 // Drawn implements engine.Records.
 func (r *replica) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
-	for _, e := range r.entities {
+	for _, e := range r.awake.all { // as every character is
 		v := r.viewFor(e, v)
 		if from := e.at(v.From); from != nil && from.kind != nil && !r.playable(from) {
 			out = append(out, r.between(e, v).drawn(e.id))

@@ -95,6 +95,17 @@ func (w *World) All() iter.Seq[*Handle] {
 	}
 }
 
+// Having visits, in order of ID, the entities with any of some built-in components. The loop's body must not spawn or despawn.
+func (w *World) Having(some Mask) iter.Seq[*Handle] {
+	return func(yield func(*Handle) bool) {
+		for _, e := range w.Entities {
+			if e.Mask&some.Low() != 0 && e.handle != nil && !yield(e.handle) {
+				return
+			}
+		}
+	}
+}
+
 // enlist returns a blank handle under an ID that is not in use.
 func (w *World) enlist(id uint32) *Handle {
 	if w.free == nil {

@@ -21,6 +21,9 @@ const catchUp = 1
 // drawn a quarter slower meanwhile.
 const SlowingGaps = 4
 
+// DeepestDelay is the snapshots that Updates reach back.
+const DeepestDelay = 64
+
 // Updates is the snapshots, of those that a client applied, that had an entry for
 // one entity. Bit i is the one i sends before a view's second. Late are those
 // whose entry had waited its turn ever since the entity's last, and Slowing those that said its gaps would double.

@@ -61,6 +61,12 @@ func (r *Rules) Shape(b *components.Body) collide.Shape {
 	return collide.Shape{}
 }
 
+// BoxOf returns one that holds a body at a place, however it is turned.
+func (r *Rules) BoxOf(b *components.Body, at geom.Vec3) geom.Box {
+	shape := r.Shape(b)
+	return collide.Grow(geom.Box{Min: at, Max: at}, shape.Reach())
+}
+
 // Resistance returns that of the static part at a point.
 func (l *Level) Resistance(at geom.Vec3) float32 {
 	for _, m := range l.Materials {

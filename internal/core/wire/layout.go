@@ -247,6 +247,16 @@ func (l *Layout) Resolve(p *store.Pointers, row []int32, from int, w *store.Worl
 	}
 }
 
+// Refers reports whether a row names any entity.
+func (l *Layout) Refers(row []int32) bool {
+	for _, i := range l.refs {
+		if row[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Round changes the components at p to exactly what this audience is sent.
 func (l *Layout) Round(p *store.Pointers) {
 	floats := l.floats

@@ -41,7 +41,7 @@ func Match(f *frame.Frame, tickRate int, levels []string, known, roster []frame.
 		return time.Duration(history.Since(f.Moment.Tick, tick)) * time.Second / time.Duration(tickRate)
 	}
 	f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.Players, f.Dropped = 0, 0, 0, 0, f.Players[:0], f.Dropped[:0]
-	for e := range s.All() {
+	for e := range s.Having(store.MaskOf(rules.MatchState, rules.PlayerState)) {
 		if m := (*components.MatchState)(s.Get(e, rules.MatchState)); m != nil {
 			f.Match, f.Phase, f.Elapsed, f.PhaseElapsed, f.Level = ecs.ID(e.ID), m.Phase, since(m.Began), since(m.PhaseBegan), ""
 			if f.CombatOff, f.Rewind = m.CombatOff, RewindMode(m.Rewind); int(m.Level) < len(levels) {

@@ -99,7 +99,10 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 			is = append(is, l)
 		}
 	}
-	peer.links, peer.spare = is, peer.links
+	peer.links, peer.spare, peer.linked = is, peer.links, slices.Grow(peer.linked[:0], cap(is))
+	for _, l := range is {
+		peer.linked = append(peer.linked, l.id)
+	}
 	peer.countPlayers(players)
 	sorted := len(r.entries)
 	r.surveyGlobal(peer, v)
@@ -259,16 +262,8 @@ func (peer *Peer) weight(id ecs.ID) float32 {
 }
 
 func (peer *Peer) link(id ecs.ID) *link {
-	lo, hi := 0, len(peer.links)
-	for lo < hi {
-		if mid := (lo + hi) / 2; peer.links[mid].id < id {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
+	if i, ok := slices.BinarySearch(peer.linked, id); ok {
+		return peer.links[i]
 	}
-	if lo == len(peer.links) || peer.links[lo].id != id {
-		return nil
-	}
-	return peer.links[lo]
+	return nil
 }

@@ -19,6 +19,7 @@ type Peer struct {
 	// sent and applied are the snapshots that went out, and that the client has.
 	sent, applied window
 	links, spare  []*link      // links is sorted by entity
+	linked        []ecs.ID     // the entity of each link, so that a search reads none
 	globals       []globalLink // sorted by entity
 	lastBatch     uint32
 	retained      retainedPoses
@@ -71,7 +72,7 @@ func (peer *Peer) Release() {
 		peer.r.freeLink(l.link)
 	}
 	peer.links, peer.globals, peer.retained.poses = peer.links[:0], peer.globals[:0], peer.retained.poses[:0]
-	peer.borrowed, peer.leastRTT = 0, 0
+	peer.linked, peer.borrowed, peer.leastRTT = peer.linked[:0], 0, 0
 	peer.sent, peer.applied, peer.acknowledged, peer.eventBudget = window{}, window{}, false, eventBudget{}
 }
 

@@ -120,8 +120,7 @@ func (b *Bodies) candidates(view, earlier *View, box geom.Box, out []ecs.ID) []e
 	switch {
 	case from == engine.Records(&b.present):
 		for e := range b.Live.ByID() {
-			at, shape := e.Transform.Position, b.w.rules.Shape(e.Body)
-			if collide.Grow(geom.Box{Min: at, Max: at}, shape.Reach()).Overlaps(box) {
+			if b.w.rules.BoxOf(e.Body, e.Transform.Position).Overlaps(box) {
 				out = append(out, e.ID)
 			}
 		}
@@ -218,8 +217,7 @@ func (b *Bodies) write(t *track, e *LiveBody, turned bool) {
 	p[rules.Transform], p[rules.Body] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Body)
 	b.rounded.Round(p)
 	r.Orient()
-	shape := b.w.rules.Shape(&r.Body)
-	box := collide.Grow(geom.Box{Min: r.Transform.Position, Max: r.Transform.Position}, shape.Reach()+walk.Rest)
+	box := collide.Grow(b.w.rules.BoxOf(&r.Body, r.Transform.Position), walk.Rest)
 	if t.last, t.newest = b.Recorded, [2]geom.Box{box, t.newest[0]}; turned {
 		t.covered = [2]geom.Box{box, t.covered[0]}
 	} else {
