@@ -1,6 +1,7 @@
 package nettest
 
 import (
+	"bytes"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -51,7 +52,12 @@ func TestSoakKeepsMemoryFlatAndLeaksNoGoroutine(t *testing.T) {
 			visits.Wait()
 			time.Sleep(13 * time.Second) // the last cut connection times out
 			want(t, "seats between rounds", m.Stats().Players+m.Stats().Dropped, 1)
-			memory, goroutines = append(memory, liveBytes()>>10), append(goroutines, runtime.NumGoroutine())
+			// Each end of the host's link keeps up to 32 streams open between two losses, each with a reader.
+			memory = append(memory, liveBytes()>>10)
+			stacks := make([]byte, 1<<20)
+			readers := bytes.Count(stacks[:runtime.Stack(stacks, true)], []byte("lane.(*Conn).await("))
+			between(t, "readers of streams", readers, 0, 64)
+			goroutines = append(goroutines, runtime.NumGoroutine()-readers)
 		}
 		host.Close()
 		want(t, "the host played to the end", errors.Is(<-hosting, client.ErrClosed), true)
