@@ -33,7 +33,8 @@ func (s *script) command(match int, tick uint32) wire.Command {
 }
 
 // onScript respawns a character at its recorded place whenever it is a metre from there: on
-// joining, after a death, and as its script starts again. Recorded shots then meet their targets.
+// joining, after a death, and as its script starts again. It moves back one that has strayed less, which
+// ends no swing. Recorded shots and swings then meet their targets.
 // Players take the scripts in the order in which they join.
 func onScript(scripts []script) systems.System {
 	var started int
@@ -43,8 +44,11 @@ func onScript(scripts []script) systems.System {
 		return func() {
 			rest := scripts
 			for c := range w.Characters() {
-				if at := rest[0].Places[rest[0].cue(match, w.Tick())]; c.Position().Sub(at).Len() > 1 {
+				at := rest[0].Places[rest[0].cue(match, w.Tick())]
+				if off := c.Position().Sub(at).Len(); off > 1 {
 					c.Respawn(at, 0)
+				} else if off > 0.1 {
+					ecs.Get[components.Transform](w.Entities(), c.ID()).Position = at
 				}
 				rest = rest[1:]
 			}
