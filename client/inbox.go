@@ -49,7 +49,7 @@ type queuedEvent struct {
 // read adds a batch, and returns its events.
 func (in *inbox) read(data []byte) ([]wire.Event, error) {
 	var batch wire.Batch
-	if err := wire.DecodeEvents(data, &batch); err != nil {
+	if err := wire.Decode(data, &batch); err != nil {
 		return nil, err
 	}
 	r := in.rules
@@ -61,7 +61,7 @@ func (in *inbox) read(data []byte) ([]wire.Event, error) {
 		if e.Kind == wire.EventMessage {
 			in.messages++
 			q.body = reflect.New(r.Messages[e.Code].Type)
-			if err := wire.DecodeEvents(e.Body, q.body.Interface()); err != nil {
+			if err := wire.DecodeBody(e.Body, q.body.Interface()); err != nil {
 				return nil, err
 			}
 		}

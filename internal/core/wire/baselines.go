@@ -47,7 +47,7 @@ func NewBaselines(l *Layout, settled store.Mask) *Baselines {
 		}
 	}
 	t := &Baselines{layout: l, row: make([]block, blocks), seen: make([]byte, l.watched), changes: make([]uint64, blocks), places: make([][kept]uint32, blocks)}
-	t.grow(max(kept*min(lively, 3+lively/12), kept/4))
+	t.grow(max(kept*min(lively, 2+lively/12), kept/4))
 	return t
 }
 

@@ -35,11 +35,17 @@ func must[T any](v T, err error) T {
 // Encoder encodes into one reused buffer.
 type Encoder struct {
 	buf bytes.Buffer
+	// These are for a Batch.
+	bits  Writer
+	batch packedBatch
 }
 
 // Encode returns the CBOR of *v, valid until the next call. It panics on a
 // type that CBOR cannot hold, which start-up has ruled out.
 func Encode[T any](e *Encoder, v *T) []byte {
+	if b, ok := any(v).(*Batch); ok {
+		return Encode(e, b.pack(e))
+	}
 	e.buf.Reset()
 	e.buf.Grow(1024)
 	if err := encoding.MarshalToBuffer(v, &e.buf); err != nil {

@@ -2,8 +2,6 @@ package wire
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -19,8 +17,10 @@ import (
 const (
 	// MaxIncoming is how many a snapshot lists.
 	MaxIncoming = 64
-	// MaxEffects is how many effects a body names, and MaxCause the bytes of its Name.
-	MaxEffects, MaxCause = 16, 64
+	// MaxEffects is how many effects a body names.
+	MaxEffects = 16
+	// longestCause is the bytes of its Name that are sent.
+	longestCause = 64
 )
 
 // IncomingForm says what is left to decide about an Incoming.
@@ -109,67 +109,8 @@ func (b *Incoming) Shares(o *Incoming) bool {
 	return b.Once && o.Once && b.Source == o.Source && b.Generation == o.Generation && b.Index == o.Index
 }
 
-// bodyCoder writes a body if it has a Writer, and otherwise reads one.
-type bodyCoder struct {
-	w *Writer
-	r *Reader
-}
-
-func whole[T ~uint8 | ~uint16 | ~uint32](c bodyCoder, v *T, order uint8) {
-	if c.w != nil {
-		c.w.number(uint32(*v), order)
-	} else {
-		*v = T(c.r.upTo(uint32(^T(0)), order, "a number in an incoming blow"))
-	}
-}
-
-func (c bodyCoder) flag(v *bool) {
-	if c.w == nil {
-		*v = c.r.fixed(1) == 1
-	} else if *v {
-		c.w.fixed(1, 1)
-	} else {
-		c.w.fixed(0, 1)
-	}
-}
-
-// floats codes each as a zero, or as a one, a length less one, and its bits up to the last that is set.
-func (c bodyCoder) floats(all ...*float32) {
-	for _, v := range all {
-		u := math.Float32bits(*v)
-		some, n := u != 0, uint(32-bits.TrailingZeros32(u))
-		switch c.flag(&some); {
-		case !some:
-		case c.w != nil:
-			c.w.fixed(uint64(n-1)<<n|uint64(u>>(32-n)), 5+n)
-		default:
-			n = uint(c.r.fixed(5)) + 1
-			if *v = math.Float32frombits(uint32(c.r.fixed(n)) << (32 - n)); !(math.Abs(float64(*v)) <= math.MaxFloat32) {
-				c.r.Fail("a number in an incoming blow is not finite")
-			}
-		}
-	}
-}
-
-func (c bodyCoder) vector(v *geom.Vec3) { c.floats(&v.X, &v.Y, &v.Z) }
-
-func (c bodyCoder) name(s *string) {
-	var text [MaxCause]byte
-	n := uint8(copy(text[:], *s))
-	if whole(c, &n, 0); n > MaxCause {
-		c.r.Fail("the cause of an incoming blow is too long")
-		return
-	}
-	for i := range n {
-		whole(c, &text[i], 7)
-	}
-	if c.w == nil {
-		*s = string(text[:n])
-	}
-}
-
 // code lists the fields of a body, in a snapshot of some tick.
-func (b *Incoming) code(c bodyCoder, tick uint32) {
+func (b *Incoming) code(c coder, tick uint32) {
 	age, r := tick-b.Tick, &b.Reaction
 	whole(c, &b.Form, 2)
 	whole(c, &age, 2)
@@ -202,7 +143,10 @@ func (b *Incoming) code(c bodyCoder, tick uint32) {
 	}
 	whole(c, &b.Event, 2)
 	whole(c, &b.Code, 2)
-	c.name(&b.Name)
+	name := b.Name[:min(len(b.Name), longestCause)]
+	if octets(c, &name); c.w == nil {
+		b.Name = name
+	}
 	whole(c, &b.Generation, 16)
 	whole(c, &b.Index, 2)
 	whole(c, &b.Team, 1)
@@ -235,16 +179,16 @@ func (b *Incoming) code(c bodyCoder, tick uint32) {
 // Write adds it to the list of a snapshot of some tick. previous is the serial before it, or zero.
 func (b *Incoming) Write(w *Writer, tick, previous uint32, body bool) {
 	w.number(b.Serial-previous-1, 0)
-	if (bodyCoder{w: w}).flag(&body); body {
-		b.code(bodyCoder{w: w}, tick)
+	if (coder{w: w}).flag(&body); body {
+		b.code(coder{w: w}, tick)
 	}
 }
 
 // ReadIncoming reads what Write added. Without a body, only the Serial is set.
 func ReadIncoming(r *Reader, tick, previous uint32) (b Incoming, body bool) {
 	b.Serial = previous + 1 + r.number(0)
-	if (bodyCoder{r: r}).flag(&body); body {
-		b.code(bodyCoder{r: r}, tick)
+	if (coder{r: r}).flag(&body); body {
+		b.code(coder{r: r}, tick)
 	}
 	return b, body
 }

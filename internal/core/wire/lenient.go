@@ -8,7 +8,7 @@ var lenient = func() cbor.DecMode {
 	return must(options.DecMode())
 }()
 
-// DecodeEvents is Decode for a batch and the bodies in it. It lets through any
+// DecodeBody is Decode for a message from the server. It lets through any
 // float and any string: these are the game's own, and a division by zero on
 // the server must not disconnect every player.
-func DecodeEvents(data []byte, v any) error { return lenient.Unmarshal(data, v) }
+func DecodeBody(data []byte, v any) error { return lenient.Unmarshal(data, v) }

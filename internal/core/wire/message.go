@@ -28,7 +28,7 @@ const (
 )
 
 // Cost is at least the size of a message's event.
-func (e *Event) Cost() int { return LeastCost + len(e.Body) + 5*len(e.Needs) }
+func (e *Event) Cost() int { return LeastCost + len(e.Body) + 6*len(e.Needs) }
 
 // CheckMessage returns an error that names a field that would not survive the
 // trip. A message is a component that may also hold strings, slices, int and
@@ -37,7 +37,7 @@ func CheckMessage(t reflect.Type) error {
 	if t == nil || t.Kind() != reflect.Struct {
 		return fmt.Errorf("%v is not a struct", t)
 	}
-	// A batch, its events and an event lie around the body.
+	// A request lies around a client's, and the rest is to spare.
 	return checkMessage(t, t.Name(), MaxNesting-3)
 }
 

@@ -49,6 +49,11 @@ func (r *Reader) Reset(data []byte) {
 	if r.buf == nil { // room for a packet, or the first long message would allocate in the middle of a match
 		r.buf = make([]byte, 0, 1536)
 	}
+	r.open(data)
+}
+
+// open starts on some bits.
+func (r *Reader) open(data []byte) {
 	r.buf, r.at, r.end = append(append(r.buf[:0], data...), 0, 0, 0, 0, 0, 0, 0, 0), 0, 8*uint(len(data))
 }
 

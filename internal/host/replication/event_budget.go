@@ -9,7 +9,7 @@ const (
 	// eventShare of a full link may go to what other characters do to each other.
 	eventShare = 1.0 / 4
 	// eventBytes is about the size of a cue or an impact.
-	eventBytes = 24
+	eventBytes = 16
 	// mostSaved is how many events a budget holds, so that one volley goes whole.
 	mostSaved = 64
 )

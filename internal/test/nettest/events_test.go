@@ -26,7 +26,7 @@ func overhearEvents(p *player) *[]wire.Event {
 	p.far.Filter = func(how transport.Delivery, data []byte) bool {
 		if how == transport.Ordered {
 			var batch wire.Batch
-			if err := wire.DecodeEvents(slices.Clone(data), &batch); err != nil {
+			if err := wire.Decode(slices.Clone(data), &batch); err != nil {
 				p.r.t.Error(err)
 			}
 			heard = append(heard, batch.Events...)

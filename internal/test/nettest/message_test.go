@@ -179,8 +179,8 @@ func TestFarFightLeavesANarrowLinkRoomForSnapshotsAndNearCues(t *testing.T) {
 		}
 		return near, all, (r.Stats().SnapshotBytes - before) / 5
 	}
-	near, all, bytes := play(10_000)
-	between(t, "bytes of snapshots a second, of 10,000", bytes, 2500, 10_000)
+	near, all, bytes := play(8000)
+	between(t, "bytes of snapshots a second, of 8,000", bytes, 2500, 8000)
 	between(t, "cues, of 900", all, 100, 600)
 	want(t, "cues of the nearest", near, 15)
 	late := 0 // the link is full, so some sends are skipped
@@ -189,7 +189,7 @@ func TestFarFightLeavesANarrowLinkRoomForSnapshotsAndNearCues(t *testing.T) {
 			late++
 		}
 	}
-	between(t, "frames of 200 in which the nearest trails the view by over 35 ms", late, 0, 80)
+	between(t, "frames of 200 in which the nearest trails the view by over 35 ms", late, 0, 2)
 	_, all, _ = play(0)
 	between(t, "cues once the link is back", all, 885, 915)
 }

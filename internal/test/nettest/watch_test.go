@@ -100,7 +100,7 @@ func TestNoByteReachesASpectatorBeforeItsDelayAndTheEndIsNotLost(t *testing.T) {
 				var batch wire.Batch
 				if wire.IsSample(part) {
 					batch.Snapshot, samples = unpack(part).First, samples+1
-				} else if err := wire.DecodeEvents(part, &batch); err != nil {
+				} else if err := wire.Decode(part, &batch); err != nil {
 					t.Error(err)
 				}
 				if age := r.rules.Duration(history.Since(r.World().Tick(), r.rules.TickOf(batch.Snapshot))); age < delay && !over {
