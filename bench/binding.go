@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -22,25 +21,13 @@ import (
 
 // bindingFrame is a frame through the C library, over the same in Go.
 func bindingFrame() (figure, error) {
-	cost, err := foreignFrame("a C compiler", func(dir string) (steps [][]string, run []string) {
-		program := filepath.Join(dir, "frame")
-		return [][]string{
-			{"go", "build", "-buildmode=c-shared", "-o", filepath.Join(dir, "libafterblow.so"), "./bench/library"},
-			{"cc", "-O2", "-Ibindings/c", "bench/peers/frame.c", "-o", program, "-L" + dir, "-Wl,-rpath," + dir, "-lafterblow"},
-		}, []string{program}
-	})
+	cost, err := foreignFrame("a C compiler", cHost)
 	return noted(cost.foreign/cost.native, "%.1f µs over %.1f µs", cost.foreign/1e3, cost.native/1e3), err
 }
 
 // childFrame is the milliseconds that a C# host spends on a frame through its child process.
 func childFrame() (figure, error) {
-	cost, err := foreignFrame("the .NET 8 SDK", func(dir string) (steps [][]string, run []string) {
-		program := filepath.Join(dir, "client.exe")
-		return [][]string{
-			{"dotnet", "build", "bindings/csharp/Bench", "--configuration", "Release", "--artifacts-path", dir, "--disable-build-servers"},
-			{"go", "build", "-o", program, "./bench/child"},
-		}, []string{"dotnet", filepath.Join(dir, "bin/Bench/release/Bench.dll"), program}
-	})
+	cost, err := foreignFrame("the .NET 8 SDK", csharpHost)
 	if err == nil && cost.allocated > 0 {
 		err = fmt.Errorf("the host allocated %d B in its steady frames", cost.allocated)
 	}
@@ -55,7 +42,7 @@ type frameCosts struct {
 
 // foreignFrame has a client in another language and a Go client run in circles among eight
 // gunners. Each takes its frame, with every character's joints, by turns.
-func foreignFrame(needs string, build func(dir string) (steps [][]string, run []string)) (frameCosts, error) {
+func foreignFrame(needs string, build recipe) (frameCosts, error) {
 	dir, err := os.MkdirTemp("", "afterblow")
 	if err != nil {
 		return frameCosts{}, err

@@ -62,6 +62,9 @@ func play(name string) error {
 	if name == "frames" {
 		return takeFrames(in, out)
 	}
+	if name == "scenes" {
+		return hostScenes(os.Stdin, out)
+	}
 	var s setup
 	if err := in.Decode(&s); err != nil {
 		return err

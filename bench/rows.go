@@ -85,6 +85,7 @@ var tables = []table{
 	{"systems", "Microseconds a tick in each system, for ten bots at 128 Hz", systemTable},
 	{"rewind-modes", "Ten players who each fire ten shots a second, at 128 Hz", rewindTable},
 	{"players", "Microseconds a tick at 128 Hz, with nine others in each player's view", playersTable},
+	{"features", "Each feature at its usual size, at ten times that, and their ratio", featureTable},
 }
 
 // figure is a row's result. Its note gives the figures behind the value.

@@ -1,10 +1,9 @@
-// The gunfight's client as a child process, for the row child-frame.
+// The bench's scenes as a child process, for the host in C#.
 package main
 
 import (
-	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/bench/scenes"
 	"github.com/afterblow/afterblow/bindings/child"
-	"github.com/afterblow/afterblow/cmd/demo/workload"
 )
 
-func main() { child.Serve(func([]byte) (*afterblow.Game, error) { return workload.Gunfight(), nil }) }
+func main() { child.Serve(scenes.Load) }

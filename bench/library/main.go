@@ -1,12 +1,11 @@
-// The gunfight's client as a C library, for the row binding-frame.
+// The bench's scenes as a C library, for peers/frame.c.
 package main
 
 import (
-	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/bench/scenes"
 	"github.com/afterblow/afterblow/bindings/c"
-	"github.com/afterblow/afterblow/cmd/demo/workload"
 )
 
-func init() { c.Register(func([]byte) (*afterblow.Game, error) { return workload.Gunfight(), nil }) }
+func init() { c.Register(scenes.Load) }
 
 func main() {}
