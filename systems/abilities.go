@@ -6,6 +6,8 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/sim/actor"
 )
 
 // The states that a HUD shows.
@@ -17,7 +19,7 @@ type (
 
 // Attribute returns the value of an attribute, with the bonuses of effects.
 func (c *Character) Attribute(name string) float32 {
-	return c.machine().Value(c.rules.Attributes.Must(name))
+	return c.machine().Value(c.actor.Rules.Attributes.Must(name))
 }
 
 // AddAttribute changes an attribute, within its limits. Health taken this way
@@ -26,13 +28,15 @@ func (c *Character) AddAttribute(name string, amount float32) {
 	if amount != amount {
 		c.w.caller.Mistake("it added NaN to the attribute %q", name)
 	}
-	c.machine().Add(c.rules.Attributes.Must(name), amount)
+	c.machine().Add(c.actor.Rules.Attributes.Must(name), amount)
 }
 
 // Has reports whether the character has the tag, or one under it. Tags come
 // from running abilities and from effects; for one that the game sets and
 // clears, declare an endless effect.
-func (c *Character) Has(tag string) bool { return c.w.abilities.HasTag(c.abilities.TagSet(), tag) }
+func (c *Character) Has(tag string) bool {
+	return c.w.actors.Abilities.HasTag(c.actor.Abilities.TagSet(), tag)
+}
 
 // ApplyEffect puts an effect on the character, from a source that may be zero. It
 // returns false if the character is immune or gone, or dead and the effect would
@@ -47,12 +51,12 @@ func (c *Character) ApplyDose(effect string, source ecs.ID, dose ability.Dose) b
 		c.w.caller.Mistake("it applied %q for %v at a strength of %v", effect, dose.Duration, dose.Strength)
 		return false
 	}
-	return applyEffect(c, c.rules.Effects.Must(effect), c.w.Source(source), doseOf(c.rules, dose))
+	return c.actor.ApplyEffect(c.actor.Rules.Effects.Must(effect), c.w.actors.Source(source), actor.DoseOf(c.actor.Rules, dose))
 }
 
 // EffectStrength returns the strength of an effect's ability.Dose, or zero if the character lacks the effect.
 func (c *Character) EffectStrength(effect string) float32 {
-	return c.machine().Strength(c.rules.Effects.Must(effect))
+	return c.machine().Strength(c.actor.Rules.Effects.Must(effect))
 }
 
 // Refusal returns why a press of an ability would be refused now, or zero.
@@ -117,7 +121,7 @@ func (c *Character) Equipped(slot string) string { return c.machine().Equipped(s
 // that it triggers. Up to 11 can start in one command. Nothing need listen for an event,
 // but a tag that just misses a Trigger or an Await is a mistake.
 func (c *Character) Emit(e ability.Event) {
-	c.w.abilities.CheckEvent(e.Tag)
+	c.w.actors.Abilities.CheckEvent(e.Tag)
 	c.machine().Emit(e)
 }
 
@@ -129,3 +133,15 @@ func (c *Character) Combo() (ComboStep, bool) { return c.machine().ComboStep() }
 
 // Cooldown returns the state of an ability's cooldown.
 func (c *Character) Cooldown(ability string) Gauge { return c.machine().Cooldown(ability) }
+
+// ItemAttribute returns one of the attributes that the ability.Item in a slot carries, in hand or not.
+// It is zero if the slot has no item that carries the attribute.
+func (c *Character) ItemAttribute(slot, attribute string) float32 {
+	return c.actor.ItemAttribute(slot, attribute)
+}
+
+// Drop puts down the ability.Item in a slot, on the server, as a character does when it dies. It
+// reports whether the slot had an item. For a drop that the player predicts, use ability.Drop.
+func (c *Character) Drop(slot string) bool {
+	return c.w.core.Serves("Drop") && c.actor.Drop(slot, engine.Placement{})
+}

@@ -16,7 +16,7 @@ type Abilities struct{ machine *abilities.Machine }
 // Abilities returns the steps of the character's command in progress.
 // A server system has none, so its call is a mistake.
 func (c *Character) Abilities() Abilities {
-	c.w.needsCommand("took the steps of Abilities")
+	c.w.actors.NeedsCommand("took the steps of Abilities")
 	return Abilities{c.machine()}
 }
 

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/action"
+	"github.com/afterblow/afterblow/internal/sim/actor"
+	"github.com/afterblow/afterblow/internal/sim/incoming"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
@@ -50,7 +50,7 @@ type Attack struct {
 	cause action.Cause
 	// offered is true once a player is to meet it in its own view, and arrival says that one has.
 	offered bool
-	arrival arrival
+	arrival incoming.Arrival
 	// afterHit is true for a splash that spares whom its projectile has hit, and stopped once
 	// the attacker has had its hit-stop.
 	afterHit, stopped bool
@@ -72,7 +72,7 @@ func newAttack(w *World, from Source, q ability.Query, impact ability.Impact) At
 // attack returns one from the character as it stands.
 func (c *Character) attack(q ability.Query, impact ability.Impact) Attack {
 	a := newAttack(c.w, c.source(), q, impact)
-	a.By, a.view, a.SubTick, a.feet = c, c.figure.View, int(c.command[wire.CmdSubTick]), c.Position()
+	a.By, a.view, a.SubTick, a.feet = c, c.figure.View, int(c.actor.Command[wire.CmdSubTick]), c.Position()
 	return a
 }
 
@@ -92,18 +92,13 @@ func (a *Attack) queue() {
 // the owner who gets the credit, are those of its Identity. Clients are told the cause.
 func (w *World) Attack(from ecs.ID, cause string, q ability.Query, impact ability.Impact) {
 	a := newAttack(w, w.Source(from), q, impact)
-	switch a.Cause, a.named, a.remote, a.Generation = cmp.Or(cause, "attack"), true, true, tickGeneration(w); {
+	switch a.Cause, a.named, a.remote, a.Generation = cmp.Or(cause, "attack"), true, true, w.actors.TickGeneration(); {
 	case !w.core.Finite("Attack", q.Origin, q.Direction):
 	case !(q.Range > 0 || q.Radius > 0) || q.Range > 0 && q.Direction == geom.Vec3{}:
 		w.caller.Mistake("its attack %q can meet nothing: a Query needs a Radius, or a Range and a Direction", a.Cause)
 	case w.core.Server:
 		a.queue()
 	}
-}
-
-// tickGeneration tells apart what things that run no commands do in different ticks. It is never zero.
-func tickGeneration(w *World) components.Generation {
-	return components.Generation(w.core.Tick*abilities.GenerationSlots + abilities.GenerationSlots - 1)
 }
 
 func (a *Attack) ray() geom.Ray { return geom.Ray{Origin: a.Query.Origin, Dir: a.Query.Direction} }
@@ -115,9 +110,8 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 	w, victim := a.w, a.w.Victim(h)
 	if a.hitStop(h); a.waitsFor(victim) {
 		b := a.await(victim, wire.FormHit)
-		b.hit, b.Origin, b.Point, b.Direction, b.Distance, b.Loss = h, from, h.Point, h.Direction, h.Distance, h.Loss
-		b.Hitbox, b.attack.stopped = w.rules.HitboxNumber(victim.figure.KindIndex, h.Hitbox), true
-		b.Plays, b.Begin = a.plays, a.touch
+		b.SetHit(&h, w.rules.HitboxNumber(victim.figure.KindIndex, h.Hitbox), from)
+		b.Attack.hit, b.Attack.stopped, b.Plays, b.Begin = h, true, a.plays, a.touch
 		return
 	}
 	b := Blow{
@@ -126,7 +120,7 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 		w:        w, friendly: a.Query.Targets&ability.Allies != 0, harmless: h.Target == 0 && !a.Query.Targets.Has(ability.Bodies),
 	}
 	if b.describe(a.event); victim != nil && a.arrivedAt(h.Target) {
-		b.arrival, b.Outlives, victim.swung = a.arrival, true, true
+		b.arrival, b.Outlives, victim.actor.Swung = a.arrival, true, true
 	}
 	e := &b.event
 	if e.Index, e.Code, e.Ray, e.By, e.After = a.Index, a.code, a.ray(), a.projectile, a.after; !a.named {
@@ -137,7 +131,7 @@ func (a *Attack) Land(h ability.Hit, from geom.Vec3) {
 	}
 	if c := a.By; c != nil && h.Target == c.id && h.Life == c.figure.Lives && !c.gone() {
 		c.Impulse(h.Direction.Scale(b.Impact.Impulse * b.Impact.Power(h)))
-		c.rounding.Round()
+		c.actor.Rounding.Round()
 		b.Impact.Impulse = 0
 	}
 	w.queues.Blows.add(&b)
@@ -149,8 +143,8 @@ func (a *Attack) hitStop(h ability.Hit) {
 	if a.Impact.HitStop <= 0 || a.stopped || c == nil || h.Target == 0 || h.Target == c.id || !c.Alive() || Ref(c.figure.Ref()) != a.Source.Ref {
 		return
 	}
-	if _, seen := a.w.victim.Other(c.figure, &c.figure.View, h.Target); seen {
-		c.mover.HitStop(reactionOf(a.w.rules, &ability.Impact{HitStop: a.Impact.HitStop}).HitStop)
+	if _, seen := a.w.incoming.Victim.Other(c.figure, &c.figure.View, h.Target); seen {
+		c.mover.HitStop(actor.ReactionOf(a.w.rules, &ability.Impact{HitStop: a.Impact.HitStop}).HitStop)
 	}
 }
 
@@ -160,7 +154,7 @@ func (a *Attack) FollowUp(hits []ability.Hit) {
 		if x := newContext(a.By, a.cause, ""); x != nil {
 			x.Follow(a.Index, i, hits[i])
 			x.do(a.then)
-			a.By.rounding.Round()
+			a.By.actor.Rounding.Round()
 		}
 	}
 }
@@ -179,8 +173,7 @@ type Swing struct {
 	Feet, Eye geom.Vec3
 
 	lastView engine.View
-	stroke   scene.Stroke
-	window   [2]anim.Time
+	swing    actor.Swing
 	// tested is the fraction of the last Blade.
 	tested float32
 }
@@ -188,27 +181,20 @@ type Swing struct {
 // Blade returns the weapon, in the world, at a fraction of the command.
 func (s *Swing) Blade(t float32) geom.Capsule {
 	s.tested = t
-	return s.By.figure.Blade(&s.stroke, t)
+	return s.By.figure.Blade(&s.swing.Stroke, t)
 }
 
 // Land is Attack.Land for a hit by the last Blade. If the blow waits for its victim, it finds when
 // the blade first touched, since that is the moment which a parry must cover.
 func (s *Swing) Land(h ability.Hit, from geom.Vec3) {
 	if s.waitsFor(s.w.Victim(h)) {
-		view, clear, touching := s.w.rewinds.victim.open(s.request()), s.Start, s.tested
-		for range 6 {
-			t := (clear + touching) / 2
-			if slices.ContainsFunc(view.Cut(s, s.By.figure.Blade(&s.stroke, t), geom.Vec3{}), func(k ability.Hit) bool { return k.Target == h.Target }) {
-				touching = t
-			} else {
-				clear = t
-			}
-		}
-		was, is := &s.stroke.From.Animation.State, &s.stroke.To.Animation.State
-		s.plays, s.touch = is.Plays, float32(was.MontageTime)+float32(is.MontageTime-was.MontageTime)*touching
+		view, stroke := s.w.rewinds.victim.open(s.request()), &s.swing.Stroke
+		s.plays, s.touch = stroke.To.Animation.State.Plays, s.swing.FirstTouch(s.Start, s.tested, func(t float32) bool {
+			return slices.ContainsFunc(view.Cut(s, s.By.figure.Blade(stroke, t), geom.Vec3{}), func(k ability.Hit) bool { return k.Target == h.Target })
+		})
 	}
 	s.Attack.Land(h, from)
 }
 
 // BakedBlade is Blade by the montage alone, from a table. It evaluates no pose.
-func (s *Swing) BakedBlade(t float32) geom.Capsule { return s.By.figure.BakedBlade(&s.stroke, t) }
+func (s *Swing) BakedBlade(t float32) geom.Capsule { return s.By.figure.BakedBlade(&s.swing.Stroke, t) }

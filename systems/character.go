@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/afterblow/afterblow/anim"
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
-	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/sim/abilities"
-	"github.com/afterblow/afterblow/internal/sim/action"
+	"github.com/afterblow/afterblow/internal/sim/actor"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
-	"github.com/afterblow/afterblow/internal/sim/sight"
 	"github.com/afterblow/afterblow/internal/store"
 )
 
@@ -26,23 +22,13 @@ import (
 // It is also a component, so a query can ask for a *Character. On a client only
 // the own character has one.
 type Character struct {
-	// row keeps parts pointing at the entity's components, and at last copies once it is gone.
-	row store.Row
-	w   *World
-	id  ecs.ID
-	// rules has the numbers that its commands run under.
-	rules *rules.Rules
-	parts
-	abilities abilities.Machine
-}
-
-type parts struct {
-	blasts    *components.Blasts `ecs:"optional"` // in a game with rocket jumps
-	figure    *scene.Figure
-	mover     *motion.Mover
-	sighted   *sight.Character
-	attackers *attackers
-	*control
+	w  *World
+	id ecs.ID
+	// player is nil for a monster. figure and mover are the actor's.
+	player *Player
+	figure *scene.Figure
+	mover  *motion.Mover
+	actor  actor.Actor
 }
 
 // Spawn says what character to make, and where.
@@ -74,23 +60,18 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	if p != nil && p.character != nil {
 		w.Entities().Despawn(p.character.id)
 	}
-	h := w.core.Store.Spawn(w.rules.Kinds.All[kind].Predicted.Or(w.characterMask).With(rules.Identity).With(rules.PoseHistory))
-	*(*components.Identity)(w.core.Store.Get(h, rules.Identity)) = components.Identity{Team: s.Team, Kind: uint8(kind)}
-	// A player may not have the newest numbers yet.
-	clock := (*components.Clock)(w.core.Store.Get(h, rules.Clock))
-	if clock.Revision = w.rules.Revision; p != nil {
-		clock.Revision = p.seat.Revision()
+	var by *actor.Player
+	if p != nil {
+		by = &p.state
 	}
-	c := w.adopt(h)
-	(*components.PoseHistory)(w.core.Store.Get(h, rules.PoseHistory)).Records, c.attackers.wounds = c.figure.Past, make([]wound, 0, usualWounds(p))
-	c.driven.Yaw, h.Required = s.Yaw, h.Mask
-	c.abilities.Outfit()
-	if c.figure.EnterLevel(); p != nil {
-		c.figure.Identity.Team = p.team
-	}
+	c := newCharacter(w, w.actors.Spawn(kind, s.Team, by, w.characterMask))
+	c.actor.Outfit(by, s.Yaw)
 	c.Respawn(s.Position, s.Yaw)
-	// An observer of the last character's despawn may have given the player another.
-	displaced := p.take(c)
+	var displaced ecs.ID
+	if p != nil {
+		// An observer of the last character's despawn may have given the player another.
+		c.player, p.character, displaced = p, c, by.Take(&c.actor)
+	}
 	if w.core.Server {
 		c.figure.Record()
 	}
@@ -102,45 +83,25 @@ func (w *World) SpawnCharacter(s Spawn) *Character {
 	return c
 }
 
-// adopt makes the handle of an entity that has a character's components.
-func (w *World) adopt(h *store.Handle) *Character {
+// newCharacter makes the handle of an entity that has a character's components.
+func newCharacter(w *World, h *store.Handle) *Character {
 	c := w.Character(ecs.ID(h.ID))
-	c.w, c.id = w, ecs.ID(h.ID)
-	store.Pin(w.core.Store, &c.row, &c.parts, h)
-	c.figure.Start(w.scene, h, &c.abilities)
-	c.mover.Start(w.motion, c.figure)
-	c.sighted.Start(w.fog, c.mover, &c.abilities)
-	c.rounding.Start(w.rounding, c.figure, &c.abilities)
-	c.actor = action.Actor{World: &w.actions.World, Mover: c.mover, Command: &c.command}
-	c.abilities.Bind(w.abilities, (*abilityHost)(c), h, c.figure.KindIndex, &c.command, &c.input)
-	c.rules, c.figure.Kind = c.machine().Rules()
-	if c.figure.Kind.Rig != nil {
-		c.notifies = make([]anim.Notify, 0, 2)
-	}
-	c.attackers.effects = make([]Source, min(len(w.rules.Effects.All), rules.MaxHeld))
+	c.actor.Start(w.actors, (*abilityHost)(c), h)
+	c.w, c.id, c.figure, c.mover = w, ecs.ID(h.ID), c.actor.Figure, c.actor.Mover
 	return c
-}
-
-// Adopt implements engine.Simulation.
-func (s *simulation) Adopt(character ecs.ID) {
-	h := s.core.Store.Find(uint32(character))
-	s.core.Store.Add(h, s.characterMask)
-	s.adopt(h)
 }
 
 // release runs as a character, or nil, is despawned.
 func (c *Character) release() {
 	if c != nil && c.player != nil && c.player.character == c {
-		c.player.keepCooldowns()
-		c.player.camera.Inherit(c.w.scene, c.figure)
 		c.player.character = nil
-		c.player.publish()
+		c.player.state.Release()
 	}
 }
 
-func (c *Character) machine() *abilities.Machine { return c.abilities.Checked() }
+func (c *Character) machine() *abilities.Machine { return c.actor.Machine() }
 
-func (c *Character) gone() bool { return c.figure.Handle() == nil }
+func (c *Character) gone() bool { return c.actor.Gone() }
 
 // Character returns a character, or nil if the entity is gone or is not one.
 func (w *World) Character(id ecs.ID) *Character {
@@ -175,7 +136,7 @@ func (c *Character) Player() *Player { return c.player }
 func (c *Character) Team() uint8 { return c.figure.Identity.Team }
 
 // Alive is false from a death to the respawn, and once the character is despawned.
-func (c *Character) Alive() bool { return !c.figure.Life.Dead && !c.gone() }
+func (c *Character) Alive() bool { return c.actor.Alive() }
 
 // Position returns where the feet are.
 func (c *Character) Position() geom.Vec3 { return c.figure.Transform.Position }
@@ -192,7 +153,7 @@ func (c *Character) Teleport(position geom.Vec3, yaw float32) {
 	if !c.w.core.Finite("Teleport", position, geom.Vec3{Y: yaw}) {
 		return
 	}
-	c.mover.Teleport(position, geom.WrapAngle(yaw), len(c.w.pass.characters) > 0)
+	c.mover.Teleport(position, geom.WrapAngle(yaw), c.w.actors.Pass.Commands > 0)
 }
 
 // Respawn brings the character, dead or not, to a place with its initial
@@ -202,16 +163,6 @@ func (c *Character) Respawn(position geom.Vec3, yaw float32) {
 	if !c.w.core.Finite("Respawn", position, geom.Vec3{Y: yaw}) {
 		position, yaw = c.figure.Transform.Position, c.figure.Transform.Yaw
 	}
-	if c.player != nil && c.player.character == c {
-		c.player.Follow(nil)
-	}
-	if c.figure.Lives > 0 && !c.figure.Life.Dead {
-		c.mover.Drop()
-	}
-	c.figure.Revive()
-	if c.machine().Reset(); c.blasts != nil {
-		*c.blasts = components.Blasts{}
-	}
-	c.attackers.wounds = c.attackers.wounds[:0]
+	c.actor.Revive()
 	c.Teleport(position, yaw)
 }

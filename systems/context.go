@@ -10,7 +10,7 @@ import (
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
-// context implements ability.Context. It adds to what an action knows the ways in which it acts.
+// context implements ability.Context. It adds the attacks and the projectiles.
 type context struct {
 	action.Run
 	c *Character
@@ -22,51 +22,37 @@ type context struct {
 type actionStack struct {
 	action.World
 	contexts [maxNesting]context
-	depth    int
 }
 
 // newContext returns the context for the next action, or nil if too many are running.
 func newContext(c *Character, cause action.Cause, eventTag string) *context {
 	w := c.w
-	if w.actions.depth == maxNesting {
+	if w.actors.Pass.Actions == maxNesting {
 		w.caller.Mistake("its actions start each other %d deep, so the chain was cut", maxNesting)
 		return nil
 	}
-	x := &w.actions.contexts[w.actions.depth]
+	x := &w.actions.contexts[w.actors.Pass.Actions]
 	x.c, x.ranged = c, false
-	x.Start(&c.actor, cause, eventTag)
+	x.Start(&w.actions.World, &c.actor, cause, eventTag)
 	return x
 }
 
 func (x *context) do(a ability.Action) {
 	w := x.c.w
-	w.actions.depth++
+	w.actors.Pass.Actions++
 	was := w.caller.Running
 	w.caller.Running = x.Ability.Name
-	if w.actions.depth == 1 {
-		x.c.sighted.Act(a, x, x.Ability.Index)
+	if w.actors.Pass.Actions == 1 {
+		x.c.actor.Sighted.Act(a, x, x.Ability.Index)
 	} else {
 		a.Do(x)
 	}
-	x.c.abilities.Checked()
+	x.c.actor.Abilities.Checked()
 	w.caller.Running = was
-	w.actions.depth--
+	w.actors.Pass.Actions--
 }
 
 func (x *context) Self() ability.Character { return x.c }
-
-func (x *context) Stacks(effect string) int {
-	stacks, _ := x.c.Effect(effect)
-	return stacks
-}
-
-func (x *context) Cue(name string, at geom.Vec3) { x.Sound(name, at, 0) }
-
-func (x *context) Sound(name string, at geom.Vec3, within float32) {
-	w, e := x.c.w, wire.Event{Kind: wire.EventCue, Source: x.c.id, Generation: x.Generation(), Index: x.Index(), Name: name}
-	e.SetPoint(at)
-	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, After: x.After.Target, Range: within})
-}
 
 func (x *context) attack(q ability.Query, impact ability.Impact) Attack {
 	a := x.c.attack(q, impact)
@@ -86,7 +72,7 @@ func (x *context) Attack(q ability.Query, impact ability.Impact, then ability.Ac
 	if then != nil {
 		a.then, a.cause = then, x.Cause
 	}
-	x.c.swung = x.c.swung || then != nil || q.Targets.Has(ability.Self) || impact.HitStop > 0
+	x.c.actor.Swung = x.c.actor.Swung || then != nil || q.Targets.Has(ability.Self) || impact.HitStop > 0
 	a.queue()
 }
 
@@ -97,7 +83,7 @@ func (x *context) Land(h ability.Hit, impact ability.Impact) {
 	}
 	a := x.attack(q, impact)
 	a.Given, a.remote, a.Hit = true, true, x.Recognise(h)
-	x.c.swung = x.c.swung || h.Target == x.c.id || impact.HitStop > 0
+	x.c.actor.Swung = x.c.actor.Swung || h.Target == x.c.id || impact.HitStop > 0
 	a.queue()
 }
 
@@ -108,7 +94,7 @@ func (x *context) Shoot(s ability.Shot, direction geom.Vec3) {
 func (x *context) Burst(b ability.Burst, center geom.Vec3) { b.At(x, center) }
 
 func (x *context) Launch(projectile string, direction geom.Vec3) {
-	r := x.c.rules
+	r := x.c.actor.Rules
 	def, along := &r.Projectiles.All[r.Projectiles.Must(projectile)], geom.Ray{Origin: x.DrawnEye(), Dir: direction.Unit()}
 	x.Throw(projectile, along, action.Seek(x, def, along))
 }
@@ -127,13 +113,13 @@ func (x *context) Throw(projectile string, along geom.Ray, target ecs.ID) {
 		if w.core.Server {
 			f.Born = c.figure.Sees(&c.figure.View).Tick
 		}
-		f.foreseen = x.Foresee(c.blasts, f.Course)
-		emit(w, wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def)}, f.Source.Owner)
+		f.foreseen = x.Foresee(f.Course)
+		w.actors.Tell(f.Source.Owner, wire.Event{Kind: wire.EventLaunch, Source: c.id, Generation: f.Generation, Index: f.Index, Code: uint16(f.Def)})
 	}
 	if w.core.Server {
 		f.serial, w.thrown = len(w.thrown)+1, append(w.thrown, f)
 		w.queues.Launches.add(&f)
 	} else {
-		w.out.Launches = append(w.out.Launches, engine.Launch{Course: f.Course, Target: target})
+		w.actors.Out.Launches = append(w.actors.Out.Launches, engine.Launch{Course: f.Course, Target: target})
 	}
 }

@@ -75,7 +75,7 @@ type Damage struct {
 // TargetHas reports whether the target has a tag: now, or as the attacker saw
 // it if the game has ProtectionAsSeen.
 func (d *Damage) TargetHas(tag string) bool {
-	return d.Target != nil && d.Target.w.abilities.HasTag(d.tags, tag)
+	return d.Target != nil && d.Target.w.actors.Abilities.HasTag(d.tags, tag)
 }
 
 // OnDamage adds a hook that sees each blow before it lands.
@@ -110,7 +110,7 @@ func (w *World) Hurt(d Damage) bool {
 		b.Source = w.Source(d.Source)
 	} else if d.Attacker == nil {
 		if b.Source.Team = d.Team; d.Owner != nil {
-			b.Source.Owner = d.Owner.id
+			b.Source.Owner = d.Owner.ID()
 		}
 	}
 	if c := d.Target; c != nil {

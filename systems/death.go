@@ -2,16 +2,10 @@ package systems
 
 import (
 	"slices"
-	"time"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/history"
-	"github.com/afterblow/afterblow/internal/core/rules"
 )
-
-// assistTime is how long damage counts towards a kill.
-const assistTime = 10 * time.Second
 
 // Death is the end of a character's life. It lies where it fell until the game
 // respawns or despawns it. A body that runs out of health is turned Off.
@@ -31,54 +25,16 @@ type Death struct {
 	Position geom.Vec3
 }
 
-// wound is the latest damage from one attacker.
-type wound struct {
-	source Source
-	tick   uint32
-}
-
-// attackers are those who have acted on a character.
-type attackers struct {
-	// wounds are this life's, from which its death takes its assists.
-	wounds []wound
-	// effects has the source of each lasting effect, by place.
-	effects []Source
-}
-
-// usualWounds is the room that a character starts with. A player's may have a horde upon it.
-func usualWounds(p *Player) int {
-	if p != nil {
-		return 128
-	}
-	return 16
-}
-
-func (a *attackers) wound(w *World, from Source) {
-	a.wounds = slices.DeleteFunc(a.wounds, func(old wound) bool { return old.source.Ref.Entity == from.Ref.Entity || old.forgotten(w) })
-	if from.Ref.Entity != 0 {
-		a.wounds = append(a.wounds, wound{from, w.core.Tick})
-	}
-}
-
-func (old wound) forgotten(w *World) bool {
-	return history.Since(w.core.Tick, old.tick) > w.rules.Ticks(assistTime)
-}
-
-// spent reports whether its health is under half a step, which is zero once it is quantised.
-func (c *Character) spent() bool { return c.machine().Value(rules.Health) < 1.0/512 }
-
 func dieIfSpent(c *Character, death Death) (died bool) {
 	w := c.w
-	if !c.Alive() || !c.spent() {
+	if !c.actor.DieIfSpent() {
 		return false
 	}
-	c.figure.Die()
-	c.machine().EndAll()
-	c.mover.Drop()
 	at := len(w.damages.assists)
-	for _, old := range c.attackers.wounds {
-		by := old.source.Attacker(w)
-		if by != nil && by != death.Killer && by != c && !old.forgotten(w) && !slices.Contains(w.damages.assists[at:], by) {
+	for from := range c.actor.Attackers {
+		source := sourceOf(from)
+		by := source.Attacker(w)
+		if by != nil && by != death.Killer && by != c && !slices.Contains(w.damages.assists[at:], by) {
 			w.damages.assists = append(w.damages.assists, by)
 		}
 	}

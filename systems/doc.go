@@ -1,6 +1,5 @@
 // Package systems is what a game's own rules are written against, and the built-in ones too:
-// those lie in the packages abilities, movement and combat below it. The systems that prediction
-// and replication rest on are the files system_*.go here.
+// those lie in the packages abilities, movement and combat below it.
 //
 //   - Add rules: [System]. Its constructor is handed the [World].
 //   - Order them, or replace a built-in one: [System.Follows], [System.Replaces], [Queues], [Schedule].

@@ -112,7 +112,7 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 	}
 	radius := a.Query.Radius
 	if r == &w.rewinds.victim {
-		j.Victim, j.Claimed, j.Viewed, radius = w.victim.ID(), w.victim.Viewed(), w.victim.Viewed(), math.MaxFloat32
+		j.Victim, j.Claimed, j.Viewed, radius = w.incoming.Victim.ID(), w.incoming.Victim.Viewed(), w.incoming.Victim.Viewed(), math.MaxFloat32
 	}
 	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
 	r.tests.Candidates(j.Ray, radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {

@@ -24,7 +24,8 @@ func (w *World) SetLevel(name string) {
 		return
 	}
 	w.scene.ClearLevel()
-	w.queues.Launches.Waiting, w.placements.Waiting = w.queues.Launches.Waiting[:0], w.placements.Waiting[:0]
+	w.actors.ForgetPlaced()
+	w.queues.Launches.Waiting = w.queues.Launches.Waiting[:0]
 	w.scene.BeginLevel(index)
 }
 

@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -15,16 +14,8 @@ import (
 // or a knockback does. An upward part launches it.
 func (c *Character) Push(velocity geom.Vec3, d time.Duration) {
 	if c.w.core.Finite("Push", velocity) {
-		c.mover.Push(velocity, pushTicks(c.w, velocity, d))
+		c.mover.Push(velocity, c.w.actors.PushTicks(velocity, d))
 	}
-}
-
-func pushTicks(w *World, velocity geom.Vec3, d time.Duration) uint16 {
-	ticks := w.rules.Ticks(d)
-	if ticks > math.MaxUint16 || ticks == 0 && velocity.Flat() != (geom.Vec3{}) {
-		w.caller.Mistake("it pushed a character for %v, and a push lasts from one tick to %v", d, w.rules.Duration(math.MaxUint16))
-	}
-	return uint16(min(ticks, math.MaxUint16))
 }
 
 // Warp turns and scales the root motion of the section that is playing, as ability.Warp does. The
@@ -32,7 +23,7 @@ func pushTicks(w *World, velocity geom.Vec3, d time.Duration) uint16 {
 func (c *Character) Warp(target ecs.ID, gap, most float32) {
 	if c.w.core.Finite("Warp", geom.Vec3{X: gap, Y: most}) {
 		c.mover.SetWarp(target, max(gap, 0), max(most, 0))
-		c.sighted.Warped(most)
+		c.actor.Sighted.Warped(most)
 	}
 }
 
@@ -52,17 +43,12 @@ func bendSystem(w *World) func(*Character) {
 	if !slices.ContainsFunc(w.rules.Kinds.All, func(k rules.Kind) bool { return k.Lean+k.Twist > 0 }) {
 		return nil
 	}
-	return func(c *Character) { c.mover.Bend(c.input.Held) }
+	return func(c *Character) { c.mover.Bend(c.actor.Input.Held) }
 }
 
 // Impulse adds to the character's velocity, as a blast does. An upward one lifts it off
 // the ground.
-func (c *Character) Impulse(velocity geom.Vec3) {
-	if c.w.core.Finite("Impulse", velocity) && !c.figure.Base.Attached {
-		c.sighted.Impelled(velocity.Len())
-		c.mover.Impulse(velocity)
-	}
-}
+func (c *Character) Impulse(velocity geom.Vec3) { c.actor.Impulse(velocity) }
 
 // Slide moves the character through the level for one command, along walls,
 // up slopes and steps, onto bodies and around solid characters. A Push replaces the
@@ -78,9 +64,9 @@ func (c *Character) Slide(velocity geom.Vec3) {
 // Move is Slide for a movement mode, such as flying or a wall run. It takes the place of the built-in
 // controller for this command, and so of gravity. Call it from a predicted system that runs Before ecs.Movement.
 func (c *Character) Move(velocity geom.Vec3) {
-	if c.w.needsCommand("called Move"); !c.moved {
+	if c.w.actors.NeedsCommand("called Move"); !c.actor.Moved {
 		c.Slide(velocity)
-		c.moved = true
+		c.actor.Moved = true
 	}
 }
 
@@ -109,7 +95,7 @@ func (c *Character) Controller() Controller {
 	body := c.figure.Body()
 	return Controller{
 		ClimbSpeed: k.ClimbSpeed, SwimSpeed: k.SwimSpeed, Mantle: k.Mantle, Radius: body.Radius, Height: body.Height, StepHeight: body.StepHeight,
-		Off: k.Still || c.moved || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
+		Off: k.Still || c.actor.Moved || c.mover.Held(), Jump: k.Jump, Crouch: k.Crouch, CrouchSpeed: k.CrouchSpeed, JumpSpeed: k.JumpSpeed,
 		Speed:      max(c.machine().Value(rules.MoveSpeed), 0) * c.machine().Modifiers.Products[rules.MoveSpeedModifier],
 		GroundGain: k.GroundGain * span, AirGain: k.AirGain * span, Gravity: k.Gravity * span, RootMotion: c.mover.RootMotion(limit), Warping: c.mover.Warping(),
 	}
@@ -117,3 +103,34 @@ func (c *Character) Controller() Controller {
 
 // CanStand reports whether a crouching character has the headroom, in its command's view.
 func (c *Character) CanStand() bool { return c.mover.CanStand() }
+
+// Attachment is where a character is carried.
+type Attachment struct {
+	// To is a body or a character.
+	To ecs.ID
+	// Socket, if set, names one of that character's rig. Its first end stands for the feet.
+	Socket string
+	// Offset is where the feet go, in the frame of a body, or turned by a character's yaw.
+	Offset geom.Vec3
+}
+
+// Attach seats the character on a body, or has another carry it, on the server. It can
+// still aim and use abilities, but does not move itself or meet the level. It is let go
+// by Detach, by a teleport or a respawn, and when its carrier dies, respawns or is despawned.
+//
+// Attach returns false if either of the two is gone, if the carrier is dead, or if the character is itself
+// carrying the other.
+func (c *Character) Attach(a Attachment) bool {
+	return !c.gone() && c.w.core.Server && c.mover.Attach(a.To, a.Socket, a.Offset)
+}
+
+// Detach lets go of an attached character, on the server, as near to where it is as the
+// level allows. It goes on with its carrier's velocity.
+func (c *Character) Detach() {
+	if c.figure.Base.Attached && c.w.core.Server {
+		c.mover.Detach()
+	}
+}
+
+// Base returns what the character stands on or is attached to, or zero.
+func (c *Character) Base() ecs.ID { return c.figure.Base.Entity }

@@ -51,3 +51,6 @@ func (o *Obstacles) Sweep(c geom.Capsule, move geom.Vec3) (Contact, bool) {
 // first call in a tick indexes every entity, and later ones cost only what they
 // find; they may miss one that the system has spawned or moved since.
 func (w *World) Near(box geom.Box, out []ecs.ID) []ecs.ID { return w.scene.Near(box, out) }
+
+// Zone returns the first zone with some Tag that the character is inside, as its player saw the zone.
+func (c *Character) Zone(tag string) (level.Place, bool) { return c.actor.Zone(tag) }

@@ -3,14 +3,15 @@ package systems
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/incoming"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 )
 
@@ -85,7 +86,7 @@ type Flight struct {
 	// shield is the player that it went through, at the tick shieldedAt, and arrival the last to meet it.
 	shield     Ref
 	shieldedAt uint32
-	arrival    arrival
+	arrival    incoming.Arrival
 }
 
 func newFlight(w *World, revision uint32, from Source, projectile string, along geom.Ray, lock Ref) Flight {
@@ -101,7 +102,7 @@ func newFlight(w *World, revision uint32, from Source, projectile string, along 
 // does a shot. One that homes goes for a target, unless that is zero.
 func (w *World) Launch(from ecs.ID, projectile string, along geom.Ray, target ecs.ID) {
 	f := newFlight(w, w.rules.Revision, w.Source(from), projectile, along, w.Ref(target))
-	if f.Generation, f.Index = tickGeneration(w), uint32(len(w.queues.Launches.Waiting)); w.core.Finite("Launch", along.Origin, along.Dir) && w.core.Server {
+	if f.Generation, f.Index = w.actors.TickGeneration(), uint32(len(w.queues.Launches.Waiting)); w.core.Finite("Launch", along.Origin, along.Dir) && w.core.Server {
 		w.queues.Launches.add(&f)
 	}
 }
@@ -147,21 +148,12 @@ func (f *Flight) Attack(kind AttackKind, q ability.Query, impact ability.Impact,
 // have met it, so that the server must leave the shooter out.
 func (f *Flight) Settle(splashes bool) (met bool) {
 	foreseen, c := f.foreseen, f.Source.Ref.Character(f.w)
-	if f.foreseen = 0; foreseen == 0 || c == nil {
-		return false
-	} else if splashes && foreseen == f.Flown {
-		return true
-	}
-	due := c.blasts.Due[:]
-	i := slices.IndexFunc(due, func(b components.Blast) bool { return b.Generation == f.Generation && b.Index == f.Index })
-	if i >= 0 {
-		due[i] = components.Blast{}
-	}
-	return i < 0
+	f.foreseen = 0
+	return foreseen != 0 && c != nil && (splashes && foreseen == f.Flown || !c.actor.ForgetBlast(&f.Projectile))
 }
 
 // endLost ends the projectiles that were thrown, and that a system has since taken off the queue.
-func (w *World) endLost(queued []Flight) {
+func endLost(w *World, queued []Flight) {
 	for _, f := range queued {
 		if f.serial > 0 && f.serial <= len(w.thrown) {
 			w.thrown[f.serial-1].w = nil
@@ -179,6 +171,22 @@ func (w *World) endLost(queued []Flight) {
 func (f *Flight) End() {
 	f.Settle(false)
 	if c := f.w.Character(f.Shooter); c != nil && c.player != nil {
-		emit(f.w, wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.Flown)}, c.player.id)
+		f.w.actors.Tell(c.player.ID(), wire.Event{Kind: wire.EventGone, Source: c.id, Generation: f.Generation, Index: f.Index, Flown: uint32(f.Flown)})
+	}
+}
+
+// blastSystem has a character meet the splashes of its own that were foreseen.
+func blastSystem(w *World) func(*Character) {
+	if !w.rules.Predicted.Has(rules.Blasts) {
+		return nil
+	}
+	return func(c *Character) {
+		for b := range c.actor.DueBlasts {
+			def := &w.rules.At(b.Revision).Projectiles.All[b.Def]
+			a := c.attack(ability.Query{Origin: wire.Metres(b.Point), Radius: def.SplashRadius, Targets: ability.Self, Filter: def.Filter}, def.Splash)
+			a.event, a.code, a.Cause, a.Generation, a.Index = wire.EventSplash, uint16(b.Def), def.Name, b.Generation, b.Index
+			c.actor.Swung = true
+			a.queue()
+		}
 	}
 }

@@ -1,5 +1,7 @@
 package systems
 
+import "github.com/afterblow/afterblow/internal/sim/actor"
+
 // Queues is what one system leaves for a later one. A system that replaces a built-in one
 // takes the same queue, and one that wraps it may edit what waits there first.
 type Queues struct {
@@ -59,6 +61,6 @@ func (q *Queues) endStep() {
 		f.End()
 	}
 	for blows := q.Blows.dropped(); len(blows) > 0; blows = blows[1:] {
-		blows[0].report(result{})
+		blows[0].report(actor.Result{})
 	}
 }

@@ -1,41 +1,20 @@
 package systems
 
 import (
-	"math"
-	"time"
-
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/actor"
 )
-
-// reactionOf returns the parts of one that need no direction. It has room for the first effects only.
-func reactionOf(r *rules.Rules, i *ability.Impact) wire.Reaction {
-	ticks := func(d time.Duration) uint16 { return uint16(min(r.Ticks(d), math.MaxUint16)) }
-	out := wire.Reaction{PushFor: ticks(i.KnockbackFor), HitStop: ticks(i.HitStop), Count: uint8(min(len(i.Effects), wire.MaxEffects))}
-	for n := range out.Count {
-		out.Effects[n] = uint16(r.Effects.Must(i.Effects[n]))
-	}
-	if out.Count > 0 {
-		out.Dose = doseOf(r, i.Dose)
-	}
-	if i.Poise > 0 {
-		out.Poise = min(i.Poise, 1e6)
-	}
-	if i.Grab.For > 0 && i.Grab.Offset.Len() <= 100 {
-		out.Grab, out.GrabFor = i.Grab.Offset, ticks(i.Grab.For)
-	}
-	return out
-}
 
 // reaction returns what a blow does besides taking health, as the hooks have left it.
 func (d *Damage) reaction(away geom.Vec3) wire.Reaction {
 	w := d.Target.w
-	r := reactionOf(w.rules, &ability.Impact{Effects: d.Effects, Dose: d.Dose, HitStop: d.HitStop, Poise: d.Poise, Grab: d.Grab})
+	r := actor.ReactionOf(w.rules, &ability.Impact{Effects: d.Effects, Dose: d.Dose, HitStop: d.HitStop, Poise: d.Poise, Grab: d.Grab})
 	push := away.Flat().Unit().Scale(d.Knockback)
 	if d.Knockback > 0 && w.core.Finite("Push", push) {
-		r.Push, r.PushFor = push, pushTicks(w, push, d.KnockbackFor)
+		r.Push, r.PushFor = push, w.actors.PushTicks(push, d.KnockbackFor)
 	}
 	if w.core.Finite("Impulse", d.Impulse) {
 		r.Impulse = d.Impulse
@@ -48,34 +27,10 @@ func (c *Character) suffer(r *wire.Reaction, from Source, waits bool) {
 	switch {
 	case *r == wire.Reaction{}:
 	case waits && c.onOwnClock():
-		c.await(wire.FormReaction, from).Reaction = *r
+		c.player.incoming.Add(&c.actor, wire.FormReaction, from.plain()).Reaction = *r
 	default:
-		c.react(r, from)
+		c.actor.React(r, from.plain())
 	}
-}
-
-// react is the same on both sides.
-func (c *Character) react(r *wire.Reaction, from Source) {
-	if r.Guard != 0 {
-		for _, effect := range c.machine().Strain(int(r.Guard-1), r.Strain) {
-			applyEffect(c, int(effect), from, wire.Dose{})
-		}
-	}
-	if c.mover.HitStop(r.HitStop); r.Poise == 0 || !c.machine().Withstands(r.Poise) {
-		if r.Impulse != (geom.Vec3{}) {
-			c.Impulse(r.Impulse)
-		}
-		for _, effect := range r.Effects[:r.Count] {
-			applyEffect(c, int(effect), from, r.Dose)
-		}
-		if r.PushFor > 0 {
-			c.mover.Push(r.Push, r.PushFor)
-		}
-		if r.GrabFor > 0 && (!c.w.core.Server || from.Ref.ID(c.w) != 0) {
-			c.mover.Grab(from.Ref.Entity, r.Grab, r.GrabFor)
-		}
-	}
-	c.rounding.Round()
 }
 
 // defend puts a blow to its target's guard, which it returns, or nil.

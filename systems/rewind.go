@@ -30,8 +30,9 @@ const (
 type Rewind struct {
 	w     *World
 	tests *scene.Rewind
-	// shot is the last that it was opened for in the running system, if By is set. Pellets share their poses.
+	// shot is the last that it was opened for in a system's turn, if By is set. Pellets share their poses.
 	shot scene.Request
+	turn uint64
 }
 
 // Rewind returns what the character's player saw at its latest command; a
@@ -78,8 +79,9 @@ func (a *Attack) Rewind() *Rewind {
 	if a.Kind != ShotAttack {
 		return r.open(q)
 	}
-	if q.By == nil || q != r.shot {
-		r.open(q).shot = q
+	if turn := w.actors.Pass.Turns; q.By == nil || q != r.shot || turn != r.turn {
+		r.open(q)
+		r.shot, r.turn = q, turn
 	}
 	r.tests.CountShot(a.view.Clamp)
 	return r
@@ -118,4 +120,14 @@ func (r *Rewind) Breakable(body ecs.ID) bool { return r.tests.Breakable(body) }
 func (r *Rewind) Outlived(ref Ref) bool {
 	life, seen := r.tests.Life(ref.Entity)
 	return seen && life != ref.Life
+}
+
+// Seen returns an entity's component as a character's player saw it, at its latest command.
+// A monster sees the present. It gives the same answer on both sides, so predicted code may act on
+// it. The component must be declared with ecs.Component.Rewound.
+//
+// It returns false if the player did not see the entity with that component.
+func Seen[T any](by ability.Character, id ecs.ID) (value T, ok bool) {
+	c := by.(*Character)
+	return scene.Seen[T](c.figure, id)
 }

@@ -72,3 +72,23 @@ var builtIn = []struct {
 	{System{Name: "afterblow.sight", Server: sightSystem}, schedule.Slot{Stage: ecs.Replication, Essential: true}},
 	{System{Name: "afterblow.replication", Server: replicationSystem}, schedule.Slot{Stage: ecs.Replication, Essential: true}},
 }
+
+// ridingSystem brings a character to where the bodies have taken it since its last command's view.
+func ridingSystem(*World) func(*Character) { return func(c *Character) { c.mover.Ride() } }
+
+// historySystem writes each character into history.
+func historySystem(w *World) func() { return w.scene.RecordCharacters }
+
+// poseSystem evaluates a share of the poses, in every-Nth rewind.
+func poseSystem(w *World) func() { return w.scene.EvaluatePoses }
+
+// zoneSystem gives and takes the effects of zones.
+func zoneSystem(w *World) func(*Character) {
+	if len(w.rules.Zones) == 0 {
+		return nil
+	}
+	return func(c *Character) { c.actor.MeetZones() }
+}
+
+// quantiseSystem ends a command.
+func quantiseSystem(*World) func(*Character) { return func(c *Character) { c.actor.EndCommand() } }

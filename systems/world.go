@@ -1,19 +1,15 @@
 package systems
 
 import (
-	"slices"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
-
-	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
-	"github.com/afterblow/afterblow/internal/core/wire"
-	"github.com/afterblow/afterblow/internal/store"
+	"github.com/afterblow/afterblow/internal/sim/actor"
 )
 
 // World is a handle on one match. A predicted system's constructor is also handed
@@ -27,12 +23,9 @@ type World struct {
 }
 
 func newWorld(setup engine.Setup) *World {
-	r, core := setup.Rules, &engine.State{Setup: setup, Tick: setup.TickOrigin}
-	core.Store, core.Layouts.Schema, core.Posers = store.New(slices.Concat(r.Types, private)), r.Schema, engine.Posers{}
-	w := &World{core: core, rules: r, caller: core.Caller()}
-	w.caller.Report = core.Report
-	core.Store.CountFrom(core.EntityOrigin)
-	core.Store.Seal(maskOf(w, private...).With(rules.PoseHistory))
+	actors := actor.New(setup, private)
+	r, core := setup.Rules, actors.Core
+	w := &World{core: core, rules: r, caller: core.Caller(), resources: resources{actors: actors}}
 	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
 	if w.start(w); core.Server {
 		w.scene.BeginMatch()
@@ -65,7 +58,8 @@ func (w *World) Tick() uint32 { return w.core.Tick }
 // Elapsed returns how long the match has run, which is the clock for a game's
 // own timers on the server.
 func (w *World) Elapsed() time.Duration {
-	return w.rules.Duration(int(w.core.Tick - w.matchState().Began))
+	_, m := w.scene.Match()
+	return w.rules.Duration(int(w.core.Tick - m.Began))
 }
 
 // TickTime returns the length of a tick, which is that of a command too.
@@ -78,27 +72,22 @@ func (w *World) Match() ecs.ID {
 	return id
 }
 
-func (w *World) matchState() *components.MatchState {
-	_, state := w.scene.Match()
-	return state
-}
-
 // Phase returns the match's phase, and how long it has lasted.
 func (w *World) Phase() (phase uint8, elapsed time.Duration) {
-	m := w.matchState()
+	_, m := w.scene.Match()
 	return m.Phase, w.rules.Duration(history.Since(w.core.Tick, m.PhaseBegan))
 }
 
 // SetPhase begins a phase, whose meaning is the game's. A match starts in phase 0.
 func (w *World) SetPhase(phase uint8) {
-	m := w.matchState()
+	_, m := w.scene.Match()
 	m.Phase, m.PhaseBegan = phase, w.core.Tick
 }
 
 // SetCombat switches combat, which starts on. While it is off nobody can be
 // hurt, nor hit by a player who has seen that, and no pose is evaluated. Abilities still run:
 // block them with an effect if they should not.
-func (w *World) SetCombat(on bool) { w.scene.SetCombat(on, w.nextSent()) }
+func (w *World) SetCombat(on bool) { w.scene.SetCombat(on, w.actors.NextSent()) }
 
 // SetRewind changes how hits are judged, from now on. every is the N of
 // EveryNth, up to 64; zero keeps it as it is.
@@ -114,11 +103,7 @@ func (w *World) SetRewind(mode RewindMode, every int) {
 func (w *World) Mistake(format string, args ...any) { w.caller.Mistake(format, args...) }
 
 // End ends the match after this tick. Its players are told that it is over.
-func (w *World) End() { w.out.Ended = true }
-
-func emit(w *World, e wire.Event, to ecs.ID) {
-	w.out.Events = append(w.out.Events, engine.Event{Event: e, Tick: w.core.Tick, To: to})
-}
+func (w *World) End() { w.actors.Out.Ended = true }
 
 // Ticks returns how many cover a time, as every declared duration is counted.
 func (w *World) Ticks(d time.Duration) int { return w.rules.Ticks(d) }

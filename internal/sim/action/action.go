@@ -1,4 +1,4 @@
-// Package action is what a running action knows: the half of ability.Context that changes nothing.
+// Package action is one run of an action: all of ability.Context but its attacks and projectiles, which go to public queues.
 package action
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
+	"github.com/afterblow/afterblow/internal/sim/actor"
 	"github.com/afterblow/afterblow/internal/sim/motion"
 	"github.com/afterblow/afterblow/internal/sim/scene"
 	"github.com/afterblow/afterblow/level"
@@ -23,21 +24,11 @@ import (
 
 // World is what the actions of one world share.
 type World struct {
-	Core  *engine.State
-	Scene *scene.World
+	*actor.World
 	// These are room that would otherwise be allocated.
 	obstacles scene.Obstacles
 	pose      components.PoseRecord
 	view      scene.View
-}
-
-// Actor is a character in its command in progress.
-type Actor struct {
-	World   *World
-	Mover   *motion.Mover
-	Command *wire.Command
-	// FollowUps counts what the command's attacks have gone on to put out.
-	FollowUps uint32
 }
 
 // Cause is the activation that an action runs for.
@@ -52,7 +43,9 @@ type Cause struct {
 type Run struct {
 	sealed.Mark
 	Cause
-	*Actor
+	World *World
+	actor *actor.Actor
+	mover *motion.Mover
 	// After is the hit that it follows, if Depth is above zero.
 	After    ability.Hit
 	eventTag string
@@ -61,9 +54,9 @@ type Run struct {
 }
 
 // Start readies a Run. Its dice depend on nothing that the two sides could disagree on.
-func (x *Run) Start(a *Actor, cause Cause, eventTag string) {
+func (x *Run) Start(w *World, a *actor.Actor, cause Cause, eventTag string) {
 	const odd = 0x9e3779b97f4a7c15 // spreads neighbouring seeds apart
-	*x = Run{Actor: a, Cause: cause, eventTag: eventTag}
+	*x = Run{World: w, actor: a, mover: a.Mover, Cause: cause, eventTag: eventTag}
 	x.random.Seed((uint64(a.Mover.ID)<<16|uint64(cause.Activation.Pulses))*odd, uint64(cause.Activation.Generation)*odd)
 }
 
@@ -75,15 +68,15 @@ func (x *Run) Follow(attack uint32, n int, h ability.Hit) {
 
 // These are as in ability.Context.
 
-func (x *Run) Team() uint8                       { return x.Mover.Identity.Team }
-func (x *Run) Velocity() geom.Vec3               { return x.Mover.Motion.Velocity }
-func (x *Run) Grounded() bool                    { return x.Mover.Motion.Grounded }
+func (x *Run) Team() uint8                       { return x.mover.Identity.Team }
+func (x *Run) Velocity() geom.Vec3               { return x.mover.Motion.Velocity }
+func (x *Run) Grounded() bool                    { return x.mover.Motion.Grounded }
 func (x *Run) Hit() (ability.Hit, bool)          { return x.After, x.Depth > 0 }
 func (x *Run) Generation() components.Generation { return x.Activation.Generation }
 func (x *Run) Random() float32                   { return float32(float32(x.random.Uint64()>>40) / (1 << 24)) }
 
 func (x *Run) Elapsed() time.Duration {
-	return x.World.Core.Rules.Duration(int(x.Mover.Clock.Command - x.Activation.Started))
+	return x.World.Core.Rules.Duration(int(x.mover.Clock.Command - x.Activation.Started))
 }
 
 func (x *Run) Event() ability.Event {
@@ -100,7 +93,7 @@ func (x *Run) Press() ability.Input {
 }
 
 func (x *Run) Muzzle(socket string) geom.Vec3 {
-	kind, eye := x.Mover.Kind, x.DrawnEye()
+	kind, eye := x.mover.Kind, x.DrawnEye()
 	// In capsule rewind a server's rig may have no clips.
 	if socket == "" || !kind.Animated() || x.World.Scene.Capsules() {
 		return eye
@@ -111,7 +104,7 @@ func (x *Run) Muzzle(socket string) geom.Vec3 {
 	}
 	d := x.self()
 	x.World.Core.PoseEvaluations++
-	ray, length := geom.Towards(eye, d.Socket(x.World.Core.Posers, i).B.Add(eye.Sub(x.Mover.Eye())))
+	ray, length := geom.Towards(eye, d.Socket(x.World.Core.Posers, i).B.Add(eye.Sub(x.mover.Eye())))
 	if wall, stopped := x.Wall(ray, length); stopped {
 		length = max(wall.Distance-flight.Clearance, 0)
 	}
@@ -125,7 +118,7 @@ func (x *Run) Wall(ray geom.Ray, limit float32) (ability.Hit, bool) {
 
 // Obstacles returns those in the command's view.
 func (x *Run) Obstacles(p level.Passage) *scene.Obstacles {
-	return x.Mover.Obstacles(&x.World.obstacles, p)
+	return x.mover.Obstacles(&x.World.obstacles, p)
 }
 
 const maxOutputs = 1 << 14
@@ -139,7 +132,7 @@ const maxOutputs = 1 << 14
 func (x *Run) Index() uint32 {
 	count, follows := &x.outputs, uint32(0)
 	if x.Depth > 0 {
-		count, follows = &x.FollowUps, 1<<6
+		count, follows = &x.actor.FollowUps, 1<<6
 	}
 	n := *count % maxOutputs
 	if *count++; *count > maxOutputs {
@@ -150,17 +143,17 @@ func (x *Run) Index() uint32 {
 
 // DrawnEye returns the eye as its player drew it: part of the way through the last command's step.
 func (x *Run) DrawnEye() geom.Vec3 {
-	return x.Mover.Eye().Sub(x.Mover.Motion.Step.Scale(1 - float32(float32(x.Command[wire.CmdSubTick])/wire.FractionUnits)))
+	return x.mover.Eye().Sub(x.mover.Motion.Step.Scale(1 - float32(float32(x.actor.Command[wire.CmdSubTick])/wire.FractionUnits)))
 }
 
 func (x *Run) self() engine.Drawn {
-	x.World.pose = x.Mover.Now()
-	return engine.NewDrawn(x.Mover.ID, x.Mover.Kind, &x.World.pose, nil, 0)
+	x.World.pose = x.mover.Now()
+	return engine.NewDrawn(x.mover.ID, x.mover.Kind, &x.World.pose, nil, 0)
 }
 
 // Seen returns another as the command's view has it.
 func (x *Run) Seen(id ecs.ID) (engine.Drawn, bool) {
-	f, at := x.Mover.Figure, &x.World.view
+	f, at := x.mover.Figure, &x.World.view
 	*at = f.ViewOf(&f.View, 0)
 	return at.Records.Character(&at.View, id)
 }
@@ -169,10 +162,10 @@ func (x *Run) Seen(id ecs.ID) (engine.Drawn, bool) {
 // on one who could not be hit in that view is on nobody.
 func (x *Run) Recognise(h ability.Hit) ability.Hit {
 	seen, ok := x.Seen(h.Target)
-	if h.Target == x.Mover.ID {
+	if h.Target == x.mover.ID {
 		seen, ok = x.self(), true
 	}
-	if !ok || x.World.Scene.CombatOffFor(x.Mover.Figure, &x.Mover.View) || seen.From.Transform.Stance == components.Down {
+	if !ok || x.World.Scene.CombatOffFor(x.mover.Figure, &x.mover.View) || seen.From.Transform.Stance == components.Down {
 		h.Target, h.Hitbox, h.Life, h.Tick = 0, "", 0, 0
 		return h
 	}

@@ -22,8 +22,8 @@ import (
 const longestForeseen = time.Second
 
 // Foresee notes the blast of a projectile, and returns the ticks until it, or zero.
-func (x *Run) Foresee(blasts *components.Blasts, f flight.Course) int {
-	r, def := x.World.Core.Rules, f.Spec
+func (x *Run) Foresee(f flight.Course) int {
+	r, def, blasts := x.World.Core.Rules, f.Spec, x.actor.Blasts
 	if blasts == nil || !engine.Foreseen(*def) {
 		return 0
 	}
@@ -38,7 +38,7 @@ func (x *Run) Foresee(blasts *components.Blasts, f flight.Course) int {
 		if stopped || f.Flown == r.Ticks(def.Fuse) {
 			blasts.Due[free] = components.Blast{
 				Generation: f.Generation, Index: f.Index, Def: f.Def, Revision: f.Revision,
-				Command: x.Mover.Clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
+				Command: x.mover.Clock.Command + uint32(f.Flown), Point: wire.Units(ray.At(length)),
 			}
 			return f.Flown
 		}

@@ -10,6 +10,14 @@ type Pass struct {
 	Begun, Over, Predicting bool
 	// Stepping is false between ticks.
 	Stepping bool
+	// Commands counts the characters that have one in the pass in progress.
+	Commands int
+	// Steps counts the steps that have begun, and Turns the systems, so that a cache can last for one.
+	Steps, Turns uint64
+	// Sent is true from a tick's send to the next tick.
+	Sent bool
+	// Actions counts those that are running, one inside another.
+	Actions int
 }
 
 // Presses has what a character's command last pressed in each of the two passes.
