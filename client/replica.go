@@ -91,6 +91,35 @@ type entity struct {
 type dated struct {
 	number uint32
 	*record
+	// recent is the entity's updates up to this one, but for Applied.
+	recent struct{ carried, late, slowing uint64 }
+}
+
+// recount renews the recent updates of the records from one on.
+func (e *entity) recount(from int) {
+	for i := from; i < len(e.records); i++ {
+		d := &e.records[i]
+		u := e.updatesAt(i, d.number)
+		if d.layout != nil {
+			if u.Carried |= 1; d.late {
+				u.Late |= 1
+			}
+			if d.slowing {
+				u.Slowing |= 1
+			}
+		}
+		d.recent.carried, d.recent.late, d.recent.slowing = u.Carried, u.Late, u.Slowing
+	}
+}
+
+// updatesAt returns those in the first n records, as of a snapshot.
+func (e *entity) updatesAt(n int, number uint32) engine.Updates {
+	if n == 0 {
+		return engine.Updates{}
+	}
+	d := &e.records[n-1]
+	age := number - d.number
+	return engine.Updates{Carried: d.recent.carried << age, Late: d.recent.late << age, Slowing: d.recent.slowing << age}
 }
 
 // record is an entity as of one snapshot, which is its source until the next.
@@ -213,7 +242,9 @@ func (r *replica) insert(id ecs.ID, rec *record) {
 	r.awake.add(e)
 	r.bodies.note(r.rules, e, rec)
 	e.anyLate = e.anyLate || rec.late || rec.slowing
-	e.records = slices.Insert(e.records, e.upTo(rec.number), dated{rec.number, rec})
+	at := e.upTo(rec.number)
+	e.records = slices.Insert(e.records, at, dated{number: rec.number, record: rec})
+	e.recount(at)
 }
 
 // prune forgets what no view or baseline can reach, a few snapshots at a time.

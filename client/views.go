@@ -100,17 +100,7 @@ func (r *replica) between(e *entity, v *engine.View) span {
 	if !e.anyLate {
 		return s
 	}
-	var u engine.Updates
-	for n := e.upTo(v.To) - 1; n >= 0 && v.To-e.records[n].number < 64; n-- {
-		if rec, bit := e.records[n], uint64(1)<<(v.To-e.records[n].number); rec.layout != nil {
-			if u.Carried |= bit; rec.late {
-				u.Late |= bit
-			}
-			if rec.slowing {
-				u.Slowing |= bit
-			}
-		}
-	}
+	u := e.updatesAt(e.upTo(v.To), v.To)
 	if s.from != nil && s.from.kind != nil {
 		u.Applied = r.appliedUpTo(v.To)
 	}
