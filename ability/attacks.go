@@ -134,7 +134,7 @@ type Chain struct {
 
 // Do makes the jumps.
 func (n Chain) Do(c Context) {
-	struck := make([]ecs.ID, 0, 64)
+	struck := make([]ecs.ID, 0, 1024) // the most jumps, so that it stays on the stack
 	last, _ := c.Hit()
 	for last.Target != 0 && len(struck) < max(n.Jumps, 1) {
 		struck = append(struck, last.Target)

@@ -14,8 +14,8 @@ import (
 type context struct {
 	action.Run
 	c *Character
-	// ranged is true if its last query was a ray.
-	ranged bool
+	// ranged is true if its last query was a ray, and looked once it has made any.
+	ranged, looked bool
 }
 
 // actionStack holds the contexts of the actions that are running, one inside another.
@@ -32,7 +32,7 @@ func newContext(c *Character, cause action.Cause, eventTag string) *context {
 		return nil
 	}
 	x := &w.actions.contexts[w.actors.Pass.Actions]
-	x.c, x.ranged = c, false
+	x.c, x.ranged, x.looked = c, false, false
 	x.Start(&w.actions.World, &c.actor, cause, eventTag)
 	return x
 }
@@ -62,9 +62,12 @@ func (x *context) attack(q ability.Query, impact ability.Impact) Attack {
 }
 
 func (x *context) Find(q ability.Query) []ability.Hit {
-	a := x.c.attack(q, ability.Impact{})
-	x.ranged = q.Range > 0
-	return x.c.w.rewinds.actions.open(a.request()).Find(a.Query)
+	a, r := x.c.attack(q, ability.Impact{}), &x.c.w.rewinds.actions
+	if request := a.request(); !x.looked || !r.tests.Serves(request) {
+		r.open(request)
+	}
+	x.ranged, x.looked = q.Range > 0, true
+	return r.Find(a.Query)
 }
 
 func (x *context) Attack(q ability.Query, impact ability.Impact, then ability.Action) {

@@ -132,6 +132,13 @@ func (r *Rewind) Open(q Request) {
 	r.prepare()
 }
 
+// Serves reports whether the view that is open has everyone whom a request would list, so that its
+// poses can be used again. The caller knows that no record has changed since.
+func (r *Rewind) Serves(q Request) bool {
+	q.Within = r.Within
+	return q == r.Request && q.By != nil && q.By.Records != nil && r.w.Mode != NoRewind && !q.Hidden && !q.Self
+}
+
 // list has the server's own view hold those who may touch a capsule, and perhaps no others.
 func (r *Rewind) list(near geom.Capsule) {
 	if r.w.core.Unpruned {
