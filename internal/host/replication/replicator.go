@@ -78,7 +78,7 @@ type Replicator struct {
 func New(sim engine.Readable, world *systems.World, settings afterblow.Settings, origin uint32, stats *afterblow.Stats) *Replicator {
 	r := &Replicator{sim: sim, core: sim.State(), out: sim.Output(), rules: sim.State().Rules, world: world, settings: settings, stats: stats, number: origin, copies: map[int]*engine.Event{}}
 	r.choosePeriods()
-	r.rewound.pasts = map[rewoundKey]*rewoundPast{}
+	r.rewound.pasts, r.rewound.free = map[rewoundKey]*rewoundPast{}, map[int][]*rewoundPast{}
 	r.Playbacks = playback.New(r.rules, &r.settings)
 	return r
 }

@@ -1,7 +1,7 @@
 package replication
 
 import (
-	"slices"
+	"math/bits"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/ecs"
@@ -14,7 +14,7 @@ import (
 // rewound is the past of the game's own components that are kept in history, as they were sent.
 type rewound struct {
 	pasts map[rewoundKey]*rewoundPast
-	free  []*rewoundPast
+	free  map[int][]*rewoundPast // by component
 	// pointers has no address between calls, so that a layout writes to one component alone.
 	pointers store.Pointers
 }
@@ -28,6 +28,8 @@ type rewoundPast struct {
 	// rows is by the send's number, and last is the newest.
 	rows *history.Ring[[]int32]
 	last uint32
+	// room is for the rows that have yet to be used.
+	room []int32
 }
 
 func (r *Replicator) layoutOf(component int) *wire.Layout {
@@ -40,9 +42,12 @@ func (r *Replicator) keepRewound() {
 	for i := range r.tracked {
 		t := &r.tracked[i]
 		for component := range t.mask.And(r.rules.Rewound).All() {
-			past, layout := k.past(rewoundKey{t.id, component}, r.oldestSource()+1), r.layoutOf(component)
+			layout := r.layoutOf(component)
+			past, width := k.past(rewoundKey{t.id, component}, r.oldestSource()+1, len(layout.Columns)), len(layout.Columns)
 			row := past.rows.Put(r.number)
-			*row, past.last = slices.Grow((*row)[:0], len(layout.Columns))[:len(layout.Columns)], r.number
+			if past.last = r.number; *row == nil {
+				*row, past.room = past.room[:width], past.room[width:]
+			}
 			k.pointers[component] = r.core.Store.Get(t.entity, component)
 			layout.Pack(&k.pointers, *row)
 			k.pointers[component] = nil
@@ -51,17 +56,20 @@ func (r *Replicator) keepRewound() {
 	for key, past := range k.pasts {
 		if history.Since(r.number, past.last) > Remembered {
 			delete(k.pasts, key)
-			k.free = append(k.free, past)
+			k.free[key.component] = append(k.free[key.component], past)
 		}
 	}
 }
 
-func (k *rewound) past(key rewoundKey, sends int) *rewoundPast {
+func (k *rewound) past(key rewoundKey, sends, width int) *rewoundPast {
 	past := k.pasts[key]
-	if n := len(k.free); past == nil && n > 0 {
-		past, k.free = k.free[n-1], k.free[:n-1]
-	} else if past == nil {
-		past = &rewoundPast{rows: history.NewRing[[]int32](sends)}
+	if past != nil {
+		return past
+	}
+	if free := k.free[key.component]; len(free) > 0 {
+		past, k.free[key.component] = free[len(free)-1], free[:len(free)-1]
+	} else { // the ring is a power of two long
+		past = &rewoundPast{rows: history.NewRing[[]int32](sends), room: make([]int32, width<<bits.Len(uint(sends-1)))}
 	}
 	k.pasts[key] = past
 	return past

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"unsafe"
@@ -26,7 +25,9 @@ type Bodies struct {
 	present present
 	// tracks is in order of ID, and keeps a body for as long as history does.
 	tracks, spare []track
-	free          []*history.Ring[engine.BodyRecord]
+	// ids is those of the tracks, which are too large to search.
+	ids  []ecs.ID
+	free []*history.Ring[engine.BodyRecord]
 	// Recorded is the newest tick that is.
 	Recorded uint32
 	// anyTime files each track under all the ground that it has covered, and lately under that of its
@@ -76,7 +77,7 @@ func (b *Bodies) AnyBodies() bool {
 }
 
 func (b *Bodies) find(id ecs.ID) *track {
-	if i, ok := slices.BinarySearchFunc(b.tracks, id, func(t track, id ecs.ID) int { return cmp.Compare(t.id, id) }); ok {
+	if i, ok := slices.BinarySearch(b.ids, id); ok {
 		return &b.tracks[i]
 	}
 	return nil
@@ -107,12 +108,7 @@ func (b *Bodies) BodyPast(id ecs.ID) *history.Ring[engine.BodyRecord] {
 }
 
 // PastBodies appends, in order, those that have one.
-func (b *Bodies) PastBodies(out []ecs.ID) []ecs.ID {
-	for i := range b.tracks {
-		out = append(out, b.tracks[i].id)
-	}
-	return out
-}
+func (b *Bodies) PastBodies(out []ecs.ID) []ecs.ID { return append(out, b.ids...) }
 
 // candidates appends, in order, the bodies that a view may have within a box, or an earlier one if that is not nil.
 func (b *Bodies) candidates(view, earlier *View, box geom.Box, out []ecs.ID) []ecs.ID {
@@ -131,7 +127,7 @@ func (b *Bodies) candidates(view, earlier *View, box geom.Box, out []ecs.ID) []e
 		recent := b.recent(view) && (earlier == nil || b.recent(earlier))
 		b.found = b.file(recent).Search(box, b.found[:0])
 		for _, i := range b.found {
-			out = append(out, b.tracks[i].id)
+			out = append(out, b.ids[i])
 		}
 	}
 	return out
@@ -195,7 +191,10 @@ func (b *Bodies) RecordBodies() {
 	for i := range was {
 		keep(&was[i])
 	}
-	b.tracks, b.spare, b.anyTime.filed, b.lately.filed = is, b.tracks, false, false
+	b.tracks, b.spare, b.ids, b.anyTime.filed, b.lately.filed = is, b.tracks, b.ids[:0], false, false
+	for i := range is {
+		b.ids = append(b.ids, is[i].id)
+	}
 }
 
 func (b *Bodies) ring() (r *history.Ring[engine.BodyRecord]) {
