@@ -29,7 +29,7 @@ var featureColumns = []string{"tick µs", "tick allocs", "frame µs", "frame all
 
 var featureLink = transport.Link{RTT: 80 * time.Millisecond}
 
-const featureWarmUp, featureLap = 2 * time.Second, time.Second / 2
+const featureWarmUp, featureLap = 3 * time.Second, time.Second / 2
 
 // featureTable has a line for each feature, or for those that AFTERBLOW_FEATURES lists.
 // AFTERBLOW_HOSTS likewise lists the live hosts.
@@ -39,27 +39,35 @@ func featureTable() ([][]string, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	live := startHosts(dir)
-	defer live.stop()
-	lines := [][]string{append([]string{"feature", "usual size"}, featureColumns...)}
-	add := func(name, of string, usual int, absent []string, measure func(n int) (costs, error)) {
-		if err != nil || !listed("AFTERBLOW_FEATURES", name) {
-			return
+	features := slices.DeleteFunc(slices.Clone(scenes.All), func(f scenes.Feature) bool { return !listed("AFTERBLOW_FEATURES", f.Name) })
+	all := make([][2]costs, len(features))
+	play := func(runners ...runner) {
+		for i, f := range features {
+			for k, n := range []int{f.Usual, 10 * f.Usual} {
+				if all[i][k] == nil {
+					all[i][k] = costs{}
+				}
+				if err == nil {
+					err = playFeature(f, n, all[i][k], runners...)
+				}
+			}
 		}
-		small, smallErr := measure(usual)
-		large, largeErr := measure(10 * usual)
-		if err = cmp.Or(smallErr, largeErr); err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
-		}
-		lines = append(lines, append([]string{name, fmt.Sprint(usual, " ", of)}, featureCells(small, large, absent)...))
 	}
-	for _, f := range scenes.All {
-		add(f.Name, f.Of, f.Usual, live.absent, func(n int) (costs, error) {
-			return playFeature(f, n, tickAndFrame, virtualSecond, live.frames)
-		})
+	// The live matches come last, as what they leave behind for a while would spoil a count of the heap.
+	play(tickAndFrame, virtualSecond)
+	live := startHosts(dir)
+	play(live.frames)
+	live.stop()
+	lines := [][]string{append([]string{"feature", "usual size"}, featureColumns...)}
+	for i, f := range features {
+		lines = append(lines, append([]string{f.Name, fmt.Sprint(f.Usual, " ", f.Of)}, featureCells(all[i][0], all[i][1], live.absent)...))
 	}
 	for _, t := range tools {
-		add(t.name, t.of, t.usual, nil, func(n int) (costs, error) { return t.measure(dir, n) })
+		if err == nil && listed("AFTERBLOW_FEATURES", t.name) {
+			small, smallErr := t.measure(dir, t.usual)
+			large, largeErr := t.measure(dir, 10*t.usual)
+			lines, err = append(lines, append([]string{t.name, fmt.Sprint(t.usual, " ", t.of)}, featureCells(small, large, nil)...)), cmp.Or(smallErr, largeErr)
+		}
 	}
 	return lines, err
 }
@@ -95,18 +103,17 @@ func brief(v float64) string {
 // runner plays a scene through an interface. The data names the scene to a client in another process.
 type runner func(s *scenes.Scene, data string, into costs) error
 
-func playFeature(f scenes.Feature, n int, runners ...runner) (costs, error) {
-	all := costs{}
+func playFeature(f scenes.Feature, n int, into costs, runners ...runner) error {
 	for _, run := range runners {
 		s, err := f.At(n)
 		if err == nil {
-			err = run(s, fmt.Sprintf("%s=%d", f.Name, n), all)
+			err = run(s, fmt.Sprintf("%s=%d", f.Name, n), into)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("at %d: %w", n, err)
+			return fmt.Errorf("%s at %d: %w", f.Name, n, err)
 		}
 	}
-	return all, nil
+	return nil
 }
 
 // recorderOf returns nil for a scene that is not recorded.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/afterblow/afterblow/bench/scenes"
 )
@@ -32,13 +33,36 @@ func TestAClientFindsEachSceneByItsData(t *testing.T) {
 	}
 }
 
+func measured(t testing.TB, feature string, n int) costs {
+	all := costs{}
+	return must(all, playFeature(featureNamed(feature), n, all, tickAndFrame))(t)
+}
+
+func TestTicksDoNotAllocateForItemsThatComeAndGo(t *testing.T) {
+	// Now and then a pool still meets a new peak.
+	if got := measured(t, "items", 50)["tick allocs"]; got > 0.5 {
+		t.Errorf("a tick allocates %.1f times", got)
+	}
+}
+
+func TestAChainPosesEachCharacterOnceHoweverOftenItJumps(t *testing.T) {
+	s := must(featureNamed("chains").At(30))(t)
+	m := must(openGametest(s, nil))(t)
+	m.Run(time.Second)
+	// The shot has a view, and so has the chain that it sets off.
+	stats, characters := m.Stats(), uint64(s.Monsters+scenes.Players)
+	if err := s.Check(stats); err != nil || stats.PoseEvaluations > 2*characters*stats.Shots {
+		t.Errorf("%d shots among %d characters took %d poses: %v", stats.Shots, characters, stats.PoseEvaluations, err)
+	}
+}
+
 // BenchmarkFeature plays each scene at ten times its usual size, for a profile of the server and its clients.
 func BenchmarkFeature(b *testing.B) {
 	for _, f := range scenes.All {
 		b.Run(f.Name, func(b *testing.B) {
 			var all costs
 			for b.Loop() {
-				all = must(playFeature(f, 10*f.Usual, tickAndFrame))(b)
+				all = measured(b, f.Name, 10*f.Usual)
 			}
 			for column, figure := range all {
 				b.ReportMetric(figure, strings.ReplaceAll(column, " ", "-"))

@@ -74,7 +74,10 @@ func (t tool) measure(dir string, n int) (costs, error) {
 		took, err = run()
 		least = min(least, took)
 	}
-	return costs{"tool ms": least / 1e6}, err
+	if err != nil {
+		return nil, fmt.Errorf("%s at %d: %w", t.name, n, err)
+	}
+	return costs{"tool ms": least / 1e6}, nil
 }
 
 // rig returns the cost of that program, which it builds once.
@@ -204,7 +207,7 @@ func readRecording(read func(*recorded.Reader) error) func(string, int) (cost, e
 }
 
 func recordScene(path string, seconds int) error {
-	f := scenes.All[slices.IndexFunc(scenes.All, func(f scenes.Feature) bool { return f.Name == "recording" })]
+	f := featureNamed("recording")
 	s, err := f.At(f.Usual)
 	if err != nil {
 		return err
@@ -216,4 +219,8 @@ func recordScene(path string, seconds int) error {
 		m.Run(time.Duration(seconds)*time.Second - m.Elapsed())
 	}
 	return cmp.Or(err, done(), os.WriteFile(path, file.Bytes(), 0o600))
+}
+
+func featureNamed(name string) scenes.Feature {
+	return scenes.All[slices.IndexFunc(scenes.All, func(f scenes.Feature) bool { return f.Name == name })]
 }
