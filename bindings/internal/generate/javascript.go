@@ -48,7 +48,11 @@ export const VERSION = %s;
 		for _, f := range r.fields {
 			value := d.reader(f.typ, fmt.Sprint("at + ", f.offset))
 			if f.list {
-				value = fmt.Sprintf("m.list(at + %d, %d, (at) => %s)", f.offset, d.size(f.typ), d.reader(f.typ, "at"))
+				item := "(m, at) => " + d.reader(f.typ, "at")
+				if d.record(f.typ) != nil {
+					item = "read" + f.typ
+				}
+				value = fmt.Sprintf("m.list(at + %d, %d, %s)", f.offset, d.size(f.typ), item)
 			}
 			t.line("  %s: %s,", camel(f.name), value)
 		}

@@ -232,9 +232,9 @@ const readShape = (m, at) => ({
 const readKind = (m, at) => ({
   name: m.text(at + 0),
   model: readPose(m, at + 8),
-  joints: m.list(at + 48, 52, (at) => readJoint(m, at)),
-  hitboxes: m.list(at + 56, 40, (at) => readShape(m, at)),
-  sockets: m.list(at + 64, 40, (at) => readShape(m, at)),
+  joints: m.list(at + 48, 52, readJoint),
+  hitboxes: m.list(at + 56, 40, readShape),
+  sockets: m.list(at + 64, 40, readShape),
 });
 
 /**
@@ -246,8 +246,8 @@ const readKind = (m, at) => ({
 
 /** @type {(m: Memory, at: number) => Mesh} */
 const readMesh = (m, at) => ({
-  vertices: m.list(at + 0, 12, (at) => readVec3(m, at)),
-  indices: m.list(at + 8, 4, (at) => m.uint32(at)),
+  vertices: m.list(at + 0, 12, readVec3),
+  indices: m.list(at + 8, 4, (m, at) => m.uint32(at)),
 });
 
 /**
@@ -357,12 +357,12 @@ const readCharacter = (m, at) => ({
   montage: m.text(at + 72),
   section: m.text(at + 80),
   sectionTime: m.float32(at + 88),
-  tags: m.list(at + 92, 8, (at) => m.text(at)),
-  attributes: m.list(at + 100, 16, (at) => readValue(m, at)),
-  joints: m.list(at + 108, 40, (at) => readPose(m, at)),
-  hitboxes: m.list(at + 116, 28, (at) => readCapsule(m, at)),
-  sockets: m.list(at + 124, 28, (at) => readCapsule(m, at)),
-  clips: m.list(at + 132, 24, (at) => readClip(m, at)),
+  tags: m.list(at + 92, 8, (m, at) => m.text(at)),
+  attributes: m.list(at + 100, 16, readValue),
+  joints: m.list(at + 108, 40, readPose),
+  hitboxes: m.list(at + 116, 28, readCapsule),
+  sockets: m.list(at + 124, 28, readCapsule),
+  clips: m.list(at + 132, 24, readClip),
 });
 
 /**
@@ -450,7 +450,7 @@ const readPlayer = (m, at) => ({
 /** @type {(m: Memory, at: number) => Component} */
 const readComponent = (m, at) => ({
   name: m.text(at + 0),
-  fields: m.list(at + 8, 16, (at) => readValue(m, at)),
+  fields: m.list(at + 8, 16, readValue),
 });
 
 /**
@@ -476,7 +476,7 @@ const readEntity = (m, at) => ({
   name: m.text(at + 16),
   position: readVec3(m, at + 24),
   yaw: m.float32(at + 36),
-  components: m.list(at + 40, 16, (at) => readComponent(m, at)),
+  components: m.list(at + 40, 16, readComponent),
   node: m.int32(at + 48),
 });
 
@@ -715,8 +715,8 @@ export const readFrame = (m, at) => ({
   transport: transports[m.uint32(at + 28)],
   fallback: m.text(at + 32),
   resume: m.text(at + 40),
-  kinds: m.list(at + 48, 72, (at) => readKind(m, at)),
-  levels: m.list(at + 56, 24, (at) => readLevel(m, at)),
+  kinds: m.list(at + 48, 72, readKind),
+  levels: m.list(at + 56, 24, readLevel),
   tick: m.uint32(at + 64),
   fraction: m.float32(at + 68),
   player: m.uint32(at + 72),
@@ -733,16 +733,16 @@ export const readFrame = (m, at) => ({
   phase: m.uint32(at + 152),
   elapsed: m.float32(at + 156),
   phaseElapsed: m.float32(at + 160),
-  characters: m.list(at + 164, 140, (at) => readCharacter(m, at)),
-  bodies: m.list(at + 172, 92, (at) => readBody(m, at)),
-  projectiles: m.list(at + 180, 48, (at) => readProjectile(m, at)),
-  players: m.list(at + 188, 24, (at) => readPlayer(m, at)),
-  entities: m.list(at + 196, 52, (at) => readEntity(m, at)),
-  events: m.list(at + 204, 104, (at) => readEvent(m, at)),
-  camEvents: m.list(at + 212, 104, (at) => readEvent(m, at)),
-  gauges: m.list(at + 220, 32, (at) => readGauge(m, at)),
-  effects: m.list(at + 228, 16, (at) => readEffect(m, at)),
-  slots: m.list(at + 236, 16, (at) => readSlot(m, at)),
+  characters: m.list(at + 164, 140, readCharacter),
+  bodies: m.list(at + 172, 92, readBody),
+  projectiles: m.list(at + 180, 48, readProjectile),
+  players: m.list(at + 188, 24, readPlayer),
+  entities: m.list(at + 196, 52, readEntity),
+  events: m.list(at + 204, 104, readEvent),
+  camEvents: m.list(at + 212, 104, readEvent),
+  gauges: m.list(at + 220, 32, readGauge),
+  effects: m.list(at + 228, 16, readEffect),
+  slots: m.list(at + 236, 16, readSlot),
   cast: readCast(m, at + 244),
   combo: readCombo(m, at + 264),
   stats: readStats(m, at + 304),

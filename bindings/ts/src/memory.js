@@ -27,28 +27,39 @@ export class Memory {
 
   /** @param {number} at */
   text(at) {
-    return this.#span(at, (offset, length) => (length ? decoder.decode(new Uint8Array(this.#view.buffer, offset, length)) : ""));
+    const offset = this.uint32(at), length = this.uint32(at + 4);
+    if (length === 0) return "";
+    return /** @type {string | undefined} */ (this.#known(offset)) ?? this.#keep(offset, decoder.decode(new Uint8Array(this.#view.buffer, offset, length)));
   }
 
   /**
    * @template T
    * @param {number} at
    * @param {number} size
-   * @param {(at: number) => T} read
+   * @param {(m: Memory, at: number) => T} read
+   * @returns {T[]}
    */
   list(at, size, read) {
-    return this.#span(at, (offset, length) => Array.from({ length }, (_, i) => read(offset + i * size)));
+    const offset = this.uint32(at), length = this.uint32(at + 4);
+    if (length === 0) return [];
+    const known = /** @type {T[] | undefined} */ (this.#known(offset));
+    if (known) return known;
+    // Array.from takes several times as long as this loop.
+    const items = [];
+    for (let i = 0; i < length; i++) items.push(read(this, offset + i * size));
+    return this.#keep(offset, items);
   }
+
+  /** @param {number} offset */
+  #known(offset) { return offset < this.#fixed ? this.#decoded.get(offset) : undefined; }
 
   /**
    * @template T
-   * @param {number} at
-   * @param {(offset: number, length: number) => T} decode
+   * @param {number} offset
+   * @param {T} value
    */
-  #span(at, decode) {
-    const offset = this.uint32(at), length = this.uint32(at + 4);
-    if (length === 0 || offset >= this.#fixed) return decode(offset, length);
-    if (!this.#decoded.has(offset)) this.#decoded.set(offset, decode(offset, length));
-    return /** @type {T} */ (this.#decoded.get(offset));
+  #keep(offset, value) {
+    if (offset < this.#fixed) this.#decoded.set(offset, value);
+    return value;
   }
 }

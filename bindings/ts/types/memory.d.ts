@@ -18,8 +18,9 @@ export class Memory {
      * @template T
      * @param {number} at
      * @param {number} size
-     * @param {(at: number) => T} read
+     * @param {(m: Memory, at: number) => T} read
+     * @returns {T[]}
      */
-    list<T>(at: number, size: number, read: (at: number) => T): T[];
+    list<T>(at: number, size: number, read: (m: Memory, at: number) => T): T[];
     #private;
 }
