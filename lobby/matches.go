@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server/allocation"
 )
 
@@ -20,15 +21,6 @@ const (
 	// lastWords is how long OnResult has once the lobby has stopped.
 	lastWords = 10 * time.Second
 )
-
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
 
 // guarded runs the game's code, and returns a panic as an error.
 func guarded(f func() error) (err error) {
@@ -43,7 +35,7 @@ func guarded(f func() error) (err error) {
 // run groups the players who wait, and starts their matches.
 func (l *Lobby) run() {
 	starting := make(chan struct{}, maxStarting)
-	for sleep(l.queueing, groupEvery) {
+	for delay.Sleep(l.queueing, groupEvery) {
 		for name, parties := range l.ready() {
 			mode := l.modes[name]
 			if mode.Rule == nil {
@@ -118,7 +110,7 @@ func (l *Lobby) start(r allocation.Request, entries []*entry) {
 		return
 	}
 	l.log.Error("lobby: a match did not start", "mode", r.Mode, "err", err)
-	again := errors.Is(err, allocation.ErrNoRoom) && sleep(ctx, retryAfter)
+	again := errors.Is(err, allocation.ErrNoRoom) && delay.Sleep(ctx, retryAfter)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.stats.StartsFailed++
@@ -167,7 +159,7 @@ func (l *Lobby) deliver(m *allocation.Match, result allocation.Result) bool {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer context.AfterFunc(l.following, func() {
-		sleep(ctx, lastWords)
+		delay.Sleep(ctx, lastWords)
 		cancel()
 	})()
 	for first := true; ; first = false {
@@ -184,7 +176,7 @@ func (l *Lobby) deliver(m *allocation.Match, result allocation.Result) bool {
 		} else if first {
 			l.log.Error("lobby: OnResult failed, and will be called again", "match", m.ID, "err", err)
 		}
-		if !sleep(ctx, retryAfter) {
+		if !delay.Sleep(ctx, retryAfter) {
 			l.log.Error("lobby: stopping with a result that is not stored", "match", m.ID, "reason", result.Reason, "value", string(result.Value))
 			return false
 		}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/lobby/internal/api"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/fallback"
@@ -85,18 +86,9 @@ func Join(ctx context.Context, r Request, config client.Config) (Seat, error) {
 		}
 		if err == nil || !again || time.Since(since) > patience {
 			return seat, err
-		} else if !sleep(ctx) {
+		} else if !delay.Sleep(ctx, pause) {
 			return Seat{}, fmt.Errorf("%w; the last try: %w", context.Cause(ctx), err)
 		}
-	}
-}
-
-func sleep(ctx context.Context) bool {
-	select {
-	case <-time.After(pause):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
 	}
 }
 
@@ -140,7 +132,7 @@ func (w *wait) invitation(ctx context.Context) (to api.Invitation, _ error) {
 		if err != nil && ctx.Err() == nil && (!w.reached || time.Since(failing) > patience) {
 			return to, err
 		}
-		if !sleep(ctx) {
+		if !delay.Sleep(ctx, pause) {
 			leaving, cancel := context.WithTimeout(context.Background(), time.Second)
 			_, _, _ = call(leaving, "DELETE", address, w.Credential, nil) // The lobby also sees that we hung up.
 			cancel()

@@ -27,6 +27,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/allocation"
 )
@@ -174,7 +175,7 @@ func (h *host) follow(ctx context.Context, views <-chan *gameServer) error {
 
 func (h *host) watch(ctx context.Context, views chan<- *gameServer) {
 	stream := trouble{log: h.Logger, what: "watching the GameServer"}
-	for again := true; again; again = sleep(ctx, h.period/4) {
+	for again := true; again; again = delay.Sleep(ctx, h.period/4) {
 		stream.clear(ctx, h.sidecar.watch(ctx, func(view *gameServer) {
 			stream.clear(ctx, nil)
 			select {
@@ -190,7 +191,7 @@ func (h *host) watch(ctx context.Context, views chan<- *gameServer) {
 func (h *host) reportHealth(ctx context.Context) {
 	ticks := trouble{log: h.Logger, what: "the server's health check"}
 	report := trouble{log: h.Logger, what: "reporting health"}
-	for again := true; again; again = sleep(ctx, h.period/2) {
+	for again := true; again; again = delay.Sleep(ctx, h.period/2) {
 		if ticks.clear(ctx, h.server.Healthy()) {
 			_, err := h.sidecar.call(ctx, sayHealthy)
 			report.clear(ctx, err)
@@ -205,19 +206,9 @@ func (h *host) shutDown(ctx context.Context) error {
 			h.Logger.Info("agones: said Shutdown")
 			return nil
 		}
-		if try > shutdownTries || !sleep(ctx, h.period) {
+		if try > shutdownTries || !delay.Sleep(ctx, h.period) {
 			return fmt.Errorf("agones: saying Shutdown: %w", err)
 		}
-	}
-}
-
-// sleep reports whether ctx outlasted d.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }
 

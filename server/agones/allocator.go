@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server/allocation"
 )
 
@@ -114,7 +115,7 @@ func (a *Allocator) Allocate(ctx context.Context, r allocation.Request) (*alloca
 		}
 		if refused, ok := errors.AsType[*statusError](err); ok && refused.final() {
 			return nil, fmt.Errorf("agones: %w", err)
-		} else if !sleep(ctx, a.config.period/4) {
+		} else if !delay.Sleep(ctx, a.config.period/4) {
 			return nil, fmt.Errorf("agones: %w: %w; the last try: %w", allocation.ErrNoRoom, ctx.Err(), last)
 		}
 	}

@@ -53,23 +53,18 @@ func (c Cluster) withDefaults() (Cluster, error) {
 }
 
 // call reads or creates a resource in the namespace.
-func (c Cluster) call(ctx context.Context, method, group, resource string, body []byte, reply any) error {
+func (c Cluster) call(ctx context.Context, method, group, resource string, body []byte, reply any) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	url := fmt.Sprintf("%s/apis/%s/v1/namespaces/%s/%s", strings.TrimSuffix(c.URL, "/"), group, c.Namespace, resource)
-	call, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	call.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+	var token []byte
 	if c.tokenFile != "" {
-		token, err := os.ReadFile(c.tokenFile) // each time, since the kubelet renews it
-		if err != nil {
+		// Each time, since the kubelet renews it.
+		if token, err = os.ReadFile(c.tokenFile); err != nil {
 			return err
 		}
-		call.Header.Set("Authorization", "Bearer "+string(bytes.TrimSpace(token)))
 	}
-	text, err := send(c.Client, call)
+	text, err := send(ctx, c.Client, method, url, string(bytes.TrimSpace(token)), body)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server"
 )
 
@@ -136,7 +137,7 @@ func (h *host) offers(ctx context.Context, view *gameServer) bool {
 	if _, labelled := view.Meta.Labels[retiredLabel]; labelled && !h.retired {
 		h.retired = true
 		h.background.Go(func() {
-			if sleep(ctx, h.RetireTimeout) {
+			if delay.Sleep(ctx, h.RetireTimeout) {
 				h.Logger.Warn("agones: retired for too long, and draining", "after", h.RetireTimeout)
 				go h.Drain()
 			}

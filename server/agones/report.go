@@ -1,13 +1,13 @@
 package agones
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/allocation"
 )
@@ -69,7 +69,7 @@ func (h *host) report(ctx context.Context, o order, p place, refusal error) {
 	ctx, cancel := context.WithTimeout(ctx, reportPeriods*h.period)
 	defer cancel()
 	for failing := (trouble{log: h.Logger.With("match", o.ID), what: "reporting a result"}); !failing.clear(ctx, h.post(ctx, o, body)); {
-		if !sleep(ctx, h.period) {
+		if !delay.Sleep(ctx, h.period) {
 			h.Logger.Error("agones: nobody took a result", "match", o.ID, "result", string(body))
 			return
 		}
@@ -79,12 +79,7 @@ func (h *host) report(ctx context.Context, o order, p place, refusal error) {
 func (h *host) post(ctx context.Context, o order, body []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	call, err := http.NewRequestWithContext(ctx, http.MethodPost, o.Report, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	call.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + o.Token}}
-	reply, err := send(h.sidecar.client, call)
+	reply, err := send(ctx, h.sidecar.client, http.MethodPost, o.Report, o.Token, body)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/delay"
 	"github.com/afterblow/afterblow/server"
 	"github.com/afterblow/afterblow/server/allocation"
 )
@@ -105,7 +106,7 @@ func (a *Allocator) list(ctx context.Context) (map[string]clusterGameServer, err
 // result is taken, so silence alone, as in a network's failure, ends none.
 func (a *Allocator) watch(ctx context.Context) {
 	reach := trouble{log: a.config.Logger, what: "reading the Fleet"}
-	for sleep(ctx, 2*a.config.period) {
+	for delay.Sleep(ctx, 2*a.config.period) {
 		asked := time.Now()
 		fleet, err := a.list(ctx)
 		if !reach.clear(ctx, err) {

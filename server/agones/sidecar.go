@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 )
 
@@ -83,14 +82,8 @@ type sidecar struct {
 	client *http.Client
 }
 
-// open returns the body of a successful reply.
 func (s sidecar) open(ctx context.Context, r request) (io.ReadCloser, error) {
-	call, err := http.NewRequestWithContext(ctx, r.method, s.url+r.path, strings.NewReader(r.body))
-	if err != nil {
-		return nil, err
-	}
-	call.Header.Set("Content-Type", "application/json")
-	return send(s.client, call)
+	return send(ctx, s.client, r.method, s.url+r.path, "", []byte(r.body))
 }
 
 // statusError is a reply that is not a success.
@@ -106,7 +99,15 @@ func (e *statusError) final() bool {
 	return e.code/100 == 4 && e.code != http.StatusConflict && e.code != http.StatusTooManyRequests
 }
 
-func send(client *http.Client, call *http.Request) (io.ReadCloser, error) {
+// send makes a call in JSON, as the bearer of a token unless that is "", and returns the body of a successful reply.
+func send(ctx context.Context, client *http.Client, method, url, token string, body []byte) (io.ReadCloser, error) {
+	call, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if call.Header = (http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}); token != "" {
+		call.Header.Set("Authorization", "Bearer "+token)
+	}
 	reply, err := client.Do(call)
 	if err != nil {
 		return nil, err
