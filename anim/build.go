@@ -25,7 +25,8 @@ func Build(def Def) (*Rig, error) {
 			return nil, fmt.Errorf("%s: %w", label("clip", i, c.Name), err)
 		}
 		if used[i] {
-			o.Def.Clips[i], o.Spans[i] = Clip{Name: c.Name, Notifies: c.Notifies}, c.span()
+			o.Def.Clips[i] = Clip{Name: c.Name, Notifies: c.Notifies}
+			o.Spans[i].Start, o.Spans[i].End = c.Span()
 			keys = appendTracks(keys, c.Tracks)
 		}
 	}
@@ -138,17 +139,6 @@ func (d *Def) usedClips() []bool {
 		}
 	}
 	return used
-}
-
-func (c Clip) span() (s span) {
-	for i, t := range c.Tracks {
-		first, last := t.Times[0], t.Times[len(t.Times)-1]
-		if i == 0 {
-			s = span{first, last}
-		}
-		s = span{min(s.Start, first), max(s.End, last)}
-	}
-	return s
 }
 
 // keySize returns how many values the track has for each key.

@@ -58,6 +58,18 @@ type Clip struct {
 	Notifies []NotifyDef `cbor:",omitempty"`
 }
 
+// Span returns the times of its first and last keys, in seconds. Each of its tracks must have a key.
+func (c Clip) Span() (first, last float32) {
+	for i, t := range c.Tracks {
+		from, to := t.Times[0], t.Times[len(t.Times)-1]
+		if i == 0 {
+			first, last = from, to
+		}
+		first, last = min(first, from), max(last, to)
+	}
+	return first, last
+}
+
 // Track holds the keys of one property of one joint, laid out as in a glTF sampler.
 type Track struct {
 	Joint         int

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/importer"
 )
 
@@ -43,19 +42,8 @@ func (c *infoCommand) Run(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\n%d clips\nindex\tname\tstart (s)\tend (s)\ttracks\n", len(def.Clips))
 	for i, clip := range def.Clips {
-		start, end := span(clip)
+		start, end := clip.Span()
 		fmt.Fprintf(table, "%5d\t%s\t%.3f\t%.3f\t%d\n", i, printable(clip.Name), start, end, len(clip.Tracks))
 	}
 	return table.Flush()
-}
-
-func span(clip anim.Clip) (start, end float32) {
-	var ends []float32
-	for _, t := range clip.Tracks {
-		ends = append(ends, t.Times[0], t.Times[len(t.Times)-1])
-	}
-	if len(ends) == 0 {
-		return 0, 0
-	}
-	return slices.Min(ends), slices.Max(ends)
 }

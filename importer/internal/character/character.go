@@ -172,7 +172,7 @@ func (r *resolver) clipNotifies(all value) {
 	r.def.Clips = slices.Clone(r.def.Clips) // the model's are shared
 	for name, v := range all.entries(anim.MaxClips) {
 		if i := r.clip(name); v.r.err == nil {
-			first, last := model.Span(r.def.Clips[i])
+			first, last := r.def.Clips[i].Span()
 			r.def.Clips[i].Notifies = append(r.def.Clips[i].Notifies, notifies(v, duration(float64(first)), duration(float64(last)))...)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/anim"
-	"github.com/afterblow/afterblow/importer/internal/model"
 )
 
 func (r *resolver) montages(all, root value) {
@@ -33,7 +32,7 @@ func (r *resolver) section(v value) anim.Section {
 	if v.r.err != nil {
 		return s
 	}
-	first, last := model.Span(r.def.Clips[s.Clip])
+	first, last := r.def.Clips[s.Clip].Span()
 	start, end := duration(float64(first)), duration(float64(last))
 	if f["start"].present() {
 		start = moment(f["start"], min(start, 0), end)

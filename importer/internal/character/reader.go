@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/spell"
 	"github.com/afterblow/afterblow/internal/base/yamlfile"
 	"go.yaml.in/yaml/v3"
 )
@@ -176,39 +177,10 @@ func (v value) oneOf(what, name string, known []string) int {
 	if i >= 0 || v.r.err != nil {
 		return max(i, 0)
 	}
-	if near := nearest(name, known); near != "" {
+	if near := spell.Nearest(name, known); near != "" {
 		v.Fail("unknown %s %.80q; the nearest is %.80q", what, name, near)
 	} else {
 		v.Fail("unknown %s %.80q; there is no named %s to choose", what, name, what)
 	}
 	return 0
-}
-
-// nearest returns the known name that the fewest edits make of name, ignoring case.
-func nearest(name string, known []string) (best string) {
-	fold := func(s string) string { return strings.ToLower(s[:min(len(s), 80)]) }
-	a, fewest := fold(name), math.MaxInt
-	for _, candidate := range known {
-		b := fold(candidate)
-		// Leaving letters out is cheap, so that "run" finds "Armature|Running" before "Hit".
-		const omit, wrong = 1, 6
-		row := make([]int, len(b)+1)
-		for j := range row {
-			row[j] = j * omit
-		}
-		for i := range len(a) {
-			diagonal := row[0]
-			row[0] += wrong
-			for j := range len(b) {
-				if a[i] != b[j] {
-					diagonal += wrong
-				}
-				diagonal, row[j+1] = row[j+1], min(diagonal, row[j+1]+wrong, row[j]+omit)
-			}
-		}
-		if candidate != "" && row[len(b)] < fewest {
-			best, fewest = candidate, row[len(b)]
-		}
-	}
-	return best
 }

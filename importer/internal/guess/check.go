@@ -82,7 +82,7 @@ func (g *guesser) checkParts() (findings []string) {
 func (c *checker) sample() (clips int) {
 	joints, seconds := make([]anim.JointPose, len(c.Nodes)), float32(0)
 	for clip := range c.Clips {
-		first, last := model.Span(c.Clips[clip])
+		first, last := c.Clips[clip].Span()
 		cost := (last - first) * float32(len(c.Nodes))
 		if seconds+cost > maxClipSeconds || (len(c.poses)+posesInClip)*len(c.Nodes) > maxJointPoses {
 			continue

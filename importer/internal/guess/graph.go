@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/afterblow/afterblow/importer/internal/model"
 )
 
 const none = -1
 
 func (g *guesser) length(clip int) float32 {
-	first, last := model.Span(g.Clips[clip])
+	first, last := g.Clips[clip].Span()
 	return last - first
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/importer/internal/model"
 )
 
 const (
@@ -100,7 +99,7 @@ func (g *guesser) tipPath(w weapon, clip int) ([]geom.Vec3, error) {
 }
 
 func (g *guesser) timeAt(clip, step int) float32 {
-	first, _ := model.Span(g.Clips[clip])
+	first, _ := g.Clips[clip].Span()
 	return first + float32(min(g.length(clip), longestSection)*float32(step)/steps)
 }
 

@@ -94,15 +94,3 @@ func (m *Model) readKeys(t *anim.Track, a *animation, sampler int) (err error) {
 	}
 	return nil
 }
-
-// Span returns the times of a clip's first and last keys, in seconds.
-func Span(c anim.Clip) (first, last float32) {
-	for i, t := range c.Tracks {
-		from, to := t.Times[0], t.Times[len(t.Times)-1]
-		if i == 0 {
-			first, last = from, to
-		}
-		first, last = min(first, from), max(last, to)
-	}
-	return first, last
-}

@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -11,7 +12,7 @@ import (
 func Hint(wrong string, known []string) string {
 	best, least := "", max(len(wrong)/3, 2)+1
 	for _, name := range known {
-		d := distance(strings.ToLower(wrong), strings.ToLower(name))
+		d := distance(wrong, name, 1)
 		if strings.HasSuffix(name, "."+wrong) {
 			d = 1
 		}
@@ -36,27 +37,42 @@ func Slip(wrong string, known []string) (meant string, ok bool) {
 		}
 		// The last word sets the measure, as dotted names share the rest.
 		allowed := len(name[strings.LastIndexByte(name, '.')+1:]) / 4
-		if d := distance(strings.ToLower(wrong), strings.ToLower(name)); d <= allowed && d < least {
+		if d := distance(wrong, name, 1); d <= allowed && d < least {
 			meant, least, ok = name, d, true
 		}
 	}
 	return meant, ok
 }
 
-// distance is Levenshtein's, in bytes.
-func distance(a, b string) int {
+// Nearest returns the known name that the fewest edits make of a wrong one, however many those are.
+// Leaving letters out is cheap, so that "run" finds "Armature|Running" before "Hit".
+func Nearest(wrong string, known []string) (best string) {
+	const longest, slip = 80, 6
+	fewest := math.MaxInt
+	for _, name := range known {
+		if d := distance(wrong[:min(len(wrong), longest)], name[:min(len(name), longest)], slip); name != "" && d < fewest {
+			best, fewest = name, d
+		}
+	}
+	return best
+}
+
+// distance is Levenshtein's, in bytes, and ignores case. A letter that was left out costs one, and
+// one that is extra or mistyped costs slip.
+func distance(typed, name string, slip int) int {
+	a, b := strings.ToLower(typed), strings.ToLower(name)
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range len(a) {
 		diagonal := row[0]
-		row[0] = i + 1
+		row[0] += slip
 		for j := range len(b) {
 			if a[i] != b[j] {
-				diagonal++
+				diagonal += slip
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+slip)
 		}
 	}
 	return row[len(b)]

@@ -19,7 +19,7 @@ func TestAHintOffersOnlyANearName(t *testing.T) {
 
 func TestDistanceCountsEdits(t *testing.T) {
 	for pair, want := range map[[2]string]int{{"", "abc"}: 3, {"same", "same"}: 0, {"kitten", "sitting"}: 3, {"flaw", "lawn"}: 2, {"ab", "ba"}: 2} {
-		if got, back := distance(pair[0], pair[1]), distance(pair[1], pair[0]); got != want || back != want {
+		if got, back := distance(pair[0], pair[1], 1), distance(pair[1], pair[0], 1); got != want || back != want {
 			t.Errorf("%q: got %d and %d, want %d", pair, got, back, want)
 		}
 	}
