@@ -57,11 +57,10 @@ func (e *LiveBody) read(r *engine.BodyRecord) {
 }
 
 type track struct {
-	id   ecs.ID
-	last uint32 // its newest record's tick
-	past *history.Ring[engine.BodyRecord]
-	// covered is around it over this stretch of ticks, and over the one before.
-	covered [2]geom.Box
+	id    ecs.ID
+	last  uint32 // its newest record's tick
+	past  *history.Ring[engine.BodyRecord]
+	trail trail
 	// newest is around its last record, and the one before.
 	newest [2]geom.Box
 }
@@ -150,7 +149,7 @@ func (b *Bodies) file(recent bool) *spatial.Grid {
 			if t := &b.tracks[i]; recent {
 				g.Add(collide.Union(t.newest[0], t.newest[1]))
 			} else {
-				g.Add(collide.Union(t.covered[0], t.covered[1]))
+				g.Add(t.trail.whole().box)
 			}
 		}
 		g.filed = true
@@ -162,7 +161,6 @@ func (b *Bodies) file(recent bool) *spatial.Grid {
 // clients are sent it. Replication reads it from there.
 func (b *Bodies) RecordBodies() {
 	core := b.w.core
-	turned := core.Tick != b.Recorded && core.Tick%uint32(core.HistoryTicks) == 0
 	if b.Recorded = core.Tick; len(b.tracks) == 0 && b.Live.Count() == 0 {
 		return
 	}
@@ -182,10 +180,10 @@ func (b *Bodies) RecordBodies() {
 			is, was = append(is, was[0]), was[1:]
 		} else {
 			at := collide.Around(e.Transform.Position, e.Transform.Position)
-			is = append(is, track{id: e.ID, last: core.Tick - 1, past: b.ring(), covered: [2]geom.Box{at, at}, newest: [2]geom.Box{at, at}})
+			is = append(is, track{id: e.ID, last: core.Tick - 1, past: b.ring(), newest: [2]geom.Box{at, at}})
 		}
 		if t := &is[len(is)-1]; t.last != core.Tick {
-			b.write(t, e, turned)
+			b.write(t, e)
 		}
 	}
 	for i := range was {
@@ -205,7 +203,7 @@ func (b *Bodies) ring() (r *history.Ring[engine.BodyRecord]) {
 	return history.NewRing[engine.BodyRecord](b.w.core.HistoryTicks)
 }
 
-func (b *Bodies) write(t *track, e *LiveBody, turned bool) {
+func (b *Bodies) write(t *track, e *LiveBody) {
 	r, p := t.past.Put(b.Recorded), &b.w.pointers
 	if e.Body.Zone != 0 {
 		if t := engine.Component[components.Trigger](b.w.core, e.ID, rules.Trigger); t != nil {
@@ -217,11 +215,8 @@ func (b *Bodies) write(t *track, e *LiveBody, turned bool) {
 	b.rounded.Round(p)
 	r.Orient()
 	box := collide.Grow(b.w.rules.BoxOf(&r.Body, r.Transform.Position), walk.Rest)
-	if t.last, t.newest = b.Recorded, [2]geom.Box{box, t.newest[0]}; turned {
-		t.covered = [2]geom.Box{box, t.covered[0]}
-	} else {
-		t.covered[0] = collide.Union(t.covered[0], box)
-	}
+	t.last, t.newest = b.Recorded, [2]geom.Box{box, t.newest[0]}
+	t.trail.extend(b.w, stretch{box: box})
 }
 
 // GoneFor returns for how many ticks a body has not been recorded.

@@ -12,7 +12,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// trail is around wherever a player may see a solid character: one stretch for this length of
+// trail is around wherever a view may have a body or a solid character: one stretch for this length of
 // history, and one for the length before.
 type trail struct {
 	stretches [2]stretch
@@ -30,6 +30,8 @@ func (s stretch) join(o stretch) stretch {
 	return stretch{collide.Union(s.box, o.box), max(s.step, o.step)}
 }
 
+func (t *trail) whole() stretch { return t.stretches[0].join(t.stretches[1]) }
+
 // holdsLast reports whether the newer box has the last tick's record, and is to go on growing.
 func (t *trail) holdsLast(w *World) bool {
 	return t.begun && history.Since(w.core.Tick, t.since) < w.core.HistoryTicks
@@ -37,11 +39,15 @@ func (t *trail) holdsLast(w *World) bool {
 
 // extendTrail adds the newest record to a figure's trail.
 func (f *Figure) extendTrail() {
-	t, r, w := &f.trail, f.recorded, f.w
+	r := f.recorded
 	now := stretch{collide.Around(r.Transform.Position, r.Transform.Position), f.came.Len()}
 	if r.Base.Entity != 0 { // it is drawn wherever its base is seen
 		now.box = collide.Grow(now.box, math.MaxFloat32)
 	}
+	f.trail.extend(f.w, now)
+}
+
+func (t *trail) extend(w *World, now stretch) {
 	switch {
 	case !t.begun:
 		*t = trail{[2]stretch{now, now}, w.core.Tick, true}
@@ -77,7 +83,7 @@ func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance, ticks float32, 
 		t.grid.Reset()
 		t.all, t.fresh, t.ahead, t.asked = t.all[:0], true, 1.25*t.asked, ticks
 		for other := range w.figures.ByID() {
-			if s := other.trail.stretches[0].join(other.trail.stretches[1]); other.trail.begun {
+			if s := other.trail.whole(); other.trail.begun {
 				t.all = append(t.all, other.ID)
 				t.grid.Add(collide.Grow(s.box, s.step*t.ahead))
 			}
