@@ -94,3 +94,14 @@ func prefetchAwake(w *World, awake []*Character) []*Character {
 	}
 	return awake
 }
+
+type pass struct {
+	// attacks counts those that the tick has queued.
+	attacks int
+	// targeted is the step that has listed the targets.
+	targeted uint64
+	// characters are those that have a command, in order of ID.
+	characters []*Character
+	// resting are the monsters that sit this tick out.
+	resting []*Character
+}

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/afterblow/afterblow/ability"
@@ -9,31 +10,113 @@ import (
 	"github.com/afterblow/afterblow/internal/base/hook"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/sim/actor"
+	"github.com/afterblow/afterblow/internal/sim/incoming"
+	"github.com/afterblow/afterblow/internal/sim/mail"
+	"github.com/afterblow/afterblow/internal/sim/scene"
+	"github.com/afterblow/afterblow/internal/sim/step"
+	"github.com/afterblow/afterblow/internal/store"
 )
 
 // World is a handle on one match. A predicted system's constructor is also handed
 // a client's World, which has only that client's own character and no players,
 // and on which nothing may be spawned, set or sent.
 type World struct {
-	core   *engine.State
-	rules  *rules.Rules
-	caller *hook.Caller
-	resources
+	core     *engine.State
+	rules    *rules.Rules
+	caller   *hook.Caller
+	actors   *actor.World
+	scene    *scene.World // the actors'
+	runner   *step.Runner
+	incoming *incoming.World[waiting]
+
+	pass        pass
+	queues      Queues
+	completions Queue[Completion]
+	// thrown is what characters have launched since that queue was last taken.
+	thrown []Flight
+	// Each user of hit tests has its own, so that a hook can disturb none that is in use.
+	rewinds struct{ attacks, actions, query, victim Rewind }
+	targets []target
+	actions actionStack
+	damages damageStack
+	mailbox *mail.Box
+	hooks   hooks
+	scratch scratch
+
+	characters *ecs.Query[struct{ *Character }]
+	players    *ecs.Query[struct{ *Player }]
+	// characterMask is those of the private components that a character has.
+	characterMask store.Mask
 }
+
+// private lists the components that only this package makes. They follow the
+// game's in the store, and are never sent.
+var private = []reflect.Type{characterComponent: reflect.TypeFor[Character](), playerComponent: reflect.TypeFor[Player](), reflect.TypeFor[reportedTags]()}
+
+const characterComponent, playerComponent = 0, 1
+
+// scratch is room that would otherwise be allocated.
+type scratch struct {
+	query     Obstacles
+	collision Collision
+	judgement Judgement
+	riders    engine.Scene
+	hit       [1]ability.Hit
+	// judged is the attacker's, while OnJudge hooks run.
+	judged scene.View
+}
+
+// maxNesting bounds actions that start actions, and damage that deals damage.
+const maxNesting = 16
 
 func newWorld(setup engine.Setup) *World {
 	actors := actor.New(setup, private)
-	r, core := setup.Rules, actors.Core
-	w := &World{core: core, rules: r, caller: core.Caller(), resources: resources{actors: actors}}
+	core := actors.Core
+	w := &World{
+		core: core, rules: core.Rules, caller: core.Caller(), actors: actors, scene: actors.Scene, mailbox: mail.New(actors),
+		characters: ecs.NewQuery[struct{ *Character }](core.Entities()), players: ecs.NewQuery[struct{ *Player }](core.Entities()),
+		characterMask: actor.MaskOf(core, reflect.TypeFor[Character](), reflect.TypeFor[reportedTags]()),
+	}
+	w.actions.World.World, w.scratch.riders.Posers = actors, core.Posers
+	for _, each := range []*Rewind{&w.rewinds.attacks, &w.rewinds.actions, &w.rewinds.query, &w.rewinds.victim} {
+		each.w, each.tests = w, scene.NewRewind(w.scene)
+	}
+	w.incoming = incoming.New[waiting](actors, w.rewinds.victim.tests, (*incomingHost)(w))
 	core.Store.Watch, core.Store.Despawning = 1<<rules.Clock, func(id uint32) { w.Character(ecs.ID(id)).release() }
-	if w.start(w); core.Server {
-		w.scene.BeginMatch()
-		ecs.Resource[engine.MatchData](w.Entities()).Setup = setup.Value
+	actors.Abilities.Watch(func(id ecs.ID) *abilities.Machine {
+		if c := w.Character(id); c != nil {
+			return &c.actor.Abilities
+		}
+		return nil
+	})
+	if core.Server {
+		startServer(w)
 	} else {
-		core.Store.Replicate(r.Schema.Visible[ecs.Owner])
+		core.Store.Replicate(w.rules.Schema.Visible[ecs.Owner])
 	}
 	return w
+}
+
+func startServer(w *World) {
+	// The buffers grow by themselves, but would take minutes to meet their largest tick.
+	const n = 16
+	q := &w.queues
+	q.Attacks.reserve(n)
+	q.Swings.reserve(n / 2)
+	q.Launches.reserve(n / 2)
+	q.Blows.reserve(2 * n)
+	q.Arrivals.reserve(n / 8)
+	w.thrown, w.targets, w.damages.assists = make([]Flight, 0, n/2), make([]target, 0, n), make([]*Character, 0, n)
+	q.Launches.taking = func(all []Flight) { endLost(w, all) }
+	q.Arrivals.taking = func(all []Arrival) {
+		for i := range all {
+			all[i].Flight.arrival.Tick = w.core.Tick // one from the cap has come a tick early
+		}
+	}
+	w.scene.BeginMatch()
+	ecs.Resource[engine.MatchData](w.Entities()).Setup = w.core.Value
 }
 
 // Entities returns the entities and their components, for package ecs.
