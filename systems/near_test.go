@@ -1,7 +1,9 @@
 package systems_test
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/afterblow/afterblow"
@@ -106,4 +108,40 @@ func TestSolidMonstersMeetWhomTheyWouldIfEachLookedAtAll(t *testing.T) {
 		}
 	}
 	same(t, "where they end", ends[0], ends[1]...)
+}
+
+func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Kinds: []afterblow.Kind{{Name: "dummy", Rig: dummy}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, random := m.World(), rand.New(rand.NewPCG(7, 8))
+	anywhere := func(side float32) geom.Vec3 {
+		return geom.Vec3{X: side * (random.Float32() - 0.5), Z: side * (random.Float32() - 0.5)}
+	}
+	for n := range 150 {
+		w.SpawnCharacter(systems.Spawn{Team: uint8(1 + n%2), Position: anywhere(30)}).Drive(ability.Input{Forward: 1, Yaw: float32(n % 6)})
+	}
+	m.Run(100 * ms)
+	turret, met, poses := w.Entities().Spawn(), 0, [2]uint64{}
+	ecs.Set(w.Entities(), turret, components.Identity{Team: 1})
+	for n := range 1500 {
+		q := ability.Query{Origin: anywhere(50).Add(geom.Vec3{Y: 0.4}), Direction: anywhere(1), Radius: 20 * random.Float32(), Targets: ability.Enemies, Nearest: n%3 == 0}
+		if n%3 == 2 {
+			q.Range, q.Radius, q.Pierce = []float32{10, 40, float32(math.Inf(1))}[n/3%3], float32(n%2)/2, n%4
+		}
+		var hits [2][]ability.Hit
+		for i := range hits {
+			systems.SetUnpruned(w, i == 1)
+			before := m.Stats().PoseEvaluations
+			hits[i] = slices.DeleteFunc(slices.Clone(w.Find(turret, q)), func(h ability.Hit) bool { return h.Target == 0 })
+			poses[i] += m.Stats().PoseEvaluations - before
+		}
+		if met += len(hits[0]); !slices.Equal(hits[0], hits[1]) {
+			t.Fatalf("%+v met %+v, and among all %+v", q, hits[0], hits[1])
+		}
+	}
+	if met < 3000 || poses[0] > poses[1]/10 {
+		t.Errorf("%d were met, with %v poses", met, poses)
+	}
 }

@@ -23,7 +23,7 @@ type retainedPose struct {
 	record components.PoseRecord
 }
 
-func retain(id ecs.ID, tick uint32, record *components.PoseRecord) retainedPose {
+func retainedAt(id ecs.ID, tick uint32, record *components.PoseRecord) retainedPose {
 	kept := retainedPose{id: id, tick: tick, record: *record}
 	kept.record.Hitboxes = nil
 	return kept
@@ -34,13 +34,9 @@ func (r *Replicator) oldestSource() int {
 	return min((r.core.HistoryTicks-1)/r.rules.SendEvery, Remembered-1)
 }
 
-// Retain copies the records that history is about to drop, if the client may
-// still draw them. It is called at the start of each tick.
-func (peer *Peer) Retain() {
+// retain copies the records that history will drop before the next send, if the client may still draw them.
+func (peer *Peer) retain() {
 	r, held := peer.r, &peer.retained
-	if r.sinceSend != 0 {
-		return
-	}
 	if held.deferrals != r.stats.EntitiesDeferred || r.crowded() || peer.thronged {
 		held.deferrals, held.sendsLeft = r.stats.EntitiesDeferred, 2*Remembered
 	}
@@ -60,7 +56,7 @@ func (peer *Peer) Retain() {
 			was = was[1:]
 		}
 		if l.current.and(peer.applied).has(oldest) && l.past.At(tick) != nil {
-			is = append(is, retain(l.id, tick, l.past.At(tick)))
+			is = append(is, retainedAt(l.id, tick, l.past.At(tick)))
 		} else if len(was) > 0 && was[0].id == l.id && !l.removed.and(peer.applied).has(oldest) {
 			is = append(is, was[0])
 		}

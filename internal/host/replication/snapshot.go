@@ -24,6 +24,7 @@ const (
 // Send sends a peer the events and the snapshot that are due. The
 // caller fills in what the header says of commands, and gives the last one's view.
 func (r *Replicator) Send(peer *Peer, h wire.SnapshotHeader, viewed history.Moment) {
+	defer peer.retain() // while its links are in the cache
 	peer.sent, peer.applied = peer.sent.aged(), peer.applied.aged()
 	v := r.viewer(peer)
 	h.Baseline, h.Span = r.baselines(peer)

@@ -84,7 +84,6 @@ func (s *seat) poll() {
 		s.leaving = s.kicked != nil || s.silent > s.t.grace
 		return
 	}
-	s.Retain()
 	s.requests = min(s.requests+requestRate*s.t.rules.Seconds, requestBurst)
 	var fault *transport.CloseError
 	drained := false

@@ -265,7 +265,9 @@ func (r *Rewind) addHidden() {
 // at the rewound position, so it need not allow for movement or teleports.
 func (r *Rewind) prepare() {
 	_, match := r.w.Match()
-	r.mode, r.bounds, r.posed, r.store = match.Rewind, r.bounds[:0], r.posed[:0], r.store[:0]
+	// Room is made as a crowd comes into view, and not on the rare shot that grazes all of it.
+	const mostPosed, hitboxes = 128, 16
+	r.mode, r.bounds, r.posed, r.store = match.Rewind, r.bounds[:0], r.posed[:0], slices.Grow(r.store[:0], min(len(r.seen), mostPosed)*hitboxes)
 	r.CombatOff, r.onDemand = r.w.CombatOffFor(r.By, &r.View), false
 	kept := 0
 	for i := range r.seen {
