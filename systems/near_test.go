@@ -120,14 +120,14 @@ func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
 		return geom.Vec3{X: side * (random.Float32() - 0.5), Z: side * (random.Float32() - 0.5)}
 	}
 	for n := range 150 {
-		w.SpawnCharacter(systems.Spawn{Team: uint8(1 + n%2), Position: anywhere(30)}).Drive(ability.Input{Forward: 1, Yaw: float32(n % 6)})
+		w.SpawnCharacter(systems.Spawn{Team: uint8(1 + n%2), Position: anywhere(30).Scale(random.Float32())}).Drive(ability.Input{Forward: 1, Yaw: float32(n % 6)})
 	}
 	m.Run(100 * ms)
 	turret, met, poses := w.Entities().Spawn(), 0, [2]uint64{}
 	ecs.Set(w.Entities(), turret, components.Identity{Team: 1})
 	for n := range 1500 {
-		q := ability.Query{Origin: anywhere(50).Add(geom.Vec3{Y: 0.4}), Direction: anywhere(1), Radius: 20 * random.Float32(), Targets: ability.Enemies, Nearest: n%3 == 0}
-		if n%3 == 2 {
+		q := ability.Query{Origin: anywhere(50).Add(geom.Vec3{Y: 0.4}), Radius: 20 * random.Float32(), Targets: ability.Enemies, Nearest: n%3 == 0}
+		if q.Direction = anywhere(6).Sub(q.Origin).Flat(); n%3 == 2 {
 			q.Range, q.Radius, q.Pierce = []float32{10, 40, float32(math.Inf(1))}[n/3%3], float32(n%2)/2, n%4
 		}
 		var hits [2][]ability.Hit
