@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type command struct {
 
 func main() {
 	var c command
+	slog.SetLogLoggerLevel(slog.LevelError) // the workloads leave out the yard, whose zone some abilities name
 	ctx := kong.Parse(&c, kong.Name("bench"), kong.Description("Measure the server against its targets."), kong.Vars{"names": names()})
 	ctx.FatalIfErrorf(c.run(os.Stdout, os.Stderr))
 }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"math"
-	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -58,44 +57,63 @@ func (t *trail) extend(w *World, now stretch) {
 	}
 }
 
-// trails files the solid characters by theirs.
+// trails files the solid characters by theirs, and those who are gone while a view may still have them.
 type trails struct {
 	fresh bool
 	grid  spatial.Grid
-	all   []ecs.ID
-	found []int32
+	// all is in order of ID.
+	all, spare []filedTrail
+	found      []int32
 	// ahead is the ticks of travel that the boxes allow for, and asked the most that was wanted since they were filed.
 	ahead, asked float32
-	// lingering counts down the fillings for which one that is gone may still be in a view.
-	lingering int
+}
+
+type filedTrail struct {
+	stretch
+	id ecs.ID
+	// tick is the last at which its character was there.
+	tick uint32
+}
+
+func (t *trails) file(w *World) {
+	was, is := t.all, t.spare[:0]
+	keep := func(gone filedTrail) {
+		if history.Since(w.core.Tick, gone.tick) < 2*w.core.HistoryTicks {
+			is = append(is, gone)
+		}
+	}
+	for f := range w.figures.ByID() {
+		for ; len(was) > 0 && was[0].id <= f.ID; was = was[1:] {
+			if was[0].id != f.ID {
+				keep(was[0])
+			}
+		}
+		if f.trail.begun {
+			is = append(is, filedTrail{f.trail.whole(), f.ID, w.core.Tick})
+		}
+	}
+	for _, gone := range was {
+		keep(gone)
+	}
+	t.all, t.spare, t.fresh = is, t.all, true
+	t.grid.Reset()
+	for _, each := range is {
+		t.grid.Add(collide.Grow(each.box, each.step*t.ahead))
+	}
 }
 
 // SeenBeside appends, in order of ID, the solid others in a player's view who may come within some distance of its
 // feet, if they go on for some ticks. It is for a server.
 func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance, ticks float32, out []engine.Drawn) []engine.Drawn {
 	w, t := r.w, &r.w.trails
-	if !t.fresh {
-		if t.lingering = max(t.lingering-1, 0); slices.ContainsFunc(t.all, func(id ecs.ID) bool { return w.Figure(id) == nil }) {
-			t.lingering = 2 * w.core.HistoryTicks
-		}
-	}
 	if t.asked = max(t.asked, ticks); !t.fresh || ticks > t.ahead {
-		t.grid.Reset()
-		t.all, t.fresh, t.ahead, t.asked = t.all[:0], true, 1.25*t.asked, ticks
-		for other := range w.figures.ByID() {
-			if s := other.trail.whole(); other.trail.begun {
-				t.all = append(t.all, other.ID)
-				t.grid.Add(collide.Grow(s.box, s.step*t.ahead))
-			}
-		}
-	}
-	if t.lingering > 0 {
-		return append(out, r.Others(f, v, geom.Sphere{})...)
+		t.ahead, t.asked = 1.25*t.asked, ticks
+		t.file(w)
 	}
 	distance += w.widest + 1 // for rounding, and for one who is drawn on past its last record
 	t.found = t.grid.Search(boxAround(f.Transform.Position, geom.Vec3{X: distance, Y: w.reach, Z: distance}), t.found[:0])
 	for _, i := range t.found {
-		if id := t.all[i]; id != f.ID {
+		if id := t.all[i].id; id != f.ID {
 			if d, seen := r.Other(f, v, id); seen {
 				out = append(out, d)
 			}

@@ -1,6 +1,7 @@
 package nettest
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -158,4 +159,22 @@ func TestSolidCharactersPassThoseOfSomeLayersAndTheirAllies(t *testing.T) {
 	if _, err := gametest.New(gametest.Config{Game: game}); err == nil {
 		t.Error("a kind may pass a layer that no kind has")
 	}
+}
+
+func TestASolidPlayerIsStoppedByOneWhoHasGoneForAsLongAsItIsDrawn(t *testing.T) {
+	m := must(gametest.New(gametest.Config{
+		Game: &afterblow.Game{Kinds: []afterblow.Kind{{Name: "solid", Movement: afterblow.Movement{Solid: true}}}}, Link: gametest.Link{RTT: 200 * ms},
+	}))
+	p, w := must(m.Join("ann")), m.World()
+	own := w.SpawnCharacter(systems.Spawn{Player: slices.Collect(w.Players())[0]})
+	post := w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{Z: 2}})
+	m.Run(time.Second)
+	p.Input.Forward = 1
+	m.Run(time.Second)
+	between(t, "where it has stopped", own.Position().Z, 1, 1.5)
+	before := len(m.Mispredictions())
+	w.Entities().Despawn(post.ID())
+	m.Run(time.Second)
+	between(t, "where it has got to", own.Position().Z, 4, 7)
+	want(t, "mispredictions", len(m.Mispredictions()), before)
 }
