@@ -49,7 +49,7 @@ func (w *incomingHost) Land(b *entry, h ability.Hit, from geom.Vec3, at incoming
 	case wire.FormHit:
 		a.Land(a.hit, from)
 	case wire.FormBolt:
-		k, ticks := Arrival{a.flight, h}, history.Since(h.Tick, b.Tick)
+		k, ticks := Arrival{a.flight, h, at.Feet}, history.Since(h.Tick, b.Tick)
 		k.Flight.Age, k.Flight.Flown, k.Flight.arrival = k.Flight.Age+ticks, k.Flight.Flown+ticks, at
 		w.queues.Arrivals.add(&k)
 	default:

@@ -433,3 +433,21 @@ func TestABlastThrowsWithNoCorrectionWhateverBecomesOfItsSource(t *testing.T) {
 		equal(t, "a mine that "+fate+": sent ahead", foreseen, fate != "is hidden")
 	}
 }
+
+func TestALimpetThatMeetsARunnerInItsViewSticksWhereItMetIt(t *testing.T) {
+	g := afterblow.Game{Projectiles: []ability.Projectile{{Name: "limpet", Speed: 20, Radius: 0.1, Sticks: true, Life: 5 * time.Second, Impact: ability.Impact{Damage: 1}}}}
+	b := newBout(t, "turret", heavyBlow, g, gametest.Config{Link: rtt(250 * ms)})
+	b.player.Input.Forward = 1
+	b.Run(time.Second)
+	b.World().Launch(b.turret, "limpet", geom.Ray{Origin: b.server().Position().Add(geom.Vec3{Y: 0.3, Z: 15}), Dir: geom.Vec3{Z: -1}}, 0)
+	b.Run(2 * time.Second)
+	stuck := 0
+	for p := range ecs.NewQuery[struct {
+		*components.Transform
+		*components.Projectile
+	}](b.World().Entities()).All() {
+		stuck++
+		near(t, "how far ahead of the runner it is", p.Position.Z-b.server().Position().Z, 0.35, 0.1)
+	}
+	equal(t, "limpets", stuck, 1)
+}

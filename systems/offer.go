@@ -130,6 +130,8 @@ type Arrival struct {
 	Flight Flight
 	// The Hit's Distance is how far it had flown.
 	Hit ability.Hit
+	// Feet is where the player stood in that view, which is ahead of where history has it at the Flight's tick.
+	Feet geom.Vec3
 }
 
 func (f *Flight) leftToVictims() bool {

@@ -150,6 +150,9 @@ func (p *projectile) arrive(k *systems.Arrival) (changed, there bool) {
 		p.Flight, p.at, p.perch = ahead, at, perched
 		return false, true
 	}
+	if host, ok := p.host.At(p.w, p.w.Tick()); ok && p.host.Entity == h.Target {
+		p.local = host.Unturn(p.at.Sub(k.Feet))
+	}
 	k.Flight.Withdraw()
 	return true, made != ended
 }
