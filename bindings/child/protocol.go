@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -40,6 +41,9 @@ const greeting = "\x00afterblow"
 
 const maxField = 1 << 30
 
+// usualRoom is what a pipe holds. A longer reply goes in parts, and each has to wake the host and then the child.
+const usualRoom = 64 << 10
+
 var fieldCounts = [...]int{join: 13, frame: 1, send: 2, leave: 0}
 
 // pipe holds the buffers that each request and reply reuses.
@@ -49,6 +53,8 @@ type pipe struct {
 	number [4]byte
 	fields [13][]byte
 	reply  []byte
+	// room is the most that the system has been asked to let out hold.
+	room int
 }
 
 func (p *pipe) read() (kind byte, err error) {
@@ -78,6 +84,10 @@ func (p *pipe) read() (kind byte, err error) {
 func (p *pipe) write(first, second []byte) error {
 	p.reply = binary.LittleEndian.AppendUint32(p.reply[:0], uint32(len(first)+len(second)))
 	p.reply = append(append(p.reply, first...), second...)
+	if file, ok := p.out.(*os.File); ok && len(p.reply) > max(p.room, usualRoom) {
+		p.room = 2 * len(p.reply)
+		widen(file, p.room)
+	}
 	_, err := p.out.Write(p.reply)
 	return err
 }
