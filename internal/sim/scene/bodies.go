@@ -61,8 +61,27 @@ type track struct {
 	last  uint32 // its newest record's tick
 	past  *history.Ring[engine.BodyRecord]
 	trail trail
-	// newest is around its last record, and the one before.
+	// newest is around its last record, and the one before. If those two are alike, still is true, and
+	// it hugs the body: a long wall's reach takes in many who are nowhere near it.
 	newest [2]geom.Box
+	still  bool
+}
+
+// cover takes account of a new record, and returns a box that holds it however it turns. was may be nil.
+func (t *track) cover(r *rules.Rules, was, is *engine.BodyRecord) geom.Box {
+	box, still := collide.Grow(r.BoxOf(&is.Body, is.Transform.Position), walk.Rest), was != nil && *was == *is
+	if !still {
+		t.newest = [2]geom.Box{box, t.newest[0]}
+		if t.still && was != nil {
+			t.newest[1] = collide.Grow(r.BoxOf(&was.Body, was.Transform.Position), walk.Rest)
+		}
+	} else if !t.still {
+		solid := collide.Solid{Pose: is.Pose(), Shape: r.Shape(&is.Body)}
+		tight := collide.Grow(solid.Bounds(), walk.Rest)
+		t.newest = [2]geom.Box{tight, tight}
+	}
+	t.still = still
+	return box
 }
 
 func (b *Bodies) start(w *World) {
@@ -214,9 +233,8 @@ func (b *Bodies) write(t *track, e *LiveBody) {
 	p[rules.Transform], p[rules.Body] = unsafe.Pointer(&r.Transform), unsafe.Pointer(&r.Body)
 	b.rounded.Round(p)
 	r.Orient()
-	box := collide.Grow(b.w.rules.BoxOf(&r.Body, r.Transform.Position), walk.Rest)
-	t.last, t.newest = b.Recorded, [2]geom.Box{box, t.newest[0]}
-	t.trail.extend(b.w, stretch{box: box})
+	t.last = b.Recorded
+	t.trail.extend(b.w, stretch{box: t.cover(b.w.rules, t.past.At(b.Recorded-1), r)})
 }
 
 // GoneFor returns for how many ticks a body has not been recorded.
