@@ -13,10 +13,11 @@ import (
 
 // bodyIndex is the entities of a replica that have been a body, filed by the ground that their records cover.
 type bodyIndex struct {
-	all   []indexedBody // in order of ID
-	grid  spatial.Grid
-	filed bool
-	found []int32
+	all    []indexedBody // in order of ID
+	grid   spatial.Grid
+	filed  bool
+	found  []int32
+	prunes uint32
 }
 
 type indexedBody struct {
@@ -42,13 +43,20 @@ func (x *bodyIndex) note(r *rules.Rules, e *entity, rec *record) {
 	}
 }
 
+// refits is over how many prunes each body's cover is shrunk once. That reads all of its records.
+const refits = 8
+
 // prune follows the replica's.
 func (x *bodyIndex) prune(r *rules.Rules) {
 	before := len(x.all)
 	x.all = slices.DeleteFunc(x.all, func(b indexedBody) bool { return !b.indexed })
 	x.filed = x.filed && len(x.all) == before
+	x.prunes++
 	for i := range x.all {
 		b, first := &x.all[i], true
+		if uint32(b.id)%refits != x.prunes%refits {
+			continue
+		}
 		for _, rec := range b.records {
 			if rec.body != nil && first {
 				b.covered, first = r.BoxOf(&rec.body.Body, rec.body.Transform.Position), false

@@ -2,9 +2,13 @@ package client
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/engine"
+	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 )
 
@@ -34,6 +38,20 @@ func TestAnEntitysUpdatesComeFromOneRecordInWhateverOrderSnapshotsArrived(t *tes
 		}
 		if got := e.updatesAt(e.upTo(first+i), first+i); got != want {
 			t.Fatalf("at %d the updates are %x, and should be %x", i, got, want)
+		}
+	}
+}
+
+func TestAPruneRefitsOnlySomeBodiesAndEachInTurn(t *testing.T) {
+	r, wide := &replica{rules: new(rules.Rules)}, geom.Box{Max: geom.Vec3{X: 100}}
+	for id := range ecs.ID(10 * refits) {
+		r.insert(id, &record{layout: new(wire.Layout), body: new(engine.BodyRecord)})
+		r.bodies.all[id].covered = wide
+	}
+	for prunes := 1; prunes <= refits; prunes++ {
+		r.bodies.prune(r.rules)
+		if fitted := slices.DeleteFunc(slices.Clone(r.bodies.all), func(b indexedBody) bool { return b.covered == wide }); len(fitted) != 10*prunes {
+			t.Fatalf("%d prunes refit %d of %d", prunes, len(fitted), len(r.bodies.all))
 		}
 	}
 }
