@@ -12,6 +12,7 @@ import (
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/prefetch"
 	"github.com/afterblow/afterblow/internal/core/rules"
+	"github.com/afterblow/afterblow/internal/sim/abilities"
 	"github.com/afterblow/afterblow/internal/store"
 	"github.com/afterblow/afterblow/systems"
 )
@@ -45,6 +46,7 @@ type scratch struct {
 	events      []layout.Event
 	gauges      []layout.Gauge
 	effects     []layout.Effect
+	lasting     []int
 	slots       []layout.Slot
 	clips       []layout.Clip
 	locals      []anim.LocalPose
@@ -207,7 +209,11 @@ func (x *flattener) fileNode(world *store.World, e *store.Handle) int32 {
 
 func (x *flattener) own(c *systems.Character) {
 	h, b := &x.head, &x.buffer
-	for _, name := range x.rules.Abilities.Names {
+	// A game may declare far more than one character has.
+	had := abilities.Had(x.rules, ecs.Get[components.Abilities](c.Entities(), c.ID()))
+	x.lasting = abilities.Lasting(x.rules, ecs.Get[components.Effects](c.Entities(), c.ID()), x.lasting[:0])
+	for i := range had.Below(len(x.rules.Abilities.Names)) {
+		name := x.rules.Abilities.Names[i]
 		refusal := c.Refusal(name)
 		if refusal == ability.NotGranted {
 			continue
@@ -219,10 +225,10 @@ func (x *flattener) own(c *systems.Character) {
 		}
 		x.gauges = append(x.gauges, out)
 	}
-	for _, name := range x.rules.Effects.Names {
-		if stacks, left := c.Effect(name); stacks > 0 {
-			x.effects = append(x.effects, layout.Effect{Name: x.text(name), Stacks: uint32(stacks), Left: seconds(left)})
-		}
+	for _, i := range x.lasting {
+		name := x.rules.Effects.Names[i]
+		stacks, left := c.Effect(name)
+		x.effects = append(x.effects, layout.Effect{Name: x.text(name), Stacks: uint32(stacks), Left: seconds(left)})
 	}
 	for _, name := range x.rules.SlotButtons.Names {
 		x.slots = append(x.slots, layout.Slot{Name: x.text(name), Ability: x.text(c.Equipped(name))})

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"reflect"
 
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -49,6 +50,24 @@ func (s *AbilitySet) Add(i int) { s[i/64] |= 1 << (i % 64) }
 
 // Has reports whether an ability is in the set.
 func (s *AbilitySet) Has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }
+
+// And returns the abilities that are in both sets.
+func (s AbilitySet) And(other *AbilitySet) AbilitySet {
+	for at := range s {
+		s[at] &= other[at]
+	}
+	return s
+}
+
+// OnButtons returns the abilities whose own Button is among some.
+func (r *Rules) OnButtons(buttons ability.Button) (set AbilitySet) {
+	for ; buttons != 0; buttons &= buttons - 1 {
+		for at, word := range &r.ByButton[bits.TrailingZeros32(uint32(buttons))] {
+			set[at] |= word
+		}
+	}
+	return set
+}
 
 // Below visits the abilities whose index is under a limit, in order.
 func (s *AbilitySet) Below(limit int) iter.Seq[int] {

@@ -113,6 +113,9 @@ type Rules struct {
 	Slots int
 	// Listens is true if an event can start or complete any ability.
 	Listens bool
+	// Triggered are the abilities that have a Trigger, and ByButton those on each button.
+	Triggered AbilitySet
+	ByButton  [32]AbilitySet
 	// Sustains is true if any ability has a Sustain.
 	Sustains bool
 

@@ -120,6 +120,14 @@ func (c *compiler) abilities() {
 			c.Slots = min(c.Slots+1, components.MaxActivations)
 		}
 		c.Listens = c.Listens || def.Trigger != "" || def.Await != ""
+		if i < rules.MaxAbilities && def.Trigger != "" {
+			c.Triggered.Add(i)
+		}
+		for bit := range c.ByButton {
+			if i < rules.MaxAbilities && def.Button>>bit&1 != 0 {
+				c.ByButton[bit].Add(i)
+			}
+		}
 
 		c.note(&c.uses.events, def.Trigger, def.Await)
 		if c.brief("Cast", def.Cast, time.Minute); def.Repeat {

@@ -52,7 +52,7 @@ func (m *Machine) Emit(e ability.Event) {
 			m.complete(slot, a, e.Tag)
 		}
 	}
-	had := m.had()
+	had := Had(r, m.Abilities).And(&r.Triggered)
 	for i := range had.Below(len(r.Abilities.All)) {
 		a, slot := &r.Abilities.All[i], wire.MaxPresses+int(m.clock.Triggered)
 		if !rules.Matches(e.Tag, a.Trigger) {

@@ -73,6 +73,17 @@ func (m *Machine) lasting() iter.Seq2[int, *rules.Effect] {
 	}
 }
 
+// Lasting appends the indices of the effects that a character has, in rising order.
+func Lasting(r *rules.Rules, own *components.Effects, out []int) []int {
+	m, first := Machine{rules: r}, len(out)
+	m.effects = own
+	for at := range m.lasting() {
+		out = append(out, m.effectSlots().holder(at))
+	}
+	slices.Sort(out[first:])
+	return out
+}
+
 // Dispel ends the effects that grant a tag, or one under it.
 func (m *Machine) Dispel(tag string) {
 	if i, ok := m.match.lookUp(&m.rules.Tags, tag); ok {

@@ -87,15 +87,26 @@ func (m *Machine) inSlot(slot int) *rules.Ability {
 	return nil
 }
 
-// had returns the abilities that are granted or in a slot.
-func (m *Machine) had() (set rules.AbilitySet) {
-	copy(set[:], m.Abilities.Granted)
-	for slot := range m.equipped() {
-		if a := m.inSlot(slot); a != nil {
-			set.Add(a.Index)
+// Had returns the abilities that are granted or in a slot.
+func Had(r *rules.Rules, own *components.Abilities) (set rules.AbilitySet) {
+	copy(set[:], own.Granted)
+	for _, key := range own.Equipped[:len(r.SlotButtons.All)] {
+		if key != 0 && int(key) <= len(r.Abilities.All) {
+			set.Add(int(key) - 1)
 		}
 	}
 	return set
+}
+
+// reachable returns those that the character has and that some buttons might start. A slot's button
+// might start any, since an earlier press may fill the slot.
+func (m *Machine) reachable(down ability.Button) rules.AbilitySet {
+	had := Had(m.rules, m.Abilities)
+	if slices.ContainsFunc(m.rules.SlotButtons.All, func(b ability.Button) bool { return b&down != 0 }) {
+		return had
+	}
+	on := m.rules.OnButtons(down)
+	return had.And(&on)
 }
 
 // buttons returns those that start an ability now.

@@ -134,7 +134,7 @@ func (m *Machine) byButtons(yield func(Press) bool) {
 	if pressed|held == 0 {
 		return
 	}
-	all, unbound, had, combo := m.rules.Abilities.All, pressed, m.had(), m.ComboAbility()
+	all, unbound, had, combo := m.rules.Abilities.All, pressed, m.reachable(pressed|held), m.ComboAbility()
 	if chain, _ := m.Link(); chain != nil {
 		unbound &^= chain.Buttons
 	}
