@@ -38,10 +38,11 @@ func measured(t testing.TB, feature string, n int) costs {
 	return must(all, playFeature(featureNamed(feature), n, all, tickAndFrame))(t)
 }
 
-func TestTicksDoNotAllocateForItemsThatComeAndGo(t *testing.T) {
-	// Now and then a pool still meets a new peak.
-	if got := measured(t, "items", 50)["tick allocs"]; got > 0.5 {
-		t.Errorf("a tick allocates %.1f times", got)
+func TestTicksAllocateOnlyAsAPoolMeetsANewPeak(t *testing.T) {
+	for feature, most := range map[string]float64{"items": 0.5, "projectiles": 3} {
+		if got := measured(t, feature, featureNamed(feature).Usual)["tick allocs"]; got > most {
+			t.Errorf("a tick with %s allocates %.1f times", feature, got)
+		}
 	}
 }
 

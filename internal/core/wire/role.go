@@ -1,7 +1,5 @@
 package wire
 
-import "slices"
-
 // Role is what the framework does with a field of a built-in component, as the field's `role`
 // tag says. It holds for all that is inside the field.
 type Role string
@@ -50,5 +48,10 @@ type Part struct {
 
 // Has reports whether the column lies in a field with the role.
 func (c *Column) Has(role Role) bool {
-	return slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Role == role })
+	for _, p := range c.Parts { // inlined into another search, slices.ContainsFunc allocates its closure
+		if p.Role == role {
+			return true
+		}
+	}
+	return false
 }
