@@ -30,15 +30,7 @@ func (a *Actor) Animate(swing func(Swing)) {
 	a.Notifies = append(append(a.Notifies, step.Notifies...), step.Cycle...)
 	switch chain, link := a.Machine().Link(); {
 	case link != nil && strikes(link, &step):
-		span := float32(step.To - step.From)
-		a.Swung = true
-		swing(Swing{
-			Start: float32(max(link.Hit-step.From, 0)) / span, End: min(float32(link.HitEnd-step.From)/span, 1), Opens: step.From < link.Hit || step.From == 0,
-			Link: link, Stroke: scene.Stroke{
-				Socket: chain.Socket, From: components.PoseRecord{Transform: a.Mover.Started, Animation: before},
-				To: components.PoseRecord{Transform: *f.Transform, Animation: *f.Animation},
-			},
-		})
+		a.strike(chain, link, &before, &step, swing)
 	case link != nil || !step.Ended:
 	case held == nil:
 		f.Kind.NextSection(&f.Animation.State)
@@ -49,6 +41,18 @@ func (a *Actor) Animate(swing func(Swing)) {
 	for _, n := range a.Notifies {
 		a.Machine().Emit(ability.Event{Tag: n.Name})
 	}
+}
+
+func (a *Actor) strike(chain *rules.Chain, link *rules.Link, before *components.Animation, step *anim.Step, swing func(Swing)) {
+	span := float32(step.To - step.From)
+	a.Swung = true
+	swing(Swing{
+		Start: float32(max(link.Hit-step.From, 0)) / span, End: min(float32(link.HitEnd-step.From)/span, 1), Opens: step.From < link.Hit || step.From == 0,
+		Link: link, Stroke: scene.Stroke{
+			Socket: chain.Socket, From: components.PoseRecord{Transform: a.Mover.Started, Animation: *before},
+			To: components.PoseRecord{Transform: *a.Figure.Transform, Animation: *a.Figure.Animation},
+		},
+	})
 }
 
 // strikes reports whether a step of the montage covers some of a link's hit window.
