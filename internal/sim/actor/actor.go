@@ -111,18 +111,19 @@ type Host interface {
 
 // Actor is one character. It must not be copied once it is started.
 type Actor struct {
-	// row keeps Parts pointing at the entity's components, and at last copies once it is gone.
-	row store.Row
-	w   *World
-	// Rules has the numbers that its commands run under.
-	Rules *rules.Rules
+	// What every tick reads of every character comes first.
 	Parts
 	// Player is nil for a monster, and on a client.
 	Player    *Player
 	Abilities abilities.Machine
-	Rounding  rounding.Character
 	Control
+	w *World
+	// Rules has the numbers that its commands run under.
+	Rules    *rules.Rules
+	Rounding rounding.Character
 	Host
+	// row keeps Parts pointing at the entity's components, and at last copies once it is gone.
+	row store.Row
 	// wounds are this life's, from which its death takes its assists.
 	wounds []wound
 	// effectSources has the source of each lasting effect, by slot.

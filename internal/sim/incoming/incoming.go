@@ -25,8 +25,6 @@ import (
 // Entry is one on the server. A is the attack, as package systems keeps that.
 type Entry[A any] struct {
 	engine.Incoming
-	Attack A
-	from   actor.Source
 	victim scene.Ref
 	// shooter names a bolt, whose Source changes if it is deflected.
 	shooter ecs.ID
@@ -35,6 +33,8 @@ type Entry[A any] struct {
 	reached float32
 	// settled is true for one that stays only so that its attack does not meet the victim again.
 	settled bool
+	from    actor.Source
+	Attack  A
 }
 
 // Arrival says that an attack, or its blow, has waited for its victim and is now due.
