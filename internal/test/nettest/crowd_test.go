@@ -12,7 +12,9 @@ import (
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 )
 
 // throng is a player at the origin, and forty monsters who run past in lanes 2 m apart.
@@ -177,4 +179,27 @@ func TestASolidPlayerIsStoppedByOneWhoHasGoneForAsLongAsItIsDrawn(t *testing.T) 
 	m.Run(time.Second)
 	between(t, "where it has got to", own.Position().Z, 4, 7)
 	want(t, "mispredictions", len(m.Mispredictions()), before)
+}
+
+func TestAFarMonsterThatComesIntoSightIsNotLateByALostUpdate(t *testing.T) {
+	g := newGame(60)
+	g.Sight.On = true
+	r := newRig(t, g, match.Config{})
+	p, w := r.join("ann", transport.Link{RTT: 50 * ms}), r.World()
+	for i := range 40 {
+		w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i), Z: 60}})
+	}
+	for i := range 5 {
+		r.Advance(510 * ms)
+		lose := 2
+		p.far.Filter = func(how transport.Delivery, _ []byte) bool {
+			if how != transport.Ordered {
+				lose--
+			}
+			return how != transport.Ordered && lose >= 0
+		}
+		c := w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i), Z: 70}})
+		r.Advance(150 * ms)
+		want(t, "it is drawn", p.frame.Character(c.ID()) != nil, true)
+	}
 }

@@ -55,6 +55,7 @@ type visitor struct {
 	lastWrong  float32
 	camMovedAt float32
 	camTick    uint32
+	unheardAt  float32
 }
 
 const mixSilence = 3 * time.Second

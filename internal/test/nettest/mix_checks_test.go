@@ -138,6 +138,9 @@ func (m *mix) checkBlow(d *systems.Damage) {
 		broken("no blow lands twice", "%s from %d on %d", l.what, d.Source, d.Target.ID())
 	}
 	m.landed[l] = true
+	if carrier := m.carriers[d.Target.ID()]; carrier != nil && carrier == m.lives[d.Source] {
+		return // it may have been drawn in the attacker's grip, wherever that has gone since
+	}
 	// The reach covers the body, and a tick of its fastest way.
 	if reach := 3 + 30/float32(m.setup.tickRate); d.Point.Sub(d.Target.Position()).Len() > reach && !l.on.passed(d.Point, reach, len(l.on.trail)) {
 		broken("no blow lands on another life", "%s from %d hit %d at %v, where this life has not been", l.what, d.Source, d.Target.ID(), d.Point)
@@ -196,7 +199,11 @@ func (m *mix) judgeSight(now *truth) {
 		if own == nil || g == nil || g.follows != nil || room(own.Position()) == 0 {
 			continue
 		}
-		alone := true
+		// An eye that has long been unheard of may have gone round the wall, and is then not tested again at once.
+		if p.ViewAge() > g.link.RTT+400*ms {
+			g.unheardAt = m.seconds()
+		}
+		alone := g.unheardAt == 0 || m.seconds()-g.unheardAt > 0.4
 		for mate := range m.w.Players() {
 			alone = alone && (!m.setup.sight.Shared || mate.Team() != p.Team() || mate.Character() == nil || room(mate.Character().Position()) == room(own.Position()))
 		}
@@ -248,13 +255,17 @@ func (m *mix) checkFrame(g *visitor, f *client.Frame) {
 		}
 		return true
 	}
+	deferred := m.Counts().EntitiesDeferred // a tick's truth is taken before its send
+	if next := m.truths[to+1]; next != nil {
+		deferred = next.deferred
+	}
 	for id := range m.truths[from].characters {
 		pair, drawn := [2]ecs.ID{g.id, id}, f.Character(id) != nil
 		// An enemy lingers for 60 ms. One that waited for room on the link is late, and not hidden.
 		if drawn && always(m.rules.Ticks(60*ms)+m.setup.sendEvery, func(t *truth) bool { return t.hidden[pair] }) {
 			broken("an enemy behind a thick wall is never sent", "player %d has character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
 		}
-		if !drawn && always(m.setup.sendEvery, func(t *truth) bool { return t.plain[pair] && t.deferred == m.truths[to].deferred }) {
+		if !drawn && always(m.setup.sendEvery, func(t *truth) bool { return t.plain[pair] && t.deferred == deferred }) {
 			broken("an enemy in plain view is never missing", "player %d lacks character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
 		}
 	}
