@@ -174,8 +174,8 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 		age = 0
 	}
 	l.priority += c.weight
-	// One that has come into sight is repeated until the client has it, or a loss would make it late by its period.
-	if l.waited++; c.period > 1 && l.told && (age > 0 || !r.rules.Sight.On) && l.waited <= c.period && (r.number+uint32(l.id))&uint32(c.period-1) != 0 {
+	// One that has come into view is repeated until the client has it, or a loss would make it late by its period.
+	if l.waited++; c.period > 1 && age > 0 && l.waited <= c.period && (r.number+uint32(l.id))&uint32(c.period-1) != 0 {
 		return false
 	}
 	if age > 0 && r.span > 0 && r.baseline > age && r.baseline <= l.run && held.has(r.baseline) {

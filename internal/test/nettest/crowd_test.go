@@ -181,10 +181,8 @@ func TestASolidPlayerIsStoppedByOneWhoHasGoneForAsLongAsItIsDrawn(t *testing.T) 
 	want(t, "mispredictions", len(m.Mispredictions()), before)
 }
 
-func TestAFarMonsterThatComesIntoSightIsNotLateByALostUpdate(t *testing.T) {
-	g := newGame(60)
-	g.Sight.On = true
-	r := newRig(t, g, match.Config{})
+func TestAFarMonsterThatComesIntoViewIsNotLateByALostUpdate(t *testing.T) {
+	r := newRig(t, newGame(60), match.Config{})
 	p, w := r.join("ann", transport.Link{RTT: 50 * ms}), r.World()
 	for i := range 40 {
 		w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i), Z: 60}})
