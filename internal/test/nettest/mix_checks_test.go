@@ -25,7 +25,7 @@ type account struct {
 	grabbed map[ecs.ID]ecs.ID
 	flights map[ecs.ID]geom.Vec3
 	truths  map[uint32]*truth
-	// The characters last changed at lastChange.
+	// The characters last changed, or a change last waited, at lastChange.
 	lastChange   float32
 	changed      string
 	heapBefore   float64
@@ -94,6 +94,9 @@ func (m *mix) keepAccount(w *systems.World) func() {
 	return func() {
 		now := &truth{characters: map[ecs.ID]standing{}, level: w.LevelDef().Name, deferred: m.Counts().EntitiesDeferred, players: m.Seats()}
 		last := m.truths[w.Tick()-1]
+		if last != nil && last.deferred != now.deferred {
+			m.lastChange, m.changed = m.seconds(), "changes still wait for room on a link"
+		}
 		for c := range w.Characters() {
 			sent := ecs.Get[components.PoseHistory](w.Entities(), c.ID()).Records.At(w.Tick()).Transform.Position
 			is := standing{sent, c.Attribute(ability.Health)}
