@@ -8,6 +8,7 @@ import (
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
@@ -197,7 +198,11 @@ func TestAFarMonsterThatComesIntoViewIsNotLateByALostUpdate(t *testing.T) {
 			return how != transport.Ordered && lose >= 0
 		}
 		c := w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i), Z: 70}})
-		r.Advance(150 * ms)
-		want(t, "it is drawn", p.frame.Character(c.ID()) != nil, true)
+		prop := w.Entities().Spawn()
+		ecs.Set(w.Entities(), prop, components.Transform{})
+		for frames := 0; frames < 60 && !p.frame.Entities.Exists(prop); frames++ {
+			r.Advance(10 * ms)
+		}
+		want(t, "it is drawn as soon as a prop that came with it", p.frame.Character(c.ID()) != nil, true)
 	}
 }
