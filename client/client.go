@@ -206,7 +206,7 @@ func (c *Client) playCam(elapsed float64) *Frame {
 	f := &cam.drawer.frame
 	f.Game, f.Events = c.match.drawer.frame.Game, f.Events[:0]
 	more, err := cam.play(elapsed, false)
-	if c.check(err); !more || !f.Ready {
+	if c.check(err); !more || !f.Ready || f.Watched == 0 {
 		f = nil
 	}
 	cam.skipped = !more

@@ -48,7 +48,7 @@ type Frame struct {
 	Turned float32
 
 	// Cam, if not nil, is a kill-cam or a followed teammate, to draw in place of this frame.
-	// It has its own entities and events.
+	// It has its own entities and events. It is nil while the one to watch has no character.
 	Cam *Frame
 	// Watched is set in a Cam, and in a Spectator's frame unless that flies free. It is the
 	// character whose view this is: take the camera's angles from it. Player, Self and Eye are

@@ -3,6 +3,7 @@
 package playback
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"time"
@@ -138,4 +139,17 @@ func (a *Archive) keyBefore(number, latest uint32) uint32 {
 		}
 	}
 	return found
+}
+
+// firstWith returns the first sample, from one on, that a playback can show an entity in, or else the one after latest.
+func (a *Archive) firstWith(id ecs.ID, from, latest uint32) uint32 {
+	n := a.keyBefore(from, latest)
+	for ; n != latest+1; n++ {
+		whole := a.samples.At(n).changes.whole
+		i, ok := slices.BinarySearchFunc(whole, id, func(e Entity, id ecs.ID) int { return cmp.Compare(e.ID, id) })
+		if ok && whole[i].Rows[ecs.Owner].Whole.Len() > 0 {
+			break
+		}
+	}
+	return from + uint32(max(history.Since(n, from), 0))
 }

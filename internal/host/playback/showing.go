@@ -67,13 +67,14 @@ type told struct {
 func NewShowing(send func(message []byte, key bool)) *Showing { return &Showing{send: send} }
 
 // Show starts a showing afresh: of a subject's last ticks up to the send after latest, or with
-// no ticks of what it sees from then on. A subject of zero ends it.
+// no ticks of what it sees from then on. The past begins no sooner than the subject did. A subject of zero ends it.
 func (a *Archive) Show(l *Showing, subject ecs.ID, ticks int, latest uint32) {
 	l.a, l.Playback = a, wire.Playback{Number: l.Number + 1, Subject: subject, Past: ticks > 0, Parts: l.Parts[:0]}
 	l.told, l.parts, l.samples, l.end = l.told[:0], l.parts[:0], 0, latest+1
 	l.cast = l.cast[:0]
 	l.Start = l.end - uint32(ticks/a.rules.SendEvery)
 	if l.next = l.Start; l.Past {
+		l.Start = a.firstWith(subject, l.Start, latest)
 		l.next = a.keyBefore(l.Start-uint32(a.sends(lead)), latest)
 	} else if subject != 0 {
 		a.following = true

@@ -269,3 +269,36 @@ func TestAFollowEndsWithTheSeatThatItNames(t *testing.T) {
 		})
 	}
 }
+
+func TestAKillCamShowsOnlyTheTimeInWhichItsSubjectExisted(t *testing.T) {
+	for _, test := range []struct {
+		lived, gone time.Duration
+		least, most int
+	}{{time.Second, 0, 55, 70}, {100 * ms, 0, 3, 9}, {time.Second, time.Second, 55, 70}, {0, time.Second, 0, 0}} {
+		g := newGame(64)
+		g.KillCam = 3 * time.Second
+		r := newRig(t, g, match.Config{})
+		ann := r.join("Ann", transport.Link{})
+		r.Advance(4 * time.Second)
+		killer := r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: 9}})
+		id := killer.ID()
+		if r.Advance(test.lived); test.gone > 0 {
+			r.entities().Despawn(id)
+			r.Advance(test.gone)
+		}
+		ann.seat().Replay(killer, 3*time.Second)
+		asked, frames := r.World().Elapsed(), 0
+		ann.onFrame = func(f *client.Frame) {
+			if f.Cam == nil {
+				return
+			}
+			if frames++; frames == 1 && test.gone == 0 {
+				between(t, "the wait for it", r.World().Elapsed()-asked, 0, 700*ms)
+			}
+			want(t, "whose view", f.Cam.Watched, id)
+			between(t, "its eye", f.Cam.Eye.X, 8.5, 9.5)
+		}
+		r.Advance(4 * time.Second)
+		between(t, fmt.Sprint("frames of ", test), frames, test.least, test.most)
+	}
+}
