@@ -155,6 +155,8 @@ type Item struct {
 type Effect struct {
 	// Stacks is zero while the effect is absent.
 	Stacks uint8
+	// Zoned is true if one of the stacks is a zone's, which goes as the character leaves.
+	Zoned bool
 	// Began and Ends are in the command clock of the character that has it.
 	Began  uint32
 	Ends   uint32 `role:"given"`

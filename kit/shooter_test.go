@@ -285,6 +285,36 @@ func TestAZonesEffectIsRenewedInsideAndRunsOutOutside(t *testing.T) {
 	s.agreed()
 }
 
+func TestAZoneTakesAwayOnlyWhatAZoneGave(t *testing.T) {
+	for _, most := range []string{"1", "3"} {
+		s := newSquad(t, false, geom.Vec3{Z: -20}, geom.Vec3{X: 9}, "duration: 1s, period: 250ms, damage: 2", "duration: endless, max_stacks: "+most)
+		stacks := func() string {
+			ann, _ := s.ann.Frame().Self.Effect("burning")
+			bob, _ := s.bob.Frame().Self.Effect("burning")
+			return fmt.Sprint(ann, bob)
+		}
+		walk := func(forward float32) {
+			s.ann.Input.Forward = forward
+			s.Run(time.Second)
+			s.ann.Input.Forward = 0
+			s.Run(time.Second)
+		}
+		s.want("inside and outside", stacks(), "1 0")
+		walk(1)
+		s.want("after Ann has left", stacks(), "0 0")
+		walk(-1)
+		s.want("after she has come back", stacks(), "1 0")
+		s.agreed()
+		s.ann.Character().ApplyEffect("burning", 0)
+		s.bob.Character().ApplyEffect("burning", 0)
+		walk(1)
+		s.want("applied by hand, and both outside", stacks(), "1 1")
+		walk(-1)
+		walk(-1)
+		s.want("after she has passed through again", stacks(), "1 1")
+	}
+}
+
 // shootAt has Bob fire at Ann's middle hitbox as he draws it, and returns a check that each hit that he saw was confirmed.
 func (s *squad) shootAt() func() {
 	s.bob.Character().AddAttribute("Magazine", 100)
@@ -529,5 +559,14 @@ func TestTheLegsStayUntilATwistRunsOut(t *testing.T) {
 	s.Run(300 * ms)
 	s.ann.Input.Forward = 0
 	s.want("after a walk", turned(), "1.5 1.5")
+	s.agreed()
+}
+
+func TestAGrenadeThrownAtSomeoneStillGoesOff(t *testing.T) {
+	s := newSquad(t, false, geom.Vec3{X: 8}, geom.Vec3{X: 8, Z: 2})
+	s.press(s.ann, "flash", "smoke")
+	s.Run(1500 * ms)
+	s.want("clouds", len(bodiesNamed(s.ann, "cloud")), "1")
+	s.want("Bob is flashed", s.bob.Character().EffectStrength("flashed") > 0, "true")
 	s.agreed()
 }

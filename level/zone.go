@@ -12,6 +12,7 @@ type Zone struct {
 	Tag string
 	// Effect names one of the game's. An endless effect lasts as the Tag does. An effect with a
 	// duration is applied whenever a character inside lacks it, and runs out by itself.
+	// A zone takes away only what a zone gave.
 	Effect string
 	// For says whom the zone affects, by the node's Team.
 	For Side

@@ -39,6 +39,8 @@ func (m *Machine) Apply(i int, entity ecs.ID, dose wire.Dose) (at int, ok bool) 
 		if slot.Stacks == 0 || extra > slot.Extra {
 			slot.Extra = extra
 		}
+		// With no room for another stack, this one takes the place of a zone's.
+		slot.Zoned = slot.Zoned && int(slot.Stacks) < e.MaxStacks
 		slot.Stacks, slot.Source = uint8(min(int(slot.Stacks)+1, e.MaxStacks)), entity
 	}
 	m.derive()
@@ -94,13 +96,26 @@ func (m *Machine) Dispel(tag string) {
 
 // RemoveEffect ends an effect, with all of its stacks.
 func (m *Machine) RemoveEffect(effect string) {
-	m.Remove(m.rules.Effects.Must(effect))
+	if at := m.effectSlots().find(m.rules.Effects.Must(effect)); at >= 0 {
+		m.effects.Slots[at] = components.Effect{}
+		m.derive()
+	}
 }
 
-// Remove is RemoveEffect by index.
-func (m *Machine) Remove(i int) {
-	if at := m.effectSlots().find(i); at >= 0 {
-		m.effects.Slots[at] = components.Effect{}
+// EnterZone notes that the one stack of an effect is a zone's, if the effect is endless.
+func (m *Machine) EnterZone(i int) {
+	if at := m.effectSlots().find(i); at >= 0 && m.effects.Slots[at].Stacks > 0 {
+		m.effects.Slots[at].Zoned = m.rules.Effects.All[i].Duration == ability.Endless
+	}
+}
+
+// LeaveZone takes away the stack of an effect that a zone gave, if there is one.
+func (m *Machine) LeaveZone(i int) {
+	if at := m.effectSlots().find(i); at >= 0 && m.effects.Slots[at].Zoned {
+		slot := &m.effects.Slots[at]
+		if slot.Stacks, slot.Zoned = slot.Stacks-1, false; slot.Stacks == 0 {
+			*slot = components.Effect{}
+		}
 		m.derive()
 	}
 }

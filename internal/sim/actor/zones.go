@@ -41,20 +41,20 @@ func (a *Actor) Zone(tag string) (level.Place, bool) {
 	return level.Place{}, false
 }
 
-// MeetZones gives the actor the effects of the zones that it is inside, and takes away the endless ones of the rest.
+// MeetZones gives the actor the effects of the zones that it is inside, and takes away the endless ones that the rest gave.
 func (a *Actor) MeetZones() {
 	w := a.w
 	w.inside = w.inside[:0]
 	for z, b := range a.zonesAround {
 		for _, e := range z.Effects {
-			if w.inside = append(w.inside, e); a.Machine().Strength(e) == 0 {
-				a.ApplyEffect(e, w.Source(b.ID), wire.Dose{})
+			if w.inside = append(w.inside, e); a.Machine().Strength(e) == 0 && a.ApplyEffect(e, w.Source(b.ID), wire.Dose{}) {
+				a.Machine().EnterZone(e)
 			}
 		}
 	}
 	for _, e := range a.Rules.ZoneEffects {
-		if !slices.Contains(w.inside, e) && a.Machine().Strength(e) > 0 {
-			a.Machine().Remove(e)
+		if !slices.Contains(w.inside, e) {
+			a.Machine().LeaveZone(e)
 		}
 	}
 }
