@@ -50,7 +50,9 @@ abilities:
   gun: {button: fire, repeat: true, cooldown: {time: 100ms}, do: {shot: {impact: {poise: 5, hit_stop: 40ms, knockback: 1, knockback_for: 250ms}}}}
   own: {trigger: Own.Event, do: {cue: step}}
 kinds:
-  hero: {rig: mannequin}
+  hero: {rig: mannequin, movement: {lean: 0.3, lean_left: left, lean_right: right}}
+projectiles:
+  dart: {speed: 20}
 `
 	for _, test := range [][3]string{
 		{"", "", ""},
@@ -67,11 +69,47 @@ kinds:
 		{"500ms", "500s", "k:6: effects.burn.period: "},
 		{"initial: 30, ", "", "k:3: attributes.Poise: "},
 		{"initial: 60, ", "", "k:4: attributes.Stamina: "},
-		{"initial: 60, max: 60}\neffects:", "max: 60}\neffects:\n  rest: {add: {Stamina: 5}}", ""},
+		{"initial: 60, max: 60}\neffects:", "max: 60}\neffects:\n  rest: {add: {Stamina: 5}}", "k:4: attributes.Stamina: "},
+		{"initial: 60, max: 60}\neffects:\n  burn: {duration: 3s, period: 500ms, damage: 1}\nabilities:",
+			"max: 60}\neffects:\n  rest: {add: {Stamina: 5}}\nabilities:\n  rest: {button: swap, do: {apply: rest}}", ""},
+		{"damage: 1}", "modifiers: {MoveSpeed: 0.5}}", `k:6: effects.burn.modifiers.MoveSpeed: `},
+		{"damage: 1}", "modifiers: {MoveSpeed.Mud: 0.5}}", `the nearest is \"Modifier.MoveSpeed.Mud\"`},
+		{"damage: 1}", "modifiers: {Modifier.MoveSpeed.Mud: 0.5, Luck: 2}}", ""},
+		{"damage: 1}", "grants: [Invulnerable]}", `the nearest is \"State.Invulnerable\"`},
+		{"effects:", "  health: {max: 200}\neffects:", "k:5: attributes.health"},
+		{"effects:", "  move_speed: {max: 9}\neffects:", "k:5: attributes.move_speed"},
+		{"effects:", "  Health: {max: 200}\neffects:", ""},
+		{"3s, period: 500ms, damage: 1", "endless, add: {Stamina: 2}", "k:6: effects.burn.duration: "},
+		{"3s, period: 500ms,", "endless,", "k:6: effects.burn.duration: "},
+		{"3s, period: 500ms, damage: 1", "endless, add: {Stamina: 2}, bonus: {Poise: 5}", ""},
+		{"{speed: 20}", "{radius: 1}", "k:18: projectiles.dart: "},
+		{"{speed: 20}", "{gravity: 10}", ""},
+		{"button: dodge,", "button: dodge, cost: {Stamina: -1},", "k:12: abilities.dash.cost.Stamina: "},
+		{"lean_right: right", "lean_right: left", "k:16: kinds.hero.movement.lean_right: "},
 	} {
 		log, err := logged(strings.Replace(sound, test[0], test[1], 1))
 		if err != nil || !strings.Contains(log, test[2]) || strings.Count(log, "\n") != min(len(test[2]), 1) {
 			t.Errorf("%q for %q: got %v and %q, want a warning of %q", test[1], test[0], err, log, test[2])
+		}
+	}
+}
+
+func TestAMistakeInAComboNamesWhatWasMeantAndOnlyAKindThatHasIt(t *testing.T) {
+	const sound = `version: 2
+abilities:
+  claw: {button: attack, combo: {montage: combo, socket: weapon, steps: [{section: heavy, impact: {damage: 1}}]}}
+kinds:
+  hero: {rig: mannequin, abilities: []}
+  monster: {rig: mannequin, abilities: [claw]}
+`
+	for _, test := range [][3]string{
+		{"heavy", "hevy", `on kind "monster", the montage "combo" has no section "hevy"; the nearest is "heavy"`},
+		{"weapon", "wepon", `on kind "monster", the rig has no socket "wepon"; the nearest is "weapon"`},
+		{"montage: combo", "montage: comb", `the montage "comb"; the nearest is "combo"`},
+		{"damage: 1", "knockback: 3", "impact.knockback: `knockback` needs a `knockback_for`"},
+	} {
+		if _, err := logged(strings.Replace(sound, test[0], test[1], 1)); err == nil || !strings.HasSuffix(err.Error(), test[2]) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%q: got %v, want only %s", test[1], err, test[2])
 		}
 	}
 }

@@ -147,7 +147,8 @@ const (
 
 // OnSight adds a rule for a game that has Sight on, such as a scan, earshot or stealth. It
 // is asked at each send about each enemy character, and each projectile or other thing
-// that an enemy owns. What a character carries goes with it, and is not asked about.
+// that an enemy owns. What a character carries goes with it, and is not asked about. Nor is
+// a prop that no player owns, even if it has a team: hide that with OnInterest.
 func (w *World) OnSight(f func(viewer *Player, enemy ecs.ID) Sighting) {
 	w.hooks.sight.Add(w.caller, f)
 }

@@ -32,7 +32,7 @@ type System struct {
 	// or for a predicted one as late as it may.
 	Follows, Precedes []string
 	// Replaces names a system in whose place it runs. Follows and Precedes may use
-	// either name; its time is counted under its own.
+	// either name; its time is counted under its own. Clients do not run a Server one, even in place of one that they ran.
 	Replaces string
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,7 +26,7 @@ var replacements = []systems.System{
 	{Name: "my shots", Replaces: "afterblow.shots", Shared: combat.Shots},
 	{Name: "my swings", Replaces: "afterblow.swings", Shared: combat.Swings},
 	{Name: "my projectiles", Replaces: "afterblow.projectiles", Server: combat.Projectiles},
-	{Name: "my damage", Replaces: "afterblow.damage", Server: combat.Damage},
+	{Name: "my damage", Replaces: "afterblow.damage", Shared: combat.Damage},
 }
 
 // fight is what became of ten seconds in which three players used every sort of attack.
@@ -137,8 +138,25 @@ func noSplash(w *systems.World) func() {
 }
 
 func TestASystemThatWrapsAnotherEditsItsInput(t *testing.T) {
-	got := play(t, nil, systems.System{Name: "no splash", Replaces: "afterblow.damage", Server: noSplash})
+	got := play(t, nil, systems.System{Name: "no splash", Replaces: "afterblow.damage", Shared: noSplash})
 	if got.damage["splash"] != 0 || len(got.damage) != 3 {
 		t.Errorf("the damage was %v, want all but the splash", got.damage)
+	}
+}
+
+func TestAServerSystemInThePlaceOfOneThatClientsRunIsWarnedOf(t *testing.T) {
+	idle := func(*systems.World) func() { return nil }
+	for name, warned := range map[string]bool{"afterblow.damage": true, "afterblow.shots": true, "afterblow.movement": true, "afterblow.projectiles": false, "": false} {
+		g := &afterblow.Game{Systems: []systems.System{{Name: "mine", Replaces: name, Server: idle}}}
+		if name == "" {
+			g.Systems = replacements
+		}
+		var got string
+		if _, err := gametest.New(gametest.Config{Game: g, OnMistake: func(m ...any) { got += fmt.Sprint(m...) }}); err != nil {
+			t.Fatal(err)
+		}
+		if (got != "") != warned || warned && !strings.Contains(got, `system "mine": it is a Server system, but Replaces "`+name) {
+			t.Errorf("in place of %q, it was warned of %q", name, got)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 // Package combat holds the built-in systems that judge attacks and deal their blows. They use
-// only what a game can use. To change one, copy its file and name the original in
-// systems.System.Replaces. To wrap one, call its constructor from your own.
+// only what a game can use. To change one, copy the package and name the original in
+// systems.System.Replaces. To wrap one, call its constructor from your own. Keep its sort:
+// [Projectiles] is a Server system, and the rest are Shared.
 package combat
 
 import (

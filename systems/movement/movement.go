@@ -1,5 +1,5 @@
 // Package movement holds the built-in character controller. It uses only what a game can use. To
-// change it, copy this file and name "afterblow.movement" in systems.System.Replaces.
+// change it, copy the package and name "afterblow.movement" in systems.System.Replaces.
 package movement
 
 import (

@@ -96,6 +96,10 @@ func (c *compiler) effects() {
 		if def.Duration > 0 && def.Duration != ability.Endless {
 			c.brief("Period", def.Period, def.Duration)
 		}
+		pulses, lasts := len(def.Add) > 0 || def.Damage+def.Heal > 0, len(def.Bonus)+len(def.Grants)+len(def.Modifiers) > 0 || def.MaxStacks > 1
+		if def.Duration == ability.Endless && def.Period == 0 && pulses && !lasts {
+			c.warn(use{where: c.where}, "its Duration is endless but it has no Period, so it acts only once, as it is applied")
+		}
 		e.PeriodTime, e.MaxStacks = anim.TimeOf(def.Period), max(def.MaxStacks, 1)
 		e.Adds, e.Bonuses, e.Factors = c.amounts(def.Add), c.amounts(def.Bonus), c.factors(def.Modifiers)
 		for _, name := range slices.Concat(slices.Collect(maps.Keys(def.Add)), slices.Collect(maps.Keys(def.Bonus))) {
@@ -134,6 +138,11 @@ func (c *compiler) abilities() {
 			c.brief("Time", def.Cooldown.Time, time.Minute)
 		}
 
+		for _, name := range slices.Sorted(maps.Keys(def.Cost)) {
+			if def.Cost[name] < 0 {
+				c.warn(use{where: c.where}, "its Cost of %v gives %q, and takes none: if that is meant, use Add", def.Cost[name], name)
+			}
+		}
 		a.Costs, a.Factors = c.amounts(def.Cost), c.factors(def.While)
 		a.Required, a.Owned, a.Cancelled = c.asked(def.Requires), c.held(def.Owns), c.asked(def.Cancels)
 		a.Interrupting = c.asked(def.InterruptedBy)

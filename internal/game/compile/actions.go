@@ -63,6 +63,9 @@ func (c *compiler) projectiles() {
 		c.targets(def.Targets | def.SplashTargets)
 		c.impact(def.Impact)
 		c.impact(def.Splash)
+		if def.Speed == 0 && def.Gravity == 0 && def.Fuse == 0 {
+			c.warn(use{where: c.where}, "it has no Speed, so it hangs where it is launched")
+		}
 		if def.SplashRadius == 0 && !reflect.ValueOf(def.Splash).IsZero() {
 			c.refuse(use{where: c.where}, "it has a Splash but no SplashRadius, so the splash reaches nobody")
 		}

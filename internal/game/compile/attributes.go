@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
@@ -44,6 +45,11 @@ func (c *compiler) compileAttributes() {
 			a.Initial = 0
 		}
 		declare(c, &c.Attributes, a.Name, rules.MaxAttributes, rules.Attribute{Min: a.Min, Max: a.Max, Absorbs: a.Absorbs, Limit: -1})
+		for _, b := range c.attributes[:builtIn] {
+			if i >= builtIn && !replaced[b.Name] && strings.EqualFold(strings.ReplaceAll(a.Name, "_", ""), b.Name) {
+				c.warn(use{where: c.where}, "it is a new attribute, and leaves the built-in %q as it was: spell it so, if that is meant", b.Name)
+			}
+		}
 		c.shares("Absorbs", a.Absorbs)
 		c.require(a.Absorbs == 0 || a.Name != ability.Health, "damage comes out of it last, so it Absorbs none")
 		if c.require(a.Min >= -1e6 && a.Min <= 1e6, "its Min must lie within a million of zero, not %v", a.Min) &&

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -51,6 +52,8 @@ type compiler struct {
 	places     [][]int // the attributes at each
 	schedule   *systems.Schedule
 	uses       uses
+	// linked has the combos whose steps have been checked, on some rig.
+	linked map[*rules.Ability]bool
 	partWalk
 	warnings []Mistake
 	tuning   *Tuning
@@ -126,7 +129,7 @@ func newCompiler(g *afterblow.Game) *compiler {
 	}}
 	c.Attributes.What, c.Abilities.What, c.Effects.What = "attribute", "ability", "effect"
 	c.Projectiles.What, c.Kinds.What, c.Tags.What, c.Modifiers.What = "projectile", "kind", "tag", "modifier"
-	c.SlotButtons.What = "slot"
+	c.SlotButtons.What, c.linked = "slot", map[*rules.Ability]bool{}
 	c.partWalk = partWalk{map[reflect.Type]bool{}, map[reference]bool{}}
 	return c
 }
@@ -179,6 +182,9 @@ func declare[T any](c *compiler, t *rules.Table[T], name string, limit int, v T)
 // find resolves a name that the thing being compiled refers to.
 func find[T any](c *compiler, t *rules.Table[T], name string) int {
 	i, ok := t.Index[name]
+	if t.What == c.Effects.What {
+		c.note(&c.uses.applied, name)
+	}
 	c.require(ok, "it names the %s %q, which the game does not declare%s", t.What, name, hint(!ok && len(c.mistakes) < maxMistakes/10, name, t.Names))
 	return i
 }
@@ -189,6 +195,18 @@ func hint(wrong bool, name string, known []string) string {
 		return ""
 	}
 	return spell.Hint(name, known)
+}
+
+// nearest is hint for a name that must be one of a few, however unlike them it is.
+func nearest[T any](name string, known []T, nameOf func(T) string) string {
+	var names []string
+	for _, each := range known {
+		names = append(names, nameOf(each))
+	}
+	if len(names) == 0 || slices.Contains(names, name) {
+		return ""
+	}
+	return fmt.Sprintf("; the nearest is %q", spell.Nearest(name, names))
 }
 
 // longest keeps a duration within anim.Time.
@@ -258,5 +276,7 @@ func (c *compiler) messages() {
 func (c *compiler) systems() {
 	if c.schedule, c.err = c.game.Schedule(); c.err != nil {
 		c.mistakes = append(c.mistakes, Mistake{Where: c.where, Text: c.err.Error()})
+	} else {
+		c.replacements()
 	}
 }

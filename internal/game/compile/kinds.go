@@ -73,6 +73,9 @@ func (c *compiler) movement(k *rules.Kind, m afterblow.Movement) {
 	c.require(m.Twist >= 0 && m.Twist <= 3.15, "Twist must lie from 0 to pi radians")
 	c.require(m.Mantle == 0 || m.Jump != 0, "Mantle needs a Jump button, which is held to mantle")
 	c.require(m.Lean > 0 == (m.LeanLeft|m.LeanRight != 0), "Lean goes with a LeanLeft or a LeanRight button")
+	if m.LeanLeft != 0 && m.LeanLeft == m.LeanRight {
+		c.warn(use{where: c.where}, "its LeanRight is the same button as its LeanLeft, so the two cancel out")
+	}
 	c.require(m.Twist == 0 || k.Rig != nil && k.Rig.CanTwist(), "Twist needs a Rig whose aim has a waist")
 	if m.Lean > 0 && (k.Rig == nil || !k.Rig.CanTwist()) { // a rig's own bounds allow for any turn of its waist
 		k.Bounds.Radius = max(k.Bounds.Radius, k.Standing.Radius) + 2*m.Lean
@@ -123,16 +126,43 @@ func (c *compiler) animate(k *rules.Kind, kind string, a *rules.Ability, shared 
 	switch {
 	case lacking:
 		c.where = fmt.Sprintf("ability %q on kind %q", a.Name, kind)
-		c.require(false, "the kind has no Rig with the montage %q", name)
+		var known []anim.MontageInfo
+		if k.Rig != nil {
+			known = k.Rig.Montages()
+		}
+		c.require(false, "the kind has no Rig with the montage %q%s", name, nearest(name, known, func(m anim.MontageInfo) string { return m.Name }))
 	case a.Combo == nil || montage < 0:
 	case shared != nil:
 		chain = shared[a.Index]
 	default:
-		c.where = fmt.Sprintf("ability %q on kind %q", a.Name, kind)
+		c.where = fmt.Sprintf("ability %q on kind %q", a.Name, cmp.Or(c.kindWith(a.Name, k.Rig), kind))
 		chain = c.chain(k.Rig, k.Rig.Montages()[montage], a)
+		c.steps(a)
 	}
 	k.Montages, k.Chains = append(k.Montages, montage), append(k.Chains, chain)
 }
+
+// kindWith returns the first kind on a rig that spawns with an ability, if there is one.
+func (c *compiler) kindWith(name string, rig *anim.Rig) string {
+	for _, k := range c.game.Kinds {
+		if k.Rig == rig && (k.Abilities == nil || slices.Contains(k.Abilities, name) || slices.Contains(slices.Collect(maps.Values(k.Slots)), name)) {
+			return k.Name
+		}
+	}
+	return ""
+}
+
+// steps checks a combo's impacts, which are the same on every kind, once.
+func (c *compiler) steps(a *rules.Ability) {
+	if !c.linked[a] {
+		c.where, c.linked[a] = fmt.Sprintf("ability %q", a.Name), true
+		for _, step := range a.Combo.Steps {
+			c.impact(step.Impact)
+		}
+	}
+}
+
+func sectionName(s anim.SectionInfo) string { return s.Name }
 
 func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Ability) *rules.Chain {
 	combo := a.Combo
@@ -151,16 +181,17 @@ func (c *compiler) chain(rig *anim.Rig, montage anim.MontageInfo, a *rules.Abili
 	for i := range combo.Steps {
 		step := &combo.Steps[i]
 		section := slices.IndexFunc(montage.Sections, func(s anim.SectionInfo) bool { return s.Name == step.Section })
-		if !c.require(section >= 0, "the montage %q has no section %q", montage.Name, step.Section) {
+		if !c.require(section >= 0, "the montage %q has no section %q%s", montage.Name, step.Section, nearest(step.Section, montage.Sections, sectionName)) {
 			return nil
 		}
 		c.require(stepOf(step.Section) == i, "two steps play the section %q", step.Section)
 		link := c.link(a, step, montage.Sections[section])
 		link.Section = section
-		c.require(!link.Strikes || chain.Socket >= 0, "the rig has no socket %q", combo.Socket)
+		c.require(!link.Strikes || chain.Socket >= 0, "the rig has no socket %q%s", combo.Socket, nearest(combo.Socket, rig.Sockets(), func(s anim.Shape) string { return s.Name }))
 		for _, b := range step.Next {
 			next := rules.Branch{Button: b.Button, Link: stepOf(b.Section), NeedsHit: b.NeedsHit}
-			c.require(next.Link >= 0, "step %q leads to %q, which is not a step", step.Section, b.Section)
+			c.require(next.Link >= 0, "step %q leads to %q, which is not a step%s", step.Section, b.Section,
+				nearest(b.Section, combo.Steps, func(s ability.Step) string { return s.Section }))
 			c.require(!b.NeedsHit || link.Strikes, "a branch of step %q needs a hit, but it has no %q notify", step.Section, ability.HitNotify)
 			link.Next, chain.Buttons = append(link.Next, next), chain.Buttons|next.Button
 		}
@@ -203,7 +234,6 @@ func (c *compiler) link(a *rules.Ability, step *ability.Step, section anim.Secti
 	for _, name := range step.CancelledBy {
 		link.CancelledBy = append(link.CancelledBy, find(c, &c.Abilities, name))
 	}
-	c.impact(step.Impact)
 	c.require(opens || heldToEnd || len(step.Next) == 0, "section %q has no %q notify, so its step cannot go on", section.Name, ability.WindowNotify)
 	c.require(link.Open >= link.Hit && link.HitEnd >= link.Hit, "in section %q, the %q and %q notifies may not come before %q",
 		section.Name, ability.WindowNotify, ability.HitEndNotify, ability.HitNotify)

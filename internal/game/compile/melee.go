@@ -59,7 +59,7 @@ func (c *compiler) sustain(k *rules.Kind, kind string, a *rules.Ability) (s rule
 	c.where = fmt.Sprintf("ability %q on kind %q", a.Name, kind)
 	montage := k.Rig.Montages()[k.Montages[a.Index]]
 	s.Section = slices.IndexFunc(montage.Sections, func(s anim.SectionInfo) bool { return s.Name == a.Sustain.Section })
-	if c.require(s.Section >= 0, "the montage %q has no section %q", montage.Name, a.Sustain.Section) {
+	if c.require(s.Section >= 0, "the montage %q has no section %q%s", montage.Name, a.Sustain.Section, nearest(a.Sustain.Section, montage.Sections, sectionName)) {
 		length := montage.Sections[s.Section].Length
 		s.At = cmp.Or(anim.TimeOf(a.Sustain.At), length)
 		c.require(s.At <= length, "its Sustain is At %v, and section %q lasts %v", a.Sustain.At, a.Sustain.Section, length.Duration())

@@ -2,10 +2,12 @@ package compile
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/internal/base/spell"
@@ -22,6 +24,8 @@ type uses struct {
 	given, asked, scaled, rates, hitboxes, sockets, events []use
 	// drained are the attributes that blows wear down, and raised those that something adds to.
 	drained, raised []use
+	// applied are the effects that some part names.
+	applied []use
 }
 
 func (c *compiler) note(list *[]use, names ...string) {
@@ -81,7 +85,7 @@ func (c *compiler) spelling() {
 			read = append(read, u.name)
 		}
 	}
-	c.slips("tag", c.uses.given, read)
+	c.slips("tag", "State.", c.uses.given, read)
 
 	scaled := covered(c.uses.scaled)
 	read = []string{ability.MoveSpeedModifier, ability.CooldownRateModifier, ability.FireRateModifier}
@@ -92,14 +96,14 @@ func (c *compiler) spelling() {
 			c.warn(u, "its Rate is the modifier %q, which nothing changes%s", u.name, spell.Hint(u.name, slices.Concat(read, scaled)))
 		}
 	}
-	c.slips("modifier", c.uses.scaled, read)
+	c.slips("modifier", "Modifier.", c.uses.scaled, read)
 	c.eventNames()
 	c.shapeNames("hitbox", c.uses.hitboxes, (*anim.Rig).Hitboxes, "body")
 	c.shapeNames("socket", c.uses.sockets, (*anim.Rig).Sockets)
 }
 
-// slips warns of the names that just miss one that is read.
-func (c *compiler) slips(what string, list []use, read []string) {
+// slips warns of the names that just miss one that is read, or lack only its usual prefix.
+func (c *compiler) slips(what, prefix string, list []use, read []string) {
 	slices.Sort(read)
 	read = slices.Compact(read)
 	for _, u := range list {
@@ -107,7 +111,11 @@ func (c *compiler) slips(what string, list []use, read []string) {
 			if slices.Contains(read, name) {
 				break
 			}
-			if meant, ok := spell.Slip(name, read); ok {
+			meant, ok := spell.Slip(name, read)
+			if slices.Contains(read, prefix+name) {
+				meant, ok = prefix+u.name, true
+			}
+			if ok {
 				c.warn(u, "nothing in the declaration reads its %s %q; the nearest is %q", what, u.name, meant)
 				break
 			}
@@ -133,16 +141,35 @@ func (c *compiler) eventNames() {
 	}
 }
 
-// emptyMeters warns of a Poise or a Stamina that no character ever has any of.
+// emptyMeters warns of a Poise or a Stamina that no character has any of, unless the game's code gives it.
 func (c *compiler) emptyMeters() {
-	seen := covered(c.uses.raised)
+	idle := map[string]bool{} // the effects that nothing applies
+	for _, name := range c.Effects.Names {
+		idle[fmt.Sprintf("effect %q", name)] = true
+	}
+	for _, u := range c.uses.applied {
+		delete(idle, fmt.Sprintf("effect %q", u.name))
+	}
+	seen := covered(slices.DeleteFunc(c.uses.raised, func(u use) bool { return idle[u.where] }))
 	for _, u := range c.uses.drained {
 		i := c.Attributes.Index[u.name]
 		a := &c.Attributes.All[i]
 		if !slices.Contains(seen, u.name) && !slices.ContainsFunc(c.Kinds.All, func(k rules.Kind) bool { return k.Has[i] && k.Initial[a.Place] > a.Min }) {
-			c.warn(use{where: fmt.Sprintf("attribute %q", u.name)}, "it starts empty and nothing adds to it, so it withstands no blow: give it an Initial")
+			c.warn(use{where: fmt.Sprintf("attribute %q", u.name)}, "it starts empty, and neither an action nor an effect that the declaration applies adds to it, so it withstands no blow: give it an Initial")
 		}
 		seen = append(seen, u.name)
+	}
+}
+
+// replacements warns of each system that runs on the server alone, in the place of one that clients run too.
+func (c *compiler) replacements() {
+	builtIn, _ := new(afterblow.Game).Schedule()
+	onClients := maps.Collect(builtIn.All())
+	for _, s := range c.game.Systems {
+		if s.Server != nil && onClients[s.Replaces] {
+			c.warn(use{where: fmt.Sprintf("system %q", s.Name)},
+				"it is a Server system, but Replaces %q, which clients run too: they now run neither, and will be corrected. Make it Shared or Predicted, as the original is", s.Replaces)
+		}
 	}
 }
 

@@ -63,6 +63,7 @@ func (c *compiler) zones() {
 				continue
 			}
 			e := c.Effects.Index[name]
+			c.note(&c.uses.applied, name)
 			c.require(c.Effects.All[e].Duration != 0, "the effect %q of its Zone needs a Duration", name)
 			if c.Zones[i].Effects = append(c.Zones[i].Effects, e); c.Effects.All[e].Duration == ability.Endless && !slices.Contains(c.ZoneEffects, e) {
 				c.ZoneEffects = append(c.ZoneEffects, e)
