@@ -31,7 +31,7 @@ var commands []byte
 
 // digest changes with the arena's rules, and must then change on every
 // processor alike. CI checks it with GOAMD64=v1 and v3, on arm64 and in WebAssembly.
-const digest = "14726333366325b1ee481f9e576b5b48d32ed7884967ac48153829dce8227c41"
+const digest = "597a3eedff570a439784d6ac07c775b0daad8749510a3a3eceb94386c8c4a188"
 
 func add[T any](h hash.Hash, c *systems.Character) {
 	for f, v := range reflect.ValueOf(ecs.Get[T](c.Entities(), c.ID())).Elem().Fields() {
