@@ -134,7 +134,7 @@ type entrance struct {
 // entered returns those that the query's ray meets short of a wall, nearest first. It poses nobody
 // who stands behind the last that the ray can pierce.
 func (r *Rewind) entered(ray geom.Ray, limit, wall float32) []entrance {
-	all, radius := r.entrances[:0], r.query.Radius
+	all, radius := slices.Grow(r.entrances[:0], len(r.seen)), r.query.Radius
 	for i := range r.seen {
 		if r.near(i, ray, radius, limit) && r.admits(i) { // it enters no sooner than this
 			all = append(all, entrance{r.bounds[i].Center.Sub(ray.Origin).Dot(ray.Dir) - r.bounds[i].Radius - radius, i, -1})
