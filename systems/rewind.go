@@ -61,6 +61,7 @@ func (a *Attack) request() scene.Request {
 	q := scene.Request{
 		Side: a.Source.side(a.w), Tick: a.w.core.Tick, Ignore: a.Source.Ref.Entity,
 		Exact:  a.Kind == SwingAttack, // a sword's tip is too fast for blended poses
+		Swing:  a.Kind == SwingAttack,
 		Within: geom.Sphere{Center: a.Query.Origin, Radius: a.Query.Range + a.Query.Radius},
 	}
 	if a.By != nil {

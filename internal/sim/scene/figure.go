@@ -144,7 +144,7 @@ func (w *World) RecordCharacters() {
 	}
 	w.Crowded, w.solids.fresh, w.trails.fresh = monsters >= rules.Crowd, false, false
 	for f := range w.figures.ByID() {
-		if rested := f.Record(); f.Kind.Solid && (!rested || !f.trail.holdsLast(w)) {
+		if rested := f.Record(); !rested || !f.trail.holdsLast(w) {
 			f.extendTrail()
 		}
 	}

@@ -51,6 +51,8 @@ type Request struct {
 	Feet         geom.Vec3
 	// Exact evaluates poses that every-Nth rewind would blend.
 	Exact bool
+	// Swing says that only a blade will be tested, within Within.
+	Swing bool
 	// Ignore is a body that stops nothing: the one that attacks, or is the projectile.
 	Ignore ecs.ID
 }
@@ -119,7 +121,7 @@ func (r *Rewind) Open(q Request) {
 	at := f.ViewOf(&r.View, w.core.HistoryTicks-1)
 	if w.Mode == NoRewind {
 		r.seen, at = w.recordedIn(w.core.Tick, f.ID, ball(r.Within), r.seen[:0]), w.ViewAt(tick)
-	} else if r.Others(f, &r.View, r.Within); q.Hidden && w.core.Server && f.Records != nil {
+	} else if r.listSeen(); q.Hidden && w.core.Server && f.Records != nil {
 		r.addHidden()
 	}
 	if q.Self {
@@ -130,6 +132,16 @@ func (r *Rewind) Open(q Request) {
 	r.level = w.rules.Level(f.Motion.Level)
 	r.walls.Open(w, at, r.level.Static, level.Attacking, f.Identity.Team)
 	r.prepare()
+}
+
+// listSeen lists those in the view of the request's figure. A player's swing among a crowd passes over most of it.
+func (r *Rewind) listSeen() {
+	w, f, s := r.w, r.By, r.Within
+	if !r.Swing || !w.Crowded || f.Records == nil || f.Base.Entity != 0 || s == everywhere {
+		r.Others(f, &r.View, s)
+		return
+	}
+	r.seen = r.SeenNear(f, &r.View, collide.Grow(collide.Around(s.Center, s.Center), s.Radius+w.reach), 0, r.seen[:0])
 }
 
 // Serves reports whether the view that is open has everyone whom a request would list, so that its

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -11,7 +12,7 @@ import (
 	"github.com/afterblow/afterblow/internal/core/engine"
 )
 
-// trail is around wherever a view may have a body or a solid character: one stretch for this length of
+// trail is around wherever a view may have a body or a character: one stretch for this length of
 // history, and one for the length before.
 type trail struct {
 	stretches [2]stretch
@@ -57,13 +58,14 @@ func (t *trail) extend(w *World, now stretch) {
 	}
 }
 
-// trails files the solid characters by theirs, and those who are gone while a view may still have them.
+// trails files the characters by theirs, and those who are gone while a view may still have them.
 type trails struct {
 	fresh bool
 	grid  spatial.Grid
 	// all is in order of ID.
 	all, spare []filedTrail
 	found      []int32
+	near       []ecs.ID
 	// ahead is the ticks of travel that the boxes allow for, and asked the most that was wanted since they were filed.
 	ahead, asked float32
 }
@@ -102,22 +104,42 @@ func (t *trails) file(w *World) {
 	}
 }
 
-// SeenBeside appends, in order of ID, the solid others in a player's view who may come within some distance of its
-// feet, if they go on for some ticks. It is for a server.
-func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance, ticks float32, out []engine.Drawn) []engine.Drawn {
+// retainer is Records that may have a character drawn from before history, where its trail has ended.
+type retainer interface {
+	// Retained appends those.
+	Retained(out []ecs.ID) []ecs.ID
+}
+
+// SeenNear appends, in order of ID, the others in a player's view whose feet may come within a box, if they go
+// on for some ticks. It is for a server.
+func (r *Rewind) SeenNear(f *Figure, v *engine.View, box geom.Box, ticks float32, out []engine.Drawn) []engine.Drawn {
 	w, t := r.w, &r.w.trails
 	if t.asked = max(t.asked, ticks); !t.fresh || ticks > t.ahead {
 		t.ahead, t.asked = 1.25*t.asked, ticks
 		t.file(w)
 	}
-	distance += w.widest + 1 // for rounding, and for one who is drawn on past its last record
-	t.found = t.grid.Search(boxAround(f.Transform.Position, geom.Vec3{X: distance, Y: w.reach, Z: distance}), t.found[:0])
+	const slack = 1 // metres, for rounding, and for one who is drawn on past its last record
+	t.found, t.near = t.grid.Search(collide.Grow(box, slack), t.found[:0]), slices.Grow(t.near[:0], len(t.all))
 	for _, i := range t.found {
-		if id := t.all[i].id; id != f.ID {
+		t.near = append(t.near, t.all[i].id)
+	}
+	if old, ok := f.Records.(retainer); ok {
+		if t.near = old.Retained(t.near); len(t.near) > len(t.found) {
+			slices.Sort(t.near)
+		}
+	}
+	for _, id := range slices.Compact(t.near) {
+		if id != f.ID {
 			if d, seen := r.Other(f, v, id); seen {
 				out = append(out, d)
 			}
 		}
 	}
 	return out
+}
+
+// SeenBeside is SeenNear for those whose bodies may come within a level distance of its own feet.
+func (r *Rewind) SeenBeside(f *Figure, v *engine.View, distance, ticks float32, out []engine.Drawn) []engine.Drawn {
+	distance += r.w.widest
+	return r.SeenNear(f, v, boxAround(f.Transform.Position, geom.Vec3{X: distance, Y: r.w.reach, Z: distance}), ticks, out)
 }
