@@ -434,6 +434,36 @@ func TestABlastThrowsWithNoCorrectionWhateverBecomesOfItsSource(t *testing.T) {
 	}
 }
 
+func TestABladeThatItsVictimCannotSeeCorrectsNobody(t *testing.T) {
+	blow := ability.Impact{Damage: 1, Knockback: 8, KnockbackFor: 200 * ms}
+	bout := func() *bout {
+		return newBout(t, "monster", blow, afterblow.Game{}, gametest.Config{Link: transport.Link{RTT: 150 * ms}})
+	}
+	b := bout()
+	touch := touchTime(b.player.Frame()).Duration()
+	b.World().OnInterest(func(_ *systems.Player, id ecs.ID) float32 {
+		if id == b.attacker.ID() {
+			return 0
+		}
+		return 1
+	})
+	b.Run(time.Second)
+	b.attack()
+	b.Run(time.Second)
+	b.agreed()
+	equal(t, "blows of a hidden monster", len(b.dealt), 1)
+
+	for ticks := range 12 { // it despawns around the tick of the contact
+		b = bout()
+		b.Run(time.Duration(ticks%2) * b.World().TickTime())
+		b.attack()
+		b.Run(touch + time.Duration(ticks/2-1)*b.World().TickTime())
+		b.World().Entities().Despawn(b.attacker.ID())
+		b.Run(time.Second)
+		b.agreed()
+	}
+}
+
 func TestALimpetThatMeetsARunnerInItsViewSticksWhereItMetIt(t *testing.T) {
 	g := afterblow.Game{Projectiles: []ability.Projectile{{Name: "limpet", Speed: 20, Radius: 0.1, Sticks: true, Life: 5 * time.Second, Impact: ability.Impact{Damage: 1}}}}
 	b := newBout(t, "turret", heavyBlow, g, gametest.Config{Link: rtt(250 * ms)})

@@ -175,17 +175,20 @@ func (v *Victim) bolt(b *engine.Incoming) (h ability.Hit, from geom.Vec3, verdic
 type wielder struct {
 	engine.Drawn
 	// at is the time in its section if swinging is true. It is -1 before the swing, and endless after.
-	at       float32
-	swinging bool
+	at float32
+	// unseen is true if the view does not have it, and the server's history stands in.
+	swinging, unseen bool
 }
 
 // wielderOf returns it in a view, or at the cap some ticks back. It is not swinging if it is not there.
 func (v *Victim) wielderOf(b *engine.Incoming, view *engine.View, back uint32) (x wielder) {
-	var there bool
+	tick, there := v.moment.Tick-back, false
 	if x.at = -1; !v.capped && v.knew(view, b) {
 		x.Drawn, there = v.Other(v.figure, view, b.Source)
-	} else if v.capped && history.Since(v.moment.Tick-back, b.Tick) >= 0 {
-		if record := b.Past.At(v.moment.Tick - back); record != nil {
+		tick, x.unseen = view.Moment(v.w.rules).Tick, !there && b.Past != nil
+	}
+	if (v.capped || x.unseen) && history.Since(tick, b.Tick) >= 0 {
+		if record := b.Past.At(tick); record != nil {
 			x.Drawn, there = engine.NewDrawn(b.Source, b.Kind, record, nil, 0), true
 		} else {
 			x.at = math.MaxFloat32
@@ -239,6 +242,7 @@ func (v *Victim) blade(b *engine.Incoming) (h ability.Hit, from geom.Vec3, verdi
 		if hits := v.exposed(v.weapon(b, &was, &is, start+float32((end-start)*share), share), eye, own.Scale(1-share)); len(hits) > 0 {
 			h = hits[0]
 			h.Distance, h.Direction = 0, h.Point.Sub(feet).Flat().Unit()
+			b.Told = b.Told && !is.unseen // its client cannot have found this hit
 			return h, feet, Met
 		}
 	}
