@@ -173,7 +173,10 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 	case age > min(l.run, wire.MaxBaselineAge):
 		age = 0
 	}
-	l.priority += c.weight
+	near := c.near
+	if l.priority += c.weight; age == 0 && c.period > 1 && l.carried.newest() > l.run {
+		l.priority, near = l.priority+c.weight*nearWeight, true // a far monster's first word may not wait
+	}
 	// One that has come into view is repeated until the client has it, or a loss would make it late by its period.
 	if l.waited++; c.period > 1 && age > 0 && l.waited <= c.period && (r.number+uint32(l.id))&uint32(c.period-1) != 0 {
 		return false
@@ -183,7 +186,7 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 	}
 	r.entries = append(r.entries, entry{}) // filled in place, since a copy would wait for each of its fields
 	e := &r.entries[len(r.entries)-1]
-	e.link, e.projection, e.age, e.older, e.owner, e.needed, e.near = l, f, age, age != r.baseline, t.identity.Player, needed, c.near
+	e.link, e.projection, e.age, e.older, e.owner, e.needed, e.near = l, f, age, age != r.baseline, t.identity.Player, needed, near
 	if e.tracked = t; age > 0 && r.span > 0 && f.layout.HasRough() {
 		if e.span = r.span; e.older || !held.has(age+e.span) || age+e.span > min(l.run, wire.MaxBaselineAge) {
 			e.span, e.older = spanFrom(held, age, l.run), true

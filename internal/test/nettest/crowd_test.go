@@ -206,3 +206,24 @@ func TestAFarMonsterThatComesIntoViewIsNotLateByALostUpdate(t *testing.T) {
 		want(t, "it is drawn as soon as a prop that came with it", p.frame.Character(c.ID()) != nil, true)
 	}
 }
+
+func TestAFarMonsterComesIntoViewThoughTheNearOutrunTheLink(t *testing.T) {
+	m, p, _ := throng(t, gametest.Link{RTT: 150 * ms, Loss: 0.05})
+	w := m.World()
+	var mob []*systems.Character
+	for i := range 470 {
+		mob = append(mob, w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i%20 - 10), Z: float32(i/20 - 7)}}))
+	}
+	mill := func() bool {
+		for i, c := range mob {
+			c.Drive(ability.Input{Forward: 1, Yaw: float32((int(w.Tick())*(i%5+2)+i*9)%128)/20 - 3.2})
+		}
+		return false
+	}
+	m.RunUntil(2*time.Second, mill)
+	for i := range 10 {
+		far, tick := w.SpawnCharacter(systems.Spawn{Position: geom.Vec3{X: float32(i), Z: 50}}), w.Tick()
+		m.RunUntil(2*time.Second, func() bool { return mill() || p.Frame().Character(far.ID()) != nil })
+		between(t, "ticks by which it is drawn late", history.Since(p.Frame().Moment.Tick, tick), 0, 45)
+	}
+}
