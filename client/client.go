@@ -75,6 +75,8 @@ type Client struct {
 	welcome   wire.Welcome
 	revisions revisions
 	encoder   wire.Encoder
+	// overtook counts the snapshots that came before the welcome.
+	overtook int
 
 	// match is what Frame draws. The welcome makes it a player's or a spectator's.
 	match     *mirror

@@ -68,7 +68,9 @@ func (p *player) readBatch(data []byte) error {
 	return err
 }
 
-func (p *player) readSnapshot(data []byte, now float64) error {
+// readSnapshot applies one. The first must be no older than those that overtook the welcome: one that was
+// resent would start both clocks a round trip late.
+func (p *player) readSnapshot(data []byte, now float64, overtook int) error {
 	r, in := &p.replica, &p.replica.reader
 	in.Reset(data)
 	h := wire.ReadSnapshotHeader(in)
@@ -76,6 +78,9 @@ func (p *player) readSnapshot(data []byte, now float64) error {
 		return in.Err
 	}
 	first, ahead := len(r.applied) == 0, history.Since(h.Number, r.header.Number)
+	if first && overtook > 0 && history.Since(h.Number, p.welcome.Snapshot) < overtook {
+		return nil
+	}
 	at, duplicate := slices.BinarySearchFunc(r.applied, h.Number, history.Since)
 	if !first && !duplicate && ahead < 0 && ahead > -ackSpan {
 		p.timeline.overtaken(-ahead, p.conn.Stats().RTT, now)

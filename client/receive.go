@@ -39,8 +39,9 @@ func (c *Client) receive() {
 func (c *Client) route(m transport.Message, now float64) error {
 	switch {
 	case !m.Ordered && c.player != nil:
-		return c.player.readSnapshot(m.Data, now)
+		return c.player.readSnapshot(m.Data, now, c.overtook)
 	case !m.Ordered: // a snapshot may overtake the welcome
+		c.overtook++
 		return nil
 	case wire.IsTuning(m.Data):
 		return c.revisions.read(m.Data)

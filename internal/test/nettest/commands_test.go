@@ -6,13 +6,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
+	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
 
@@ -197,4 +200,21 @@ func TestCommandsThatWaitOutlastTheGrowthOfTheirBuffer(t *testing.T) {
 	}
 	r.ticks(100)
 	want(t, "the commands that ran with their axis", ecs.Get[Heat](r.entities(), c.character().ID()).N, 96)
+}
+
+func TestAResentWelcomeStartsNoStall(t *testing.T) {
+	for seed := range uint64(100) {
+		m, err := gametest.New(gametest.Config{Game: &afterblow.Game{}, Link: gametest.Link{RTT: 250 * ms, Loss: 0.05}, Seed: seed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err = m.Join("ann"); err != nil {
+			t.Fatal(err)
+		}
+		for player := range m.World().Players() {
+			m.World().SpawnCharacter(systems.Spawn{Player: player})
+		}
+		m.Run(1500 * ms)
+		want(t, fmt.Sprint("stalls with seed ", seed), m.Stats().Stalls, 0)
+	}
 }
