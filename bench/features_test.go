@@ -39,6 +39,9 @@ func measured(t testing.TB, feature string, n int) costs {
 }
 
 func TestTicksAllocateOnlyAsAPoolMeetsANewPeak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector allocates")
+	}
 	for feature, most := range map[string]float64{"items": 0.5, "projectiles": 3} {
 		if got := measured(t, feature, featureNamed(feature).Usual)["tick allocs"]; got > most {
 			t.Errorf("a tick with %s allocates %.1f times", feature, got)
