@@ -28,7 +28,7 @@ const (
 	globalWeight = 16
 	// halfWeight is the distance in metres at which an entity counts half.
 	halfWeight = 15
-	// A body that a character may soon walk on or into, within bodyRange metres, has the
+	// A body that a character may soon walk on, walk into or pick up, within bodyRange metres, has the
 	// global weight. Deferred, it would be drawn from before BodyCap, and its player corrected.
 	// Weight cannot help once the own character fills a snapshot, so up to mostUnderfoot such bodies go whatever the budget.
 	bodyRange, mostUnderfoot = 4, 4
@@ -151,7 +151,7 @@ func (r *Replicator) inView(v *viewer) []relevant {
 			if e.weight = 0.1 + 1/(1+squared/(halfWeight*halfWeight)); squared > limit && limit > 0 || !(e.weight > 0) {
 				continue
 			}
-			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.body.Body.Characters != components.BlocksNone {
+			if t.body != nil && v.at != nil && squared < bodyRange*bodyRange && t.met {
 				e.weight, e.underfoot = globalWeight, true
 			}
 			attacks := t.attacks(v, apart)

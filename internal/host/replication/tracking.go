@@ -41,6 +41,8 @@ type tracked struct {
 	// body is this tick's record, if it is one, and reach how far that extends.
 	body  *engine.BodyRecord
 	reach float32
+	// met is true for a body that a command can meet: a zone, an item, or one that blocks characters or once did.
+	met bool
 }
 
 // projection is the recent rows of one entity for one audience.
@@ -138,6 +140,7 @@ func (r *Replicator) refresh(t *tracked, e *store.Handle) {
 			t.body, mask = past.At(r.core.Tick), mask.Or(bodily)
 			shape := r.rules.Shape(&t.body.Body)
 			t.reach, t.identity.Team = shape.Reach(), t.body.Team
+			t.met = t.met || t.body.Body.Characters != components.BlocksNone || t.body.Body.Zone != 0 || r.rules.Items != 0 && mask.Has(r.rules.Items)
 		}
 	}
 	if mask != t.mask {

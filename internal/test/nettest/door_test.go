@@ -2,14 +2,18 @@ package nettest
 
 import (
 	"testing"
+	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/host/match"
 	"github.com/afterblow/afterblow/level"
+	"github.com/afterblow/afterblow/systems"
+	"github.com/afterblow/afterblow/transport"
 )
 
 // passesDoor reports whether a client gets through a door that closed some ticks
@@ -44,4 +48,46 @@ func TestHeldBackViewPassesAClosedDoorOnlyWithinTheBodyCap(t *testing.T) {
 	want(t, "after the default cap", passesDoor(t, afterblow.Settings{}, 27, frozen), false)
 	want(t, "after a tighter one", passesDoor(t, tight, 5, frozen), false)
 	want(t, "with a view that was never sent", passesDoor(t, afterblow.Settings{}, 27, blind), false)
+}
+
+func TestWhatACommandCanMeetNeverWaitsForRoomOnTheLink(t *testing.T) {
+	var item ecs.ID
+	for name, change := range map[string]func(w *systems.World, p *player, on bool){
+		"a zone": func(w *systems.World, _ *player, on bool) {
+			ecs.Get[components.Transform](w.Entities(), w.Named("zone")).Position.Y = map[bool]float32{true: 1, false: 4}[on]
+		},
+		"a door that stops nobody once it is open": func(w *systems.World, p *player, _ bool) {
+			if p.in.Forward = 1; w.Elapsed() > 5*time.Second {
+				ecs.Get[components.Body](w.Entities(), w.Named("door")).Characters = components.BlocksNone
+			}
+		},
+		"an item": func(w *systems.World, p *player, _ bool) {
+			if p.in.Held = Fire; w.Elapsed() > 5*time.Second && p.character().Equipped("hand") == "" {
+				ecs.Get[components.Transform](w.Entities(), item).Position.Z = 0.5
+			} else if item == 0 {
+				item = w.SpawnProp("pistol", geom.Vec3{Y: 1, Z: -3.5}, 0)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(60)
+			g.Kinds, g.Slots, g.Abilities = nil, []ability.Slot{{Name: "hand"}}, []ability.Def{
+				{Name: "pistol", Item: &ability.Item{}},
+				{Name: "take", Button: Fire, Repeat: true, Cooldown: ability.Cooldown{Time: 200 * ms}, Do: ability.PickUp{Slots: []string{"hand"}}},
+			}
+			g.Levels = []level.Def{{Name: "hall", Nodes: []level.Node{
+				{Name: "door", Position: geom.Vec3{Y: 2, Z: 1}, Body: &components.Body{HalfSize: geom.Vec3{X: 2, Y: 2, Z: 0.05}}},
+				{Name: "zone", Position: geom.Vec3{Y: 4}, Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 1, Y: 1, Z: 1}}, Zone: &level.Zone{Tag: "Zone.Site"}},
+			}}}
+			r := newRig(t, g, match.Config{Settings: afterblow.Settings{SnapshotBytes: 120}})
+			_, r.afterTick = swarm(r.entities(), 500, here)
+			p := r.join("ann", transport.Link{RTT: 200 * ms})
+			for i := range 8 {
+				change(r.World(), p, i%2 == 0)
+				r.Advance(time.Second)
+			}
+			between(t, "deferrals", r.Stats().EntitiesDeferred, 10_000, 1e6)
+			p.undisturbed()
+		})
+	}
 }
