@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim/mannequin"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -129,5 +130,64 @@ func TestRideErrorSeesWhatHappensBetweenSnapshots(t *testing.T) {
 func TestAWitnessWithNoTestOfItsOwnGoesByThePrediction(t *testing.T) {
 	if got, want := duelWith(t, nil, nil, nil), duel(t, nil, nil); got.ShotsSeenHitting != want.ShotsSeenHitting || got.ShotsConfirmed != want.ShotsConfirmed || got.ShotsUnseenHits > 0 {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+// spar has a player start swing after swing, and a stun end each on its second command. What both sides
+// run, each may see only in part: a frame makes several commands, and so does a tick after a loss.
+func spar(t *testing.T, fps int, link transport.Link, jammed bool) agreement.Counts {
+	t.Helper()
+	var audit agreement.Audit
+	m, err := gametest.New(gametest.Config{FPS: fps, Link: link, Game: &afterblow.Game{
+		Kinds: []afterblow.Kind{{Name: "fighter", Rig: mannequin.Rig()}},
+		Abilities: []ability.Def{{
+			Name: "sword", Button: fire, Repeat: true, BlockedBy: []string{"Stunned"}, InterruptedBy: []string{"Stunned"},
+			Combo: &ability.Combo{Montage: "combo", Socket: "weapon", Steps: []ability.Step{{Section: "light1"}}},
+		}},
+		Effects: []ability.Effect{{Name: "stun", Duration: 62 * time.Millisecond, Grants: []string{"Stunned"}}},
+		Systems: []systems.System{audit.System(), {Name: "stun", Before: ecs.Ability, Predicted: func(*systems.World) func(*systems.Character) {
+			return func(c *systems.Character) {
+				if _, swinging := c.Combo(); swinging {
+					c.ApplyEffect("stun", 0)
+				}
+			}
+		}}, {Name: "spawn", Server: func(w *systems.World) func() {
+			w.OnRoster(func(p *systems.Player, _ systems.RosterChange) { w.SpawnCharacter(systems.Spawn{Player: p}) })
+			return nil
+		}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ann, err := m.Join("ann")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ann.OnFrame = audit.Witness(nil).Frame
+	m.Run(time.Second)
+	ann.Input.Held = fire
+	for range 50 {
+		if m.Run(100 * time.Millisecond); jammed {
+			ann.Character().ApplyEffect("stun", 0)
+		}
+	}
+	if swings := ecs.Get[components.Animation](m.World().Entities(), ann.Character().ID()).State.Plays; swings < 20 {
+		t.Errorf("only %d swings", swings)
+	}
+	ann.Input.Held = 0
+	m.Run(time.Second)
+	return audit.Counts()
+}
+
+func TestAStepThatBothSidesCutShortIsNoMismatch(t *testing.T) {
+	slow := transport.Link{RTT: 100 * time.Millisecond}
+	lossy := transport.Link{RTT: 100 * time.Millisecond, Loss: 0.2, LossBurst: 60 * time.Millisecond}
+	for name, c := range map[string]agreement.Counts{"within a frame": spar(t, 30, slow, false), "within a tick": spar(t, 128, lossy, false)} {
+		if c.ComboMismatches+c.Corrections > 0 {
+			t.Errorf("%s: %+v", name, c)
+		}
+	}
+	if c := spar(t, 128, slow, true); c.ComboMismatchesAlive == 0 {
+		t.Errorf("with stuns that only the server knows of: %+v", c)
 	}
 }

@@ -24,7 +24,34 @@ type step struct {
 type ownStep struct {
 	section string
 	made    span
+	plays   uint8
 	changed bool
+}
+
+// playCount follows a character's count of montages played. The commands of one frame, or of one tick, are
+// seen only at their end, so that is the only trace of a step that is cut short among them.
+type playCount struct {
+	count uint8
+	rises []rise
+}
+
+type rise struct {
+	commands span
+	from, to uint8
+}
+
+func (r *playCount) follow(world *ecs.World, id ecs.ID, commands span) {
+	was := r.count
+	if r.count = ecs.Get[components.Animation](world, id).State.Plays; r.count != was {
+		r.rises = append(r.rises, rise{commands, was, r.count})
+	}
+}
+
+// passed reports whether a play was made among some commands, and none of those was the last of its frame or tick.
+func (r *playCount) passed(plays uint8, commands span) bool {
+	return slices.ContainsFunc(r.rises, func(k rise) bool {
+		return plays-k.from-1 < k.to-k.from && history.Since(commands.first, k.commands.first) >= 0 && history.Since(k.commands.last, commands.last) > 0
+	})
 }
 
 // sighting is a step of another's combo, when it was first drawn.
@@ -55,8 +82,7 @@ func (k *career) followCombo(w *systems.World, c *systems.Character, command uin
 		return
 	}
 	if len(k.steps) == 0 || k.steps[len(k.steps)-1].act != id {
-		plays := ecs.Get[components.Animation](w.Entities(), c.ID()).State.Plays
-		k.steps = append(k.steps, step{id, section, plays, span{first: w.Tick()}, span{first: command}})
+		k.steps = append(k.steps, step{id, section, k.plays.count, span{first: w.Tick()}, span{first: command}})
 	}
 	s := &k.steps[len(k.steps)-1]
 	s.ticks.last, s.commands.last = w.Tick(), command
@@ -70,10 +96,11 @@ func (k *career) commandsOf(id act) (span, bool) {
 }
 
 func (w *Witness) watchCombos(f *client.Frame) {
+	w.plays.follow(f.Entities, w.self, w.made)
 	if id, section, ok := stepOf(f.Entities, f.Self); ok {
 		s, known := w.steps[id]
 		if !known {
-			s = ownStep{section: section, made: w.made}
+			s = ownStep{section: section, made: w.made, plays: w.plays.count}
 		}
 		s.changed = s.changed || s.section != section
 		w.steps[id] = s
@@ -130,12 +157,12 @@ func (a *Audit) countCombos(c *Counts, owner *Witness, late []news) {
 		}
 	}
 	for i, s := range k.steps {
-		if own := owner.steps[s.act]; misdrawn[i] || own.changed || own.section != s.section {
+		if own, shown := owner.steps[s.act]; misdrawn[i] || own.changed || own.section != s.section && (shown || !owner.plays.passed(s.plays, s.commands)) {
 			count(!misdrawn[i] && unaware(late, span{s.commands.first, s.commands.first}))
 		}
 	}
 	for id, own := range owner.steps {
-		if _, ran := k.commandsOf(id); !ran {
+		if _, ran := k.commandsOf(id); !ran && !k.plays.passed(own.plays, span{own.made.last, own.made.last}) {
 			count(unaware(late, own.made))
 		}
 	}

@@ -16,6 +16,7 @@ type career struct {
 	first  uint32
 	states []state
 	steps  []step
+	plays  playCount
 	// changes are its deaths and its respawns.
 	changes []change
 	newest  components.PoseRecord
@@ -96,6 +97,11 @@ func (a *Audit) follow(w *systems.World, c *systems.Character) {
 		}
 		k.newest = *record
 	}
+	ran := span{now.command, now.command}
+	if was := k.at(tick - 1); was != nil {
+		ran.first = was.command + 1
+	}
+	k.plays.follow(world, c.ID(), ran)
 	k.states = append(k.states, now)
 	k.followCombo(w, c, now.command)
 }

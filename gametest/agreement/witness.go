@@ -41,6 +41,7 @@ type Witness struct {
 	corrections []correction
 	refusals    []client.Refusal
 	steps       map[act]ownStep
+	plays       playCount
 	sightings   map[ecs.ID][]sighting
 	casts       []cast
 	// lag is the most that a character was drawn behind its frame.
