@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io"
 	"math"
-	"strings"
 	"sync/atomic"
 	"syscall/js"
 	"time"
 
+	"github.com/afterblow/afterblow/internal/base/promise"
 	"github.com/afterblow/afterblow/transport"
 	"github.com/afterblow/afterblow/transport/internal/lane"
 )
@@ -30,7 +30,7 @@ func newBrowserSession(web js.Value) *browserSession {
 	s := &browserSession{web: web, ended: make(chan struct{})}
 	go func() {
 		defer close(s.ended)
-		info, err := await(web.Get("closed"))
+		info, err := promise.Await(web.Get("closed"))
 		if err != nil {
 			// A page is not told whether silence was the cause.
 			s.why = &transport.CloseError{Code: transport.Broken, Reason: lane.ClipReason(err.Error())}
@@ -48,10 +48,10 @@ func newBrowserSession(web js.Value) *browserSession {
 }
 
 func (s *browserSession) open() error {
-	if _, err := await(s.web.Get("ready")); err != nil {
+	if _, err := promise.Await(s.web.Get("ready")); err != nil {
 		return err
 	}
-	stream, err := await(s.web.Call("createBidirectionalStream"))
+	stream, err := promise.Await(s.web.Call("createBidirectionalStream"))
 	if err != nil {
 		return err
 	}
@@ -93,21 +93,21 @@ func (s *browserSession) read(reader js.Value) ([]byte, error) {
 func (s *browserSession) Read(p []byte) (int, error) { return s.ordered.Read(p) }
 
 func (s *browserSession) Write(p []byte) (int, error) {
-	if _, err := await(s.write(s.orderedOut, p)); err != nil {
+	if _, err := promise.Await(s.write(s.orderedOut, p)); err != nil {
 		return 0, err
 	}
 	return len(p), nil
 }
 
 func (s *browserSession) SendStream(data []byte) error {
-	stream, err := await(s.web.Call("createUnidirectionalStream", map[string]any{"waitUntilAvailable": true}))
+	stream, err := promise.Await(s.web.Call("createUnidirectionalStream", map[string]any{"waitUntilAvailable": true}))
 	if err != nil {
 		return err
 	}
 	writer := stream.Call("getWriter")
 	written := s.write(writer, data)
 	writer.Call("close").Call("catch", ignore) // it settles only on the server's acknowledgement
-	_, err = await(written)
+	_, err = promise.Await(written)
 	return err
 }
 
@@ -115,7 +115,7 @@ func (s *browserSession) SendDatagram(data []byte) error {
 	if len(data) > s.web.Get("datagrams").Get("maxDatagramSize").Int() {
 		return lane.ErrTooLarge
 	}
-	_, err := await(s.write(s.datagramOut, data))
+	_, err := promise.Await(s.write(s.datagramOut, data))
 	return err
 }
 
@@ -186,7 +186,7 @@ func toJS(data []byte) js.Value {
 
 // next returns a reader's next value, or io.EOF.
 func next(reader js.Value) (js.Value, error) {
-	result, err := await(reader.Call("read"))
+	result, err := promise.Await(reader.Call("read"))
 	if err != nil {
 		return result, err
 	}
@@ -194,25 +194,6 @@ func next(reader js.Value) (js.Value, error) {
 		return result, io.EOF
 	}
 	return result.Get("value"), nil
-}
-
-func await(promise js.Value) (value js.Value, err error) {
-	settled := make(chan struct{})
-	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		value = args[0]
-		close(settled)
-		return nil
-	})
-	defer resolve.Release()
-	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		err = errors.New(strings.TrimSuffix(js.Global().Call("String", args[0]).String(), "."))
-		close(settled)
-		return nil
-	})
-	defer reject.Release()
-	promise.Call("then", resolve, reject)
-	<-settled
-	return value, err
 }
 
 // try returns what f throws.
