@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/internal/base/warned"
 	"github.com/afterblow/afterblow/internal/base/yamlfile"
 	"github.com/afterblow/afterblow/internal/game/compile"
 )
@@ -93,10 +94,12 @@ func (r *reader) check(g *afterblow.Game) {
 			at.Fail("%s%s", rest, reword(r.ofTemplate(m), ""))
 		}
 	}
+	logged := warned.Of(g)
 	for _, m := range warnings {
-		if e, rest := r.entryAt(m.Where); e != nil {
+		if e, rest := r.entryAt(m.Where); e != nil && len(r.warnings) < maxMistakes {
 			at, _ := e.blame(m, taken)
 			at.warn("%s%s", rest, reword(m.Text, ""))
+			*logged = append(slices.Clip(*logged), m.String())
 		}
 	}
 }

@@ -113,9 +113,7 @@ func New(config Config) (*Server, error) {
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
 	s.tuning.Store(g.Tuning)
-	for _, warning := range g.Warnings {
-		s.log.Warn("the game may have a mistake", "cause", warning)
-	}
+	g.LogWarnings(s.log)
 	s.running, s.stop = context.WithCancel(context.Background())
 	return s, nil
 }
