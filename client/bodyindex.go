@@ -29,6 +29,11 @@ type indexedBody struct {
 	settled   bool
 }
 
+// box is around a body's record, however that is turned.
+func (rec *record) box(r *rules.Rules) geom.Box {
+	return r.BoxOf(&rec.body.Body, rec.body.Transform.Position)
+}
+
 // note takes account of an entity's new record.
 func (x *bodyIndex) note(r *rules.Rules, e *entity, rec *record) {
 	if rec.body == nil && !e.indexed {
@@ -36,10 +41,10 @@ func (x *bodyIndex) note(r *rules.Rules, e *entity, rec *record) {
 	}
 	at, _ := slices.BinarySearchFunc(x.all, e.id, func(b indexedBody, id ecs.ID) int { return cmp.Compare(b.id, id) })
 	if !e.indexed {
-		x.all, e.indexed = slices.Insert(x.all, at, indexedBody{entity: e, covered: r.BoxOf(&rec.body.Body, rec.body.Transform.Position)}), true
+		x.all, e.indexed = slices.Insert(x.all, at, indexedBody{entity: e, covered: rec.box(r)}), true
 	}
 	if x.all[at].settled = false; rec.body != nil {
-		x.all[at].covered, x.filed = collide.Union(x.all[at].covered, r.BoxOf(&rec.body.Body, rec.body.Transform.Position)), false
+		x.all[at].covered, x.filed = collide.Union(x.all[at].covered, rec.box(r)), false
 	}
 }
 
@@ -59,9 +64,9 @@ func (x *bodyIndex) prune(r *rules.Rules) {
 		}
 		for _, rec := range b.records {
 			if rec.body != nil && first {
-				b.covered, first = r.BoxOf(&rec.body.Body, rec.body.Transform.Position), false
+				b.covered, first = rec.box(r), false
 			} else if rec.body != nil {
-				b.covered = collide.Union(b.covered, r.BoxOf(&rec.body.Body, rec.body.Transform.Position))
+				b.covered = collide.Union(b.covered, rec.box(r))
 			}
 		}
 	}

@@ -23,6 +23,8 @@ type player struct {
 	rules   *rules.Rules
 	conn    transport.Conn
 	welcome *wire.Welcome
+	// overtook is how many snapshots came before the welcome.
+	overtook int
 
 	timeline   timeline
 	commands   commands
@@ -39,10 +41,10 @@ type player struct {
 	}
 }
 
-func newPlayer(m *mirror, conn transport.Conn, clock *clock, welcome *wire.Welcome, runTwice bool) *player {
+func newPlayer(m *mirror, conn transport.Conn, clock *clock, welcome *wire.Welcome, overtook int, runTwice bool) *player {
 	r, replica := m.drawer.rules, &m.replica
 	replica.predicts, replica.lineOfSight, m.inbox.delivered = true, welcome.Sight, welcome.Snapshot
-	p := &player{mirror: m, rules: r, conn: conn, welcome: welcome}
+	p := &player{mirror: m, rules: r, conn: conn, welcome: welcome, overtook: overtook}
 	p.timeline = timeline{rules: r, clock: clock, replica: replica, maxDelay: float64(welcome.MaxDelay)}
 	p.commands = commands{
 		rules: r, clock: clock, replica: replica, stallLimit: float64(welcome.StallLimit), made: history.NewRing[command]((backlogSeconds + 1) * r.TickRate),
@@ -70,7 +72,7 @@ func (p *player) readBatch(data []byte) error {
 
 // readSnapshot applies one. The first must be no older than those that overtook the welcome: one that was
 // resent would start both clocks a round trip late.
-func (p *player) readSnapshot(data []byte, now float64, overtook int) error {
+func (p *player) readSnapshot(data []byte, now float64) error {
 	r, in := &p.replica, &p.replica.reader
 	in.Reset(data)
 	h := wire.ReadSnapshotHeader(in)
@@ -78,7 +80,7 @@ func (p *player) readSnapshot(data []byte, now float64, overtook int) error {
 		return in.Err
 	}
 	first, ahead := len(r.applied) == 0, history.Since(h.Number, r.header.Number)
-	if first && overtook > 0 && history.Since(h.Number, p.welcome.Snapshot) < overtook {
+	if first && p.overtook > 0 && history.Since(h.Number, p.welcome.Snapshot) < p.overtook {
 		return nil
 	}
 	at, duplicate := slices.BinarySearchFunc(r.applied, h.Number, history.Since)

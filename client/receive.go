@@ -39,7 +39,7 @@ func (c *Client) receive() {
 func (c *Client) route(m transport.Message, now float64) error {
 	switch {
 	case !m.Ordered && c.player != nil:
-		return c.player.readSnapshot(m.Data, now, c.overtook)
+		return c.player.readSnapshot(m.Data, now)
 	case !m.Ordered: // a snapshot may overtake the welcome
 		c.overtook++
 		return nil
@@ -63,7 +63,7 @@ func (c *Client) readWelcome(data []byte) error {
 	if c.welcome.Spectator {
 		c.spectator = &playback{mirror: c.match, rules: c.rules}
 	} else {
-		c.player = newPlayer(c.match, c.conn, &c.clock, &c.welcome, c.config.RunTwice)
+		c.player = newPlayer(c.match, c.conn, &c.clock, &c.welcome, c.overtook, c.config.RunTwice)
 	}
 	return nil
 }

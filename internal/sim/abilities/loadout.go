@@ -79,10 +79,12 @@ func (m *Machine) granted(a *rules.Ability) bool {
 func (m *Machine) equipped() []uint16 { return m.Abilities.Equipped[:len(m.rules.SlotButtons.All)] }
 
 // inSlot returns the ability in a slot, or nil.
-func (m *Machine) inSlot(slot int) *rules.Ability {
+func (m *Machine) inSlot(slot int) *rules.Ability { return inSlot(m.rules, m.Abilities, slot) }
+
+func inSlot(r *rules.Rules, own *components.Abilities, slot int) *rules.Ability {
 	// On a client the index comes from the server.
-	if i := int(m.Abilities.Equipped[slot]) - 1; i >= 0 && i < len(m.rules.Abilities.All) {
-		return &m.rules.Abilities.All[i]
+	if i := int(own.Equipped[slot]) - 1; i >= 0 && i < len(r.Abilities.All) {
+		return &r.Abilities.All[i]
 	}
 	return nil
 }
@@ -90,9 +92,9 @@ func (m *Machine) inSlot(slot int) *rules.Ability {
 // Had returns the abilities that are granted or in a slot.
 func Had(r *rules.Rules, own *components.Abilities) (set rules.AbilitySet) {
 	copy(set[:], own.Granted)
-	for _, key := range own.Equipped[:len(r.SlotButtons.All)] {
-		if key != 0 && int(key) <= len(r.Abilities.All) {
-			set.Add(int(key) - 1)
+	for slot := range r.SlotButtons.All {
+		if a := inSlot(r, own, slot); a != nil {
+			set.Add(a.Index)
 		}
 	}
 	return set

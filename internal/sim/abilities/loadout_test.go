@@ -12,6 +12,7 @@ import (
 func TestAPressLooksOnlyAtTheAbilitiesThatItCouldStart(t *testing.T) {
 	r, own := new(rules.Rules), &components.Abilities{Granted: []uint64{^uint64(0), 1 << 6}}
 	r.Abilities.All, r.SlotButtons.All, own.Equipped[0] = make([]rules.Ability, 100), []ability.Button{4}, 100
+	r.Abilities.All[99].Index = 99
 	for _, i := range []int{3, 70, 71} {
 		r.ByButton[1].Add(i)
 	}
