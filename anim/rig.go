@@ -71,7 +71,8 @@ func (r *Rig) Sockets() []Shape { return r.sockets }
 // Montages returns the montages, in the order of the Def.
 func (r *Rig) Montages() []MontageInfo { return r.infos }
 
-// Notifies returns the names of those in the graph's clips and in the montages, sorted.
+// Notifies returns, sorted, the name of each notify in the graph's clips and in the montages. Use it to
+// load a sound for each, or to test that a model has the events that the game's code waits for.
 func (r *Rig) Notifies() (names []string) {
 	add := func(list []Notify) {
 		for _, n := range list {
