@@ -87,6 +87,7 @@ func (d *drawer) drawEntities() {
 	}
 	d.drawRoster()
 	d.drawBodies()
+	d.drawCarried()
 }
 
 // end tells the game's observers what has come and gone.

@@ -19,6 +19,7 @@ import (
 	"github.com/afterblow/afterblow/gametest"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
+	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
 )
@@ -480,4 +481,45 @@ func TestALimpetThatMeetsARunnerInItsViewSticksWhereItMetIt(t *testing.T) {
 		near(t, "how far ahead of the runner it is", p.Position.Z-b.server().Position().Z, 0.35, 0.1)
 	}
 	equal(t, "limpets", stuck, 1)
+}
+
+func TestWhatIsStuckToAPlayerIsDrawnOnItsPredictedCharacter(t *testing.T) {
+	ghost := &components.Body{Radius: 0.2, Characters: components.BlocksNone, Attacks: components.BlocksNone}
+	g := afterblow.Game{
+		Projectiles: []ability.Projectile{{Name: "limpet", Speed: 20, Radius: 0.1, Sticks: true, Life: 9 * time.Second, Impact: ability.Impact{Damage: 1}}},
+		Props:       []level.Node{{Name: "banner", Body: ghost}},
+	}
+	b := newBout(t, "turret", heavyBlow, g, gametest.Config{Link: rtt(250 * ms)})
+	w, back := b.World(), components.Base{Entity: b.server().ID(), Position: geom.Vec3{Y: 1, Z: -0.5}}
+	flag, banner := w.Entities().Spawn(), w.SpawnProp("banner", geom.Vec3{}, 0)
+	ecs.Set(w.Entities(), flag, components.Transform{})
+	ecs.Set(w.Entities(), flag, back)
+	ecs.Set(w.Entities(), banner, back)
+	w.Launch(b.turret, "limpet", geom.Ray{Origin: geom.Vec3{Y: 0.3, Z: 9}, Dir: geom.Vec3{Z: -1}}, 0)
+	b.Run(2 * time.Second)
+	drawn := func(f *client.Frame) [3]geom.Vec3 {
+		return [...]geom.Vec3{f.Projectiles[0].Position, ecs.Get[components.Transform](f.Entities, flag).Position, f.Bodies[0].Position}
+	}
+	atRest, worst := drawn(b.player.Frame()), [3]float32{}
+	b.player.OnFrame = func(f *client.Frame) {
+		self := f.Character(f.Self.ID())
+		b.player.Input.Forward, b.player.Input.Yaw = 1, b.player.Input.Yaw+0.005
+		for i, at := range drawn(f) {
+			worst[i] = max(worst[i], at.Sub(geom.Upright(self.Position, self.Yaw).ToWorld(atRest[i])).Len())
+		}
+	}
+	b.Run(2 * time.Second)
+	for i, what := range []string{"the limpet", "the flag", "the banner"} {
+		near(t, "how far "+what+" strays", worst[i], 0, 0.02)
+	}
+
+	b.player.OnFrame = func(f *client.Frame) {
+		for _, at := range drawn(f) {
+			if at.X > 90 {
+				t.Fatalf("something has gone on to the next life, at %v", at)
+			}
+		}
+	}
+	b.server().Respawn(geom.Vec3{X: 100}, 0)
+	b.Run(time.Second)
 }

@@ -42,6 +42,7 @@ type projectileEntity struct {
 	transform  *components.Transform
 	identity   *components.Identity
 	body       *components.Body `ecs:"optional"`
+	base       *components.Base `ecs:"optional"`
 }
 
 // projectiles is those of one match.
@@ -178,10 +179,11 @@ func (p *projectile) outfit() {
 
 func (p *projectile) publish(e *projectileEntity) {
 	e.transform.Position, *e.projectile, *e.identity = p.at, p.Projectile, components.Identity{Player: p.Source.Owner, Team: p.Source.Team}
-	// One that can be shot down is a body, which history takes before it is flown, where its Base has it.
-	if e.body != nil && p.host.Entity != 0 {
+	// Clients draw it on a character by its Base. One that can be shot down is a body, which history
+	// takes before it is flown, where its Base has it.
+	if p.host.Entity != 0 && (e.body != nil || p.w.Character(p.host.Entity) != nil) {
 		ecs.Set(p.w.Entities(), p.ID, components.Base{Entity: p.host.Entity, Position: p.local})
-	} else if e.body != nil {
+	} else if e.base != nil {
 		ecs.Remove[components.Base](p.w.Entities(), p.ID)
 	}
 }
