@@ -166,7 +166,7 @@ func generated(t *testing.T, shape string, seed uint64) (*herd, []trip) {
 
 func TestWhatTheMeshSaysCanBeWalkedIsWalked(t *testing.T) {
 	// These have had a place that the mesh passed and the controller did not.
-	for shape, all := range map[string][]uint64{"ruins": {18, 21, 122, 178}, "storeys": {11, 53, 66, 74, 75, 76, 99}} {
+	for shape, all := range map[string][]uint64{"ruins": {18, 21, 122, 178, 239}, "storeys": {11, 53, 66, 74, 75, 76, 99, 297, 324, 398, 410}} {
 		for seed := range uint64(*seeds) {
 			all = append(all, seed)
 		}

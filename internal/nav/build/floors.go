@@ -110,9 +110,7 @@ func (b *builder) pare() {
 				if drop > b.rise && b.tooHigh(f, side) {
 					lower(int32(i), 0)
 				} else if drop > 0 && b.cramped {
-					if under := b.pinched(f, side); under != none {
-						lower(under, 0)
-					}
+					b.pinched(f, side, func(under int32) { lower(under, 0) })
 				}
 			}
 		}

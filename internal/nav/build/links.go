@@ -138,8 +138,10 @@ type linker struct {
 	// apex is how high a jump lifts the feet.
 	apex  float32
 	links []navmesh.Link
-	// taken has the squares, and the squares of landing, between which there is a link.
-	taken map[[6]int32]bool
+	// taken has the squares, and the squares of landing, between which there is a link. A link from
+	// another island in the same square is of no use, so each has its island too.
+	taken   map[[7]int32]bool
+	islands []int32
 }
 
 // findLinks returns the drops and the jumps that save a walk.
@@ -148,7 +150,8 @@ func findLinks(m *navmesh.Mesh) []navmesh.Link {
 	if m.Level == nil || w.Gravity <= 0 || w.Drop <= w.Step && w.JumpSpeed <= 0 {
 		return nil
 	}
-	l := linker{Mesh: m, surface: navmesh.NewSurface(m), apex: w.JumpSpeed * w.JumpSpeed / (2 * w.Gravity), taken: map[[6]int32]bool{}}
+	l := linker{Mesh: m, surface: navmesh.NewSurface(m), apex: w.JumpSpeed * w.JumpSpeed / (2 * w.Gravity), taken: map[[7]int32]bool{}}
+	l.islands, _ = m.Islands()
 	l.search, l.filter.Costs = navmesh.NewSearch(l.surface), m.Costs()
 	for i := range l.filter.Costs {
 		l.filter.Costs[i] = 1
@@ -223,7 +226,10 @@ func (l *linker) fallsShort(from, to geom.Vec3) bool {
 // try adds a link if it is needed and the body has room. It reports whether the landing can now be reached.
 func (l *linker) try(kind level.LinkKind, from, to navmesh.Place) bool {
 	square := func(v, side float32) int32 { return int32(math.Floor(float64(v / side))) }
-	key := [6]int32{square(from.X, linkSpacing), square(from.Y, 1), square(from.Z, linkSpacing), square(to.X, 2*linkSpacing), square(to.Y, 1), square(to.Z, 2*linkSpacing)}
+	key := [7]int32{
+		l.islands[from.Face], square(from.X, linkSpacing), square(from.Y, 1), square(from.Z, linkSpacing),
+		square(to.X, 2*linkSpacing), square(to.Y, 1), square(to.Z, 2*linkSpacing),
+	}
 	if l.taken[key] {
 		return true
 	}

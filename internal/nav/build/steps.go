@@ -45,16 +45,24 @@ func (b *builder) tooHigh(f *floor, side int) bool {
 	return f.y-support > b.climb
 }
 
-// pinched returns a floor on one side of another whose ceiling is too low for the body to get up to that, or none.
-func (b *builder) pinched(f *floor, side int) int32 {
-	o := f
-	for _, room := range b.headroom {
-		i := o.beside[side]
-		if i == none {
-			break
-		} else if o = &b.floors[i]; o.ceiling-f.y < room {
-			return i
+// pinched visits the nearest floors on one side of another whose ceilings are too low for the body to get up to that.
+// From the corner of a step it looks over the whole quarter as far as the next side.
+func (b *builder) pinched(f *floor, side int, visit func(under int32)) {
+	next := (side + 1) % 4
+	corner := f.y-b.floors[f.beside[next]].y > b.rise
+	for row, first := 0, f; ; row++ {
+		for cells, o := 0, first; o.beside[side] != none; cells++ {
+			i, apart := o.beside[side], int(math.Hypot(float64(cells), float64(row)))
+			if apart >= len(b.headroom) {
+				break
+			} else if o = &b.floors[i]; o.ceiling-f.y < b.headroom[apart] {
+				visit(i)
+				break
+			}
 		}
+		if !corner || row == len(b.headroom) || first.beside[next] == none {
+			return
+		}
+		first = &b.floors[first.beside[next]]
 	}
-	return none
 }

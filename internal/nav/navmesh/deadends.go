@@ -45,9 +45,9 @@ func (m *Mesh) findDeadEnds() {
 	m.deadEnds = d
 }
 
-// findRemote counts an island as remote if all the links to it are from remote ones, and some link leaves it.
-func (m *Mesh) findRemote() []bool {
-	island, count := make([]int32, len(m.Faces)), int32(0)
+// Islands numbers, from one, the groups of faces between which no walk leads, and returns each face's.
+func (m *Mesh) Islands() (island []int32, count int32) {
+	island = make([]int32, len(m.Faces))
 	var queue []int32
 	for f := range island {
 		if island[f] != 0 {
@@ -64,13 +64,19 @@ func (m *Mesh) findRemote() []bool {
 			})
 		}
 	}
+	return island, count
+}
+
+// findRemote counts an island as remote if all the links to it are from remote ones, and some link leaves it.
+func (m *Mesh) findRemote() []bool {
+	island, count := m.Islands()
 	// An island that has links within itself is where walkers are, and so is not remote either.
 	entries, exits := make([]int, count+1), make([][]int32, count+1)
 	for _, l := range m.Links {
 		from, to := island[l.From.Face], island[l.To.Face]
 		entries[to], exits[from] = entries[to]+1, append(exits[from], to)
 	}
-	queue = queue[:0]
+	var queue []int32
 	for i := range entries {
 		if entries[i] == 0 {
 			queue = append(queue, int32(i))

@@ -24,7 +24,7 @@ type progress struct {
 }
 
 // recover returns the velocity to take. One that a crowd holds up stands and waits. One that something
-// else does, which the surface does not show, finds its way afresh, steps aside, and jumps if it can.
+// else does, which the surface does not show, finds its way afresh, steps aside or back, and jumps if it can.
 func (c *Crowd) recover(w *Walker, want, velocity point, hindered bool) point {
 	here, p := navmesh.Flat(w.Position), &w.progress
 	switch {
@@ -46,7 +46,11 @@ func (c *Crowd) recover(w *Walker, want, velocity point, hindered bool) point {
 		w.stale, w.Jump = true, p.tries > 1 && w.ground.Mesh.Walker.JumpSpeed > 0
 	}
 	if c.now < p.dodgeUntil && !w.Jump {
-		return want.Left().Scale(float32(int(p.tries+w.serial)%2*2 - 1)).Add(want.Scale(0.2))
+		onward := float32(0.2)
+		if (p.tries-1)%4 >= 2 { // it may be wedged, with the only way out behind it
+			onward = -1
+		}
+		return want.Left().Scale(float32(int(p.tries+w.serial)%2*2 - 1)).Add(want.Scale(onward))
 	}
 	return velocity
 }
