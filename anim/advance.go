@@ -2,7 +2,7 @@ package anim
 
 import "github.com/afterblow/afterblow/geom"
 
-// Step is what happened during one Rig.Advance. All but Cycle is of the montage, and is zero when none is playing.
+// Step is what happened during one Rig.Advance. All but Cycle and Steady is of the montage, and is zero when none is playing.
 type Step struct {
 	// Cycle has the Clip.Notifies that the graph's state passed. Their At is a State.Phase. The slice is the rig's.
 	Cycle []Notify
@@ -12,6 +12,9 @@ type Step struct {
 	RootMotion geom.Vec3 // horizontal travel over that span, in model space
 	// Ended is set once the section is at its end, where it stays until Play or Stop.
 	Ended bool
+	// Steady is set if the graph's state loops, its heaviest clip has no notifies, and no montage plays. If only the Phase
+	// has changed, each further call with the same flags, parameters and dt then adds as much to it.
+	Steady bool
 }
 
 // Advance moves a state on by dt: transitions, fades, phases and the montage. It reads baked tables only,
@@ -27,7 +30,7 @@ func (r *Rig) AdvanceTo(s *State, flags Flags, dt, limit Time) Step {
 	}
 	playing := r.section(s.Montage, s.Section)
 	if playing == nil {
-		return Step{Cycle: cycle}
+		return Step{Cycle: cycle, Steady: len(r.states) > 0 && dt > 0 && !r.states[s.Current].once && cycle == nil}
 	}
 	from := max(0, min(s.MontageTime, playing.Length))
 	step := Step{Cycle: cycle, From: from, To: from}

@@ -97,6 +97,9 @@ func packed(r *Rig, err error) (*Rig, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.HasClips() {
+		r.measureGirths()
+	}
 	r.still.Pack()
 	for _, c := range r.clips {
 		if c.table != nil {

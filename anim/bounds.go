@@ -100,13 +100,17 @@ func (f *freedom) carry(s geom.Sphere) geom.Sphere {
 	return geom.Sphere{Center: f.Translation.Add(arm.Scale(cos)), Radius: radius + float32(arm.Len()*sin) + f.move}
 }
 
-// bound returns the values of Bounds and Reach.
-func (r *Rig) bound() (bounds geom.Sphere, reach float32) {
-	shown := r.shownTables()
+func (r *Rig) freedoms(shown []*pose.Table) []freedom {
 	joints := make([]freedom, len(r.shapeLinks))
 	for slot := range joints {
 		joints[slot] = r.freedomOf(slot, shown)
 	}
+	return joints
+}
+
+// bound returns the values of Bounds and Reach.
+func (r *Rig) bound() (bounds geom.Sphere, reach float32) {
+	joints := r.freedoms(r.shownTables())
 	free := func(slot int) {
 		if slot < len(joints) {
 			joints[slot].swing = anyTurn
@@ -125,22 +129,52 @@ func (r *Rig) bound() (bounds geom.Sphere, reach float32) {
 			}
 		}
 	}
-	ends := func(shapes []Shape) (spheres []geom.Sphere) {
-		for _, shape := range shapes {
-			for _, end := range [...]geom.Vec3{shape.A, shape.B} {
-				s, depth := geom.Sphere{Center: end}, float32(0)
-				for slot := r.slots[shape.Joint]; slot >= 0; slot = int(r.links[slot].Parent) {
-					s, depth = joints[slot].carry(s), depth+1
-				}
-				s = (&freedom{Transform: r.model}).carry(s)
-				rounding := float32((s.Center.Len() + s.Radius + 1) * (1e-4 + float32(depth*4e-6)))
-				spheres = append(spheres, geom.Sphere{Center: s.Center, Radius: s.Radius + shape.Radius + rounding})
+	reach, _ = farthest(r.ends(joints, r.sockets), geom.Vec3{})
+	return enclose(r.ends(joints, r.hitboxes)), reach
+}
+
+// ends returns a sphere around each end of some shapes, in model space.
+func (r *Rig) ends(joints []freedom, shapes []Shape) (spheres []geom.Sphere) {
+	for _, shape := range shapes {
+		for _, end := range [...]geom.Vec3{shape.A, shape.B} {
+			s, depth := geom.Sphere{Center: end}, float32(0)
+			for slot := r.slots[shape.Joint]; slot >= 0; slot = int(r.links[slot].Parent) {
+				s, depth = joints[slot].carry(s), depth+1
+			}
+			s = (&freedom{Transform: r.model}).carry(s)
+			rounding := float32((s.Center.Len() + s.Radius + 1) * (1e-4 + float32(depth*4e-6)))
+			spheres = append(spheres, geom.Sphere{Center: s.Center, Radius: s.Radius + shape.Radius + rounding})
+		}
+	}
+	return spheres
+}
+
+// measureGirths finds each state's, from the clips that it shows while its parameters are zero.
+func (r *Rig) measureGirths() {
+	for i := range r.states {
+		n := &r.states[i]
+		var shown []*pose.Table
+		for _, s := range n.weigh(point{}) {
+			if s.weight > 0 {
+				shown = append(shown, r.clips[n.samples[s.index].clip].table)
 			}
 		}
-		return spheres
+		for _, s := range r.ends(r.freedoms(shown), r.hitboxes) {
+			n.girth = max(n.girth, s.Center.Flat().Len()+s.Radius)
+		}
 	}
-	reach, _ = farthest(ends(r.sockets), geom.Vec3{})
-	return enclose(ends(r.hitboxes)), reach
+}
+
+// Girth returns a distance from the Y axis that no hitbox exceeds in a State. It is close for a character
+// that stands in one state of the graph, with no aim, layer or montage, and is infinite for any other.
+func (r *Rig) Girth(s *State) float32 {
+	if int(s.Current) < len(r.states) && s.Fade|s.Montage|s.OutMontage == 0 && s.LayerWeight == [MaxLayers]uint8{} && s.Twist == 0 && s.Lean == 0 {
+		zero := func(param int) bool { return param >= len(s.Params) || s.Params[param] == 0 }
+		if n := &r.states[s.Current]; n.girth > 0 && zero(n.x) && zero(n.y) && zero(Pitch) {
+			return n.girth
+		}
+	}
+	return float32(math.Inf(1))
 }
 
 // farthest returns the radius about p that holds the spheres, and the one that decides it.

@@ -33,6 +33,7 @@ func (r *Rig) buildCycleNotifies(n *node, def *Def) error {
 }
 
 // passed returns the notifies of a node's heaviest clip that lie after one phase, up to another.
+// They are nil only if that clip has none at all.
 func (n *node) passed(p *params, from, to uint16) []Notify {
 	shares := n.shares(p)
 	all := n.samples[slices.MaxFunc(shares[:], func(a, b share) int { return cmp.Compare(a.weight, b.weight) }).index].notifies

@@ -5,7 +5,7 @@
 //   - Update, every command: write [State.Params] and call [Rig.Advance].
 //   - Attack or cast: [Rig.Play], [Rig.Stop] and [State.SetRate]; [Step] reports notifies and root motion.
 //   - Evaluate, when bones are needed: [Evaluator.Hitboxes], [Evaluator.Socket] and [Evaluator.Joints].
-//   - Skip characters that cannot be hit: [Rig.Bounds] and [Rig.Reach].
+//   - Skip characters that cannot be hit: [Rig.Bounds], [Rig.Girth] and [Rig.Reach].
 //   - Serve without animating: [Rig.WithoutClips] and [Rig.BakedSocket].
 //
 // Model space is in metres, with Y up and the feet at the origin. A character faces +Z, so its right is -X.

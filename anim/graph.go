@@ -32,6 +32,8 @@ type node struct {
 	once     bool
 	unaimed  bool
 	notifies bool // any of its samples has some
+	// girth is Rig.Girth at rest in it, or zero if that is not known.
+	girth float32
 }
 
 type sample struct {

@@ -43,10 +43,11 @@ func commandSystem(w *World) func() {
 		return func() {
 			c := w.Character(w.scene.Predicting.Character)
 			pass.characters, w.actors.Pass.Commands = append(pass.characters[:0], c), 1
+			pass.busy = pass.characters
 			c.actor.Predict(&w.scene.Predicting)
 		}
 	}
-	awake := make([]*Character, 0, 64)
+	all, awake := make([]*Character, 0, 64), make([]*Character, 0, 64)
 	detail := motion.NewDetail(w.rules)
 	var unused struct {
 		command wire.Command
@@ -54,11 +55,16 @@ func commandSystem(w *World) func() {
 	}
 	return func() {
 		first := w.actors.Pass.First
+		all = all[:0]
+		for c := range w.characters.ByID() {
+			all = append(all, c.Character)
+		}
 		if first {
-			awake = prefetchAwake(w, awake[:0])
+			awake = prefetchAwake(all, awake[:0])
 		}
 		pass.characters, w.actors.Pass.Begun = pass.characters[:0], true
-		pass.resting, detail.Viewpoints = slices.Grow(pass.resting[:0], w.characters.Count()), detail.Viewpoints[:0]
+		pass.busy, pass.stirs, w.actors.Pass.Woken = slices.Grow(pass.busy[:0], len(all)), w.actors.Pass.Stirs, false
+		pass.resting, detail.Viewpoints = slices.Grow(pass.resting[:0], len(all)), detail.Viewpoints[:0]
 		for p := range w.players.All() {
 			if at, ok := p.Viewpoint(); ok {
 				detail.Viewpoints = append(detail.Viewpoints, at)
@@ -67,24 +73,26 @@ func commandSystem(w *World) func() {
 				p.state.Seat.Next(&unused.command, &unused.view)
 			}
 		}
-		for c := range w.characters.ByID() {
+		for _, c := range all {
 			switch monster := c.player == nil; {
 			case monster && first && c.actor.MakeCommand(&detail), !monster && c.actor.TakeCommand():
-				pass.characters = append(pass.characters, c.Character)
+				if pass.characters = append(pass.characters, c); !c.actor.Still() {
+					pass.busy = append(pass.busy, c)
+				}
 			case monster && first:
-				pass.resting = append(pass.resting, c.Character)
+				pass.resting = append(pass.resting, c)
 			}
 		}
 		w.actors.Pass.Commands = len(pass.characters)
 	}
 }
 
-// prefetchAwake appends the characters that are sure to have a command, and asks for what that touches.
-func prefetchAwake(w *World, awake []*Character) []*Character {
-	for c := range w.characters.ByID() {
-		if !c.mover.MayRest() {
-			awake = append(awake, c.Character)
-			prefetch.Value(c.Character)
+// prefetchAwake appends the characters that are sure to have a whole command, and asks for what that touches.
+func prefetchAwake(all, awake []*Character) []*Character {
+	for _, c := range all {
+		if c.actor.Awake() {
+			awake = append(awake, c)
+			prefetch.Value(c)
 		}
 	}
 	for round := range 3 {
@@ -102,6 +110,9 @@ type pass struct {
 	targeted uint64
 	// characters are those that have a command, in order of ID.
 	characters []*Character
+	// busy leaves out the monsters that were still when Pass.Stirs was stirs.
+	busy  []*Character
+	stirs uint32
 	// resting are the monsters that sit this tick out.
 	resting []*Character
 }

@@ -53,6 +53,7 @@ func (x *context) do(a ability.Action) {
 	x.c.actor.Abilities.Checked()
 	w.caller.Running = was
 	w.actors.Pass.Actions--
+	w.actors.Pass.Stirs++
 }
 
 func (x *context) Self() ability.Character { return x.c }

@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/anim/mannequin"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/gametest"
@@ -111,7 +113,7 @@ func TestSolidMonstersMeetWhomTheyWouldIfEachLookedAtAll(t *testing.T) {
 }
 
 func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
-	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Kinds: []afterblow.Kind{{Name: "dummy", Rig: dummy}}}})
+	m, err := gametest.New(gametest.Config{Game: &afterblow.Game{Kinds: []afterblow.Kind{{Name: "dummy", Rig: dummy}, {Name: "mannequin", Rig: mannequin.Rig()}, {Name: "bare"}}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +122,10 @@ func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
 		return geom.Vec3{X: side * (random.Float32() - 0.5), Z: side * (random.Float32() - 0.5)}
 	}
 	for n := range 150 {
-		w.SpawnCharacter(systems.Spawn{Team: uint8(1 + n%2), Position: anywhere(30).Scale(random.Float32())}).Drive(ability.Input{Forward: 1, Yaw: float32(n % 6)})
+		c := w.SpawnCharacter(systems.Spawn{Kind: []string{"dummy", "mannequin", "bare"}[n%3], Team: uint8(1 + n%2), Position: anywhere(30).Scale(random.Float32())})
+		if c.Drive(ability.Input{Forward: float32(n % 5 / 3), Yaw: float32(n % 7)}); n%10 == 0 {
+			m.Run(30 * ms)
+		}
 	}
 	m.Run(100 * ms)
 	turret, met, poses := w.Entities().Spawn(), 0, [2]uint64{}
@@ -129,6 +134,10 @@ func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
 		q := ability.Query{Origin: anywhere(50).Add(geom.Vec3{Y: 0.4}), Radius: 20 * random.Float32(), Targets: ability.Enemies, Nearest: n%3 == 0}
 		if q.Direction = anywhere(6).Sub(q.Origin).Flat(); n%3 == 2 {
 			q.Range, q.Radius, q.Pierce = []float32{10, 40, float32(math.Inf(1))}[n/3%3], float32(n%2)/2, n%4
+		}
+		if n%100 == 0 {
+			w.Entities().Despawn(slices.Collect(w.Characters())[n/100].ID())
+			m.Run(time.Duration(n%200) * ms)
 		}
 		var hits [2][]ability.Hit
 		for i := range hits {

@@ -27,8 +27,7 @@ func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 	w.runner.Construct(func(e *schedule.Entry) func() {
 		switch d := &s.systems[e.Index]; {
 		case e.Predicted:
-			// A monster that sits a tick out still has the game's own rules.
-			return forEachCommand(&w.pass, d.Predicted(w), e.Index >= len(builtIn) && e.Replaces == "")
+			return forEachCommand(w, d.Predicted(w), e)
 		case e.Shared:
 			return d.Shared(w)
 		case e.Server && setup.Server:
@@ -40,13 +39,29 @@ func (s *Schedule) Start(setup engine.Setup) (*World, engine.Simulation) {
 }
 
 // forEachCommand makes a system of a predicted one's function, which may be nil.
-func forEachCommand(p *pass, command func(*Character), resting bool) func() {
-	if command == nil {
+func forEachCommand(w *World, command func(*Character), e *schedule.Entry) func() {
+	p := &w.pass
+	switch games := e.Index >= len(builtIn); {
+	case command == nil:
 		return nil
+	case games && e.Replaces == "": // a monster that sits a tick out still has the game's own rules
+		return func() {
+			eachPresent(p.characters, command)
+			eachPresent(p.resting, command)
+		}
+	case games || !e.Idles:
+		return func() { eachPresent(p.characters, command) }
 	}
 	return func() {
-		if eachPresent(p.characters, command); resting {
-			eachPresent(p.resting, command)
+		all := p.busy
+		if p.stirs != w.actors.Pass.Stirs || w.actors.Pass.Woken {
+			all = p.characters
+		}
+		for _, c := range all {
+			if !c.actor.Still() && !c.gone() {
+				command(c)
+				c.actor.Recheck()
+			}
 		}
 	}
 }

@@ -45,16 +45,16 @@ var builtIn = []struct {
 	{System{Name: "afterblow.receive", Server: receiveSystem}, schedule.Slot{Stage: ecs.Input, Apart: true, Essential: true}},
 	{System{Name: "afterblow.commands", Shared: commandSystem}, schedule.Slot{Stage: ecs.Input, Essential: true}},
 	{System{Name: "afterblow.riding", Predicted: ridingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Movement, Essential: true}},
-	{System{Name: "afterblow.incoming", Predicted: incomingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Rewind, Essential: true}},
-	{System{Name: "afterblow.bend", Predicted: bendSystem}, schedule.Slot{Stage: ecs.Ability, Charged: ecs.Movement}},
-	{System{Name: "afterblow.effects"}, schedule.Slot{Stage: ecs.Ability}},
-	{System{Name: "afterblow.zones", Predicted: zoneSystem}, schedule.Slot{Stage: ecs.Ability}},
+	{System{Name: "afterblow.incoming", Predicted: incomingSystem}, schedule.Slot{Stage: ecs.Input, Charged: ecs.Rewind, Essential: true, Idles: true}},
+	{System{Name: "afterblow.bend", Predicted: bendSystem}, schedule.Slot{Stage: ecs.Ability, Charged: ecs.Movement, Idles: true}},
+	{System{Name: "afterblow.effects"}, schedule.Slot{Stage: ecs.Ability, Idles: true}},
+	{System{Name: "afterblow.zones", Predicted: zoneSystem}, schedule.Slot{Stage: ecs.Ability, Idles: true}},
 	{System{Name: "afterblow.blasts", Predicted: blastSystem}, schedule.Slot{Stage: ecs.Ability}},
-	{System{Name: "afterblow.activations"}, schedule.Slot{Stage: ecs.Ability}},
-	{System{Name: "afterblow.presses"}, schedule.Slot{Stage: ecs.Ability}},
-	{System{Name: "afterblow.warp", Predicted: warpSystem}, schedule.Slot{Stage: ecs.Movement}},
-	{System{Name: "afterblow.modes"}, schedule.Slot{Stage: ecs.Movement}},
-	{System{Name: "afterblow.movement"}, schedule.Slot{Stage: ecs.Movement}},
+	{System{Name: "afterblow.activations"}, schedule.Slot{Stage: ecs.Ability, Idles: true}},
+	{System{Name: "afterblow.presses"}, schedule.Slot{Stage: ecs.Ability, Idles: true}},
+	{System{Name: "afterblow.warp", Predicted: warpSystem}, schedule.Slot{Stage: ecs.Movement, Idles: true}},
+	{System{Name: "afterblow.modes"}, schedule.Slot{Stage: ecs.Movement, Idles: true}},
+	{System{Name: "afterblow.movement"}, schedule.Slot{Stage: ecs.Movement, Idles: true}},
 	{System{Name: "afterblow.animation", Predicted: animationSystem}, schedule.Slot{Stage: ecs.Animation}},
 	{System{Name: "afterblow.quantise", Predicted: quantiseSystem}, schedule.Slot{Stage: ecs.Animation, Apart: true, Essential: true}},
 	{System{Name: "afterblow.history", Server: historySystem}, schedule.Slot{Stage: ecs.Snapshot, Essential: true}},
@@ -74,7 +74,7 @@ var builtIn = []struct {
 }
 
 // ridingSystem brings a character to where the bodies have taken it since its last command's view.
-func ridingSystem(*World) func(*Character) { return func(c *Character) { c.mover.Ride() } }
+func ridingSystem(*World) func(*Character) { return func(c *Character) { c.actor.Ride() } }
 
 // historySystem writes each character into history.
 func historySystem(w *World) func() { return w.scene.RecordCharacters }

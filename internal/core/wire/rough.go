@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -52,6 +53,17 @@ func (l *Layout) Roughen(p *store.Pointers) {
 		k := &l.cells[i]
 		k.write(k.at(p), k.wrap((k.read(k.at(p))+1<<(r.Shift-1))>>r.Shift<<r.Shift))
 	}
+}
+
+// RoundColumn is Round for one column of whole numbers, which lies at an address, and then perhaps Roughen.
+func (l *Layout) RoundColumn(column int, at unsafe.Pointer, roughen bool) {
+	k := &l.cells[column]
+	v := k.read(at)
+	if roughen && column < len(l.rough) {
+		shift := l.rough[column].Shift
+		v = k.wrap((v + 1<<(shift-1)) >> shift << shift)
+	}
+	k.write(at, v)
 }
 
 // expect returns what a rough column should be, some sends after a baseline. With no span it is as it was.

@@ -22,7 +22,14 @@ func (m *Machine) values() *rules.Values {
 
 // attribute returns the component, and the index in it of an attribute that the kind has.
 func (m *Machine) attribute(i int) (*components.Attributes, int) {
+	m.touched = true
 	return m.Attributes, m.rules.Attributes.All[i].Place
+}
+
+// TakeTouched reports whether an attribute may have changed since it last did so.
+func (m *Machine) TakeTouched() (touched bool) {
+	touched, m.touched = m.touched || m.exposed(), false
+	return touched
 }
 
 // Value returns an attribute, with its bonus.

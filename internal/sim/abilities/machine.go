@@ -72,6 +72,8 @@ type Machine struct {
 	choosing  bool
 	started   uint8
 	kindIndex uint8
+	// touched is set by whatever may write an attribute.
+	touched bool
 	// tagSet is Tags.Bits, as they were last seen.
 	tagSet components.TagSet
 	match  *Match
@@ -113,6 +115,7 @@ func (m *Machine) Begin(number uint32, choosing bool) {
 func (m *Machine) Reset() {
 	m.match.store.Clear(rules.Attributes, unsafe.Pointer(m.Attributes))
 	copy(m.Attributes.Base, m.kind.Initial)
+	m.touched = true
 	m.renewItems()
 	m.EndAll()
 	for at := range m.timerSlots().len() {

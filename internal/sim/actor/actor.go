@@ -115,6 +115,7 @@ type Actor struct {
 	Parts
 	// Player is nil for a monster, and on a client.
 	Player    *Player
+	stillness stillness
 	Abilities abilities.Machine
 	Control
 	w *World
@@ -128,6 +129,7 @@ type Actor struct {
 	wounds []wound
 	// effectSources has the source of each lasting effect, by slot.
 	effectSources []Source
+	kept          standstill
 }
 
 // Parts are an actor's other components.

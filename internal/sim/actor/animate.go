@@ -21,11 +21,20 @@ type Swing struct {
 // Animate advances the graph and the montage, and fires notifies. If a combo's hit window is open,
 // it calls swing first. It reads baked tables only, so it is the same in every rewind mode.
 func (a *Actor) Animate(swing func(Swing)) {
+	if a.Still() || a.stillness == onTrial {
+		a.breathe(swing)
+	} else {
+		a.animate(swing)
+	}
+}
+
+// animate returns anim.Step.Steady.
+func (a *Actor) animate(swing func(Swing)) (steady bool) {
 	f, before := a.Figure, *a.Figure.Animation
 	limit, held := a.Machine().Sustained()
 	step, animated := f.Animate(a.Flags, limit)
 	if !animated {
-		return
+		return false
 	}
 	a.Notifies = append(append(a.Notifies, step.Notifies...), step.Cycle...)
 	switch chain, link := a.Machine().Link(); {
@@ -41,6 +50,7 @@ func (a *Actor) Animate(swing func(Swing)) {
 	for _, n := range a.Notifies {
 		a.Machine().Emit(ability.Event{Tag: n.Name})
 	}
+	return step.Steady
 }
 
 func (a *Actor) strike(chain *rules.Chain, link *rules.Link, before *components.Animation, step *anim.Step, swing func(Swing)) {

@@ -62,9 +62,12 @@ func (a *Actor) MakeCommand(detail *motion.Detail) bool {
 		return false
 	}
 	a.Mover.ChooseInterval(detail)
-	a.w.Core.Rules.Quantise(&a.Driven, &a.Command)
-	a.Command[wire.CmdSubTick], a.Driven.Pressed = wire.FractionUnits-1, 0
-	a.begin(a.Figure.Clock.Command+1, true)
+	if !a.beginStill() {
+		a.w.Core.Rules.Quantise(&a.Driven, &a.Command)
+		a.Command[wire.CmdSubTick], a.Driven.Pressed = wire.FractionUnits-1, 0
+		a.begin(a.Figure.Clock.Command+1, true)
+		a.try()
+	}
 	return true
 }
 
@@ -109,13 +112,16 @@ func (a *Actor) EndCommand() {
 	a.Abilities.Checked()
 	a.Mover.EndCommand()
 	a.Sighted.MeasureCommand()
-	if a.Rounding.EndCommand(); !a.w.Core.Server {
+	if a.round(); !a.w.Core.Server {
 		a.w.Out.Command, a.w.Out.Parrying = a.Command, a.Machine().Parrying()
 	}
 }
 
 // Pressed returns the buttons that have gone down since the last tick had the running system's turn.
 func (a *Actor) Pressed() ability.Button { return a.presses.Since(&a.w.Pass, a.w.Core.Tick) }
+
+// Awake reports whether this tick is sure to have a whole command for it.
+func (a *Actor) Awake() bool { return a.stillness != still && !a.Mover.MayRest() }
 
 // Prefetch asks for what every command touches. Each of three rounds reads only what the one before
 // asked for, so run a round over all actors before the next.

@@ -109,3 +109,9 @@ func (m *Mover) unseenTravel(other *engine.Drawn, ticks float32) geom.Vec3 {
 	}
 	return travel.Flat().Scale(ticks / float32(span))
 }
+
+// Unjostled reports whether a monster that stands still has no solid character to avoid.
+func (m *Mover) Unjostled() bool {
+	m.w.beside = m.w.Beside(m.Figure, m.Body().Radius+float32(2*parting*m.Seconds()), m.w.beside[:0])
+	return len(m.w.beside) == 0
+}

@@ -44,6 +44,8 @@ type Character struct {
 	mask   store.Mask
 	layout *wire.Layout
 	decay  decay
+	// plain is true if none of those components is the game's.
+	plain bool
 }
 
 // Start ties it to the rest of its character.
@@ -59,6 +61,20 @@ func (c *Character) EndCommand() {
 	clock := c.figure.Clock
 	clock.Lowered = c.decay.end(c.locate(), clock.Command, clock.Lowered)
 	c.Round()
+}
+
+// Plain reports whether it has no predicted components but the built-in ones.
+func (c *Character) Plain() bool { return c.plain && c.mask == c.figure.Handle().Mask }
+
+// EndIfPlain is EndCommand for a Plain one that runs no ability, and whose figure is rounded already.
+func (c *Character) EndIfPlain() bool {
+	if !c.Plain() {
+		return false
+	}
+	if c.abilities.TakeTouched() {
+		c.layout.Round(c.locate())
+	}
+	return true
 }
 
 // Round rounds the predicted state as it is sent.
@@ -78,6 +94,7 @@ func (c *Character) locate() *store.Pointers {
 	w, f, h := c.w, c.figure, c.figure.Handle()
 	if c.mask != h.Mask {
 		c.mask, c.layout = h.Mask, w.core.Layouts.Get(h.Mask.And(w.owned), ecs.Owner)
+		c.plain = h.Mask.And(w.games) == store.Mask{}
 		c.decay.reshape(c.layout)
 	}
 	p := &w.pointers

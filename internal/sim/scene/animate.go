@@ -16,8 +16,10 @@ func (f *Figure) Animate(flags anim.Flags, limit anim.Time) (step anim.Step, ok 
 	if rig == nil || f.Motion.HitStop > 0 {
 		return anim.Step{}, false
 	}
-	own := f.Motion.Velocity.Turn(-f.Transform.Yaw).Scale(1 / max(f.Kind.Initial[rules.MoveSpeed], 0.01))
-	state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
+	if state.Params[anim.Strafe], state.Params[anim.Forward] = 0, 0; f.Motion.Velocity != (geom.Vec3{}) {
+		own := f.Motion.Velocity.Turn(-f.Transform.Yaw).Scale(1 / max(f.Kind.Initial[rules.MoveSpeed], 0.01))
+		state.Params[anim.Strafe], state.Params[anim.Forward] = min(max(-own.X, -2), 2), min(max(own.Z, -2), 2)
+	}
 	if f.Transform.Stance == components.Crouching {
 		flags |= anim.Crouched
 	}

@@ -42,9 +42,12 @@ type Figure struct {
 	unrounded struct {
 		transform components.Transform
 		animation components.Animation
+		kind      *rules.Kind
+		rough     bool
 	}
-	// recordedAt is that record's position, and came its StepTo, for the same reason.
+	// recordedAt is that record's position, came its StepTo and girth its girth, for the same reason.
 	recordedAt, came geom.Vec3
+	girth            float32
 	path             path
 	trail            trail
 	poses            poseCache
@@ -101,17 +104,23 @@ func (f *Figure) Now() components.PoseRecord {
 }
 
 // Record writes it into history exactly as others are sent it. Replication reads it from
-// there, so a later change waits for the next tick. It reports whether it is of a crowd, and is as it was.
+// there, so a later change waits for the next tick. It reports whether it is as it was, but for its phase.
 func (f *Figure) Record() (rested bool) {
 	w, r, last := f.w, f.Past.Put(f.w.core.Tick), f.recorded
-	if w.Crowded && last != nil && f.Base.Entity|last.Base.Entity == 0 && *f.Transform == f.unrounded.transform && *f.Animation == f.unrounded.animation {
-		// Most of a crowd has sat the tick out, and would round to the same again.
+	was, phase := &f.unrounded, f.Animation.State.Phase
+	rough, breathed := w.Crowded && f.Records == nil, phase != was.animation.State.Phase
+	if last != nil && f.Base.Entity|last.Base.Entity == 0 && was.rough == rough && was.kind == f.Kind && !w.core.Unpruned &&
+		SameBits(f.Transform, &was.transform) && samePhaseAside(f.Animation, &was.animation) {
+		// It stands still or has sat the tick out, and would round to the same again.
 		r.Transform, r.Animation, r.Base, r.Hitboxes = last.Transform, last.Animation, *f.Base, nil
 		r.Tags, r.Team, r.Life, r.Tick = f.tags.TagSet(), f.Identity.Team, f.Lives, w.core.Tick
-		f.recorded, f.came = r, geom.Vec3{}
+		if f.recorded, f.came = r, (geom.Vec3{}); breathed {
+			was.animation.State.Phase, r.Animation.State.Phase = phase, phase
+			w.shown.RoundColumn(w.phaseColumn, unsafe.Pointer(&r.Animation.State.Phase), rough)
+		}
 		return true
 	}
-	f.unrounded.transform, f.unrounded.animation = *f.Transform, *f.Animation
+	was.transform, was.animation, was.kind, was.rough = *f.Transform, *f.Animation, f.Kind, rough
 	*r, f.recorded = f.Now(), r
 	r.Tick = w.core.Tick
 	p := &w.pointers
@@ -119,7 +128,7 @@ func (f *Figure) Record() (rested bool) {
 	if w.shown.Round(p); r.Base.Entity != 0 {
 		w.shownBase.Round(p)
 	}
-	if w.Crowded && f.Records == nil {
+	if rough {
 		w.shown.Roughen(p)
 	}
 	f.Amended()
@@ -129,6 +138,7 @@ func (f *Figure) Record() (rested bool) {
 // Amended says that its newest record has been changed.
 func (f *Figure) Amended() {
 	f.recordedAt, f.came = f.recorded.Transform.Position, StepTo(f.recorded, f.Past)
+	f.girth, f.w.solids.fresh, f.w.targets.fresh = girth(f.Kind, f.recorded), false, false
 }
 
 // Newest returns this tick's record, or the last tick's until there is one.
@@ -137,13 +147,17 @@ func (f *Figure) Newest() *components.PoseRecord { return f.recorded }
 // RecordCharacters writes each into history.
 func (w *World) RecordCharacters() {
 	monsters := 0
+	w.recording = w.recording[:0]
 	for f := range w.figures.ByID() {
+		w.recording = append(w.recording, f.Figure)
 		if prefetch.Value(f.Past.Put(w.core.Tick)); f.Records == nil {
 			monsters++
 		}
 	}
-	w.Crowded, w.solids.fresh, w.trails.fresh = monsters >= rules.Crowd, false, false
-	for f := range w.figures.ByID() {
+	w.Crowded, w.trails.fresh = monsters >= rules.Crowd, false
+	w.solids.dropUnless(len(w.recording))
+	w.targets.dropUnless(len(w.recording))
+	for _, f := range w.recording {
 		if rested := f.Record(); !rested || !f.trail.holdsLast(w) {
 			f.extendTrail()
 		}
@@ -203,8 +217,7 @@ func (f *Figure) Prefetch() {
 // RecordTags writes each character's tags and team into this tick's history.
 func (w *World) RecordTags() {
 	for f := range w.figures.All() {
-		record := f.Past.At(w.core.Tick)
-		record.Tags, record.Team = f.tags.TagSet(), f.Identity.Team
+		f.recorded.Tags, f.recorded.Team = f.tags.TagSet(), f.Identity.Team
 	}
 }
 
@@ -231,4 +244,16 @@ func (f *Figure) Revive() {
 	f.Lives++
 	f.ForgetSteps()
 	f.Transform.Stance, *f.Animation = components.Standing, components.Animation{}
+}
+
+// SameBits reports whether two values that hold no pointers are copies of each other. It is several
+// times as quick as ==, which takes a struct's floats one by one.
+func SameBits[T any](a, b *T) bool {
+	return unsafe.String((*byte)(unsafe.Pointer(a)), unsafe.Sizeof(*a)) == unsafe.String((*byte)(unsafe.Pointer(b)), unsafe.Sizeof(*b))
+}
+
+// samePhaseAside is SameBits for all that follows the Phase, which comes first.
+func samePhaseAside(a, b *components.Animation) bool {
+	type rest = [unsafe.Sizeof(*a) - unsafe.Offsetof(a.State.Params)]byte
+	return *(*rest)(unsafe.Pointer(&a.State.Params)) == *(*rest)(unsafe.Pointer(&b.State.Params))
 }

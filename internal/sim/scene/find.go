@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/base/sealed"
@@ -68,18 +69,30 @@ func (r *Rewind) Find(query *ability.Query) []ability.Hit {
 // nearestMiddle returns how far it is to that of one whom the query may meet, or else the query's radius.
 func (r *Rewind) nearestMiddle() float32 {
 	q := &r.query
-	for reach := min(1, q.Radius); ; reach = min(4*reach, q.Radius) {
-		r.list(geom.Capsule{A: q.Origin, B: q.Origin, Radius: reach})
-		nearest := q.Radius
+	nearest := q.Radius
+	if !r.present() {
+		r.list(geom.Capsule{A: q.Origin, B: q.Origin, Radius: q.Radius}, true)
 		for i := range r.seen {
 			if gap := r.bounds[i].Center.Sub(q.Origin).Len(); gap < nearest && q.Targets.Has(r.Side.Relation(r.seen[i].ID, r.seen[i].From.Team)) {
 				nearest = gap
 			}
 		}
-		if nearest < q.Radius || !r.onDemand || !(reach < q.Radius) {
-			return nearest
+		return nearest
+	}
+	g := r.w.fileTargets()
+	for reach := min(3, q.Radius); !r.CombatOff; reach = min(3*reach, nearest) {
+		for _, i := range g.discs.Search(geom.Capsule{A: q.Origin, B: q.Origin, Radius: reach}) {
+			f := g.all[i]
+			gap := r.bound(f.Kind, f.recordedAt).Center.Sub(q.Origin).Len()
+			if gap < nearest && f.Handle() != nil && f.recorded.Transform.Stance != components.Down && q.Targets.Has(r.Side.Relation(f.ID, f.recorded.Team)) {
+				nearest = gap
+			}
+		}
+		if !(reach < nearest) {
+			break
 		}
 	}
+	return nearest
 }
 
 // inSphere answers the query within some radius.
@@ -98,7 +111,7 @@ func (r *Rewind) trace() []ability.Hit {
 	q := &r.query
 	ray, power, left := geom.Ray{Origin: q.Origin, Dir: q.Direction}, float32(1), q.Penetration
 	r.found = r.found[:0]
-	r.list(beam(ray, q.Range, q.Radius))
+	r.list(beam(ray, q.Range, q.Radius), false)
 	for flown := float32(0); flown < q.Range; {
 		wall, stopped := r.walls.wall(ray, q.Range-flown, nil, nil)
 		for _, k := range r.entered(ray, q.Range-flown, wall.Distance) {
@@ -137,7 +150,7 @@ func (r *Rewind) entered(ray geom.Ray, limit, wall float32) []entrance {
 	all, radius := slices.Grow(r.entrances[:0], len(r.seen)), r.query.Radius
 	for i := range r.seen {
 		if r.near(i, ray, radius, limit) && r.admits(i) { // it enters no sooner than this
-			all = append(all, entrance{r.bounds[i].Center.Sub(ray.Origin).Dot(ray.Dir) - r.bounds[i].Radius - radius, i, -1})
+			all = append(all, entrance{max(r.bounds[i].Center.Sub(ray.Origin).Dot(ray.Dir)-r.bounds[i].Radius, r.clearance(i, ray.Origin)) - radius, i, -1})
 		}
 	}
 	slices.SortFunc(all, entrance.compare)

@@ -1,6 +1,9 @@
 package scene
 
 import (
+	"math"
+	"slices"
+
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/flight"
 	"github.com/afterblow/afterblow/geom"
@@ -19,7 +22,7 @@ func (r *Rewind) near(i int, ray geom.Ray, radius, limit float32) bool {
 func (r *Rewind) hit(i, hitbox int, point geom.Vec3) ability.Hit {
 	d := &r.seen[i]
 	h := ability.Hit{Target: d.ID, Hitbox: "body", Point: point, Life: d.From.Life, Tick: d.From.Tick}
-	if !r.capsule(d) && hitbox >= 0 {
+	if !r.capsule(d.Kind) && hitbox >= 0 {
 		h.Hitbox = d.Kind.Rig.Hitboxes()[hitbox].Name
 	}
 	return h
@@ -29,7 +32,7 @@ func (r *Rewind) hit(i, hitbox int, point geom.Vec3) ability.Hit {
 // bodies come to where they are in the view.
 func (r *Rewind) Fly(s *flight.Step) (h ability.Hit, touch flight.Touch, stopped bool) {
 	ray, radius, limit := s.Ray, s.Radius, s.Length
-	r.list(ball(r.Within))
+	r.list(ball(r.Within), true)
 	r.query, r.passed, r.walls.passed = ability.Query{Range: 1, Targets: s.Targets, Filter: s.Filter}, append(r.passed[:0], s.Passed...), s.Passed
 	if r.earlier = r.w.ViewAt(r.Tick - 1); s.Rest {
 		r.earlier = r.walls.View
@@ -93,36 +96,68 @@ func (r *Rewind) shelters(hitbox geom.Capsule, relative, world geom.Vec3) bool {
 	return hidden
 }
 
-// overlap appends a Hit, at the deepest hitbox, for each character that a
-// capsule touches. It ignores walls.
-func (r *Rewind) overlap(shape geom.Capsule, out []ability.Hit) []ability.Hit {
-	axis, length := geom.Towards(shape.A, shape.B)
-	for i := range r.seen {
-		if !r.near(i, axis, shape.Radius, length) || !r.admits(i) {
-			continue
-		}
-		deepest, hitbox, point := float32(0), -1, geom.Vec3{}
-		for j, c := range r.hitboxes(i) {
-			if gap, at := shape.Gap(c); gap < deepest {
-				deepest, hitbox, point = gap, j, at
-			}
-		}
-		if hitbox >= 0 {
-			h, body := r.hit(i, hitbox, point), r.seen[i].Body()
-			h.Direction, h.Distance = body.A.Lerp(body.B, 0.5).Sub(shape.A).Unit(), max(deepest+shape.Radius, 0)
-			out = append(out, h)
-		}
+// clearance returns a distance from a point within which a character has no hitbox.
+func (r *Rewind) clearance(i int, p geom.Vec3) float32 {
+	if d := &r.seen[i]; d.From == d.To {
+		return d.Position().Sub(p).Flat().Len() - girth(d.Kind, d.From)
 	}
-	return out
+	return r.bounds[i].Center.Sub(p).Len() - r.bounds[i].Radius
 }
 
-// exposed returns the characters, and the bodies with health, in a shape that no wall
-// hides from a point. It meets them as they were with some of their step still to come.
-// The result is good until the next call.
+// overlap returns a Hit at the deepest of a character's hitboxes, if a capsule touches any. It ignores walls.
+func (r *Rewind) overlap(i int, shape geom.Capsule) (h ability.Hit, ok bool) {
+	deepest, hitbox, point := float32(0), -1, geom.Vec3{}
+	for j, c := range r.hitboxes(i) {
+		if shape.A == shape.B { // this is Gap for a sphere, to the bit
+			at := c.Closest(shape.A)
+			if gap := at.Sub(shape.A).Len() - shape.Radius - c.Radius; gap < deepest {
+				deepest, hitbox, point = gap, j, at
+			}
+		} else if gap, at := shape.Gap(c); gap < deepest {
+			deepest, hitbox, point = gap, j, at
+		}
+	}
+	if hitbox < 0 {
+		return h, false
+	}
+	h = r.hit(i, hitbox, point)
+	h.Direction, h.Distance = r.seen[i].Middle().Sub(shape.A).Unit(), max(deepest+shape.Radius, 0)
+	return h, true
+}
+
+// exposed returns the characters, and the bodies with health, in a shape that no wall hides from a point. It
+// meets them as they were with some of their step still to come. For the Nearest in a sphere, it leaves out the
+// other characters. The result is good until the next call.
 func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []ability.Hit {
 	shape.A, shape.B = shape.A.Add(toCome), shape.B.Add(toCome)
-	r.list(shape)
-	r.found = r.overlap(shape, r.found[:0])
+	r.list(shape, false)
+	axis, length := geom.Towards(shape.A, shape.B)
+	all, one := slices.Grow(r.entrances[:0], len(r.seen)), r.query.Nearest && r.query.Range == 0 && !r.w.core.Unpruned
+	for i := range r.seen {
+		if r.near(i, axis, shape.Radius, length) && r.admits(i) {
+			all = append(all, entrance{seen: i})
+		}
+	}
+	if r.entrances, r.found = all, r.found[:0]; one && len(all) > 1 {
+		for i := range all {
+			all[i].distance = r.clearance(all[i].seen, shape.A)
+		}
+		slices.SortFunc(all, entrance.compare)
+	}
+	nearest := entrance{distance: math.MaxFloat32}
+	for _, k := range all {
+		if k.distance > nearest.distance {
+			break
+		}
+		if h, ok := r.overlap(k.seen, shape); ok && r.shows(&h, from, toCome) {
+			if k.distance = h.Distance; !one {
+				r.found = append(r.found, h)
+			} else if k.compare(nearest) < 0 {
+				r.found, nearest = append(r.found[:0], h), k
+			}
+		}
+	}
+	characters := len(r.found)
 	r.walls.Search(collide.Swept(shape, geom.Vec3{}), nil)
 	for i := range r.walls.Near {
 		if b := &r.walls.Near[i]; b.breakable && r.query.Targets.Has(ability.Bodies) && !r.CombatOff {
@@ -131,13 +166,14 @@ func (r *Rewind) exposed(shape geom.Capsule, from, toCome geom.Vec3) []ability.H
 			}
 		}
 	}
-	kept := r.found[:0]
-	for _, h := range r.found {
-		if wall, hidden := r.walls.Raycast(geom.Towards(from, h.Point.Sub(toCome))); !hidden || h.Body != 0 && wall.Body == h.Body {
-			kept = append(kept, h)
-		}
-	}
-	return kept
+	bodies := slices.DeleteFunc(r.found[characters:], func(h ability.Hit) bool { return !r.shows(&h, from, toCome) })
+	return r.found[:characters+len(bodies)]
+}
+
+// shows reports whether no wall hides a hit from a point.
+func (r *Rewind) shows(h *ability.Hit, from, toCome geom.Vec3) bool {
+	wall, hidden := r.walls.Raycast(geom.Towards(from, h.Point.Sub(toCome)))
+	return !hidden || h.Body != 0 && wall.Body == h.Body
 }
 
 // Unit leaves a direction that has length one as it is, to the bit.

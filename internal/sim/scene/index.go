@@ -21,9 +21,10 @@ type index struct {
 	everything, characters filing
 	found                  []int32
 	// Unless keeps is true, a filing is made for each search.
-	keeps  bool
-	solids solids
-	trails trails
+	keeps bool
+	// solids has those who are solid, and targets everyone.
+	solids, targets standing
+	trails          trails
 	// reach is how far from its feet any character can be hit or bumped, and
 	// widest is the largest radius of a body.
 	reach, widest float32
@@ -100,7 +101,7 @@ func (s *index) Reindex(keep bool) {
 }
 
 // Moved says that the running system has moved or spawned a character.
-func (s *index) Moved() { s.everything.fresh, s.characters.fresh, s.solids.fresh = false, false, false }
+func (s *index) Moved() { s.everything.fresh, s.characters.fresh = false, false }
 
 // figuresIn visits the characters that may lie in a box.
 func (s *index) figuresIn(box geom.Box) iter.Seq[*Figure] {

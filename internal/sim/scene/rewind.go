@@ -67,7 +67,7 @@ type Rewind struct {
 	mode      uint8
 	// If onDemand is true, seen has only those near listed.
 	onDemand bool
-	listed   geom.Capsule
+	listed   listing
 	seen     []engine.Drawn
 	bounds   []geom.Sphere
 	posed    [][]geom.Capsule // nil until a test comes near
@@ -115,7 +115,7 @@ func (r *Rewind) Open(q Request) {
 		}
 		r.walls.Open(w, w.ViewAt(tick), r.level.Static, level.Attacking, q.Side.Team).ignored = q.Ignore
 		r.prepare()
-		r.onDemand, r.listed = true, geom.Capsule{Radius: -1}
+		r.onDemand, r.listed = true, listing{Capsule: geom.Capsule{Radius: -1}}
 		return
 	}
 	at := f.ViewOf(&r.View, w.core.HistoryTicks-1)
@@ -151,17 +151,38 @@ func (r *Rewind) Serves(q Request) bool {
 	return q == r.Request && q.By != nil && q.By.Records != nil && r.w.Mode != NoRewind && !q.Hidden && !q.Self
 }
 
-// list has the server's own view hold those who may touch a capsule, and perhaps no others.
-func (r *Rewind) list(near geom.Capsule) {
-	if r.w.core.Unpruned {
+// listing is whom the server's own view needs: those who may touch a capsule as they stand, or if it
+// is loose, those who may come near it in their step.
+type listing struct {
+	geom.Capsule
+	loose bool
+}
+
+// list has that view hold them, and perhaps no others.
+func (r *Rewind) list(near geom.Capsule, loose bool) {
+	w := r.w
+	if w.core.Unpruned {
 		near = ball(everywhere)
 	}
-	if r.onDemand && near != r.listed {
-		r.seen = r.w.recordedIn(r.Tick, 0, near, r.seen[:0])
-		r.prepare()
-		r.onDemand, r.listed = true, near
+	if !r.onDemand || r.listed == (listing{near, loose}) {
+		return
 	}
+	if r.seen = r.seen[:0]; loose || !r.present() {
+		r.seen = w.recordedIn(r.Tick, 0, near, r.seen)
+	} else {
+		g := w.fileTargets()
+		for _, i := range g.touching(near) {
+			if f := g.all[i]; f.Handle() != nil {
+				r.seen = f.appendAt(f.recorded, r.Tick, r.seen)
+			}
+		}
+	}
+	r.prepare()
+	r.onDemand, r.listed = true, listing{near, loose}
 }
+
+// present reports whether the view is the server's own, of the newest records.
+func (r *Rewind) present() bool { return r.onDemand && r.w.core.Server && r.Tick == r.w.core.Tick }
 
 func ball(s geom.Sphere) geom.Capsule {
 	return geom.Capsule{A: s.Center, B: s.Center, Radius: s.Radius}
@@ -240,8 +261,9 @@ func (w *World) recordedIn(tick uint32, except ecs.ID, s geom.Capsule, out []eng
 			}
 		}
 	default:
-		for f := range w.figuresIn(collide.Grow(collide.Around(s.A, s.B), s.Radius)) {
-			if f.ID != except {
+		g := w.fileTargets()
+		for _, i := range g.touching(geom.Capsule{A: s.A, B: s.B, Radius: s.Radius + g.step}) {
+			if f := g.all[i]; f.ID != except && f.Handle() != nil {
 				out = f.within(f.recorded, tick, s, out)
 			}
 		}
@@ -256,10 +278,16 @@ func (f *Figure) within(record *components.PoseRecord, tick uint32, s geom.Capsu
 	}
 	reach := s.Radius + StepTo(record, f.Past).Len()
 	if apart := record.Transform.Position.Sub(s.Closest(record.Transform.Position)); !(apart.Dot(apart) > reach*reach) {
-		d := engine.NewDrawn(f.ID, f.Kind, record, nil, 0)
-		d.At, d.Past = history.Moment{Tick: tick}, f.Past
-		out = append(out, d)
+		return f.appendAt(record, tick, out)
 	}
+	return out
+}
+
+func (f *Figure) appendAt(record *components.PoseRecord, tick uint32, out []engine.Drawn) []engine.Drawn {
+	out = append(out, engine.Drawn{})
+	d := &out[len(out)-1]
+	d.Fill(f.ID, f.Kind, record, nil, 0)
+	d.At, d.Past = history.Moment{Tick: tick}, f.Past
 	return out
 }
 
@@ -273,12 +301,15 @@ func (r *Rewind) addHidden() {
 	}
 }
 
+// mostPosed is the most characters for whose poses room is made beforehand.
+const mostPosed = 128
+
 // prepare drops those who cannot be hit, and bounds the rest. Each sphere is
 // at the rewound position, so it need not allow for movement or teleports.
 func (r *Rewind) prepare() {
 	_, match := r.w.Match()
 	// Room is made as a crowd comes into view, and not on the rare shot that grazes all of it.
-	const mostPosed, hitboxes = 128, 16
+	const hitboxes = 16
 	r.mode, r.bounds, r.posed, r.store = match.Rewind, r.bounds[:0], r.posed[:0], slices.Grow(r.store[:0], min(len(r.seen), mostPosed)*hitboxes)
 	r.CombatOff, r.onDemand = r.w.CombatOffFor(r.By, &r.View), false
 	kept := 0
@@ -287,13 +318,7 @@ func (r *Rewind) prepare() {
 		if r.CombatOff || d.From.Transform.Stance == components.Down {
 			continue
 		}
-		sphere := d.Kind.Bounds
-		if r.capsule(d) {
-			half := max(d.Kind.Standing.Height/2, d.Kind.Standing.Radius)
-			sphere = geom.Sphere{Center: geom.Vec3{Y: half}, Radius: half + d.Kind.Lean}
-		}
-		// The margin covers rounding, so that pruning never changes a result.
-		r.bounds = append(r.bounds, geom.Sphere{Center: sphere.Center.Add(d.Position()), Radius: sphere.Radius + 0.02})
+		r.bounds = append(r.bounds, r.bound(d.Kind, d.Position()))
 		r.posed = append(r.posed, nil)
 		if kept != i {
 			r.seen[kept] = *d
@@ -303,16 +328,32 @@ func (r *Rewind) prepare() {
 	r.seen = r.seen[:kept]
 }
 
-func (r *Rewind) capsule(d *engine.Drawn) bool { return r.mode == Capsule || !d.Kind.Animated() }
+// margin is the metres that a bound allows for rounding, so that pruning never changes a result.
+const margin = 0.02
+
+// bound returns a sphere that holds the hitboxes of a character in any pose.
+func (r *Rewind) bound(k *rules.Kind, feet geom.Vec3) geom.Sphere {
+	sphere := k.Bounds
+	if r.capsule(k) {
+		half := max(k.Standing.Height/2, k.Standing.Radius)
+		sphere = geom.Sphere{Center: geom.Vec3{Y: half}, Radius: half + k.Lean}
+	}
+	return geom.Sphere{Center: sphere.Center.Add(feet), Radius: sphere.Radius + margin}
+}
+
+func (r *Rewind) capsule(k *rules.Kind) bool { return r.mode == Capsule || !k.Animated() }
 
 // hitboxes poses a character, once for each view.
 func (r *Rewind) hitboxes(i int) []geom.Capsule {
 	if r.posed[i] == nil {
 		d, at := &r.seen[i], len(r.store)
 		switch {
-		case r.capsule(d):
+		case r.capsule(d.Kind):
 			r.store = append(r.store, d.Body())
 		case r.mode == EveryNth && !r.Exact && r.blendStored(d):
+		case d.From == d.To && r.w.core.Server && (r.By == nil || r.By.Records == nil) && !r.w.core.Unpruned:
+			r.store = append(r.store, r.w.pose(d.Kind, &d.From.Animation.State)...)
+			d.Place(r.store[at:])
 		default:
 			r.w.core.PoseEvaluations++
 			r.store = d.Hitboxes(r.w.core.Posers, r.store)
@@ -350,7 +391,7 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 // poses are not counted as evaluations.
 func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, visit func(id ecs.ID, rewound, present []geom.Capsule)) {
 	evaluations := r.w.core.PoseEvaluations
-	r.list(beam(ray, reach, radius))
+	r.list(beam(ray, reach, radius), true)
 	for i := range r.seen {
 		if !r.near(i, ray, radius, reach) {
 			continue
@@ -367,7 +408,7 @@ func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, visit func(id e
 
 // Life returns the one that a character has in the view.
 func (r *Rewind) Life(id ecs.ID) (life uint32, seen bool) {
-	r.list(ball(r.Within))
+	r.list(ball(r.Within), true)
 	if i := slices.IndexFunc(r.seen, func(d engine.Drawn) bool { return d.ID == id }); i >= 0 {
 		return r.seen[i].From.Life, true
 	}

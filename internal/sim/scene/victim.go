@@ -257,7 +257,7 @@ func (v *Victim) weapon(b *engine.Incoming, was, is *wielder, at, share float32)
 		v.scratch[i].Transform.Yaw = was.Yaw() + float32(geom.WrapAngle(is.Yaw()-was.Yaw())*share)
 	}
 	d := engine.NewDrawn(is.ID, is.Kind, &v.scratch[0], &v.scratch[1], is.Fraction)
-	if d.MoveTo(was.Position().Lerp(is.Position(), share)); v.capsule(&d) {
+	if d.MoveTo(was.Position().Lerp(is.Position(), share)); v.capsule(d.Kind) {
 		return bakedSocket(&d, int(b.Socket), anim.Time(at))
 	}
 	v.w.core.PoseEvaluations++

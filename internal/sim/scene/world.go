@@ -6,6 +6,7 @@ package scene
 import (
 	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -55,7 +56,11 @@ type World struct {
 	spawned int
 	// shown and shownBase round a record as other players are sent it.
 	shown, shownBase *wire.Layout
+	phaseColumn      int
 	pointers         store.Pointers
+	// recording is scratch space.
+	recording []*Figure
+	posed     posed
 }
 
 type matchEntity struct {
@@ -72,6 +77,7 @@ func New(core *engine.State) *World {
 		shown:     core.Layouts.Get(store.MaskOf(rules.Transform, rules.Animation), ecs.Everyone),
 		shownBase: core.Layouts.Get(store.MaskOf(rules.Base), ecs.Everyone),
 	}
+	w.phaseColumn = slices.IndexFunc(w.shown.Columns, func(c *wire.Column) bool { return c.Component == rules.Animation && c.Offset == 0 })
 	ecs.NewQuery[Parts](core.Entities()) // for store.Pin
 	w.Bodies.start(w)
 	w.index.start(w)

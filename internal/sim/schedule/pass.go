@@ -18,6 +18,10 @@ type Pass struct {
 	Sent bool
 	// Actions counts those that are running, one inside another.
 	Actions int
+	// Stirs changes whenever the game's own code may have changed a character.
+	Stirs uint32
+	// Woken is true once a body or another character has woken a monster that began its command still.
+	Woken bool
 }
 
 // Presses has what a character's command last pressed in each of the two passes.

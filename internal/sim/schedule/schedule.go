@@ -34,6 +34,8 @@ type Slot struct {
 	Apart bool
 	// Essential is true for one that prediction or replication cannot do without.
 	Essential bool
+	// Idles is true for one that has nothing to do for a monster that stands still.
+	Idles bool
 }
 
 // Entry is a system in its slot.

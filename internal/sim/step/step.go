@@ -95,6 +95,7 @@ func (r *Runner) run(start, end int) {
 			system()
 		}
 		if w.Core.Server && e.Index >= r.builtIn {
+			w.Pass.Stirs++
 			r.identities.CheckIfLent()
 		}
 		r.lap(i)
