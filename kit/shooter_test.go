@@ -378,6 +378,25 @@ func TestALadderIsClimbedAndDescendedUnderFire(t *testing.T) {
 	confirmed()
 }
 
+func TestBackingOntoALadderIsNotHeldUpAtItsTop(t *testing.T) {
+	for _, pace := range []float32{0.1, 0.25, 0.4, 0.6, 1} {
+		s := newSquad(t, false, geom.Vec3{X: 20, Y: 6, Z: 5.2}, geom.Vec3{Z: -8})
+		s.ann.Input.Forward = -pace
+		s.RunUntil(3*time.Second, func() bool { return s.feet().Y < 5.8 })
+		began, lowest := s.Elapsed(), s.feet().Y
+		s.RunUntil(10*time.Second, func() bool {
+			if lowest = min(lowest, s.feet().Y); s.feet().Y > lowest+0.01 {
+				t.Fatalf("at a pace of %v she rose from %v to %v", pace, lowest, s.feet().Y)
+			}
+			return lowest < 4.8
+		})
+		if took := (s.Elapsed() - began).Seconds(); took > float64(1.2/(3*pace)) { // it climbs at 3 m/s
+			t.Errorf("at a pace of %v the first metre took %.2f s", pace, took)
+		}
+		s.agreed()
+	}
+}
+
 func TestAWallIsMantledUpToTheKindsHeightOrAMarkedLedge(t *testing.T) {
 	for x, top := range map[float32]float32{30: 1.9, 39: 3.6, 42: 0} {
 		s := newSquad(t, false, geom.Vec3{X: x, Z: 3}, geom.Vec3{Z: -8})

@@ -94,6 +94,9 @@ func (s *step) climb() bool {
 	if s.k.Speed == 0 {
 		speed = 0
 	}
+	if up < 0 { // pressed to the rim of a landing, its round foot would ride back up
+		toward = geom.Vec3{}
+	}
 	s.Move(toward.Scale(cling).Add(side.Scale(speed / 2)).Add(geom.Vec3{Y: float32(up * speed)}))
 	return true
 }
