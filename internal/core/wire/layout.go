@@ -60,8 +60,9 @@ type Layout struct {
 	// Teleports is the column across whose change nothing is blended, or -1.
 	Teleports int
 
-	// rough is that of the first columns, if the layout has all that have one.
-	rough []Rough
+	// rough is that of the first columns, if the layout has all that have one. height is a column: see Rough.
+	rough  []Rough
+	height int
 
 	cells  []cell
 	blocks []blockPlan

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/afterblow/afterblow/internal/store"
@@ -16,11 +17,13 @@ import (
 //
 // Those differences are in the column's rough steps, and may be zero. A Steady column's is from where it
 // would be had it gone on as it went from a second baseline, a span before the first. The tail is 0, or
-// else 1 and a delta of the other columns.
+// else 1 and a delta of the other columns. In the first two forms, a height that differs between the two baselines
+// has such a difference too, after the others. So a slope costs a few bits, and level ground none.
 
 // Rough is how coarsely a column is sent of a monster in a crowd.
 type Rough struct {
 	// Shift is the bits that are rounded away, or zero for a column that is not rough. Order is that of its code.
+	// The one Steady column with no Shift is the height.
 	Shift, Order uint8
 	Steady       bool
 }
@@ -39,7 +42,8 @@ func (l *Layout) planRough() {
 		}
 		l.rough = append(l.rough, c.Rough)
 	}
-	if len(l.rough) != roughColumns {
+	l.height = slices.IndexFunc(l.Columns, func(c *Column) bool { return c.Rough.Steady && c.Rough.Shift == 0 })
+	if len(l.rough) != roughColumns || uint(l.height) >= blockColumns {
 		l.rough = nil
 	}
 }
@@ -67,8 +71,7 @@ func (l *Layout) RoundColumn(column int, at unsafe.Pointer, roughen bool) {
 }
 
 // expect returns what a rough column should be, some sends after a baseline. With no span it is as it was.
-func (l *Layout) expect(column int, second, first int32, span, age int) int32 {
-	r := l.rough[column]
+func (l *Layout) expect(r Rough, column int, second, first int32, span, age int) int32 {
 	if !r.Steady || span == 0 {
 		return first
 	}
@@ -113,11 +116,15 @@ func (t *Baselines) WriteRough(w *Writer, age, span int) Run {
 	}
 	rest := *first
 	copy(rest[:roughColumns], is[:])
+	sloping := moved != 0 && first[l.height] != second[l.height]
+	if sloping {
+		rest[l.height] = is[l.height]
+	}
 	changed := rest != *is
 	for _, changes := range t.changes[1:] {
 		changed = changed || changes&(1<<(age%64)-1) != 0
 	}
-	w.reserve(roughColumns*longestCode + 4)
+	w.reserve((roughColumns+1)*longestCode + 4)
 	columns := roughColumns
 	switch {
 	case moved == 0:
@@ -128,8 +135,14 @@ func (t *Baselines) WriteRough(w *Writer, age, span int) Run {
 	default:
 		w.put(1, 1)
 	}
+	write := func(i int, r Rough) {
+		w.put(code(zigzag(l.cells[i].wrap(is[i]-l.expect(r, i, second[i], first[i], span, age))>>r.Shift), r.Order))
+	}
 	for i, r := range l.rough[:columns] {
-		w.put(code(zigzag(l.cells[i].wrap(is[i]-l.expect(i, second[i], first[i], span, age))>>r.Shift), r.Order))
+		write(i, r)
+	}
+	if sloping {
+		write(l.height, l.Columns[l.height].Rough)
 	}
 	if columns == 1 && changed {
 		w.put(1, 1)
@@ -156,8 +169,14 @@ func (l *Layout) ReadRough(r *Reader, row, second []int32, span, age int) {
 		r.Fail("a delta has no second baseline")
 		return
 	}
+	read := func(i int, rough Rough) {
+		row[i] = l.cells[i].wrap(l.expect(rough, i, second[i], row[i], span, age) + unzigzag(r.number(rough.Order))<<rough.Shift)
+	}
 	for i, rough := range l.rough[:columns] {
-		row[i] = l.cells[i].wrap(l.expect(i, second[i], row[i], span, age) + unzigzag(r.number(rough.Order))<<rough.Shift)
+		read(i, rough)
+	}
+	if i := l.height; columns > 1 && row[i] != second[i] {
+		read(i, l.Columns[i].Rough)
 	}
 	if changed && (columns > 1 || r.fixed(1) == 1) {
 		l.readFrom(r, row, roughColumns)

@@ -47,7 +47,7 @@ var rough = map[string]wire.Rough{
 	"animation.State.Phase": {Shift: 3, Order: 1, Steady: true},
 	"transform.Position.X":  {Shift: 3, Order: 2, Steady: true}, "transform.Position.Z": {Shift: 3, Order: 2, Steady: true},
 	"animation.State.Params[1]": {Shift: 4}, "animation.State.Params[0]": {Shift: 4},
-	"transform.Yaw": {Shift: 4},
+	"transform.Yaw": {Shift: 4}, "transform.Position.Y": {Order: 4, Steady: true},
 }
 
 var subscript = regexp.MustCompile(`(\w+)\[(\d+)\]`)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
-	for _, name := range []string{"arena", "zdm2"} {
+	for name, spawn := range map[string]geom.Vec3{"arena": {}, "zdm2": {X: -25.7, Y: 2, Z: -13.6}, "undulating": {X: 5068.3, Y: -3.4, Z: 5023.6}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			options, ground := arena.Options{TickRate: 60, Monsters: 300}, level.Maps[name]
@@ -23,9 +23,9 @@ func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
 					t.Skip("it needs AFTERBLOW_LEVELS")
 				}
 				var err error
-				if ground, err = level.Load(filepath.Join(folder, "zdm2.glb")); err != nil {
+				if ground, err = level.Load(filepath.Join(folder, name+".glb")); err != nil {
 					t.Fatal(err)
-				} else if err := ground.Populate(&geom.Vec3{X: -25.7, Y: 2, Z: -13.6}); err != nil {
+				} else if err := ground.Populate(&spawn); err != nil {
 					t.Fatal(err)
 				}
 				options.Map = ground
