@@ -174,7 +174,7 @@ func (f *Flight) Offer(from, to geom.Vec3, struck func(Ref) bool) {
 		if met || shielded && c.id != f.shield.Entity || struck(Ref(c.figure.Ref())) {
 			continue
 		}
-		if b == nil || b.Strays(to, f.Seconds) {
+		if b == nil || b.OffPath(to, f.Seconds) {
 			b = a.await(c, wire.FormBolt)
 			b.SetBolt(&f.Course, from, to)
 			b.Attack.flight = *f

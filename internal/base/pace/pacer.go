@@ -39,7 +39,7 @@ const (
 	// would put seconds of queue on a narrow link.
 	firstWindow = 4 * PacketSize
 	// The ceiling creeps up for this many rounds after a queue, and then climbs.
-	waryRounds = 60
+	creepRounds = 60
 	// trialRounds is how long a rate must hold before the queue that it builds would show.
 	trialRounds = 4
 	// baseMemory is how long an RTT counts as that of the empty link.
@@ -148,7 +148,7 @@ func (p *Pacer) cutOff(now time.Time, path Path) bool {
 
 func (p *Pacer) restart(rtt time.Duration) {
 	p.ceiling = max(p.ceiling, firstWindow/max(rtt, time.Millisecond).Seconds(), 2*p.floor())
-	p.calm, p.narrow, p.starved = waryRounds, false, false
+	p.calm, p.narrow, p.starved = creepRounds, false, false
 }
 
 // watchQueue moves the ceiling once per round trip.
@@ -224,7 +224,7 @@ func (p *Pacer) raise(sent, windowRate float64) {
 	}
 	switch {
 	case p.tried < trialRounds:
-	case p.calm < waryRounds && p.ceiling > p.floor():
+	case p.calm < creepRounds && p.ceiling > p.floor():
 		p.ceiling *= 1.01
 	default:
 		p.ceiling = min(p.ceiling*1.03, 1e9)

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/afterblow/afterblow/components"
-
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/wire"

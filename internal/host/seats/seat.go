@@ -41,7 +41,6 @@ type seat struct {
 	revision uint32
 	viewed   history.Moment // the last command's view
 	credit   float32        // ticks by which the view may advance
-
 }
 
 func (s *seat) connect(conn transport.Conn) {

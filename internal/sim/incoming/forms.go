@@ -56,8 +56,8 @@ func (b *Entry[A]) SetBolt(f *flight.Course, from, to geom.Vec3) {
 	b.Distance = f.Spec.Speed * float32(f.Flown-1) * f.Seconds
 }
 
-// Strays reports whether a bolt's next tick has ended off the path that its victim was told of.
-func (b *Entry[A]) Strays(to geom.Vec3, seconds float32) bool {
+// OffPath reports whether a bolt's next tick has ended off the path that its victim was told of.
+func (b *Entry[A]) OffPath(to geom.Vec3, seconds float32) bool {
 	const slack = 0.02 // metres
 	return scene.BoltAt(&b.Incoming.Incoming, b.reached+1, seconds).Sub(to).Len() > slack
 }

@@ -224,11 +224,11 @@ func (s *socket) Close() error {
 	close(s.out.wake)
 	err := unix.Close(s.fd)
 	s.fd = -1
-	s.pokeReader()
+	s.wakeReader()
 	return err
 }
 
-func (s *socket) pokeReader() {
+func (s *socket) wakeReader() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
@@ -245,7 +245,7 @@ func (s *socket) SetReadDeadline(t time.Time) error {
 	} else {
 		s.deadline.Store(&t)
 	}
-	s.pokeReader()
+	s.wakeReader()
 	return nil
 }
 
