@@ -30,9 +30,9 @@ const (
 	// blindRate is allowed where the congestion window cannot be seen.
 	blindRate = 64_000
 
-	// queueLimit is the standing queue that shows a link to be full. Twice the
-	// jitter is added, up to mostJitter, since a growing queue looks like jitter.
-	queueLimit, mostJitter = 10 * time.Millisecond, 20 * time.Millisecond
+	// queueLimit is the standing queue that shows a link to be full. Four times the jitter is added. A growing
+	// queue looks like jitter, so that is held to mostJitter, and averaged over about jitterRounds.
+	queueLimit, mostJitter, jitterRounds = 10 * time.Millisecond, 20 * time.Millisecond, 16
 	// A link is starved if, at the floor, its queue grows by so much or stays so long.
 	starvedGrowth, starvedQueue = 40 * time.Millisecond, 250 * time.Millisecond
 	// The ceiling starts at this much per round trip. QUIC's own first window
@@ -84,11 +84,12 @@ type Pacer struct {
 	floorReached      time.Time
 
 	round struct {
-		start  time.Time
-		sent   uint64        // Path.BytesSent at start
-		jitter time.Duration // Path.Deviation at its lowest
-		lowest time.Duration // a minimum sees a queue through jitter
+		start     time.Time
+		sent      uint64        // Path.BytesSent at start
+		deviation time.Duration // Path.Deviation at its lowest
+		lowest    time.Duration // a minimum sees a queue through jitter
 	}
+	jitter    time.Duration    // the mean of the rounds' deviations
 	base      [2]time.Duration // lowest RTT in this and the last baseMemory
 	baseStart time.Time
 	highest   time.Duration // of the rounds' lowest, since baseStart
@@ -155,11 +156,12 @@ func (p *Pacer) restart(rtt time.Duration) {
 func (p *Pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	r := &p.round
 	if r.start.IsZero() {
-		r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
+		r.start, r.sent, r.lowest, r.deviation = now, path.BytesSent, path.LatestRTT, path.Deviation
 		p.base, p.baseStart = [2]time.Duration{path.LatestRTT, path.LatestRTT}, now
+		p.jitter = mostJitter / 4 // until it is known
 		p.restart(path.RTT)
 	}
-	r.lowest, r.jitter = min(r.lowest, path.LatestRTT), min(r.jitter, path.Deviation, mostJitter)
+	r.lowest, r.deviation = min(r.lowest, path.LatestRTT), min(r.deviation, path.Deviation, mostJitter)
 	elapsed := now.Sub(r.start)
 	if elapsed < max(min(p.base[0], p.base[1])/2, 100*time.Millisecond) {
 		return
@@ -170,20 +172,20 @@ func (p *Pacer) watchQueue(now time.Time, path Path, windowRate float64) {
 	p.highest = max(p.highest, r.lowest)
 	p.base[0] = min(p.base[0], r.lowest)
 	queue, sent := r.lowest-min(p.base[0], p.base[1]), float64(path.BytesSent-r.sent)/elapsed.Seconds()
-	if queue <= queueLimit+2*r.jitter {
+	if p.jitter += (r.deviation - p.jitter) / jitterRounds; queue <= queueLimit+4*p.jitter {
 		p.raise(sent, windowRate)
 	} else if draining := p.calm == 0 && queue < p.queue-queueLimit; !draining {
 		p.lower(now, queue, sent)
 	}
 	p.queue = queue
-	r.start, r.sent, r.lowest, r.jitter = now, path.BytesSent, path.LatestRTT, path.Deviation
+	r.start, r.sent, r.lowest, r.deviation = now, path.BytesSent, path.LatestRTT, path.Deviation
 }
 
 // forget starts a new baseMemory. An RTT that has risen and holds level is that of a
 // longer route. One that moves on a starved link is a queue, however slowly it drains.
 func (p *Pacer) forget(now time.Time, path Path) {
 	r, last := &p.round, p.base[0]
-	margin, lowest := 2*queueLimit+2*r.jitter, min(p.base[0], r.lowest)
+	margin, lowest := 2*queueLimit+2*p.jitter, min(p.base[0], r.lowest)
 	switch {
 	case lowest-p.base[1] <= margin:
 	case p.starved && p.highest-lowest > margin:
