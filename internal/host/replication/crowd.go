@@ -19,6 +19,8 @@ const (
 	nearWeight = 16
 	// nearLag is the most by which such a monster is drawn behind the rest for missing some sends.
 	nearLag = 35 * time.Millisecond
+	// pack is the most near monsters that a lossy link carries at that rate. More are drawn up to distantLag behind.
+	pack = 120
 	// attackerWeight is that of whoever is attacking the player.
 	attackerWeight = 64
 	// One that is in the middle of an ability counts as that if it is within armsLength metres, or faces
@@ -54,9 +56,9 @@ func (r *Replicator) attacker(weight float32) claim {
 func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 	switch near := r.rules.DetailDistance * r.rules.DetailDistance; {
 	case squared <= near:
-		e.weight, e.near, e.period = e.weight*nearWeight, true, r.nearPeriod
+		e.weight, e.near, e.period = e.weight*nearWeight, true, v.nearPeriod
 	case v.at != nil && v.at.Stance == components.Down: // it may respawn beside any of them
-		e.period = r.nearPeriod
+		e.period = v.nearPeriod
 	case squared <= 2*near:
 		e.period = r.farPeriod
 	default:
@@ -67,16 +69,16 @@ func (r *Replicator) rank(e *relevant, v *viewer, squared float32) {
 // pace holds back a fall in a character's rate. A monster keeps its own for a while after it has moved out to the
 // next distance: it is drawn to hurry as its rate rises, so one that comes and goes should not change. After
 // that, and for any other at once, its updates warn the client, and its period doubles as they allow: see warn.
-func (r *Replicator) pace(l *link, c *claim, walking bool) {
+func (r *Replicator) pace(l *link, c *claim, walking bool, nearPeriod int) {
 	const longest = 2 * time.Second
 	period := max(l.period, 1)
 	// One that stands as its attack ends has no pace to keep, nor has one with no updates to warn with, or only deferred ones.
-	stands := !walking && period == 1 && c.period == r.nearPeriod
+	stands := !walking && period == 1 && c.period == nearPeriod
 	if c.period <= period || !l.told || l.past == nil || stands || l.warned > 2*engine.SlowingGaps*period {
 		l.lingered, l.warned = 0, 0
 		return
 	}
-	outward := l.period == r.nearPeriod && c.period == r.farPeriod || l.period == r.farPeriod
+	outward := l.period == nearPeriod && c.period == r.farPeriod || l.period == r.farPeriod
 	if !outward || !r.crowded() || l.warned > 0 || l.lingered*r.rules.SendEvery >= r.rules.Ticks(longest) {
 		l.warned++
 	}
@@ -125,7 +127,7 @@ func (r *Replicator) noteBlows(peer *Peer, v *viewer) {
 // among the snapshots that carried the same near monsters as this one does.
 func (r *Replicator) baselines(peer *Peer) (age, span int) {
 	if r.crowded() {
-		alike := peer.applied.and(r.inStep)
+		alike := peer.applied.and(peer.nearRate().inStep)
 		if age = alike.newest(); age <= wire.MaxBaselineAge {
 			return age, spanFrom(alike, age, Remembered)
 		}
@@ -136,22 +138,41 @@ func (r *Replicator) baselines(peer *Peer) (age, span int) {
 	return age, 0
 }
 
-// periodWithin returns the longest period, as a power of two, at which an entity is drawn at most so far behind.
-func (r *Replicator) periodWithin(lag time.Duration) int {
-	period := 1
-	for r.rules.Duration((2*period-1)*r.rules.SendEvery) <= lag {
-		period *= 2
+// rate is the sends between two updates, and a window with every snapshot that is a whole number of those old.
+type rate struct {
+	period int
+	inStep window
+}
+
+// rateWithin returns the longest period, as a power of two, at which an entity is drawn at most so far behind.
+func (r *Replicator) rateWithin(lag time.Duration) rate {
+	out := rate{period: 1}
+	for out.period < engine.MaxEntityDelay && r.rules.Duration((2*out.period-1)*r.rules.SendEvery) <= lag {
+		out.period *= 2
 	}
-	return period
+	for age := 0; age < Remembered; age += out.period {
+		out.inStep = out.inStep.or(only(age))
+	}
+	return out
+}
+
+// countNear notes whether a peer has a pack around it, for its next send.
+func (peer *Peer) countNear(monsters int) {
+	peer.packed = monsters > pack || peer.packed && monsters > pack*3/4
+}
+
+// nearRate returns that of the monsters within the peer's DetailDistance.
+func (peer *Peer) nearRate() *rate {
+	if peer.packed {
+		return &peer.r.distantRate
+	}
+	return &peer.r.nearRate
 }
 
 // choosePeriods sets how often a crowd's monsters, and a throng's players, are sent.
 func (r *Replicator) choosePeriods() {
-	r.nearPeriod, r.distantPeriod = r.periodWithin(nearLag), min(r.periodWithin(distantLag), engine.MaxEntityDelay)
+	r.nearRate, r.distantRate = r.rateWithin(nearLag), r.rateWithin(distantLag)
 	r.farPeriod = min(2*r.rules.SendsIn(rules.FarRate), engine.MaxEntityDelay)
-	for age := 0; age < Remembered; age += r.nearPeriod {
-		r.inStep = r.inStep.or(only(age))
-	}
 }
 
 // spanFrom returns how many sends before one of some snapshots another of them lies, or zero if none will do.

@@ -21,6 +21,8 @@ type viewer struct {
 	from       geom.Vec3
 	positioned bool
 	thronged   bool
+	// nearPeriod is the sends between two updates of a near monster.
+	nearPeriod int
 }
 
 // Weights in the share of a snapshot, beside the game's own.
@@ -72,7 +74,7 @@ func audience(player ecs.ID, team uint8, owner ecs.ID, ownersTeam uint8) ecs.Vis
 
 func (r *Replicator) viewer(peer *Peer) viewer {
 	p := r.world.Player(peer.player)
-	v := viewer{player: peer.player, team: p.Team(), thronged: peer.thronged}
+	v := viewer{player: peer.player, team: p.Team(), thronged: peer.thronged, nearPeriod: peer.nearRate().period}
 	v.from, v.positioned = p.Viewpoint()
 	if c := p.Character(); c != nil {
 		v.character, v.at = c.ID(), engine.Component[components.Transform](r.core, c.ID(), rules.Transform)

@@ -62,7 +62,7 @@ type entry struct {
 func (r *Replicator) survey(peer *Peer, v *viewer) {
 	peer.prefetch()
 	r.entries = r.entries[:0]
-	was, is, players := peer.links, slices.Grow(peer.spare[:0], 32), 0
+	was, is, players, near := peer.links, slices.Grow(peer.spare[:0], 32), 0, 0
 	relevant := r.relevantTo(peer, v)
 	underfoot := 0
 	for i := range relevant {
@@ -73,6 +73,8 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		}
 		if t.controlled {
 			players++
+		} else if relevant[i].near {
+			near++
 		}
 		for ; len(was) > 0 && was[0].id < t.id; was = was[1:] {
 			if r.hide(peer, was[0]) {
@@ -104,6 +106,7 @@ func (r *Replicator) survey(peer *Peer, v *viewer) {
 		peer.linked = append(peer.linked, l.id)
 	}
 	peer.countPlayers(players)
+	peer.countNear(near)
 	sorted := len(r.entries)
 	r.surveyGlobal(peer, v)
 	for i, e := range r.entries[sorted:] {
@@ -156,7 +159,7 @@ func (r *Replicator) show(peer *Peer, l *link, t *tracked, f *projection, c *cla
 		}
 	}
 	if c.period != l.period || l.lingered > 0 {
-		r.pace(l, c, t.walking)
+		r.pace(l, c, t.walking, peer.nearRate().period)
 	}
 	l.weight, l.period = c.weight, c.period
 	held := l.current.and(peer.applied)

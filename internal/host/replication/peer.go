@@ -32,10 +32,10 @@ type Peer struct {
 	borrowed int
 	leastRTT time.Duration
 	// These are as of the last send.
-	team      uint8
-	congested bool
-	thronged  bool
-	viewpoint wire.Viewpoint
+	team             uint8
+	congested        bool
+	thronged, packed bool
+	viewpoint        wire.Viewpoint
 	// showing is what it is being shown, or nil if it never was.
 	showing *playback.Showing
 

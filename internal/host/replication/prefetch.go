@@ -7,7 +7,7 @@ import "github.com/afterblow/afterblow/internal/base/prefetch"
 func (r *Replicator) prefetch() {
 	last := r.number - 1
 	if r.crowded() {
-		last = r.number - uint32(r.nearPeriod)
+		last = r.number - uint32(r.nearRate.period)
 	}
 	r.eachProjection(prefetch.Value)
 	r.eachProjection(func(f *projection) {

@@ -31,14 +31,12 @@ type Replicator struct {
 	peers     int
 	// asking is true if this send puts entities to the game's rules of interest.
 	asking bool
-	// monsters counts those that are tracked, and the periods are the sends between two updates of one.
-	monsters, nearPeriod, farPeriod int
+	// monsters counts those that are tracked, and farPeriod is the sends between two updates of a far one.
+	monsters, farPeriod int
+	// nearRate is that of a near monster, and distantRate that of one in a pack, or of a distant player in a throng.
+	nearRate, distantRate rate
 	// Throng takes the place of usualThrong, unless it is zero.
 	Throng int
-	// distantPeriod is that of a distant player in a throng.
-	distantPeriod int
-	// inStep has every nearPeriod-th snapshot.
-	inStep window
 	// baseline and span are those of the snapshot that is being made.
 	baseline, span int
 	// strangers is true if its client may lack one of the players.

@@ -15,7 +15,7 @@ const (
 	// closeShare and middleShare are the parts of DetailDistance within which a player is sent at the full
 	// rate, and at that of a near monster.
 	closeShare, middleShare = 0.2, 0.5
-	// distantLag is the most by which one further off is drawn behind the rest.
+	// distantLag is the most by which one further off, or a monster in a pack, is drawn behind the rest.
 	distantLag = 50 * time.Millisecond
 )
 
@@ -31,7 +31,7 @@ func (r *Replicator) throngPeriod(squared float32) int {
 	case squared <= closeShare*closeShare*detail:
 		return 0
 	case squared <= middleShare*middleShare*detail:
-		return r.nearPeriod
+		return r.nearRate.period
 	}
-	return r.distantPeriod
+	return r.distantRate.period
 }
