@@ -46,7 +46,7 @@ const (
 	Struck    Result = iota // it hit a character
 	Missed                  // it passed between the candidates' hitboxes
 	Sheltered               // a wall stopped it before a hitbox that it would have hit
-	Wide                    // it came near nobody
+	Wide                    // it came near none of its Targets
 	NoCombat                // combat was off
 	Dodged                  // in its Victim's view, it missed
 )
@@ -75,7 +75,7 @@ type Judgement struct {
 	// Ray is a shot's or a projectile's path, or starts at a burst's centre or
 	// a swinger's feet.
 	Ray geom.Ray
-	// Candidates are the characters that pruning kept, walls aside.
+	// Candidates are the characters among the attack's Targets that pruning kept, walls aside.
 	Candidates []Candidate
 	Result     Result
 	Hit        ability.Hit
@@ -110,12 +110,13 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 	if w.scratch.judged.Records = nil; a.By != nil && a.By.figure.Records != nil {
 		j.Claimed, w.scratch.judged.Records, w.scratch.judged.View = a.view.Claimed, a.By.figure.Records, a.view
 	}
-	radius := a.Query.Radius
+	radius, among := a.Query.Radius, a.Query.Targets
 	if r == &w.rewinds.victim {
-		j.Victim, j.Claimed, j.Viewed, radius = w.incoming.Victim.ID(), w.incoming.Victim.Viewed(), w.incoming.Victim.Viewed(), math.MaxFloat32
+		j.Victim, j.Claimed, j.Viewed = w.incoming.Victim.ID(), w.incoming.Victim.Viewed(), w.incoming.Victim.Viewed()
+		radius, among = math.MaxFloat32, ability.Self|ability.Allies|ability.Enemies
 	}
 	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
-	r.tests.Candidates(j.Ray, radius, a.Query.Range, func(id ecs.ID, rewound, present []geom.Capsule) {
+	r.tests.Candidates(j.Ray, radius, a.Query.Range, among, func(id ecs.ID, rewound, present []geom.Capsule) {
 		if id == j.Attacker && h.Target != id {
 			return
 		}

@@ -113,7 +113,7 @@ func (s *Swing) Offer() {
 	}
 	for c := range s.targetsNear(geom.Capsule{A: s.Query.Origin, B: s.Feet, Radius: s.Query.Radius}) {
 		b, met := c.player.incoming.GoingOn(wire.FormBlade, s.Source.Ref.Entity, s.Generation, s.Index)
-		if met {
+		if s.offered = true; met {
 			continue
 		} else if b == nil {
 			b = s.await(c, wire.FormBlade)

@@ -387,13 +387,13 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 	return true
 }
 
-// Candidates visits, with both of its poses, each character that a thick ray comes near. Its
+// Candidates visits, with both of its poses, each character among some targets that a thick ray comes near. Its
 // poses are not counted as evaluations.
-func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, visit func(id ecs.ID, rewound, present []geom.Capsule)) {
+func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, among ability.Targets, visit func(id ecs.ID, rewound, present []geom.Capsule)) {
 	evaluations := r.w.core.PoseEvaluations
 	r.list(beam(ray, reach, radius), true)
 	for i := range r.seen {
-		if !r.near(i, ray, radius, reach) {
+		if !r.near(i, ray, radius, reach) || !among.Has(r.Side.Relation(r.seen[i].ID, r.seen[i].From.Team)) {
 			continue
 		}
 		rewound, at := r.hitboxes(i), len(r.store)

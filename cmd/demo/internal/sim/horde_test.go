@@ -31,7 +31,7 @@ func TestThreeHundredMonstersFitALossyLink(t *testing.T) {
 				options.Map = ground
 			}
 			r := run(t, options, func(c *Config) {
-				c.Horde, c.Players, c.Settings.Level, c.Link.Jitter, c.Length = true, 4, ground.Name, 0, 20*time.Second
+				c.Horde, c.Players, c.Settings.Level, c.Length = true, 4, ground.Name, 20*time.Second
 			})
 			if r.BytesPerSecond > 24_000 || r.BlowsBeforeDrawn+r.MonstersStuck > 0 || r.MonsterBlows < 30 || r.NearMean < 30 ||
 				r.NearLateP99 > 35 || r.ShotsConfirmed != r.ShotsSeenHitting || r.HitboxErrorMax > 0 {
@@ -48,6 +48,29 @@ func TestAPackFitsALossyLinkAtTheDefaultTickRate(t *testing.T) {
 	})
 	if r.NearMean < 120 || r.NearLateP99 > 50 || r.BytesPerSecond > 32_000 || r.BlowsBeforeDrawn > 0 || r.SwingsConfirmed != r.SwingsSeenHitting || r.HitboxErrorMax > 0 {
 		t.Errorf("%+v, %+v", r, *r.HordeReport)
+	}
+}
+
+func TestAHordesVerdictsLeaveOutWhomItCannotHit(t *testing.T) {
+	var inPresent, inVictims, bystanders int
+	run(t, arena.Options{TickRate: 60, Monsters: 60}, func(c *Config) {
+		c.Horde, c.Players, c.Length = true, 4, 10*time.Second
+		c.Game.Systems = append(c.Game.Systems, systems.System{Name: "count", Server: func(w *systems.World) func() {
+			w.OnJudge(func(j *systems.Judgement) {
+				switch {
+				case j.Cause != arena.Claw:
+				case j.Victim != 0:
+					inVictims++
+				default:
+					inPresent, bystanders = inPresent+1, bystanders+len(j.Candidates)
+				}
+			})
+			return nil
+		}})
+	})
+	// A swing that is left to the players near it has their verdicts, and no other.
+	if inVictims < 50 || inPresent > inVictims || bystanders > 0 {
+		t.Errorf("%d verdicts in victims' views, and %d in the present, with %d candidates", inVictims, inPresent, bystanders)
 	}
 }
 
