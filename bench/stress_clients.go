@@ -151,12 +151,11 @@ func retuneFrame() (figure, error)  { _, frame, err := retunes(); return frame, 
 
 // solidPlayers is what being solid adds to a tick for each of 100 players in one view, over that for each of 25.
 func solidPlayers() (figure, error) {
-	var each [2]float64
+	var scenes [2][2]*recording
 	for i, side := range []int{10, 5} {
-		var both [2]*recording
-		for k := range both {
+		for k := range scenes[i] {
 			var err error
-			both[k], err = record(scene{
+			scenes[i][k], err = record(scene{
 				game:    &afterblow.Game{Kinds: []afterblow.Kind{{Name: "runner", Movement: afterblow.Movement{Solid: k == 0}}}, Systems: []systems.System{lattice(side, 4)}},
 				players: side * side, warmUp: 2 * time.Second, length: 2 * time.Second,
 				player: func(seed uint64) workload.Player {
@@ -169,18 +168,41 @@ func solidPlayers() (figure, error) {
 				return figure{}, err
 			}
 		}
-		var added []float64
-		for range 7 {
-			solid, err := both[0].tickCost()
-			ghostly, ghostlyErr := both[1].tickCost()
-			if err = cmp.Or(err, ghostlyErr); err != nil {
-				return figure{}, err
-			}
-			added = append(added, (solid-ghostly)/float64(side*side))
-		}
-		each[i] = median(added)
 	}
-	return noted(each[0]/each[1], "%.2f µs over %.2f µs", each[0]/1e3, each[1]/1e3), nil
+	var p pairs
+	for range 15 {
+		added, err := addedBySolidity(scenes)
+		if err != nil {
+			return figure{}, err
+		}
+		p.add(added[0], added[1])
+	}
+	return noted(median(p.ratios), "%.2f µs over %.2f µs", median(p.over)/1e3, median(p.under)/1e3), nil
+}
+
+// addedBySolidity returns the nanoseconds for each player and tick, at each size. They are small differences of large times,
+// so the four replays take turns of a quarter second, and a change in the machine's speed falls on all.
+func addedBySolidity(scenes [2][2]*recording) (added [2]float64, err error) {
+	var replays [4]replay
+	for i := range replays {
+		if replays[i], err = scenes[i/2][i%2].replay(); err != nil {
+			return added, err
+		}
+	}
+	for runtime.GC(); !replays[0].over(); {
+		for i, p := range replays {
+			took := timed(func() {
+				for n := 0; n < 32 && !p.over(); n++ {
+					p.step()
+				}
+			})
+			added[i/2] += took * float64(1-2*(i%2)) / float64(p.of.players) / float64(p.of.ticks())
+		}
+	}
+	for _, p := range replays {
+		err = cmp.Or(err, p.verify())
+	}
+	return added, err
 }
 
 // recordingSize is the megabytes of an hour, from a minute of the demo's bots. The rigs and the levels are in a file once.

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -152,5 +153,50 @@ func TestATurretFindsWhatItWouldIfItLookedAtAll(t *testing.T) {
 	}
 	if met < 3000 || poses[0] > poses[1]/10 {
 		t.Errorf("%d were met, with %v poses", met, poses)
+	}
+}
+
+func TestSolidPlayersInAThrongMeetWhomTheyWouldIfEachLookedAtAll(t *testing.T) {
+	var paths [2][]geom.Vec3
+	bumps := 0
+	for i := range paths {
+		m, err := gametest.New(gametest.Config{
+			Game: &afterblow.Game{TickRate: 64, Kinds: []afterblow.Kind{{Name: "runner", Movement: afterblow.Movement{Solid: true}}}},
+			Link: gametest.Link{RTT: 150 * ms, Jitter: 30 * ms, Loss: 0.1}, NoCongestion: true, FPS: 30, Settings: afterblow.Settings{MaxPlayers: 70},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, random := m.World(), rand.New(rand.NewPCG(9, 10))
+		systems.SetUnpruned(w, i == 1)
+		spot := func() geom.Vec3 { return geom.Vec3{X: 28 * random.Float32(), Z: 28 * random.Float32()} }
+		var players []*gametest.Player
+		for n := range 70 {
+			p, err := m.Join(fmt.Sprint(n))
+			if err != nil {
+				t.Fatal(err)
+			}
+			players = append(players, p)
+		}
+		for p := range w.Players() {
+			w.SpawnCharacter(systems.Spawn{Player: p, Position: spot()})
+		}
+		for range 30 {
+			for _, p := range players {
+				if c := p.Character(); random.IntN(40) == 0 {
+					c.Teleport(spot(), 0)
+				} else if random.IntN(4) == 0 {
+					p.Input.Forward = float32(min(random.IntN(4), 1))
+					p.Input.Yaw, _ = spot().Sub(c.Position()).Angles()
+				}
+				if paths[i] = append(paths[i], p.Character().Position()); ecs.Get[components.Motion](w.Entities(), p.Character().ID()).Overlap.With != 0 {
+					bumps++
+				}
+			}
+			m.Run(100 * ms)
+		}
+	}
+	if !slices.Equal(paths[0], paths[1]) || bumps < 20 {
+		t.Errorf("after %d overlaps, their paths are the same: %t", bumps, slices.Equal(paths[0], paths[1]))
 	}
 }

@@ -1,6 +1,8 @@
 package replication
 
 import (
+	"slices"
+
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/history"
@@ -54,6 +56,28 @@ func (peer *Peer) Drawn(v *engine.View, out []engine.Drawn) []engine.Drawn {
 	s := peer.sources(v)
 	for _, l := range peer.links {
 		if l.past != nil {
+			if out = append(out, engine.Drawn{}); !s.character(l, &out[len(out)-1]) {
+				out = out[:len(out)-1]
+			}
+		}
+	}
+	return out
+}
+
+// Among is Drawn for some characters, in order of ID, and for any that has a retained pose. It may change the list.
+func (peer *Peer) Among(v *engine.View, ids []ecs.ID, out []engine.Drawn) []engine.Drawn {
+	for i := range peer.retained.poses {
+		ids = append(ids, peer.retained.poses[i].id)
+	}
+	if len(ids) == 0 {
+		return out
+	} else if len(peer.retained.poses) > 0 {
+		slices.Sort(ids)
+		ids = slices.Compact(ids)
+	}
+	s := peer.sources(v)
+	for _, id := range ids {
+		if l := peer.link(id); l != nil && l.past != nil {
 			if out = append(out, engine.Drawn{}); !s.character(l, &out[len(out)-1]) {
 				out = out[:len(out)-1]
 			}

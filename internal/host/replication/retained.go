@@ -71,11 +71,3 @@ func (held *retainedPoses) find(id ecs.ID) *retainedPose {
 	}
 	return nil
 }
-
-// Retained appends the characters that have a retained pose.
-func (peer *Peer) Retained(out []ecs.ID) []ecs.ID {
-	for i := range peer.retained.poses {
-		out = append(out, peer.retained.poses[i].id)
-	}
-	return out
-}

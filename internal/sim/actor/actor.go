@@ -116,6 +116,8 @@ type Actor struct {
 	// Player is nil for a monster, and on a client.
 	Player    *Player
 	stillness stillness
+	// untried counts a monster's whole commands.
+	untried   uint8
 	Abilities abilities.Machine
 	Control
 	w *World
@@ -129,7 +131,8 @@ type Actor struct {
 	wounds []wound
 	// effectSources has the source of each lasting effect, by slot.
 	effectSources []Source
-	kept          standstill
+	// kept is nil for a player's.
+	kept *standstill
 }
 
 // Parts are an actor's other components.
@@ -183,6 +186,8 @@ func (a *Actor) Outfit(p *Player, yaw float32) {
 	f, wounds := a.Figure, 16
 	if p != nil {
 		f.Identity.Team, wounds = p.Team, 128 // it may have a horde upon it
+	} else {
+		a.kept = new(standstill)
 	}
 	engine.Component[components.PoseHistory](a.w.Core, f.ID, rules.PoseHistory).Records = f.Past
 	a.wounds, a.Driven.Yaw = make([]wound, 0, wounds), yaw

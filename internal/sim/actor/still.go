@@ -30,7 +30,6 @@ const trialEvery = 8
 type standstill struct {
 	// stirs is Pass.Stirs at the last comparison.
 	stirs     uint32
-	commands  uint8
 	dead      bool
 	driven    ability.Input
 	transform components.Transform
@@ -51,7 +50,7 @@ func (a *Actor) idle() bool {
 }
 
 func (a *Actor) unchanged() bool {
-	f, k := a.Figure, &a.kept
+	f, k := a.Figure, a.kept
 	return scene.SameBits(&k.transform, f.Transform) && scene.SameBits(&k.motion, f.Motion) && scene.SameBits(&k.animation, f.Animation) &&
 		k.dead == f.Life.Dead && scene.SameBits(&k.driven, &a.Driven) && a.idle()
 }
@@ -110,8 +109,8 @@ func (a *Actor) beginStill() bool {
 
 // try puts the command that a monster has just begun on trial, if it may pass.
 func (a *Actor) try() {
-	f, k := a.Figure, &a.kept
-	if k.commands++; k.commands%trialEvery == 0 && a.idle() && scene.SameBits(&a.Mover.Started, f.Transform) {
+	f, k := a.Figure, a.kept
+	if a.untried++; a.untried%trialEvery == 0 && k != nil && a.idle() && scene.SameBits(&a.Mover.Started, f.Transform) {
 		a.stillness, k.stirs, k.dead, k.driven, k.pace = onTrial, a.w.Pass.Stirs, f.Life.Dead, a.Driven, 0
 		k.transform, k.motion, k.animation = *f.Transform, *f.Motion, *f.Animation
 	}
@@ -119,7 +118,7 @@ func (a *Actor) try() {
 
 // breathe is Animate for a monster that is not busy, whose animation runs on.
 func (a *Actor) breathe(swing func(Swing)) {
-	state, k := &a.Figure.Animation.State, &a.kept
+	state, k := &a.Figure.Animation.State, a.kept
 	if k.pace != 0 && k.flags == a.Flags && k.span == a.Figure.Span {
 		state.Phase += k.pace
 		k.animation.State.Phase = state.Phase

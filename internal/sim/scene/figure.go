@@ -50,7 +50,9 @@ type Figure struct {
 	girth            float32
 	path             path
 	trail            trail
-	poses            poseCache
+	// lastSeen is nil until a player has looked for its neighbours.
+	lastSeen *lastSeen
+	poses    poseCache
 }
 
 // Parts are the components of a figure's entity, or last copies once that is gone.
@@ -212,6 +214,7 @@ func (f *Figure) Prefetch() {
 	prefetch.Value(f.Clock)
 	prefetch.Value(f.Life)
 	prefetch.Value(f.Base)
+	prefetch.Value(f.lastSeen)
 }
 
 // RecordTags writes each character's tags and team into this tick's history.

@@ -75,6 +75,8 @@ type filedTrail struct {
 	id ecs.ID
 	// tick is the last at which its character was there.
 	tick uint32
+	// teleports is as in its newest record. A teleport is no step.
+	teleports uint8
 }
 
 func (t *trails) file(w *World) {
@@ -91,7 +93,7 @@ func (t *trails) file(w *World) {
 			}
 		}
 		if f.trail.begun {
-			is = append(is, filedTrail{f.trail.whole(), f.ID, w.core.Tick})
+			is = append(is, filedTrail{f.trail.whole(), f.ID, w.core.Tick, f.recorded.Transform.Teleports})
 		}
 	}
 	for _, gone := range was {
@@ -104,38 +106,97 @@ func (t *trails) file(w *World) {
 	}
 }
 
-// retainer is Records that may have a character drawn from before history, where its trail has ended.
-type retainer interface {
-	// Retained appends those.
-	Retained(out []ecs.ID) []ecs.ID
+// lister is a server's Records of a player.
+type lister interface {
+	// Among is Drawn for some characters, in order of ID, and for any that may be drawn from before
+	// history, where its trail has ended. It may change the list.
+	Among(v *engine.View, ids []ecs.ID, out []engine.Drawn) []engine.Drawn
 }
 
 // SeenNear appends, in order of ID, the others in a player's view whose feet may come within a box, if they go
 // on for some ticks. It is for a server.
 func (r *Rewind) SeenNear(f *Figure, v *engine.View, box geom.Box, ticks float32, out []engine.Drawn) []engine.Drawn {
+	records, lists := f.Records.(lister)
+	if v.Blind || !lists {
+		return append(out, r.Others(f, v, geom.Sphere{})...)
+	} else if f.lastSeen == nil {
+		f.lastSeen = new(lastSeen)
+	}
 	w, t := r.w, &r.w.trails
 	if t.asked = max(t.asked, ticks); !t.fresh || ticks > t.ahead {
 		t.ahead, t.asked = 1.25*t.asked, ticks
 		t.file(w)
 	}
 	const slack = 1 // metres, for rounding, and for one who is drawn on past its last record
-	t.found, t.near = t.grid.Search(collide.Grow(box, slack), t.found[:0]), slices.Grow(t.near[:0], len(t.all))
+	t.found, t.near = t.grid.Search(collide.Grow(box, slack), t.found[:0]), slices.Grow(t.near[:0], 2*len(t.all))
 	for _, i := range t.found {
-		t.near = append(t.near, t.all[i].id)
-	}
-	if old, ok := f.Records.(retainer); ok {
-		if t.near = old.Retained(t.near); len(t.near) > len(t.found) {
-			slices.Sort(t.near)
+		// The grid allows for the oldest of all the players' views, and its boxes have corners.
+		each := &t.all[i]
+		if each.id != f.ID && !beyond(&each.box, &box, slack+each.step*ticks) && !f.lastSeen.clears(w, each, v, &box, ticks) {
+			t.near = append(t.near, each.id)
 		}
 	}
-	for _, id := range slices.Compact(t.near) {
-		if id != f.ID {
-			if d, seen := r.Other(f, v, id); seen {
-				out = append(out, d)
-			}
-		}
+	first := len(out)
+	out, r.riders.Records = records.Among(v, t.near, out), nil
+	for i := first; i < len(out); i++ {
+		r.place(f, v, &out[i])
+		f.lastSeen.note(&out[i], v)
 	}
 	return out
+}
+
+// beyond reports whether two boxes are more than some metres apart, as seen from above.
+func beyond(a, b *geom.Box, metres float32) bool {
+	gap := func(one, other float32) float32 {
+		if one > 0 {
+			return one
+		} else if other > 0 {
+			return other
+		}
+		return 0
+	}
+	dx, dz := gap(a.Min.X-b.Max.X, b.Min.X-a.Max.X), gap(a.Min.Z-b.Max.Z, b.Min.Z-a.Max.Z)
+	return dx*dx+dz*dz > metres*metres
+}
+
+// lastSeen has where a player's views last had a few of its neighbours. A trail is as long as history, so
+// most of those whose trails are near are not, and to find where one is drawn misses the cache several times.
+type lastSeen struct {
+	ids       [8]ecs.ID
+	sightings [8]sighting
+	next      uint8
+}
+
+type sighting struct {
+	at geom.Vec3
+	// tick is that of the first record that it was drawn from, and from the view's first snapshot.
+	tick, from uint32
+	teleports  uint8
+}
+
+func (s *lastSeen) note(d *engine.Drawn, v *engine.View) {
+	if v.Clamp != engine.Unclamped { // it may have records that the next view has not
+		return
+	}
+	i := slices.Index(s.ids[:], d.ID)
+	if i < 0 {
+		i, s.next = int(s.next)%len(s.ids), s.next+1
+	}
+	s.ids[i], s.sightings[i] = d.ID, sighting{d.Position(), d.From.Tick, v.From, d.From.Transform.Teleports}
+}
+
+// clears reports whether a character is too far from a box to have come there since, and gone on for some ticks.
+func (s *lastSeen) clears(w *World, c *filedTrail, v *engine.View, box *geom.Box, ticks float32) bool {
+	i := slices.Index(s.ids[:], c.id)
+	if i < 0 {
+		return false
+	}
+	// One that is sent less often falls behind the view, which may take it back a little.
+	seen, back := &s.sightings[i], 2*w.rules.SendEvery
+	if seen.teleports != c.teleports || c.box.Max.X >= math.MaxFloat32 || history.Since(v.From, seen.from) < 0 || history.Since(w.core.Tick, seen.tick)+back >= w.core.HistoryTicks {
+		return false
+	}
+	return beyond(&geom.Box{Min: seen.at, Max: seen.at}, box, margin+c.step*(ticks+float32(history.Since(w.rules.TickOf(v.To), seen.tick)+back)))
 }
 
 // SeenBeside is SeenNear for those whose bodies may come within a level distance of its own feet.
