@@ -16,6 +16,7 @@ import (
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/internal/host/match"
+	"github.com/afterblow/afterblow/nav"
 	"github.com/afterblow/afterblow/record"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/transport"
@@ -31,6 +32,9 @@ type mix struct {
 	dice      *rand.Rand
 	visitors  []*visitor
 	wave      []ecs.ID
+	crowd     *nav.Crowd
+	orders    map[ecs.ID]order
+	fogs      map[float32]ecs.ID // by side
 	quiet     bool
 	levelTime float32
 	recorder  *record.Writer
@@ -56,15 +60,22 @@ type visitor struct {
 	camMovedAt float32
 	camTick    uint32
 	unheardAt  float32
+	// It keeps to a heading until headingUntil.
+	heading      geom.Vec3
+	headingUntil float32
 }
 
 const mixSilence = 3 * time.Second
 
 func newMix(t *testing.T, s mixSetup) *mix {
-	m := &mix{setup: s, dice: rand.New(rand.NewPCG(s.seed, 1))}
+	m := &mix{setup: s, dice: rand.New(rand.NewPCG(s.seed, 1)), fogs: map[float32]ecs.ID{}}
 	m.recorder = record.NewWriter(&m.recording)
 	g := mixGame(s, 1)
-	g.Systems = []systems.System{{Name: "rules", Server: m.referee}, {Name: "account", Follows: []string{"afterblow.replication"}, Server: m.keepAccount}}
+	g.Systems = []systems.System{
+		{Name: "crowd", Before: ecs.Input, Server: m.steer}, {Name: "rules", Server: m.referee},
+		{Name: "account", Follows: []string{"afterblow.replication"}, Server: m.keepAccount},
+	}
+	mixMeshes()
 	m.heapBefore = liveHeap()
 	m.rig = newRig(t, g, match.Config{
 		Origin: s.origin, EntityOrigin: s.entityOrigin, Recorder: m.recorder, Throng: int(s.seed % 3),
@@ -110,6 +121,8 @@ func (m *mix) referee(w *systems.World) func() {
 		} else if k.Target != nil && k.Name == "rocket" && k.Target.Has("State.Parrying") {
 			k.Deflect(k.Target, k.Target.Input().Aim())
 			m.deflectors[k.Target.ID()] = true
+		} else if k.Name == "grenade" && k.Fused && m.dice.IntN(4) == 0 {
+			m.wave = append(m.wave, w.SpawnProp("cloud", k.Hit.Point, 0))
 		}
 	})
 	w.OnCrush(func(c *systems.Character, _ ecs.ID) { m.hurt(c, 30) })
@@ -185,6 +198,9 @@ func (m *mix) connect(g *visitor, resume string) {
 			next, p.in = m.seconds()+0.2, randomInput(g.dice)
 			if target := pick(g.dice, f.Characters...); f.Self != nil && target.ID != f.Self.ID() && g.dice.IntN(4) > 0 {
 				p.in.Yaw, p.in.Pitch = target.Position.Add(geom.Vec3{Y: 1}).Sub(f.Eye).Angles()
+			}
+			if m.seconds() < g.headingUntil {
+				p.in.SetHeading(g.heading)
 			}
 		}
 	}
@@ -354,9 +370,22 @@ var mixActs = map[string]mixAct{
 			to = m.w.Named(pick(dice, "west lift", "east fan"))
 		}
 		if c.Attach(systems.Attachment{To: to, Offset: geom.Vec3{Y: 1}}) {
-			m.carriers[c.ID()] = m.lives[to]
+			m.carry(c, to)
 		}
 	}),
+	"order": (*mix).command,
+	"door": func(m *mix, dice *rand.Rand) {
+		door := m.door(pick[float32](dice, -1, 1))
+		door.Off = !door.Off
+	},
+	"push": toACharacter(func(_ *mix, dice *rand.Rand, c *systems.Character) {
+		c.Push(geom.Direction(6*dice.Float32()-3, dice.Float32()/2).Scale(12), 300*ms)
+	}),
+	"climb": toACharacter((*mix).climb),
+	"dive": toACharacter(func(_ *mix, dice *rand.Rand, c *systems.Character) {
+		c.Teleport(geom.Vec3{X: pick[float32](dice, -16, 16), Y: 0.5 + 5*dice.Float32(), Z: -12}, 0)
+	}),
+	"smoke":  toACharacter((*mix).smoke),
 	"detach": toACharacter(func(_ *mix, _ *rand.Rand, c *systems.Character) { c.Detach() }),
 	"turret": toACharacter(func(m *mix, dice *rand.Rand, c *systems.Character) {
 		eye := c.Position().Add(geom.Vec3{Y: 1})
@@ -365,6 +394,7 @@ var mixActs = map[string]mixAct{
 			turret := m.entities().Spawn()
 			m.w.Launch(turret, pick(dice, mixProjectiles...), geom.Ray{Origin: from, Dir: eye.Sub(from)}, c.ID())
 			m.w.Attack(turret, "turret", ability.Query{Origin: from, Direction: eye.Sub(from), Range: 9}, ability.Impact{Type: "turret", Damage: 5})
+			m.w.Attack(turret, "coil", ability.Query{Origin: from, Radius: 8, Nearest: true}, ability.Impact{Type: "coil", Damage: 5})
 			m.wave = append(m.wave, turret)
 		}
 		systems.Send(m.w, nil, Point{At: c.ID()})
@@ -385,7 +415,7 @@ var mixActs = map[string]mixAct{
 	},
 }
 
-var mixActNames = append(slices.Sorted(maps.Keys(mixActs)), "revive", "revive", "turret", "turret", "respawn")
+var mixActNames = append(slices.Sorted(maps.Keys(mixActs)), "revive", "revive", "turret", "turret", "respawn", "order", "order", "order")
 
 // quieten stops all input and motion, mends every link, and waits for what is in flight.
 func (m *mix) quieten() {
@@ -403,6 +433,7 @@ func (m *mix) quieten() {
 		}
 	}
 	m.Advance(4 * time.Second)
+	m.haltWalkers()
 	for waited := 0; m.seconds()-m.lastChange < 2; waited++ {
 		if m.Advance(time.Second); waited == 20 {
 			broken("quiet comes", "%s", m.changed)

@@ -3,6 +3,8 @@ package nettest
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/afterblow/afterblow/ability"
@@ -17,25 +19,35 @@ import (
 
 // account is the test's own record of a match. It does not rely on systems.Ref.
 type account struct {
-	lives      map[ecs.ID]*life
+	lives map[ecs.ID]*life
+	// ended is those that a respawn has replaced.
+	ended      []*life
 	carriers   map[ecs.ID]*life
 	landed     map[landing]bool
 	deflectors map[ecs.ID]bool
 	// grabbed has each character's base at the last tick.
 	grabbed map[ecs.ID]ecs.ID
-	flights map[ecs.ID]geom.Vec3
+	flights map[ecs.ID]flown
 	truths  map[uint32]*truth
+	// lapses has when each began.
+	lapses map[lapse]float32
+	// smoked counts the ticks for which a player and an enemy have been parted by smoke.
+	smoked map[[2]ecs.ID]int
+	sounds []sound
+	heard  map[hearing]bool
 	// The characters last changed, or a change last waited, at lastChange.
-	lastChange   float32
-	changed      string
-	heapBefore   float64
-	mostEntities int
+	lastChange                   float32
+	changed                      string
+	heapBefore                   float64
+	mostEntities, mostCharacters int
 }
 
 type life struct {
 	// trail is where it has been, at each tick.
 	trail   []geom.Vec3
 	endedAt int // the count of ticks
+	// carriers is all who have carried it.
+	carriers []*life
 }
 
 type landing struct {
@@ -51,6 +63,8 @@ type truth struct {
 	players    int
 	level      string
 	deferred   uint64
+	shed       uint64
+	ears       map[ecs.ID]ear
 	// hidden and plain have the pairs of a player and an enemy for which each is beyond doubt.
 	hidden, plain map[[2]ecs.ID]bool
 }
@@ -62,12 +76,17 @@ type standing struct {
 
 func (m *mix) born(c *systems.Character) {
 	if old := m.lives[c.ID()]; old != nil && old.endedAt == 0 {
-		old.endedAt = len(m.truths) + 1
+		old.endedAt, m.ended = len(m.truths)+1, append(m.ended, old)
 	}
 	m.lives[c.ID()] = &life{trail: []geom.Vec3{c.Position()}}
 	if g := m.visitorOf(c.Player()); g != nil {
 		g.follows = nil
 	}
+}
+
+func (m *mix) carry(c *systems.Character, by ecs.ID) {
+	l := m.lives[c.ID()]
+	m.carriers[c.ID()], l.carriers = m.lives[by], append(l.carriers, m.lives[by])
 }
 
 func (m *mix) rosterChanged(p *systems.Player, change systems.RosterChange) {
@@ -89,10 +108,27 @@ func (l *life) passed(p geom.Vec3, within float32, lastTicks int) bool {
 func (m *mix) keepAccount(w *systems.World) func() {
 	m.lives, m.carriers, m.landed, m.truths = map[ecs.ID]*life{}, map[ecs.ID]*life{}, map[landing]bool{}, map[uint32]*truth{}
 	m.deflectors, m.grabbed = map[ecs.ID]bool{}, map[ecs.ID]ecs.ID{}
+	m.lapses, m.heard = map[lapse]float32{}, map[hearing]bool{}
 	w.OnDamage(m.checkBlow)
+	w.OnComplete(func(done systems.Completion) {
+		if done.Ability == "trade" {
+			m.sounds = append(m.sounds, sound{w.Tick(), done.Character.ID(), done.Position})
+		}
+	})
+	dice := rand.New(rand.NewPCG(m.setup.seed, 2))
 	projectiles := ecs.NewQuery[flight](w.Entities())
 	return func() {
 		now := &truth{characters: map[ecs.ID]standing{}, level: w.LevelDef().Name, deferred: m.Counts().EntitiesDeferred, players: m.Seats()}
+		now.shed, now.ears = m.Counts().EventsShed, map[ecs.ID]ear{}
+		for p := range w.Players() {
+			if at, placed := p.Viewpoint(); placed {
+				e := ear{at: at}
+				if g, c := m.visitorOf(p), p.Character(); g != nil && c != nil && p.Active() && g.frame.Ready {
+					e.own, e.on = c.ID(), g.player
+				}
+				now.ears[p.ID()] = e
+			}
+		}
 		last := m.truths[w.Tick()-1]
 		if last != nil && last.deferred != now.deferred {
 			m.lastChange, m.changed = m.seconds(), "changes still wait for room on a link"
@@ -105,14 +141,18 @@ func (m *mix) keepAccount(w *systems.World) func() {
 			}
 			m.lives[c.ID()].trail = append(m.lives[c.ID()].trail, c.Position())
 			if ecs.Get[components.Motion](w.Entities(), c.ID()).GrabbedFor > 0 && m.grabbed[c.ID()] != c.Base() {
-				m.carriers[c.ID()] = m.lives[c.Base()]
+				m.carry(c, c.Base())
 			}
 			m.grabbed[c.ID()] = c.Base()
+			if m.checkGoing(c); dice.IntN(100) == 0 {
+				checkNearest(randomQuery(dice, c.Eye()), func(q ability.Query) []ability.Hit { return w.Find(c.ID(), q) })
+			}
 			if carrier := m.carriers[c.ID()]; carrier != nil && carrier.endedAt != 0 && len(m.truths) > carrier.endedAt+1 && ecs.Get[components.Base](w.Entities(), c.ID()).Attached {
 				broken("nothing goes on to another life", "character %d is still carried", c.ID())
 			}
 		}
 		m.truths[w.Tick()], m.mostEntities = now, max(m.mostEntities, len(m.wave)+len(now.characters)+projectiles.Count())
+		m.mostCharacters = max(m.mostCharacters, len(now.characters))
 		m.checkFlights(projectiles)
 		m.judgeSight(now)
 		m.mendLinks()
@@ -141,11 +181,13 @@ func (m *mix) checkBlow(d *systems.Damage) {
 		broken("no blow lands twice", "%s from %d on %d", l.what, d.Source, d.Target.ID())
 	}
 	m.landed[l] = true
-	if carrier := m.carriers[d.Target.ID()]; carrier != nil && carrier == m.lives[d.Source] {
+	if by := m.lives[d.Source]; by != nil && slices.Contains(l.on.carriers, by) {
 		return // it may have been drawn in the attacker's grip, wherever that has gone since
 	}
-	// The reach covers the body, and a tick of its fastest way.
-	if reach := 3 + 30/float32(m.setup.tickRate); d.Point.Sub(d.Target.Position()).Len() > reach && !l.on.passed(d.Point, reach, len(l.on.trail)) {
+	// The reach covers the body, and a tick of its fastest way. A rider meets a blow that waits where its view has its carrier.
+	reach := 3 + 30/float32(m.setup.tickRate)
+	near := func(l *life) bool { return l != nil && l.passed(d.Point, reach, len(l.trail)) }
+	if d.Point.Sub(d.Target.Position()).Len() > reach && !near(l.on) && (d.Waited == 0 || !slices.ContainsFunc(l.on.carriers, near)) {
 		broken("no blow lands on another life", "%s from %d hit %d at %v, where this life has not been", l.what, d.Source, d.Target.ID(), d.Point)
 	}
 }
@@ -154,23 +196,30 @@ type flight struct {
 	id ecs.ID
 	at *components.Transform
 	of *components.Identity
-	_  *components.Projectile
+	is *components.Projectile
+}
+
+// flown is a projectile at the last tick.
+type flown struct {
+	at     geom.Vec3
+	player ecs.ID
 }
 
 // checkFlights lets a projectile jump only with a life that has made the same jump. One that no
 // player launched may also come back to a player who has met it in its own view.
 func (m *mix) checkFlights(all *ecs.Query[flight]) {
 	was := m.flights
-	m.flights = map[ecs.ID]geom.Vec3{}
+	m.flights, m.ended = map[ecs.ID]flown{}, slices.DeleteFunc(m.ended, func(l *life) bool { return len(m.truths) > l.endedAt+1 })
 	for f := range all.All() {
-		from, known := was[f.id]
-		to, carried := f.at.Position, false
-		m.flights[f.id] = to
+		last, known := was[f.id]
+		from, to, carried := last.at, f.at.Position, false
+		m.flights[f.id] = flown{to, f.of.Player}
 		if !known || to.Sub(from).Len() < 3+60/float32(m.setup.tickRate) {
 			continue
 		}
-		for _, l := range m.lives {
-			carried = carried || l.passed(from, 4, 4) && l.passed(to, 4, 4) || f.of.Player == 0 && l.passed(to, 4, 4)
+		for _, l := range slices.AppendSeq(slices.Clone(m.ended), maps.Values(m.lives)) {
+			met := l.passed(to, 4, 4) || f.is.Deflector != 0 && l.passed(f.is.Origin, 4, 4)
+			carried = carried || l.passed(from, 4, 4) && l.passed(to, 4, 4) || last.player == 0 && met
 		}
 		if !carried {
 			broken("nothing goes on to another life", "a projectile went from %v to %v", from, to)
@@ -189,6 +238,8 @@ func room(at geom.Vec3) int {
 }
 
 func (m *mix) judgeSight(now *truth) {
+	smoked := m.smoked
+	m.smoked = map[[2]ecs.ID]int{}
 	now.hidden, now.plain = map[[2]ecs.ID]bool{}, map[[2]ecs.ID]bool{}
 	// A character and what it carries are sent together.
 	entangled := map[ecs.ID]bool{}
@@ -215,7 +266,11 @@ func (m *mix) judgeSight(now *truth) {
 			if c.Team() == p.Team() {
 				continue
 			}
-			now.hidden[pair] = m.setup.sight.On && alone && !entangled[c.ID()] && room(at) == -room(own.Position())
+			// In smoke an enemy may linger for 400 ms.
+			if m.fogged(p, at) {
+				m.smoked[pair] = smoked[pair] + 1
+			}
+			now.hidden[pair] = m.setup.sight.On && alone && !entangled[c.ID()] && (room(at) == -room(own.Position()) || m.smoked[pair] > m.rules.Ticks(400*ms))
 			if room(at) == room(own.Position()) && (m.setup.viewDistance == 0 || max(at.Sub(own.Position()).Len(), c.Position().Sub(own.Position()).Len()) < m.setup.viewDistance-1) {
 				now.plain[pair] = m.clear(p, own.Eye(), at.Add(geom.Vec3{Y: 1})) && m.clear(p, at.Add(geom.Vec3{Y: 1}), own.Eye())
 			}
@@ -226,6 +281,16 @@ func (m *mix) judgeSight(now *truth) {
 func (m *mix) clear(p *systems.Player, from, to geom.Vec3) bool {
 	_, stopped := m.w.Obstacles(systems.Seeing, p.Team()).Raycast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, to.Sub(from).Len())
 	return !stopped
+}
+
+// always reports whether something held at each tick from one to another.
+func (m *mix) always(from, to uint32, holds func(*truth) bool) bool {
+	for tick := from; tick != to+1; tick++ {
+		if m.truths[tick] == nil || !holds(m.truths[tick]) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkFrame holds a player's frame to what was true at every tick that it may be drawn from.
@@ -242,6 +307,7 @@ func (m *mix) checkFrame(g *visitor, f *client.Frame) {
 	if newest := g.Stats().Newest; len(g.newest) == 0 || g.newest[len(g.newest)-1] != newest {
 		g.id, g.newest = f.Player, append(g.newest, newest)
 	}
+	m.checkCues(g, f)
 	i, exact := slices.BinarySearchFunc(g.newest, f.Moment.Tick, history.Since)
 	if exact {
 		i++
@@ -250,14 +316,6 @@ func (m *mix) checkFrame(g *visitor, f *client.Frame) {
 		return
 	}
 	from, to := g.newest[i-1], g.newest[min(i, len(g.newest)-1)]
-	always := func(back int, holds func(*truth) bool) bool {
-		for tick := from - uint32(back); tick != to+1; tick++ {
-			if m.truths[tick] == nil || !holds(m.truths[tick]) {
-				return false
-			}
-		}
-		return true
-	}
 	deferred := m.Counts().EntitiesDeferred // a tick's truth is taken before its send
 	if next := m.truths[to+1]; next != nil {
 		deferred = next.deferred
@@ -265,10 +323,11 @@ func (m *mix) checkFrame(g *visitor, f *client.Frame) {
 	for id := range m.truths[from].characters {
 		pair, drawn := [2]ecs.ID{g.id, id}, f.Character(id) != nil
 		// An enemy lingers for 60 ms. One that waited for room on the link is late, and not hidden.
-		if drawn && always(m.rules.Ticks(60*ms)+m.setup.sendEvery, func(t *truth) bool { return t.hidden[pair] }) {
-			broken("an enemy behind a thick wall is never sent", "player %d has character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
+		if drawn && m.always(from-uint32(m.rules.Ticks(60*ms)+m.setup.sendEvery), to, func(t *truth) bool { return t.hidden[pair] }) {
+			broken("an enemy behind a thick wall or deep in smoke is never sent", "player %d at %v has character %d at %v between ticks %d and %d",
+				g.id, m.truths[from].ears[g.id].at, id, m.truths[from].characters[id].at, from, to)
 		}
-		if !drawn && always(m.setup.sendEvery, func(t *truth) bool { return t.plain[pair] && t.deferred == deferred }) {
+		if !drawn && m.always(from-uint32(m.setup.sendEvery), to, func(t *truth) bool { return t.plain[pair] && t.deferred == deferred }) {
 			broken("an enemy in plain view is never missing", "player %d lacks character %d between ticks %d and %d, of %v", g.id, id, from, to, m.truths[from].characters)
 		}
 	}
@@ -279,7 +338,9 @@ func (m *mix) checkHeap() {
 	clients := float64(m.links - m.setup.seed<<20)
 	// An entity has its rows on each side, and its place in up to six seconds of the kill-cam's samples.
 	each := 6e3*(clients+1) + 150*float64(6*m.setup.tickRate/m.setup.sendEvery)
-	if used := liveHeap() - m.heapBefore; used > 10e6+clients*4e6+each*float64(m.mostEntities) {
+	// A character may change in every snapshot, and a client keeps 144 records of it, for the views and baselines that the protocol allows.
+	perClient := 3.5e6 + 144*420*float64(m.mostCharacters)
+	if used := liveHeap() - m.heapBefore; used > 10e6+clients*perClient+each*float64(m.mostEntities) {
 		broken("the heap is in proportion", "%.0f MB for %d entities and %.0f clients", used/1e6, m.mostEntities, clients)
 	}
 }
@@ -303,7 +364,7 @@ func (m *mix) checkAgreement() {
 		agree(who, "projectiles", len(f.Projectiles), len(m.flights))
 		agree(who, "the gun's cooldown", f.Game.Abilities[0].Cooldown.Time, m.w.Ability("gun").Cooldown.Time)
 		agree(who, "a recent correction", m.seconds()-g.lastWrong < 1, false)
-		agree(who, "a cam", f.Cam != nil, g.follows != nil)
+		agree(who, "a cam", f.Cam != nil, g.follows != nil && m.w.Player(g.follows.id).Character() != nil)
 		agree(who, "a frozen cam", f.Cam != nil && m.seconds()-g.camMovedAt > 0.5, false)
 		if !g.spectates {
 			agree(who, "a character", f.Self != nil, m.w.Player(g.id).Character() != nil)

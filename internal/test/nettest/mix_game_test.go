@@ -17,21 +17,34 @@ import (
 // Both levels of the mix are two rooms, west and east of a wall that nobody can pass or see over.
 const mixWall, mixRoom, mixHeight = 3, 30, 60
 
+// Beyond mixBack each room has a tower, mixTower high with a ladder, and a pen with a door.
+const mixBack, mixTower = 26, 4
+
 var mixProjectiles = []string{"rocket", "grenade", "limpet", "missile", "bolt"}
 
 // mixButtons is how many there are: Jump, then one for each ability.
 const mixButtons = 16
 
 func mixLevel(name string, pace float32) level.Def {
-	def := level.Def{Name: name, Static: blockGame(
-		[2]geom.Vec3{{X: -mixWall, Z: -100}, {X: mixWall, Y: mixHeight, Z: 100}},
-		[2]geom.Vec3{{X: -mixRoom - 5, Z: -100}, {X: -mixRoom, Y: mixHeight, Z: 100}},
-		[2]geom.Vec3{{X: mixRoom, Z: -100}, {X: mixRoom + 5, Y: mixHeight, Z: 100}},
-		[2]geom.Vec3{{X: -100, Z: -20}, {X: 100, Y: mixHeight, Z: -15}},
-		[2]geom.Vec3{{X: -100, Z: 15}, {X: 100, Y: mixHeight, Z: 20}},
-	).Level}
-	for side, x := range map[string]float32{"west": -16, "east": 16} {
+	def, blocks := level.Def{Name: name}, [][2]geom.Vec3{
+		{{X: -mixWall, Z: -100}, {X: mixWall, Y: mixHeight, Z: 100}},
+		{{X: -100, Z: -20}, {X: 100, Y: mixHeight, Z: -15}},
+		{{X: -100, Z: 15}, {X: 100, Y: mixHeight, Z: 20}},
+	}
+	for i, side := range []string{"west", "east"} {
+		sign := float32(2*i - 1)
+		block := func(x0, x1, height, z0, z1 float32) [2]geom.Vec3 {
+			return [2]geom.Vec3{{X: min(sign*x0, sign*x1), Z: z0}, {X: max(sign*x0, sign*x1), Y: height, Z: z1}}
+		}
+		blocks = append(blocks, block(mixRoom, mixRoom+5, mixHeight, -100, 100), block(mixBack, mixRoom, mixTower, -3, 3),
+			block(mixBack, mixRoom, mixHeight, 8, 8.4), block(mixBack, mixBack+0.4, mixHeight, 8, 11), block(mixBack, mixBack+0.4, mixHeight, 13, 15))
+		x := 16 * sign
 		def.Nodes = append(def.Nodes,
+			level.Node{Name: side + " door", Position: geom.Vec3{X: sign * (mixBack + 0.2), Y: 4, Z: 12}, Body: &components.Body{HalfSize: geom.Vec3{X: 0.1, Y: 4, Z: 1}}},
+			level.Node{
+				Name: side + " ladder", Position: geom.Vec3{X: sign * (mixBack - 0.1), Y: mixTower / 2},
+				Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 0.1, Y: mixTower / 2, Z: 0.6}}, Zone: &level.Zone{Tag: level.Ladder},
+			},
 			level.Node{Name: side + " lift", Position: geom.Vec3{X: x, Z: -6 * pace}, Body: &components.Body{HalfSize: geom.Vec3{X: 3, Y: 0.2, Z: 3}}},
 			level.Node{Name: side + " ram", Position: geom.Vec3{X: x + 6, Y: 1}, Body: &components.Body{HalfSize: geom.Vec3{X: 2, Y: 1, Z: 0.3}}},
 			level.Node{Name: side + " fan", Position: geom.Vec3{X: x - 5, Y: 0.1, Z: 6 * pace}, Body: &components.Body{HalfSize: geom.Vec3{X: 4, Y: 0.1, Z: 1}}},
@@ -40,6 +53,7 @@ func mixLevel(name string, pace float32) level.Def {
 			level.Node{Name: side + " lava", Position: geom.Vec3{X: x, Z: 12}, Trigger: &components.Trigger{HalfSize: geom.Vec3{X: 4, Y: 1, Z: 2}}},
 		)
 	}
+	def.Static = blockGame(blocks...).Level
 	slices.SortFunc(def.Nodes, func(a, b level.Node) int { return strings.Compare(a.Name, b.Name) })
 	return def
 }
@@ -64,11 +78,13 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 		DetailDistance: 10, Sight: s.sight, ViewDistance: s.viewDistance, Combat: afterblow.Combat{TradeWindow: s.trade},
 		Kinds: []afterblow.Kind{
 			{Name: "scarecrow", Rig: scarecrow, Slots: map[string]string{"hand": "pistol"}, Movement: afterblow.Movement{Jump: 1, Mantle: 2, Lean: 0.3, LeanLeft: 4, LeanRight: 8, Solid: s.solid, PassesAllies: s.solid && s.seed%2 == 0}},
-			{Name: "post", Movement: afterblow.Movement{Jump: 1}, Abilities: []string{"gun", "dash", "grenade"}},
+			{Name: "post", Movement: afterblow.Movement{Jump: 1}, Abilities: []string{"gun", "dash", "grenade", "trade"}},
 		},
 		Props: []level.Node{
 			{Name: "wall", Body: &components.Body{HalfSize: geom.Vec3{X: 1.5, Y: 1.5, Z: 0.2}, Health: 40}},
 			{Name: "barrel", Body: &components.Body{HalfSize: geom.Vec3{Y: 0.3}, Radius: 0.4, Health: 20}},
+			{Name: "cloud", Body: &components.Body{Radius: 4, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
+			{Name: "fog", Body: &components.Body{HalfSize: geom.Vec3{X: 20, Y: mixHeight, Z: 25}, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
 		},
 		Abilities: []ability.Def{
 			{Name: "gun", Repeat: true, Do: ability.All{ability.Shot{Pierce: 1, Impact: blow("gun", 12)}, ability.Cue("bang")}},
@@ -80,11 +96,11 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			}},
 			{Name: "dash", BlockedBy: []string{"State.Swinging"}, Do: ability.Dash{Speed: 15, For: 200 * ms}},
 			{Name: "nova", Cast: 200 * ms, Do: ability.Burst{Radius: 5, Impact: ability.Impact{Type: "nova", Damage: 5, Effects: []string{"poison"}}}},
-			{Name: "parry", Do: ability.All{ability.Apply("parry"), ability.Func(lookBack)}},
+			{Name: "parry", Do: ability.All{ability.Apply("parry"), ability.Func(lookBack), ability.Func(lookAround)}},
 			{Name: "wall", Do: ability.Place{Prop: "wall", Offset: geom.Vec3{Y: 1.5, Z: 2}, Life: time.Second}},
 			{Name: "guard", Channel: 500 * ms, Guard: &ability.Guard{Stamina: "Stamina", Broken: []string{"stun"}, Parry: 200 * ms, Stagger: []string{"stun"}}},
 			{Name: "hook", Do: ability.Shot{Radius: 0.3, Impact: ability.Impact{Type: "hook", Damage: 1, Grab: ability.Grab{For: 500 * ms, Offset: geom.Vec3{Z: 1.5}}}}},
-			{Name: "trade", Do: ability.All{ability.Drop{Slot: "hand"}, ability.PickUp{Slots: []string{"hand"}, Range: 6}, ability.Sound{Name: "clatter", Range: 50}}},
+			{Name: "trade", Do: ability.All{ability.Drop{Slot: "hand"}, ability.PickUp{Slots: []string{"hand"}, Range: 6}, ability.Sound{Name: "clatter", Range: mixEarshot}}},
 			{Name: "zap", Do: ability.Shot{Then: ability.Chain{Jumps: 3, Range: 8, Impact: blow("chain", 10)}}},
 		},
 		Effects: []ability.Effect{

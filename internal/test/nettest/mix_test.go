@@ -107,6 +107,7 @@ func playMix(t *testing.T, s mixSetup, steps []mixStep) (found fault) {
 	m.checkHeap()
 	m.quieten()
 	m.checkAgreement()
+	m.checkSounds()
 	m.checkRecording()
 	return found
 }
