@@ -232,3 +232,34 @@ func TestACrowdAllocatesNothingAsOrdersAndDoorsChange(t *testing.T) {
 		t.Errorf("a second allocates %g times", allocs)
 	}
 }
+
+func TestAMonsterOnALadderHeedsAStopAReleaseAndARespawn(t *testing.T) {
+	def := floor(12).box(3, 12, 0, 8, -4, 4).def(level.Node{
+		Name: "ladder", Position: at(2.95, 4, 1), Trigger: &components.Trigger{HalfSize: at(0.05, 4, 0.4)}, Zone: &level.Zone{Tag: level.Ladder},
+	})
+	climber := func() (*herd, *systems.Character) {
+		h := newHerd(t, def, solid)
+		c := h.send(at(0, 0, 1), at(9, 8, 0))
+		if !h.RunUntil(5*time.Second, func() bool { return c.Position().Y > 2 }) {
+			t.Fatalf("it is at %v", c.Position())
+		}
+		return h, c
+	}
+	h, c := climber()
+	h.Stop(c)
+	if h.Run(4 * time.Second); h.Status(c).State != nav.Idle || c.Position().Y < 7.9 || c.Position().X > 5 {
+		t.Errorf("once stopped it is %v at %v, and not idle at the head of the ladder", h.Status(c).State, c.Position())
+	}
+
+	h, c = climber()
+	h.Release(c)
+	own := ability.Input{Forward: -0.5}
+	c.Drive(own)
+	if h.Run(time.Second); h.Status(c) != (nav.Status{}) || c.Input() != own {
+		t.Errorf("once released it is %+v, with the input %+v", h.Status(c), c.Input())
+	}
+
+	h, c = climber()
+	c.Respawn(at(6, 0.1, 8), 0)
+	h.reaches(t, nav.Arrived, 10*time.Second, c)
+}

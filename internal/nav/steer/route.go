@@ -58,6 +58,7 @@ func (c *Crowd) renew(w *Walker) {
 func (c *Crowd) follow(w *Walker, seconds float32) point {
 	pressedBy := w.pressedBy
 	if w.pressedBy, w.makingRoom = (point{}), false; w.goal == nil {
+		w.State = Idle // it may have been crossing a link
 		return point{}
 	}
 	here := navmesh.Flat(w.Position)
