@@ -263,3 +263,27 @@ func TestAMonsterOnALadderHeedsAStopAReleaseAndARespawn(t *testing.T) {
 	c.Respawn(at(6, 0.1, 8), 0)
 	h.reaches(t, nav.Arrived, 10*time.Second, c)
 }
+
+func TestAMonsterDoesNotFleeFromOneThatItCarries(t *testing.T) {
+	h := newHerd(t, floor(12).def(), solid)
+	horse, rider := h.spawn(at(0, 0, 0)), h.spawn(at(2, 0, 0))
+	h.Stop(horse)
+	h.GoTo(rider, at(8, 0, 0), 0)
+	rider.Attach(systems.Attachment{To: horse.ID(), Offset: at(0, 1, 0)})
+	if h.Run(5 * time.Second); horse.Position().Len() > 0.1 || h.Status(rider).State != nav.Waiting {
+		t.Errorf("the horse is at %v, and its rider is %v", horse.Position(), h.Status(rider).State)
+	}
+	rider.Detach()
+	h.reaches(t, nav.Arrived, 4*time.Second, rider)
+}
+
+func TestAChaserArrivesOnABodyHighAboveTheGround(t *testing.T) {
+	h := newHerd(t, floor(12).def(level.Node{Name: "deck", Position: at(0, 7.8, 0), Body: &components.Body{HalfSize: at(5, 0.2, 5)}}), solid)
+	target, c := h.spawn(at(3, 8, 0)), h.spawn(at(-3, 8, 0))
+	h.Chase(c, target.ID(), 1.5)
+	if h.reaches(t, nav.Arrived, 3*time.Second, c); c.Position().Sub(target.Position()).Len() > 1.6 {
+		t.Errorf("it is at %v", c.Position())
+	}
+	target.Teleport(at(0, 0, 0), 0)
+	h.reaches(t, nav.CutOff, 3*time.Second, c)
+}

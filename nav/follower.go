@@ -60,4 +60,5 @@ func (f *Follower) Steer(c *systems.Character, goal geom.Vec3, within float32, e
 
 func sense(w *steer.Walker, c *systems.Character, m *components.Motion, speed float32) {
 	w.Position, w.Velocity, w.Grounded, w.Speed = c.Position(), m.Velocity, m.Grounded, speed
+	w.Carried = c.Base() != 0 && ecs.Get[components.Base](c.Entities(), c.ID()).Attached
 }

@@ -22,7 +22,7 @@ const (
 	// Searching stands until its search has finished.
 	Searching = State(steer.Searching)
 	Moving    = State(steer.Moving)
-	// Waiting is in a queue, behind those who surround its target, or waits for a lift.
+	// Waiting is in a queue, behind those who surround its target, waits for a lift, or is carried.
 	Waiting = State(steer.Waiting)
 	// Arrived is near enough. It sets off again if its target moves, or if it is pushed away.
 	Arrived = State(steer.Arrived)

@@ -3,6 +3,7 @@
 package steer
 
 import (
+	"math"
 	"slices"
 
 	"github.com/afterblow/afterblow/geom"
@@ -42,7 +43,7 @@ const (
 // Walker is one of a crowd. Its caller sets the first group of fields before each Steer, and reads the second after.
 type Walker struct {
 	Position, Velocity geom.Vec3
-	Grounded           bool
+	Grounded, Carried  bool
 	Speed              float32
 
 	// Heading has a length of at most one, which is full speed.
@@ -147,6 +148,12 @@ func (c *Crowd) Steer(w *Walker, seconds float32) {
 	var want point
 	if w.link == nil {
 		want = c.follow(w, seconds)
+	}
+	if w.Carried { // it takes no room, or its carrier would flee from it
+		if w.link, w.Heading, c.dots[w.index].y = nil, (point{}), math.MaxFloat32; w.State == Moving {
+			w.State = Waiting
+		}
+		return
 	}
 	leaping := false
 	if w.link != nil {

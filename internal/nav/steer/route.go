@@ -63,8 +63,14 @@ func (c *Crowd) follow(w *Walker, seconds float32) point {
 	}
 	here := navmesh.Flat(w.Position)
 	if w.at.Face == none { // it is on top of a body, or falling far
-		w.State = Moving
-		return w.towards(navmesh.Flat(w.goal.Position), seconds)
+		off, radius := w.goal.Position.Sub(w.Position), w.ground.Mesh.Walker.Radius
+		if w.remaining = off.Len(); w.Grounded && w.remaining <= max(w.within, radius) {
+			w.State = Arrived
+		} else if w.State = CutOff; !w.Grounded || off.Flat().Len() > radius {
+			w.State = Moving
+			return w.towards(navmesh.Flat(w.goal.Position), seconds)
+		}
+		return point{}
 	}
 	if c.renew(w); w.count == 0 {
 		w.State = Searching
