@@ -182,8 +182,9 @@ func (r *Replicator) write() {
 		l := e.link
 		// Every send since its last entry found it waiting.
 		// One that has a period may also have stood between two of its moves.
+		// One that is needed has missed only the sends that all did, and a delay would take it past BodyCap.
 		gap := l.carried.newest()
-		late := e.projection != nil && gap > 1 && gap < Remembered && gap >= l.waited && gap-l.waited < max(l.period, 1)
+		late := e.projection != nil && !e.needed && gap > 1 && gap < Remembered && gap >= l.waited && gap-l.waited < max(l.period, 1)
 		var slowing wire.Form
 		if e.projection != nil && r.warn(l, gap) {
 			slowing = wire.Slowing

@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterblow/afterblow"
 	"github.com/afterblow/afterblow/ability"
+	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
@@ -90,4 +91,23 @@ func TestWhatACommandCanMeetNeverWaitsForRoomOnTheLink(t *testing.T) {
 			p.undisturbed()
 		})
 	}
+}
+
+func TestSkippedSnapshotsDoNotPutTheBodyUnderfootBehindTheView(t *testing.T) {
+	g := newGame(60)
+	g.Levels = []level.Def{{Name: "river", Nodes: []level.Node{{Name: "raft", Body: &components.Body{HalfSize: geom.Vec3{X: 50, Y: 0.01, Z: 3}}}}}}
+	g.Systems = append(g.Systems, systems.System{Name: "drift", Before: ecs.Input, Server: func(w *systems.World) func() {
+		return func() {
+			ecs.Get[components.Transform](w.Entities(), w.Named("raft")).Position.X = float32(w.Tick()) / 16
+		}
+	}})
+	r := newRig(t, g, match.Config{})
+	p, worst := r.join("ann", transport.Link{RTT: 300 * ms}), float32(0)
+	p.onFrame = func(f *client.Frame) {
+		worst = max(worst, float32(f.Moment.Tick)+f.Moment.Fraction-16*f.Bodies[0].Position.X)
+	}
+	r.afterTick = func() { r.choked = r.World().Tick()%30 < 6 }
+	r.Advance(5 * time.Second)
+	between(t, "snapshots skipped", r.Stats().SnapshotsSkipped, 25, 35)
+	between(t, "ticks by which the raft is drawn behind the view", worst, 0, 0.1)
 }
