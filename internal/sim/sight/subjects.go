@@ -87,7 +87,15 @@ func (f *Fog) describe(s *subject, e *store.Handle) bool {
 		radius = shape.Reach()
 	}
 	zone := occlude.Zone{At: at.Position, Travel: radius + travel.Len(), Through: radius}
-	zone.Low, zone.High = f.above(at.Position, at.Position.Y-zone.Travel), at.Position.Y+zone.Travel
+	if s.carrier != 0 {
+		carrier := &f.character(s.carrier).Newest().Transform
+		s.teleports += carrier.Teleports
+		// One that is stuck to a foot may be in the floor, where no wall would hide it, or so its carrier.
+		if flight != nil {
+			zone.At.Y = max(zone.At.Y, carrier.Position.Y+sole)
+		}
+	}
+	zone.Low, zone.High = f.above(zone.At, zone.At.Y-zone.Travel), zone.At.Y+zone.Travel
 	s.area.fit(zone)
 	return true
 }

@@ -262,3 +262,36 @@ func TestANewCharacterIsSentNoEnemyFromBehindAWall(t *testing.T) {
 		r.ticks(7)
 	}
 }
+
+func TestWhatAnEnemyCarriesDoesNotGiveItAwayBehindAWall(t *testing.T) {
+	for name, load := range map[string]func(r *rig, bob *systems.Character){
+		"a flag": func(r *rig, bob *systems.Character) {
+			ecs.Set(r.entities(), r.prop(bob.Position(), 1), components.Base{Entity: bob.ID(), Position: geom.Vec3{Y: 1}})
+		},
+		"a limpet on the sole of its foot": func(r *rig, bob *systems.Character) {
+			bob.Teleport(geom.Vec3{X: 9, Y: 6}, 0)
+			r.World().Launch(r.entities().Spawn(), "limpet", geom.Ray{Origin: geom.Vec3{X: 9.47, Y: 3}, Dir: geom.Vec3{Y: 1}}, 0)
+		},
+	} {
+		g := walledGame(100)
+		g.Projectiles = append(g.Projectiles, ability.Projectile{Name: "limpet", Speed: 20, Radius: 0.3, Sticks: true, Life: time.Minute})
+		r := newRig(t, g, match.Config{})
+		ann, bob := r.post("Ann", 1, 0, -30), r.World().SpawnCharacter(systems.Spawn{Kind: "post", Team: 2, Position: geom.Vec3{X: 9}})
+		load(r, bob)
+		r.Advance(2 * time.Second)
+		want(t, "Ann sees Bob with "+name, ann.frame.Character(bob.ID()) != nil, true)
+		seen := 0
+		ann.onFrame = func(f *client.Frame) {
+			if c := f.Character(bob.ID()); c != nil && c.Position.Z > 6 {
+				seen++
+			}
+		}
+		for i := range 8 { // at each point between two tests of its sight
+			bob.Teleport(geom.Vec3{X: 9, Z: 8}, 0)
+			r.ticks(30)
+			bob.Teleport(geom.Vec3{X: 9}, 0)
+			r.ticks(20 + i)
+		}
+		want(t, "frames that have Bob behind the wall with "+name, seen, 0)
+	}
+}
