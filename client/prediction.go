@@ -153,7 +153,7 @@ func (p *prediction) reconcile() (jumped bool) {
 
 // feet returns where the own character's feet are in the last frame's view.
 func (p *prediction) feet(pose components.PoseRecord) geom.Vec3 {
-	if anchor, ok := p.drawer.scene.Anchor(&pose.Base); ok {
+	if anchor, ok := p.drawer.scene.Anchor(&pose.Base); ok && !p.drawer.scene.Precedes(&pose.Base) {
 		return anchor.ToWorld(pose.Base.Position)
 	}
 	return pose.Transform.Position

@@ -523,3 +523,23 @@ func TestWhatIsStuckToAPlayerIsDrawnOnItsPredictedCharacter(t *testing.T) {
 	b.server().Respawn(geom.Vec3{X: 100}, 0)
 	b.Run(time.Second)
 }
+
+func TestARiderIsNotHitWhereItsCarriersLastLifeStood(t *testing.T) {
+	b := newBout(t, "turret", heavyBlow, afterblow.Game{}, gametest.Config{Link: rtt(250 * ms)})
+	w, grave := b.World(), geom.Vec3{X: 30}
+	horse := w.SpawnCharacter(systems.Spawn{Position: grave})
+	b.Run(time.Second)
+	w.Attack(b.turret, "mine", ability.Query{Origin: geom.Vec3{X: 15, Y: 1}, Radius: 17}, ability.Impact{Damage: 1})
+	b.Run(50 * ms)
+	b.dealt = nil
+	horse.Respawn(geom.Vec3{X: -50}, 0)
+	b.server().Attach(systems.Attachment{To: horse.ID(), Offset: geom.Vec3{Y: 1}})
+	b.player.OnFrame = func(f *client.Frame) {
+		if f.Eye.X > 20 {
+			t.Fatalf("it is drawn at %v", f.Eye)
+		}
+	}
+	b.Run(time.Second)
+	equal(t, "blows", len(b.dealt), 0)
+	near(t, "where it ends", b.player.Frame().Eye.X, -50, 0.1)
+}

@@ -34,7 +34,7 @@ func (s *Scene) place(d *Drawn, depth int) {
 		return
 	}
 	at := func(r *components.PoseRecord) geom.Vec3 {
-		if anchor, ok := s.anchor(&r.Base, depth); ok {
+		if anchor, ok := s.anchor(&r.Base, depth); ok && (d.ID != s.Own.ID || !s.Precedes(&r.Base)) {
 			return anchor.ToWorld(r.Base.Position)
 		}
 		return r.Transform.Position
@@ -44,6 +44,20 @@ func (s *Scene) place(d *Drawn, depth int) {
 
 // Anchor returns the frame in which a base's Position lies.
 func (s *Scene) Anchor(b *components.Base) (geom.Pose, bool) { return s.anchor(b, 0) }
+
+// Precedes reports whether the view still has the carrier of the viewer's own character as that was
+// before a teleport, or in an earlier life.
+func (s *Scene) Precedes(b *components.Base) bool {
+	if !b.Attached {
+		return false
+	}
+	d, ok := s.Records.Character(&s.View, b.Entity)
+	return ok && !d.carries(b)
+}
+
+func (d *Drawn) carries(b *components.Base) bool {
+	return b.Teleports == d.To.Transform.Teleports+d.To.Base.Teleports
+}
 
 func (s *Scene) anchor(b *components.Base, depth int) (geom.Pose, bool) {
 	if b.Entity == 0 || depth == MaxStack {
@@ -58,7 +72,7 @@ func (s *Scene) anchor(b *components.Base, depth int) (geom.Pose, bool) {
 		if d, ok = s.Records.Character(&s.View, b.Entity); !ok {
 			return geom.Pose{}, false
 		}
-	} else if b.Attached && b.Teleports != d.To.Transform.Teleports+d.To.Base.Teleports {
+	} else if b.Attached && !d.carries(b) {
 		// The viewer is ahead of those that it carries, and may be in its next life.
 		return geom.Pose{}, false
 	}

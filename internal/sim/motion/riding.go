@@ -54,7 +54,8 @@ func (m *Mover) Ride() {
 	case m.Base.Attached:
 		riders := &m.w.riders
 		riders.Records, riders.View = m.now.Records, m.now.View
-		if m.anchor, m.anchored = riders.Anchor(m.Base); m.anchored {
+		m.anchor, m.anchored = riders.Anchor(m.Base)
+		if m.anchored = m.anchored && (m.Records == nil || !riders.Precedes(m.Base)); m.anchored {
 			m.Transform.Position = m.anchor.ToWorld(m.Base.Position)
 		}
 		if m.Motion.GrabbedFor > 0 {
