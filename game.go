@@ -75,11 +75,11 @@ type Game struct {
 	// Like Sight it is the server's affair, which the handshake leaves out.
 	KillCam time.Duration
 
-	logged
+	logged //nolint:unused // warned.Of reaches it through a promoted method
 }
 
 // logged is the warnings that a kit.Loader has logged, which a server then leaves out.
-type logged = warned.List
+type logged = warned.List //nolint:unused // it is the field above
 
 // Sight is line of sight. An enemy is sent only while the player could see some part of
 // it, or could before the news would arrive. systems.World.OnSight makes exceptions.
