@@ -199,6 +199,9 @@ func (c *Client) Frame(in ability.Input, seen View) (*Frame, error) {
 // playCam returns the cam's frame, or nil.
 func (c *Client) playCam(elapsed float64) *Frame {
 	cam := c.cam
+	if cam != nil && cam.skipped { // its last frame is no longer in use
+		cam.replica.recycle()
+	}
 	if cam == nil || cam.skipped || len(cam.replica.applied) == 0 || c.err != nil {
 		return nil
 	}

@@ -77,7 +77,11 @@ func (c *Client) readPlayback(data []byte) error {
 		return c.spectator.queue(&m)
 	}
 	if c.cam == nil || c.cam.number != m.Number {
+		last := c.cam
 		c.cam = &playback{mirror: newMirror(c.rules), rules: c.rules, number: m.Number, followed: m.Subject, skipped: m.Subject == 0}
+		if last != nil {
+			c.cam.replica.free = last.replica.free
+		}
 	}
 	return c.cam.queue(&m)
 }

@@ -258,10 +258,7 @@ func (r *replica) prune() {
 	r.applied = slices.Delete(r.applied, 0, old)
 	r.entities = slices.DeleteFunc(r.entities, func(e *entity) bool {
 		old := max(e.upTo(horizon)-1, 0)
-		for _, rec := range e.records[:old] {
-			free := r.spare(len(rec.row))
-			*free = append(*free, rec.record)
-		}
+		r.release(e.records[:old])
 		e.records = slices.Delete(e.records, 0, old)
 		last := e.records[len(e.records)-1]
 		gone := last.layout == nil && !e.shown && history.Since(last.number, horizon) < 0
@@ -270,4 +267,19 @@ func (r *replica) prune() {
 	})
 	r.awake.sift()
 	r.bodies.prune(r.rules)
+}
+
+func (r *replica) release(records []dated) {
+	for _, rec := range records {
+		free := r.spare(len(rec.row))
+		*free = append(*free, rec.record)
+	}
+}
+
+// recycle frees every record of one that will not be read again.
+func (r *replica) recycle() {
+	for _, e := range r.entities {
+		r.release(e.records)
+	}
+	r.entities = nil
 }

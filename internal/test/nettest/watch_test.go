@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/afterblow/afterblow"
+	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/client"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
@@ -301,4 +303,39 @@ func TestAKillCamShowsOnlyTheTimeInWhichItsSubjectExisted(t *testing.T) {
 		r.Advance(4 * time.Second)
 		between(t, fmt.Sprint("frames of ", test), frames, test.least, test.most)
 	}
+}
+
+func TestALaterKillCamTakesTheMemoryOfTheLastAndNothingThatItShowed(t *testing.T) {
+	g := newGame(64)
+	g.KillCam = time.Second
+	r := newRig(t, g, match.Config{})
+	ann := r.join("Ann", transport.Link{})
+	var mob []*systems.Character
+	for range 30 {
+		mob = append(mob, r.World().SpawnCharacter(systems.Spawn{}))
+	}
+	allocations := 0
+	for cam := range 2 {
+		for i, c := range mob {
+			c.Teleport(geom.Vec3{X: float32(10*cam + 5), Z: float32(i)}, 0)
+			c.Drive(ability.Input{Forward: 0.2})
+		}
+		r.Advance(2 * time.Second)
+		drawn := 0
+		ann.onFrame = func(f *client.Frame) {
+			for i := 0; f.Cam != nil && i < len(mob); i++ {
+				if c := f.Cam.Character(mob[i].ID()); c != nil && c.Position.X == float32(10*cam+5) {
+					drawn++
+				}
+			}
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		ann.seat().Replay(mob[0], time.Second)
+		r.Advance(2 * time.Second)
+		runtime.ReadMemStats(&after)
+		allocations = int(after.Mallocs - before.Mallocs)
+		between(t, "monsters drawn in their places", drawn, 55*len(mob), 70*len(mob))
+	}
+	between(t, "allocations during the second", allocations, 0, 100*len(mob))
 }
