@@ -45,7 +45,7 @@ type Figure struct {
 		kind      *rules.Kind
 		rough     bool
 	}
-	// recordedAt is that record's position, came its StepTo and girth its girth, for the same reason.
+	// recordedAt, came and girth are that record's position, StepTo and girth, for the same reason.
 	recordedAt, came geom.Vec3
 	girth            float32
 	path             path
