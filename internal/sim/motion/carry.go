@@ -28,8 +28,18 @@ func (w *World) Carry() {
 		if overloaded := w.overloaded(m.Base.Entity); overloaded && m.Base.Attached {
 			m.Detach()
 		} else if m.Base.Entity != 0 && !overloaded {
+			m.followCarriers(riders)
 			m.follow(riders)
 			w.ridden = true
+		}
+	}
+}
+
+// followCarriers has those that a rider is on, and whose turn has yet to come, go first: a wall may stop one short.
+func (m *Mover) followCarriers(riders *engine.Scene) {
+	if carrier := m.w.mover(m.Base.Entity); carrier != nil && carrier.Base.Entity != 0 {
+		if carrier.followCarriers(riders); carrier.ID > m.ID {
+			carrier.follow(riders)
 		}
 	}
 }

@@ -111,3 +111,20 @@ func TestSkippedSnapshotsDoNotPutTheBodyUnderfootBehindTheView(t *testing.T) {
 	between(t, "snapshots skipped", r.Stats().SnapshotsSkipped, 25, 35)
 	between(t, "ticks by which the raft is drawn behind the view", worst, 0, 0.1)
 }
+
+func TestARiderStaysOnACarrierThatAWallHoldsBack(t *testing.T) {
+	r := newRig(t, walledGame(100), match.Config{})
+	spawn := func(z float32) *systems.Character {
+		return r.World().SpawnCharacter(systems.Spawn{Position: geom.Vec3{Y: 0.01, Z: z}})
+	}
+	rider, held, holder := spawn(0), spawn(2), spawn(3)
+	seat := r.prop(geom.Vec3{Z: 20}, 0) // beyond the wall
+	ecs.Set(r.entities(), seat, components.Body{Radius: 0.1})
+	holder.Attach(systems.Attachment{To: seat, Offset: geom.Vec3{Y: 1}})
+	rider.Attach(systems.Attachment{To: held.ID(), Offset: geom.Vec3{Y: 1}})
+	held.Attach(systems.Attachment{To: holder.ID(), Offset: geom.Vec3{Z: 1}})
+	ecs.Get[components.Motion](r.entities(), held.ID()).GrabbedFor = 100
+	r.ticks(10)
+	between(t, "the Z of the one who is grabbed", held.Position().Z, 4, 5)
+	between(t, "the Z of its rider", rider.Position().Z, 4, 5)
+}
