@@ -34,7 +34,7 @@ type mix struct {
 	wave      []ecs.ID
 	crowd     *nav.Crowd
 	orders    map[ecs.ID]order
-	fogs      map[float32]ecs.ID // by side
+	fog       ecs.ID
 	quiet     bool
 	levelTime float32
 	recorder  *record.Writer
@@ -68,7 +68,7 @@ type visitor struct {
 const mixSilence = 3 * time.Second
 
 func newMix(t *testing.T, s mixSetup) *mix {
-	m := &mix{setup: s, dice: rand.New(rand.NewPCG(s.seed, 1)), fogs: map[float32]ecs.ID{}}
+	m := &mix{setup: s, dice: rand.New(rand.NewPCG(s.seed, 1))}
 	m.recorder = record.NewWriter(&m.recording)
 	g := mixGame(s, 1)
 	g.Systems = []systems.System{

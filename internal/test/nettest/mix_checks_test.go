@@ -101,6 +101,11 @@ func (m *mix) rosterChanged(p *systems.Player, change systems.RosterChange) {
 	}
 }
 
+// carriedBy reports whether another has carried it, or carried its carrier, and so on to some depth.
+func (l *life) carriedBy(other *life, depth int) bool {
+	return depth > 0 && slices.ContainsFunc(l.carriers, func(c *life) bool { return c == other || c != nil && c.carriedBy(other, depth-1) })
+}
+
 func (l *life) passed(p geom.Vec3, within float32, lastTicks int) bool {
 	return slices.ContainsFunc(l.trail[max(len(l.trail)-lastTicks, 0):], func(at geom.Vec3) bool { return at.Sub(p).Len() < within })
 }
@@ -181,7 +186,7 @@ func (m *mix) checkBlow(d *systems.Damage) {
 		broken("no blow lands twice", "%s from %d on %d", l.what, d.Source, d.Target.ID())
 	}
 	m.landed[l] = true
-	if by := m.lives[d.Source]; by != nil && slices.Contains(l.on.carriers, by) {
+	if by := m.lives[d.Source]; by != nil && l.on.carriedBy(by, 8) {
 		return // it may have been drawn in the attacker's grip, wherever that has gone since
 	}
 	// The reach covers the body, and a tick of its fastest way. A rider meets a blow that waits where its view has its carrier.

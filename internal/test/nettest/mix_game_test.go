@@ -84,7 +84,7 @@ func mixGame(s mixSetup, power float32) *afterblow.Game {
 			{Name: "wall", Body: &components.Body{HalfSize: geom.Vec3{X: 1.5, Y: 1.5, Z: 0.2}, Health: 40}},
 			{Name: "barrel", Body: &components.Body{HalfSize: geom.Vec3{Y: 0.3}, Radius: 0.4, Health: 20}},
 			{Name: "cloud", Body: &components.Body{Radius: 4, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
-			{Name: "fog", Body: &components.Body{HalfSize: geom.Vec3{X: 20, Y: mixHeight, Z: 25}, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
+			{Name: "fog", Body: &components.Body{HalfSize: geom.Vec3{X: 50, Y: mixHeight, Z: 35}, Characters: components.BlocksNone, Attacks: components.BlocksNone}},
 		},
 		Abilities: []ability.Def{
 			{Name: "gun", Repeat: true, Do: ability.All{ability.Shot{Pierce: 1, Impact: blow("gun", 12)}, ability.Cue("bang")}},

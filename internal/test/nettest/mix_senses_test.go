@@ -17,13 +17,12 @@ import (
 // mixEarshot is the range of a clatter, and mixCell the side of the cells by which it is heard.
 const mixEarshot, mixCell = 30, 4
 
-// smoke puts a cloud on a character, or fills its room, or clears the air there.
+// smoke puts a cloud on a character, or fills both rooms, or clears the air.
 func (m *mix) smoke(dice *rand.Rand, c *systems.Character) {
-	side := sideOf(c.Position())
-	if m.entities().Exists(m.fogs[side]) {
-		m.entities().Despawn(m.fogs[side])
+	if m.entities().Exists(m.fog) {
+		m.entities().Despawn(m.fog)
 	} else if dice.IntN(2) == 0 {
-		m.fogs[side] = m.w.SpawnProp("fog", geom.Vec3{X: side * 20}, 0)
+		m.fog = m.w.SpawnProp("fog", geom.Vec3{}, 0)
 	} else {
 		m.wave = append(m.wave, m.w.SpawnProp("cloud", c.Position().Add(geom.Vec3{Y: 1, Z: 4*dice.Float32() - 2}), 0))
 	}
@@ -38,7 +37,7 @@ func (m *mix) fogged(p *systems.Player, at geom.Vec3) bool {
 			return false
 		}
 	}
-	return room(at) != 0 && m.entities().Exists(m.fogs[sideOf(at)])
+	return room(at) != 0 && m.entities().Exists(m.fog)
 }
 
 // sound is a clatter.
