@@ -11,7 +11,8 @@ type stepTests struct {
 	// sag is how far the round foot is above its lowest point there, as it touches the highest step.
 	sag []float32
 	// headroom is how far above the step a ceiling there must be, for the body to pass between the two.
-	headroom []float32
+	// It has a row for each number of cells to one side.
+	headroom [][]float32
 }
 
 func (b *builder) prepareStepTests() {
@@ -25,8 +26,15 @@ func (b *builder) prepareStepTests() {
 	for d := b.cell; d < middle+b.cell/2; d += b.cell {
 		b.sag = append(b.sag, w.Radius-across(w.Radius, max(middle-d, 0)*oblique))
 	}
-	for d := float32(0); d < 2*w.Radius; d += b.cell * oblique {
-		b.headroom = append(b.headroom, b.height-2*w.Radius+across(2*w.Radius, d))
+	apart := func(cells, aside int) float32 {
+		return float32(int(math.Hypot(float64(cells), float64(aside)))) * b.cell * oblique
+	}
+	for aside := 0; apart(0, aside) < 2*w.Radius; aside++ {
+		var row []float32
+		for cells := 0; apart(cells, aside) < 2*w.Radius; cells++ {
+			row = append(row, b.height-2*w.Radius+across(2*w.Radius, apart(cells, aside)))
+		}
+		b.headroom = append(b.headroom, row)
 	}
 }
 
@@ -48,19 +56,19 @@ func (b *builder) tooHigh(f *floor, side int) bool {
 // pinched visits the nearest floors on one side of another whose ceilings are too low for the body to get up to that.
 // From the corner of a step it looks over the whole quarter as far as the next side.
 func (b *builder) pinched(f *floor, side int, visit func(under int32)) {
-	next := (side + 1) % 4
-	corner := f.y-b.floors[f.beside[next]].y > b.rise
-	for row, first := 0, f; ; row++ {
-		for cells, o := 0, first; o.beside[side] != none; cells++ {
-			i, apart := o.beside[side], int(math.Hypot(float64(cells), float64(row)))
-			if apart >= len(b.headroom) {
+	next, first := (side+1)%4, f
+	for _, row := range b.headroom {
+		o := first
+		for _, room := range row {
+			i := o.beside[side]
+			if i == none {
 				break
-			} else if o = &b.floors[i]; o.ceiling-f.y < b.headroom[apart] {
+			} else if o = &b.floors[i]; o.ceiling-f.y < room {
 				visit(i)
 				break
 			}
 		}
-		if !corner || row == len(b.headroom) || first.beside[next] == none {
+		if f.y-b.floors[f.beside[next]].y <= b.rise || first.beside[next] == none {
 			return
 		}
 		first = &b.floors[first.beside[next]]
