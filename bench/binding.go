@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/afterblow/afterblow"
@@ -75,11 +74,7 @@ func foreignFrame(needs string, build recipe) (frameCosts, error) {
 		go host.ServeConn(far)
 		go playUntilClosed(near, game, workload.Gunner(seed))
 	}
-	program, err := copyOfSelf(dir)
-	if err != nil {
-		return frameCosts{}, err
-	}
-	native, err := start(anyCore, program, "--role", "frames")
+	native, err := startRole(anyCore, "frames")
 	if err != nil {
 		return frameCosts{}, err
 	}
@@ -93,21 +88,6 @@ func foreignFrame(needs string, build recipe) (frameCosts, error) {
 	}
 	defer foreign.stop()
 	return compareFrames(native, foreign)
-}
-
-// copyOfSelf returns a copy of this program. Processes of one file share its pages, and so its place in
-// the caches, where the gunners would keep the Go client's code and not the other's.
-func copyOfSelf(dir string) (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	program, err := os.ReadFile(self)
-	if err != nil {
-		return "", err
-	}
-	name := filepath.Join(dir, "native"+filepath.Ext(self))
-	return name, os.WriteFile(name, program, 0o700) //nolint:gosec // it is to be run
 }
 
 func playUntilClosed(conn transport.Conn, game *afterblow.Game, play workload.Player) {

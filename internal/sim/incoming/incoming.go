@@ -68,6 +68,7 @@ type World[A any] struct {
 	actors  *actor.World
 	host    Host[A]
 	spare   []*Entry[A]
+	made    int // entries, spare or not
 	effects []string
 }
 
@@ -75,13 +76,18 @@ type World[A any] struct {
 func New[A any](actors *actor.World, tests *scene.Rewind, host Host[A]) *World[A] {
 	w := &World[A]{Victim: scene.Victim{Rewind: tests}, actors: actors, host: host}
 	if actors.Core.Server {
-		w.reserve()
+		w.reserve(usualEntries)
 	}
 	return w
 }
 
-func (w *World[A]) reserve() {
-	batch := make([]Entry[A], 16)
+// A list has room for usualEntries, and for crowdEntries once the match has a crowd.
+const usualEntries, crowdEntries = 16, 128
+
+func (w *World[A]) reserve(entries int) {
+	batch := make([]Entry[A], entries)
+	w.made += entries
+	w.spare = slices.Grow(w.spare, w.made-len(w.spare))
 	for i := range batch {
 		w.spare = append(w.spare, &batch[i])
 	}

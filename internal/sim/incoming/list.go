@@ -27,7 +27,7 @@ type List[A any] struct {
 
 // NewList returns a player's.
 func (w *World[A]) NewList(p *actor.Player) List[A] {
-	return List[A]{w: w, player: p, entries: make([]*Entry[A], 0, 16)}
+	return List[A]{w: w, player: p, entries: make([]*Entry[A], 0, usualEntries)}
 }
 
 // Open reports whether more can wait.
@@ -37,7 +37,7 @@ func (l *List[A]) Open() bool { return l.player.Active && len(l.entries) < maxEn
 func (l *List[A]) Add(victim *actor.Actor, form wire.IncomingForm, from actor.Source) *Entry[A] {
 	w := l.w
 	if len(w.spare) == 0 {
-		w.reserve()
+		w.reserve(usualEntries)
 	}
 	b := w.spare[len(w.spare)-1]
 	w.spare, l.entries = w.spare[:len(w.spare)-1], append(l.entries, b)
@@ -109,6 +109,10 @@ func (l *List[A]) meet(a *actor.Actor, b *Entry[A], capped bool) bool {
 
 // LandOverdue lands, where things stand, what has waited for as long as it may.
 func (l *List[A]) LandOverdue() {
+	if l.w.actors.Scene.Crowded && cap(l.entries) < crowdEntries { // or each new peak of a long fight would allocate
+		l.entries = slices.Grow(l.entries, crowdEntries)
+		l.w.reserve(crowdEntries)
+	}
 	core := l.w.actors.Core
 	capTick := core.Tick - uint32(core.WaitCap)
 	l.sift(func(b *Entry[A]) bool {
