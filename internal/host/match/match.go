@@ -42,7 +42,7 @@ type Config struct {
 	Tuning *compile.Tuning
 	// Origin is where the snapshot and command counters start, and EntityOrigin where the IDs do.
 	Origin, EntityOrigin uint32
-	// Throng, unless it is zero, is the most players in one view who are all sent at the full rate.
+	// Throng, unless it is zero, is the most players in one view who are all sent at the full rate. A pack of monsters is twice that.
 	Throng int
 }
 

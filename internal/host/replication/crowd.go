@@ -19,8 +19,6 @@ const (
 	nearWeight = 16
 	// nearLag is the most by which such a monster is drawn behind the rest for missing some sends.
 	nearLag = 35 * time.Millisecond
-	// pack is the most near monsters that a lossy link carries at that rate. More are drawn up to distantLag behind.
-	pack = 120
 	// attackerWeight is that of whoever is attacking the player.
 	attackerWeight = 64
 	// One that is in the middle of an ability counts as that if it is within armsLength metres, or faces
@@ -156,9 +154,11 @@ func (r *Replicator) rateWithin(lag time.Duration) rate {
 	return out
 }
 
-// countNear notes whether a peer has a pack around it, for its next send.
+// countNear notes whether a peer has a pack around it, for its next send. That is more near monsters than a lossy
+// link carries at their rate: twice as many as a throng has players, since their deltas are rough.
 func (peer *Peer) countNear(monsters int) {
-	peer.packed = monsters > pack || peer.packed && monsters > pack*3/4
+	most := 2 * cmp.Or(peer.r.Throng, usualThrong)
+	peer.packed = monsters > most || peer.packed && monsters > most*3/4
 }
 
 // nearRate returns that of the monsters within the peer's DetailDistance.

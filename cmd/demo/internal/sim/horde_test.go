@@ -46,7 +46,7 @@ func TestAPackFitsALossyLinkAtTheDefaultTickRate(t *testing.T) {
 	r := run(t, arena.Options{TickRate: 128, Monsters: 300}, func(c *Config) {
 		c.Horde, c.Players, c.Link.Loss, c.Link.Jitter, c.Length = true, 4, 0.03, 0, 12*time.Second
 	})
-	if r.NearMean < 120 || r.NearLateP99 > 50 || r.BytesPerSecond > 32_000 || r.BlowsBeforeDrawn > 0 || r.SwingsConfirmed != r.SwingsSeenHitting || r.HitboxErrorMax > 0 {
+	if r.NearMean < 128 || r.NearLateP99 > 50 || r.BytesPerSecond > 32_000 || r.BlowsBeforeDrawn > 0 || r.SwingsConfirmed != r.SwingsSeenHitting || r.HitboxErrorMax > 0 {
 		t.Errorf("%+v, %+v", r, *r.HordeReport)
 	}
 }
