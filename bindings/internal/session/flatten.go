@@ -31,9 +31,7 @@ type flattener struct {
 	// tags has each character's, as the events have told them. It is one of the other two.
 	tags, liveTags, camTags map[ecs.ID][]layout.Text
 	camWorld                *ecs.World
-	lastKind                int    // of the last character, and likely of the next
-	level                   string // of the last frame
-	levelIndex              uint32
+	lastKind                int // of the last character, and likely of the next
 	scratch
 }
 
@@ -60,8 +58,7 @@ type scratch struct {
 const prefetched = 16 << 10
 
 func (x *flattener) begin() *layout.Frame {
-	prefetch.Value(x) // the client runs meanwhile
-	prefetch.Slice(x.bytes[x.fixed:min(len(x.bytes), x.fixed+prefetched)])
+	prefetch.Slice(x.bytes[x.fixed:min(len(x.bytes), x.fixed+prefetched)]) // the client runs meanwhile
 	x.bytes, x.head = x.bytes[:x.fixed], x.blank
 	return &x.head
 }
@@ -99,10 +96,7 @@ func (x *flattener) eventsOf(f *client.Frame) layout.List[layout.Event] {
 func (x *flattener) scene(f *client.Frame, in *layout.Input) {
 	h, b, world := &x.head, &x.buffer, (*store.Opaque)(f.Entities).Open()
 	h.Tick, h.Fraction, h.Player, h.Eye, h.Turned = f.Moment.Tick, f.Moment.Fraction, uint32(f.Player), layout.Vec3(f.Eye), f.Turned
-	if f.Level != x.level {
-		x.level, x.levelIndex = f.Level, uint32(x.rules.Levels.Index[f.Level])
-	}
-	h.Level, h.Match, h.Phase = x.levelIndex, uint32(f.Match), uint32(f.Phase)
+	h.Level, h.Match, h.Phase = uint32(x.rules.Levels.Index[f.Level]), uint32(f.Match), uint32(f.Phase)
 	h.Elapsed, h.PhaseElapsed, h.Watched, h.Past = seconds(f.Elapsed), seconds(f.PhaseElapsed), uint32(f.Watched), flag(f.Past)
 	h.Camera = camera(f, in)
 	for i := range f.Characters {

@@ -91,7 +91,7 @@ func Join(load Loader, o Options) (_ *Session, err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.err == nil {
-			s.client, s.route, s.err, s.flat.blank.Transport = c, route, err, transports[route.Transport]
+			s.client, s.route, s.err = c, route, err
 		} else if c != nil {
 			go c.Close()
 		}
@@ -137,7 +137,7 @@ func (s *Session) Frame(in *layout.Input) []byte {
 	if s.client != nil {
 		head.Resume = s.flat.text(s.client.ResumeToken())
 	}
-	if head.Number = s.number; s.route.Why != nil {
+	if head.Number, head.Transport = s.number, transports[s.route.Transport]; s.route.Why != nil {
 		head.Fallback = s.flat.text(s.route.Why.Error())
 	}
 	if s.err != nil {

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/anim"
@@ -181,12 +180,6 @@ func (t *Table[T]) Add(name string, v T) int {
 
 // Must returns the index of a name that a game's code gave at run time.
 func (t *Table[T]) Must(name string) int {
-	// It is mostly the very string that was declared, and among a few that is found without the map's cache misses.
-	for i := 0; i < len(t.Names) && len(t.Names) <= 16; i++ {
-		if unsafe.StringData(t.Names[i]) == unsafe.StringData(name) && len(t.Names[i]) == len(name) {
-			return i
-		}
-	}
 	i, ok := t.Index[name]
 	if !ok {
 		panic(fmt.Sprintf("afterblow: the game declares no %s %q%s", t.What, name, spell.Hint(name, t.Names)))

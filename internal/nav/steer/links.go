@@ -36,7 +36,7 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 		want, exact = w.towards(navmesh.Flat(w.link.To.Vec3), seconds), true
 		over = w.standsAt(w.link.To.Vec3) || elapsed*w.Speed > 2*w.link.From.Sub(w.link.To.Vec3).Len()+5
 	}
-	if over || w.strayed() {
+	if over || w.offLink() {
 		w.link, w.count, w.next = nil, 0, 0
 		w.track()
 		return c.follow(w, seconds), false
@@ -44,8 +44,8 @@ func (c *Crowd) cross(w *Walker, seconds float32) (want point, exact bool) {
 	return want, exact
 }
 
-// strayed reports whether the walker has been thrown or put far from its link. A lift may go any way, and ride has its own test.
-func (w *Walker) strayed() bool {
+// offLink reports whether the walker has been thrown or put far from its link. A lift may go any way, and ride has its own test.
+func (w *Walker) offLink() bool {
 	const detour = 4 // metres
 	here, from, to := navmesh.Flat(w.Position), navmesh.Flat(w.link.From.Vec3), navmesh.Flat(w.link.To.Vec3)
 	return w.link.Kind != level.Lift && from.To(here)+here.To(to) > from.To(to)+detour
