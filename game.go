@@ -8,7 +8,6 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
-	"github.com/afterblow/afterblow/internal/base/warned"
 	"github.com/afterblow/afterblow/level"
 	"github.com/afterblow/afterblow/systems"
 	"github.com/afterblow/afterblow/systems/abilities"
@@ -74,12 +73,7 @@ type Game struct {
 	// KillCam is how much of the past systems.Player.Replay can show, up to 30 s.
 	// Like Sight it is the server's affair, which the handshake leaves out.
 	KillCam time.Duration
-
-	logged //nolint:unused // warned.Of reaches it through a promoted method
 }
-
-// logged is the warnings that a kit.Loader has logged, which a server then leaves out.
-type logged = warned.List //nolint:unused // it is the field above
 
 // Sight is line of sight. An enemy is sent only while the player could see some part of
 // it, or could before the news would arrive. systems.World.OnSight makes exceptions.

@@ -90,7 +90,9 @@ func start(config Config, origin uint32) (*Match, error) {
 	if m.match, err = match.New(g, match.Config{Settings: config.Settings, Setup: config.Setup, Recorder: config.Recorder, Origin: origin, Mistake: m.mistake}); err != nil {
 		return nil, err
 	}
-	m.misspelt(g)
+	for _, warning := range g.Warnings {
+		m.misspelt(warning)
+	}
 	m.began = m.clock.Now()
 	m.clock.Every(g.Duration(1), m.tick)
 	return m, nil

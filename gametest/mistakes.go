@@ -5,22 +5,18 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-
-	"github.com/afterblow/afterblow/internal/game/compile"
 )
 
 // Mistakes returns what the server and the clients would log of the game's mistakes: names
 // that look misspelt, then the system and the cause of the first of each other sort.
 func (m *Match) Mistakes() []string { return m.mistakes }
 
-// misspelt notes the names that the game may mean, and which therefore stop no run.
-func (m *Match) misspelt(g *compile.Game) {
-	if m.mistakes = append(m.mistakes, g.Warnings...); m.config.OnMistake == nil {
-		g.LogWarnings(slog.Default())
-		return
-	}
-	for _, warning := range g.Warnings {
+// misspelt notes a name that the game may mean, and which therefore stops no run.
+func (m *Match) misspelt(warning string) {
+	if m.mistakes = append(m.mistakes, warning); m.config.OnMistake != nil {
 		m.config.OnMistake(warning)
+	} else {
+		slog.Warn("the game may have a mistake", "cause", warning)
 	}
 }
 

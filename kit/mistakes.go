@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/afterblow/afterblow"
-	"github.com/afterblow/afterblow/internal/base/warned"
 	"github.com/afterblow/afterblow/internal/base/yamlfile"
 	"github.com/afterblow/afterblow/internal/game/compile"
 )
@@ -94,12 +93,10 @@ func (r *reader) check(g *afterblow.Game) {
 			at.Fail("%s%s", rest, reword(r.ofTemplate(m), ""))
 		}
 	}
-	logged := warned.Of(g)
 	for _, m := range warnings {
-		if e, rest := r.entryAt(m.Where); e != nil && len(r.warnings) < maxMistakes {
+		if e, rest := r.entryAt(m.Where); e != nil {
 			at, _ := e.blame(m, taken)
 			at.warn("%s%s", rest, reword(m.Text, ""))
-			*logged = append(slices.Clip(*logged), m.String())
 		}
 	}
 }

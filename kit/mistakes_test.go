@@ -18,7 +18,6 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/anim/mannequin"
 	"github.com/afterblow/afterblow/kit"
-	"github.com/afterblow/afterblow/server"
 )
 
 // logged loads a kit, and returns what the loader warned of.
@@ -163,18 +162,4 @@ func spoilEach(t *testing.T, text string) (reported int) {
 		}
 	}
 	return reported
-}
-
-func TestAServerLogsOnlyTheWarningsThatTheLoaderHasNot(t *testing.T) {
-	var log bytes.Buffer
-	logger := slog.New(slog.NewTextHandler(&log, nil))
-	l := kit.Loader{Logger: logger, Game: &afterblow.Game{Abilities: []ability.Def{{Name: "kick", Button: 1, Requires: []string{"InGo"}}}}}
-	g := *must(l.LoadFS(fstest.MapFS{"k": {Data: []byte("version: 2\nabilities: {punch: {trigger: Bell, requires: [InKit]}}")}}, "k"))
-	g.Abilities = append(g.Abilities, ability.Def{Name: "bite", Button: 2, Requires: []string{"Later"}})
-	must(server.New(server.Config{Game: &g, Open: true, Logger: logger}))
-	for _, tag := range []string{"InGo", "InKit", "Later"} {
-		if n := strings.Count(log.String(), tag); n != 1 {
-			t.Errorf("%s is warned of %d times in:\n%s", tag, n, &log)
-		}
-	}
 }

@@ -113,7 +113,9 @@ func New(config Config) (*Server, error) {
 		greetings: make(chan struct{}, maxGreetings), logRefusals: rate.Sometimes{First: 100, Interval: time.Second},
 	}
 	s.tuning.Store(g.Tuning)
-	g.LogWarnings(s.log)
+	for _, warning := range g.Warnings {
+		s.log.Warn("the game may have a mistake", "cause", warning)
+	}
 	s.running, s.stop = context.WithCancel(context.Background())
 	return s, nil
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"github.com/afterblow/afterblow/anim"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/internal/base/spell"
-	"github.com/afterblow/afterblow/internal/base/warned"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
 	"github.com/afterblow/afterblow/internal/game/rehearsal"
@@ -33,16 +31,6 @@ type Game struct {
 	// Tuning is the game's own numbers, or nil unless it is Tunable.
 	Tuning *Tuning
 	shape  []string
-	logged []string
-}
-
-// LogWarnings logs those that the game's kit.Loader has not.
-func (g *Game) LogWarnings(log *slog.Logger) {
-	for _, w := range g.Warnings {
-		if !slices.Contains(g.logged, w) {
-			log.Warn("the game may have a mistake", "cause", w)
-		}
-	}
 }
 
 // SystemTimes names a state's times, which are in the order of the schedule.
@@ -99,9 +87,9 @@ func New(g *afterblow.Game) (*Game, error) {
 	rehearse(c.Rules, c.schedule)
 	var warnings []string
 	for _, w := range c.warnings {
-		warnings = append(warnings, w.String())
+		warnings = append(warnings, w.Where+": "+w.Text)
 	}
-	return &Game{c.Rules, c.schedule, warnings, c.tuning, c.shape, *warned.Of(g)}, nil
+	return &Game{c.Rules, c.schedule, warnings, c.tuning, c.shape}, nil
 }
 
 // rehearse has the rules measure their moves when those are first asked for.
@@ -120,8 +108,6 @@ type Mistake struct {
 	// Values are those that the text quotes. A kit finds the line by them, so a check should quote the one that is wrong.
 	Values []any
 }
-
-func (m Mistake) String() string { return m.Where + ": " + m.Text }
 
 // maxMistakes bounds those that are kept, and the search for the names that they meant.
 const maxMistakes = 1000
