@@ -379,9 +379,9 @@ func TestALadderIsClimbedAndDescendedUnderFire(t *testing.T) {
 }
 
 func TestBackingOntoALadderIsNotHeldUpAtItsTop(t *testing.T) {
-	for _, pace := range []float32{0.1, 0.25, 0.4, 0.6, 1} {
+	for i, pace := range []float32{0.1, 0.25, 0.4, 0.6, 1, 0.5} {
 		s := newSquad(t, false, geom.Vec3{X: 20, Y: 6, Z: 5.2}, geom.Vec3{Z: -8})
-		s.ann.Input.Forward = -pace
+		s.ann.Input.Forward, s.ann.Input.Pitch = -pace, -float32(i%2) // she may look down too
 		s.RunUntil(3*time.Second, func() bool { return s.feet().Y < 5.8 })
 		began, lowest := s.Elapsed(), s.feet().Y
 		s.RunUntil(10*time.Second, func() bool {

@@ -81,7 +81,7 @@ func (s *step) climb() bool {
 	up := heading.Dot(toward)
 	side := heading.Sub(toward.Scale(up))
 	if s.in.Pitch < lookingDown && !s.motion.Grounded {
-		up = -up
+		up = min(up, -up)
 	}
 	switch falling := !s.motion.Grounded && s.motion.Velocity.Y < 0; {
 	case on && s.in.Pressed&s.k.Jump != 0:
