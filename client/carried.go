@@ -2,9 +2,12 @@ package client
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
+	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/store"
 )
@@ -25,8 +28,8 @@ func (d *drawer) drawCarried() {
 		}
 		base := component[components.Base](d.store, e.id, rules.Base)
 		carrier := d.replica.find(base.Entity).at(d.scene.View.From)
-		// The own character may be in its next life by now.
-		if carrier == nil || carrier.kind == nil || base.Entity == own.ID && carrier.pose.Transform.Teleports != own.To.Transform.Teleports {
+		// The own character may have been teleported by now, or be in its next life, which has let go.
+		if carrier == nil || carrier.kind == nil || base.Entity == own.ID && carrier.pose.Transform.Teleports != own.To.Transform.Teleports && d.newestBase(e) != own.ID {
 			continue
 		}
 		anchor, ok := d.scene.Anchor(base)
@@ -46,4 +49,13 @@ func (d *drawer) drawCarried() {
 		}
 		t.Position, t.Yaw, e.still = at, yaw, false
 	}
+}
+
+// newestBase returns what carries an entity as of its last record.
+func (d *drawer) newestBase(e *entity) ecs.ID {
+	last, base := e.records[len(e.records)-1].number, unsafe.Pointer(&d.newest)
+	if _, ok := d.replica.Values(&engine.View{From: last, To: last}, e.id, rules.Base, base, base); !ok {
+		return 0
+	}
+	return d.newest.Entity
 }

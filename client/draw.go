@@ -34,6 +34,8 @@ type drawer struct {
 
 	pointers store.Pointers
 	roster   [2][]Player // the last frame's, and a spare
+	// newest is room to unpack the Base of an entity's last record.
+	newest components.Base
 	// nextLeg is room to unpack a projectile's next record.
 	nextLeg struct {
 		components.Projectile

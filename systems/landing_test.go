@@ -509,6 +509,8 @@ func TestWhatIsStuckToAPlayerIsDrawnOnItsPredictedCharacter(t *testing.T) {
 		}
 	}
 	b.Run(2 * time.Second)
+	b.server().Teleport(geom.Vec3{X: -30}, 0)
+	b.Run(time.Second)
 	for i, what := range []string{"the limpet", "the flag", "the banner"} {
 		near(t, "how far "+what+" strays", worst[i], 0, 0.02)
 	}
