@@ -63,7 +63,7 @@ type Judgement struct {
 
 	known              bool
 	characters, bodies []recording.Span
-	riders             []recording.Rider
+	placed             []recording.Placed
 	poses              []recording.Pose
 }
 
@@ -79,7 +79,7 @@ func (r *Reader) Events(from, to uint32) iter.Seq2[Entry, error] {
 // Judgements is Events for judged attacks.
 func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 	stored := entries(r, from, to, func(p *recording.Play) []recording.Judgement { return p.Judgements }, func(j *recording.Judgement) (uint32, Judgement) {
-		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Riders, j.Poses}
+		read := Judgement{j.Judgement, j.Known, j.Characters, j.Bodies, j.Placed, j.Poses}
 		read.Mode = framing.RewindMode(uint8(j.Mode))
 		return j.Tick, read
 	})
@@ -97,44 +97,61 @@ func (r *Reader) Judgements(from, to uint32) iter.Seq2[Judgement, error] {
 
 // pose fills in the hitboxes that a file leaves out of a verdict, since its snapshots give them.
 func (r *Reader) pose(j *Judgement) error {
-	drawn := *j
-	drawn.characters, j.Candidates = nil, slices.Clone(j.Candidates)
-	bare := map[ecs.ID]*systems.Candidate{}
-	for i, c := range j.Candidates {
-		if j.known && len(c.Rewound) == 0 {
-			bare[c.ID] = &j.Candidates[i]
-		}
-	}
+	j.Candidates = slices.Clone(j.Candidates)
 	posed := map[ecs.ID]*recording.Pose{}
 	for i, p := range j.poses {
 		posed[p.ID] = &j.poses[i]
 	}
+	candidates := map[ecs.ID]*systems.Candidate{}
 	var present []recording.Span
+	for i, c := range j.Candidates {
+		if candidates[c.ID] != nil { // which bounds the work, however often a file lists it
+			continue
+		}
+		switch candidates[c.ID] = &j.Candidates[i]; {
+		case len(c.Present) > 0:
+		case posed[c.ID] != nil:
+			present = append(present, recording.Span{ID: c.ID, From: j.Tick - 1, To: j.Tick - 1})
+		case r.place(j.Tick)%r.summary.SendEvery == 0:
+			present = append(present, recording.Span{ID: c.ID, From: j.Tick, To: j.Tick})
+		}
+	}
+	p, err := r.rebuild(present)
+	if err != nil {
+		return err
+	}
+	for _, e := range p.entities {
+		e.move(posed[e.from.ID])
+	}
+	for _, c := range p.characters(map[ecs.ID]geom.Vec3{}) {
+		candidates[c.ID].Present = c.Hitboxes(nil)
+	}
+
+	drawn := *j
+	drawn.characters = nil
 	for _, s := range j.characters {
-		if c := bare[s.ID]; c != nil {
-			if drawn.characters = append(drawn.characters, s); len(c.Present) == 0 && (r.place(j.Tick)%r.summary.SendEvery == 0 || posed[s.ID] != nil) {
-				present = append(present, recording.Span{ID: s.ID, From: j.Tick, To: j.Tick})
-			}
+		if c := candidates[s.ID]; c != nil && len(c.Rewound) == 0 {
+			drawn.characters = append(drawn.characters, s)
 		}
 	}
-	if len(drawn.characters) == 0 {
-		return nil
-	}
-	rewound, err := r.Drawn(drawn)
-	for i := range rewound {
-		bare[rewound[i].ID].Rewound = rewound[i].Hitboxes(nil)
-	}
-	p, presentErr := r.rebuild(present)
-	if presentErr == nil {
-		for _, e := range p.entities {
-			e.move(posed[e.from.ID])
-			delete(posed, e.from.ID) // which bounds the copies, however often a file lists it
+	if j.known {
+		rewound, err := r.Drawn(drawn)
+		if err != nil {
+			return err
 		}
-		for _, c := range p.characters(map[ecs.ID]geom.Vec3{}) {
-			bare[c.ID].Present = c.Hitboxes(nil)
+		for i := range rewound {
+			candidates[rewound[i].ID].Rewound = rewound[i].Hitboxes(nil)
 		}
 	}
-	return cmp.Or(err, presentErr)
+	for _, s := range drawn.characters {
+		delete(candidates, s.ID)
+	}
+	for _, c := range candidates {
+		if len(c.Rewound) == 0 {
+			c.Rewound = c.Present
+		}
+	}
+	return nil
 }
 
 func entries[E, T any](r *Reader, from, to uint32, list func(*recording.Play) []E, convert func(*E) (uint32, T)) iter.Seq2[T, error] {
@@ -177,8 +194,8 @@ func (r *Reader) Drawn(j Judgement) ([]frame.Character, error) {
 		return nil, err
 	}
 	feet := map[ecs.ID]geom.Vec3{}
-	for _, rider := range j.riders {
-		feet[rider.ID] = rider.Feet
+	for _, c := range j.placed {
+		feet[c.ID] = c.Feet
 	}
 	return p.characters(feet), nil
 }
@@ -207,10 +224,16 @@ func (r *Reader) rebuild(spans []recording.Span) (*picture, error) {
 		ticks = append(ticks, s.From, s.To)
 	}
 	slices.SortFunc(ticks, func(a, b uint32) int { return cmp.Compare(r.place(b), r.place(a)) })
-	rows, blocks := map[uint32][]recording.Row{}, map[int]bool{}
+	rows, block, held := map[uint32][]recording.Row{}, -1, 0
 	for _, tick := range slices.Compact(ticks) {
-		if blocks[r.blockAt(tick)] = true; len(blocks) > maxViewBlocks {
-			break
+		if at := r.blockAt(tick); at != block {
+			play, err := r.play(at)
+			if err != nil {
+				return nil, err
+			}
+			if block, held = at, held+max(play.Size, maxViewBytes/maxViewBlocks); held > maxViewBytes {
+				break
+			}
 		}
 		snapshot, _, err := r.around(tick)
 		if err != nil {
@@ -229,6 +252,6 @@ func (r *Reader) rebuild(spans []recording.Span) (*picture, error) {
 	return p, nil
 }
 
-// maxViewBlocks bounds the memory that one view holds on to. At four seconds,
-// it is several times what a rewind reaches back.
-const maxViewBlocks = 8
+// These bound the work and the memory of one view. It may reach back much further than a rewind
+// does, for a character whose updates have been held back.
+const maxViewBlocks, maxViewBytes = 64, 8 * recording.MaxDecoded

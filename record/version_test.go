@@ -168,7 +168,7 @@ func TestVersion7OpensAndReadsAsItDid(t *testing.T) {
 	checkParry(t, r)
 }
 
-// It has fields that keep their pace, and verdicts between two snapshots.
+// It has fields that keep their pace, verdicts between two snapshots, a turret's, and some whose blow removed its target.
 func TestVersion8OpensAndReadsAsItDid(t *testing.T) { readsAsItDid(t, "testdata/v8") }
 
 func readsAsItDid(t *testing.T, name string) {

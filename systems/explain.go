@@ -116,7 +116,7 @@ func (r *Rewind) Explain(a *Attack, h ability.Hit) {
 		radius, among = math.MaxFloat32, ability.Self|ability.Allies|ability.Enemies
 	}
 	walled := a.Kind == ShotAttack && (h.Body != 0 || h.Normal != geom.Vec3{})
-	r.tests.Candidates(j.Ray, radius, a.Query.Range, among, func(id ecs.ID, rewound, present []geom.Capsule) {
+	w.scratch.judged.Tested = r.tests.Candidates(j.Ray, radius, a.Query.Range, among, func(id ecs.ID, rewound, present []geom.Capsule) {
 		if id == j.Attacker && h.Target != id {
 			return
 		}

@@ -128,6 +128,4 @@ func (s *simulation) Incoming(player ecs.ID, out []*engine.Incoming) []*engine.I
 	return s.w.Player(player).incoming.Pending(out)
 }
 
-func (s *simulation) Judged() (engine.Records, engine.View) {
-	return s.w.scratch.judged.Records, s.w.scratch.judged.View
-}
+func (s *simulation) Judged() *engine.Judged { return &s.w.scratch.judged }

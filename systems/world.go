@@ -64,8 +64,8 @@ type scratch struct {
 	judgement Judgement
 	riders    engine.Scene
 	hit       [1]ability.Hit
-	// judged is the attacker's, while OnJudge hooks run.
-	judged scene.View
+	// judged is good while OnJudge hooks run.
+	judged engine.Judged
 }
 
 // maxNesting bounds actions that start actions, and damage that deals damage.

@@ -231,9 +231,8 @@ type Readable interface {
 	Incoming(player ecs.ID, out []*Incoming) []*Incoming
 	// Emerged returns the last tick at which an entity came into an enemy's view.
 	Emerged(entity ecs.ID) (tick uint32, ok bool)
-	// Judged returns the attacker's view while OnJudge hooks run. The Records are nil for a
-	// projectile, or an attacker with no client.
-	Judged() (Records, View)
+	// Judged is good while OnJudge hooks run.
+	Judged() *Judged
 }
 
 // Seat is a player's connection, as the systems see it.

@@ -81,6 +81,15 @@ type Records interface {
 	Values(v *View, id ecs.ID, component int, from, to unsafe.Pointer) (fraction float32, ok bool)
 }
 
+// Judged is what a verdict was reached in.
+type Judged struct {
+	// Records and View are the attacker's. The Records are nil if it has no view.
+	Records Records
+	View    View
+	// Tested has the candidates, and perhaps others, as the attack met them.
+	Tested []Drawn
+}
+
 // Drawn is a character between two records. Both sides sample it with the
 // methods here, which is why the server rebuilds exactly what was drawn.
 type Drawn struct {
@@ -131,6 +140,9 @@ func (d *Drawn) Position() geom.Vec3 {
 
 // MoveTo puts the feet somewhere other than the records say, as on a base.
 func (d *Drawn) MoveTo(position geom.Vec3) { d.position, d.moved = position, true }
+
+// Moved reports whether the feet are somewhere other than the records say.
+func (d *Drawn) Moved() bool { return d.moved }
 
 // Extrapolate carries the feet on past the second record, by a share of the way from the first.
 func (d *Drawn) Extrapolate(share float32) {

@@ -10,7 +10,6 @@ import (
 	"github.com/afterblow/afterblow/ability"
 	"github.com/afterblow/afterblow/components"
 	"github.com/afterblow/afterblow/ecs"
-	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
 	"github.com/afterblow/afterblow/internal/core/rules"
 	"github.com/afterblow/afterblow/internal/core/wire"
@@ -33,6 +32,12 @@ type capture struct {
 	// tables are used in turn, from next. All but that one are the open block's past.
 	tables [len(past{}) + 1]table
 	next   int
+
+	// judged counts the open block's judgements, and last is the tick of its newest snapshot.
+	judged int
+	last   uint32
+	// awaiting has the candidates whose present pose is left to this tick's snapshot.
+	awaiting []awaited
 
 	// These are here to keep them off the heap.
 	event      Event
@@ -92,10 +97,11 @@ func (w *Writer) Tick() {
 	if w.head.Last = tick; (tick-w.start)%uint32(r.SendEvery) != 0 {
 		return
 	}
+	w.amend()
 	// A block ends before it would outlast half a second.
 	if int(tick-w.head.First)+r.SendEvery > r.TickRate/2 || len(w.open.data) > MaxBlock/16 || w.open.spent > MaxDecoded/16 {
 		w.seal(false)
-		w.head = Head{Kind: PlayBlock, First: tick, Last: tick}
+		w.head, w.judged = Head{Kind: PlayBlock, First: tick, Last: tick}, 0
 	}
 	w.snapshot()
 	w.taken = 0
@@ -108,102 +114,6 @@ func (w *Writer) End() {
 	if w.recording() {
 		w.events()
 	}
-}
-
-// Judge is the hook for systems.World.OnJudge.
-func (w *Writer) Judge(verdict *systems.Judgement) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !w.recording() {
-		return
-	}
-	w.events()
-	j := &w.judgement
-	*j, w.moves = Judgement{*verdict, false, j.Characters[:0], j.Bodies[:0], j.Riders[:0], j.Poses[:0]}, w.moves[:0]
-	// A clamped view no longer says which snapshots were drawn.
-	sight, view := w.sim.Judged()
-	if j.Known = sight != nil && j.Clamp == systems.Unclamped && !view.Blind; j.Known {
-		w.see(j)
-	}
-	w.candidates = append(w.candidates[:0], j.Candidates...)
-	for i := 0; j.Known && j.Mode == systems.OnDemand && i < len(w.candidates); i++ {
-		// A reader poses these again from the snapshots.
-		if c := &w.candidates[i]; slices.ContainsFunc(j.Characters, func(s Span) bool { return s.ID == c.ID }) {
-			if c.Rewound = nil; (j.Tick-w.start)%uint32(w.core.Rules.SendEvery) == 0 || w.notePose(j, c.ID) {
-				c.Present = nil
-			}
-		}
-	}
-	j.Candidates = w.candidates
-	w.entry(judgementEntry, verdict.Tick)
-	if j.code(&w.open); j.Kind == systems.ShotAttack {
-		w.head.Shots++
-	}
-}
-
-// notePose adds a character's present pose to a judgement. It returns false for one that has
-// gone, or has come since the last snapshot.
-func (c *capture) notePose(j *Judgement, id ecs.ID) bool {
-	row, past := Find(c.open.past[0], id), engine.Component[components.PoseHistory](c.core, id, rules.PoseHistory)
-	if row.Mask.Empty() || past == nil || past.Records.At(j.Tick) == nil {
-		return false
-	}
-	first, field := len(c.moves), 0
-	for component := range row.Mask.All() {
-		cells := c.cells[component]
-		for k, p := 0, posed(past.Records.At(j.Tick), component, nil); p != nil && k < len(cells); k++ {
-			if by := cells[k].read(p) - row.Values[field+k]; by != 0 {
-				c.moves = append(c.moves, Move{field + k, by})
-			}
-		}
-		field += len(cells)
-	}
-	j.Poses = append(j.Poses, Pose{id, c.moves[first:]})
-	return true
-}
-
-// see notes what an attacker drew.
-func (c *capture) see(j *Judgement) {
-	var records engine.Records
-	records, c.scene.View = c.sim.Judged()
-	view := &c.scene.View
-	c.drawn, c.bodies = records.Drawn(view, c.drawn[:0]), c.sim.PastBodies(c.bodies[:0])
-	c.scene = engine.Scene{Records: records, View: *view, Posers: c.core.Posers, Own: c.viewer(j.Attacker)}
-	for i := range c.drawn {
-		d := &c.drawn[i]
-		j.Characters = append(j.Characters, Span{d.ID, tickOf(c, d.Past, d.At, d.From, -1), tickOf(c, d.Past, d.At, d.To, 1), d.Fraction})
-		if d.From.Base.Entity|d.To.Base.Entity != 0 {
-			c.scene.Place(d)
-			j.Riders = append(j.Riders, Rider{d.ID, d.Position()})
-		}
-	}
-	for _, id := range c.bodies {
-		if b, ok := records.Body(view, id); ok {
-			past := c.sim.BodyPast(id)
-			j.Bodies = append(j.Bodies, Span{id, tickOf(c, past, b.At, b.From, -1), tickOf(c, past, b.At, b.To, 1), b.Fraction})
-		}
-	}
-}
-
-// viewer returns an attacker as the base of those whom it carries, as a rewind has it.
-func (c *capture) viewer(id ecs.ID) engine.Drawn {
-	identity, at := engine.Component[components.Identity](c.core, id, rules.Identity), engine.Component[components.Transform](c.core, id, rules.Transform)
-	animation, base := engine.Component[components.Animation](c.core, id, rules.Animation), engine.Component[components.Base](c.core, id, rules.Base)
-	if identity == nil || at == nil || animation == nil || base == nil || int(identity.Kind) >= len(c.core.Rules.Kinds.All) {
-		return engine.Drawn{}
-	}
-	c.own = components.PoseRecord{Transform: *at, Animation: *animation, Base: *base}
-	return engine.NewDrawn(id, &c.core.Rules.Kinds.All[identity.Kind], &c.own, nil, 0)
-}
-
-// tickOf finds one of the two records that something was drawn from in its history, by
-// stepping away from the moment that lies between them.
-func tickOf[T any](c *capture, past *history.Ring[T], between history.Moment, record *T, step int) uint32 {
-	tick := between.Tick
-	for n := 0; n < c.core.HistoryTicks && past.At(tick) != record; n++ {
-		tick += uint32(step)
-	}
-	return tick
 }
 
 func (c *capture) entry(kind uint64, tick uint32) {
@@ -246,7 +156,7 @@ func (c *capture) snapshot() {
 	}
 	c.entry(snapshotEntry, c.core.Tick)
 	c.open.writeSnapshot(t.rows)
-	c.next = (c.next + 1) % len(c.tables)
+	c.next, c.last = (c.next+1)%len(c.tables), c.core.Tick
 }
 
 // posed and embodied return a component as a record has it, or else as it is.

@@ -20,6 +20,7 @@ const (
 	snapshotEntry = 1 + iota
 	eventEntry
 	judgementEntry
+	poseEntry
 )
 
 const maxItems = 1 << 16
@@ -29,6 +30,8 @@ type Play struct {
 	Snapshots  []Snapshot
 	Events     []Event
 	Judgements []Judgement
+	// Size is the memory that it takes.
+	Size int
 }
 
 // storedKinds is the kinds of event that a file holds, by its own numbers for them.
@@ -103,8 +106,8 @@ type Judgement struct {
 	// Known is false where the server does not know what was drawn.
 	Known              bool
 	Characters, Bodies []Span
-	Riders             []Rider
-	// Poses stand in for the candidates' Present capsules, between two snapshots.
+	Placed             []Placed
+	// Poses stand in for the candidates' Present capsules, where the tick has no snapshot that gives them.
 	Poses []Pose
 }
 
@@ -120,8 +123,8 @@ type Move struct {
 	By    int64
 }
 
-// Rider is where one of the characters was drawn, on its base.
-type Rider struct {
+// Placed is where a character was drawn that was not between its two records: on its base, or past the second.
+type Placed struct {
 	ID   ecs.ID
 	Feet geom.Vec3
 }
@@ -160,7 +163,7 @@ func (j *Judgement) code(c *coder) {
 	if c.since(3) {
 		word(c, &j.Hit.Body)
 		c.spans("the count of bodies drawn", &j.Bodies)
-		list(c, "the count of riders", &j.Riders, maxItems, func(c *coder, r *Rider) {
+		list(c, "the count of characters placed", &j.Placed, maxItems, func(c *coder, r *Placed) {
 			word(c, &r.ID)
 			c.vec(&r.Feet)
 		})
@@ -169,15 +172,23 @@ func (j *Judgement) code(c *coder) {
 		word(c, &j.Victim)
 	}
 	if c.since(8) {
-		list(c, "the count of poses", &j.Poses, maxItems, func(c *coder, p *Pose) {
-			word(c, &p.ID)
-			list(c, "the count of moves", &p.Moves, maxItems, func(c *coder, m *Move) {
-				number(c, "a field", &m.Field, math.MaxInt32)
-				c.signed(&m.By)
-			})
-		})
+		list(c, "the count of poses", &j.Poses, maxItems, (*coder).pose)
 	}
 	c.spend(2 * int(unsafe.Sizeof(*j)))
+}
+
+func (c *coder) pose(p *Pose) {
+	word(c, &p.ID)
+	list(c, "the count of moves", &p.Moves, maxItems, func(c *coder, m *Move) {
+		number(c, "a field", &m.Field, math.MaxInt32)
+		c.signed(&m.By)
+	})
+}
+
+// latePose codes one that is added to an earlier judgement's.
+func (c *coder) latePose(p *Pose) {
+	c.pose(p)
+	c.spend(2 * int(unsafe.Sizeof(*p)))
 }
 
 // spans leaves out the times of one that was drawn as the one before it was.
@@ -241,11 +252,18 @@ func DecodePlay(s *Schema, h *Head, contents []byte) (*Play, error) {
 			if j.code(c); j.Kind == systems.ShotAttack {
 				shots++
 			}
+		case poseEntry:
+			if i := c.next(); c.require(c.since(8) && i < uint64(len(p.Judgements)), "a pose is of no judgement") {
+				j := &p.Judgements[i]
+				j.Poses = append(j.Poses, Pose{})
+				c.latePose(&j.Poses[len(j.Poses)-1])
+			}
 		default:
 			c.require(false, "an entry is of an unknown kind")
 		}
 	}
 	c.require(len(p.Snapshots) > 0, "it is empty")
 	c.require(shots == h.Shots, "its head miscounts its shots")
+	p.Size = c.spent + len(contents)
 	return p, c.err
 }

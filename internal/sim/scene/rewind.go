@@ -388,8 +388,8 @@ func (r *Rewind) blendStored(d *engine.Drawn) bool {
 }
 
 // Candidates visits, with both of its poses, each character among some targets that a thick ray comes near. Its
-// poses are not counted as evaluations.
-func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, among ability.Targets, visit func(id ecs.ID, rewound, present []geom.Capsule)) {
+// poses are not counted as evaluations. It returns all whom it chose from.
+func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, among ability.Targets, visit func(id ecs.ID, rewound, present []geom.Capsule)) []engine.Drawn {
 	evaluations := r.w.core.PoseEvaluations
 	r.list(beam(ray, reach, radius), true)
 	for i := range r.seen {
@@ -404,6 +404,7 @@ func (r *Rewind) Candidates(ray geom.Ray, radius, reach float32, among ability.T
 		visit(r.seen[i].ID, rewound, r.store[at:])
 	}
 	r.w.core.PoseEvaluations = evaluations
+	return r.seen
 }
 
 // Life returns the one that a character has in the view.

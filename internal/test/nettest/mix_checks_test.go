@@ -3,6 +3,7 @@ package nettest
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -35,6 +36,8 @@ type account struct {
 	smoked map[[2]ecs.ID]int
 	sounds []sound
 	heard  map[hearing]bool
+	// candidates has a checksum of those of each verdict.
+	candidates []uint32
 	// The characters last changed, or a change last waited, at lastChange.
 	lastChange                   float32
 	changed                      string
@@ -115,6 +118,7 @@ func (m *mix) keepAccount(w *systems.World) func() {
 	m.deflectors, m.grabbed = map[ecs.ID]bool{}, map[ecs.ID]ecs.ID{}
 	m.lapses, m.heard = map[lapse]float32{}, map[hearing]bool{}
 	w.OnDamage(m.checkBlow)
+	w.OnJudge(func(j *systems.Judgement) { m.candidates = append(m.candidates, checksum(j.Candidates)) })
 	w.OnComplete(func(done systems.Completion) {
 		if done.Ability == "trade" {
 			m.sounds = append(m.sounds, sound{w.Tick(), done.Character.ID(), done.Position})
@@ -405,6 +409,8 @@ type scored struct {
 	score *Score
 }
 
+func checksum(all []systems.Candidate) uint32 { return crc32.ChecksumIEEE(fmt.Append(nil, all)) }
+
 func (m *mix) checkRecording() {
 	m.Close(0, "")
 	if err := m.recorder.Close(); err != nil {
@@ -415,6 +421,12 @@ func (m *mix) checkRecording() {
 		broken("the recording agrees", "%v", err)
 	}
 	s, every := r.Summary(), uint32(m.setup.sendEvery)
+	for j, err := range r.Judgements(s.First, s.Last) {
+		if checksum(must(j, err).Candidates) != m.candidates[0] {
+			broken("the recording agrees", "%s at tick %d did not have the candidates %v", j.Cause, j.Tick, j.Candidates)
+		}
+		m.candidates = m.candidates[1:]
+	}
 	for tick := s.First + every; history.Since(s.Last, tick) >= 0; tick += 5 * every {
 		f, then := must(r.Frame(history.Moment{Tick: tick})), m.truths[tick]
 		if f.Missing {
