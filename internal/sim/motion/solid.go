@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/afterblow/afterblow/components"
+	"github.com/afterblow/afterblow/ecs"
 	"github.com/afterblow/afterblow/geom"
 	"github.com/afterblow/afterblow/history"
 	"github.com/afterblow/afterblow/internal/core/engine"
@@ -11,9 +12,12 @@ import (
 
 const (
 	// parting is the speed, in metres a second, at which two who overlap move apart.
-	parting, slowestParting = 3, 0.25
+	parting, slowestParting = 3, 0.4
 	// longestOverlap is how long a character keeps to its side of another.
-	longestOverlap = 3 * time.Second
+	longestOverlap = time.Second
+	// skew, in metres, turns the way out of a deep overlap by the two IDs, so that
+	// those on one spot or in one line spread out to all sides.
+	skew = 0.02
 	// foresight is the most, in seconds, by which it carries on the path of another.
 	foresight = 0.5
 )
@@ -25,6 +29,9 @@ const (
 // Hence a character also keeps out of the way that the other has since come, if
 // it went on as it was going; and one that is overrun all the same backs out on
 // the side from which it came.
+//
+// Two who go the same way each see the other behind, and would flee from each
+// other for ever. So the one with the lower ID waits for the other to pass.
 func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 	body, feet, mo := m.Body(), m.Transform.Position, m.Motion
 	var others []engine.Drawn
@@ -46,6 +53,7 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 			v = v.Add(away.Scale(least - has))
 		}
 	}
+	var out geom.Vec3 // the sum of the velocities that would clear each overlap in one command
 	was := mo.Overlap
 	mo.Overlap = components.Overlap{}
 	for i := range others {
@@ -55,26 +63,32 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 			continue
 		}
 		apart = apart.Flat()
-		away, width := apart.Unit(), body.Radius+theirs.Radius
-		if away == (geom.Vec3{}) {
-			if away.X = 1; m.ID < other.ID {
-				away.X = -1
-			}
+		away, width, ahead := apart.Unit(), body.Radius+theirs.Radius, m.unseenTravel(other, age)
+		distance, deep := apart.Len(), float32(0.75*width)
+		if distance < deep {
+			away = apart.Add(scatter(m.ID).Sub(scatter(other.ID)).Unit().Scale(skew)).Unit()
 		}
-		deep, now := 0.75*width, components.Overlap{With: other.ID, Side: away, Teleports: other.From.Transform.Teleports}
-		held := was.With == now.With && was.Teleports == now.Teleports && int(was.Commands) < m.w.rules.Ticks(longestOverlap) &&
-			apart.Dot(was.Side) < deep && apart.Cross(was.Side).Len() < width
+		now := components.Overlap{With: other.ID, Side: away, Teleports: other.From.Transform.Teleports}
+		held := was.With == now.With && was.Teleports == now.Teleports && apart.Dot(was.Side) < deep && apart.Cross(was.Side).Len() < width
 		if held {
-			away, now.Side, now.Commands = was.Side, was.Side, was.Commands+1
+			// Once the view has caught up, one that still comes this way has taken the same side.
+			longest := m.w.rules.Ticks(longestOverlap)
+			now.Commands = uint16(min(int(was.Commands)+1, longest))
+			held = int(now.Commands) < longest && (float32(was.Commands) <= age || ahead.Dot(was.Side) <= 0)
 		}
-		if held || m.Records != nil && mo.Overlap.With == 0 && apart.Len() < deep {
+		if held {
+			away, now.Side = was.Side, was.Side
+		}
+		if held || m.Records != nil && mo.Overlap.With == 0 && distance < deep {
 			mo.Overlap = now
 		}
-		// The other backs out too, unseen. At full speed the two would bounce.
 		clears := float32((width - apart.Dot(away)) * rate)
-		limit(away, min(clears, max(clears/(1+float32(2*age)), slowestParting), parting))
+		limit(away, min(clears, 0))
+		if waits := !held && m.ID < other.ID && ahead.Dot(away) > 0.75*distance; clears > 0 && !waits {
+			out = out.Add(away.Scale(clears))
+		}
 
-		if ahead := m.unseenTravel(other, age); !held && ahead.Dot(apart) > 0 {
+		if !held && ahead.Dot(apart) > 0 {
 			clear := apart.Sub(geom.Capsule{B: ahead}.Closest(apart))
 			if gap := clear.Len() - width; gap > 0 {
 				limit(clear.Unit(), float32(-gap*rate))
@@ -83,7 +97,16 @@ func (m *Mover) avoid(v geom.Vec3) geom.Vec3 {
 			}
 		}
 	}
+	// The others back out too, unseen. At full speed they would bounce.
+	if clears := out.Len(); clears > 0 {
+		limit(out.Unit(), min(clears, max(clears/(1+float32(2*age)), slowestParting), parting))
+	}
 	return v
+}
+
+// scatter spreads consecutive IDs evenly over a square.
+func scatter(id ecs.ID) geom.Vec3 {
+	return geom.Vec3{X: float32(uint32(id) * 0xC13FA9A9 >> 8), Z: float32(uint32(id) * 0x91E10DA5 >> 8)}
 }
 
 // viewAge returns the ticks from what the player saw to its command's being due.
