@@ -26,7 +26,7 @@ type Settings struct {
 	// leave Rewind unset chooses that mode.
 	Every int
 	// RewindCap is how far back a shot may be judged. The default, 500 ms,
-	// serves 300 ms of round trip at 5% loss. It may span up to 120 sends.
+	// serves 300 ms of round trip at 5% loss and 128 Hz. It may span up to 120 sends.
 	RewindCap time.Duration
 	// BodyCap is how far back a character may still walk into the bodies that its
 	// player saw, and so how long after a door closes it may be passed. The default
