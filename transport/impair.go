@@ -187,7 +187,8 @@ func (l *delayLine) put(data []byte, addr net.Addr) {
 		}
 		l.waiting = slices.Insert(l.waiting, i, p)
 		if i == 0 {
-			l.timer.Reset(p.due.Sub(now))
+			// In a synctest bubble a timer that is due runs on the spot, and two at once crash Go's race detector.
+			l.timer.Reset(max(p.due.Sub(now), time.Nanosecond))
 		}
 	}
 }
