@@ -302,6 +302,23 @@ func TestAGrabAndItsReleaseCorrectNobody(t *testing.T) {
 	}
 }
 
+func TestAGrabEndsAsItsVictimSeesTheAttackerDie(t *testing.T) {
+	for _, by := range []string{"monster", "player"} {
+		grab := ability.Impact{Damage: 1, Lands: ability.WhenSeen, Grab: ability.Grab{For: 3 * time.Second, Offset: geom.Vec3{X: 2}}}
+		b := newBout(t, by, grab, afterblow.Game{}, gametest.Config{Link: transport.Link{RTT: 150 * ms, Loss: 0.05}})
+		b.attack()
+		b.RunUntil(3*time.Second, func() bool { return b.server().Base() == b.attacker.ID() })
+		b.player.Input.Forward = 1
+		b.Run(500 * ms)
+		b.attacker.AddAttribute(ability.Health, -1e4)
+		died := b.Elapsed()
+		b.RunUntil(3*time.Second, func() bool { return b.server().Base() == 0 })
+		near(t, by+": seconds held after the death", float32((b.Elapsed() - died).Seconds()), 0.3, 0.15)
+		b.Run(time.Second)
+		equal(t, by+": the victim's corrections", len(gametest.Events[client.Misprediction](b.player)), 0)
+	}
+}
+
 func TestTheAttackerLearnsWhatCameOfItsSwing(t *testing.T) {
 	guard := ability.Def{Name: "guard", Button: D, Hold: true, Channel: time.Minute, Guard: &ability.Guard{Parry: window, Stagger: []string{"stun"}}}
 	b := newBout(t, "player", heavyBlow, afterblow.Game{Abilities: []ability.Def{guard}}, gametest.Config{Link: rtt(120 * ms)})

@@ -55,6 +55,12 @@ func (s *Scene) Precedes(b *components.Base) bool {
 	return ok && !d.carries(b)
 }
 
+// Fallen reports whether the view has the character that is a base dead.
+func (s *Scene) Fallen(b *components.Base) bool {
+	d, ok := s.Records.Character(&s.View, b.Entity)
+	return ok && d.carries(b) && d.From.Transform.Stance == components.Down
+}
+
 func (d *Drawn) carries(b *components.Base) bool {
 	return b.Teleports == d.To.Transform.Teleports+d.To.Base.Teleports
 }

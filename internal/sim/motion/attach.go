@@ -65,16 +65,23 @@ func (m *Mover) Grab(by ecs.ID, offset geom.Vec3, commands uint16) {
 	m.Motion.GrabbedFor, m.Motion.HitStop, m.anchored = commands, frozen, false
 }
 
-// hold counts a command of a grab, and lets go in the last. A wall shortens the grip.
-func (m *Mover) hold() {
+// hold counts a command of a grab, and lets go in the last, or in the first that sees the
+// attacker fallen. A wall shortens the grip.
+func (m *Mover) hold(fallen bool) {
 	if m.anchored {
 		if at := m.shifted(m.anchor.Position, m.Transform.Position); at.Sub(m.Transform.Position).Len() > scrape {
 			m.Transform.Position, m.Base.Position = at, m.anchor.ToLocal(at)
 		}
 	}
-	if m.Motion.GrabbedFor--; m.Motion.GrabbedFor == 0 {
-		*m.Base, m.Motion.Grounded, m.anchored = components.Base{}, false, false
+	if m.Motion.GrabbedFor--; m.Motion.GrabbedFor == 0 || fallen {
+		*m.Base, m.Motion.GrabbedFor, m.Motion.Grounded, m.anchored = components.Base{}, 0, false, false
 	}
+}
+
+// awaitsFall reports whether it is a player in the grip of one whose death it has yet to see.
+func (m *Mover) awaitsFall() bool {
+	carrier := m.w.Figure(m.carrier.Entity)
+	return m.Records != nil && m.Motion.GrabbedFor > 0 && carrier != nil && carrier.Lives == m.carrier.Life
 }
 
 // Detach is systems.Character.Detach, for one that is attached.

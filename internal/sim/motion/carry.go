@@ -92,7 +92,7 @@ func (m *Mover) follow(riders *engine.Scene) {
 	defer m.Amended()
 	if !m.Base.Attached {
 		m.followWrites()
-	} else if !w.Lasts(m.carrier) {
+	} else if !w.Lasts(m.carrier) && !m.awaitsFall() {
 		m.Detach()
 		m.Record()
 		return

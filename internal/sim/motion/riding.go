@@ -59,7 +59,7 @@ func (m *Mover) Ride() {
 			m.Transform.Position = m.anchor.ToWorld(m.Base.Position)
 		}
 		if m.Motion.GrabbedFor > 0 {
-			m.hold()
+			m.hold(riders.Fallen(m.Base))
 		}
 	default:
 		m.meetBodies(continuous)
