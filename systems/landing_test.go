@@ -319,6 +319,22 @@ func TestAGrabEndsAsItsVictimSeesTheAttackerDie(t *testing.T) {
 	}
 }
 
+func TestAGrabbedPlayerIsNotCorrectedAsItsAttackerIsPickedUpAndSetDown(t *testing.T) {
+	grab := ability.Impact{Damage: 1, Lands: ability.WhenSeen, Grab: ability.Grab{For: 3 * time.Second, Offset: geom.Vec3{X: 2}}}
+	b := newBout(t, "monster", grab, afterblow.Game{}, gametest.Config{Link: rtt(150 * ms)})
+	mount := b.World().SpawnCharacter(systems.Spawn{})
+	mount.Teleport(b.attacker.Position().Add(geom.Vec3{X: 9}), 0)
+	b.attack()
+	b.RunUntil(3*time.Second, func() bool { return b.server().Base() == b.attacker.ID() })
+	equal(t, "attached", b.attacker.Attach(systems.Attachment{To: mount.ID(), Offset: geom.Vec3{X: -9}}), true)
+	mount.Drive(ability.Input{Forward: 1})
+	b.Run(time.Second)
+	b.attacker.Detach()
+	b.Run(time.Second)
+	equal(t, "corrections", len(b.Mispredictions()), 0)
+	equal(t, "its base", b.server().Base(), b.attacker.ID())
+}
+
 func TestTheAttackerLearnsWhatCameOfItsSwing(t *testing.T) {
 	guard := ability.Def{Name: "guard", Button: D, Hold: true, Channel: time.Minute, Guard: &ability.Guard{Parry: window, Stagger: []string{"stun"}}}
 	b := newBout(t, "player", heavyBlow, afterblow.Game{Abilities: []ability.Def{guard}}, gametest.Config{Link: rtt(120 * ms)})

@@ -61,8 +61,11 @@ func (s *Scene) Fallen(b *components.Base) bool {
 	return ok && d.carries(b) && d.From.Transform.Stance == components.Down
 }
 
+// carries reports whether it has not teleported since a base was counted. A grab's count lacks
+// that of the attacker's own carrier.
 func (d *Drawn) carries(b *components.Base) bool {
-	return b.Teleports == d.To.Transform.Teleports+d.To.Base.Teleports
+	own := d.To.Transform.Teleports
+	return b.Teleports == own+d.To.Base.Teleports || b.Teleports == own
 }
 
 func (s *Scene) anchor(b *components.Base, depth int) (geom.Pose, bool) {

@@ -54,15 +54,12 @@ func (m *Mover) Grab(by ecs.ID, offset geom.Vec3, commands uint16) {
 	if _, isBody := w.Live.Get(by); place == nil || by == m.ID || m.Base.Attached && m.Motion.GrabbedFor == 0 {
 		return
 	} else if !w.core.Server {
-		base := components.Base{Entity: by, Position: offset, Attached: true, Teleports: place.Teleports}
-		if under := engine.Component[components.Base](w.core, by, rules.Base); under != nil {
-			base.Teleports += under.Teleports
-		}
-		m.seat(base)
+		m.seat(components.Base{Entity: by, Position: offset, Attached: true})
 	} else if w.Figure(by) == nil && !isBody || !m.Attach(by, "", offset) {
 		return
 	}
 	m.Motion.GrabbedFor, m.Motion.HitStop, m.anchored = commands, frozen, false
+	m.Base.Teleports = place.Teleports
 }
 
 // hold counts a command of a grab, and lets go in the last, or in the first that sees the
@@ -118,9 +115,18 @@ func (m *Mover) Drop() {
 func (w *World) teleportsOf(carrier ecs.ID) uint8 {
 	n := engine.Component[components.Transform](w.core, carrier, rules.Transform).Teleports
 	if m := w.mover(carrier); m != nil && m.Base.Attached && w.Lasts(m.carrier) {
-		n += w.teleportsOf(m.Base.Entity)
+		n += m.baseTeleports()
 	}
 	return n
+}
+
+// baseTeleports returns the count for its Base. A grab's is the attacker's own, so that the
+// victim is not corrected as the attacker is picked up or set down.
+func (m *Mover) baseTeleports() uint8 {
+	if m.Motion.GrabbedFor > 0 {
+		return engine.Component[components.Transform](m.w.core, m.Base.Entity, rules.Transform).Teleports
+	}
+	return m.w.teleportsOf(m.Base.Entity)
 }
 
 // carries reports whether an entity is another or lies under it, or the stack is full.

@@ -120,7 +120,7 @@ func (m *Mover) follow(riders *engine.Scene) {
 		} else if carrier != nil {
 			m.clear = carrier.Transform.Position
 		}
-		m.clear, m.Base.Teleports = m.shifted(m.clear, at), w.teleportsOf(m.Base.Entity)
+		m.clear, m.Base.Teleports = m.shifted(m.clear, at), m.baseTeleports()
 		if stopped = m.Motion.GrabbedFor > 0 && m.clear.Sub(at).Len() > scrape; stopped {
 			at = m.clear
 		}
